@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.kilncl</groupId>
+    <artifactId>kiln-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>kiln-annotations</artifactId>
+  <name>Kiln annotations</name>
+  <description>The annotations and intrinsics that kernels are written with.</description>
+
+</project>

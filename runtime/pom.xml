@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.kilncl</groupId>
+    <artifactId>kiln-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>kiln-runtime</artifactId>
+  <name>Kiln runtime</name>
+  <description>Devices, contexts and device arrays: runs compiled kernels.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.kilncl</groupId>
+      <artifactId>kiln-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jocl</groupId>
+      <artifactId>jocl</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+    </dependency>
+  </dependencies>
+</project>
