@@ -1,0 +1,70 @@
+package dev.kilncl.runtime;
+
+import dev.kilncl.runtime.internal.backend.Backend;
+
+/** A snapshot of a context's counters. Later releases may add more. */
+public final class ContextStats {
+  private final long programsBuilt;
+  private final long liveHandles;
+  private final long deviceBytes;
+  private final long bytesUploaded;
+  private final long bytesDownloaded;
+
+  ContextStats(Backend backend) {
+    programsBuilt = backend.programsBuilt();
+    liveHandles = backend.liveHandles();
+    deviceBytes = backend.arena().liveBytes();
+    bytesUploaded = backend.arena().bytesUploaded();
+    bytesDownloaded = backend.arena().bytesDownloaded();
+  }
+
+  /** Returns how many programs the driver has built from source. The JVM device builds none. */
+  public long programsBuilt() {
+    return programsBuilt;
+  }
+
+  /** Returns how many programs came from Kiln's disk cache: 0, as there is no disk cache yet. */
+  public long diskCacheHits() {
+    return 0;
+  }
+
+  /**
+   * Returns how many driver objects the context holds, its own reusable buffers included. On the
+   * JVM device it counts the arrays.
+   */
+  public long liveHandles() {
+    return liveHandles;
+  }
+
+  /** Returns the size of the elements of all device arrays, and of running launches' copies. */
+  public long deviceBytes() {
+    return deviceBytes;
+  }
+
+  /** Returns the size of all array elements copied to the device so far. */
+  public long bytesUploaded() {
+    return bytesUploaded;
+  }
+
+  /** Returns the size of all array elements copied from the device so far. */
+  public long bytesDownloaded() {
+    return bytesDownloaded;
+  }
+
+  @Override
+  public String toString() {
+    return "ContextStats[programsBuilt="
+        + programsBuilt
+        + ", diskCacheHits="
+        + diskCacheHits()
+        + ", liveHandles="
+        + liveHandles
+        + ", deviceBytes="
+        + deviceBytes
+        + ", bytesUploaded="
+        + bytesUploaded
+        + ", bytesDownloaded="
+        + bytesDownloaded
+        + "]";
+  }
+}

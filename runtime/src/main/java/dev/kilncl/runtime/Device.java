@@ -1,0 +1,143 @@
+package dev.kilncl.runtime;
+
+import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import dev.kilncl.runtime.internal.driver.Discovery;
+import dev.kilncl.runtime.internal.driver.Driver;
+import dev.kilncl.runtime.internal.jvm.JvmBackend;
+import dev.kilncl.runtime.internal.opencl.OpenClBackend;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Something that runs kernels: an OpenCL device, or the JVM itself. Devices need no closing. */
+public final class Device {
+  private static final Device JVM = new Device(null, describeJvm());
+
+  private final @Nullable Driver driver;
+  private final DeviceInfo info;
+
+  Device(Driver driver) {
+    this(driver, driver.info());
+  }
+
+  private Device(@Nullable Driver driver, DeviceInfo info) {
+    this.driver = driver;
+    this.info = info;
+  }
+
+  /** Returns the OpenCL devices of all platforms. Without a working driver the list is empty. */
+  public static List<Device> all() {
+    return Installed.DEVICES;
+  }
+
+  /** Returns the device that runs the kernels' own Java methods on all cores. */
+  public static Device jvm() {
+    return JVM;
+  }
+
+  /**
+   * Returns a GPU, else another OpenCL device, else the JVM device with one logged warning.
+   *
+   * <p>The system property {@code kiln.device}, or else the environment variable {@code
+   * KILN_DEVICE}, overrides the choice: {@code gpu}, {@code cpu}, {@code opencl}, {@code jvm}, or
+   * part of a device's name, in any case.
+   *
+   * @throws KilnException if no device matches the override
+   */
+  public static Device best() {
+    String request =
+        DeviceSelection.request(System.getProperty("kiln.device"), System.getenv("KILN_DEVICE"));
+    // Asking for the JVM must not load a driver.
+    return request.equalsIgnoreCase("jvm")
+        ? JVM
+        : DeviceSelection.choose(request, all(), Installed.DISCOVERY.problems());
+  }
+
+  /** Returns the name that the driver reports, or {@code JVM}. */
+  public String name() {
+    return info.name();
+  }
+
+  /** Returns whether this is an OpenCL device, as all but {@link #jvm()} are. */
+  public boolean isOpenCl() {
+    return driver != null;
+  }
+
+  /** Returns whether the driver calls this device a GPU. */
+  public boolean isGpu() {
+    return info.kind() == DeviceInfo.Kind.GPU;
+  }
+
+  /** Returns the number of a GPU's multiprocessors, or of a CPU's hardware threads. */
+  public int computeUnits() {
+    return info.computeUnits();
+  }
+
+  /** Returns the size of the device's memory; for the JVM device, of the largest heap. */
+  public long memoryBytes() {
+    return info.memoryBytes();
+  }
+
+  /** Returns the size of the largest single array that the device allows. */
+  public long maxArrayBytes() {
+    return info.maxAllocationBytes();
+  }
+
+  /** Returns whether kernels that compute with {@code double} can run here. */
+  public boolean supportsDoubles() {
+    return info.doubles();
+  }
+
+  /** Returns whether the device, unlike Java, may treat subnormal floats as zero. */
+  public boolean flushesSubnormals() {
+    return !info.subnormals();
+  }
+
+  /** Returns the name and the platform, for people to read. */
+  @Override
+  public String toString() {
+    return info.name() + " (" + info.platform() + ")";
+  }
+
+  DeviceInfo info() {
+    return info;
+  }
+
+  Backend openBackend() {
+    return driver == null ? new JvmBackend() : OpenClBackend.open(driver);
+  }
+
+  private static DeviceInfo describeJvm() {
+    long heap = Runtime.getRuntime().maxMemory();
+    return new DeviceInfo(
+        "JVM",
+        "Java " + System.getProperty("java.version"),
+        DeviceInfo.Kind.OTHER,
+        /* discrete= */ false,
+        Runtime.getRuntime().availableProcessors(),
+        heap,
+        heap,
+        /* maxGroupSize= */ 1,
+        List.of(1, 1, 1),
+        /* doubles= */ true,
+        /* subnormals= */ true,
+        /* exactDivideSqrt= */ true);
+  }
+
+  /** Loads the drivers on first use. */
+  private static final class Installed {
+    static final Discovery DISCOVERY = Discovery.run();
+    static final List<Device> DEVICES = wrap(DISCOVERY.drivers());
+
+    private Installed() {}
+
+    private static List<Device> wrap(List<Driver> drivers) {
+      List<Device> devices = new ArrayList<>();
+      for (Driver driver : drivers) {
+        devices.add(new Device(driver));
+      }
+      return List.copyOf(devices);
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package dev.kilncl.runtime;
+
+import dev.kilncl.runtime.internal.Bridge;
+import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.memory.Span;
+import java.lang.ref.Reference;
+import java.lang.reflect.Array;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session with one device: its arrays, its built programs, and an in-order queue of work. Any
+ * number of threads may share it. Opening one is costly, so keep it.
+ *
+ * <pre>{@code
+ * try (var context = DeviceContext.open();
+ *     var x = context.upload(values)) {
+ *   float sum = BlasLauncher.on(context).dot(x.length(), x, x);
+ * }
+ * }</pre>
+ *
+ * <p>After {@link #close}, this handle and the launchers made on it throw {@link
+ * IllegalStateException}; only {@link #device} and {@link #stats} still answer.
+ */
+public final class DeviceContext implements AutoCloseable {
+  static {
+    Bridge.install(
+        new Bridge() {
+          @Override
+          public Backend backend(DeviceContext context) {
+            context.requireOpen();
+            return context.shared.backend;
+          }
+
+          @Override
+          public @Nullable Span tryAcquire(DeviceArray array) {
+            return array.tryAcquire();
+          }
+        });
+  }
+
+  private final SharedContext shared;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private DeviceContext(SharedContext shared) {
+    this.shared = shared;
+  }
+
+  /** Opens a context on {@link Device#best()}. */
+  public static DeviceContext open() {
+    return open(Device.best());
+  }
+
+  /**
+   * Opens a context on a device.
+   *
+   * @throws KilnException if the driver fails
+   */
+  public static DeviceContext open(Device device) {
+    return new DeviceContext(new SharedContext(Objects.requireNonNull(device, "device")));
+  }
+
+  /** Returns the device that this context was opened on. */
+  public Device device() {
+    return shared.device;
+  }
+
+  /** Returns a new device array with a copy of the given elements. */
+  public DeviceFloats upload(float[] array) {
+    return new DeviceFloats(shared, copyOf(ElementType.FLOAT, array));
+  }
+
+  /** Returns a new device array of zeros. */
+  public DeviceFloats floats(int length) {
+    return new DeviceFloats(shared, allocate(ElementType.FLOAT, length, null));
+  }
+
+  /** Returns a new device array with a copy of the given elements. */
+  public DeviceInts upload(int[] array) {
+    return new DeviceInts(shared, copyOf(ElementType.INT, array));
+  }
+
+  /** Returns a new device array of zeros. */
+  public DeviceInts ints(int length) {
+    return new DeviceInts(shared, allocate(ElementType.INT, length, null));
+  }
+
+  /** Returns a new device array with a copy of the given elements. */
+  public DeviceLongs upload(long[] array) {
+    return new DeviceLongs(shared, copyOf(ElementType.LONG, array));
+  }
+
+  /** Returns a new device array of zeros. */
+  public DeviceLongs longs(int length) {
+    return new DeviceLongs(shared, allocate(ElementType.LONG, length, null));
+  }
+
+  /** Returns a new device array with a copy of the given elements. */
+  public DeviceDoubles upload(double[] array) {
+    return new DeviceDoubles(shared, copyOf(ElementType.DOUBLE, array));
+  }
+
+  /** Returns a new device array of zeros. */
+  public DeviceDoubles doubles(int length) {
+    return new DeviceDoubles(shared, allocate(ElementType.DOUBLE, length, null));
+  }
+
+  /** Returns a new device array with a copy of the given elements. */
+  public DeviceBytes upload(byte[] array) {
+    return new DeviceBytes(shared, copyOf(ElementType.BYTE, array));
+  }
+
+  /** Returns a new device array of zeros. */
+  public DeviceBytes bytes(int length) {
+    return new DeviceBytes(shared, allocate(ElementType.BYTE, length, null));
+  }
+
+  /** Returns a new device array with a copy of the given elements. */
+  public DeviceShorts upload(short[] array) {
+    return new DeviceShorts(shared, copyOf(ElementType.SHORT, array));
+  }
+
+  /** Returns a new device array of zeros. */
+  public DeviceShorts shorts(int length) {
+    return new DeviceShorts(shared, allocate(ElementType.SHORT, length, null));
+  }
+
+  /** Returns a new device array with a copy of the given elements. */
+  public DeviceChars upload(char[] array) {
+    return new DeviceChars(shared, copyOf(ElementType.CHAR, array));
+  }
+
+  /** Returns a new device array of zeros. */
+  public DeviceChars chars(int length) {
+    return new DeviceChars(shared, allocate(ElementType.CHAR, length, null));
+  }
+
+  /** Returns a new device array with a copy of the given elements. */
+  public DeviceBooleans upload(boolean[] array) {
+    return new DeviceBooleans(shared, copyOf(ElementType.BOOLEAN, array));
+  }
+
+  /** Returns a new device array of {@code false}. */
+  public DeviceBooleans booleans(int length) {
+    return new DeviceBooleans(shared, allocate(ElementType.BOOLEAN, length, null));
+  }
+
+  /**
+   * Waits for all work so far. If launches of the calling thread faulted and nobody has seen it,
+   * throws the first fault, with the others suppressed.
+   */
+  public void finish() {
+    requireOpen();
+    try {
+      shared.backend.finish();
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /** Returns the context's counters as they are now. */
+  public ContextStats stats() {
+    return new ContextStats(shared.backend);
+  }
+
+  /** Returns a new handle to this context, closed on its own. */
+  public DeviceContext retain() {
+    requireOpen();
+    shared.retain();
+    return new DeviceContext(shared);
+  }
+
+  /**
+   * Gives up this handle; further calls do nothing. Closing the last handle waits for the context's
+   * work, frees all that it owns, its arrays too, and then throws any fault that nobody saw.
+   */
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      shared.release();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "DeviceContext on " + shared.device;
+  }
+
+  private Span copyOf(ElementType type, Object array) {
+    return allocate(type, Array.getLength(Objects.requireNonNull(array, "array")), array);
+  }
+
+  private Span allocate(ElementType type, int length, @Nullable Object contents) {
+    requireOpen();
+    if (length < 0) {
+      throw new IllegalArgumentException("length is negative: " + length);
+    }
+    return shared.backend.allocate(type, length, contents);
+  }
+
+  private void requireOpen() {
+    if (closed.get()) {
+      throw new IllegalStateException("The context is closed");
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.kilncl.runtime;
+
+import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The rule behind {@link Device#best()}. */
+final class DeviceSelection {
+  private static final String CURE =
+      "Install your GPU's OpenCL driver, or PoCL to run on the CPU (on Debian and Ubuntu: apt install pocl-opencl-icd).";
+  private static final AtomicBoolean WARNED = new AtomicBoolean();
+
+  private DeviceSelection() {}
+
+  /** Returns the override in force, or the empty string. */
+  static String request(@Nullable String property, @Nullable String variable) {
+    if (property != null && !property.isBlank()) {
+      return property.strip();
+    }
+    return variable == null ? "" : variable.strip();
+  }
+
+  /** Chooses among the OpenCL devices. The problems say why others are missing. */
+  static Device choose(String request, List<Device> devices, List<String> problems) {
+    String wanted = request.toLowerCase(Locale.ROOT);
+    Device best = null;
+    for (Device device : devices) {
+      if (matches(device, wanted) && (best == null || rank(device) > rank(best))) {
+        best = device;
+      }
+    }
+    if (best != null) {
+      return best;
+    }
+    if (!request.isEmpty()) {
+      throw new KilnException(noMatch(request, devices, problems));
+    }
+    if (WARNED.compareAndSet(false, true)) {
+      System.getLogger("dev.kilncl")
+          .log(
+              System.Logger.Level.WARNING,
+              "No OpenCL device was found, so kernels run on the JVM. "
+                  + String.join(" ", problems)
+                  + " "
+                  + CURE
+                  + " Set KILN_DEVICE=jvm to choose the JVM without this warning.");
+    }
+    return Device.jvm();
+  }
+
+  private static boolean matches(Device device, String wanted) {
+    return switch (wanted) {
+      case "", "opencl" -> true;
+      case "gpu" -> device.isGpu();
+      case "cpu" -> device.info().kind() == DeviceInfo.Kind.CPU;
+      default -> device.name().toLowerCase(Locale.ROOT).contains(wanted);
+    };
+  }
+
+  private static int rank(Device device) {
+    if (!device.isGpu()) {
+      return 0;
+    }
+    return device.info().discrete() ? 2 : 1;
+  }
+
+  private static String noMatch(String request, List<Device> devices, List<String> problems) {
+    StringBuilder text =
+        new StringBuilder("No device matches \"")
+            .append(request)
+            .append("\", from kiln.device or KILN_DEVICE. The devices are: ");
+    for (Device device : devices) {
+      text.append(device).append(", ");
+    }
+    text.append(Device.jvm()).append(". Use gpu, cpu, opencl, jvm or part of a name.");
+    for (String problem : problems) {
+      text.append(' ').append(problem);
+    }
+    return devices.isEmpty() ? text + " " + CURE : text.toString();
+  }
+}

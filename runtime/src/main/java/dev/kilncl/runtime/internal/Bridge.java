@@ -1,0 +1,30 @@
+package dev.kilncl.runtime.internal;
+
+import dev.kilncl.runtime.DeviceArray;
+import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.memory.Span;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Lets the package {@code launch} reach into contexts and arrays without a public method. */
+public abstract class Bridge {
+  private static volatile @Nullable Bridge instance;
+
+  protected Bridge() {}
+
+  /** Called as {@code DeviceContext} is initialised, and so before any context or array exists. */
+  public static void install(Bridge bridge) {
+    instance = bridge;
+  }
+
+  public static Bridge get() {
+    return Objects.requireNonNull(instance);
+  }
+
+  /** Returns the backend of a handle, or throws if the handle is closed. */
+  public abstract Backend backend(DeviceContext context);
+
+  /** Takes a reference to an array's storage, or returns null if the array is closed. */
+  public abstract @Nullable Span tryAcquire(DeviceArray array);
+}

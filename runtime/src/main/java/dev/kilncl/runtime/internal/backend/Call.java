@@ -1,0 +1,154 @@
+package dev.kilncl.runtime.internal.backend;
+
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.Parameter;
+import dev.kilncl.runtime.internal.descriptor.Terms;
+import dev.kilncl.runtime.internal.fault.Fault;
+import dev.kilncl.runtime.internal.fault.FaultLedger;
+import dev.kilncl.runtime.internal.fault.Footprint;
+import dev.kilncl.runtime.internal.memory.Span;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments of one launch, by parameter. */
+public final class Call implements Terms.Inputs {
+  private static final int ALIGNED_BYTES = 16;
+  private static final int ALIGNED_ELEMENTS = 4;
+
+  private final KernelSpec kernel;
+  private final long[] values;
+
+  /** A Java array or a span for each array parameter. */
+  private final @Nullable Object[] arrays;
+
+  private boolean hasJavaArrays;
+  private boolean hasDeviceArrays;
+
+  public Call(KernelSpec kernel) {
+    this.kernel = kernel;
+    values = new long[kernel.parameters().size()];
+    arrays = new Object[values.length];
+  }
+
+  /** Sets an extent, or a scalar's bits. */
+  public void setValue(int parameter, long value) {
+    values[parameter] = value;
+  }
+
+  public void setJavaArray(int parameter, Object array) {
+    values[parameter] = Array.getLength(array);
+    arrays[parameter] = array;
+    hasJavaArrays = true;
+  }
+
+  /** Sets a device array, and takes over one reference to its storage. */
+  public void setDeviceArray(int parameter, Span span) {
+    values[parameter] = span.length();
+    arrays[parameter] = span;
+    hasDeviceArrays = true;
+  }
+
+  /** Gives up the references to the device arrays. Called once. */
+  public void release() {
+    for (Object array : arrays) {
+      if (array instanceof Span span) {
+        span.storage().release();
+      }
+    }
+  }
+
+  public @Nullable Object javaArray(int parameter) {
+    return arrays[parameter] instanceof Span ? null : arrays[parameter];
+  }
+
+  public @Nullable Span deviceArray(int parameter) {
+    return arrays[parameter] instanceof Span span ? span : null;
+  }
+
+  public boolean hasJavaArrays() {
+    return hasJavaArrays;
+  }
+
+  public boolean hasDeviceArrays() {
+    return hasDeviceArrays;
+  }
+
+  /** Returns whether the caller waits for the launch, and so gets its fault at once. */
+  public boolean waits() {
+    return hasJavaArrays || !hasDeviceArrays || kernel.reduce() != null;
+  }
+
+  /**
+   * Returns how many times the kernel's method is called.
+   *
+   * @throws ArithmeticException if a {@code long} cannot hold the number
+   */
+  public long size() {
+    for (int i = 0; i < kernel.indexCount(); i++) {
+      if (values[i] == 0) {
+        return 0;
+      }
+    }
+    long size = 1;
+    for (int i = 0; i < kernel.indexCount(); i++) {
+      size = Math.multiplyExact(size, values[i]);
+    }
+    return size;
+  }
+
+  /** Returns the extents in the order of the kernel's axes. */
+  public long[] extentsByAxis() {
+    long[] extents = new long[kernel.indexCount()];
+    for (int axis = 0; axis < extents.length; axis++) {
+      extents[axis] = values[kernel.axes().get(axis)];
+    }
+    return extents;
+  }
+
+  public Footprint footprint(Thread launcher) {
+    List<Span> reads = new ArrayList<>();
+    List<Span> writes = new ArrayList<>();
+    for (int i = 0; i < arrays.length; i++) {
+      if (arrays[i] instanceof Span span) {
+        Parameter parameter = kernel.parameters().get(i);
+        if (parameter.read()) {
+          reads.add(span);
+        }
+        if (parameter.written()) {
+          writes.add(span);
+        }
+      }
+    }
+    return new Footprint(reads, writes, launcher);
+  }
+
+  /** Throws, for a caller that waited, the fault of the launch or of what it read. */
+  public void throwFaults(FaultLedger ledger, @Nullable Fault own) {
+    if (own != null || !ledger.isEmpty()) {
+      ledger.throwIfMarked(footprint(Thread.currentThread()).reads(), own);
+    }
+  }
+
+  @Override
+  public long value(int parameter) {
+    return values[parameter];
+  }
+
+  /** OpenCL aligns the start of every buffer for its widest vector type. */
+  @Override
+  public boolean aligned(int parameter) {
+    return !(arrays[parameter] instanceof Span span)
+        || (span.offset() % ALIGNED_ELEMENTS == 0
+            && (long) span.offset() * span.storage().type().bytes() % ALIGNED_BYTES == 0);
+  }
+
+  @Override
+  public boolean disjoint(int first, int second) {
+    if (arrays[first] instanceof Span a && arrays[second] instanceof Span b) {
+      return !a.overlaps(b);
+    }
+    return arrays[first] != arrays[second] || values[first] == 0;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.kilncl.runtime.internal.descriptor;
+
+import dev.kilncl.runtime.KilnException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads a descriptor, and refuses one that the rest of the runtime could not trust. */
+public final class DescriptorParser {
+  private static final int FORMAT_VERSION = 1;
+
+  private final List<ProgramSpec> programs = new ArrayList<>();
+  private final List<Site> sites = new ArrayList<>();
+  private final List<KernelParser> kernels = new ArrayList<>();
+
+  private DescriptorParser() {}
+
+  /** Parses the text of a descriptor. The resource's name is for messages. */
+  public static Descriptor parse(String resource, String text) {
+    String[] lines = text.split("\n", -1);
+    readHeader(resource, new Line(resource, 1, lines[0]));
+    DescriptorParser parser = new DescriptorParser();
+    for (int i = 1; i < lines.length; i++) {
+      if (!lines[i].isBlank()) {
+        Line line = new Line(resource, i + 1, lines[i]);
+        parser.read(line);
+        line.end();
+      }
+    }
+    return parser.finish();
+  }
+
+  private static void readHeader(String resource, Line line) {
+    line.require(line.accept("kiln-descriptor"), "it is not a Kiln descriptor");
+    int version = line.natural();
+    if (version > FORMAT_VERSION) {
+      throw new KilnException(
+          resource
+              + " has format version "
+              + version
+              + ", but this runtime reads up to version "
+              + FORMAT_VERSION
+              + ". Use a kiln-runtime at least as new as the kiln-processor that compiled it.");
+    }
+    line.require(version > 0, "there is no format version 0");
+    line.end();
+  }
+
+  private void read(Line line) {
+    String keyword = line.word();
+    switch (keyword) {
+      case "program" -> {
+        line.require(line.natural() == programs.size(), "programs are out of order");
+        programs.add(
+            new ProgramSpec(programs.size(), line.accept("doubles"), line.accept("fast-math")));
+      }
+      case "site" -> {
+        line.require(line.natural() == sites.size() + 1, "sites are out of order");
+        Site.Kind kind = line.choice(line.word(), Site.Kind.values());
+        sites.add(
+            new Site(
+                kind,
+                new StackTraceElement(line.text(), line.text(), line.text(), line.natural())));
+      }
+      case "kernel" -> kernels.add(new KernelParser(line));
+      default -> {
+        if (kernels.isEmpty()) {
+          throw line.unknown(keyword);
+        }
+        kernels.get(kernels.size() - 1).read(keyword, line);
+      }
+    }
+  }
+
+  private Descriptor finish() {
+    List<KernelSpec> specs = new ArrayList<>();
+    for (KernelParser kernel : kernels) {
+      specs.add(kernel.finish(programs.size()));
+    }
+    return new Descriptor(List.copyOf(programs), List.copyOf(sites), List.copyOf(specs));
+  }
+}

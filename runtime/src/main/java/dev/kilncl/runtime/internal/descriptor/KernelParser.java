@@ -1,0 +1,165 @@
+package dev.kilncl.runtime.internal.descriptor;
+
+import dev.kilncl.kernel.Reduction;
+import dev.kilncl.runtime.internal.element.ElementType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the lines of one kernel. A line may refer only to parameters and terms above it. */
+final class KernelParser {
+  private static final int MAX_INDICES = 3;
+  private static final int MAX_WIDTH = 64;
+
+  private final Line header;
+  private final String signature;
+  private final int program;
+  private final String file;
+  private final int sourceLine;
+  private final List<Parameter> parameters = new ArrayList<>();
+  private final List<Integer> axes = new ArrayList<>();
+  private final List<Term> terms = new ArrayList<>();
+  private final List<KernelSpec.Cover> covers = new ArrayList<>();
+  private final List<Version> versions = new ArrayList<>();
+  private KernelSpec.@Nullable Reduce reduce;
+  private int indices;
+
+  KernelParser(Line header) {
+    this.header = header;
+    signature = header.text();
+    header.require(signature.indexOf('(') > 0, "the signature has no parameter list");
+    program = header.natural();
+    file = header.text();
+    sourceLine = header.natural();
+  }
+
+  void read(String keyword, Line line) {
+    switch (keyword) {
+      case "index" -> readIndex(line);
+      case "scalar" ->
+          parameters.add(
+              new Parameter(Parameter.Kind.SCALAR, line.type(), line.text(), false, false));
+      case "array" ->
+          parameters.add(
+              new Parameter(
+                  Parameter.Kind.ARRAY,
+                  line.type(),
+                  line.text(),
+                  line.accept("read"),
+                  line.accept("write")));
+      case "reduce" -> readReduce(line);
+      case "axes" -> readAxes(line);
+      case "term" -> readTerm(line);
+      case "covers" ->
+          covers.add(
+              new KernelSpec.Cover(parameter(line, line.word(), Parameter.Kind.ARRAY), term(line)));
+      case "version" -> readVersion(line);
+      default -> throw line.unknown(keyword);
+    }
+  }
+
+  KernelSpec finish(int programCount) {
+    header.require(program < programCount, "the kernel's program is missing");
+    header.require(indices > 0 && axes.size() == indices, "the kernel's axes are missing");
+    header.require(!versions.isEmpty(), "the kernel has no version");
+    for (Version version : versions) {
+      header.require(
+          version.takes(Version.Source.PARTIALS, -1) == (reduce != null),
+          "exactly the versions of a reduction take partials");
+    }
+    return new KernelSpec(
+        signature,
+        program,
+        file,
+        sourceLine,
+        List.copyOf(parameters),
+        reduce,
+        List.copyOf(axes),
+        List.copyOf(terms),
+        List.copyOf(covers),
+        List.copyOf(versions));
+  }
+
+  private void readIndex(Line line) {
+    ElementType type = line.type();
+    line.require(
+        type == ElementType.INT || type == ElementType.LONG, "an index is an int or a long");
+    line.require(
+        indices == parameters.size() && indices < MAX_INDICES, "up to three indices come first");
+    parameters.add(new Parameter(Parameter.Kind.INDEX, type, line.text(), false, false));
+    indices++;
+  }
+
+  private void readReduce(Line line) {
+    Reduction operation = line.choice(line.word(), Reduction.values());
+    ElementType type = line.type();
+    boolean applies =
+        switch (operation) {
+          case NONE -> false;
+          case SUM, PRODUCT, MIN, MAX -> type != ElementType.BOOLEAN;
+          case AND, OR, XOR -> !type.isFloating();
+        };
+    line.require(applies, "the reduction does not apply to its type");
+    reduce = new KernelSpec.Reduce(operation, type);
+  }
+
+  private void readAxes(Line line) {
+    while (line.hasNext()) {
+      int axis = parameter(line, line.word(), Parameter.Kind.INDEX);
+      line.require(!axes.contains(axis), "an axis is repeated");
+      axes.add(axis);
+    }
+  }
+
+  private void readTerm(Line line) {
+    Term.Operation operation = line.choice(line.word(), Term.Operation.values());
+    long constant = operation == Term.Operation.CONST ? line.integer() : 0;
+    Parameter.Kind kind = operation.parameterKind;
+    int[] operands = new int[3];
+    for (int i = 0; i < operation.operands; i++) {
+      operands[i] = kind == null ? term(line) : parameter(line, line.word(), kind);
+    }
+    terms.add(new Term(operation, constant, operands[0], operands[1], operands[2]));
+  }
+
+  private void readVersion(Line line) {
+    String entry = line.word();
+    int term = term(line);
+    int width = line.natural();
+    line.require(width >= 1 && width <= MAX_WIDTH, "the width is out of range");
+    boolean canFault = line.accept("faults");
+    line.require(canFault || line.accept("safe"), "a version is safe or faults");
+    List<Version.Argument> arguments = new ArrayList<>();
+    while (line.hasNext()) {
+      arguments.add(argument(line));
+    }
+    Version version = new Version(entry, term, width, canFault, List.copyOf(arguments));
+    line.require(
+        version.takes(Version.Source.FAULTS, -1) == canFault
+            && version.takes(Version.Source.SLOT, -1) == canFault,
+        "exactly the versions that can fault take faults and slot");
+    versions.add(version);
+  }
+
+  private Version.Argument argument(Line line) {
+    String[] parts = line.word().split(":", -1);
+    Version.Source source = line.choice(parts[0], Version.Source.values());
+    Parameter.Kind kind = source.parameterKind;
+    line.require(parts.length == (kind == null ? 1 : 2), "an argument is malformed");
+    return new Version.Argument(source, kind == null ? -1 : parameter(line, parts[1], kind));
+  }
+
+  private int parameter(Line line, String word, Parameter.Kind kind) {
+    int number = line.natural(word);
+    line.require(
+        number < parameters.size() && parameters.get(number).kind() == kind,
+        "a parameter is missing or of the wrong kind");
+    return number;
+  }
+
+  private int term(Line line) {
+    int number = line.natural();
+    line.require(number < terms.size(), "a term is used before it is defined");
+    return number;
+  }
+}

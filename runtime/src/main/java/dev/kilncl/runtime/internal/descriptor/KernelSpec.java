@@ -1,0 +1,61 @@
+package dev.kilncl.runtime.internal.descriptor;
+
+import dev.kilncl.kernel.Reduction;
+import dev.kilncl.runtime.internal.element.ElementType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kernel of a descriptor.
+ *
+ * @param axes the index parameters in the order of OpenCL's dimensions
+ * @param reduce how results are folded, or null if the kernel returns nothing
+ */
+public record KernelSpec(
+    String signature,
+    int program,
+    String file,
+    int line,
+    List<Parameter> parameters,
+    @Nullable Reduce reduce,
+    List<Integer> axes,
+    List<Term> terms,
+    List<Cover> covers,
+    List<Version> versions) {
+
+  /** The fold of a kernel's results, and their type. */
+  public record Reduce(Reduction operation, ElementType type) {}
+
+  /** When the term is 1, a launch that does not fault writes all of the array parameter. */
+  public record Cover(int parameter, int term) {}
+
+  public String name() {
+    return signature.substring(0, signature.indexOf('('));
+  }
+
+  /** Returns how many index parameters there are. They come first. */
+  public int indexCount() {
+    return axes.size();
+  }
+
+  /** Returns the position of the version to launch, given the values of the terms. */
+  public int chooseVersion(long[] termValues) {
+    int last = versions.size() - 1;
+    for (int i = 0; i < last; i++) {
+      if (termValues[versions.get(i).term()] == 1) {
+        return i;
+      }
+    }
+    return last;
+  }
+
+  /** Returns whether a launch overwrites all of an array, given the values of the terms. */
+  public boolean overwrites(int parameter, long[] termValues) {
+    for (Cover cover : covers) {
+      if (cover.parameter() == parameter && termValues[cover.term()] == 1) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.kilncl.runtime.internal.descriptor;
+
+import java.util.List;
+
+/** Evaluates a kernel's terms for one launch. */
+public final class Terms {
+  /** What terms ask about a launch's arguments. */
+  public interface Inputs {
+    /** Returns an extent, a scalar's bits or an array's length. */
+    long value(int parameter);
+
+    boolean aligned(int parameter);
+
+    boolean disjoint(int first, int second);
+  }
+
+  private Terms() {}
+
+  public static long[] evaluate(List<Term> terms, Inputs inputs) {
+    long[] values = new long[terms.size()];
+    for (int i = 0; i < values.length; i++) {
+      Term term = terms.get(i);
+      int a = term.a();
+      int b = term.b();
+      values[i] =
+          switch (term.operation()) {
+            case CONST -> term.constant();
+            case EXTENT, SCALAR, LENGTH -> inputs.value(a);
+            case ALIGNED -> inputs.aligned(a) ? 1 : 0;
+            case DISJOINT -> inputs.disjoint(a, b) ? 1 : 0;
+            case ADD -> add(values[a], values[b]);
+            case SUB -> subtract(values[a], values[b]);
+            case MUL -> multiply(values[a], values[b]);
+            case DIV -> divide(values[a], values[b]);
+            case SHR -> values[a] >> values[b];
+            case WRAP -> (int) values[a];
+            case MIN -> Math.min(values[a], values[b]);
+            case MAX -> Math.max(values[a], values[b]);
+            case LE -> values[a] <= values[b] ? 1 : 0;
+            case EQ -> values[a] == values[b] ? 1 : 0;
+            case SELECT -> values[a] != 0 ? values[b] : values[term.c()];
+          };
+    }
+    return values;
+  }
+
+  private static long add(long a, long b) {
+    long sum = a + b;
+    return ((a ^ sum) & (b ^ sum)) < 0 ? limit(a) : sum;
+  }
+
+  private static long subtract(long a, long b) {
+    long difference = a - b;
+    return ((a ^ b) & (a ^ difference)) < 0 ? limit(a) : difference;
+  }
+
+  private static long multiply(long a, long b) {
+    long low = a * b;
+    long high = Math.multiplyHigh(a, b);
+    return high == (low >> 63) ? low : limit(high);
+  }
+
+  private static long divide(long a, long b) {
+    if (b == 0) {
+      return 0;
+    }
+    return b == -1 ? subtract(0, a) : a / b;
+  }
+
+  private static long limit(long sign) {
+    return sign < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+  }
+}

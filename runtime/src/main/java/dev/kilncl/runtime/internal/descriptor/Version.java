@@ -1,0 +1,40 @@
+package dev.kilncl.runtime.internal.descriptor;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One OpenCL entry of a kernel, which may be launched when its term is 1. */
+public record Version(
+    String entry, int term, int width, boolean canFault, List<Argument> arguments) {
+  /** An argument of the entry. The parameter is -1 where the source has none. */
+  public record Argument(Source source, int parameter) {}
+
+  /** Where an argument's value comes from. */
+  public enum Source {
+    FIRST(Parameter.Kind.INDEX),
+    COUNT(Parameter.Kind.INDEX),
+    SCALAR(Parameter.Kind.SCALAR),
+    BUFFER(Parameter.Kind.ARRAY),
+    OFFSET(Parameter.Kind.ARRAY),
+    LENGTH(Parameter.Kind.ARRAY),
+    FAULTS(null),
+    SLOT(null),
+    PARTIALS(null);
+
+    final Parameter.@Nullable Kind parameterKind;
+
+    Source(Parameter.@Nullable Kind parameterKind) {
+      this.parameterKind = parameterKind;
+    }
+  }
+
+  /** Returns whether the entry has such an argument. */
+  public boolean takes(Source source, int parameter) {
+    for (Argument argument : arguments) {
+      if (argument.source() == source && argument.parameter() == parameter) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.kilncl.runtime.internal.element;
+
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+
+/**
+ * The type of an array's elements, of a scalar or of a result.
+ *
+ * <p>A single value travels as its <em>bits</em> in a {@code long}: an integer widened as in Java,
+ * a boolean as 0 or 1, a floating value in its raw IEEE 754 form.
+ */
+public enum ElementType {
+  BOOLEAN(boolean.class, 1),
+  BYTE(byte.class, 1),
+  SHORT(short.class, 2),
+  CHAR(char.class, 2),
+  INT(int.class, 4),
+  LONG(long.class, 8),
+  FLOAT(float.class, 4),
+  DOUBLE(double.class, 8);
+
+  private final Class<?> javaType;
+  private final int bytes;
+
+  ElementType(Class<?> javaType, int bytes) {
+    this.javaType = javaType;
+    this.bytes = bytes;
+  }
+
+  /** Returns the type's name in Java source. */
+  public String javaName() {
+    return javaType.getName();
+  }
+
+  /** Returns the size of one element on a device. */
+  public int bytes() {
+    return bytes;
+  }
+
+  public boolean isFloating() {
+    return this == FLOAT || this == DOUBLE;
+  }
+
+  public boolean isElementOf(Object array) {
+    return array.getClass().getComponentType() == javaType;
+  }
+
+  public Object newArray(int length) {
+    return Array.newInstance(javaType, length);
+  }
+
+  /** Copies elements of a Java array to the start of a buffer, whose position is and stays 0. */
+  public void pack(Object array, int from, int count, ByteBuffer target) {
+    switch (this) {
+      case BOOLEAN -> {
+        boolean[] values = (boolean[]) array;
+        for (int i = 0; i < count; i++) {
+          target.put(i, values[from + i] ? (byte) 1 : (byte) 0);
+        }
+      }
+      case BYTE -> target.put(0, (byte[]) array, from, count);
+      case SHORT -> target.asShortBuffer().put((short[]) array, from, count);
+      case CHAR -> target.asCharBuffer().put((char[]) array, from, count);
+      case INT -> target.asIntBuffer().put((int[]) array, from, count);
+      case LONG -> target.asLongBuffer().put((long[]) array, from, count);
+      case FLOAT -> target.asFloatBuffer().put((float[]) array, from, count);
+      case DOUBLE -> target.asDoubleBuffer().put((double[]) array, from, count);
+    }
+  }
+
+  /** The reverse of {@link #pack}. */
+  public void unpack(ByteBuffer source, Object array, int from, int count) {
+    switch (this) {
+      case BOOLEAN -> {
+        boolean[] values = (boolean[]) array;
+        for (int i = 0; i < count; i++) {
+          values[from + i] = source.get(i) != 0;
+        }
+      }
+      case BYTE -> source.get(0, (byte[]) array, from, count);
+      case SHORT -> source.asShortBuffer().get((short[]) array, from, count);
+      case CHAR -> source.asCharBuffer().get((char[]) array, from, count);
+      case INT -> source.asIntBuffer().get((int[]) array, from, count);
+      case LONG -> source.asLongBuffer().get((long[]) array, from, count);
+      case FLOAT -> source.asFloatBuffer().get((float[]) array, from, count);
+      case DOUBLE -> source.asDoubleBuffer().get((double[]) array, from, count);
+    }
+  }
+
+  /** Returns the bits of one element of a packed buffer. */
+  public long bitsAt(ByteBuffer source, int index) {
+    return switch (this) {
+      case BOOLEAN -> source.get(index) != 0 ? 1 : 0;
+      case BYTE -> source.get(index);
+      case SHORT -> source.getShort(index * bytes);
+      case CHAR -> source.getChar(index * bytes);
+      case INT, FLOAT -> source.getInt(index * bytes);
+      case LONG, DOUBLE -> source.getLong(index * bytes);
+    };
+  }
+
+  public long bitsOf(Object boxed) {
+    return switch (this) {
+      case BOOLEAN -> (Boolean) boxed ? 1 : 0;
+      case CHAR -> (Character) boxed;
+      case BYTE, SHORT, INT, LONG -> ((Number) boxed).longValue();
+      case FLOAT -> Float.floatToRawIntBits((Float) boxed);
+      case DOUBLE -> Double.doubleToRawLongBits((Double) boxed);
+    };
+  }
+
+  /** Boxes a value in this type's own wrapper. Integers are narrowed as by a cast. */
+  public Object box(long bits) {
+    return switch (this) {
+      case BOOLEAN -> Boolean.valueOf(bits != 0);
+      case BYTE -> Byte.valueOf((byte) bits);
+      case SHORT -> Short.valueOf((short) bits);
+      case CHAR -> Character.valueOf((char) bits);
+      case INT -> Integer.valueOf((int) bits);
+      case LONG -> Long.valueOf(bits);
+      case FLOAT -> Float.valueOf(Float.intBitsToFloat((int) bits));
+      case DOUBLE -> Double.valueOf(Double.longBitsToDouble(bits));
+    };
+  }
+}

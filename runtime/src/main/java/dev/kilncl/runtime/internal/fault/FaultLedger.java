@@ -1,0 +1,145 @@
+package dev.kilncl.runtime.internal.fault;
+
+import dev.kilncl.runtime.internal.memory.Span;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The faults of one context that nobody has seen yet, each with the memory that it marks.
+ *
+ * <p>Launches are recorded in the order in which they ran. Throwing a fault removes it, and with it
+ * all of its marks.
+ */
+public final class FaultLedger {
+  /** Past this many unseen faults of one thread, further ones join its latest. */
+  private static final int MAX_PER_THREAD = 64;
+
+  private final List<Unseen> unseen = new ArrayList<>();
+  private volatile boolean empty = true;
+
+  public boolean isEmpty() {
+    return empty;
+  }
+
+  /** Records a finished launch, and its fault if it had one that its caller did not wait for. */
+  public synchronized void record(Footprint launch, @Nullable Fault fault) {
+    if (fault != null) {
+      Unseen owner = earlierFault(launch);
+      if (owner == null) {
+        owner = new Unseen(fault, launch.thread());
+        unseen.add(owner);
+        empty = false;
+      } else {
+        owner.fault.suppress(fault);
+      }
+      owner.mark(launch.writes());
+    }
+    for (Unseen each : unseen) {
+      if (each.marksAny(launch.reads())) {
+        each.mark(launch.writes());
+      }
+    }
+  }
+
+  /**
+   * Drops the marks on closed arrays. Every launch must have been recorded, since one that read
+   * such an array still has to pass the mark on.
+   */
+  public synchronized void forgetClosedArrays() {
+    for (Unseen each : unseen) {
+      each.forgetReleased();
+    }
+  }
+
+  /** Throws what marks the given memory, or else the reader's own fault, if there is either. */
+  public void throwIfMarked(List<Span> reads, @Nullable Fault own) {
+    Fault fault = empty ? null : take(each -> each.marksAny(reads));
+    if (fault != null && own != null) {
+      fault.suppress(own);
+    }
+    raise(fault == null ? own : fault);
+  }
+
+  /** Throws the faults of the calling thread's launches. */
+  public void throwOwn() {
+    if (!empty) {
+      raise(take(each -> each.thread.equals(Thread.currentThread())));
+    }
+  }
+
+  public void throwAny() {
+    if (!empty) {
+      raise(take(each -> true));
+    }
+  }
+
+  /** Finds the fault of the same thread from which a new one probably follows. */
+  private @Nullable Unseen earlierFault(Footprint launch) {
+    Unseen latest = null;
+    int count = 0;
+    for (Unseen each : unseen) {
+      if (each.thread.equals(launch.thread())) {
+        if (each.marksAny(launch.reads())) {
+          return each;
+        }
+        latest = each;
+        count++;
+      }
+    }
+    return count < MAX_PER_THREAD ? null : latest;
+  }
+
+  /** Removes the chosen faults, and returns the first with the others suppressed. */
+  private synchronized @Nullable Fault take(Predicate<Unseen> chosen) {
+    Fault first = null;
+    for (Iterator<Unseen> iterator = unseen.iterator(); iterator.hasNext(); ) {
+      Unseen each = iterator.next();
+      if (chosen.test(each)) {
+        iterator.remove();
+        if (first == null) {
+          first = each.fault;
+        } else {
+          first.suppress(each.fault);
+        }
+      }
+    }
+    empty = unseen.isEmpty();
+    return first;
+  }
+
+  private static void raise(@Nullable Fault fault) {
+    if (fault != null) {
+      fault.raise();
+    }
+  }
+
+  private static final class Unseen {
+    final Fault fault;
+    final Thread thread;
+    private final List<Span> marks = new ArrayList<>();
+
+    Unseen(Fault fault, Thread thread) {
+      this.fault = fault;
+      this.thread = thread;
+    }
+
+    boolean marksAny(List<Span> spans) {
+      return spans.stream().anyMatch(span -> marks.stream().anyMatch(span::overlaps));
+    }
+
+    void mark(List<Span> spans) {
+      for (Span span : spans) {
+        if (marks.stream().noneMatch(mark -> mark.contains(span))) {
+          marks.add(span);
+        }
+      }
+    }
+
+    void forgetReleased() {
+      marks.removeIf(mark -> mark.storage().isReleased());
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package dev.kilncl.runtime.internal.jvm;
+
+import dev.kilncl.runtime.internal.backend.Call;
+import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.backend.Fold;
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.fault.Fault;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One launch on the JVM device.
+ *
+ * <p>The indices are numbered with the first axis varying fastest, and cut into tasks by the
+ * extents alone, so results do not depend on which thread takes which task. The caller takes tasks
+ * like any helper, and never waits for a helper that has not started: a busy pool cannot stall it.
+ */
+final class Job implements Runnable {
+  private static final int MAX_TASKS = 1024;
+  private static final int SMALL_TASKS = 64;
+  private static final int PREFERRED_TASK_SIZE = 1024;
+
+  /** A launch with fewer indices stays on the caller, unless it turns out to be slow. */
+  private static final long SMALL_LAUNCH = 16_384;
+
+  private static final long SLOW_NANOS = 100_000;
+
+  final KernelSpec spec;
+  final JvmArguments arguments;
+  final long[] extents;
+  final long size;
+  final long taskSize;
+
+  private final CompiledKernel kernel;
+  private final int tasks;
+  private final long[] results;
+  private final AtomicInteger nextTask = new AtomicInteger();
+  private final long started = System.nanoTime();
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition idle = lock.newCondition();
+
+  /** Only the caller uses this. */
+  private boolean invited;
+
+  // Guarded by the lock.
+  private int helpers;
+  private int failedTask = Integer.MAX_VALUE;
+  private @Nullable Throwable thrown;
+  private long[] failedIndices = {};
+
+  Job(CompiledKernel kernel, Call call, JvmArguments arguments) {
+    this.kernel = kernel;
+    this.arguments = arguments;
+    spec = kernel.spec();
+    extents = call.extentsByAxis();
+    size = call.size();
+    taskSize =
+        Math.max(
+            ceilDiv(size, MAX_TASKS), Math.min(ceilDiv(size, SMALL_TASKS), PREFERRED_TASK_SIZE));
+    tasks = (int) ceilDiv(size, taskSize);
+    results = new long[spec.reduce() == null ? 0 : tasks];
+  }
+
+  /** Runs the launch to its end, and returns the fault with the lowest number, if any. */
+  @Nullable Fault run(@Nullable Fold fold) {
+    work(true);
+    lock.lock();
+    try {
+      while (helpers > 0) {
+        idle.awaitUninterruptibly();
+      }
+      if (thrown != null) {
+        return kernel.faults().fromJvm(thrown, failedIndices);
+      }
+    } finally {
+      lock.unlock();
+    }
+    if (fold != null) {
+      for (long result : results) {
+        fold.add(result);
+      }
+    }
+    return null;
+  }
+
+  /** The part of a helper. */
+  @Override
+  public void run() {
+    lock.lock();
+    try {
+      if (nextTask.get() >= tasks) {
+        return;
+      }
+      helpers++;
+    } finally {
+      lock.unlock();
+    }
+    work(false);
+    lock.lock();
+    try {
+      helpers--;
+      idle.signal();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void work(boolean isCaller) {
+    try {
+      kernel.body().run(new Worker(this, isCaller));
+    } catch (Throwable e) {
+      // What the generated loop lets through, such as a stack overflow, must reach the caller too.
+      fail(-1, e, new long[0]);
+    }
+  }
+
+  /** Returns the next task, or -1. */
+  int claim(boolean isCaller) {
+    int task = nextTask.getAndIncrement();
+    if (task >= tasks) {
+      return -1;
+    }
+    if (isCaller
+        && !invited
+        && (size >= SMALL_LAUNCH || (task > 0 && System.nanoTime() - started > SLOW_NANOS))) {
+      invited = true;
+      invite(Math.min(tasks - task, Runtime.getRuntime().availableProcessors()) - 1);
+    }
+    return task;
+  }
+
+  void complete(int task, long result) {
+    results[task] = result;
+  }
+
+  /** Hands out no more tasks. Earlier ones are already claimed, and may still fail in turn. */
+  void fail(int task, Throwable exception, long[] indices) {
+    nextTask.set(tasks);
+    lock.lock();
+    try {
+      if (task < failedTask) {
+        failedTask = task;
+        thrown = exception;
+        failedIndices = indices;
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void invite(int count) {
+    // A helper would block on the class that the caller is initialising (JLS 12.4.2).
+    if (count > 0 && !inStaticInitializer()) {
+      for (int i = 0; i < count; i++) {
+        ForkJoinPool.commonPool().execute(this);
+      }
+    }
+  }
+
+  private static boolean inStaticInitializer() {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
+  }
+
+  private static long ceilDiv(long positive, long divisor) {
+    return (positive - 1) / divisor + 1;
+  }
+}

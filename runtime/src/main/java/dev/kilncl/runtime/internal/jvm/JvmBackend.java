@@ -1,0 +1,43 @@
+package dev.kilncl.runtime.internal.jvm;
+
+import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.backend.Executable;
+import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.memory.Storage;
+
+/** A context on the JVM device. Launches run at once; only their faults are deferred. */
+public final class JvmBackend extends Backend {
+  public JvmBackend() {}
+
+  @Override
+  public Executable link(CompiledKernel kernel) {
+    return new JvmKernel(kernel, ledger());
+  }
+
+  @Override
+  public long programsBuilt() {
+    return 0;
+  }
+
+  @Override
+  public long liveHandles() {
+    return arena().liveCount();
+  }
+
+  @Override
+  protected Storage newStorage(ElementType type, int length, boolean zeroed) {
+    Storage storage = new HeapStorage(arena(), type, length);
+    arena().add(storage);
+    return storage;
+  }
+
+  @Override
+  protected void settle() {}
+
+  @Override
+  protected void drain() {}
+
+  @Override
+  protected void dispose() {}
+}

@@ -1,0 +1,102 @@
+package dev.kilncl.runtime.internal.jvm;
+
+import dev.kilncl.runtime.internal.backend.Fold;
+import dev.kilncl.runtime.internal.backend.JvmBody;
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's share of a job: claims tasks, and cuts them into runs along the first axis. */
+final class Worker implements JvmBody.Runs {
+  /** Bounds the rounding error that a floating reduction gathers in sequence. */
+  private static final int MAX_REDUCTION_RUN = 1024;
+
+  private final Job job;
+  private final boolean isCaller;
+  private final int axis;
+  private final @Nullable Fold fold;
+
+  /** The first indices of the current run, by parameter. */
+  private final long[] start;
+
+  private long end;
+  private int task = -1;
+  private long position;
+  private long taskEnd;
+  private boolean done;
+
+  Worker(Job job, boolean isCaller) {
+    this.job = job;
+    this.isCaller = isCaller;
+    axis = job.spec.axes().get(0);
+    start = new long[job.extents.length];
+    KernelSpec.Reduce reduce = job.spec.reduce();
+    fold = reduce == null ? null : new Fold(reduce);
+  }
+
+  @Override
+  public boolean next() {
+    if (done || (position == taskEnd && !nextTask())) {
+      done = true;
+      return false;
+    }
+    long rest = position;
+    for (int i = 0; i < start.length; i++) {
+      start[job.spec.axes().get(i)] = rest % job.extents[i];
+      rest /= job.extents[i];
+    }
+    long length = Math.min(job.extents[0] - start[axis], taskEnd - position);
+    if (fold != null) {
+      length = Math.min(length, MAX_REDUCTION_RUN);
+    }
+    end = start[axis] + length;
+    position += length;
+    return true;
+  }
+
+  private boolean nextTask() {
+    if (fold != null && task >= 0) {
+      job.complete(task, fold.take());
+    }
+    task = job.claim(isCaller);
+    if (task < 0) {
+      return false;
+    }
+    position = task * job.taskSize;
+    taskEnd = position + Math.min(job.taskSize, job.size - position);
+    return true;
+  }
+
+  @Override
+  public Object argument(int parameter) {
+    return job.arguments.get(parameter);
+  }
+
+  @Override
+  public int axis() {
+    return axis;
+  }
+
+  @Override
+  public long start(int indexParameter) {
+    return start[indexParameter];
+  }
+
+  @Override
+  public long end() {
+    return end;
+  }
+
+  @Override
+  public void result(Object boxed) {
+    if (fold == null) {
+      throw new IllegalStateException("The kernel has no reduction");
+    }
+    fold.add(fold.type().bitsOf(boxed));
+  }
+
+  @Override
+  public void fail(Throwable thrown, long[] indices) {
+    done = true;
+    job.fail(task, thrown, indices);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.kilncl.runtime.internal.memory;
+
+import dev.kilncl.runtime.internal.element.ElementType;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A block of elements on a device, freed when its last reference goes or its context closes. */
+public abstract class Storage {
+  private final Arena arena;
+  private final ElementType type;
+  private final int length;
+  private final AtomicInteger references = new AtomicInteger(1);
+
+  protected Storage(Arena arena, ElementType type, int length) {
+    this.arena = arena;
+    this.type = type;
+    this.length = length;
+  }
+
+  public final Arena arena() {
+    return arena;
+  }
+
+  public final ElementType type() {
+    return type;
+  }
+
+  public final int length() {
+    return length;
+  }
+
+  /** Takes a reference, unless the last one has gone. */
+  public final boolean tryRetain() {
+    int count = references.get();
+    while (count > 0) {
+      int witness = references.compareAndExchange(count, count + 1);
+      if (witness == count) {
+        return true;
+      }
+      count = witness;
+    }
+    return false;
+  }
+
+  public final void release() {
+    if (references.decrementAndGet() == 0) {
+      arena.free(this);
+    }
+  }
+
+  public final boolean isReleased() {
+    return references.get() == 0;
+  }
+
+  /** Copies the first elements of a Java array to the given place, and waits. */
+  public final void upload(Object array, int offset, int count) {
+    write(array, offset, count);
+    arena.uploaded.addAndGet((long) count * type.bytes());
+  }
+
+  /** Copies from the given place to the first elements of a Java array, and waits. */
+  public final void download(Object array, int offset, int count) {
+    read(array, offset, count);
+    arena.downloaded.addAndGet((long) count * type.bytes());
+  }
+
+  final long bytes() {
+    return (long) length * type.bytes();
+  }
+
+  protected abstract void write(Object array, int offset, int count);
+
+  protected abstract void read(Object array, int offset, int count);
+
+  /** Gives the memory back. Called once. */
+  protected abstract void dispose();
+}

@@ -1,0 +1,51 @@
+package dev.kilncl.runtime.internal.opencl;
+
+import dev.kilncl.runtime.internal.driver.Driver;
+import dev.kilncl.runtime.internal.driver.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An OpenCL kernel object that remembers its arguments, so that unchanged ones cost no call. Used
+ * only under the lock of the {@link LaunchLog}.
+ */
+final class Entry {
+  final int groupLimit;
+
+  private final Driver driver;
+  private final Handle queue;
+  private final Handle kernel;
+  private final boolean[] known;
+  private final long[] scalars;
+  private final @Nullable Handle[] buffers;
+
+  Entry(Resources resources, Handle kernel, int arguments) {
+    this.kernel = kernel;
+    driver = resources.driver;
+    queue = resources.queue;
+    groupLimit = driver.groupLimit(kernel);
+    known = new boolean[arguments];
+    scalars = new long[arguments];
+    buffers = new Handle[arguments];
+  }
+
+  void setScalar(int position, int bytes, long bits) {
+    if (!known[position] || scalars[position] != bits) {
+      known[position] = false;
+      driver.setScalar(kernel, position, bytes, bits);
+      scalars[position] = bits;
+      known[position] = true;
+    }
+  }
+
+  void setBuffer(int position, Handle buffer) {
+    if (buffers[position] != buffer) {
+      buffers[position] = null;
+      driver.setBuffer(kernel, position, buffer);
+      buffers[position] = buffer;
+    }
+  }
+
+  void launch(Geometry piece) {
+    driver.launch(queue, kernel, piece.global.length, piece.global, piece.local);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.kilncl.runtime.internal.opencl;
+
+import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import java.util.Arrays;
+
+/**
+ * Cuts a launch into pieces that every driver accepts, and gives each its grid. It starts at the
+ * first piece. All arrays are by OpenCL dimension.
+ *
+ * <p>A <em>block</em> is what one group covers when each of its items takes one step.
+ */
+final class Geometry {
+  /** The most groups in a piece of a reduction, each of which leaves one partial result. */
+  static final int MAX_PARTIALS = 65_535;
+
+  private static final long MAX_COUNT = 1L << 30;
+
+  /** NVIDIA's limit in dimensions 1 and 2. */
+  private static final long MAX_OUTER_GROUPS = 65_535;
+
+  /** Bounds the rounding error that a work-item of a reduction gathers in sequence. */
+  private static final long MAX_STEPS = 1024;
+
+  /** An eighth of what the partials could cover: the rest is room for rounding up. */
+  private static final long MAX_REDUCTION_BLOCKS = 1L << 23;
+
+  private static final long REDUCTION_GROUPS_PER_UNIT = 16;
+  private static final long MAX_WANTED_GROUPS = 8192;
+
+  final long[] first;
+  final long[] count;
+  final long[] global;
+  final long[] local;
+
+  private final long[] extents;
+  private final long[] pieceCounts;
+  private final int width;
+  private final boolean reduces;
+  private final long wantedGroups;
+
+  Geometry(DeviceInfo device, int groupLimit, long[] extents, int width, boolean reduces) {
+    this.extents = extents;
+    this.width = width;
+    this.reduces = reduces;
+    wantedGroups = Math.min(device.computeUnits() * REDUCTION_GROUPS_PER_UNIT, MAX_WANTED_GROUPS);
+    first = new long[extents.length];
+    count = new long[extents.length];
+    pieceCounts = new long[extents.length];
+    global = extents.clone();
+    global[0] = ceilDiv(extents[0], width);
+    local = GroupShape.choose(device, groupLimit, global, reduces);
+    sizePieces();
+    shapePiece();
+  }
+
+  /** Moves to the next piece, if there is one. */
+  boolean next() {
+    for (int d = 0; d < extents.length; d++) {
+      if (count[d] < extents[d] - first[d]) {
+        first[d] += count[d];
+        Arrays.fill(first, 0, d, 0);
+        shapePiece();
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns how many groups this piece has. */
+  int groups() {
+    long groups = 1;
+    for (int d = 0; d < extents.length; d++) {
+      groups *= global[d] / local[d];
+    }
+    return Math.toIntExact(groups);
+  }
+
+  /** Cuts in dimension 0 fall on multiples of 64, since both limits there divide by 64. */
+  private void sizePieces() {
+    long room = reduces ? MAX_REDUCTION_BLOCKS : Integer.MAX_VALUE;
+    for (int d = 0; d < extents.length; d++) {
+      long blocks = d == 0 || reduces ? room : Math.min(room, MAX_OUTER_GROUPS);
+      pieceCounts[d] = Math.min(extents[d], Math.min(MAX_COUNT, blocks * blockLength(d)));
+      room /= ceilDiv(pieceCounts[d], blockLength(d));
+    }
+  }
+
+  private void shapePiece() {
+    long blocks = 1;
+    for (int d = 0; d < extents.length; d++) {
+      count[d] = Math.min(pieceCounts[d], extents[d] - first[d]);
+      blocks *= ceilDiv(count[d], blockLength(d));
+    }
+    long steps = reduces ? Math.min(ceilDiv(blocks, wantedGroups), MAX_STEPS) : 1;
+    for (int d = 0; d < extents.length; d++) {
+      long along = ceilDiv(count[d], blockLength(d));
+      long groups = ceilDiv(along, steps);
+      steps /= ceilDiv(along, groups);
+      global[d] = groups * local[d];
+    }
+  }
+
+  private long blockLength(int dimension) {
+    return dimension == 0 ? local[0] * width : local[dimension];
+  }
+
+  static long ceilDiv(long positive, long divisor) {
+    return (positive - 1) / divisor + 1;
+  }
+}

@@ -1,0 +1,88 @@
+package dev.kilncl.runtime.internal.opencl;
+
+import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import java.util.Arrays;
+
+/** Chooses the size of a work-group in each dimension. All sizes are powers of two. */
+final class GroupShape {
+  private static final int GPU_ITEMS = 256;
+
+  /** By number of dimensions. A warp of 32 lies along the axis that walks memory. */
+  private static final long[][] GPU_SHAPES = {{256}, {32, 8}, {32, 4, 2}};
+
+  /** Narrower rows would waste part of each memory transaction. */
+  private static final int GPU_NARROWEST = 8;
+
+  /** PoCL compiles a kernel again for each shape, so there are only these and a single item. */
+  private static final int[] CPU_LENGTHS = {256, 16};
+
+  private static final int CPU_GROUPS_PER_CORE = 4;
+
+  private GroupShape() {}
+
+  /** Returns the shape for a grid of so many work-items, with at most {@code limit} in a group. */
+  static long[] choose(DeviceInfo device, int limit, long[] items, boolean reduces) {
+    int most = Math.min(limit, device.maxGroupSize());
+    if (device.kind() != DeviceInfo.Kind.CPU) {
+      return forGpu(device, Math.min(most, GPU_ITEMS), items);
+    }
+    long[] shape = new long[items.length];
+    Arrays.fill(shape, 1);
+    if (!reduces) {
+      shape[0] = cpuLength(device, Math.min(most, device.maxItems().get(0)), items);
+    }
+    return shape;
+  }
+
+  private static long[] forGpu(DeviceInfo device, int most, long[] items) {
+    int dimensions = items.length;
+    long[] preferred = GPU_SHAPES[dimensions - 1];
+    long[] shape = new long[dimensions];
+    long size = 1;
+    for (int d = 0; d < dimensions; d++) {
+      shape[d] = grow(1, Math.min(preferred[d], most / size), device.maxItems().get(d), items[d]);
+      while (d == 0 && dimensions > 1 && shape[0] > GPU_NARROWEST && wastes(items[0], shape[0])) {
+        shape[0] /= 2;
+      }
+      size *= shape[d];
+    }
+    // What a small extent leaves unused goes to the other dimensions, and last to the first.
+    for (int i = 1; i <= dimensions; i++) {
+      int d = i % dimensions;
+      size /= shape[d];
+      shape[d] = grow(shape[d], most / size, device.maxItems().get(d), items[d]);
+      size *= shape[d];
+    }
+    return shape;
+  }
+
+  /** Doubles a length until it covers the items or would pass a limit. */
+  private static long grow(long from, long groupLimit, long deviceLimit, long items) {
+    long length = from;
+    while (length < items && 2 * length <= Math.min(groupLimit, deviceLimit)) {
+      length *= 2;
+    }
+    return length;
+  }
+
+  private static int cpuLength(DeviceInfo device, int most, long[] items) {
+    long rows = 1;
+    for (int d = 1; d < items.length; d++) {
+      rows *= items[d];
+    }
+    for (int length : CPU_LENGTHS) {
+      long groups = Geometry.ceilDiv(items[0], length) * rows;
+      if (length <= most
+          && !wastes(items[0], length)
+          && groups >= (long) CPU_GROUPS_PER_CORE * device.computeUnits()) {
+        return length;
+      }
+    }
+    return 1;
+  }
+
+  /** Returns whether padding to whole groups would add more than a quarter. */
+  private static boolean wastes(long items, long length) {
+    return 4 * (-items & (length - 1)) > items;
+  }
+}

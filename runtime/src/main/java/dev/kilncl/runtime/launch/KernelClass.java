@@ -1,0 +1,120 @@
+package dev.kilncl.runtime.launch;
+
+import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.backend.JvmBody;
+import dev.kilncl.runtime.internal.descriptor.Descriptor;
+import dev.kilncl.runtime.internal.descriptor.DescriptorParser;
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.fault.FaultDecoder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The compiled kernels of one class. Each launcher has one subclass, and one instance of it. */
+public abstract class KernelClass {
+  private final String className;
+  private final String resourceName;
+  private final List<String> signatures;
+  private volatile @Nullable List<CompiledKernel> kernels;
+
+  /**
+   * Describes the class, and loads nothing yet.
+   *
+   * @param className the binary name of the class that declares the kernels
+   * @param resourceName the name of its two resources, without {@code .cl} or {@code .kiln}
+   * @param signatures the kernels, whose positions here are their numbers
+   */
+  protected KernelClass(String className, String resourceName, String... signatures) {
+    this.className = className;
+    this.resourceName = resourceName;
+    this.signatures = List.of(signatures);
+  }
+
+  /** Opens a resource beside the launcher, or returns null if there is none. */
+  @SuppressWarnings("exports") // Users need no JSpecify to compile against this.
+  protected abstract @Nullable InputStream open(String name);
+
+  /** Calls a kernel's Java method for each index that {@code work} hands out. */
+  protected abstract void runOnJvm(int kernel, JvmWork work);
+
+  /**
+   * Binds the kernels to a context. Each is built when it is first launched.
+   *
+   * @throws KilnException if the class's resources are missing, damaged, stale or too new
+   */
+  public final Launchpad on(DeviceContext context) {
+    Objects.requireNonNull(context, "context");
+    List<CompiledKernel> loaded = kernels;
+    return new Launchpad(context, loaded != null ? loaded : load());
+  }
+
+  private synchronized List<CompiledKernel> load() {
+    List<CompiledKernel> loaded = kernels;
+    if (loaded != null) {
+      return loaded;
+    }
+    String descriptorName = resourceName + ".kiln";
+    Descriptor descriptor = DescriptorParser.parse(path(descriptorName), read(descriptorName));
+    String source = read(resourceName + ".cl");
+    loaded = new ArrayList<>();
+    for (String signature : signatures) {
+      KernelSpec spec = descriptor.kernel(signature);
+      if (spec == null) {
+        throw new KilnException(
+            path(descriptorName)
+                + " has no kernel "
+                + signature
+                + ": it is not from the same compilation as its launcher. Recompile "
+                + className
+                + " in a clean build.");
+      }
+      loaded.add(
+          new CompiledKernel(
+              spec,
+              descriptor.programs().get(spec.program()),
+              source,
+              new FaultDecoder(className, spec, descriptor.sites()),
+              new Body(loaded.size())));
+    }
+    kernels = loaded;
+    return loaded;
+  }
+
+  private String read(String name) {
+    try (InputStream stream = open(name)) {
+      if (stream == null) {
+        throw new KilnException(
+            path(name)
+                + " is missing. Kiln's processor writes it beside the class file when javac compiles "
+                + className
+                + " in full, which -proc:only does not. Recompile the class, and keep the .cl and .kiln files in its jar.");
+      }
+      return new String(stream.readAllBytes(), StandardCharsets.US_ASCII);
+    } catch (IOException e) {
+      throw new KilnException("Could not read " + path(name) + ": " + e.getMessage(), e);
+    }
+  }
+
+  private String path(String name) {
+    return className.substring(0, className.lastIndexOf('.') + 1).replace('.', '/') + name;
+  }
+
+  private final class Body implements JvmBody {
+    private final int kernel;
+
+    Body(int kernel) {
+      this.kernel = kernel;
+    }
+
+    @Override
+    public void run(Runs runs) {
+      runOnJvm(kernel, new JvmWork(runs));
+    }
+  }
+}

@@ -1,0 +1,216 @@
+package dev.kilncl.runtime.launch;
+
+import dev.kilncl.runtime.DeviceArray;
+import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.Bridge;
+import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.backend.Call;
+import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.backend.Fold;
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.Parameter;
+import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.memory.Span;
+import dev.kilncl.runtime.internal.memory.Storage;
+import java.lang.ref.Reference;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One launch, used by one thread: give the arguments in the order of the parameters, run or reduce,
+ * and close.
+ */
+public final class Launch implements AutoCloseable {
+  private final Launchpad launchpad;
+  private final Backend backend;
+  private final int number;
+  private final CompiledKernel kernel;
+  private final List<Parameter> parameters;
+  private final Call call;
+  private int given;
+  private boolean started;
+  private boolean closed;
+
+  Launch(Launchpad launchpad, Backend backend, int number, CompiledKernel kernel) {
+    this.launchpad = launchpad;
+    this.backend = backend;
+    this.number = number;
+    this.kernel = kernel;
+    parameters = kernel.spec().parameters();
+    call = new Call(kernel.spec());
+  }
+
+  /** Gives the extent of an index. */
+  public Launch extent(long extent) {
+    Parameter index = expect(Parameter.Kind.INDEX);
+    if (extent < 0) {
+      throw new IllegalArgumentException(
+          "The extent of " + index.name() + " is negative: " + extent + where());
+    }
+    requireMatch(index.type() == ElementType.LONG || extent <= Integer.MAX_VALUE);
+    call.setValue(given++, extent);
+    return this;
+  }
+
+  /** Gives a scalar. */
+  public Launch scalar(boolean value) {
+    return bits(ElementType.BOOLEAN, value ? 1 : 0);
+  }
+
+  /** Gives a scalar. */
+  public Launch scalar(byte value) {
+    return bits(ElementType.BYTE, value);
+  }
+
+  /** Gives a scalar. */
+  public Launch scalar(short value) {
+    return bits(ElementType.SHORT, value);
+  }
+
+  /** Gives a scalar. */
+  public Launch scalar(char value) {
+    return bits(ElementType.CHAR, value);
+  }
+
+  /** Gives a scalar. */
+  public Launch scalar(int value) {
+    return bits(ElementType.INT, value);
+  }
+
+  /** Gives a scalar. */
+  public Launch scalar(long value) {
+    return bits(ElementType.LONG, value);
+  }
+
+  /** Gives a scalar. */
+  public Launch scalar(float value) {
+    return bits(ElementType.FLOAT, Float.floatToRawIntBits(value));
+  }
+
+  /** Gives a scalar. */
+  public Launch scalar(double value) {
+    return bits(ElementType.DOUBLE, Double.doubleToRawLongBits(value));
+  }
+
+  /** Gives a Java array. */
+  public Launch array(Object javaArray) {
+    requireMatch(expectArray(javaArray).type().isElementOf(javaArray));
+    call.setJavaArray(given++, javaArray);
+    return this;
+  }
+
+  /** Gives a device array, which the launch holds until it is closed. */
+  public Launch array(DeviceArray deviceArray) {
+    Parameter parameter = expectArray(deviceArray);
+    Span span = Bridge.get().tryAcquire(deviceArray);
+    if (span == null) {
+      throw new IllegalStateException(parameter.name() + " is closed" + where());
+    }
+    Storage storage = span.storage();
+    if (storage.arena() != backend.arena()) {
+      storage.release();
+      throw new IllegalArgumentException(
+          parameter.name() + " belongs to another context" + where());
+    }
+    if (storage.type() != parameter.type()) {
+      storage.release();
+      throw mismatch();
+    }
+    call.setDeviceArray(given++, span);
+    return this;
+  }
+
+  /**
+   * Runs a kernel that returns nothing. Waits, unless there are arrays and all are on the device.
+   */
+  public void run() {
+    requireMatch(kernel.spec().reduce() == null);
+    execute(null);
+  }
+
+  /** Runs a reduction, waits, and returns its result in the wrapper of the kernel's return type. */
+  public Object reduce() {
+    KernelSpec.Reduce reduce = kernel.spec().reduce();
+    if (reduce == null) {
+      throw mismatch();
+    }
+    Fold fold = new Fold(reduce);
+    execute(fold);
+    return reduce.type().box(fold.take());
+  }
+
+  /** Gives up what the launch holds. The driver keeps it for as long as the device needs it. */
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      call.release();
+    }
+  }
+
+  private void execute(@Nullable Fold fold) {
+    requireFresh();
+    requireMatch(given == parameters.size());
+    started = true;
+    backend.enter();
+    try {
+      if (size() > 0) {
+        launchpad.executable(number).execute(call, fold);
+      }
+    } finally {
+      backend.exit();
+      Reference.reachabilityFence(launchpad);
+    }
+  }
+
+  private long size() {
+    try {
+      return call.size();
+    } catch (ArithmeticException e) {
+      throw new IllegalArgumentException("The product of the extents is 2^63 or more" + where(), e);
+    }
+  }
+
+  private Launch bits(ElementType type, long bits) {
+    requireMatch(expect(Parameter.Kind.SCALAR).type() == type);
+    call.setValue(given++, bits);
+    return this;
+  }
+
+  private Parameter expectArray(@Nullable Object array) {
+    Parameter parameter = expect(Parameter.Kind.ARRAY);
+    if (array == null) {
+      throw new NullPointerException(parameter.name() + " is null" + where());
+    }
+    return parameter;
+  }
+
+  private Parameter expect(Parameter.Kind kind) {
+    requireFresh();
+    requireMatch(given < parameters.size() && parameters.get(given).kind() == kind);
+    return parameters.get(given);
+  }
+
+  private void requireFresh() {
+    if (started || closed) {
+      throw new IllegalStateException("The launch is over" + where());
+    }
+  }
+
+  private void requireMatch(boolean matches) {
+    if (!matches) {
+      throw mismatch();
+    }
+  }
+
+  private KilnException mismatch() {
+    return new KilnException(
+        "The launcher of "
+            + kernel.name()
+            + " does not match its descriptor. Recompile its class in a clean build.");
+  }
+
+  private String where() {
+    return " (in " + kernel.name() + ")";
+  }
+}
