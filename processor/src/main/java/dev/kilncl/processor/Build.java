@@ -1,0 +1,102 @@
+package dev.kilncl.processor;
+
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
+import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.diagnostics.Reporter;
+import dev.kilncl.processor.signature.ElementNames;
+import dev.kilncl.processor.signature.KernelHolder;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+
+/**
+ * Follows javac after the rounds, and holds all diagnostics until it is done. An error in a round
+ * would stop javac before the bodies, and a class with errors in its Java is analysed too, with
+ * trees that mean little.
+ */
+final class Build implements TaskListener {
+  private record Held(Code code, String text, TreePath place) {}
+
+  private final ProcessingEnvironment environment;
+  private final Trees trees;
+  private final Reporter reporter;
+  private final List<Held> held = new ArrayList<>();
+  private final Map<String, TopLevelClass> classes = new LinkedHashMap<>();
+
+  /** The classes that javac has yet to generate. It leaves some if the Java has errors. */
+  private final Set<String> unfinished = new HashSet<>();
+
+  /** False under {@code -proc:only}. */
+  private boolean analysed;
+
+  Build(ProcessingEnvironment environment) {
+    this.environment = environment;
+    this.trees = Trees.instance(environment);
+    this.reporter = new Reporter(trees);
+  }
+
+  void expect(TypeElement topLevel) {
+    if (trees.getTree(topLevel) != null) {
+      unfinished.add(name(topLevel));
+    }
+  }
+
+  void add(KernelHolder holder) {
+    TypeElement topLevel = ElementNames.topLevel(holder.element());
+    classes
+        .computeIfAbsent(
+            name(topLevel),
+            unused -> new TopLevelClass(environment, reporter, trees.getPath(topLevel)))
+        .add(holder);
+  }
+
+  /** Keeps an error in a declaration, which is reported even beside errors in the Java. */
+  void hold(Code code, String text, Element element) {
+    TreePath place = trees.getPath(element);
+    if (place != null) {
+      held.add(new Held(code, text, place));
+    }
+  }
+
+  @Override
+  public void finished(TaskEvent event) {
+    TypeElement type = event.getTypeElement();
+    if (event.getKind() == TaskEvent.Kind.COMPILATION) {
+      finish();
+    } else if (type != null && event.getKind() == TaskEvent.Kind.GENERATE) {
+      unfinished.remove(name(type));
+    } else if (type != null && event.getKind() == TaskEvent.Kind.ANALYZE) {
+      analysed = true;
+      TopLevelClass analysedClass = classes.get(name(type));
+      if (analysedClass != null) {
+        analysedClass.translate();
+      }
+    }
+  }
+
+  private void finish() {
+    held.forEach(error -> reporter.report(error.code(), error.text(), error.place()));
+    if (!analysed) {
+      return;
+    }
+    if (unfinished.isEmpty()) {
+      classes.values().forEach(TopLevelClass::compile);
+    }
+    if (!unfinished.isEmpty() || reporter.hasErrors()) {
+      classes.values().forEach(TopLevelClass::discard);
+    }
+  }
+
+  private static String name(TypeElement type) {
+    return type.getQualifiedName().toString();
+  }
+}

@@ -1,0 +1,36 @@
+package dev.kilncl.processor.analyse;
+
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.Program;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How a kernel is to be compiled and launched.
+ *
+ * @param axes the positions of the indices, fastest first
+ * @param coverage for array parameters, when a launch writes every element
+ * @param versions a launch takes the first whose test holds, as the last one's always does
+ */
+public record Plan(
+    KernelSpec kernel,
+    List<Integer> axes,
+    ArrayUse use,
+    Map<Integer, Term> coverage,
+    List<Version> versions) {
+
+  /**
+   * One translation of the kernel.
+   *
+   * @param width how many neighbouring indices a work-item takes
+   * @param isFast whether the test says that no written array overlaps another, and, for a width
+   *     over 1, that the arrays are aligned
+   */
+  public record Version(Program program, Term test, int width, boolean isFast) {}
+
+  /** The kernel's function, for its signature. */
+  public Function function() {
+    return versions.get(0).program().kernel();
+  }
+}

@@ -1,0 +1,57 @@
+package dev.kilncl.processor.analyse;
+
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Plans a kernel's versions: a fast one, behind one test before the launch, and one that is right
+ * in any launch. A failed test is no fault. It only picks the second, which checks as Java does.
+ */
+public final class PlanVersions {
+  private PlanVersions() {}
+
+  public static Plan run(Program program, KernelSpec kernel) {
+    Terms terms = new Terms();
+    ArrayUse use = ArrayUse.of(program);
+    Layout layout = new Layout(program, kernel, terms);
+    Proofs proofs = BoundValues.run(program, kernel, terms);
+    Program checked = RemoveChecks.run(program, proofs.certain(), kernel);
+
+    Set<Node> safe = proofs.certain();
+    Term test = proofs.hoist(safe);
+    Program fast = RemoveChecks.run(program, safe, kernel);
+    boolean reduces = kernel.reducer() != null;
+    int width = reduces || !Effects.of(fast).canFault(fast.kernel()) ? layout.width() : 1;
+    for (int array : use.touched()) {
+      if (width > 1) {
+        test = terms.and(test, terms.aligned(array));
+      }
+      for (int written : use.written()) {
+        if (written != array && typeOf(program, written).equals(typeOf(program, array))) {
+          test = terms.and(test, terms.disjoint(written, array));
+        }
+      }
+    }
+
+    List<Plan.Version> versions = new ArrayList<>();
+    if (!test.is(0)) {
+      versions.add(new Plan.Version(fast, test, width, true));
+    }
+    if (!test.is(1)) {
+      // A reduction's order must not depend on the version.
+      versions.add(new Plan.Version(checked, terms.constant(1), reduces ? width : 1, false));
+    }
+    return new Plan(kernel, layout.axes(), use, layout.coverage(), List.copyOf(versions));
+  }
+
+  /** Arrays of different element types never overlap. */
+  private static Type typeOf(Program program, int array) {
+    return ((ArrayType) program.kernel().parameters().get(array).type()).element();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.kilncl.processor.analyse;
+
+import dev.kilncl.processor.ir.Expr;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds, both included, on an integer or boolean. They hold in every launch, and may cross in one
+ * that never reaches the expression.
+ *
+ * <p>A bound is <em>tight</em> if it comes from the program's own limits: extents, lengths,
+ * scalars, constants. A bound that only says what a type can hold is as true, but a test before the
+ * launch that relied on it would nearly always fail, and so slow down the whole kernel.
+ *
+ * @param source the arithmetic that computed the value, if any
+ */
+record Range(Term low, Term high, boolean tightLow, boolean tightHigh, @Nullable Source source)
+    implements Value {
+
+  /** An operation, or a meeting of paths, with the arithmetic behind its inputs. */
+  static final class Source {
+    final Expr.@Nullable Operation operation;
+    final List<Source> inputs;
+
+    Source(Expr.@Nullable Operation operation, Range... inputs) {
+      this.operation = operation;
+      this.inputs = Stream.of(inputs).map(Range::source).filter(Objects::nonNull).toList();
+    }
+  }
+
+  Range(Term low, Term high, boolean tightLow, boolean tightHigh) {
+    this(low, high, tightLow, tightHigh, null);
+  }
+
+  static Range exactly(Term value) {
+    return new Range(value, value, true, true);
+  }
+
+  boolean isTight() {
+    return tightLow && tightHigh;
+  }
+
+  /** Whether the value is the same throughout a launch. */
+  boolean isExact() {
+    return low == high;
+  }
+
+  Range from(@Nullable Source newSource) {
+    return new Range(low, high, tightLow, tightHigh, newSource);
+  }
+}

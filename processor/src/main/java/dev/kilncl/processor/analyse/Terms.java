@@ -1,0 +1,226 @@
+package dev.kilncl.processor.analyse;
+
+import dev.kilncl.processor.analyse.Term.Op;
+import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Primitive;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.LongBinaryOperator;
+import java.util.function.Predicate;
+
+/** Makes the terms of one kernel, simplified as far as is known at compile time. */
+public final class Terms {
+  private static final int PROOF_DEPTH = 4;
+
+  private record Key(Op op, List<Long> numbers, List<Term> operands) {}
+
+  private final Map<Key, Term> known = new HashMap<>();
+
+  public Term constant(long value) {
+    return known.computeIfAbsent(
+        new Key(Op.CONST, List.of(value), List.of()),
+        key -> new Term(Op.CONST, key.numbers(), List.of(), value, value));
+  }
+
+  Term extent(int parameter, Primitive type) {
+    return input(Op.EXTENT, 1, type.max(), parameter);
+  }
+
+  Term scalar(int parameter, Primitive type) {
+    return input(Op.SCALAR, type.min(), type.max(), parameter);
+  }
+
+  Term length(Origin array) {
+    return input(Op.LENGTH, 0, Integer.MAX_VALUE, ((Origin.Argument) array).parameter());
+  }
+
+  Term aligned(int parameter) {
+    return input(Op.ALIGNED, 0, 1, parameter);
+  }
+
+  Term disjoint(int first, int second) {
+    return input(Op.DISJOINT, 0, 1, Math.min(first, second), Math.max(first, second));
+  }
+
+  private Term input(Op op, long min, long max, long... numbers) {
+    return known.computeIfAbsent(
+        new Key(op, Arrays.stream(numbers).boxed().toList(), List.of()),
+        key -> new Term(op, key.numbers(), List.of(), min, max));
+  }
+
+  private Term make(Op op, long min, long max, Term... operands) {
+    if (min == max) {
+      return constant(min);
+    }
+    return known.computeIfAbsent(
+        new Key(op, List.of(), List.of(operands)),
+        key -> new Term(op, List.of(), key.operands(), min, max));
+  }
+
+  /** Makes a term whose extremes lie where both operands are extreme. */
+  private Term corners(Op op, Term a, Term b, LongBinaryOperator function) {
+    long[] values = {
+      function.applyAsLong(a.min(), b.min()), function.applyAsLong(a.min(), b.max()),
+      function.applyAsLong(a.max(), b.min()), function.applyAsLong(a.max(), b.max())
+    };
+    Arrays.sort(values);
+    return make(op, values[0], values[3], a, b);
+  }
+
+  private static LongBinaryOperator clamped(BinaryOperator<BigInteger> exact) {
+    return (a, b) -> {
+      BigInteger value = exact.apply(BigInteger.valueOf(a), BigInteger.valueOf(b));
+      if (value.bitLength() < Long.SIZE) {
+        return value.longValue();
+      }
+      return value.signum() > 0 ? Long.MAX_VALUE : Long.MIN_VALUE;
+    };
+  }
+
+  Term add(Term a, long b) {
+    return add(a, constant(b));
+  }
+
+  Term add(Term a, Term b) {
+    if (a.isConstant() && !b.isConstant()) {
+      return add(b, a);
+    } else if (b.is(0)) {
+      return a;
+    } else if (b.isConstant() && isSmall(b) && offset(a) != 0) {
+      return add(base(a), offset(a) + b.min());
+    }
+    return corners(Op.ADD, a, b, clamped(BigInteger::add));
+  }
+
+  Term sub(Term a, Term b) {
+    if (b.isConstant() && isSmall(b)) {
+      return add(a, -b.min());
+    } else if (base(a) == base(b)) {
+      return constant(offset(a) - offset(b));
+    }
+    return corners(Op.SUB, a, b, clamped(BigInteger::subtract));
+  }
+
+  Term mul(Term a, Term b) {
+    if (a.is(1) || b.is(1)) {
+      return a.is(1) ? b : a;
+    }
+    return corners(Op.MUL, a, b, clamped(BigInteger::multiply));
+  }
+
+  /** Divides by {@code max(b, 1)}: no proof needs a divisor that is not positive. */
+  Term div(Term a, Term b) {
+    Term divisor = max(b, constant(1));
+    return divisor.is(1) ? a : corners(Op.DIV, a, divisor, (x, y) -> x / y);
+  }
+
+  /** Shifts by a distance that is first clamped to what a {@code long} allows. */
+  Term shr(Term a, Term b) {
+    Term distance = min(max(b, constant(0)), constant(Long.SIZE - 1));
+    return distance.is(0) ? a : corners(Op.SHR, a, distance, (x, y) -> x >> y);
+  }
+
+  Term wrap(Term a) {
+    if (a.isConstant()) {
+      return constant((int) a.min());
+    }
+    boolean isInt = a.min() >= Integer.MIN_VALUE && a.max() <= Integer.MAX_VALUE;
+    return isInt ? a : make(Op.WRAP, Integer.MIN_VALUE, Integer.MAX_VALUE, a);
+  }
+
+  Term min(Term a, Term b) {
+    if (atMost(a, b, PROOF_DEPTH)) {
+      return a;
+    }
+    return atMost(b, a, PROOF_DEPTH) ? b : corners(Op.MIN, a, b, Math::min);
+  }
+
+  Term max(Term a, Term b) {
+    if (atMost(b, a, PROOF_DEPTH)) {
+      return a;
+    }
+    return atMost(a, b, PROOF_DEPTH) ? b : corners(Op.MAX, a, b, Math::max);
+  }
+
+  Term le(Term a, Term b) {
+    if (atMost(a, b, PROOF_DEPTH)) {
+      return constant(1);
+    }
+    boolean never = a.min() > b.max() || (base(a) == base(b) && offset(a) > offset(b));
+    return never ? constant(0) : make(Op.LE, 0, 1, a, b);
+  }
+
+  Term le(long a, Term b) {
+    return le(constant(a), b);
+  }
+
+  Term le(Term a, long b) {
+    return le(a, constant(b));
+  }
+
+  Term eq(Term a, Term b) {
+    if (a == b) {
+      return constant(1);
+    }
+    return le(a, b).is(0) || le(b, a).is(0) ? constant(0) : make(Op.EQ, 0, 1, a, b);
+  }
+
+  Term select(Term condition, Term whenTrue, Term whenFalse) {
+    if (condition.isConstant() || whenTrue == whenFalse) {
+      return condition.is(0) ? whenFalse : whenTrue;
+    }
+    long min = Math.min(whenTrue.min(), whenFalse.min());
+    long max = Math.max(whenTrue.max(), whenFalse.max());
+    return make(Op.SELECT, min, max, condition, whenTrue, whenFalse);
+  }
+
+  Term and(Term a, Term b) {
+    return min(a, b);
+  }
+
+  Term or(Term a, Term b) {
+    return max(a, b);
+  }
+
+  Term implies(Term premise, Term conclusion) {
+    return premise.is(1) ? conclusion : le(premise, conclusion);
+  }
+
+  /** Whether {@code a <= b} in every launch, as far as a short search can tell. */
+  private static boolean atMost(Term a, Term b, int depth) {
+    if (a.max() <= b.min() || (base(a) == base(b) && offset(a) <= offset(b))) {
+      return true;
+    } else if (depth == 0 || a.min() > b.max()) {
+      return false;
+    }
+    Predicate<Term> belowB = part -> atMost(part, b, depth - 1);
+    Predicate<Term> aboveA = part -> atMost(a, part, depth - 1);
+    return (a.op() == Op.MIN && a.operands().stream().anyMatch(belowB))
+        || (a.op() == Op.MAX && a.operands().stream().allMatch(belowB))
+        || (b.op() == Op.MAX && b.operands().stream().anyMatch(aboveA))
+        || (b.op() == Op.MIN && b.operands().stream().allMatch(aboveA));
+  }
+
+  /** Whether sums of a few such terms are never clamped, and so obey algebra. */
+  private static boolean isSmall(Term term) {
+    return term.min() > -(1L << 60) && term.max() < 1L << 60;
+  }
+
+  /** The constant in {@code base + constant}, or 0 for a term of another shape. */
+  private static long offset(Term term) {
+    boolean isOffset =
+        term.op() == Op.ADD
+            && isSmall(term)
+            && term.operands().get(1).isConstant()
+            && isSmall(term.operands().get(1));
+    return isOffset ? term.operands().get(1).min() : 0;
+  }
+
+  private static Term base(Term term) {
+    return offset(term) == 0 ? term : term.operands().get(0);
+  }
+}

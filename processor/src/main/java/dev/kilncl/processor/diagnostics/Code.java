@@ -1,0 +1,48 @@
+package dev.kilncl.processor.diagnostics;
+
+import java.util.Locale;
+
+/** Every diagnostic, with its cure. A number keeps its meaning for good. */
+public enum Code {
+  INTERNAL(0, "This is a fault in Kiln: please report it with this kernel's source."),
+  NOT_STATIC(1, "Make it a static method with a body."),
+  HIDDEN(2, "Its launcher must be able to name it: use a top-level or member class, not private."),
+  INDICES(3, "Start the parameters with one to three '@Index int' or '@Index long'."),
+  PARAMETER_TYPE(4, "Pass primitives, or arrays of them."),
+  RESULT(5, "Return void, or a primitive that 'reduce' can fold."),
+  GENERIC_OR_THROWS(6, "Use concrete types, and throw no checked exception."),
+  LAUNCHER_CLASH(7, "Rename one of them."),
+  STRAY_INDEX(8, "Annotate the method with @Kernel, or remove @Index."),
+  COMPILER(9, "Compile the classes that hold kernels with javac."),
+  STRING(10, "Keep text on the host, and pass a char[] or byte[]."),
+  OBJECT(11, "Use primitives and arrays of them."),
+  BOXING(12, "Use the primitive type."),
+  RECURSION(13, "Devices have no call stack: write a loop."),
+  FIELD(14, "Make it a compile-time constant, or pass its value as a parameter."),
+  TRY(15, "Test for the condition instead. A fault ends the launch and reaches its caller."),
+  SYNCHRONIZED(16, "Write each element from one index only, or fold values with 'reduce'."),
+  ARRAY_CREATION(17, "Allocate the array on the host, and pass it as a parameter."),
+  FOREIGN_CALL(18, "Move the method into the kernel's top-level class."),
+  UNSUPPORTED(19, "Do this on the host, and pass the result as a parameter."),
+  TOO_LARGE(20, "Split the kernel, or replace repeated calls by a loop."),
+  OUTPUT(21, "Check that the class output can be written."),
+  NO_RUNTIME(22, "Put kiln-runtime on the class path, or require the module dev.kilncl.runtime.");
+
+  private final int number;
+  private final String cure;
+
+  Code(int number, String cure) {
+    this.number = number;
+    this.cure = cure;
+  }
+
+  /** The code as users see it, such as {@code KILN012}. */
+  public String id() {
+    return String.format(Locale.ROOT, "KILN%03d", number);
+  }
+
+  /** The whole message, given a sentence without its full stop that says what is wrong. */
+  public String message(String problem) {
+    return "[" + id() + "] " + problem + ". " + cure;
+  }
+}

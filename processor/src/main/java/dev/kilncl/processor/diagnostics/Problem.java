@@ -1,0 +1,10 @@
+package dev.kilncl.processor.diagnostics;
+
+import dev.kilncl.processor.ir.Position;
+
+/**
+ * Something that is wrong in code that a kernel reaches.
+ *
+ * @param text a sentence without its full stop
+ */
+public record Problem(Code code, String text, Position position) {}

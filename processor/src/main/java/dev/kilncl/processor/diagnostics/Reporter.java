@@ -1,0 +1,50 @@
+package dev.kilncl.processor.diagnostics;
+
+import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
+import dev.kilncl.processor.ir.Position;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import javax.tools.Diagnostic;
+
+/** Prints diagnostics at their place in the source, also after javac has lowered the trees. */
+public final class Reporter {
+  private final Trees trees;
+
+  // By identity, because one line can hold many trees.
+  private final Map<Position, TreePath> places = new IdentityHashMap<>();
+
+  private final Set<Position> reported = new HashSet<>();
+  private boolean hasErrors;
+
+  public Reporter(Trees trees) {
+    this.trees = trees;
+  }
+
+  /** Remembers the tree that a position was made for. */
+  public void locate(Position position, TreePath place) {
+    places.put(position, place);
+  }
+
+  public boolean hasErrors() {
+    return hasErrors;
+  }
+
+  /**
+   * Reports the first problem of a line, at {@code fallback} if that is in no source file. The
+   * others are mostly its consequences, or the same problem reached from another kernel.
+   */
+  public void report(Problem problem, TreePath fallback) {
+    if (reported.add(problem.position())) {
+      report(problem.code(), problem.text(), places.getOrDefault(problem.position(), fallback));
+    }
+  }
+
+  public void report(Code code, String text, TreePath place) {
+    hasErrors = true;
+    trees.printMessage(
+        Diagnostic.Kind.ERROR, code.message(text), place.getLeaf(), place.getCompilationUnit());
+  }
+}

@@ -1,0 +1,112 @@
+package dev.kilncl.processor.ir;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An expression. Only {@link Sequence} and {@link Call} change anything; checks may fault. */
+public sealed interface Expr extends Node {
+  Type type();
+
+  /** The type of an expression that is known to be primitive. */
+  default Primitive primitive() {
+    return (Primitive) type();
+  }
+
+  /**
+   * A constant.
+   *
+   * @param bits a discrete value itself, or the bits of a floating value widened to {@code double}
+   */
+  record Constant(Primitive type, long bits) implements Expr {
+    public static final Constant TRUE = new Constant(Primitive.BOOLEAN, 1);
+    public static final Constant FALSE = new Constant(Primitive.BOOLEAN, 0);
+
+    /** Stands for the value of an expression of type {@code void}. */
+    public static final Constant NOTHING = new Constant(Primitive.VOID, 0);
+
+    public static Constant of(int value) {
+      return new Constant(Primitive.INT, value);
+    }
+
+    /** Rounds {@code value} to a floating type. */
+    public static Constant floating(Primitive type, double value) {
+      double rounded = type == Primitive.FLOAT ? (double) (float) value : value;
+      return new Constant(type, Double.doubleToLongBits(rounded));
+    }
+
+    /** The value of a constant of floating type. */
+    public double floatingValue() {
+      return Double.longBitsToDouble(bits);
+    }
+  }
+
+  /** The current value of a variable. */
+  record Read(Variable variable) implements Expr {
+    @Override
+    public Type type() {
+      return variable.type();
+    }
+  }
+
+  /** Java's cast between numeric types. */
+  record Convert(Primitive type, Expr operand) implements Expr {}
+
+  /**
+   * An operator or library function, which never faults.
+   *
+   * @param fits whether integer arithmetic is proved not to overflow here
+   */
+  record Operation(Operator operator, Primitive type, List<Expr> operands, boolean fits)
+      implements Expr {
+    public Expr left() {
+      return operands.get(0);
+    }
+
+    public Expr right() {
+      return operands.get(1);
+    }
+  }
+
+  /** Gives a divisor's value, and faults if that is zero. */
+  record NonZero(Expr divisor, Position check) implements Expr {
+    @Override
+    public Type type() {
+      return divisor.type();
+    }
+  }
+
+  /** Evaluates the condition and then only one side. Also stands for {@code &&} and {@code ||}. */
+  record Conditional(Type type, Expr condition, Expr whenTrue, Expr whenFalse) implements Expr {}
+
+  /**
+   * Reads an element.
+   *
+   * @param check where a bad index faults, or null if the index is not checked
+   */
+  record Load(Expr array, Expr index, @Nullable Position check) implements Expr {
+    @Override
+    public Type type() {
+      return ((ArrayType) array.type()).element();
+    }
+  }
+
+  /** The length of an array. */
+  record Length(Expr array) implements Expr {
+    @Override
+    public Type type() {
+      return Primitive.INT;
+    }
+  }
+
+  /** Calls the function with this id. */
+  record Call(String function, Type type, List<Expr> arguments, Position position)
+      implements Expr {}
+
+  /** Runs statements, which never jump out of it, and then evaluates {@code value}. */
+  record Sequence(List<Stmt> statements, Expr value) implements Expr {
+    @Override
+    public Type type() {
+      return value.type();
+    }
+  }
+}

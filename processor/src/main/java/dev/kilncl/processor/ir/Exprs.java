@@ -1,0 +1,144 @@
+package dev.kilncl.processor.ir;
+
+import dev.kilncl.processor.ir.Expr.Constant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds expressions, folding those that Java calls constant (JLS 15.29). Case labels need that,
+ * and it keeps {@code (float) Math.PI} from asking the device for doubles.
+ */
+public final class Exprs {
+  private Exprs() {}
+
+  /** Casts a number to {@code type}, and leaves any other value alone. */
+  public static Expr convert(Expr value, Type type) {
+    if (!(type instanceof Primitive to)
+        || !(value.type() instanceof Primitive from)
+        || from == to) {
+      return value;
+    }
+    return value instanceof Constant constant ? cast(constant, to) : new Expr.Convert(to, value);
+  }
+
+  /** Applies an operator whose result is a boolean or has the first operand's type. */
+  public static Expr apply(Operator operator, Expr... operands) {
+    Primitive type = operator.isComparison() ? Primitive.BOOLEAN : operands[0].primitive();
+    return apply(operator, type, List.of(operands));
+  }
+
+  public static Expr apply(Operator operator, Primitive type, List<Expr> operands) {
+    if (operands.stream().allMatch(Constant.class::isInstance)) {
+      Constant a = (Constant) operands.get(0);
+      Constant b = (Constant) operands.get(operands.size() - 1);
+      Constant folded =
+          a.type().isFloating()
+              ? fold(operator, a.type(), a.floatingValue(), b.floatingValue())
+              : fold(operator, a.type(), a.bits(), b.bits());
+      if (folded != null) {
+        return folded;
+      }
+    }
+    return new Expr.Operation(operator, type, operands, false);
+  }
+
+  /** Checks an integer divisor, unless it is a constant that cannot fail. */
+  public static Expr divisor(Expr value, Position position) {
+    boolean safe = value.primitive().isFloating() || (value instanceof Constant c && c.bits() != 0);
+    return safe ? value : new Expr.NonZero(value, position);
+  }
+
+  public static Expr conditional(Expr condition, Expr whenTrue, Expr whenFalse) {
+    if (condition instanceof Constant constant) {
+      return constant.bits() != 0 ? whenTrue : whenFalse;
+    }
+    Type type = whenTrue.type().join(whenFalse.type());
+    return new Expr.Conditional(type, condition, whenTrue, whenFalse);
+  }
+
+  /** Whether evaluating twice in a row costs nothing and gives the same value. */
+  public static boolean isLeaf(Expr value) {
+    return value instanceof Constant || value instanceof Expr.Read;
+  }
+
+  private static Constant cast(Constant value, Primitive to) {
+    if (value.type().isFloating()) {
+      double x = value.floatingValue();
+      return to.isFloating()
+          ? Constant.floating(to, x)
+          : wrap(to, to == Primitive.LONG ? (long) x : (int) x);
+    }
+    long x = value.bits();
+    return switch (to) {
+      // Going through double would round twice.
+      case FLOAT -> Constant.floating(to, (float) x);
+      case DOUBLE -> Constant.floating(to, (double) x);
+      default -> wrap(to, x);
+    };
+  }
+
+  private static Constant wrap(Primitive type, long x) {
+    return new Constant(
+        type,
+        switch (type) {
+          case BOOLEAN -> x & 1;
+          case BYTE -> (byte) x;
+          case SHORT -> (short) x;
+          case CHAR -> (char) x;
+          case INT -> (int) x;
+          default -> x;
+        });
+  }
+
+  private static @Nullable Constant fold(Operator operator, Primitive type, long a, long b) {
+    int shift = (int) b & (type.bytes() * 8 - 1);
+    return switch (operator) {
+      case ADD -> wrap(type, a + b);
+      case SUBTRACT -> wrap(type, a - b);
+      case MULTIPLY -> wrap(type, a * b);
+      case DIVIDE -> wrap(type, a / b);
+      case REMAINDER -> wrap(type, a % b);
+      case NEGATE -> wrap(type, -a);
+      case AND -> wrap(type, a & b);
+      case OR -> wrap(type, a | b);
+      case XOR -> wrap(type, a ^ b);
+      case NOT -> wrap(type, ~a);
+      case SHIFT_LEFT -> wrap(type, a << shift);
+      case SHIFT_RIGHT -> wrap(type, a >> shift);
+      case SHIFT_RIGHT_UNSIGNED ->
+          wrap(type, (type == Primitive.INT ? a & 0xffffffffL : a) >>> shift);
+      default -> compare(operator, a < b, a == b, a > b);
+    };
+  }
+
+  // A double has more than twice a float's digits, so rounding its result to float is exact.
+  private static @Nullable Constant fold(Operator operator, Primitive type, double a, double b) {
+    return switch (operator) {
+      case ADD -> Constant.floating(type, a + b);
+      case SUBTRACT -> Constant.floating(type, a - b);
+      case MULTIPLY -> Constant.floating(type, a * b);
+      case DIVIDE -> Constant.floating(type, a / b);
+      case REMAINDER -> Constant.floating(type, a % b);
+      case NEGATE -> Constant.floating(type, -a);
+      case SQRT -> Constant.floating(type, Math.sqrt(a));
+      default -> compare(operator, a < b, a == b, a > b);
+    };
+  }
+
+  private static @Nullable Constant compare(
+      Operator operator, boolean less, boolean equal, boolean greater) {
+    return switch (operator) {
+      case EQUAL -> truth(equal);
+      case NOT_EQUAL -> truth(!equal);
+      case LESS -> truth(less);
+      case LESS_OR_EQUAL -> truth(less || equal);
+      case GREATER -> truth(greater);
+      case GREATER_OR_EQUAL -> truth(greater || equal);
+      default -> null;
+    };
+  }
+
+  private static Constant truth(boolean value) {
+    return value ? Constant.TRUE : Constant.FALSE;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.kilncl.processor.ir;
+
+/**
+ * What an {@link Expr.Operation} computes: exactly what the Java operator or library method of the
+ * same name does, for the type of its first operand. Operands are already promoted, and a divisor
+ * is not zero.
+ */
+public enum Operator {
+  ADD,
+  SUBTRACT,
+  MULTIPLY,
+  DIVIDE,
+  REMAINDER,
+  NEGATE,
+  AND,
+  OR,
+  XOR,
+  /** Both {@code !} and {@code ~}. */
+  NOT,
+  SHIFT_LEFT,
+  SHIFT_RIGHT,
+  SHIFT_RIGHT_UNSIGNED,
+  EQUAL,
+  NOT_EQUAL,
+  LESS,
+  LESS_OR_EQUAL,
+  GREATER,
+  GREATER_OR_EQUAL,
+  /** Whether an index, the first operand, is outside an array of the second's length. */
+  IS_OUTSIDE,
+
+  MIN,
+  MAX,
+  ABS,
+  SIGNUM,
+  COMPARE,
+  FLOOR_DIV,
+  FLOOR_MOD,
+
+  FLOOR,
+  CEIL,
+  RINT,
+  ROUND,
+  COPY_SIGN,
+  FMA,
+  SQRT,
+  IS_NAN,
+  IS_INFINITE,
+  IS_FINITE,
+
+  CBRT,
+  EXP,
+  EXPM1,
+  LOG,
+  LOG10,
+  LOG1P,
+  POW,
+  HYPOT,
+  SIN,
+  COS,
+  TAN,
+  ASIN,
+  ACOS,
+  ATAN,
+  ATAN2,
+  SINH,
+  COSH,
+  TANH;
+
+  public boolean isComparison() {
+    return compareTo(EQUAL) >= 0 && compareTo(GREATER_OR_EQUAL) <= 0;
+  }
+
+  public boolean isShift() {
+    return this == SHIFT_LEFT || this == SHIFT_RIGHT || this == SHIFT_RIGHT_UNSIGNED;
+  }
+}

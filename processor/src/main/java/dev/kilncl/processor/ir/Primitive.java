@@ -1,0 +1,64 @@
+package dev.kilncl.processor.ir;
+
+import java.util.Locale;
+
+/** Java's primitive types, and {@code void}. */
+public enum Primitive implements Type {
+  VOID(0, 0, 0),
+  BOOLEAN(1, 0, 1),
+  BYTE(1, Byte.MIN_VALUE, Byte.MAX_VALUE),
+  SHORT(2, Short.MIN_VALUE, Short.MAX_VALUE),
+  CHAR(2, Character.MIN_VALUE, Character.MAX_VALUE),
+  INT(4, Integer.MIN_VALUE, Integer.MAX_VALUE),
+  LONG(8, Long.MIN_VALUE, Long.MAX_VALUE),
+  FLOAT(4, 0, 0),
+  DOUBLE(8, 0, 0);
+
+  private final int bytes;
+  private final long min;
+  private final long max;
+
+  Primitive(int bytes, long min, long max) {
+    this.bytes = bytes;
+    this.min = min;
+    this.max = max;
+  }
+
+  public int bytes() {
+    return bytes;
+  }
+
+  /** The smallest value of a discrete type. */
+  public long min() {
+    return min;
+  }
+
+  /** The largest value of a discrete type. */
+  public long max() {
+    return max;
+  }
+
+  public boolean isFloating() {
+    return this == FLOAT || this == DOUBLE;
+  }
+
+  /** Whether the values are whole numbers, counting {@code boolean} as 0 and 1. */
+  public boolean isDiscrete() {
+    return min < max;
+  }
+
+  /** Unary numeric promotion (JLS 5.6). */
+  public Primitive promoted() {
+    return this == BYTE || this == SHORT || this == CHAR ? INT : this;
+  }
+
+  /** Binary numeric promotion (JLS 5.6). */
+  public Primitive promotedWith(Primitive other) {
+    return promoted().compareTo(other.promoted()) >= 0 ? promoted() : other.promoted();
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

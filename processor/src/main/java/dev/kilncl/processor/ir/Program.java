@@ -1,0 +1,69 @@
+package dev.kilncl.processor.ir;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * A kernel's function and all that it calls, without recursion.
+ *
+ * @param functions by id, each after those that it calls, and so the kernel's last
+ */
+public record Program(Map<String, Function> functions) {
+  /** Collects what {@code root} reaches in {@code candidates}. */
+  public static Program reachableFrom(Function root, Map<String, Function> candidates) {
+    Map<String, Function> functions = new LinkedHashMap<>();
+    collect(root, candidates, functions);
+    return new Program(Collections.unmodifiableMap(functions));
+  }
+
+  private static void collect(
+      Function function, Map<String, Function> candidates, Map<String, Function> functions) {
+    for (Expr.Call call : Nodes.find(Expr.Call.class, function.body())) {
+      if (!functions.containsKey(call.function())) {
+        collect(requireNonNull(candidates.get(call.function())), candidates, functions);
+      }
+    }
+    functions.put(function.id(), function);
+  }
+
+  public Function kernel() {
+    return functions.values().stream().reduce((first, second) -> second).orElseThrow();
+  }
+
+  public Function callee(Expr.Call call) {
+    return requireNonNull(functions.get(call.function()));
+  }
+
+  /** Applies a pass to each function, callees first. */
+  public Program map(UnaryOperator<Function> pass) {
+    Map<String, Function> mapped = new LinkedHashMap<>();
+    functions.forEach((id, function) -> mapped.put(id, pass.apply(function)));
+    return new Program(Collections.unmodifiableMap(mapped));
+  }
+
+  /** Finds the nodes of one kind in all functions. */
+  public <T extends Node> List<T> find(Class<T> kind) {
+    return functions.values().stream().flatMap(f -> Nodes.find(kind, f.body()).stream()).toList();
+  }
+
+  /** Counts the nodes that a driver sees after inlining every call, up to 2^31. */
+  public long inlinedSize() {
+    Map<String, Long> sizes = new HashMap<>();
+    long size = 0;
+    for (Function function : functions.values()) {
+      size = 0;
+      for (Node node : Nodes.find(Node.class, function.body())) {
+        size += node instanceof Expr.Call call ? sizes.getOrDefault(call.function(), 0L) + 1 : 1;
+      }
+      size = Math.min(size, 1L << 31);
+      sizes.put(function.id(), size);
+    }
+    return size;
+  }
+}

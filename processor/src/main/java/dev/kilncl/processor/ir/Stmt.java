@@ -1,0 +1,62 @@
+package dev.kilncl.processor.ir;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement. */
+public sealed interface Stmt extends Node {
+  /** Says which source line the following statements come from, and does nothing. */
+  record Line(Position position) implements Stmt {}
+
+  /** Brings a variable into scope, up to the end of the enclosing list of statements. */
+  record Declare(Variable variable, @Nullable Expr value) implements Stmt {}
+
+  /** Sets a variable. */
+  record Assign(Variable variable, Expr value) implements Stmt {}
+
+  /**
+   * Writes an element. The index is checked after the value is evaluated (JLS 15.26.1).
+   *
+   * @param check where a bad index faults, or null if the index is not checked
+   */
+  record Store(Expr array, Expr index, Expr value, @Nullable Position check) implements Stmt {}
+
+  /** Evaluates an expression and drops its value. */
+  record Evaluate(Expr value) implements Stmt {}
+
+  /** Runs one of two lists of statements. */
+  record If(Expr condition, List<Stmt> whenTrue, List<Stmt> whenFalse) implements Stmt {}
+
+  /**
+   * Repeats test, body and update while the test holds.
+   *
+   * @param testsFirst false for a {@code do} loop, which skips the first test
+   */
+  record Loop(Label label, boolean testsFirst, Expr test, List<Stmt> body, List<Stmt> update)
+      implements Stmt {}
+
+  /** A scope, which a {@link Break} can leave. */
+  record Block(Label label, List<Stmt> body) implements Stmt {}
+
+  /** Jumps to the case for an {@code int}, and falls through the cases after it. */
+  record Switch(Label label, Expr selector, List<Case> cases) implements Stmt {}
+
+  /** One entry into a {@link Switch}. Its variables stay in scope in later cases. */
+  record Case(List<Integer> keys, boolean isDefault, List<Stmt> body) {}
+
+  /** Leaves an enclosing loop, block or switch. */
+  record Break(Label label) implements Stmt {}
+
+  /** Goes on with the update of an enclosing loop. */
+  record Continue(Label label) implements Stmt {}
+
+  /** Leaves the function. */
+  record Return(@Nullable Expr value) implements Stmt {}
+
+  /**
+   * Ends the work-item with an exception.
+   *
+   * @param details the {@code int}s that the exception's message shows
+   */
+  record Fault(Site site, List<Expr> details) implements Stmt {}
+}

@@ -1,0 +1,10 @@
+/**
+ * The intermediate representation: typed, structured, immutable, and free of javac's types.
+ *
+ * <p>Everything means what it means in Java. Operands are evaluated from left to right, each
+ * completely before the next. Nothing is implicit: every conversion and every check is a node.
+ */
+@NullMarked
+package dev.kilncl.processor.ir;
+
+import org.jspecify.annotations.NullMarked;

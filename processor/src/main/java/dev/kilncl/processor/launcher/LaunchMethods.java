@@ -1,0 +1,101 @@
+package dev.kilncl.processor.launcher;
+
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.NameAllocator;
+import com.palantir.javapoet.TypeName;
+import dev.kilncl.processor.signature.ElementNames;
+import dev.kilncl.processor.signature.KernelMethod;
+import dev.kilncl.processor.signature.SignatureReader;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+
+/** Writes the launcher's methods for one kernel: for Java arrays, and for device arrays. */
+final class LaunchMethods {
+  private LaunchMethods() {}
+
+  static List<MethodSpec> of(KernelMethod kernel, int number) {
+    ExecutableElement element = kernel.element();
+    if (!kernel.isValid() && !isNameable(element)) {
+      return List.of();
+    }
+    boolean hasDeviceForm =
+        element.getParameters().stream()
+            .map(VariableElement::asType)
+            .anyMatch(type -> !RuntimeTypes.onDevice(type).equals(TypeName.get(type)));
+    return hasDeviceForm
+        ? List.of(method(kernel, number, false), method(kernel, number, true))
+        : List.of(method(kernel, number, false));
+  }
+
+  private static boolean isNameable(ExecutableElement method) {
+    return Stream.concat(
+            Stream.of(method.getReturnType()), method.getParameters().stream().map(Element::asType))
+        .map(SignatureReader::innermost)
+        .allMatch(
+            type ->
+                type.getKind() == TypeKind.DECLARED
+                    ? !SignatureReader.isPrivate(ElementNames.declaration(type))
+                        && method.getTypeParameters().isEmpty()
+                    : type.getKind() != TypeKind.TYPEVAR);
+  }
+
+  private static MethodSpec method(KernelMethod kernel, int number, boolean onDevice) {
+    ExecutableElement element = kernel.element();
+    boolean reduces = element.getReturnType().getKind() != TypeKind.VOID;
+    TypeName result = TypeName.get(element.getReturnType());
+    MethodSpec.Builder method =
+        MethodSpec.methodBuilder(kernel.spec().name())
+            .returns(result)
+            .varargs(element.isVarArgs() && !onDevice)
+            .addJavadoc(
+                onDevice && !reduces
+                    ? "Enqueues {@code $L} on device arrays, and returns.\n\n"
+                    : "Runs {@code $L} for every index, and waits.\n\n",
+                ElementNames.display(element));
+    if (element.getModifiers().contains(Modifier.PUBLIC)) {
+      method.addModifiers(Modifier.PUBLIC);
+    }
+
+    NameAllocator names = new NameAllocator();
+    CodeBlock.Builder arguments = CodeBlock.builder();
+    int position = 0;
+    for (VariableElement parameter : element.getParameters()) {
+      TypeMirror type = parameter.asType();
+      String original = parameter.getSimpleName().toString();
+      boolean isIndex = position++ < kernel.spec().indexCount();
+      String name = names.newName(isIndex ? original + "Extent" : original);
+      method.addParameter(onDevice ? RuntimeTypes.onDevice(type) : TypeName.get(type), name);
+      method.addJavadoc(
+          isIndex
+              ? "@param $L how many values {@code $L} takes\n"
+              : "@param $L the kernel's {@code $L}\n",
+          name,
+          original);
+      String setter = isIndex ? "extent" : type.getKind() == TypeKind.ARRAY ? "array" : "scalar";
+      arguments.add("$Z.$L($N)", setter, name);
+    }
+    if (reduces) {
+      method.addJavadoc("@return the kernel's results, folded\n");
+    }
+    if (!kernel.isValid()) {
+      return method.addStatement("throw new $T()", UnsupportedOperationException.class).build();
+    }
+
+    String launch = names.newName("launch");
+    method.beginControlFlow(
+        "try ($T $N = this.kiln$$launchpad.prepare($L))", RuntimeTypes.ONE_LAUNCH, launch, number);
+    if (reduces) {
+      method.addStatement("return ($T) $N$L.reduce()", result, launch, arguments.build());
+    } else {
+      method.addStatement("$N$L.run()", launch, arguments.build());
+    }
+    return method.endControlFlow().build();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.kilncl.processor.lower;
+
+import dev.kilncl.processor.analyse.Plan;
+import dev.kilncl.processor.ir.Site;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Lowers the kernels of a class and groups them into programs. Every build has a fixed cost, so
+ * small kernels share one; but a first launch should not wait for a whole large class.
+ */
+public final class LowerClass {
+  private static final int MAX_KERNELS_PER_PROGRAM = 6;
+  private static final int MAX_PROGRAM_SIZE = 3000;
+
+  /** A program that still has room. */
+  private static final class Open {
+    final ProgramBuilder builder;
+    final int number;
+    int kernels;
+    long size;
+
+    Open(ProgramBuilder builder, int number) {
+      this.builder = builder;
+      this.number = number;
+    }
+  }
+
+  private LowerClass() {}
+
+  public static LoweredClass run(List<Plan> plans) {
+    Map<Site, Integer> sites = new LinkedHashMap<>();
+    List<ProgramBuilder> builders = new ArrayList<>();
+    Map<Needs, Open> open = new HashMap<>();
+    List<LoweredClass.Kernel> kernels = new ArrayList<>();
+    for (Plan plan : plans) {
+      Needs needs = Needs.of(plan);
+      long size = plan.versions().get(0).program().inlinedSize();
+      Open program = open.get(needs);
+      if (program == null
+          || program.kernels == MAX_KERNELS_PER_PROGRAM
+          || program.size + size > MAX_PROGRAM_SIZE) {
+        program = new Open(new ProgramBuilder(needs, sites), builders.size());
+        builders.add(program.builder);
+        open.put(needs, program);
+      }
+      program.kernels++;
+      program.size += size;
+      List<Entry> entries = new ArrayList<>();
+      for (Plan.Version version : plan.versions()) {
+        entries.add(WriteEntry.run(plan, version, program.builder));
+      }
+      kernels.add(new LoweredClass.Kernel(plan, program.number, List.copyOf(entries)));
+    }
+    return new LoweredClass(
+        builders.stream().map(ProgramBuilder::build).toList(),
+        List.copyOf(sites.keySet()),
+        List.copyOf(kernels));
+  }
+}

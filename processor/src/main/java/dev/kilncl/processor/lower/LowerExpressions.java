@@ -1,0 +1,91 @@
+package dev.kilncl.processor.lower;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kilncl.processor.analyse.Effects;
+import dev.kilncl.processor.c.CExpr;
+import dev.kilncl.processor.c.Namer;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the pure expressions of one function into C. */
+final class LowerExpressions {
+  private final ProgramBuilder program;
+  private final Effects effects;
+  private final Map<String, String> callees;
+  private final Namer names;
+  private final Map<Variable, String> variables = new HashMap<>();
+  private @Nullable String fault;
+
+  /** Takes the C names of the functions, by id, that expressions may call. */
+  LowerExpressions(
+      ProgramBuilder program, Effects effects, Map<String, String> callees, Namer names) {
+    this.program = program;
+    this.effects = effects;
+    this.callees = callees;
+    this.names = names;
+  }
+
+  String name(Variable variable) {
+    return variables.computeIfAbsent(variable, unused -> names.name(variable.name()));
+  }
+
+  /** The parameter through which a function that can fault tells its caller. */
+  String fault() {
+    if (fault == null) {
+      fault = names.name("fault");
+    }
+    return fault;
+  }
+
+  List<CExpr> lower(List<Expr> nodes) {
+    List<CExpr> lowered = new ArrayList<>();
+    nodes.forEach(node -> lowered.add(lower(node)));
+    return lowered;
+  }
+
+  CExpr lower(Expr node) {
+    if (node instanceof Expr.Constant e) {
+      return program.types.literal(e);
+    } else if (node instanceof Expr.Read e) {
+      return CExpr.atom(name(e.variable()));
+    } else if (node instanceof Expr.Convert e) {
+      return program.operations.convert(e, lower(e.operand()));
+    } else if (node instanceof Expr.Operation e) {
+      return program.operations.operate(e, lower(e.operands()));
+    } else if (node instanceof Expr.Conditional e) {
+      return conditional(e);
+    } else if (node instanceof Expr.Load e) {
+      return element(e.array(), e.index());
+    } else if (node instanceof Expr.Length e) {
+      return lower(e.array()).member("length");
+    } else if (node instanceof Expr.Call e) {
+      List<CExpr> arguments = lower(e.arguments());
+      if (effects.faults(e)) {
+        arguments.add(CExpr.atom(fault()));
+      }
+      return new CExpr.Invoke(requireNonNull(callees.get(e.function())), arguments);
+    }
+    throw Nodes.unexpected(node);
+  }
+
+  CExpr element(Expr array, Expr index) {
+    return lower(array).member("data").at(lower(index));
+  }
+
+  private CExpr conditional(Expr.Conditional node) {
+    CExpr condition = lower(node.condition());
+    if (node.whenFalse().equals(Expr.Constant.FALSE)) {
+      return condition.op("&&", lower(node.whenTrue()));
+    } else if (node.whenTrue().equals(Expr.Constant.TRUE)) {
+      return condition.op("||", lower(node.whenFalse()));
+    }
+    return new CExpr.Ternary(condition, lower(node.whenTrue()), lower(node.whenFalse()));
+  }
+}

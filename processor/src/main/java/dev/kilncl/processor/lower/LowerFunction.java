@@ -1,0 +1,229 @@
+package dev.kilncl.processor.lower;
+
+import dev.kilncl.processor.analyse.Effects;
+import dev.kilncl.processor.c.CExpr;
+import dev.kilncl.processor.c.CFunction;
+import dev.kilncl.processor.c.CStmt;
+import dev.kilncl.processor.c.Namer;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Position;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Variable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a function that went through {@link SequenceEffects} into C. A function that faults notes
+ * the site and returns, and so does each of its callers.
+ */
+final class LowerFunction {
+  private final Function function;
+  private final ProgramBuilder program;
+  private final Effects effects;
+  private final Namer names;
+  private final LowerExpressions expressions;
+
+  /** The enclosing loops and switches, innermost first: what C's own jumps can aim at. */
+  private final Deque<Label> breakable = new ArrayDeque<>();
+
+  private final Deque<Label> loops = new ArrayDeque<>();
+  private final Map<Label, String> ends = new HashMap<>();
+  private final Map<Label, String> nexts = new HashMap<>();
+  private int line;
+
+  private LowerFunction(
+      Function function, ProgramBuilder program, Effects effects, Map<String, String> callees) {
+    this.function = function;
+    this.program = program;
+    this.effects = effects;
+    this.names = new Namer(program.names);
+    this.expressions = new LowerExpressions(program, effects, callees, names);
+  }
+
+  static CFunction run(
+      Function function, ProgramBuilder program, Effects effects, Map<String, String> callees) {
+    return new LowerFunction(function, program, effects, callees).lower();
+  }
+
+  /** Names a place in Java source as a stack trace does. */
+  static String describe(Position at) {
+    return at.className() + "." + at.method() + "(" + at.file() + ":" + at.line() + ")";
+  }
+
+  private CFunction lower() {
+    List<CStmt.Define> parameters = new ArrayList<>();
+    function.parameters().forEach(parameter -> parameters.add(define(parameter, null)));
+    List<CStmt> body = lower(function.body());
+    if (effects.canFault(function)) {
+      String type = program.support.use("kiln_fault") + " *";
+      parameters.add(new CStmt.Define(type, expressions.fault(), null));
+    }
+    return new CFunction(
+        function.position().file().isEmpty() ? List.of() : List.of(describe(function.position())),
+        "static inline " + program.types.name(function.result()),
+        "",
+        parameters,
+        body);
+  }
+
+  private CStmt.Define define(Variable variable, @Nullable Expr value) {
+    CExpr lowered = value == null ? null : expressions.lower(value);
+    return new CStmt.Define(
+        program.types.name(variable.type()), expressions.name(variable), lowered);
+  }
+
+  private List<CStmt> lower(List<Stmt> statements) {
+    List<CStmt> out = new ArrayList<>();
+    statements.forEach(statement -> lower(statement, out));
+    return out;
+  }
+
+  private void lower(Stmt node, List<CStmt> out) {
+    if (node instanceof Stmt.Line s) {
+      if (s.position().line() != line) {
+        line = s.position().line();
+        out.add(new CStmt.Comment(s.position().file() + ":" + line));
+      }
+    } else if (node instanceof Stmt.Declare s) {
+      out.add(define(s.variable(), s.value()));
+      passOnFault(s.value(), out);
+    } else if (node instanceof Stmt.Evaluate s) {
+      out.add(new CStmt.Do(expressions.lower(s.value())));
+      passOnFault(s.value(), out);
+    } else if (node instanceof Stmt.Assign s) {
+      out.add(new CStmt.Do(assignment(s)));
+    } else if (node instanceof Stmt.Store s) {
+      out.add(
+          CStmt.assign(expressions.element(s.array(), s.index()), expressions.lower(s.value())));
+    } else if (node instanceof Stmt.If s) {
+      out.add(
+          new CStmt.Branch(
+              expressions.lower(s.condition()), lower(s.whenTrue()), lower(s.whenFalse())));
+    } else if (node instanceof Stmt.Loop s) {
+      loop(null, s, out);
+    } else if (node instanceof Stmt.Block s) {
+      block(s, out);
+    } else if (node instanceof Stmt.Switch s) {
+      select(s, out);
+    } else if (node instanceof Stmt.Break s) {
+      out.add(jump("break", s.label(), breakable, ends, "end"));
+    } else if (node instanceof Stmt.Continue s) {
+      out.add(jump("continue", s.label(), loops, nexts, "next"));
+    } else if (node instanceof Stmt.Return s) {
+      out.add(new CStmt.Jump("return", s.value() == null ? null : expressions.lower(s.value())));
+    } else if (node instanceof Stmt.Fault s) {
+      fault(s, out);
+    } else {
+      throw Nodes.unexpected(node);
+    }
+  }
+
+  private CExpr assignment(Stmt.Assign node) {
+    CExpr target = CExpr.atom(expressions.name(node.variable()));
+    CExpr value = expressions.lower(node.value());
+    if (value instanceof CExpr.Infix update
+        && update.left().equals(target)
+        && Set.of("+", "-", "*", "&", "|", "^").contains(update.operator())) {
+      return update.operator().equals("+") && update.right().equals(CExpr.atom(1))
+          ? new CExpr.Postfix(target, "++")
+          : target.op(update.operator() + "=", update.right());
+    }
+    return target.op("=", value);
+  }
+
+  /** Names are unique in the function, so a block needs no braces. */
+  private void block(Stmt.Block node, List<CStmt> out) {
+    if (node.body().size() == 2
+        && node.body().get(0) instanceof Stmt.Declare counter
+        && counter.value() != null
+        && !effects.faults(counter.value())
+        && node.body().get(1) instanceof Stmt.Loop loop
+        && loop.testsFirst()) {
+      loop(define(counter.variable(), counter.value()), loop, out);
+    } else {
+      out.addAll(lower(node.body()));
+    }
+    target(ends, node.label(), out);
+  }
+
+  private void loop(CStmt.@Nullable Define start, Stmt.Loop node, List<CStmt> out) {
+    breakable.push(node.label());
+    loops.push(node.label());
+    List<CStmt> body = lower(node.body());
+    target(nexts, node.label(), body);
+    loops.pop();
+    breakable.pop();
+    CExpr test = expressions.lower(node.test());
+    List<CExpr> update = node.update().stream().map(s -> assignment((Stmt.Assign) s)).toList();
+    out.add(
+        node.testsFirst()
+            ? new CStmt.For(
+                start, node.test().equals(Expr.Constant.TRUE) ? null : test, update, body)
+            : new CStmt.DoWhile(body, test));
+    target(ends, node.label(), out);
+  }
+
+  private void select(Stmt.Switch node, List<CStmt> out) {
+    breakable.push(node.label());
+    List<CStmt.Arm> arms = new ArrayList<>();
+    for (Stmt.Case choice : node.cases()) {
+      List<CExpr> keys =
+          choice.keys().stream().map(key -> program.types.literal(Expr.Constant.of(key))).toList();
+      arms.add(new CStmt.Arm(keys, choice.isDefault(), lower(choice.body())));
+    }
+    breakable.pop();
+    out.add(new CStmt.Select(expressions.lower(node.selector()), arms));
+    target(ends, node.label(), out);
+  }
+
+  private CStmt jump(
+      String keyword,
+      Label label,
+      Deque<Label> enclosing,
+      Map<Label, String> targets,
+      String suffix) {
+    if (label.equals(enclosing.peek())) {
+      return new CStmt.Jump(keyword, null);
+    }
+    String target = targets.computeIfAbsent(label, unused -> names.derived(label.name(), suffix));
+    return new CStmt.Jump("goto", CExpr.atom(target));
+  }
+
+  private static void target(Map<Label, String> targets, Label label, List<CStmt> out) {
+    String name = targets.get(label);
+    if (name != null) {
+      out.add(new CStmt.Target(name));
+    }
+  }
+
+  private void fault(Stmt.Fault node, List<CStmt> out) {
+    List<CExpr> arguments = new ArrayList<>();
+    arguments.add(CExpr.atom(expressions.fault()));
+    arguments.add(CExpr.atom(program.site(node.site())));
+    arguments.addAll(expressions.lower(node.details()));
+    while (arguments.size() < 4) {
+      arguments.add(CExpr.atom(0));
+    }
+    out.add(new CStmt.Do(new CExpr.Invoke(program.support.use("kiln_throw"), arguments)));
+    out.add(leave());
+  }
+
+  private void passOnFault(@Nullable Expr value, List<CStmt> out) {
+    if (value != null && effects.faults(value)) {
+      out.add(CStmt.when(new CExpr.Postfix(CExpr.atom(expressions.fault()), "->site"), leave()));
+    }
+  }
+
+  private CStmt leave() {
+    return new CStmt.Jump("return", program.types.placeholder(function.result()));
+  }
+}

@@ -1,0 +1,71 @@
+package dev.kilncl.processor.lower;
+
+import dev.kilncl.processor.analyse.Plan;
+import dev.kilncl.processor.c.CExpr;
+import dev.kilncl.processor.c.CFunction;
+import dev.kilncl.processor.c.CStmt;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Reducer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Writes the OpenCL kernel that walks the grid and calls one version of a Java kernel. */
+final class WriteEntry {
+  private WriteEntry() {}
+
+  static Entry run(Plan plan, Plan.Version version, ProgramBuilder program) {
+    Program flat = SequenceEffects.run(version.program());
+    String function = program.define(flat);
+    Reducer reducer = plan.kernel().reducer();
+    Fold fold = reducer == null ? null : Fold.of(reducer, flat.kernel().result(), program);
+    EntryFrame frame = new EntryFrame(plan, version, flat, program);
+    List<CStmt> body = new ArrayList<>(frame.prologue);
+    body.addAll(
+        fold == null
+            ? map(frame, function, version.width())
+            : new WriteReduction(frame, function, fold, version.width(), program).body());
+
+    List<String> comment = new ArrayList<>();
+    comment.add("Launches " + LowerFunction.describe(flat.kernel().position()) + ".");
+    if (plan.versions().size() > 1) {
+      comment.add(
+          version.isFast()
+              ? "Used when a test before the launch has proved the checks that it leaves out."
+              : "Used in any other launch.");
+    }
+    String name =
+        program.names.derived(plan.kernel().name(), version.isFast() ? "fast" : "checked");
+    program.define(new CFunction(comment, "kernel void", name, frame.parameters, body), () -> name);
+    return new Entry(name, version, frame.canFault(), List.copyOf(frame.descriptions));
+  }
+
+  private static List<CStmt> map(EntryFrame frame, String function, int width) {
+    List<CStmt> body = new ArrayList<>();
+    CStmt leave = new CStmt.Jump("return", null);
+    List<CExpr> padding = new ArrayList<>();
+    for (int dimension = 0; dimension < frame.axes.size(); dimension++) {
+      EntryFrame.Axis axis = frame.axes.get(dimension);
+      CExpr id = CExpr.call("get_global_id", CExpr.atom(dimension));
+      body.add(new CStmt.Define("uint", axis.at(), width > 1 ? id.op("*", width) : id));
+      padding.add(axis.position().op(">=", axis.count()));
+    }
+    List<CStmt> one = new ArrayList<>();
+    one.add(new CStmt.Do(frame.call(function, 0)));
+    one.addAll(frame.afterCall(0, leave));
+    if (width == 1) {
+      body.add(CStmt.when(padding.stream().reduce((a, b) -> a.op("||", b)).orElseThrow(), leave));
+      body.addAll(one);
+      return body;
+    }
+    CExpr at = frame.axes.get(0).position();
+    CExpr count = frame.axes.get(0).count();
+    List<CStmt> lanes =
+        IntStream.range(0, width)
+            .<CStmt>mapToObj(lane -> new CStmt.Do(frame.call(function, lane)))
+            .toList();
+    CStmt rest = new CStmt.For(null, at.op("<", count), List.of(new CExpr.Postfix(at, "++")), one);
+    body.add(new CStmt.Branch(at.op("+", width).op("<=", count), lanes, List.of(rest)));
+    return body;
+  }
+}

@@ -1,0 +1,88 @@
+package dev.kilncl.processor.signature;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.Types;
+
+/** Names for javac's elements that do not depend on the JDK or on type annotations. */
+public final class ElementNames {
+  public static final String KERNEL = "dev.kilncl.kernel.Kernel";
+  public static final String INDEX = "dev.kilncl.kernel.Index";
+
+  private ElementNames() {}
+
+  /** The classes around an element, outermost first, and the element itself if it is a class. */
+  public static List<TypeElement> nesting(Element element) {
+    List<TypeElement> classes = new ArrayList<>();
+    for (Element at = element; at != null; at = at.getEnclosingElement()) {
+      if (at instanceof TypeElement type) {
+        classes.add(0, type);
+      }
+    }
+    return classes;
+  }
+
+  public static TypeElement topLevel(Element element) {
+    return nesting(element).get(0);
+  }
+
+  public static TypeElement owner(Element member) {
+    return (TypeElement) requireNonNull(member.getEnclosingElement());
+  }
+
+  /** Names a method as messages do: {@code Blas.saxpy}. */
+  public static String display(Element member) {
+    return owner(member).getSimpleName() + "." + member.getSimpleName();
+  }
+
+  /** Identifies a method in its class: {@code saxpy(int,float,float[],float[])}. */
+  public static String signature(ExecutableElement method, Types types) {
+    return method.getParameters().stream()
+        .map(parameter -> erased(types.erasure(parameter.asType())))
+        .collect(Collectors.joining(",", method.getSimpleName() + "(", ")"));
+  }
+
+  /** Identifies a method among all classes. */
+  public static String id(ExecutableElement method, ProcessingEnvironment environment) {
+    return environment.getElementUtils().getBinaryName(owner(method))
+        + "#"
+        + signature(method, environment.getTypeUtils());
+  }
+
+  private static String erased(TypeMirror type) {
+    return switch (type.getKind()) {
+      case ARRAY -> erased(component(type)) + "[]";
+      case DECLARED -> declaration(type).getQualifiedName().toString();
+      default -> type.getKind().name().toLowerCase(Locale.ROOT);
+    };
+  }
+
+  public static TypeMirror component(TypeMirror array) {
+    return ((javax.lang.model.type.ArrayType) array).getComponentType();
+  }
+
+  public static TypeElement declaration(TypeMirror declared) {
+    return (TypeElement) ((DeclaredType) declared).asElement();
+  }
+
+  public static Optional<AnnotationMirror> annotation(Element element, String name) {
+    for (AnnotationMirror mirror : element.getAnnotationMirrors()) {
+      if (declaration(mirror.getAnnotationType()).getQualifiedName().contentEquals(name)) {
+        return Optional.of(mirror);
+      }
+    }
+    return Optional.empty();
+  }
+}

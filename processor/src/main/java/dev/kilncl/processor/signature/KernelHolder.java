@@ -1,0 +1,25 @@
+package dev.kilncl.processor.signature;
+
+import dev.kilncl.processor.ir.KernelSpec;
+import java.util.List;
+import java.util.stream.Collectors;
+import javax.lang.model.element.TypeElement;
+
+/** A class and the kernels that it declares. */
+public record KernelHolder(
+    TypeElement element, String packageName, String binaryName, List<KernelMethod> kernels) {
+  /** What the generated files are named after: {@code Outer_Inner} for a nested class. */
+  public String baseName() {
+    return ElementNames.nesting(element).stream()
+        .map(TypeElement::getSimpleName)
+        .collect(Collectors.joining("_"));
+  }
+
+  public String launcherName() {
+    return baseName() + "Launcher";
+  }
+
+  public List<KernelSpec> validKernels() {
+    return kernels.stream().filter(KernelMethod::isValid).map(KernelMethod::spec).toList();
+  }
+}
