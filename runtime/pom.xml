@@ -38,6 +38,13 @@
           </compilerArgs>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The fault tests check messages and frames that HotSpot drops from frequent throws. -->
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:-OmitStackTraceInFastThrow</argLine>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -1,0 +1,86 @@
+package dev.kilncl.runtime;
+
+import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import dev.kilncl.runtime.internal.driver.Discovery;
+import dev.kilncl.runtime.internal.driver.Driver;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
+
+/** The devices that tests run on. Without an OpenCL device the tests fail: they never skip. */
+final class TestDevices {
+  /** For {@code @MethodSource}. */
+  static final String EACH = "dev.kilncl.runtime.TestDevices#each";
+
+  private static final Discovery DISCOVERY = Discovery.run();
+
+  private TestDevices() {}
+
+  static List<Device> each() {
+    return List.of(openCl(), new WatchedDriver(asDiscreteGpu(true)).device(), Device.jvm());
+  }
+
+  static Device openCl() {
+    return new Device(driver());
+  }
+
+  /** Returns the driver of the best OpenCL device, or of the one that KILN_DEVICE names. */
+  static Driver driver() {
+    List<Device> devices = DISCOVERY.drivers().stream().map(Device::new).toList();
+    String request =
+        DeviceSelection.request(System.getProperty("kiln.device"), System.getenv("KILN_DEVICE"));
+    Device chosen =
+        DeviceSelection.choose(
+            request.isEmpty() || request.equals("jvm") ? "opencl" : request,
+            devices,
+            DISCOVERY.problems());
+    return DISCOVERY.drivers().get(devices.indexOf(chosen));
+  }
+
+  /** Describes the real device so that a CPU takes a GPU's grids and pinned transfers. */
+  static DeviceInfo asDiscreteGpu(boolean doubles) {
+    DeviceInfo real = driver().info();
+    return new DeviceInfo(
+        real.name() + " as a GPU",
+        real.platform(),
+        DeviceInfo.Kind.GPU,
+        true,
+        real.computeUnits(),
+        real.memoryBytes(),
+        real.maxAllocationBytes(),
+        real.maxGroupSize(),
+        real.maxItems(),
+        doubles,
+        real.subnormals(),
+        real.exactDivideSqrt());
+  }
+
+  /** Runs a task on several threads at once, and fails with the first failure. */
+  static void inParallel(int threads, IntConsumer task) throws Exception {
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    try {
+      CyclicBarrier start = new CyclicBarrier(threads);
+      List<Future<?>> futures = new ArrayList<>();
+      for (int t = 0; t < threads; t++) {
+        int thread = t;
+        futures.add(
+            pool.submit(
+                () -> {
+                  start.await();
+                  task.accept(thread);
+                  return null;
+                }));
+      }
+      for (Future<?> future : futures) {
+        future.get(5, TimeUnit.MINUTES);
+      }
+    } finally {
+      pool.shutdown();
+    }
+  }
+}
