@@ -32,6 +32,7 @@ public final class KilnProcessor extends AbstractProcessor {
   }
 
   @Override
+  @SuppressWarnings("DoNotClaimAnnotations") // Unclaimed ones fail -Xlint:all -Werror.
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
     if (rounds == null && !annotations.isEmpty()) {
       rounds = start();

@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -30,7 +29,7 @@ final class Proofs {
   }
 
   private final Terms terms;
-  private final Map<Node, Proof> proofs = new IdentityHashMap<>();
+  private final IdentityHashMap<Node, Proof> proofs = new IdentityHashMap<>();
 
   // An IdentityHashMap's order changes from run to run, and the descriptor must not.
   private final List<Node> order = new ArrayList<>();

@@ -126,7 +126,7 @@ public final class Terms {
 
   Term wrap(Term a) {
     if (a.isConstant()) {
-      return constant((int) a.min());
+      return constant(a.min() << Integer.SIZE >> Integer.SIZE);
     }
     boolean isInt = a.min() >= Integer.MIN_VALUE && a.max() <= Integer.MAX_VALUE;
     return isInt ? a : make(Op.WRAP, Integer.MIN_VALUE, Integer.MAX_VALUE, a);

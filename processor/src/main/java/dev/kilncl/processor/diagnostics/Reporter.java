@@ -5,7 +5,6 @@ import com.sun.source.util.Trees;
 import dev.kilncl.processor.ir.Position;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Set;
 import javax.tools.Diagnostic;
 
@@ -14,7 +13,7 @@ public final class Reporter {
   private final Trees trees;
 
   // By identity, because one line can hold many trees.
-  private final Map<Position, TreePath> places = new IdentityHashMap<>();
+  private final IdentityHashMap<Position, TreePath> places = new IdentityHashMap<>();
 
   private final Set<Position> reported = new HashSet<>();
   private boolean hasErrors;

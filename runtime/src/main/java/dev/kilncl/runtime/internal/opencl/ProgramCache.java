@@ -57,7 +57,7 @@ final class ProgramCache {
 
   static String options(ProgramSpec program, DeviceInfo device) {
     StringBuilder options =
-        new StringBuilder("-cl-std=CL1.2 -DKILN_PROGRAM=").append(program.number());
+        new StringBuilder("-cl-std=CL1.2 -w -DKILN_PROGRAM=").append(program.number());
     if (device.kind() == DeviceInfo.Kind.CPU) {
       options.append(" -DKILN_CPU");
     }
