@@ -21,6 +21,8 @@
     <module>annotations</module>
     <module>runtime</module>
     <module>processor</module>
+    <module>samples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

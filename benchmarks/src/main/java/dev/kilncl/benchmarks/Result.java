@@ -1,0 +1,35 @@
+package dev.kilncl.benchmarks;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** What one workload measured: each team's median time, and the teams whose result was wrong. */
+record Result(
+    String workload, String size, Map<Team, Double> millis, List<Team> wrong, List<String> notes) {
+  private static final int ROUNDS = 15;
+
+  /** Checks every contender's result, then races them. */
+  static Result measure(String workload, Contest contest) {
+    var wrong = new ArrayList<Team>();
+    var notes = new ArrayList<String>();
+    for (Contender contender : contest.contenders()) {
+      if (!contender.passesCheck()) {
+        wrong.add(contender.team());
+      }
+      if (!contender.note().isEmpty()) {
+        notes.add(workload + ", " + contender.team().title() + ": " + contender.note());
+      }
+    }
+    var millis = new EnumMap<Team, Double>(Team.class);
+    Race.medianMillis(contest.contenders(), Contender::run, ROUNDS)
+        .forEach((contender, median) -> millis.put(contender.team(), median / contender.share()));
+    return new Result(workload, contest.size(), millis, wrong, notes);
+  }
+
+  double millis(Team team) {
+    return Objects.requireNonNull(millis.get(team), team.title());
+  }
+}

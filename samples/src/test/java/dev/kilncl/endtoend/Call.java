@@ -1,0 +1,213 @@
+package dev.kilncl.endtoend;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.kilncl.kernel.Reduction;
+import dev.kilncl.runtime.DeviceArray;
+import dev.kilncl.runtime.DeviceContext;
+import java.lang.reflect.Array;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A launch that can be made in a plain loop and through both launcher forms. Each way gets its own
+ * copies of the arrays, and an array that is passed twice stays one array.
+ */
+final class Call {
+  /** What a launch returned, and its arguments afterwards. */
+  record Outcome(@Nullable Object value, List<Object> arguments) {}
+
+  private final Class<?> owner;
+  private final Method kernel;
+  private final int[] extents;
+  private final List<Object> arguments;
+  private final Reduction reduction;
+
+  private Call(
+      Class<?> owner, Method kernel, int[] extents, List<Object> arguments, Reduction reduction) {
+    this.owner = owner;
+    this.kernel = kernel;
+    this.extents = extents;
+    this.arguments = arguments;
+    this.reduction = reduction;
+  }
+
+  /** Starts a call of the only static method of this name in the class of {@code test}. */
+  static Call of(Object test, String name) {
+    return of(test.getClass(), name);
+  }
+
+  static Call of(Class<?> owner, String name) {
+    List<Method> named =
+        Arrays.stream(owner.getDeclaredMethods())
+            .filter(m -> m.getName().equals(name) && Modifier.isStatic(m.getModifiers()))
+            .toList();
+    assertWithMessage("kernels named %s", name).that(named).hasSize(1);
+    return new Call(owner, named.get(0), new int[0], List.of(), Reduction.NONE);
+  }
+
+  Call over(int... newExtents) {
+    return new Call(owner, kernel, newExtents, arguments, reduction);
+  }
+
+  Call with(Object... newArguments) {
+    return new Call(owner, kernel, extents, List.of(newArguments), reduction);
+  }
+
+  /** Repeats the kernel's reduction, because {@code @Kernel} cannot be read at run time. */
+  Call foldedBy(Reduction op) {
+    return new Call(owner, kernel, extents, arguments, op);
+  }
+
+  /** Both launcher forms give the loop's value and arrays, bit for bit. Any NaN equals any NaN. */
+  void assertMatchesJava(Backend backend) {
+    Outcome expected = inLoop();
+    assertSame("Java arrays", onJavaArrays(backend), expected);
+    assertSame("device arrays", onDeviceArrays(backend), expected);
+  }
+
+  /**
+   * Both launcher forms throw what the loop throws, from the same line. The launch should hold only
+   * one bad value, since a device may meet them in any order.
+   */
+  void assertFaultsLikeJava(Backend backend) {
+    RuntimeException expected = assertThrows(RuntimeException.class, this::inLoop);
+    assertThat(expected.getClass())
+        .isAnyOf(ArrayIndexOutOfBoundsException.class, ArithmeticException.class);
+
+    List<Object> copies = copyArguments();
+    assertSameFault(assertThrows(RuntimeException.class, () -> launch(backend, copies)), expected);
+    if (backend == Backend.OPENCL) {
+      assertSame("a fault", new Outcome(null, copies), new Outcome(null, arguments));
+    }
+    assertSameFault(assertThrows(RuntimeException.class, () -> onDeviceArrays(backend)), expected);
+  }
+
+  Outcome inLoop() {
+    List<Object> copies = copyArguments();
+    Object[] all = Stream.concat(Arrays.stream(extents).boxed(), copies.stream()).toArray();
+    Object value = null;
+    for (int combination = 0; combination < combinations(); combination++) {
+      int rest = combination;
+      for (int axis = extents.length - 1; axis >= 0; axis--) {
+        all[axis] = rest % extents[axis];
+        rest /= extents[axis];
+      }
+      Object next = Reflection.invoke(kernel, null, all);
+      value = value == null ? next : Folds.fold(reduction, value, Objects.requireNonNull(next));
+    }
+    return new Outcome(value, copies);
+  }
+
+  Outcome onJavaArrays(Backend backend) {
+    List<Object> copies = copyArguments();
+    return new Outcome(launch(backend, copies), copies);
+  }
+
+  Outcome onDeviceArrays(Backend backend) {
+    DeviceContext context = backend.context();
+    List<Object> uploaded =
+        mapArrays(array -> Reflection.call(DeviceContext.class, context, "upload", array));
+    try {
+      Object value = launch(backend, uploaded);
+      context.finish();
+      return new Outcome(value, uploaded.stream().map(Call::download).toList());
+    } finally {
+      for (Object argument : uploaded) {
+        if (argument instanceof DeviceArray array) {
+          array.close();
+        }
+      }
+    }
+  }
+
+  private @Nullable Object launch(Backend backend, List<Object> values) {
+    Class<?> type;
+    try {
+      type = Class.forName(owner.getName().replace('$', '_') + "Launcher");
+    } catch (ClassNotFoundException e) {
+      throw new AssertionError(owner + " has no launcher", e);
+    }
+    Object launcher = Reflection.call(type, null, "on", backend.context());
+    Object[] all = Stream.concat(Arrays.stream(extents).boxed(), values.stream()).toArray();
+    return Reflection.call(type, launcher, kernel.getName(), all);
+  }
+
+  private void assertSame(String after, Outcome actual, Outcome expected) {
+    String launch = kernel.getName() + " over " + Arrays.toString(extents) + " after " + after;
+    // Boxed floating values are equal when their bits are, except that NaNs are all equal.
+    assertWithMessage("value of %s", launch).that(actual.value()).isEqualTo(expected.value());
+    for (int position = 0; position < arguments.size(); position++) {
+      Object got = actual.arguments().get(position);
+      Object wanted = expected.arguments().get(position);
+      if (Objects.deepEquals(got, wanted)) {
+        continue;
+      }
+      int length = Array.getLength(wanted);
+      assertWithMessage("length after %s", launch).that(Array.getLength(got)).isEqualTo(length);
+      for (int i = 0; i < length; i++) {
+        assertWithMessage("argument %s, %s, of %s", position, describe(i, length), launch)
+            .that(Array.get(got, i))
+            .isEqualTo(Array.get(wanted, i));
+      }
+    }
+  }
+
+  /** Many kernels store a run of results for each combination of indices. */
+  private String describe(int element, int length) {
+    int run = combinations() == 0 ? 0 : length / combinations();
+    return run > 1 && run * combinations() == length
+        ? "result " + element % run + " of combination " + element / run
+        : "element " + element;
+  }
+
+  private static void assertSameFault(RuntimeException actual, RuntimeException expected) {
+    if (actual.getClass() != expected.getClass()) {
+      throw new AssertionError("Java throws " + expected + ", but the launch " + actual, actual);
+    }
+    assertThat(actual).hasMessageThat().contains(expected.getMessage());
+    assertThat(place(actual)).isEqualTo(place(expected));
+  }
+
+  private static String place(RuntimeException fault) {
+    StackTraceElement top = fault.getStackTrace()[0];
+    return "%s.%s(%s:%d)"
+        .formatted(top.getClassName(), top.getMethodName(), top.getFileName(), top.getLineNumber());
+  }
+
+  private int combinations() {
+    return Arrays.stream(extents).reduce(1, Math::multiplyExact);
+  }
+
+  private List<Object> copyArguments() {
+    return mapArrays(
+        array -> {
+          int length = Array.getLength(array);
+          Object copy = Array.newInstance(array.getClass().getComponentType(), length);
+          System.arraycopy(array, 0, copy, 0, length);
+          return copy;
+        });
+  }
+
+  private List<Object> mapArrays(Function<Object, @Nullable Object> mapping) {
+    var mapped = new IdentityHashMap<Object, Object>();
+    return arguments.stream()
+        .map(value -> value.getClass().isArray() ? mapped.computeIfAbsent(value, mapping) : value)
+        .toList();
+  }
+
+  private static Object download(Object value) {
+    return value instanceof DeviceArray
+        ? Objects.requireNonNull(Reflection.call(value.getClass(), value, "download"))
+        : value;
+  }
+}

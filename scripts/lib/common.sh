@@ -1,0 +1,41 @@
+# Sourced by the scripts in the folder above.
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
+
+# The JDK that Maven uses, so that what is built and what runs it are the same.
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+
+fail() {
+  printf '%s\n' "$*" >&2
+  exit 1
+}
+
+require_tools() {
+  command -v "$java" >/dev/null && command -v mvn >/dev/null ||
+    fail "Kiln needs JDK 17 or later and Maven. On Debian or Ubuntu: apt-get install default-jdk maven"
+}
+
+# build MODULES SCOPE [MAVEN_ARGUMENT...]
+# Compiles the modules and what they need, and lists each one's jars in target/SCOPE.classpath.
+build() {
+  local modules=$1 scope=$2 log
+  shift 2
+  require_tools
+  echo "Building Kiln (the first build downloads its dependencies)..." >&2
+  # Not -q, which hides the warning that fails a -Werror build, yet lets Maven's own through.
+  if ! log=$(cd "$root" && mvn -B -ntp -pl "$modules" -am "$@" package dependency:build-classpath \
+    -DincludeScope="$scope" -Dmdep.outputFile="target/$scope.classpath" 2>&1); then
+    grep -v '^\[INFO\]' <<<"$log" >&2
+    fail "The build failed."
+  fi
+}
+
+# run_module MODULE JAVA_ARGUMENT...
+# Builds the module without its tests, then replaces the shell with a JVM on its class path.
+run_module() {
+  local module=$1
+  shift
+  build "$module" runtime -Dmaven.test.skip=true
+  exec "$java" --enable-native-access=ALL-UNNAMED -XX:MaxRAMPercentage=60 \
+    -cp "$root/$module/target/classes:$(<"$root/$module/target/runtime.classpath")" "$@"
+}
