@@ -138,7 +138,7 @@ class IntegerOperatorTest {
     out[at++] = b++;
     out[at++] = ++b;
     out[at++] = s *= (short) other;
-    out[at++] = s <<= other;
+    out[at++] = s <<= (short) other;
     out[at++] = --s;
     out[at++] = c -= (char) other;
     out[at++] = c--;
