@@ -4,17 +4,21 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeVariableName;
 import dev.kilncl.processor.signature.ElementNames;
 import dev.kilncl.processor.signature.KernelMethod;
 import dev.kilncl.processor.signature.SignatureReader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.TypeVariable;
+import javax.lang.model.type.WildcardType;
 
 /** Writes the launcher's methods for one kernel: for Java arrays, and for device arrays. */
 final class LaunchMethods {
@@ -35,15 +39,25 @@ final class LaunchMethods {
   }
 
   private static boolean isNameable(ExecutableElement method) {
-    return Stream.concat(
-            Stream.of(method.getReturnType()), method.getParameters().stream().map(Element::asType))
-        .map(SignatureReader::innermost)
-        .allMatch(
-            type ->
-                type.getKind() == TypeKind.DECLARED
-                    ? !SignatureReader.isPrivate(ElementNames.declaration(type))
-                        && method.getTypeParameters().isEmpty()
-                    : type.getKind() != TypeKind.TYPEVAR);
+    List<TypeMirror> types = new ArrayList<>(List.of(method.getReturnType()));
+    method.getParameters().forEach(parameter -> types.add(parameter.asType()));
+    method.getTypeParameters().forEach(parameter -> types.addAll(parameter.getBounds()));
+    return types.stream().allMatch(type -> isNameable(type, method));
+  }
+
+  private static boolean isNameable(TypeMirror type, ExecutableElement method) {
+    return switch (type.getKind()) {
+      case ARRAY -> isNameable(ElementNames.component(type), method);
+      case DECLARED ->
+          !SignatureReader.isPrivate(ElementNames.declaration(type))
+              && ((DeclaredType) type)
+                  .getTypeArguments().stream().allMatch(t -> isNameable(t, method));
+      case WILDCARD ->
+          Stream.of(((WildcardType) type).getExtendsBound(), ((WildcardType) type).getSuperBound())
+              .allMatch(bound -> bound == null || isNameable(bound, method));
+      case TYPEVAR -> method.getTypeParameters().contains(((TypeVariable) type).asElement());
+      default -> true;
+    };
   }
 
   private static MethodSpec method(KernelMethod kernel, int number, boolean onDevice) {
@@ -59,6 +73,7 @@ final class LaunchMethods {
                     ? "Enqueues {@code $L} on device arrays, and returns.\n\n"
                     : "Runs {@code $L} for every index, and waits.\n\n",
                 ElementNames.display(element));
+    element.getTypeParameters().forEach(type -> method.addTypeVariable(TypeVariableName.get(type)));
     if (element.getModifiers().contains(Modifier.PUBLIC)) {
       method.addModifiers(Modifier.PUBLIC);
     }
