@@ -79,7 +79,8 @@ final class TopLevelClass {
   private void write(Writing writing) {
     try {
       writing.run();
-    } catch (IOException e) {
+    } catch (IOException | IllegalArgumentException e) {
+      // javac throws the second where a folder has the file's name.
       reporter.report(Code.OUTPUT, "Cannot update the class output: " + e, place);
     }
   }
