@@ -1,0 +1,67 @@
+package dev.kilncl.processor;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.kilncl.runtime.internal.descriptor.DescriptorParser;
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.Terms;
+import dev.kilncl.runtime.internal.descriptor.Version;
+import java.util.List;
+
+/** A kernel as the runtime sees it: through its own parser, and its own evaluation of terms. */
+record Described(KernelSpec spec) {
+  /** Compiles a class that has these members, of which the first kernel is described. */
+  static Described kernel(String members) {
+    String text = Snippets.resource(Snippets.compile("class K { " + members + " }"), "K.kiln");
+    return new Described(DescriptorParser.parse("K.kiln", text).kernels().get(0));
+  }
+
+  /** A launch on separate, aligned arrays, given each parameter's extent, value or length. */
+  Launch launch(long... values) {
+    assertThat(values).hasLength(spec.parameters().size());
+    return new Launch(spec, values, true, true);
+  }
+
+  /** The names of the indices, fastest first. */
+  List<String> axes() {
+    return spec.axes().stream().map(axis -> spec.parameters().get(axis).name()).toList();
+  }
+
+  record Launch(KernelSpec spec, long[] values, boolean isAligned, boolean isDisjoint)
+      implements Terms.Inputs {
+    Launch misaligned() {
+      return new Launch(spec, values, false, isDisjoint);
+    }
+
+    Launch overlapping() {
+      return new Launch(spec, values, isAligned, false);
+    }
+
+    Version version() {
+      return spec.versions().get(spec.chooseVersion(Terms.evaluate(spec.terms(), this)));
+    }
+
+    boolean isCheckFree() {
+      return !version().canFault();
+    }
+
+    boolean covers(int parameter) {
+      return spec.overwrites(parameter, Terms.evaluate(spec.terms(), this));
+    }
+
+    @Override
+    public long value(int parameter) {
+      return values[parameter];
+    }
+
+    @Override
+    public boolean aligned(int parameter) {
+      return isAligned;
+    }
+
+    @Override
+    public boolean disjoint(int first, int second) {
+      return isDisjoint;
+    }
+  }
+}

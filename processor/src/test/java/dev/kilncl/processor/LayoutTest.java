@@ -1,0 +1,132 @@
+package dev.kilncl.processor;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.kilncl.processor.Described.kernel;
+
+import dev.kilncl.runtime.internal.descriptor.Parameter;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the descriptor says about how a kernel walks its arrays, and so what must be copied. */
+final class LayoutTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          col | out[row * n + col] = in[row * n + col];
+          row | out[col * n + row] = in[col * n + row];
+          row | out[col * n + row] = in[row * n + col];
+          row | out[at(col, row, n)] = 1;
+          row | for (int k = 0; k < n; k++) out[col * n + row] += in[k * n + row];
+          col | out[in[0]] = row + col;
+          """)
+  void indexThatWalksMemoryVariesFastest(String fastest, String body) {
+    Described kernel =
+        kernel(
+            """
+            @Kernel static void k(@Index int row, @Index int col, int n, int[] in, int[] out) { %s }
+
+            static int at(int major, int minor, int n) { return major * n + minor; }
+            """
+                .formatted(body));
+
+    assertThat(kernel.axes().get(0)).isEqualTo(fastest);
+  }
+
+  @Test
+  void threeIndices() {
+    Described kernel =
+        kernel(
+            """
+            @Kernel static void k(@Index int x, @Index int y, @Index int z, int n, int[] out) {
+              out[(z * n + y) * n + x] = 1;
+            }
+            """);
+
+    assertThat(kernel.axes().get(0)).isEqualTo("x");
+    assertThat(kernel.launch(5, 5, 5, 5, 125).covers(4)).isTrue();
+    assertThat(kernel.launch(5, 4, 5, 5, 125).covers(4)).isFalse();
+  }
+
+  @Test
+  void readsAndWritesAreFollowedThroughHelpersAndAliases() {
+    List<Parameter> parameters =
+        kernel(
+                """
+                @Kernel static void k(@Index int i, int[] in, int[] even, int[] odd, int[] sum, int[] size) {
+                  int[] target = i % 2 == 0 ? even : odd;
+                  copy(in, target, i);
+                  sum[i] += size.length;
+                }
+
+                static void copy(int[] from, int[] to, int i) { to[i] = from[i]; }
+                """)
+            .spec()
+            .parameters();
+
+    assertThat(parameters.stream().filter(Parameter::read).map(Parameter::name))
+        .containsExactly("in", "sum");
+    assertThat(parameters.stream().filter(Parameter::written).map(Parameter::name))
+        .containsExactly("even", "odd", "sum");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"out[i] = in[i];", "put(out, i);", "int[] alias = out; alias[i] = 1;"})
+  void storeAtEveryIndexCoversAnArrayOfThatLength(String body) {
+    Described kernel = writing(body);
+
+    assertThat(kernel.launch(100, 100, 100).covers(2)).isTrue();
+    assertThat(kernel.launch(100, 100, 100).covers(1)).isFalse();
+    assertThat(kernel.launch(100, 101, 101).covers(2)).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "if (in[i] > 0) out[i] = 1;",
+        "if (in[i] > 0) return; out[i] = 1;",
+        "for (int k = 0; k < in[i]; k++) out[i] = k;",
+        "do { if (in[i] > 0) break; out[i] = 1; } while (false);",
+        "switch (in[i]) { case 1 -> out[i] = 1; default -> {} }",
+        "boolean both = in[i] > 0 && (out[i] = 1) > 0;",
+        "if (in[i] > 0) put(out, i);",
+        "(in[i] > 0 ? in : out)[i] = 1;",
+        "out[in[i]] = 1;",
+        "out[i / 2] = 1;",
+        "out[(byte) i & 63] = 1;",
+        "if (in[i] > 0) i = 0; out[i] = 1;",
+      })
+  void storeThatMayMissAnElementCoversNothing(String body) {
+    assertThat(writing(body).launch(100, 100, 100).covers(2)).isFalse();
+  }
+
+  @Test
+  void rowsCoverOnlyWithoutGaps() {
+    Described kernel =
+        kernel(
+            """
+            @Kernel static void k(@Index int y, @Index int x, int pitch, int[] out) {
+              out[y * pitch + x] = 1;
+            }
+            """);
+
+    assertThat(kernel.launch(30, 40, 40, 1200).covers(3)).isTrue();
+    assertThat(kernel.launch(29, 40, 40, 1200).covers(3)).isFalse();
+    assertThat(kernel.launch(30, 39, 40, 1200).covers(3)).isFalse();
+    assertThat(kernel.launch(30, 40, 0, 1200).covers(3)).isFalse();
+  }
+
+  private static Described writing(String body) {
+    return kernel(
+        """
+        @Kernel static void k(@Index int i, int[] in, int[] out) { %s }
+
+        static void put(int[] to, int i) { to[i] = 1; }
+        """
+            .formatted(body));
+  }
+}

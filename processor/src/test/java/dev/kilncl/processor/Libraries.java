@@ -1,0 +1,38 @@
+package dev.kilncl.processor;
+
+import com.palantir.javapoet.JavaFile;
+import dev.kilncl.kernel.Kernel;
+import dev.kilncl.runtime.DeviceContext;
+import java.io.File;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** What a user's build has on its paths. The tests' own class path holds more, such as JSpecify. */
+final class Libraries {
+  static final Path ANNOTATIONS = home(Kernel.class);
+
+  static final List<Path> RUNTIME =
+      List.of(
+          ANNOTATIONS,
+          home(DeviceContext.class),
+          home(org.jocl.CL.class),
+          home(com.sun.jna.Native.class));
+
+  static final List<Path> PROCESSOR = List.of(home(KilnProcessor.class), home(JavaFile.class));
+
+  private Libraries() {}
+
+  static String join(List<Path> entries) {
+    return entries.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+  }
+
+  private static Path home(Class<?> type) {
+    try {
+      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+    } catch (URISyntaxException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package demo;
+
+import dev.kilncl.kernel.Index;
+import dev.kilncl.kernel.Kernel;
+import dev.kilncl.kernel.Reduction;
+
+public final class Blas {
+  @Kernel
+  public static void saxpy(@Index int i, float a, float[] x, float[] y) {
+    y[i] = a * x[i] + y[i];
+  }
+
+  @Kernel(reduce = Reduction.SUM)
+  static float dot(@Index int i, float[] x, float[] y) {
+    return x[i] * y[i];
+  }
+}
