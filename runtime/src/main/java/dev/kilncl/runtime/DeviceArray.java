@@ -25,6 +25,7 @@ public abstract sealed class DeviceArray implements AutoCloseable
         DeviceFloats,
         DeviceInts,
         DeviceLongs,
+        DeviceRecords,
         DeviceShorts {
   final SharedContext context;
   private final Span span;

@@ -3,6 +3,8 @@ package dev.kilncl.runtime;
 import dev.kilncl.runtime.internal.Bridge;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.RecordType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Span;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
@@ -148,6 +150,34 @@ public final class DeviceContext implements AutoCloseable {
   }
 
   /**
+   * Returns a new device array with a copy of the given records.
+   *
+   * @throws NullPointerException if an element or one of its components is null
+   * @throws IllegalArgumentException if a component is not a primitive, an enum or such a record
+   * @throws KilnException if the record's module gives Kiln no access to it
+   */
+  public <R extends Record> DeviceRecords<R> upload(R[] array) {
+    RecordType type =
+        RecordType.of(Objects.requireNonNull(array, "array").getClass().getComponentType());
+    type.requireAccess();
+    type.requireNoNulls(array, "array");
+    return new DeviceRecords<>(shared, copyOf(type, array), type);
+  }
+
+  /**
+   * Returns a new device array of records whose primitives are zero, and whose enums are their
+   * first constants.
+   *
+   * @throws IllegalArgumentException if a component is not a primitive, an enum or such a record
+   * @throws KilnException if the record's module gives Kiln no access to it
+   */
+  public <R extends Record> DeviceRecords<R> records(Class<R> type, int length) {
+    RecordType layout = RecordType.of(Objects.requireNonNull(type, "type"));
+    layout.requireAccess();
+    return new DeviceRecords<>(shared, allocate(layout, length, null), layout);
+  }
+
+  /**
    * Waits for all work so far. If launches of the calling thread faulted and nobody has seen it,
    * throws the first fault, with the others suppressed.
    */
@@ -188,11 +218,11 @@ public final class DeviceContext implements AutoCloseable {
     return "DeviceContext on " + shared.device;
   }
 
-  private Span copyOf(ElementType type, Object array) {
+  private Span copyOf(ValueType type, Object array) {
     return allocate(type, Array.getLength(Objects.requireNonNull(array, "array")), array);
   }
 
-  private Span allocate(ElementType type, int length, @Nullable Object contents) {
+  private Span allocate(ValueType type, int length, @Nullable Object contents) {
     requireOpen();
     if (length < 0) {
       throw new IllegalArgumentException("length is negative: " + length);

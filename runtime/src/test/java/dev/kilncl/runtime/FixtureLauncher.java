@@ -5,6 +5,7 @@ import dev.kilncl.runtime.launch.KernelClass;
 import dev.kilncl.runtime.launch.Launch;
 import dev.kilncl.runtime.launch.Launchpad;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 
 /** Stands in for a generated launcher. An array argument is a Java array or a device array. */
 final class FixtureLauncher {
@@ -77,7 +78,7 @@ final class FixtureLauncher {
     }
   }
 
-  private static Launch arrays(Launch launch, Object... arrays) {
+  static Launch arrays(Launch launch, Object... arrays) {
     for (Object array : arrays) {
       if (array instanceof DeviceArray onDevice) {
         launch.array(onDevice);
@@ -109,6 +110,11 @@ final class FixtureLauncher {
     }
 
     @Override
+    protected MethodHandles.Lookup lookup() {
+      return MethodHandles.lookup();
+    }
+
+    @Override
     protected void runOnJvm(int kernel, JvmWork work) {
       while (work.next()) {
         long i = work.start(work.axis());
@@ -120,7 +126,7 @@ final class FixtureLauncher {
           if (kernel == 3 || kernel == 4) {
             work.result(total);
           }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
           work.fail(e, work.axis() == 0 ? new long[] {i} : new long[] {work.start(0), i});
         }
       }

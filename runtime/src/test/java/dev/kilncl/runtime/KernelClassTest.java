@@ -7,6 +7,7 @@ import dev.kilncl.runtime.launch.JvmWork;
 import dev.kilncl.runtime.launch.KernelClass;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,11 @@ class KernelClassTest {
             return text == null
                 ? null
                 : new ByteArrayInputStream(text.getBytes(StandardCharsets.US_ASCII));
+          }
+
+          @Override
+          protected MethodHandles.Lookup lookup() {
+            return MethodHandles.lookup();
           }
 
           @Override

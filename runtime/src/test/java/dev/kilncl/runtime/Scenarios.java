@@ -4,6 +4,7 @@ import dev.kilncl.runtime.launch.JvmWork;
 import dev.kilncl.runtime.launch.KernelClass;
 import dev.kilncl.runtime.launch.Launch;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.function.IntSupplier;
 import org.jocl.CL;
@@ -100,6 +101,11 @@ final class Scenarios {
             @Override
             protected InputStream open(String name) {
               return Scenarios.class.getResourceAsStream(name);
+            }
+
+            @Override
+            protected MethodHandles.Lookup lookup() {
+              return MethodHandles.lookup();
             }
 
             @Override

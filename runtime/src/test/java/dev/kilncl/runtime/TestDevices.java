@@ -1,5 +1,7 @@
 package dev.kilncl.runtime;
 
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Discovery;
 import dev.kilncl.runtime.internal.driver.Driver;
@@ -11,6 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
+import org.junit.jupiter.api.function.Executable;
 
 /** The devices that tests run on. Without an OpenCL device the tests fail: they never skip. */
 final class TestDevices {
@@ -82,5 +85,10 @@ final class TestDevices {
     } finally {
       pool.shutdown();
     }
+  }
+
+  /** Returns the message of what an action must throw. */
+  static String message(Class<? extends Throwable> type, Executable action) {
+    return assertThrows(type, action).getMessage();
   }
 }

@@ -13,7 +13,10 @@ public final class JvmWork {
     this.runs = runs;
   }
 
-  /** Returns a boxed scalar or a Java array. Parameters are numbered from 0, indices first. */
+  /**
+   * Returns a boxed scalar, a record, an enum or a Java array. Parameters are numbered from 0,
+   * indices first.
+   */
   public Object argument(int parameter) {
     return runs.argument(parameter);
   }

@@ -7,13 +7,18 @@ import dev.kilncl.runtime.internal.backend.JvmBody;
 import dev.kilncl.runtime.internal.descriptor.Descriptor;
 import dev.kilncl.runtime.internal.descriptor.DescriptorParser;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.Needs;
+import dev.kilncl.runtime.internal.descriptor.UserClasses;
+import dev.kilncl.runtime.internal.element.Access;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The compiled kernels of one class. Each launcher has one subclass, and one instance of it. */
@@ -21,6 +26,7 @@ public abstract class KernelClass {
   private final String className;
   private final String resourceName;
   private final List<String> signatures;
+  private final Lender lender = new Lender();
   private volatile @Nullable List<CompiledKernel> kernels;
 
   /**
@@ -39,6 +45,19 @@ public abstract class KernelClass {
   /** Opens a resource beside the launcher, or returns null if there is none. */
   @SuppressWarnings("exports") // Users need no JSpecify to compile against this.
   protected abstract @Nullable InputStream open(String name);
+
+  /** Returns {@code MethodHandles.lookup()} of a class beside the kernels. */
+  protected abstract MethodHandles.Lookup lookup();
+
+  /** Calls the method that a kernel's {@code combine} names. Primitives are boxed. */
+  protected Object combine(int kernel, Object a, Object b) {
+    throw new KilnException(
+        "The launcher of "
+            + className
+            + " has no combiner for "
+            + signatures.get(kernel)
+            + ". Recompile the class in a clean build.");
+  }
 
   /** Calls a kernel's Java method for each index that {@code work} hands out. */
   protected abstract void runOnJvm(int kernel, JvmWork work);
@@ -60,7 +79,14 @@ public abstract class KernelClass {
       return loaded;
     }
     String descriptorName = resourceName + ".kiln";
-    Descriptor descriptor = DescriptorParser.parse(path(descriptorName), read(descriptorName));
+    UserClasses classes = new UserClasses(className, getClass().getClassLoader());
+    Access.lend(getClass().getModule(), lender);
+    Descriptor descriptor =
+        DescriptorParser.parse(path(descriptorName), read(descriptorName), classes);
+    List<Boolean> assertions = new ArrayList<>();
+    for (String name : descriptor.asserts()) {
+      assertions.add(classes.load(name).desiredAssertionStatus());
+    }
     String source = read(resourceName + ".cl");
     loaded = new ArrayList<>();
     for (String signature : signatures) {
@@ -79,7 +105,10 @@ public abstract class KernelClass {
               spec,
               descriptor.programs().get(spec.program()),
               source,
-              new FaultDecoder(className, spec, descriptor.sites()),
+              List.copyOf(assertions),
+              descriptor.prints(),
+              new Needs(spec, classes),
+              new FaultDecoder(classes, spec, descriptor.sites()),
               new Body(loaded.size())));
     }
     kernels = loaded;
@@ -115,6 +144,18 @@ public abstract class KernelClass {
     @Override
     public void run(Runs runs) {
       runOnJvm(kernel, new JvmWork(runs));
+    }
+
+    @Override
+    public Object combine(Object a, Object b) {
+      return KernelClass.this.combine(kernel, a, b);
+    }
+  }
+
+  private final class Lender implements Supplier<MethodHandles.Lookup> {
+    @Override
+    public MethodHandles.Lookup get() {
+      return lookup();
     }
   }
 }

@@ -1,15 +1,19 @@
 package dev.kilncl.runtime.launch;
 
+import dev.kilncl.kernel.Reduction;
 import dev.kilncl.runtime.DeviceArray;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.Bridge;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Call;
+import dev.kilncl.runtime.internal.backend.Combiner;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Fold;
+import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
 import java.lang.ref.Reference;
@@ -92,10 +96,26 @@ public final class Launch implements AutoCloseable {
     return bits(ElementType.DOUBLE, Double.doubleToRawLongBits(value));
   }
 
-  /** Gives a Java array. */
+  /** Gives a record or an enum. */
+  public Launch value(Object recordOrEnum) {
+    Parameter parameter = expect(Parameter.Kind.SCALAR);
+    if (!(parameter.type() instanceof ReferenceType type)) {
+      throw mismatch();
+    }
+    requireMatch(recordOrEnum == null || type.javaType().isInstance(recordOrEnum));
+    String path = type.nullPath(recordOrEnum);
+    if (path != null) {
+      throw new NullPointerException(parameter.name() + path + " is null" + where());
+    }
+    call.setObject(given++, recordOrEnum);
+    return this;
+  }
+
+  /** Gives a Java array of primitives, records or enums, with up to three dimensions. */
   public Launch array(Object javaArray) {
-    requireMatch(expectArray(javaArray).type().isElementOf(javaArray));
-    call.setJavaArray(given++, javaArray);
+    requireMatch(expectArray(javaArray).accepts(javaArray));
+    call.setJavaArray(given, javaArray, kernel.name());
+    given++;
     return this;
   }
 
@@ -112,7 +132,7 @@ public final class Launch implements AutoCloseable {
       throw new IllegalArgumentException(
           parameter.name() + " belongs to another context" + where());
     }
-    if (storage.type() != parameter.type()) {
+    if (storage.type() != parameter.type() || parameter.dimensions() > 1) {
       storage.release();
       throw mismatch();
     }
@@ -121,22 +141,27 @@ public final class Launch implements AutoCloseable {
   }
 
   /**
-   * Runs a kernel that returns nothing. Waits, unless there are arrays and all are on the device.
+   * Runs a kernel that returns nothing. Waits, unless there are arrays, all are on the device, and
+   * the kernel does not print.
    */
   public void run() {
     requireMatch(kernel.spec().reduce() == null);
     execute(null);
   }
 
-  /** Runs a reduction, waits, and returns its result in the wrapper of the kernel's return type. */
+  /** Runs a reduction, waits, and returns its result: a record, an enum or a boxed primitive. */
   public Object reduce() {
     KernelSpec.Reduce reduce = kernel.spec().reduce();
     if (reduce == null) {
       throw mismatch();
     }
-    Fold fold = new Fold(reduce);
-    execute(fold);
-    return reduce.type().box(fold.take());
+    Reduction operation = reduce.operation();
+    Reducer reducer =
+        operation == null
+            ? new Combiner(kernel, reduce.type())
+            : new Fold(operation, (ElementType) reduce.type());
+    Object result = execute(reducer);
+    return result != null ? result : reducer.takeBoxed();
   }
 
   /** Gives up what the launch holds. The driver keeps it for as long as the device needs it. */
@@ -148,15 +173,15 @@ public final class Launch implements AutoCloseable {
     }
   }
 
-  private void execute(@Nullable Fold fold) {
+  /** Returns a reduction's result, or null if there is none or the launch is empty. */
+  private @Nullable Object execute(@Nullable Reducer reducer) {
     requireFresh();
     requireMatch(given == parameters.size());
     started = true;
+    call.checkJavaArrays();
     backend.enter();
     try {
-      if (size() > 0) {
-        launchpad.executable(number).execute(call, fold);
-      }
+      return size() > 0 ? launchpad.executable(number).execute(call, reducer) : null;
     } finally {
       backend.exit();
       Reference.reachabilityFence(launchpad);

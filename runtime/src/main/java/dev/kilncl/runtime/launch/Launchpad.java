@@ -37,6 +37,7 @@ public final class Launchpad {
   Executable executable(int kernel) {
     Executable executable = linked.get(kernel);
     if (executable == null) {
+      kernels.get(kernel).needs().check();
       executable = backend.link(kernels.get(kernel));
       linked.set(kernel, executable);
     }

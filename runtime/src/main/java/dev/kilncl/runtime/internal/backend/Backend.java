@@ -1,6 +1,6 @@
 package dev.kilncl.runtime.internal.backend;
 
-import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
 import dev.kilncl.runtime.internal.memory.Arena;
 import dev.kilncl.runtime.internal.memory.Span;
@@ -42,7 +42,7 @@ public abstract class Backend {
   }
 
   /** Makes a storage with one reference: a copy of a Java array, or zeros if there is none. */
-  public final Span allocate(ElementType type, int length, @Nullable Object contents) {
+  public final Span allocate(ValueType type, int length, @Nullable Object contents) {
     enter();
     try {
       Storage storage = newStorage(type, length, contents == null);
@@ -114,7 +114,7 @@ public abstract class Backend {
   public abstract long liveHandles();
 
   /** Makes a storage and adds it to the arena. */
-  protected abstract Storage newStorage(ElementType type, int length, boolean zeroed);
+  protected abstract Storage newStorage(ValueType type, int length, boolean zeroed);
 
   /** Brings the ledger up to date with every launch so far. */
   protected abstract void settle();

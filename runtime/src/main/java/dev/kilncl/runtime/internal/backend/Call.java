@@ -3,13 +3,15 @@ package dev.kilncl.runtime.internal.backend;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.descriptor.Terms;
+import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
 import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Span;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments of one launch, by parameter. */
@@ -20,8 +22,15 @@ public final class Call implements Terms.Inputs {
   private final KernelSpec kernel;
   private final long[] values;
 
-  /** A Java array or a span for each array parameter. */
+  /** A {@link HostArray} or a span for each array parameter. */
   private final @Nullable Object[] arrays;
+
+  /**
+   * A record or an enum for each such parameter, and the bits of its leaves once they are needed.
+   */
+  private final @Nullable Object[] objects;
+
+  private final long[] @Nullable [] leaves;
 
   private boolean hasJavaArrays;
   private boolean hasDeviceArrays;
@@ -30,6 +39,8 @@ public final class Call implements Terms.Inputs {
     this.kernel = kernel;
     values = new long[kernel.parameters().size()];
     arrays = new Object[values.length];
+    objects = new Object[values.length];
+    leaves = new long[values.length][];
   }
 
   /** Sets an extent, or a scalar's bits. */
@@ -37,9 +48,19 @@ public final class Call implements Terms.Inputs {
     values[parameter] = value;
   }
 
-  public void setJavaArray(int parameter, Object array) {
-    values[parameter] = Array.getLength(array);
-    arrays[parameter] = array;
+  /** Sets a record or an enum that holds no null. */
+  public void setObject(int parameter, Object value) {
+    objects[parameter] = value;
+    if (value instanceof Enum) {
+      values[parameter] = field(parameter, 0);
+    }
+  }
+
+  /** Sets a Java array, unless it is not rectangular. */
+  public void setJavaArray(int parameter, Object array, String kernelName) {
+    HostArray host = new HostArray(kernel.parameters().get(parameter), array, kernelName);
+    values[parameter] = host.length(0);
+    arrays[parameter] = host;
     hasJavaArrays = true;
   }
 
@@ -60,7 +81,34 @@ public final class Call implements Terms.Inputs {
   }
 
   public @Nullable Object javaArray(int parameter) {
-    return arrays[parameter] instanceof Span ? null : arrays[parameter];
+    return arrays[parameter] instanceof HostArray host ? host.array() : null;
+  }
+
+  public @Nullable HostArray hostArray(int parameter) {
+    return arrays[parameter] instanceof HostArray host ? host : null;
+  }
+
+  /** Returns the first parameter that has the same Java array as this one. */
+  public int firstUse(int parameter) {
+    int first = 0;
+    while (javaArray(first) != javaArray(parameter)) {
+      first++;
+    }
+    return first;
+  }
+
+  /** Returns a scalar argument as the kernel's Java method takes it. */
+  public Object boxed(int parameter) {
+    return kernel.parameters().get(parameter).type() instanceof ElementType type
+        ? type.box(values[parameter])
+        : Objects.requireNonNull(objects[parameter]);
+  }
+
+  /** Refuses Java arrays whose copies could not stand in for them. All must have been set. */
+  public void checkJavaArrays() {
+    if (hasJavaArrays) {
+      JavaArrayRules.check(this, kernel.parameters());
+    }
   }
 
   public @Nullable Span deviceArray(int parameter) {
@@ -77,7 +125,7 @@ public final class Call implements Terms.Inputs {
 
   /** Returns whether the caller waits for the launch, and so gets its fault at once. */
   public boolean waits() {
-    return hasJavaArrays || !hasDeviceArrays || kernel.reduce() != null;
+    return hasJavaArrays || !hasDeviceArrays || kernel.reduce() != null || kernel.prints();
   }
 
   /**
@@ -136,6 +184,21 @@ public final class Call implements Terms.Inputs {
     return values[parameter];
   }
 
+  @Override
+  public long field(int parameter, int leaf) {
+    long[] bits = leaves[parameter];
+    if (bits == null) {
+      bits = ((ReferenceType) kernel.parameters().get(parameter).type()).leafBits(boxed(parameter));
+      leaves[parameter] = bits;
+    }
+    return bits[leaf];
+  }
+
+  @Override
+  public int inner(int parameter, int level) {
+    return Objects.requireNonNull(hostArray(parameter)).length(level);
+  }
+
   /** OpenCL aligns the start of every buffer for its widest vector type. */
   @Override
   public boolean aligned(int parameter) {
@@ -149,6 +212,8 @@ public final class Call implements Terms.Inputs {
     if (arrays[first] instanceof Span a && arrays[second] instanceof Span b) {
       return !a.overlaps(b);
     }
-    return arrays[first] != arrays[second] || values[first] == 0;
+    return !(arrays[first] instanceof HostArray host)
+        || host.array() != javaArray(second)
+        || host.count() == 0;
   }
 }

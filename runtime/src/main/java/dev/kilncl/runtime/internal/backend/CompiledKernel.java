@@ -1,16 +1,27 @@
 package dev.kilncl.runtime.internal.backend;
 
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.Needs;
+import dev.kilncl.runtime.internal.descriptor.Print;
 import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
+import java.util.List;
 
 /**
  * All that the compiler left for one kernel.
  *
  * @param source the OpenCL C of the kernel's whole class
+ * @param assertions the JVM's assertion status for each of the descriptor's {@code asserts}
  */
 public record CompiledKernel(
-    KernelSpec spec, ProgramSpec program, String source, FaultDecoder faults, JvmBody body) {
+    KernelSpec spec,
+    ProgramSpec program,
+    String source,
+    List<Boolean> assertions,
+    List<Print> prints,
+    Needs needs,
+    FaultDecoder faults,
+    JvmBody body) {
   public String name() {
     return faults.kernelName();
   }

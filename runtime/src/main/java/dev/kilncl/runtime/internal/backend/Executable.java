@@ -7,7 +7,8 @@ public interface Executable {
   /**
    * Runs a call that has at least one index, and waits if the call says so.
    *
-   * @param fold takes the results of a reduction; null for other kernels
+   * @param reducer folds the results of a reduction; null for other kernels
+   * @return the reduction's result, or null
    */
-  void execute(Call call, @Nullable Fold fold);
+  @Nullable Object execute(Call call, @Nullable Reducer reducer);
 }

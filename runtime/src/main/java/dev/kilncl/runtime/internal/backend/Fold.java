@@ -1,7 +1,6 @@
 package dev.kilncl.runtime.internal.backend;
 
 import dev.kilncl.kernel.Reduction;
-import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.element.ElementType;
 
 /**
@@ -10,7 +9,7 @@ import dev.kilncl.runtime.internal.element.ElementType;
  * <p>Values are the bits of {@link ElementType}. Integers are combined in 64 bits and narrowed at
  * the end, which gives what wrapping at each step would.
  */
-public final class Fold {
+public final class Fold implements Reducer {
   private final Reduction operation;
   private final ElementType type;
 
@@ -20,11 +19,27 @@ public final class Fold {
   private int depth;
   private long count;
 
-  public Fold(KernelSpec.Reduce reduce) {
-    operation = reduce.operation();
-    type = reduce.type();
+  public Fold(Reduction operation, ElementType type) {
+    this.operation = operation;
+    this.type = type;
   }
 
+  @Override
+  public Reducer fresh() {
+    return new Fold(operation, type);
+  }
+
+  @Override
+  public void addBoxed(Object value) {
+    add(type.bitsOf(value));
+  }
+
+  @Override
+  public Object takeBoxed() {
+    return type.box(take());
+  }
+
+  @Override
   public ElementType type() {
     return type;
   }

@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.internal.descriptor;
 
 import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.element.ElementType;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,14 +12,19 @@ public final class DescriptorParser {
   private final List<ProgramSpec> programs = new ArrayList<>();
   private final List<Site> sites = new ArrayList<>();
   private final List<KernelParser> kernels = new ArrayList<>();
+  private final List<String> asserts = new ArrayList<>();
+  private final List<Print> prints = new ArrayList<>();
+  private final TypeTable types;
 
-  private DescriptorParser() {}
+  private DescriptorParser(UserClasses classes) {
+    types = new TypeTable(classes);
+  }
 
   /** Parses the text of a descriptor. The resource's name is for messages. */
-  public static Descriptor parse(String resource, String text) {
+  public static Descriptor parse(String resource, String text, UserClasses classes) {
     String[] lines = text.split("\n", -1);
     readHeader(resource, new Line(resource, 1, lines[0]));
-    DescriptorParser parser = new DescriptorParser();
+    DescriptorParser parser = new DescriptorParser(classes);
     for (int i = 1; i < lines.length; i++) {
       if (!lines[i].isBlank()) {
         Line line = new Line(resource, i + 1, lines[i]);
@@ -53,15 +59,14 @@ public final class DescriptorParser {
         programs.add(
             new ProgramSpec(programs.size(), line.accept("doubles"), line.accept("fast-math")));
       }
-      case "site" -> {
-        line.require(line.natural() == sites.size() + 1, "sites are out of order");
-        Site.Kind kind = line.choice(line.word(), Site.Kind.values());
-        sites.add(
-            new Site(
-                kind,
-                new StackTraceElement(line.text(), line.text(), line.text(), line.natural())));
+      case "type" -> types.read(line);
+      case "asserts" -> {
+        line.require(line.natural() == asserts.size(), "asserts are out of order");
+        asserts.add(line.text());
       }
-      case "kernel" -> kernels.add(new KernelParser(line));
+      case "site" -> readSite(line);
+      case "print" -> readPrint(line);
+      case "kernel" -> kernels.add(new KernelParser(line, types));
       default -> {
         if (kernels.isEmpty()) {
           throw line.unknown(keyword);
@@ -71,11 +76,42 @@ public final class DescriptorParser {
     }
   }
 
+  private void readSite(Line line) {
+    line.require(line.natural() == sites.size() + 1, "sites are out of order");
+    Site.Kind kind = line.choice(line.word(), Site.Kind.values());
+    StackTraceElement frame =
+        new StackTraceElement(line.text(), line.text(), line.text(), line.natural());
+    Site.Thrown thrown = null;
+    if (kind == Site.Kind.THROW) {
+      String exception = line.text();
+      thrown =
+          line.hasNext()
+              ? new Site.Thrown(exception, line.text(), line.text())
+              : new Site.Thrown(exception, null, null);
+    }
+    sites.add(new Site(kind, frame, thrown));
+  }
+
+  private void readPrint(Line line) {
+    line.require(line.natural() == prints.size() + 1, "prints are out of order");
+    String format = line.text();
+    List<ElementType> arguments = new ArrayList<>();
+    while (line.hasNext()) {
+      arguments.add(line.type());
+    }
+    prints.add(new Print(format, List.copyOf(arguments)));
+  }
+
   private Descriptor finish() {
     List<KernelSpec> specs = new ArrayList<>();
     for (KernelParser kernel : kernels) {
       specs.add(kernel.finish(programs.size()));
     }
-    return new Descriptor(List.copyOf(programs), List.copyOf(sites), List.copyOf(specs));
+    return new Descriptor(
+        List.copyOf(programs),
+        List.copyOf(asserts),
+        List.copyOf(sites),
+        List.copyOf(prints),
+        List.copyOf(specs));
   }
 }

@@ -2,6 +2,9 @@ package dev.kilncl.runtime.internal.descriptor;
 
 import dev.kilncl.kernel.Reduction;
 import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.RecordType;
+import dev.kilncl.runtime.internal.element.ReferenceType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads the lines of one kernel. A line may refer only to parameters and terms above it. */
 final class KernelParser {
   private static final int MAX_INDICES = 3;
+  private static final int MAX_DIMENSIONS = 3;
   private static final int MAX_WIDTH = 64;
 
   private final Line header;
+  private final TypeTable types;
   private final String signature;
   private final int program;
   private final String file;
@@ -21,10 +26,13 @@ final class KernelParser {
   private final List<Term> terms = new ArrayList<>();
   private final List<KernelSpec.Cover> covers = new ArrayList<>();
   private final List<Version> versions = new ArrayList<>();
+  private final List<KernelSpec.Need> needs = new ArrayList<>();
   private KernelSpec.@Nullable Reduce reduce;
+  private int privateBytes;
   private int indices;
 
-  KernelParser(Line header) {
+  KernelParser(Line header, TypeTable types) {
+    this.types = types;
     this.header = header;
     signature = header.text();
     header.require(signature.indexOf('(') > 0, "the signature has no parameter list");
@@ -38,15 +46,10 @@ final class KernelParser {
       case "index" -> readIndex(line);
       case "scalar" ->
           parameters.add(
-              new Parameter(Parameter.Kind.SCALAR, line.type(), line.text(), false, false));
-      case "array" ->
-          parameters.add(
-              new Parameter(
-                  Parameter.Kind.ARRAY,
-                  line.type(),
-                  line.text(),
-                  line.accept("read"),
-                  line.accept("write")));
+              new Parameter(Parameter.Kind.SCALAR, types.resolve(line, line.word()), line.text()));
+      case "array" -> readArray(line);
+      case "private" -> privateBytes = line.natural();
+      case "needs" -> needs.add(new KernelSpec.Need(line.text(), line.text(), line.word()));
       case "reduce" -> readReduce(line);
       case "axes" -> readAxes(line);
       case "term" -> readTerm(line);
@@ -62,10 +65,23 @@ final class KernelParser {
     header.require(program < programCount, "the kernel's program is missing");
     header.require(indices > 0 && axes.size() == indices, "the kernel's axes are missing");
     header.require(!versions.isEmpty(), "the kernel has no version");
+    boolean prints = false;
     for (Version version : versions) {
       header.require(
           version.takes(Version.Source.PARTIALS, -1) == (reduce != null),
           "exactly the versions of a reduction take partials");
+      header.require(
+          version.takes(Version.Source.FILLED, -1)
+              == (reduce != null && reduce.operation() == null),
+          "exactly the versions with a combiner take filled");
+      for (int p = 0; p < parameters.size(); p++) {
+        header.require(
+            !parameters.get(p).tracked()
+                || !version.takes(Version.Source.BUFFER, p)
+                || version.takes(Version.Source.WRITTEN, p),
+            "a version that touches a tracked array takes written");
+      }
+      prints |= version.takes(Version.Source.OUTPUT, -1);
     }
     return new KernelSpec(
         signature,
@@ -74,6 +90,9 @@ final class KernelParser {
         sourceLine,
         List.copyOf(parameters),
         reduce,
+        privateBytes,
+        prints,
+        List.copyOf(needs),
         List.copyOf(axes),
         List.copyOf(terms),
         List.copyOf(covers),
@@ -86,11 +105,34 @@ final class KernelParser {
         type == ElementType.INT || type == ElementType.LONG, "an index is an int or a long");
     line.require(
         indices == parameters.size() && indices < MAX_INDICES, "up to three indices come first");
-    parameters.add(new Parameter(Parameter.Kind.INDEX, type, line.text(), false, false));
+    parameters.add(new Parameter(Parameter.Kind.INDEX, type, line.text()));
     indices++;
   }
 
+  private void readArray(Line line) {
+    String word = line.word();
+    int dimensions = 1;
+    while (word.endsWith("[]")) {
+      word = word.substring(0, word.length() - 2);
+      dimensions++;
+    }
+    line.require(dimensions <= MAX_DIMENSIONS, "an array has up to three dimensions");
+    parameters.add(
+        new Parameter(
+            Parameter.Kind.ARRAY,
+            types.resolve(line, word),
+            dimensions,
+            line.text(),
+            line.accept("read"),
+            line.accept("write"),
+            line.accept("tracked")));
+  }
+
   private void readReduce(Line line) {
+    if (line.accept("combine")) {
+      reduce = new KernelSpec.Reduce(null, types.resolve(line, line.word()));
+      return;
+    }
     Reduction operation = line.choice(line.word(), Reduction.values());
     ElementType type = line.type();
     boolean applies =
@@ -119,6 +161,9 @@ final class KernelParser {
     for (int i = 0; i < operation.operands; i++) {
       operands[i] = kind == null ? term(line) : parameter(line, line.word(), kind);
     }
+    if (operation == Term.Operation.FIELD || operation == Term.Operation.INNER) {
+      operands[1] = part(line, line.word(), operands[0]);
+    }
     terms.add(new Term(operation, constant, operands[0], operands[1], operands[2]));
   }
 
@@ -145,8 +190,27 @@ final class KernelParser {
     String[] parts = line.word().split(":", -1);
     Version.Source source = line.choice(parts[0], Version.Source.values());
     Parameter.Kind kind = source.parameterKind;
-    line.require(parts.length == (kind == null ? 1 : 2), "an argument is malformed");
-    return new Version.Argument(source, kind == null ? -1 : parameter(line, parts[1], kind));
+    boolean hasPart = source == Version.Source.FIELD || source == Version.Source.INNER;
+    line.require(parts.length == (kind == null ? 1 : hasPart ? 3 : 2), "an argument is malformed");
+    int parameter = kind == null ? -1 : parameter(line, parts[1], kind);
+    line.require(
+        source != Version.Source.SCALAR
+            || !(parameters.get(parameter).type() instanceof RecordType),
+        "a record is passed by its fields");
+    return new Version.Argument(source, parameter, hasPart ? part(line, parts[2], parameter) : 0);
+  }
+
+  /** Reads a level of a nested array, or a leaf of a record or an enum. */
+  private int part(Line line, String word, int parameter) {
+    int number = line.natural(word);
+    Parameter whole = parameters.get(parameter);
+    ValueType type = whole.type();
+    line.require(
+        whole.kind() == Parameter.Kind.ARRAY
+            ? number >= 1 && number < whole.dimensions()
+            : type instanceof ReferenceType && number < type.leaves().size(),
+        "a parameter has no such level or leaf");
+    return number;
   }
 
   private int parameter(Line line, String word, Parameter.Kind kind) {

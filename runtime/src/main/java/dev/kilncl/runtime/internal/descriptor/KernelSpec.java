@@ -1,7 +1,7 @@
 package dev.kilncl.runtime.internal.descriptor;
 
 import dev.kilncl.kernel.Reduction;
-import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param axes the index parameters in the order of OpenCL's dimensions
  * @param reduce how results are folded, or null if the kernel returns nothing
+ * @param privateBytes the size of a work-item's local arrays
+ * @param prints whether any version prints
  */
 public record KernelSpec(
     String signature,
@@ -18,13 +20,19 @@ public record KernelSpec(
     int line,
     List<Parameter> parameters,
     @Nullable Reduce reduce,
+    int privateBytes,
+    boolean prints,
+    List<Need> needs,
     List<Integer> axes,
     List<Term> terms,
     List<Cover> covers,
     List<Version> versions) {
 
-  /** The fold of a kernel's results, and their type. */
-  public record Reduce(Reduction operation, ElementType type) {}
+  /** The fold of a kernel's results, and their type. Without an operation, the user's folds. */
+  public record Reduce(@Nullable Reduction operation, ValueType type) {}
+
+  /** A function of another top-level class, of which the kernel holds a copy. */
+  public record Need(String className, String function, String hash) {}
 
   /** When the term is 1, a launch that does not fault writes all of the array parameter. */
   public record Cover(int parameter, int term) {}

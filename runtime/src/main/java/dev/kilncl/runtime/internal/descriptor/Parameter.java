@@ -1,13 +1,39 @@
 package dev.kilncl.runtime.internal.descriptor;
 
-import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ValueType;
 
-/** A kernel's parameter. Only an array is ever read or written. */
-public record Parameter(Kind kind, ElementType type, String name, boolean read, boolean written) {
+/**
+ * A kernel's parameter. Only an array is ever read, written or tracked.
+ *
+ * @param type for an array, the type of its innermost elements
+ * @param dimensions from 1 to 3 for an array, else 0
+ * @param tracked whether the kernel can report which elements it has written
+ */
+public record Parameter(
+    Kind kind,
+    ValueType type,
+    int dimensions,
+    String name,
+    boolean read,
+    boolean written,
+    boolean tracked) {
   /** What a launcher passes for the parameter. */
   public enum Kind {
     INDEX,
     SCALAR,
     ARRAY
+  }
+
+  Parameter(Kind kind, ValueType type, String name) {
+    this(kind, type, 0, name, false, false, false);
+  }
+
+  /** Returns whether a Java array is of this array parameter's type. */
+  public boolean accepts(Object array) {
+    Class<?> expected = type.javaType();
+    for (int i = 0; i < dimensions; i++) {
+      expected = expected.arrayType();
+    }
+    return array.getClass() == expected;
   }
 }

@@ -4,7 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A value that the host computes before a launch. The operands {@code a}, {@code b} and {@code c}
- * number parameters or earlier terms, and are 0 where the operation has fewer.
+ * number parameters or earlier terms, and are 0 where the operation has fewer. For {@code FIELD}
+ * and {@code INNER}, {@code b} is the leaf or the level.
  */
 public record Term(Operation operation, long constant, int a, int b, int c) {
   /** What a term computes. Every operation is total. */
@@ -12,6 +13,8 @@ public record Term(Operation operation, long constant, int a, int b, int c) {
     CONST(0, null),
     EXTENT(1, Parameter.Kind.INDEX),
     SCALAR(1, Parameter.Kind.SCALAR),
+    FIELD(1, Parameter.Kind.SCALAR),
+    INNER(1, Parameter.Kind.ARRAY),
     LENGTH(1, Parameter.Kind.ARRAY),
     ALIGNED(1, Parameter.Kind.ARRAY),
     DISJOINT(2, Parameter.Kind.ARRAY),

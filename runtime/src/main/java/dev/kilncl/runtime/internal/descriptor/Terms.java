@@ -9,6 +9,11 @@ public final class Terms {
     /** Returns an extent, a scalar's bits or an array's length. */
     long value(int parameter);
 
+    /** Returns the bits of a leaf of a record or an enum. */
+    long field(int parameter, int leaf);
+
+    int inner(int parameter, int level);
+
     boolean aligned(int parameter);
 
     boolean disjoint(int first, int second);
@@ -26,6 +31,8 @@ public final class Terms {
           switch (term.operation()) {
             case CONST -> term.constant();
             case EXTENT, SCALAR, LENGTH -> inputs.value(a);
+            case FIELD -> inputs.field(a, b);
+            case INNER -> inputs.inner(a, b);
             case ALIGNED -> inputs.aligned(a) ? 1 : 0;
             case DISJOINT -> inputs.disjoint(a, b) ? 1 : 0;
             case ADD -> add(values[a], values[b]);

@@ -6,8 +6,13 @@ import org.jspecify.annotations.Nullable;
 /** One OpenCL entry of a kernel, which may be launched when its term is 1. */
 public record Version(
     String entry, int term, int width, boolean canFault, List<Argument> arguments) {
-  /** An argument of the entry. The parameter is -1 where the source has none. */
-  public record Argument(Source source, int parameter) {}
+  /**
+   * An argument of the entry.
+   *
+   * @param parameter -1 where the source has none
+   * @param part the leaf of a {@code FIELD}, the level of an {@code INNER}, else 0
+   */
+  public record Argument(Source source, int parameter, int part) {}
 
   /** Where an argument's value comes from. */
   public enum Source {
@@ -17,6 +22,11 @@ public record Version(
     BUFFER(Parameter.Kind.ARRAY),
     OFFSET(Parameter.Kind.ARRAY),
     LENGTH(Parameter.Kind.ARRAY),
+    INNER(Parameter.Kind.ARRAY),
+    WRITTEN(Parameter.Kind.ARRAY),
+    FIELD(Parameter.Kind.SCALAR),
+    OUTPUT(null),
+    FILLED(null),
     FAULTS(null),
     SLOT(null),
     PARTIALS(null);

@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.internal.driver;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The OpenCL calls that Kiln makes on one device. A call that fails throws {@code KilnException}.
@@ -35,7 +36,8 @@ public interface Driver {
   /** Sets an argument to the low bytes of a value. */
   void setScalar(Handle kernel, int position, int bytes, long bits);
 
-  void setBuffer(Handle kernel, int position, Handle buffer);
+  /** Sets an argument to a buffer, or to the null pointer. */
+  void setBuffer(Handle kernel, int position, @Nullable Handle buffer);
 
   /** Enqueues a kernel with the arguments that it has now. */
   void launch(Handle queue, Handle kernel, int dimensions, long[] global, long[] local);

@@ -15,6 +15,7 @@ import org.jocl.cl_kernel;
 import org.jocl.cl_mem;
 import org.jocl.cl_platform_id;
 import org.jocl.cl_program;
+import org.jspecify.annotations.Nullable;
 
 /** The real driver. */
 final class JoclDriver implements Driver {
@@ -196,11 +197,12 @@ final class JoclDriver implements Driver {
   }
 
   @Override
-  public void setBuffer(Handle kernel, int position, Handle buffer) {
-    setArgument(kernel, position, Sizeof.cl_mem, Pointer.to(memory(buffer)));
+  public void setBuffer(Handle kernel, int position, @Nullable Handle buffer) {
+    setArgument(
+        kernel, position, Sizeof.cl_mem, buffer == null ? null : Pointer.to(memory(buffer)));
   }
 
-  private static void setArgument(Handle kernel, int position, int bytes, Pointer value) {
+  private static void setArgument(Handle kernel, int position, int bytes, @Nullable Pointer value) {
     try {
       Status.check(
           "clSetKernelArg", CL.clSetKernelArg((cl_kernel) kernel.peer, position, bytes, value));

@@ -1,15 +1,15 @@
 package dev.kilncl.runtime.internal.element;
 
-import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /**
- * The type of an array's elements, of a scalar or of a result.
+ * A primitive type.
  *
  * <p>A single value travels as its <em>bits</em> in a {@code long}: an integer widened as in Java,
  * a boolean as 0 or 1, a floating value in its raw IEEE 754 form.
  */
-public enum ElementType {
+public enum ElementType implements ValueType {
   BOOLEAN(boolean.class, 1),
   BYTE(byte.class, 1),
   SHORT(short.class, 2),
@@ -27,12 +27,17 @@ public enum ElementType {
     this.bytes = bytes;
   }
 
-  /** Returns the type's name in Java source. */
-  public String javaName() {
-    return javaType.getName();
+  @Override
+  public Class<?> javaType() {
+    return javaType;
   }
 
-  /** Returns the size of one element on a device. */
+  @Override
+  public List<ElementType> leaves() {
+    return List.of(this);
+  }
+
+  @Override
   public int bytes() {
     return bytes;
   }
@@ -41,15 +46,7 @@ public enum ElementType {
     return this == FLOAT || this == DOUBLE;
   }
 
-  public boolean isElementOf(Object array) {
-    return array.getClass().getComponentType() == javaType;
-  }
-
-  public Object newArray(int length) {
-    return Array.newInstance(javaType, length);
-  }
-
-  /** Copies elements of a Java array to the start of a buffer, whose position is and stays 0. */
+  @Override
   public void pack(Object array, int from, int count, ByteBuffer target) {
     switch (this) {
       case BOOLEAN -> {
@@ -68,7 +65,7 @@ public enum ElementType {
     }
   }
 
-  /** The reverse of {@link #pack}. */
+  @Override
   public void unpack(ByteBuffer source, Object array, int from, int count) {
     switch (this) {
       case BOOLEAN -> {

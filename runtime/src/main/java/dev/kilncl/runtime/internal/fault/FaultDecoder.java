@@ -3,8 +3,10 @@ package dev.kilncl.runtime.internal.fault;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Site;
+import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one kernel's faults read the same on every device. */
@@ -18,21 +20,24 @@ public final class FaultDecoder {
   private static final int WORK_ITEM = 4;
   private static final String BY_ZERO = "/ by zero";
 
+  private final UserClasses classes;
   private final String className;
+  private final String kernelName;
   private final KernelSpec kernel;
   private final List<Site> sites;
 
-  public FaultDecoder(String className, KernelSpec kernel, List<Site> sites) {
-    this.className = className;
+  public FaultDecoder(UserClasses classes, KernelSpec kernel, List<Site> sites) {
+    this.classes = classes;
+    className = classes.owner();
+    kernelName =
+        className.substring(className.lastIndexOf('.') + 1).replace('$', '.') + "." + kernel.name();
     this.kernel = kernel;
     this.sites = sites;
   }
 
   /** Returns the kernel's name for messages, such as {@code Blas.saxpy}. */
   public String kernelName() {
-    return className.substring(className.lastIndexOf('.') + 1).replace('$', '.')
-        + "."
-        + kernel.name();
+    return kernelName;
   }
 
   /** Decodes the record that starts at the given place, or returns null if it is empty. */
@@ -66,6 +71,11 @@ public final class FaultDecoder {
                       + records[start + LENGTH]
                       + where(indices));
           case DIVIDE -> new ArithmeticException(BY_ZERO + where(indices));
+          case THROW ->
+              locate(
+                  ThrowSites.create(Objects.requireNonNull(site.thrown()), classes),
+                  false,
+                  indices);
         };
     return isKernel(site.frame())
         ? Fault.withFrames(exception, site.frame())
@@ -81,35 +91,55 @@ public final class FaultDecoder {
     }
     // HotSpot throws a shared exception, without message or frames, from code that throws often.
     boolean shared = trace.length == 0 && thrown.getMessage() == null;
-    Throwable reworded = reword(thrown, shared, where(indices));
+    Throwable located = locate(thrown, shared, indices);
     if (depth > 0) {
-      return Fault.withFrames(reworded == null ? thrown : reworded, Arrays.copyOf(trace, depth));
+      // A device knows the call of Math.addExact, and no frame within it.
+      int top = 0;
+      while (top < depth - 1 && "java.base".equals(trace[top].getModuleName())) {
+        top++;
+      }
+      return Fault.withFrames(located, Arrays.copyOfRange(trace, top, depth));
     }
-    return reworded == null ? Fault.unchanged(thrown) : Fault.withFrames(reworded, kernelFrame());
+    return isReworded(thrown, shared)
+        ? Fault.withFrames(located, kernelFrame())
+        : Fault.unchanged(thrown);
   }
 
-  /** Adds the work-item to the two exceptions that the JVM itself raises. Null for all others. */
-  private static @Nullable Throwable reword(Throwable thrown, boolean shared, String where) {
-    String message = String.valueOf(thrown.getMessage());
-    if (thrown.getClass() == ArithmeticException.class && (shared || message.equals(BY_ZERO))) {
-      return new ArithmeticException(BY_ZERO + where);
+  /** Names the work-item: in the message of what the JVM itself raises, and else in a note. */
+  private Throwable locate(Throwable thrown, boolean shared, long[] indices) {
+    if (!isReworded(thrown, shared)) {
+      thrown.addSuppressed(new WorkItemNote(place(indices)));
+      return thrown;
     }
-    if (thrown.getClass() == ArrayIndexOutOfBoundsException.class
-        && (shared || message.matches("Index -?\\d+ out of bounds for length \\d+"))) {
-      return new ArrayIndexOutOfBoundsException((shared ? "Index out of bounds" : message) + where);
+    return thrown instanceof ArithmeticException
+        ? new ArithmeticException((shared ? BY_ZERO : thrown.getMessage()) + where(indices))
+        : new ArrayIndexOutOfBoundsException(
+            (shared ? "Index out of bounds" : thrown.getMessage()) + where(indices));
+  }
+
+  private static boolean isReworded(Throwable thrown, boolean shared) {
+    if (thrown.getClass() == ArithmeticException.class) {
+      return shared || thrown.getMessage() != null;
     }
-    return null;
+    return thrown.getClass() == ArrayIndexOutOfBoundsException.class
+        && (shared
+            || String.valueOf(thrown.getMessage())
+                .matches("Index -?\\d+ out of bounds for length \\d+"));
   }
 
   private String where(long[] indices) {
-    StringBuilder text = new StringBuilder(" (in ").append(kernelName());
+    return " (" + place(indices) + ")";
+  }
+
+  private String place(long[] indices) {
+    StringBuilder text = new StringBuilder("in ").append(kernelName());
     for (int i = 0; i < indices.length; i++) {
       text.append(i == 0 ? " at " : ", ")
           .append(kernel.parameters().get(i).name())
           .append(" = ")
           .append(indices[i]);
     }
-    return text.append(')').toString();
+    return text.toString();
   }
 
   private boolean isKernel(StackTraceElement frame) {

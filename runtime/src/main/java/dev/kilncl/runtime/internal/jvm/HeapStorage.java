@@ -1,9 +1,11 @@
 package dev.kilncl.runtime.internal.jvm;
 
 import dev.kilncl.runtime.KilnException;
-import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.RecordType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Arena;
 import dev.kilncl.runtime.internal.memory.Storage;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class HeapStorage extends Storage {
   private volatile @Nullable Object elements;
 
-  HeapStorage(Arena arena, ElementType type, int length) {
+  /** Why the elements that were never written are null: their constructor objects to zeros. */
+  private volatile @Nullable KilnException noZero;
+
+  HeapStorage(Arena arena, ValueType type, int length) {
     super(arena, type, length);
     try {
       elements = type.newArray(length);
@@ -26,6 +31,32 @@ final class HeapStorage extends Storage {
     }
   }
 
+  /** Gives an array of records its zeros, if there is such a record. */
+  void zero() {
+    if (type() instanceof RecordType record && length() > 0) {
+      try {
+        Arrays.fill((Object[]) elements(), record.zero());
+      } catch (KilnException e) {
+        noZero = e;
+      }
+    }
+  }
+
+  /** Refuses a range with elements that have no value yet. */
+  void requireValues(int offset, int count) {
+    KilnException cause = noZero;
+    for (int i = 0; cause != null && i < count; i++) {
+      if (((Object[]) elements())[offset + i] == null) {
+        throw new KilnException(
+            "An array of "
+                + type().javaName()
+                + " is read where it was never written. "
+                + cause.getMessage(),
+            cause);
+      }
+    }
+  }
+
   Object elements() {
     return Objects.requireNonNull(elements);
   }
@@ -37,6 +68,7 @@ final class HeapStorage extends Storage {
 
   @Override
   protected void read(Object array, int offset, int count) {
+    requireValues(offset, count);
     System.arraycopy(elements(), offset, array, 0, count);
   }
 

@@ -2,7 +2,7 @@ package dev.kilncl.runtime.internal.jvm;
 
 import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
-import dev.kilncl.runtime.internal.backend.Fold;
+import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.fault.Fault;
 import java.util.concurrent.ForkJoinPool;
@@ -33,17 +33,19 @@ final class Job implements Runnable {
   final long[] extents;
   final long size;
   final long taskSize;
+  final @Nullable Reducer reducer;
 
   private final CompiledKernel kernel;
   private final int tasks;
-  private final long[] results;
+  private final Object[] results;
   private final AtomicInteger nextTask = new AtomicInteger();
   private final long started = System.nanoTime();
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition idle = lock.newCondition();
 
-  /** Only the caller uses this. */
+  // Only the caller uses these.
   private boolean invited;
+  private @Nullable Object result;
 
   // Guarded by the lock.
   private int helpers;
@@ -51,7 +53,8 @@ final class Job implements Runnable {
   private @Nullable Throwable thrown;
   private long[] failedIndices = {};
 
-  Job(CompiledKernel kernel, Call call, JvmArguments arguments) {
+  Job(CompiledKernel kernel, Call call, JvmArguments arguments, @Nullable Reducer reducer) {
+    this.reducer = reducer;
     this.kernel = kernel;
     this.arguments = arguments;
     spec = kernel.spec();
@@ -61,11 +64,11 @@ final class Job implements Runnable {
         Math.max(
             ceilDiv(size, MAX_TASKS), Math.min(ceilDiv(size, SMALL_TASKS), PREFERRED_TASK_SIZE));
     tasks = (int) ceilDiv(size, taskSize);
-    results = new long[spec.reduce() == null ? 0 : tasks];
+    results = new Object[reducer == null ? 0 : tasks];
   }
 
   /** Runs the launch to its end, and returns the fault with the lowest number, if any. */
-  @Nullable Fault run(@Nullable Fold fold) {
+  @Nullable Fault runToEnd() {
     work(true);
     lock.lock();
     try {
@@ -78,12 +81,22 @@ final class Job implements Runnable {
     } finally {
       lock.unlock();
     }
-    if (fold != null) {
-      for (long result : results) {
-        fold.add(result);
+    if (reducer != null) {
+      try {
+        for (Object share : results) {
+          reducer.addBoxed(share);
+        }
+        result = reducer.takeBoxed();
+      } catch (RuntimeException | Error e) {
+        return kernel.faults().fromJvm(e, new long[0]);
       }
     }
     return null;
+  }
+
+  /** Returns the result of a reduction that has ended without a fault. */
+  @Nullable Object result() {
+    return result;
   }
 
   /** The part of a helper. */
@@ -132,8 +145,8 @@ final class Job implements Runnable {
     return task;
   }
 
-  void complete(int task, long result) {
-    results[task] = result;
+  void complete(int task, Object share) {
+    results[task] = share;
   }
 
   /** Hands out no more tasks. Earlier ones are already claimed, and may still fail in turn. */

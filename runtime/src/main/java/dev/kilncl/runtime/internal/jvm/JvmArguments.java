@@ -27,9 +27,12 @@ final class JvmArguments {
       if (array != null) {
         values[i] = array;
       } else if (span != null) {
+        if (parameters.get(i).read()) {
+          storage(span).requireValues(span.offset(), span.length());
+        }
         values[i] = arrayFor(i, span);
       } else {
-        values[i] = parameters.get(i).type().box(call.value(i));
+        values[i] = call.boxed(i);
       }
     }
   }
@@ -66,7 +69,7 @@ final class JvmArguments {
       return storage(span).elements();
     }
     Object copy = span.storage().type().newArray(span.length());
-    storage(span).read(copy, span.offset(), span.length());
+    System.arraycopy(storage(span).elements(), span.offset(), copy, 0, span.length());
     return copy;
   }
 

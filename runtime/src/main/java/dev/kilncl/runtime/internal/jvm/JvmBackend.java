@@ -3,7 +3,7 @@ package dev.kilncl.runtime.internal.jvm;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
-import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Storage;
 
 /** A context on the JVM device. Launches run at once; only their faults are deferred. */
@@ -26,8 +26,11 @@ public final class JvmBackend extends Backend {
   }
 
   @Override
-  protected Storage newStorage(ElementType type, int length, boolean zeroed) {
-    Storage storage = new HeapStorage(arena(), type, length);
+  protected Storage newStorage(ValueType type, int length, boolean zeroed) {
+    HeapStorage storage = new HeapStorage(arena(), type, length);
+    if (zeroed) {
+      storage.zero();
+    }
     arena().add(storage);
     return storage;
   }

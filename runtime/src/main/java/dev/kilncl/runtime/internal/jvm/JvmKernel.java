@@ -3,7 +3,7 @@ package dev.kilncl.runtime.internal.jvm;
 import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
-import dev.kilncl.runtime.internal.backend.Fold;
+import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +19,10 @@ final class JvmKernel implements Executable {
   }
 
   @Override
-  public void execute(Call call, @Nullable Fold fold) {
+  public @Nullable Object execute(Call call, @Nullable Reducer reducer) {
     JvmArguments arguments = new JvmArguments(kernel, call);
-    Fault fault = new Job(kernel, call, arguments).run(fold);
+    Job job = new Job(kernel, call, arguments, reducer);
+    Fault fault = job.runToEnd();
     arguments.copyBack();
     Fault deferred = call.waits() ? null : fault;
     if (deferred != null || !ledger.isEmpty()) {
@@ -31,5 +32,6 @@ final class JvmKernel implements Executable {
     if (call.waits()) {
       call.throwFaults(ledger, fault);
     }
+    return job.result();
   }
 }

@@ -1,8 +1,7 @@
 package dev.kilncl.runtime.internal.jvm;
 
-import dev.kilncl.runtime.internal.backend.Fold;
 import dev.kilncl.runtime.internal.backend.JvmBody;
-import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.backend.Reducer;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's share of a job: claims tasks, and cuts them into runs along the first axis. */
@@ -13,7 +12,7 @@ final class Worker implements JvmBody.Runs {
   private final Job job;
   private final boolean isCaller;
   private final int axis;
-  private final @Nullable Fold fold;
+  private final @Nullable Reducer fold;
 
   /** The first indices of the current run, by parameter. */
   private final long[] start;
@@ -29,8 +28,7 @@ final class Worker implements JvmBody.Runs {
     this.isCaller = isCaller;
     axis = job.spec.axes().get(0);
     start = new long[job.extents.length];
-    KernelSpec.Reduce reduce = job.spec.reduce();
-    fold = reduce == null ? null : new Fold(reduce);
+    fold = job.reducer == null ? null : job.reducer.fresh();
   }
 
   @Override
@@ -55,7 +53,7 @@ final class Worker implements JvmBody.Runs {
 
   private boolean nextTask() {
     if (fold != null && task >= 0) {
-      job.complete(task, fold.take());
+      job.complete(task, fold.takeBoxed());
     }
     task = job.claim(isCaller);
     if (task < 0) {
@@ -91,7 +89,12 @@ final class Worker implements JvmBody.Runs {
     if (fold == null) {
       throw new IllegalStateException("The kernel has no reduction");
     }
-    fold.add(fold.type().bitsOf(boxed));
+    try {
+      fold.addBoxed(boxed);
+    } catch (RuntimeException | Error e) {
+      // A combiner that joins two runs belongs to no work-item.
+      fail(e, new long[0]);
+    }
   }
 
   @Override

@@ -1,16 +1,16 @@
 package dev.kilncl.runtime.internal.memory;
 
-import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A block of elements on a device, freed when its last reference goes or its context closes. */
 public abstract class Storage {
   private final Arena arena;
-  private final ElementType type;
+  private final ValueType type;
   private final int length;
   private final AtomicInteger references = new AtomicInteger(1);
 
-  protected Storage(Arena arena, ElementType type, int length) {
+  protected Storage(Arena arena, ValueType type, int length) {
     this.arena = arena;
     this.type = type;
     this.length = length;
@@ -20,7 +20,7 @@ public abstract class Storage {
     return arena;
   }
 
-  public final ElementType type() {
+  public final ValueType type() {
     return type;
   }
 

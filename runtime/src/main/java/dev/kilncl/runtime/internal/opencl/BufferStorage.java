@@ -1,7 +1,7 @@
 package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.driver.Handle;
-import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Arena;
 import dev.kilncl.runtime.internal.memory.Storage;
 
@@ -13,7 +13,7 @@ final class BufferStorage extends Storage {
 
   BufferStorage(
       Arena arena,
-      ElementType type,
+      ValueType type,
       int length,
       Handle buffer,
       Resources resources,

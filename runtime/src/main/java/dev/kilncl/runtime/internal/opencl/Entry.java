@@ -37,11 +37,12 @@ final class Entry {
     }
   }
 
-  void setBuffer(int position, Handle buffer) {
-    if (buffers[position] != buffer) {
-      buffers[position] = null;
+  void setBuffer(int position, @Nullable Handle buffer) {
+    if (!known[position] || buffers[position] != buffer) {
+      known[position] = false;
       driver.setBuffer(kernel, position, buffer);
       buffers[position] = buffer;
+      known[position] = true;
     }
   }
 

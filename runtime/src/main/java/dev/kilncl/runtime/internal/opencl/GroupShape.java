@@ -18,7 +18,17 @@ final class GroupShape {
 
   private static final int CPU_GROUPS_PER_CORE = 4;
 
+  /** PoCL keeps the local arrays of a whole group on the stack of one thread. */
+  private static final int CPU_PRIVATE_BYTES = 256 << 10;
+
   private GroupShape() {}
+
+  /** Returns the most items that a group may have, given the size of each one's local arrays. */
+  static int limit(DeviceInfo device, int privateBytes) {
+    return device.kind() == DeviceInfo.Kind.CPU && privateBytes > 0
+        ? Math.max(1, CPU_PRIVATE_BYTES / privateBytes)
+        : Integer.MAX_VALUE;
+  }
 
   /** Returns the shape for a grid of so many work-items, with at most {@code limit} in a group. */
   static long[] choose(DeviceInfo device, int limit, long[] items, boolean reduces) {

@@ -7,7 +7,7 @@ import dev.kilncl.runtime.internal.backend.Executable;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
-import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ValueType;
 
 /** A context on an OpenCL device, with one in-order queue. */
 public final class OpenClBackend extends Backend {
@@ -19,9 +19,12 @@ public final class OpenClBackend extends Backend {
   final DeviceInfo device;
   final Staging staging;
   final LaunchLog log;
+  final Resources resources;
   final Pool<Handle> partials;
 
-  private final Resources resources;
+  /** Borrowed after {@link #partials}, never before. */
+  final Pool<Handle> filled;
+
   private final ProgramCache programs;
 
   private OpenClBackend(Driver driver) {
@@ -30,13 +33,17 @@ public final class OpenClBackend extends Backend {
     programs = new ProgramCache(resources);
     staging = new Staging(resources);
     log = new LaunchLog(resources, staging, ledger());
-    partials =
-        new Pool<>(MAX_CONCURRENT_REDUCTIONS) {
-          @Override
-          Handle create() {
-            return resources.newBuffer((long) Geometry.MAX_PARTIALS * Long.BYTES, false);
-          }
-        };
+    partials = pool(Shares.POOLED_BYTES);
+    filled = pool((long) Geometry.MAX_PARTIALS * Integer.BYTES);
+  }
+
+  private Pool<Handle> pool(long bytes) {
+    return new Pool<>(MAX_CONCURRENT_REDUCTIONS) {
+      @Override
+      Handle create() {
+        return resources.newBuffer(bytes, false);
+      }
+    };
   }
 
   public static Backend open(Driver driver) {
@@ -61,7 +68,7 @@ public final class OpenClBackend extends Backend {
   }
 
   @Override
-  protected BufferStorage newStorage(ElementType type, int length, boolean zeroed) {
+  protected BufferStorage newStorage(ValueType type, int length, boolean zeroed) {
     long bytes = (long) length * type.bytes();
     if (bytes > device.maxAllocationBytes()) {
       throw new KilnException(

@@ -3,7 +3,7 @@ package dev.kilncl.runtime.internal.opencl;
 import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
-import dev.kilncl.runtime.internal.backend.Fold;
+import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Terms;
 import dev.kilncl.runtime.internal.descriptor.Version;
@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class OpenClKernel implements Executable {
   private final OpenClBackend backend;
   private final LaunchLog log;
+  private final CompiledKernel kernel;
   private final KernelSpec spec;
   private final FaultDecoder decoder;
   private final List<Entry> entries;
@@ -30,11 +31,12 @@ final class OpenClKernel implements Executable {
 
   OpenClKernel(OpenClBackend backend, CompiledKernel kernel, List<Entry> entries) {
     this.backend = backend;
+    this.kernel = kernel;
     this.entries = entries;
     log = backend.log;
     spec = kernel.spec();
     decoder = kernel.faults();
-    int limit = Integer.MAX_VALUE;
+    int limit = GroupShape.limit(backend.device, spec.privateBytes());
     for (Entry entry : entries) {
       limit = Math.min(limit, entry.groupLimit);
     }
@@ -46,42 +48,41 @@ final class OpenClKernel implements Executable {
   }
 
   @Override
-  public void execute(Call call, @Nullable Fold fold) {
+  public @Nullable Object execute(Call call, @Nullable Reducer reducer) {
     long[] terms = Terms.evaluate(spec.terms(), call);
     int chosen = spec.chooseVersion(terms);
     Version version = spec.versions().get(chosen);
     Geometry geometry =
         new Geometry(
-            backend.device, groupLimit, call.extentsByAxis(), version.width(), fold != null);
+            backend.device, groupLimit, call.extentsByAxis(), version.width(), reducer != null);
     if (!call.waits()) {
-      enqueue(chosen, call, geometry, null, null);
-      return;
+      enqueue(chosen, call, geometry, null, null, null);
+      return null;
     }
     try (Temporaries temporaries = new Temporaries(call, spec)) {
       temporaries.copyIn(backend, version, terms);
-      if (fold == null) {
-        throwFaults(call, enqueue(chosen, call, geometry, temporaries, null));
-      } else {
-        reduce(chosen, call, geometry, temporaries, fold);
+      Object result = null;
+      try (Printout printout =
+          version.takes(Version.Source.OUTPUT, -1) ? new Printout(backend, kernel) : null) {
+        if (reducer == null) {
+          throwFaults(call, enqueue(chosen, call, geometry, temporaries, printout, null));
+        } else {
+          do {
+            try (Shares shares = new Shares(backend, reducer, geometry.groups())) {
+              shares.prepare();
+              throwFaults(call, enqueue(chosen, call, geometry, temporaries, printout, shares));
+              shares.collect();
+            }
+          } while (geometry.next());
+          // A combiner can throw, and must do so before Java arrays change.
+          result = reducer.takeBoxed();
+        }
       }
       // Reading fault records or partial results has waited for the kernel already.
-      if (!temporaries.copyBack() && fold == null && !version.canFault()) {
+      if (!temporaries.copyBack() && reducer == null && !version.canFault()) {
         backend.waitForQueue();
       }
-    }
-  }
-
-  private void reduce(
-      int chosen, Call call, Geometry geometry, Temporaries temporaries, Fold fold) {
-    Handle partials = backend.partials.borrow();
-    try {
-      do {
-        LaunchLog.Ticket ticket = enqueue(chosen, call, geometry, temporaries, partials);
-        throwFaults(call, ticket);
-        backend.staging.readInto(fold, partials, geometry.groups());
-      } while (geometry.next());
-    } finally {
-      backend.partials.giveBack(partials);
+      return result;
     }
   }
 
@@ -98,7 +99,8 @@ final class OpenClKernel implements Executable {
       Call call,
       Geometry piece,
       @Nullable Temporaries temporaries,
-      @Nullable Handle partials) {
+      @Nullable Printout printout,
+      @Nullable Shares shares) {
     Version version = spec.versions().get(chosen);
     List<Version.Argument> arguments = version.arguments();
     Entry entry = entries.get(chosen);
@@ -108,6 +110,7 @@ final class OpenClKernel implements Executable {
       do {
         for (int at = 0; at < arguments.size(); at++) {
           int p = arguments.get(at).parameter();
+          int part = arguments.get(at).part();
           switch (arguments.get(at).source()) {
             case FIRST -> entry.setScalar(at, bytes(p), piece.first[dimensions[p]]);
             case COUNT -> entry.setScalar(at, Integer.BYTES, piece.count[dimensions[p]]);
@@ -115,13 +118,18 @@ final class OpenClKernel implements Executable {
             case BUFFER -> entry.setBuffer(at, buffer(call, temporaries, p));
             case OFFSET -> entry.setScalar(at, Integer.BYTES, offset(call, p));
             case LENGTH -> entry.setScalar(at, Integer.BYTES, call.value(p));
+            case INNER -> entry.setScalar(at, Integer.BYTES, call.inner(p, part));
+            case WRITTEN -> entry.setBuffer(at, temporaries == null ? null : temporaries.flags(p));
+            case FIELD -> entry.setScalar(at, bytes(p, part), call.field(p, part));
+            case OUTPUT -> entry.setBuffer(at, Objects.requireNonNull(printout).buffer);
+            case FILLED -> entry.setBuffer(at, Objects.requireNonNull(shares).filled());
             case FAULTS -> entry.setBuffer(at, log.records());
             case SLOT -> entry.setScalar(at, Integer.BYTES, Objects.requireNonNull(ticket).slot);
-            case PARTIALS -> entry.setBuffer(at, Objects.requireNonNull(partials));
+            case PARTIALS -> entry.setBuffer(at, Objects.requireNonNull(shares).partials());
           }
         }
         entry.launch(piece);
-      } while (partials == null && piece.next());
+      } while (shares == null && piece.next());
       return ticket;
     } finally {
       log.unlock();
@@ -130,6 +138,10 @@ final class OpenClKernel implements Executable {
 
   private int bytes(int parameter) {
     return spec.parameters().get(parameter).type().bytes();
+  }
+
+  private int bytes(int parameter, int leaf) {
+    return spec.parameters().get(parameter).type().leaves().get(leaf).bytes();
   }
 
   private static Handle buffer(Call call, @Nullable Temporaries temporaries, int parameter) {

@@ -38,7 +38,7 @@ final class ProgramCache {
               + device.name()
               + " lacks. Use float and FloatMath in the kernel, or choose another device.");
     }
-    String options = options(kernel.program(), device);
+    String options = options(kernel.program(), kernel.assertions(), device);
     try {
       return program(kernel.source(), options).entries(kernel.spec().versions());
     } catch (KilnException e) {
@@ -55,11 +55,14 @@ final class ProgramCache {
     }
   }
 
-  static String options(ProgramSpec program, DeviceInfo device) {
+  static String options(ProgramSpec program, List<Boolean> assertions, DeviceInfo device) {
     StringBuilder options =
         new StringBuilder("-cl-std=CL1.2 -w -DKILN_PROGRAM=").append(program.number());
     if (device.kind() == DeviceInfo.Kind.CPU) {
       options.append(" -DKILN_CPU");
+    }
+    for (int i = 0; i < assertions.size(); i++) {
+      options.append(" -DKILN_ASSERTS_").append(i).append(assertions.get(i) ? "=1" : "=0");
     }
     if (program.fastMath()) {
       options.append(" -cl-unsafe-math-optimizations");

@@ -4,6 +4,7 @@ import dev.kilncl.runtime.internal.backend.Fold;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ final class Staging {
   }
 
   /** Copies the first elements of an array into a buffer, from the given element on. */
-  void write(ElementType type, Object array, Handle buffer, int offset, int count) {
+  void write(ValueType type, Object array, Handle buffer, int offset, int count) {
     Stage stage = stages.borrow();
     try {
       int done = 0;
@@ -58,7 +59,7 @@ final class Staging {
   }
 
   /** The reverse of {@link #write}. */
-  void read(ElementType type, Object array, Handle buffer, int offset, int count) {
+  void read(ValueType type, Object array, Handle buffer, int offset, int count) {
     Stage stage = stages.borrow();
     try {
       int done = 0;

@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.backend.Call;
+import dev.kilncl.runtime.internal.backend.HostArray;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.Handle;
@@ -12,59 +13,68 @@ final class Temporaries implements AutoCloseable {
   private final Call call;
   private final KernelSpec kernel;
 
-  /** By parameter. An array that is passed again has its storage at the first place only. */
-  private final @Nullable BufferStorage[] storages;
-
-  private final boolean[] written;
+  /** By parameter. An array that is passed again has its copy at the first place only. */
+  private final @Nullable Temporary[] copies;
 
   Temporaries(Call call, KernelSpec kernel) {
     this.call = call;
     this.kernel = kernel;
-    storages = new BufferStorage[kernel.parameters().size()];
-    written = new boolean[storages.length];
+    copies = new Temporary[kernel.parameters().size()];
   }
 
   /** Makes the copies, and uploads those whose old elements can matter. */
   void copyIn(OpenClBackend backend, Version version, long[] terms) {
-    for (int i = 0; i < storages.length; i++) {
-      Object array = call.javaArray(i);
-      if (array == null || firstUse(i) != i) {
+    for (int i = 0; i < copies.length; i++) {
+      HostArray array = call.hostArray(i);
+      if (array == null || call.firstUse(i) != i) {
         continue;
       }
       boolean passed = false;
       boolean read = false;
+      boolean written = false;
       boolean overwritten = false;
-      for (int alias = i; alias < storages.length; alias++) {
-        if (call.javaArray(alias) == array) {
+      for (int alias = i; alias < copies.length; alias++) {
+        if (call.javaArray(alias) == array.array()) {
           passed |= version.takes(Version.Source.BUFFER, alias);
           read |= kernel.parameters().get(alias).read();
-          written[i] |= kernel.parameters().get(alias).written();
+          written |= kernel.parameters().get(alias).written();
           overwritten |= kernel.overwrites(alias, terms);
         }
       }
       if (passed) {
-        BufferStorage storage =
-            backend.newStorage(kernel.parameters().get(i).type(), (int) call.value(i), false);
-        storages[i] = storage;
-        if (read || (written[i] && !overwritten)) {
-          storage.upload(array, 0, storage.length());
+        Temporary copy = new Temporary(backend, array, kernel.parameters().get(i).type(), written);
+        copies[i] = copy;
+        if (read) {
+          copy.upload();
+        } else if (written && !overwritten) {
+          copy.preserve();
         }
       }
     }
   }
 
   Handle buffer(int parameter) {
-    return Objects.requireNonNull(storages[firstUse(parameter)]).buffer;
+    return Objects.requireNonNull(copies[call.firstUse(parameter)]).buffer();
+  }
+
+  /** Returns where the kernel marks the elements that it writes, or null if nobody asks. */
+  @Nullable Handle flags(int parameter) {
+    Temporary copy = call.hostArray(parameter) == null ? null : copies[call.firstUse(parameter)];
+    return copy == null ? null : copy.flags();
   }
 
   /** Downloads what the kernel wrote, and returns whether that meant waiting for it. */
   boolean copyBack() {
     boolean waited = false;
-    for (int i = 0; i < storages.length; i++) {
-      BufferStorage storage = storages[i];
-      if (storage != null && written[i] && storage.length() > 0) {
-        storage.download(Objects.requireNonNull(call.javaArray(i)), 0, storage.length());
+    for (Temporary copy : copies) {
+      if (copy != null && copy.comesBack()) {
+        copy.decode();
         waited = true;
+      }
+    }
+    for (Temporary copy : copies) {
+      if (copy != null && copy.comesBack()) {
+        copy.commit();
       }
     }
     return waited;
@@ -72,18 +82,10 @@ final class Temporaries implements AutoCloseable {
 
   @Override
   public void close() {
-    for (BufferStorage storage : storages) {
-      if (storage != null) {
-        storage.release();
+    for (Temporary copy : copies) {
+      if (copy != null) {
+        copy.release();
       }
     }
-  }
-
-  private int firstUse(int parameter) {
-    int first = 0;
-    while (call.javaArray(first) != call.javaArray(parameter)) {
-      first++;
-    }
-    return first;
   }
 }

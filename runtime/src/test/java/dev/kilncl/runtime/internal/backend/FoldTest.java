@@ -3,7 +3,6 @@ package dev.kilncl.runtime.internal.backend;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.kilncl.kernel.Reduction;
-import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.element.ElementType;
 import org.junit.jupiter.api.Test;
 
@@ -41,7 +40,7 @@ class FoldTest {
   }
 
   private static Object fold(Reduction operation, ElementType type, Object... values) {
-    Fold fold = new Fold(new KernelSpec.Reduce(operation, type));
+    Fold fold = new Fold(operation, type);
     for (Object value : values) {
       fold.add(type.bitsOf(value));
     }

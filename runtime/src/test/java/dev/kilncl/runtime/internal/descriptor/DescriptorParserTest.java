@@ -32,32 +32,32 @@ class DescriptorParserTest {
 
   @Test
   void readsEveryKindOfLine() {
-    Descriptor descriptor = DescriptorParser.parse("F.kiln", VALID);
+    Descriptor descriptor = parse(VALID);
     assertThat(descriptor.programs()).containsExactly(new ProgramSpec(0, true, true));
     assertThat(descriptor.sites())
         .containsExactly(
             new Site(
-                Site.Kind.DIVIDE, new StackTraceElement("demo.Größe", "f", "My File.java", 9)));
+                Site.Kind.DIVIDE,
+                new StackTraceElement("demo.Größe", "f", "My File.java", 9),
+                null));
     KernelSpec kernel = descriptor.kernel("f(int,long,float,byte[])");
     assertThat(kernel.file()).isEmpty();
     assertThat(kernel.axes()).containsExactly(1, 0).inOrder();
     assertThat(kernel.reduce()).isEqualTo(new KernelSpec.Reduce(Reduction.MAX, ElementType.SHORT));
     assertThat(kernel.parameters().get(3))
-        .isEqualTo(new Parameter(Parameter.Kind.ARRAY, ElementType.BYTE, "out", false, true));
+        .isEqualTo(
+            new Parameter(Parameter.Kind.ARRAY, ElementType.BYTE, 1, "out", false, true, false));
     assertThat(kernel.versions().get(0).takes(Version.Source.BUFFER, 3)).isTrue();
     assertThat(kernel.chooseVersion(new long[] {1, 1})).isEqualTo(0);
     assertThat(kernel.chooseVersion(new long[] {1, 0})).isEqualTo(1);
     assertThat(kernel.overwrites(3, new long[] {1, 1})).isTrue();
     assertThat(kernel.overwrites(3, new long[] {1, 0})).isFalse();
-    assertThat(DescriptorParser.parse("F.kiln", VALID.replace("\n", "\r\n"))).isEqualTo(descriptor);
+    assertThat(parse(VALID.replace("\n", "\r\n"))).isEqualTo(descriptor);
   }
 
   @Test
   void refusesALaterVersion() {
-    assertThat(
-            assertThrows(
-                KilnException.class,
-                () -> DescriptorParser.parse("F.kiln", "kiln-descriptor 2 more\nnew things")))
+    assertThat(assertThrows(KilnException.class, () -> parse("kiln-descriptor 2 more\nnew things")))
         .hasMessageThat()
         .contains("format version 2");
   }
@@ -81,14 +81,21 @@ class DescriptorParserTest {
     "covers 3 1, unheard 3 1, 13",
     "1 4 safe, 1 0 safe, 14",
     "buffer:3, buffer:9, 14",
+    "buffer:3, inner:3:1, 14",
+    "scalar:2, field:2:0, 15",
+    "array byte, array @0, 8",
+    "array byte, array byte[][][], 8",
+    "out write, out write tracked, 4",
+    "MAX short, combine short, 4",
     "faults slot, faults, 15"
   })
   void namesTheDamagedLine(String good, String bad, int line) {
-    assertThat(
-            assertThrows(
-                KilnException.class,
-                () -> DescriptorParser.parse("F.kiln", VALID.replace(good, bad))))
+    assertThat(assertThrows(KilnException.class, () -> parse(VALID.replace(good, bad))))
         .hasMessageThat()
         .startsWith("F.kiln is damaged at line " + line + ":");
+  }
+
+  private static Descriptor parse(String text) {
+    return DescriptorParser.parse("F.kiln", text, new UserClasses("F", null));
   }
 }

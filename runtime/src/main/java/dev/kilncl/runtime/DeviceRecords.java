@@ -1,0 +1,76 @@
+package dev.kilncl.runtime;
+
+import dev.kilncl.runtime.internal.element.RecordType;
+import dev.kilncl.runtime.internal.memory.Span;
+import java.util.Objects;
+
+/**
+ * An array of records in a device's memory. {@link DeviceArray} has the rules.
+ *
+ * <p>It holds values, never nulls: a null element or component is a {@link NullPointerException}.
+ * Reading calls the canonical constructor, and throws {@link KilnException} if that rejects or
+ * changes the values. A refused transfer changes neither array.
+ *
+ * @param <R> a record whose components are primitives, enums and such records
+ */
+public final class DeviceRecords<R extends Record> extends DeviceArray {
+  private final RecordType type;
+
+  DeviceRecords(SharedContext context, Span span, RecordType type) {
+    super(context, span);
+    this.type = type;
+  }
+
+  /** Returns a copy of the elements. */
+  public R[] download() {
+    R[] values = newArray(length());
+    readAll(values);
+    return values;
+  }
+
+  /** Copies the elements into an array of the same length. */
+  public void download(R[] into) {
+    R[] values = Objects.requireNonNull(into, "into").clone();
+    readAll(values);
+    System.arraycopy(values, 0, into, 0, values.length);
+  }
+
+  /** Replaces the elements with those of an array of the same length. */
+  public void upload(R[] from) {
+    type.requireNoNulls(Objects.requireNonNull(from, "from"), "from");
+    writeAll(from);
+  }
+
+  /** Reads one element, at the cost of a round trip to the device. */
+  public R get(int index) {
+    R[] value = newArray(1);
+    readOne(index, value);
+    return value[0];
+  }
+
+  /** Writes one element, at the cost of a round trip to the device. */
+  public void set(int index, R value) {
+    String path = type.nullPath(value);
+    if (path != null) {
+      throw new NullPointerException("value" + path + " is null");
+    }
+    R[] one = newArray(1);
+    one[0] = value;
+    writeOne(index, one);
+  }
+
+  @Override
+  public DeviceRecords<R> slice(int from, int to) {
+    return new DeviceRecords<>(context, share(from, to), type);
+  }
+
+  @Override
+  public DeviceRecords<R> retain() {
+    return slice(0, length());
+  }
+
+  @SuppressWarnings("unchecked") // The array's component type is R.
+  private R[] newArray(int length) {
+    return (R[]) type.newArray(length);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.kilncl.runtime.internal.descriptor;
+
+import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.EnumType;
+import dev.kilncl.runtime.internal.element.RecordType;
+import dev.kilncl.runtime.internal.element.ValueType;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A descriptor's records and enums, each checked against the class that is there now. */
+final class TypeTable {
+  private final UserClasses classes;
+  private final List<ValueType> types = new ArrayList<>();
+
+  TypeTable(UserClasses classes) {
+    this.classes = classes;
+  }
+
+  void read(Line line) {
+    line.require(line.natural() == types.size(), "types are out of order");
+    boolean isRecord = line.accept("record");
+    line.require(isRecord || line.accept("enum"), "a type is a record or an enum");
+    Class<?> type = classes.load(line.text());
+    types.add(isRecord ? readRecord(line, type) : readEnum(line, type));
+  }
+
+  /** Returns the primitive or the earlier type that a word names. */
+  ValueType resolve(Line line, String word) {
+    if (!word.startsWith("@")) {
+      return line.choice(word, ElementType.values());
+    }
+    int number = line.natural(word.substring(1));
+    line.require(number < types.size(), "a type is used before it is defined");
+    return types.get(number);
+  }
+
+  private ValueType readRecord(Line line, Class<?> type) {
+    requireSame(type.isRecord(), "The record ", type);
+    for (RecordComponent component : type.getRecordComponents()) {
+      requireSame(
+          line.hasNext()
+              && line.text().equals(component.getName())
+              && resolve(line, line.word()).javaType() == component.getType(),
+          "The record ",
+          type);
+    }
+    requireSame(!line.hasNext(), "The record ", type);
+    return RecordType.of(type);
+  }
+
+  private ValueType readEnum(Line line, Class<?> type) {
+    requireSame(type.isEnum(), "The enum ", type);
+    EnumType actual = new EnumType(type);
+    for (Enum<?> constant : actual.constants()) {
+      requireSame(line.hasNext() && line.text().equals(constant.name()), "The enum ", type);
+    }
+    requireSame(!line.hasNext(), "The enum ", type);
+    return actual;
+  }
+
+  private void requireSame(boolean same, String kind, Class<?> type) {
+    if (!same) {
+      throw classes.changed(kind + type.getName());
+    }
+  }
+}
