@@ -73,11 +73,11 @@ public abstract class KernelClass {
     return new Launchpad(context, loaded != null ? loaded : load());
   }
 
-  private synchronized List<CompiledKernel> load() {
-    List<CompiledKernel> loaded = kernels;
-    if (loaded != null) {
-      return loaded;
-    }
+  /**
+   * Takes no lock, since it initialises enums, whose initialisers may come here too. Threads that
+   * race get equivalent kernels.
+   */
+  private List<CompiledKernel> load() {
     String descriptorName = resourceName + ".kiln";
     UserClasses classes = new UserClasses(className, getClass().getClassLoader());
     Access.lend(getClass().getModule(), lender);
@@ -88,7 +88,7 @@ public abstract class KernelClass {
       assertions.add(classes.load(name).desiredAssertionStatus());
     }
     String source = read(resourceName + ".cl");
-    loaded = new ArrayList<>();
+    List<CompiledKernel> loaded = new ArrayList<>();
     for (String signature : signatures) {
       KernelSpec spec = descriptor.kernel(signature);
       if (spec == null) {
