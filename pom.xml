@@ -23,6 +23,7 @@
     <module>processor</module>
     <module>samples</module>
     <module>benchmarks</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>

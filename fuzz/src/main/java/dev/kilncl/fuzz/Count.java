@@ -1,0 +1,22 @@
+package dev.kilncl.fuzz;
+
+/** What a run counts, to show what it has covered. */
+enum Count {
+  KERNELS("kernels"),
+  NEVER_CLEAN("  that faulted in every launch"),
+  LAUNCHES("launches"),
+  FAULTED("  that faulted"),
+  FAST("  whose test before the launch chose a fast version"),
+  UNCHECKED("  of a version without any check"),
+  WIDE("  of a version with several indices to a work-item"),
+  COVERING("  proved to overwrite a Java array"),
+  ON_DEVICE_ARRAYS("  on device arrays"),
+  ALIASED("  with one array passed twice"),
+  DIFFERENCES("differences");
+
+  final String label;
+
+  Count(String label) {
+    this.label = label;
+  }
+}

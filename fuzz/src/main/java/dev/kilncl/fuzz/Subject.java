@@ -1,0 +1,60 @@
+package dev.kilncl.fuzz;
+
+import dev.kilncl.fuzz.generate.Parameter;
+import dev.kilncl.fuzz.generate.Parameter.Role;
+import dev.kilncl.fuzz.generate.RandomKernel;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled kernel: its Java method, its launcher's methods and its part of the descriptor. */
+final class Subject {
+  final RandomKernel kernel;
+  final Method method;
+  final Versions versions;
+  final int indexCount;
+
+  private final Class<?>[] types;
+  private final Object launcher;
+  private final Method javaForm;
+  private final @Nullable Method deviceForm;
+
+  Subject(RandomKernel kernel, Class<?> holder, Object launcher, String descriptor) {
+    this.kernel = kernel;
+    this.launcher = launcher;
+    method = Reflection.methods(holder, kernel.method()).get(0);
+    types = method.getParameterTypes();
+    versions = new Versions(descriptor, kernel.method());
+    indexCount = (int) kernel.parameters().stream().filter(p -> p.role() == Role.INDEX).count();
+    Map<Boolean, List<Method>> forms =
+        Reflection.methods(launcher.getClass(), kernel.method()).stream()
+            .collect(Collectors.partitioningBy(m -> Arrays.equals(m.getParameterTypes(), types)));
+    javaForm = Objects.requireNonNull(forms.get(true)).get(0);
+    deviceForm = Objects.requireNonNull(forms.get(false)).stream().findFirst().orElse(null);
+  }
+
+  int parameterCount() {
+    return types.length;
+  }
+
+  Class<?> type(int parameter) {
+    return types[parameter];
+  }
+
+  Parameter parameter(int parameter) {
+    return kernel.parameters().get(parameter);
+  }
+
+  boolean takesDeviceArrays() {
+    return deviceForm != null;
+  }
+
+  Outcome launch(Object[] arguments, boolean onDeviceArrays) {
+    Method form = onDeviceArrays ? Objects.requireNonNull(deviceForm) : javaForm;
+    return Reflection.attempt(form, launcher, arguments);
+  }
+}

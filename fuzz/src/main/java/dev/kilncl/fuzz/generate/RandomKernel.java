@@ -1,0 +1,47 @@
+package dev.kilncl.fuzz.generate;
+
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * A kernel that depends on nothing but its seed.
+ *
+ * @param members the source of the kernel and of all it uses, whose names clash with no other
+ *     seed's
+ * @param large whether it is meant for thousands of work-items
+ */
+public record RandomKernel(long seed, String members, List<Parameter> parameters, boolean large) {
+  /** The class that holds the kernels, in the unnamed package. */
+  public static final String CLASS = "Fuzzed";
+
+  public static RandomKernel of(long seed) {
+    return new KernelWriter(seed).write();
+  }
+
+  /** Returns the source of one class that holds all the kernels. */
+  public static String source(List<RandomKernel> kernels) {
+    return kernels.stream()
+        .map(RandomKernel::members)
+        .collect(
+            Collectors.joining(
+                "\n", "import dev.kilncl.kernel.*;\n\nclass " + CLASS + " {\n", "}\n"));
+  }
+
+  /** Returns the name of the kernel's method. */
+  public String method() {
+    return method(seed);
+  }
+
+  static String method(long seed) {
+    return "kernel" + seed;
+  }
+
+  /** Returns the name of the method that folds two results, if the kernel has a result. */
+  public String fold() {
+    return fold(seed);
+  }
+
+  static String fold(long seed) {
+    return "fold" + seed;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.kilncl.fuzz;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kilncl.fuzz.generate.RandomKernel;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class FuzzTest {
+  private static final int KERNELS = 200;
+
+  private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+  private final PrintStream out = new PrintStream(printed, true, UTF_8);
+
+  @Test
+  void fixedSeedsMatchTheJvm() throws Exception {
+    Counts counts = Campaign.run(0, KERNELS, 2, out);
+
+    assertWithMessage("%s", printed.toString(UTF_8))
+        .that(counts.get(Count.DIFFERENCES))
+        .isEqualTo(0);
+    assertThat(counts.get(Count.KERNELS)).isEqualTo(KERNELS);
+    // A generator that drifts into always faulting, or never, would pass and prove nothing.
+    long launches = counts.get(Count.LAUNCHES);
+    assertThat(counts.get(Count.NEVER_CLEAN)).isLessThan(KERNELS / 5);
+    assertThat(counts.get(Count.FAULTED)).isGreaterThan(launches / 10);
+    assertThat(counts.get(Count.FAULTED)).isLessThan(launches * 2 / 3);
+    assertThat(counts.get(Count.FAST)).isGreaterThan(launches / 10);
+    for (Count count :
+        List.of(
+            Count.UNCHECKED, Count.WIDE, Count.COVERING, Count.ON_DEVICE_ARRAYS, Count.ALIASED)) {
+      assertWithMessage(count.label).that(counts.get(count)).isGreaterThan(0);
+    }
+  }
+
+  @Test
+  void aKernelDependsOnlyOnItsSeed() {
+    List<RandomKernel> together = new Batch(0, KERNELS).kernels();
+
+    for (int seed = KERNELS - 1; seed >= 0; seed--) {
+      assertThat(RandomKernel.of(seed)).isEqualTo(together.get(seed));
+    }
+  }
+
+  @Test
+  void batchesEndAtMultiplesOfTheirSize() {
+    assertThat(Batch.cover(15, 27))
+        .containsExactly(new Batch(15, 5), new Batch(20, 20), new Batch(40, 2))
+        .inOrder();
+  }
+
+  @Test
+  void onlyNanMayDifferInItsBits() {
+    float otherNan = Float.intBitsToFloat(0xffc00001);
+
+    assertThat(Values.difference("x", new float[] {Float.NaN}, new float[] {otherNan})).isNull();
+    assertThat(Values.difference("x", new double[][] {{1, 0.0}}, new double[][] {{1, -0.0}}))
+        .isEqualTo("x[0][1] is -0.0 but should be 0.0");
+  }
+
+  @Test
+  void aWrongOptionIsNamed() throws Exception {
+    assertThat(Fuzz.run(List.of("--count", "many"), out, out)).isEqualTo(2);
+    assertThat(Fuzz.run(List.of("--seed", "1"), out, out)).isEqualTo(2);
+
+    assertThat(printed.toString(UTF_8)).contains("--count takes a number from 1");
+    assertThat(printed.toString(UTF_8)).contains("There is no option --seed.");
+  }
+}
