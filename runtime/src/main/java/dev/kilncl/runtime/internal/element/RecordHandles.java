@@ -16,6 +16,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * The method handles that move one class of record to and from a {@link Cursor}. Each is composed
@@ -36,6 +37,9 @@ final class RecordHandles {
   private static final MethodHandle ORDINAL =
       function(EnumType.class, "ordinal", int.class, Object.class);
 
+  private static final MethodHandle NON_NULL =
+      function(Objects.class, "nonNull", boolean.class, Object.class);
+
   /** A primitive or an enum at any depth, and the handle {@code (Object)long} for its bits. */
   record Leaf(ValueType type, int offset, MethodHandle bits) {}
 
@@ -50,6 +54,9 @@ final class RecordHandles {
 
   /** {@code (Object)Object}: makes a record from another's components. */
   final MethodHandle rebuild;
+
+  /** {@code (Object)boolean}: whether a value holds no null at any depth. */
+  final MethodHandle complete;
 
   /** {@code (Cursor, Object)void}. */
   final MethodHandle store;
@@ -95,9 +102,23 @@ final class RecordHandles {
     readsFields = fields;
     constructor = access.constructor(types).asType(methodType(Object.class, types));
     rebuild = construct(Object.class, exact);
+    complete = complete();
     load = loadAt(0);
     store = store(leaves);
     holds = holds(leaves);
+  }
+
+  private MethodHandle complete() {
+    MethodHandle no = dropArguments(constant(boolean.class, false), 0, Object.class);
+    MethodHandle test = NON_NULL;
+    for (int i = 0; i < getters.length; i++) {
+      if (components.get(i).type() instanceof ReferenceType type) {
+        MethodHandle part =
+            type instanceof RecordType nested ? nested.handles().complete : NON_NULL;
+        test = guardWithTest(test, filterReturnValue(getters[i], part), no);
+      }
+    }
+    return test;
   }
 
   private MethodHandle loadAt(int base) {

@@ -106,7 +106,10 @@ public final class RecordType implements ReferenceType {
     if (value == null) {
       return "";
     }
-    for (int i = 0; holdsReferences && i < components.size(); i++) {
+    if (!holdsReferences || isComplete(value)) {
+      return null;
+    }
+    for (int i = 0; i < components.size(); i++) {
       if (components.get(i).type() instanceof ReferenceType type) {
         String path = type.nullPath(call(handles().getters[i], value));
         if (path != null) {
@@ -183,6 +186,14 @@ public final class RecordType implements ReferenceType {
               + (code.readsFields ? "" : " Or an accessor changes them. " + code.access.cure()));
     }
     return value;
+  }
+
+  private boolean isComplete(Object value) {
+    try {
+      return (boolean) handles().complete.invokeExact(value);
+    } catch (Throwable e) {
+      throw unreadable(e);
+    }
   }
 
   private boolean holds(RecordHandles code, Cursor cursor, Object value) {
