@@ -178,6 +178,17 @@
   </build>
 
   <profiles>
+    <!-- The formatter needs a release that knows the JDK it runs on. -->
+    <profile>
+      <id>jdk-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
+
     <!-- The formatter and Checkstyle on all code; Error Prone and NullAway on main sources. -->
     <profile>
       <id>lint</id>

@@ -26,6 +26,13 @@ public @interface Kernel {
   Reduction reduce() default Reduction.NONE;
 
   /**
+   * Folds the values that the kernel returns with the static method {@code T name(T, T)} of the
+   * same class, in place of {@link #reduce}. It must be associative and commutative. A launch over
+   * no indices throws {@link java.util.NoSuchElementException}.
+   */
+  String combine() default "";
+
+  /**
    * Lets the device fuse, reorder and approximate floating-point operations. Results may then
    * differ from Java's, above all for NaN, infinities, signed zeros and subnormal numbers.
    */

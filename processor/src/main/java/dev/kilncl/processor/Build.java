@@ -6,9 +6,13 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Reporter;
+import dev.kilncl.processor.frontend.LocalKernels;
+import dev.kilncl.processor.ir.Unit;
+import dev.kilncl.processor.link.Library;
+import dev.kilncl.processor.output.BuildFiles;
 import dev.kilncl.processor.signature.ElementNames;
-import dev.kilncl.processor.signature.KernelHolder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,19 +54,18 @@ final class Build implements TaskListener {
     }
   }
 
-  void add(KernelHolder holder) {
-    TypeElement topLevel = ElementNames.topLevel(holder.element());
-    classes
-        .computeIfAbsent(
-            name(topLevel),
-            unused -> new TopLevelClass(environment, reporter, trees.getPath(topLevel)))
-        .add(holder);
+  /** The top-level class around an element, which is then one that Kiln compiles. */
+  TopLevelClass classOf(Element element) {
+    TypeElement topLevel = ElementNames.topLevel(element);
+    return classes.computeIfAbsent(
+        name(topLevel), unused -> new TopLevelClass(environment, reporter, topLevel));
   }
 
   /** Keeps an error in a declaration, which is reported even beside errors in the Java. */
   void hold(Code code, String text, Element element) {
     TreePath place = trees.getPath(element);
     if (place != null) {
+      classOf(element);
       held.add(new Held(code, text, place));
     }
   }
@@ -76,20 +79,29 @@ final class Build implements TaskListener {
       unfinished.remove(name(type));
     } else if (type != null && event.getKind() == TaskEvent.Kind.ANALYZE) {
       analysed = true;
+      for (Element kernel : LocalKernels.find(trees, event.getCompilationUnit(), type)) {
+        hold(
+            Code.HIDDEN,
+            "Kernel " + kernel.getSimpleName() + " is in a local or anonymous class",
+            kernel);
+      }
       TopLevelClass analysedClass = classes.get(name(type));
       if (analysedClass != null) {
-        analysedClass.translate();
+        DeepStack.run(analysedClass::translate);
       }
     }
   }
 
   private void finish() {
     held.forEach(error -> reporter.report(error.code(), error.text(), error.place()));
-    if (!analysed) {
+    if (!analysed || classes.isEmpty()) {
       return;
     }
     if (unfinished.isEmpty()) {
-      classes.values().forEach(TopLevelClass::compile);
+      Map<String, Unit> units = new HashMap<>();
+      classes.forEach((name, type) -> type.unit().ifPresent(unit -> units.put(name, unit)));
+      Library library = new Library(units, new BuildFiles(environment)::findUnit);
+      DeepStack.run(() -> classes.values().forEach(type -> type.compile(library)));
     }
     if (!unfinished.isEmpty() || reporter.hasErrors()) {
       classes.values().forEach(TopLevelClass::discard);

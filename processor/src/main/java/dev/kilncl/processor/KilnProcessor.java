@@ -6,6 +6,7 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.signature.ElementNames;
 import java.util.Set;
 import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.Processor;
 import javax.annotation.processing.RoundEnvironment;
 import javax.lang.model.SourceVersion;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Compiles {@code @Kernel} methods to OpenCL C, and writes their launchers. */
 @AutoService(Processor.class)
 public final class KilnProcessor extends AbstractProcessor {
+  /** Null if the compiler is not javac. */
   private @Nullable Rounds rounds;
 
   /** For javac's service loader. */
@@ -23,7 +25,7 @@ public final class KilnProcessor extends AbstractProcessor {
 
   @Override
   public Set<String> getSupportedAnnotationTypes() {
-    return Set.of(ElementNames.KERNEL, ElementNames.INDEX);
+    return Set.of(ElementNames.KERNEL, ElementNames.INDEX, ElementNames.DEVICE_CODE);
   }
 
   @Override
@@ -32,31 +34,27 @@ public final class KilnProcessor extends AbstractProcessor {
   }
 
   @Override
-  @SuppressWarnings("DoNotClaimAnnotations") // Unclaimed ones fail -Xlint:all -Werror.
-  public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-    if (rounds == null && !annotations.isEmpty()) {
-      rounds = start();
+  public synchronized void init(ProcessingEnvironment environment) {
+    super.init(environment);
+    try {
+      JavacTask task = JavacTask.instance(environment);
+      Build build = new Build(environment);
+      task.addTaskListener(build);
+      rounds = new Rounds(environment, build);
+    } catch (IllegalArgumentException | LinkageError notJavac) {
+      rounds = null;
     }
-    if (rounds != null) {
-      rounds.process(annotations, round);
-    }
-    return true;
   }
 
-  private @Nullable Rounds start() {
-    JavacTask task;
-    try {
-      task = JavacTask.instance(processingEnv);
-    } catch (IllegalArgumentException | LinkageError notJavac) {
-      processingEnv
-          .getMessager()
-          .printMessage(
-              Diagnostic.Kind.ERROR,
-              Code.COMPILER.message("Kiln cannot read this compiler's trees"));
-      return null;
+  @Override
+  @SuppressWarnings("DoNotClaimAnnotations") // Unclaimed ones fail -Xlint:all -Werror.
+  public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+    if (rounds != null) {
+      rounds.process(annotations, round);
+    } else if (!annotations.isEmpty()) {
+      String message = Code.COMPILER.message("Kiln cannot read this compiler's trees");
+      processingEnv.getMessager().printMessage(Diagnostic.Kind.ERROR, message);
     }
-    Build build = new Build(processingEnv);
-    task.addTaskListener(build);
-    return new Rounds(processingEnv, build);
+    return true;
   }
 }

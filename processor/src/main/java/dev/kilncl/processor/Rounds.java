@@ -2,13 +2,17 @@ package dev.kilncl.processor;
 
 import static java.util.Objects.requireNonNull;
 
+import com.sun.source.util.Trees;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.launcher.LauncherSource;
-import dev.kilncl.processor.output.ClassOutput;
+import dev.kilncl.processor.launcher.StampSource;
+import dev.kilncl.processor.output.BuildFiles;
 import dev.kilncl.processor.signature.ElementNames;
 import dev.kilncl.processor.signature.KernelHolder;
 import dev.kilncl.processor.signature.SignatureReader;
+import dev.kilncl.processor.store.Words;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +35,8 @@ final class Rounds {
   /** By name, since javac makes new elements when it starts a round. */
   private final Set<String> waiting = new LinkedHashSet<>();
 
+  private final Set<String> stamped = new HashSet<>();
+
   Rounds(ProcessingEnvironment environment, Build build) {
     this.environment = environment;
     this.build = build;
@@ -44,6 +50,8 @@ final class Rounds {
       for (Element element : round.getElementsAnnotatedWith(annotation)) {
         if (element.getKind() == ElementKind.METHOD) {
           waiting.add(ElementNames.owner(element).getQualifiedName().toString());
+        } else if (element instanceof TypeElement) {
+          addDeviceCode(ElementNames.topLevel(element));
         } else if (element.getKind() == ElementKind.PARAMETER) {
           checkIndex(element);
         }
@@ -73,14 +81,46 @@ final class Rounds {
       build.hold(Code.NO_RUNTIME, "The launcher needs Kiln's runtime", holder.element());
       return;
     }
-    try {
-      new ClassOutput(environment, holder).writeLauncher(LauncherSource.of(holder));
-      build.add(holder);
-    } catch (FilerException taken) {
-      String text = "Another class has the name of the launcher, " + holder.launcherName();
-      build.hold(Code.LAUNCHER_CLASH, text, holder.element());
-    } catch (IOException e) {
-      build.hold(Code.OUTPUT, "Cannot write the launcher: " + e, holder.element());
+    if (write(
+        holder.element(), holder.launcherName(), () -> LauncherSource.of(holder, build::hold))) {
+      build.classOf(holder.element()).add(holder);
     }
+  }
+
+  private void addDeviceCode(TypeElement topLevel) {
+    if (stamped.add(topLevel.getQualifiedName().toString())) {
+      build.classOf(topLevel).addDeviceCode();
+      write(
+          topLevel,
+          StampSource.name(topLevel),
+          () -> StampSource.of(topLevel, sourceHash(topLevel)));
+    }
+  }
+
+  private String sourceHash(TypeElement type) throws IOException {
+    CharSequence source =
+        Trees.instance(environment)
+            .getPath(type)
+            .getCompilationUnit()
+            .getSourceFile()
+            .getCharContent(true);
+    return Words.hash(source.toString().replaceAll("\r\n?", "\n"));
+  }
+
+  private interface Source {
+    String text() throws IOException;
+  }
+
+  private boolean write(TypeElement origin, String name, Source source) {
+    try {
+      new BuildFiles(environment).writeSource(origin, name, source.text());
+      return true;
+    } catch (FilerException taken) {
+      build.hold(
+          Code.LAUNCHER_CLASH, "Another class has the name of the generated " + name, origin);
+    } catch (IOException e) {
+      build.hold(Code.OUTPUT, "Cannot write " + name + ": " + e, origin);
+    }
+    return false;
   }
 }

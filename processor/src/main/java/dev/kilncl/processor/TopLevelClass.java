@@ -1,84 +1,130 @@
 package dev.kilncl.processor;
 
 import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Reporter;
-import dev.kilncl.processor.frontend.Unit;
 import dev.kilncl.processor.frontend.UnitTranslator;
-import dev.kilncl.processor.ir.KernelSpec;
-import dev.kilncl.processor.output.ClassOutput;
+import dev.kilncl.processor.ir.Unit;
+import dev.kilncl.processor.link.Library;
+import dev.kilncl.processor.output.BuildFiles;
 import dev.kilncl.processor.signature.KernelHolder;
+import dev.kilncl.processor.store.StoredUnit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.TypeElement;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the kernels of one top-level class, and of the classes in it, from trees to files. */
+/** Takes the kernels and the device code of one top-level class from trees to files. */
 final class TopLevelClass {
+  private static final String SOURCE = ".cl";
+  private static final String DESCRIPTOR = ".kiln";
+
   private final ProcessingEnvironment environment;
+  private final BuildFiles files;
   private final Reporter reporter;
+  private final TypeElement type;
   private final TreePath place;
   private final List<KernelHolder> holders = new ArrayList<>();
+  private boolean hasDeviceCode;
   private @Nullable Unit unit;
-  private @Nullable Throwable failure;
+  private String failure = "";
 
-  TopLevelClass(ProcessingEnvironment environment, Reporter reporter, TreePath place) {
+  TopLevelClass(ProcessingEnvironment environment, Reporter reporter, TypeElement type) {
     this.environment = environment;
+    this.files = new BuildFiles(environment);
     this.reporter = reporter;
-    this.place = place;
+    this.type = type;
+    this.place = Trees.instance(environment).getPath(type);
   }
 
   void add(KernelHolder holder) {
     holders.add(holder);
   }
 
+  void addDeviceCode() {
+    hasDeviceCode = true;
+  }
+
   /** Makes the IR. javac has just analysed the class, and lowers its trees next. */
   void translate() {
-    Set<String> kernels =
+    Set<String> roots =
         holders.stream()
             .flatMap(holder -> holder.validKernels().stream())
-            .map(KernelSpec::function)
+            .flatMap(kernel -> Stream.of(kernel.function(), kernel.combiner()))
+            .filter(Objects::nonNull)
             .collect(Collectors.toSet());
     try {
-      unit = new UnitTranslator(environment, reporter, place).translate(kernels);
+      unit = new UnitTranslator(environment, reporter, place).translate(roots);
     } catch (RuntimeException | StackOverflowError e) {
       // Errors in the Java leave trees in any state. This counts only if there were none.
-      failure = e;
+      failure = Pipeline.describe(e);
     }
   }
 
-  void compile() {
-    if (unit == null) {
+  Optional<Unit> unit() {
+    return Optional.ofNullable(unit);
+  }
+
+  void compile(Library library) {
+    Unit code = unit;
+    if (code == null) {
       reporter.report(Code.INTERNAL, "Cannot read this class: " + failure, place);
       return;
     }
+    if (hasDeviceCode) {
+      update(() -> files.write(type, storedPath(), StoredUnit.write(code)));
+    }
     for (KernelHolder holder : holders) {
-      Pipeline.Result result = Pipeline.run(unit, holder.binaryName(), holder.validKernels());
+      Pipeline.Result result = Pipeline.run(library, holder.binaryName(), holder.validKernels());
       result.problems().forEach(problem -> reporter.report(problem, place));
       if (!reporter.hasErrors()) {
-        write(
-            () ->
-                new ClassOutput(environment, holder)
-                    .writeKernels(result.source(), result.descriptor()));
+        update(() -> files.write(type, path(holder, SOURCE), result.source()));
+        update(() -> files.write(type, path(holder, DESCRIPTOR), result.descriptor()));
       }
     }
   }
 
-  /** Leaves nothing that a later build could take to be up to date. */
+  /**
+   * Deletes the class file and what was compiled from it. javac has written the class by the time
+   * that Kiln finds an error, and a build tool would take it to be up to date.
+   */
   void discard() {
-    holders.forEach(holder -> write(new ClassOutput(environment, holder)::discard));
+    List<String> paths =
+        new ArrayList<>(List.of(files.beside(type, type.getSimpleName() + ".class")));
+    holders.forEach(
+        holder -> paths.addAll(List.of(path(holder, SOURCE), path(holder, DESCRIPTOR))));
+    paths.add(storedPath());
+    update(
+        () -> {
+          for (String path : paths) {
+            files.delete(type, path);
+          }
+        });
   }
 
-  private interface Writing {
+  private String path(KernelHolder holder, String extension) {
+    return files.beside(type, holder.baseName() + extension);
+  }
+
+  private String storedPath() {
+    return StoredUnit.path(type.getQualifiedName().toString());
+  }
+
+  private interface Update {
     void run() throws IOException;
   }
 
-  private void write(Writing writing) {
+  private void update(Update update) {
     try {
-      writing.run();
+      update.run();
     } catch (IOException | IllegalArgumentException e) {
       // javac throws the second where a folder has the file's name.
       reporter.report(Code.OUTPUT, "Cannot update the class output: " + e, place);

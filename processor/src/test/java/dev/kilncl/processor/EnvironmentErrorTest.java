@@ -4,9 +4,9 @@ import static com.google.common.truth.Truth.assertThat;
 
 import com.google.testing.compile.Compilation;
 import dev.kilncl.processor.diagnostics.Code;
-import dev.kilncl.processor.diagnostics.Problem;
-import dev.kilncl.processor.frontend.Unit;
 import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.Problem;
+import dev.kilncl.processor.link.Library;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -25,9 +25,18 @@ final class EnvironmentErrorTest {
 
   @Test
   void crashInAPassBecomesADiagnostic() {
-    KernelSpec missing = new KernelSpec("Fill#k(int)", "k", "k(int)", 1, null, false, true);
+    KernelSpec missing =
+        new KernelSpec("Fill#k(int)", "k", "k(int)", 1, null, null, false, true, true);
 
-    Pipeline.Result result = Pipeline.run(new Unit(Map.of(), Map.of()), "Fill", List.of(missing));
+    Pipeline.Result result =
+        Pipeline.run(
+            new Library(
+                Map.of(),
+                name -> {
+                  throw new IllegalStateException("broken");
+                }),
+            "Fill",
+            List.of(missing));
 
     assertThat(result.problems().stream().map(Problem::code)).containsExactly(Code.INTERNAL);
     assertThat(result.source()).isEmpty();

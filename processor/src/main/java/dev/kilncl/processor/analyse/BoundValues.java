@@ -3,10 +3,11 @@ package dev.kilncl.processor.analyse;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
@@ -43,21 +44,9 @@ final class BoundValues {
     this.counters = new Counters(this, conditions, terms, ranges);
   }
 
-  static Proofs run(Program program, KernelSpec kernel, Terms terms) {
-    BoundValues pass = new BoundValues(program, terms);
-    List<Value> arguments = new ArrayList<>();
-    for (Variable parameter : program.kernel().parameters()) {
-      int p = arguments.size();
-      if (!(parameter.type() instanceof Primitive type) || !type.isDiscrete()) {
-        arguments.add(pass.ranges.anyValue(parameter.type()));
-      } else if (p < kernel.indexCount()) {
-        Term last = terms.add(terms.extent(p, type), -1);
-        arguments.add(new Range(terms.constant(0), last, true, true));
-      } else {
-        arguments.add(Range.exactly(terms.scalar(p, type)));
-      }
-    }
-    pass.call(program.kernel(), arguments, terms.constant(1));
+  static Proofs run(LinkedKernel kernel, Terms terms) {
+    BoundValues pass = new BoundValues(kernel.program(), terms);
+    pass.call(kernel.program().kernel(), Arguments.of(kernel, terms), terms.constant(1));
     return pass.proofs;
   }
 
@@ -123,8 +112,10 @@ final class BoundValues {
       state.reached = terms.constant(0);
     } else if (node instanceof Stmt.Fault s) {
       s.details().forEach(detail -> evaluate(detail, state));
-      proofs.note(s, state, terms.constant(0), ranges.any(Primitive.INT));
+
       state.reached = terms.constant(0);
+    } else if (node instanceof Stmt.Print s) {
+      evaluate(s.arguments(), state);
     } else if (!(node instanceof Stmt.Line)) {
       throw Nodes.unexpected(node);
     }
@@ -220,9 +211,24 @@ final class BoundValues {
           ? ranges.convert(operand, e.operand().primitive(), e.type())
           : ranges.anyValue(e.type());
     } else if (node instanceof Expr.Operation e) {
-      Value value = operate(e, state);
-      Range known = state.bounds.isEmpty() ? null : state.bounds.get(e);
-      return known == null ? value : ranges.meet((Range) value, known);
+      return narrowed(e, operate(e, state), state);
+    } else if (node instanceof Expr.Field e) {
+      return narrowed(
+          e,
+          evaluate(e.record(), state) instanceof Value.Parts record
+              ? record.components().get(e.index())
+              : ranges.anyValue(e.type()),
+          state);
+    } else if (node instanceof Expr.Construct e) {
+      return new Value.Parts(evaluate(e.components(), state));
+    } else if (node instanceof Expr.View e) {
+      Value operand = evaluate(e.operand(), state);
+      return e.operand().type() instanceof OpenType ? ranges.anyValue(e.type()) : operand;
+    } else if (node instanceof Expr.NewArray e) {
+      evaluate(e.elements(), state);
+      return Value.Unknown.UNKNOWN;
+    } else if (node instanceof Expr.Table || node instanceof Expr.Asserting) {
+      return ranges.anyValue(node.type());
     } else if (node instanceof Expr.NonZero e) {
       Range divisor = range(e.divisor(), state);
       Term safe = terms.or(terms.le(1, divisor.low()), terms.le(divisor.high(), -1));
@@ -245,6 +251,11 @@ final class BoundValues {
       return evaluate(e.value(), state);
     }
     throw Nodes.unexpected(node);
+  }
+
+  private Value narrowed(Expr formula, Value value, State state) {
+    Range known = state.bounds.isEmpty() ? null : state.bounds.get(formula);
+    return known == null ? value : ranges.meet((Range) value, known);
   }
 
   private List<Value> evaluate(List<Expr> nodes, State state) {

@@ -167,7 +167,8 @@ final class Conditions {
     if (subject instanceof Expr.Read read) {
       Value current = state.variables.getOrDefault(read.variable(), value);
       state.variables.put(read.variable(), ranges.meet((Range) current, limit));
-    } else if (subject instanceof Expr.Operation && State.isFormula(subject)) {
+    } else if ((subject instanceof Expr.Operation || subject instanceof Expr.Field)
+        && State.isFormula(subject)) {
       state.bounds.put(subject, ranges.meet(value, limit));
     }
   }

@@ -35,9 +35,12 @@ public final class Effects {
     return faulting.contains(function.id());
   }
 
-  /** Whether a node can fault, not counting its operands. */
+  /**
+   * Whether a node can fault, not counting its operands. A print counts: it needs the same state.
+   */
   public boolean faults(Node node) {
     return node instanceof Stmt.Fault
+        || node instanceof Stmt.Print
         || node instanceof Expr.NonZero
         || (node instanceof Expr.Load load && load.check() != null)
         || (node instanceof Stmt.Store store && store.check() != null)

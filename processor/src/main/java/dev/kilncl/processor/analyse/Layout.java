@@ -1,9 +1,11 @@
 package dev.kilncl.processor.analyse;
 
 import dev.kilncl.processor.analyse.TraceAccesses.Access;
-import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.Comparator;
@@ -27,11 +29,11 @@ final class Layout {
   private final Terms terms;
   private final TraceAccesses.Trace trace;
 
-  Layout(Program program, KernelSpec kernel, Terms terms) {
-    this.program = program;
-    this.indexCount = kernel.indexCount();
+  Layout(LinkedKernel kernel, Terms terms) {
+    this.program = kernel.program();
+    this.indexCount = kernel.spec().indexCount();
     this.terms = terms;
-    this.trace = TraceAccesses.run(program, kernel, terms);
+    this.trace = TraceAccesses.run(kernel, terms);
   }
 
   /** The indices, fastest first: by how far apart neighbours' accesses are, else from the last. */
@@ -46,7 +48,10 @@ final class Layout {
     double cost = 0;
     for (Access access : trace.accesses()) {
       Term stride = access.index().strides().get(axis);
-      boolean isNear = stride.isConstant() && Math.abs(stride.min()) <= MAX_NEAR_STRIDE;
+      boolean isNear =
+          access.array().depth() == 1
+              && stride.isConstant()
+              && Math.abs(stride.min()) <= MAX_NEAR_STRIDE;
       int distance = stride.is(0) ? 0 : isNear ? 1 : 16;
       cost += distance * (access.isStore() ? 2 : 1) * Math.pow(8, access.loopDepth());
     }
@@ -63,6 +68,7 @@ final class Layout {
         || moving.isEmpty()
         || !moving.stream().allMatch(Layout::isStreaming)
         || !program.find(Stmt.Loop.class).isEmpty()
+        || program.privateBytes() > 0
         || program.inlinedSize() > MAX_STREAMING_SIZE) {
       return 1;
     }
@@ -82,12 +88,26 @@ final class Layout {
         && access.array().element() instanceof Primitive;
   }
 
+  /** Warns where several work-items read and write back one element. */
+  List<Problem> races() {
+    return trace.sharedUpdates().stream()
+        .map(
+            at ->
+                new Problem(
+                    Code.RACE,
+                    "Several work-items update this element at once, so updates get lost",
+                    at))
+        .toList();
+  }
+
   /** For the array parameters where it can be told, when a launch writes every element. */
   Map<Integer, Term> coverage() {
     Map<Integer, Term> coverage = new TreeMap<>();
     for (Access store : trace.certain()) {
       List<Origin> origins = store.array().origins();
-      if (origins.size() == 1 && origins.get(0) instanceof Origin.Argument array) {
+      if (origins.size() == 1
+          && origins.get(0) instanceof Origin.Argument array
+          && array.level() == 0) {
         List<Integer> axes =
             IntStream.range(0, indexCount)
                 .filter(axis -> !store.index().strides().get(axis).is(0))

@@ -1,7 +1,9 @@
 package dev.kilncl.processor.analyse;
 
-import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.LinkedKernel;
+import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.ir.Program;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +16,12 @@ import java.util.Map;
  * @param versions a launch takes the first whose test holds, as the last one's always does
  */
 public record Plan(
-    KernelSpec kernel,
+    LinkedKernel linked,
     List<Integer> axes,
     ArrayUse use,
     Map<Integer, Term> coverage,
-    List<Version> versions) {
+    List<Version> versions,
+    List<Problem> warnings) {
 
   /**
    * One translation of the kernel.
@@ -29,8 +32,7 @@ public record Plan(
    */
   public record Version(Program program, Term test, int width, boolean isFast) {}
 
-  /** The kernel's function, for its signature. */
-  public Function function() {
-    return versions.get(0).program().kernel();
+  public KernelSpec kernel() {
+    return linked.spec();
   }
 }

@@ -1,7 +1,9 @@
 package dev.kilncl.processor.analyse;
 
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Type;
@@ -16,18 +18,22 @@ import java.util.Set;
 public final class PlanVersions {
   private PlanVersions() {}
 
-  public static Plan run(Program program, KernelSpec kernel) {
+  public static Plan run(LinkedKernel linked) {
+    Program program = linked.program();
+    KernelSpec kernel = linked.spec();
     Terms terms = new Terms();
     ArrayUse use = ArrayUse.of(program);
-    Layout layout = new Layout(program, kernel, terms);
-    Proofs proofs = BoundValues.run(program, kernel, terms);
+    Layout layout = new Layout(linked, terms);
+    Proofs proofs = BoundValues.run(linked, terms);
     Program checked = RemoveChecks.run(program, proofs.certain(), kernel);
 
     Set<Node> safe = proofs.certain();
     Term test = proofs.hoist(safe);
     Program fast = RemoveChecks.run(program, safe, kernel);
     boolean reduces = kernel.reducer() != null;
-    int width = reduces || !Effects.of(fast).canFault(fast.kernel()) ? layout.width() : 1;
+    boolean mayWiden =
+        linked.combiner() == null && (reduces || !Effects.of(fast).canFault(fast.kernel()));
+    int width = mayWiden ? layout.width() : 1;
     for (int array : use.touched()) {
       if (width > 1) {
         test = terms.and(test, terms.aligned(array));
@@ -47,11 +53,17 @@ public final class PlanVersions {
       // A reduction's order must not depend on the version.
       versions.add(new Plan.Version(checked, terms.constant(1), reduces ? width : 1, false));
     }
-    return new Plan(kernel, layout.axes(), use, layout.coverage(), List.copyOf(versions));
+    return new Plan(
+        linked,
+        layout.axes(),
+        use,
+        layout.coverage(),
+        List.copyOf(versions),
+        kernel.warnsOfRaces() ? layout.races() : List.of());
   }
 
   /** Arrays of different element types never overlap. */
   private static Type typeOf(Program program, int array) {
-    return ((ArrayType) program.kernel().parameters().get(array).type()).element();
+    return ((ArrayType) program.kernel().parameters().get(array).type()).innermost();
   }
 }

@@ -4,6 +4,7 @@ import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Type;
 import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,12 @@ final class Ranges {
           a.tightLow() && b.tightLow(),
           a.tightHigh() && b.tightHigh(),
           a.source() == b.source() ? a.source() : new Range.Source(null, a, b));
+    }
+    if (first instanceof Value.Parts a && second instanceof Value.Parts b) {
+      return new Value.Parts(
+          IntStream.range(0, a.components().size())
+              .mapToObj(i -> join(a.components().get(i), b.components().get(i)))
+              .toList());
     }
     return Value.Unknown.UNKNOWN;
   }

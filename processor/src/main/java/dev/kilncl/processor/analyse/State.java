@@ -42,7 +42,11 @@ final class State {
   static boolean isFormula(Expr expression) {
     return Nodes.find(Expr.class, expression).stream()
         .noneMatch(
-            e -> e instanceof Expr.Load || e instanceof Expr.Call || e instanceof Expr.Sequence);
+            e ->
+                e instanceof Expr.Load
+                    || e instanceof Expr.Call
+                    || e instanceof Expr.NewArray
+                    || e instanceof Expr.Sequence);
   }
 
   boolean isDead() {

@@ -35,7 +35,16 @@ public final class Terms {
   }
 
   Term length(Origin array) {
-    return input(Op.LENGTH, 0, Integer.MAX_VALUE, ((Origin.Argument) array).parameter());
+    if (array instanceof Origin.Argument argument) {
+      return argument.level() == 0
+          ? input(Op.LENGTH, 0, Integer.MAX_VALUE, argument.parameter())
+          : input(Op.INNER, 0, Integer.MAX_VALUE, argument.parameter(), argument.level());
+    }
+    return constant(((Origin.Fixed) array).length());
+  }
+
+  Term field(int parameter, int leaf, Primitive type) {
+    return input(Op.FIELD, type.min(), type.max(), parameter, leaf);
   }
 
   Term aligned(int parameter) {

@@ -4,10 +4,12 @@ import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
@@ -32,8 +34,9 @@ final class TraceAccesses {
    * What the walk found.
    *
    * @param certain the stores, at exact indices, that every work-item makes unless it faults
+   * @param sharedUpdates where an element is updated whose index leaves out one of the kernel's
    */
-  record Trace(List<Access> accesses, Set<Access> certain) {}
+  record Trace(List<Access> accesses, Set<Access> certain, Set<Position> sharedUpdates) {}
 
   /** Stands for a factor that is known only on the device. */
   private static final long LARGE_STRIDE = 1021;
@@ -63,19 +66,28 @@ final class TraceAccesses {
   /** The stores made on every path to here. */
   private Set<Access> stored = new LinkedHashSet<>();
 
+  private final Set<Position> sharedUpdates = new LinkedHashSet<>();
+  private Position line;
+
+  /** Whether a test such as {@code i == 0} may have left only some work-items. */
+  private boolean picksItems;
+
   private int loopDepth;
 
   private TraceAccesses(Program program, int indexCount, Terms terms) {
     this.program = program;
     this.terms = terms;
     this.indexCount = indexCount;
+    this.line = program.kernel().position();
     this.unknown = uniform(terms.constant(0)).inexact();
   }
 
-  static Trace run(Program program, KernelSpec kernel, Terms terms) {
+  static Trace run(LinkedKernel linked, Terms terms) {
+    Program program = linked.program();
+    KernelSpec kernel = linked.spec();
     TraceAccesses pass = new TraceAccesses(program, kernel.indexCount(), terms);
     List<Affine> arguments = new ArrayList<>();
-    for (Variable parameter : program.kernel().parameters()) {
+    for (Variable parameter : linked.declaration().parameters()) {
       int p = arguments.size();
       if (p < kernel.indexCount()) {
         List<Term> strides =
@@ -90,7 +102,7 @@ final class TraceAccesses {
       }
     }
     pass.call(program.kernel(), arguments);
-    return new Trace(pass.accesses, pass.stored);
+    return new Trace(pass.accesses, pass.stored, pass.sharedUpdates);
   }
 
   private Affine uniform(Term value) {
@@ -128,17 +140,12 @@ final class TraceAccesses {
   }
 
   private void walk(Stmt node, Frame frame) {
-    if (node instanceof Stmt.Declare s) {
+    if (node instanceof Stmt.Line s) {
+      line = s.position();
+    } else if (node instanceof Stmt.Declare s) {
       frame.define(s.variable(), s.value() == null ? unknown : evaluate(s.value(), frame));
     } else if (node instanceof Stmt.Store s) {
-      evaluate(s.array(), frame);
-      Affine index = evaluate(s.index(), frame);
-      evaluate(s.value(), frame);
-      Access store = new Access((ArrayType) s.array().type(), index, true, loopDepth);
-      accesses.add(store);
-      if (index.isExact()) {
-        stored.add(store);
-      }
+      store(s, frame);
     } else if (node instanceof Stmt.If s) {
       evaluate(s.condition(), frame);
       Set<Access> first = branch(() -> walk(s.whenTrue(), frame));
@@ -171,6 +178,37 @@ final class TraceAccesses {
     }
   }
 
+  private void store(Stmt.Store node, Frame frame) {
+    Position at = line;
+    evaluate(node.array(), frame);
+    Affine index = evaluate(node.index(), frame);
+    int before = accesses.size();
+    evaluate(node.value(), frame);
+    ArrayType array = (ArrayType) node.array().type();
+    if (!picksItems
+        && index.isExact()
+        && index.strides().stream().anyMatch(stride -> stride.is(0))
+        && array.origins().stream().allMatch(o -> o instanceof Origin.Argument a && a.level() == 0)
+        && array.origins().size() == 1
+        && accesses
+            .subList(before, accesses.size())
+            .contains(new Access(array, index, false, loopDepth))) {
+      sharedUpdates.add(at);
+    }
+    Access store = new Access(array, index, true, loopDepth);
+    add(store);
+    if (index.isExact()) {
+      stored.add(store);
+    }
+  }
+
+  /** Local arrays and tables say nothing about how a kernel walks memory. */
+  private void add(Access access) {
+    if (access.array().origins().stream().anyMatch(Origin.Argument.class::isInstance)) {
+      accesses.add(access);
+    }
+  }
+
   private static boolean returns(List<Stmt> statements) {
     return !statements.isEmpty() && statements.get(statements.size() - 1) instanceof Stmt.Return;
   }
@@ -186,7 +224,12 @@ final class TraceAccesses {
           ? operand
           : operand.inexact();
     } else if (node instanceof Expr.Operation e) {
-      Affine result = operate(e.operator(), evaluate(e.operands(), frame));
+      List<Affine> operands = evaluate(e.operands(), frame);
+      picksItems |=
+          (e.operator() == Operator.EQUAL || e.operator() == Operator.NOT_EQUAL)
+              && operands.stream().allMatch(Affine::isExact)
+              && !operands.stream().allMatch(Affine::isUniform);
+      Affine result = operate(e.operator(), operands);
       return e.type().isFloating() ? result.inexact() : result;
     } else if (node instanceof Expr.Conditional e) {
       evaluate(e.condition(), frame);
@@ -197,7 +240,7 @@ final class TraceAccesses {
     } else if (node instanceof Expr.Load e) {
       evaluate(e.array(), frame);
       Affine index = evaluate(e.index(), frame);
-      accesses.add(new Access((ArrayType) e.array().type(), index, false, loopDepth));
+      add(new Access((ArrayType) e.array().type(), index, false, loopDepth));
       return unknown;
     } else if (node instanceof Expr.Length e) {
       evaluate(e.array(), frame);

@@ -8,4 +8,8 @@ import java.util.List;
  * @param support the source of the support functions that it calls
  */
 public record CProgram(
-    boolean usesDoubles, boolean fastMath, List<String> support, List<CFunction> functions) {}
+    boolean usesDoubles,
+    boolean fastMath,
+    List<String> support,
+    List<CStmt.Define> tables,
+    List<CFunction> functions) {}

@@ -40,6 +40,10 @@ public sealed interface CStmt {
     return new Branch(condition, List.of(body), List.of());
   }
 
+  static CStmt result(CExpr value) {
+    return new Jump("return", value);
+  }
+
   static CStmt assign(CExpr target, CExpr value) {
     return new Do(target.op("=", value));
   }

@@ -46,6 +46,9 @@ final class Expressions {
   }
 
   private static String infix(CExpr.Infix node) {
+    if (node.operator().equals(",")) {
+      return "(" + print(List.of(node.left(), node.right())) + ")";
+    }
     int level = level(node);
     // The levels merge some of C's, and put the bitwise operators where Java programmers look for
     // them. So those operators, and comparisons, parenthesise every operand that could be confused.

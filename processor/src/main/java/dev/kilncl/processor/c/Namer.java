@@ -36,6 +36,10 @@ public final class Namer {
 
   private final @Nullable Namer outer;
   private final Set<String> taken = new HashSet<>();
+
+  /** The names in scopes inside this one, which would hide a later name here. */
+  private final Set<String> inner = new HashSet<>();
+
   private final Map<String, Integer> counts = new HashMap<>();
 
   /** The scope of a program. */
@@ -65,16 +69,26 @@ public final class Namer {
 
   /** Names a method as {@code Blas_saxpy}. */
   public String member(String className, String name) {
-    String simple = className.substring(className.lastIndexOf('.') + 1).replace('$', '_');
-    String joined = ascii(simple) + "_" + ascii(name);
+    String simple = className.substring(className.lastIndexOf('.') + 1);
+    String joined = ascii(simple) + "_" + ascii(name.equals("<init>") ? "new" : name);
     return unique(joined, MEMBER.matcher(joined).matches());
+  }
+
+  /** Names a record's struct as {@code Shapes_Vec_t}. */
+  public String type(String className) {
+    return member(className, "t");
   }
 
   private String unique(String base, boolean safe) {
     while (true) {
       int count = counts.merge(base, 1, Integer::sum);
       String name = base + (count == 1 ? "" : "_" + count) + (safe ? "" : "_");
-      if ((outer == null || !outer.taken.contains(name)) && taken.add(name)) {
+      if (!inner.contains(name)
+          && (outer == null || !outer.taken.contains(name))
+          && taken.add(name)) {
+        if (outer != null) {
+          outer.inner.add(name);
+        }
         return name;
       }
     }

@@ -34,7 +34,12 @@ public final class Printer {
       line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
     }
     program.support().forEach(source -> line("\n" + source));
+    program.tables().forEach(this::table);
     program.functions().forEach(this::function);
+  }
+
+  private void table(CStmt.Define table) {
+    line("\n" + definition(table).replaceAll("(.{80,}?,) ", "$1\n    ") + ";");
   }
 
   private void function(CFunction function) {

@@ -32,6 +32,7 @@ public final class Support {
             source
                 .replace("$T", type)
                 .replace("$I", isNarrow ? "int" : "long")
+                .replace("$FRACTION", isNarrow ? "23" : "52")
                 .replace("$MASK", isNarrow ? "31" : "63"));
       }
     }

@@ -8,25 +8,46 @@ public enum Code {
   NOT_STATIC(1, "Make it a static method with a body."),
   HIDDEN(2, "Its launcher must be able to name it: use a top-level or member class, not private."),
   INDICES(3, "Start the parameters with one to three '@Index int' or '@Index long'."),
-  PARAMETER_TYPE(4, "Pass primitives, or arrays of them."),
-  RESULT(5, "Return void, or a primitive that 'reduce' can fold."),
+  PARAMETER_TYPE(4, "Pass primitives, enums, records of those, or arrays of them."),
+  RESULT(5, "Return void, a primitive that 'reduce' can fold, or a value for 'combine'."),
   GENERIC_OR_THROWS(6, "Use concrete types, and throw no checked exception."),
   LAUNCHER_CLASH(7, "Rename one of them."),
   STRAY_INDEX(8, "Annotate the method with @Kernel, or remove @Index."),
   COMPILER(9, "Compile the classes that hold kernels with javac."),
   STRING(10, "Keep text on the host, and pass a char[] or byte[]."),
-  OBJECT(11, "Use primitives and arrays of them."),
+  OBJECT(11, "Use primitives, records, enums and arrays of them."),
   BOXING(12, "Use the primitive type."),
   RECURSION(13, "Devices have no call stack: write a loop."),
   FIELD(14, "Make it a compile-time constant, or pass its value as a parameter."),
   TRY(15, "Test for the condition instead. A fault ends the launch and reaches its caller."),
   SYNCHRONIZED(16, "Write each element from one index only, or fold values with 'reduce'."),
-  ARRAY_CREATION(17, "Allocate the array on the host, and pass it as a parameter."),
-  FOREIGN_CALL(18, "Move the method into the kernel's top-level class."),
+  ARRAY_CREATION(
+      17,
+      "Give it a constant size, and records or enums an initialiser, or pass it as a parameter."),
+  FOREIGN_CALL(
+      18, "Annotate its class with @DeviceCode, or move it into the kernel's top-level class."),
   UNSUPPORTED(19, "Do this on the host, and pass the result as a parameter."),
   TOO_LARGE(20, "Split the kernel, or replace repeated calls by a loop."),
   OUTPUT(21, "Check that the class output can be written."),
-  NO_RUNTIME(22, "Put kiln-runtime on the class path, or require the module dev.kilncl.runtime.");
+  NO_RUNTIME(22, "Put kiln-runtime on the class path, or require the module dev.kilncl.runtime."),
+  ARRAY_ESCAPE(23, "Create the array in the caller, or before the loop, and copy elements."),
+  TABLE(
+      24,
+      "Keep a table private, fill it with constants and only read it, or pass it as a parameter."),
+  DYNAMIC(25, "Devices resolve every call while compiling: branch with 'if' or 'switch' instead."),
+  THROW(26, "Write 'throw new X(\"constant\")' with an unchecked exception."),
+  PRINT(
+      27,
+      "Use System.out.print, println or printf as a statement, with constant text and primitives."),
+  COMBINE(
+      28,
+      "Name one 'static T name(T, T)' of the same class that is not private, and leave 'reduce' out."),
+  RACE(
+      29,
+      "Return the value and fold it with 'reduce', or use Atomics. @SuppressWarnings(\"kiln:race\") silences this."),
+  LIBRARY(
+      30,
+      "Compile that class with this release of Kiln's processor, and keep META-INF/kiln in its jar.");
 
   private final int number;
   private final String cure;
@@ -34,6 +55,10 @@ public enum Code {
   Code(int number, String cure) {
     this.number = number;
     this.cure = cure;
+  }
+
+  public boolean isWarning() {
+    return this == RACE;
   }
 
   /** The code as users see it, such as {@code KILN012}. */

@@ -3,6 +3,7 @@ package dev.kilncl.processor.diagnostics;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.kilncl.processor.ir.Position;
+import dev.kilncl.processor.ir.Problem;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Set;
@@ -16,6 +17,7 @@ public final class Reporter {
   private final IdentityHashMap<Position, TreePath> places = new IdentityHashMap<>();
 
   private final Set<Position> reported = new HashSet<>();
+  private final Set<Position> warned = new HashSet<>();
   private boolean hasErrors;
 
   public Reporter(Trees trees) {
@@ -36,14 +38,17 @@ public final class Reporter {
    * others are mostly its consequences, or the same problem reached from another kernel.
    */
   public void report(Problem problem, TreePath fallback) {
-    if (reported.add(problem.position())) {
+    if ((problem.code().isWarning() ? warned : reported).add(problem.position())) {
       report(problem.code(), problem.text(), places.getOrDefault(problem.position(), fallback));
     }
   }
 
   public void report(Code code, String text, TreePath place) {
-    hasErrors = true;
+    hasErrors |= !code.isWarning();
     trees.printMessage(
-        Diagnostic.Kind.ERROR, code.message(text), place.getLeaf(), place.getCompilationUnit());
+        code.isWarning() ? Diagnostic.Kind.WARNING : Diagnostic.Kind.ERROR,
+        code.message(text),
+        place.getLeaf(),
+        place.getCompilationUnit());
   }
 }

@@ -60,8 +60,8 @@ final class AssignmentTranslator {
       store(scope.expressions().load(target, access));
     } else {
       Element element = scope.element(target);
-      if (element.getKind().isField()) {
-        throw scope.expressions().fieldRefusal(target, element);
+      if (element.getKind().isField() && !scope.isBound(element)) {
+        throw StaticValues.refusal(scope, element, target);
       }
       Variable variable = scope.variable(element);
       out.add(new Stmt.Assign(variable, newValue(new Expr.Read(variable))));
@@ -69,7 +69,7 @@ final class AssignmentTranslator {
     return List.copyOf(out);
   }
 
-  private static Tree target(Tree node) {
+  static Tree target(Tree node) {
     if (node instanceof AssignmentTree tree) {
       return tree.getVariable();
     }
@@ -103,7 +103,9 @@ final class AssignmentTranslator {
     }
     Tree operand = node instanceof CompoundAssignmentTree tree ? tree.getExpression() : node;
     Expr right =
-        node instanceof UnaryTree ? Expr.Constant.of(1) : scope.expressions().child(path, operand);
+        node instanceof UnaryTree
+            ? Expr.Constant.of(1)
+            : scope.expressions().operand(old.type(), path, operand);
     Expr left = isPostfix(node) ? remember(old) : old;
     Expr value =
         Exprs.convert(

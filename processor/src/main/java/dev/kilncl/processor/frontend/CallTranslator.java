@@ -2,26 +2,37 @@ package dev.kilncl.processor.frontend;
 
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.signature.ElementNames;
+import dev.kilncl.processor.signature.SignatureReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
 
-/** Translates one method call. */
+/** Translates one call of a method or of a record's constructor. */
 final class CallTranslator {
   private final Scope scope;
   private final TreePath path;
@@ -31,47 +42,145 @@ final class CallTranslator {
     this.path = path;
   }
 
-  Expr translate(MethodInvocationTree tree) {
+  Expr invocation(MethodInvocationTree tree) {
     TreePath select = new TreePath(path, tree.getMethodSelect());
     if (!(scope.element(select) instanceof ExecutableElement method)) {
       throw Refusal.alreadyReported();
     }
-    String name = ElementNames.display(method);
-    if (!method.getModifiers().contains(Modifier.STATIC)
-        || (select.getLeaf() instanceof MemberSelectTree member
-            && !scope.expressions().isStatic(select, member))) {
-      // The receiver's type usually tells best what is wrong.
-      scope.type(ElementNames.owner(method).asType(), path);
-      throw scope.refusal(Code.OBJECT, "Device code cannot call " + name + " on an object", path);
-    }
-    Type result = scope.type(method.getReturnType(), path);
     Position position = scope.positionAfter(path, tree.getMethodSelect());
-    Optional<LibraryMethods.Expansion> library = LibraryMethods.find(method);
-    if (library.isPresent()) {
-      return library.get().expand((Primitive) result, arguments(tree, method), position);
+    if (method.getKind() == ElementKind.CONSTRUCTOR) {
+      if (!ExpressionTranslator.isThis(select.getLeaf())) {
+        // super(), which does nothing for a record
+        return Expr.Constant.NOTHING;
+      }
+      Expr made = call(method, null, arguments(method, tree.getArguments()), position);
+      return Exprs.effect(new Stmt.Assign(scope.variable(Scope.THIS), made));
+    } else if (PrintTranslator.isPrint(scope, select)) {
+      return Exprs.effect(new PrintTranslator(scope, path).translate(tree, method));
     }
-    if (!scope.unit().declares(method)) {
-      throw LibraryMethods.isLibrary(ElementNames.owner(method))
-          ? scope.refusal(Code.UNSUPPORTED, name + " has no device version", path)
-          : scope.refusal(Code.FOREIGN_CALL, name + " is in another top-level class", path);
+    Tree qualifier = select.getLeaf() instanceof MemberSelectTree s ? s.getExpression() : null;
+    boolean isStatic = method.getModifiers().contains(Modifier.STATIC);
+    Expr receiver = null;
+    if (qualifier != null && !scope.expressions().isClass(select, qualifier)) {
+      if (isStatic || qualifier.toString().endsWith("super")) {
+        throw scope.refusal(Code.UNSUPPORTED, "Name this method through its class", path);
+      }
+      // Says "no strings" or "no boxing" rather than something about the receiver's origin.
+      scope.type(new TreePath(select, qualifier));
+      receiver = scope.expressions().child(select, qualifier);
+    } else if (!isStatic) {
+      receiver = scope.expressions().self();
     }
-    return new Expr.Call(scope.unit().want(method), result, arguments(tree, method), position);
+    scope.type(path);
+    if (receiver == null && LibraryMethods.find(method).isEmpty()) {
+      requireCode(method);
+    }
+    return call(method, receiver, arguments(method, tree.getArguments()), position);
   }
 
-  private List<Expr> arguments(MethodInvocationTree tree, ExecutableElement method) {
+  Expr creation(NewClassTree tree) {
+    if (tree.getClassBody() != null || !(scope.element(path) instanceof ExecutableElement method)) {
+      throw scope.refusal(Code.OBJECT, "Device code cannot hold anonymous classes", path);
+    }
+    return call(method, null, arguments(method, tree.getArguments()), scope.position(path));
+  }
+
+  private List<Expr> arguments(ExecutableElement method, List<? extends Tree> trees) {
     List<? extends VariableElement> parameters = method.getParameters();
     List<Expr> arguments = new ArrayList<>();
-    for (Tree argument : tree.getArguments()) {
-      arguments.add(scope.expressions().child(path, argument));
+    for (Tree tree : trees) {
+      TypeMirror wanted =
+          SignatureReader.innermost(
+              parameters.get(Math.min(arguments.size(), parameters.size() - 1)).asType());
+      Type hint = wanted.getKind() == TypeKind.DOUBLE ? Primitive.DOUBLE : OpenType.UNKNOWN;
+      arguments.add(scope.expressions().operand(hint, path, tree));
     }
-    if (method.isVarArgs()
-        && (arguments.size() != parameters.size()
-            || !(arguments.get(arguments.size() - 1).type() instanceof ArrayType))) {
-      throw scope.refusal(Code.ARRAY_CREATION, "Variable arguments create an array", path);
+    return arguments;
+  }
+
+  /** Calls a method with translated arguments, which this converts to its parameters' types. */
+  Expr call(
+      ExecutableElement method, @Nullable Expr receiver, List<Expr> given, Position position) {
+    TypeElement owner = ElementNames.owner(method);
+    if (receiver != null && ElementNames.display(method).equals("Enum.ordinal")) {
+      return new Expr.View(Primitive.INT, receiver, position);
     }
-    return IntStream.range(0, arguments.size())
-        .mapToObj(
-            i -> Exprs.convert(arguments.get(i), scope.type(parameters.get(i).asType(), path)))
+    boolean isDispatched = receiver != null && isDispatched(method, receiver);
+    Optional<LibraryMethods.Expansion> library =
+        receiver == null ? LibraryMethods.find(method) : Optional.empty();
+    if (!isDispatched && library.isEmpty()) {
+      requireCode(method);
+    }
+    boolean isConstructor = method.getKind() == ElementKind.CONSTRUCTOR;
+    Type result = scope.type(isConstructor ? owner.asType() : method.getReturnType(), path);
+    List<Expr> arguments = new ArrayList<>(convert(method, given));
+    if (library.isPresent()) {
+      return library
+          .get()
+          .expand(new LibraryMethods.Use((Primitive) result, arguments, position, scope.locals()));
+    } else if (receiver != null) {
+      arguments.add(0, receiver);
+    }
+    if (isDispatched) {
+      String fallback = method.isDefault() ? requireCode(method) : null;
+      String name = method.getSimpleName().toString();
+      return new Expr.Dispatch(name, fallback, result, List.copyOf(arguments), position);
+    }
+    return new Expr.Call(scope.unit().want(method), result, List.copyOf(arguments), position);
+  }
+
+  /** Whether the receiver's own record or lambda decides which code runs. */
+  private boolean isDispatched(ExecutableElement method, Expr receiver) {
+    TypeElement owner = ElementNames.owner(method);
+    boolean isFinal =
+        owner.getModifiers().contains(Modifier.FINAL)
+            || method.getModifiers().contains(Modifier.FINAL)
+            || method.getModifiers().contains(Modifier.PRIVATE);
+    if (!isFinal && receiver.type() instanceof EnumType && !LibraryMethods.isLibrary(owner)) {
+      throw scope.refusal(
+          Code.DYNAMIC, "An enum's constants may override " + ElementNames.display(method), path);
+    }
+    return !isFinal && owner.getKind() == ElementKind.INTERFACE;
+  }
+
+  /** Returns the id of a method or static value whose code is, or will be, at hand. */
+  String requireCode(Element member) {
+    String name = ElementNames.display(member);
+    TypeElement owner = ElementNames.owner(member);
+    boolean isOwn = ElementNames.topLevel(member).equals(ElementNames.topLevel(scope.owner()));
+    if (LibraryMethods.isLibrary(owner)
+        || (isOwn && !scope.unit().index().members().contains(member))) {
+      throw scope.refusal(Code.UNSUPPORTED, name + " has no device version", path);
+    } else if (!isOwn && !ElementNames.isDeviceCode(member)) {
+      throw scope.refusal(
+          Code.FOREIGN_CALL, name + " is in another top-level class, without @DeviceCode", path);
+    }
+    return scope.unit().want(member);
+  }
+
+  private List<Expr> convert(ExecutableElement method, List<Expr> given) {
+    List<Type> types =
+        method.getParameters().stream().map(p -> scope.type(p.asType(), path)).toList();
+    int last = types.size() - 1;
+    List<Expr> arguments = new ArrayList<>(given);
+    if (method.isVarArgs() && !isPacked(given, (ArrayType) types.get(last), types.size())) {
+      List<Expr> rest = arguments.subList(last, arguments.size());
+      Expr packed = ArrayCreation.of(scope, path, (ArrayType) types.get(last), List.copyOf(rest));
+      rest.clear();
+      arguments.add(packed);
+    }
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> scope.expressions().assign(arguments.get(i), types.get(i), path))
         .toList();
+  }
+
+  /** Whether variable arguments are given as one array. */
+  private static boolean isPacked(List<Expr> given, ArrayType parameter, int count) {
+    return given.size() == count
+        && given.get(count - 1).type() instanceof ArrayType array
+        && (array.depth() > parameter.depth()
+            || (array.depth() == parameter.depth()
+                && (array.innermost() instanceof Primitive)
+                    == (parameter.innermost() instanceof Primitive)));
   }
 }

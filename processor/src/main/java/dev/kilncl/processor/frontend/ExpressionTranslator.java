@@ -4,10 +4,13 @@ import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.LiteralTree;
+import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewArrayTree;
+import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
@@ -15,18 +18,23 @@ import com.sun.source.tree.TypeCastTree;
 import com.sun.source.tree.UnaryTree;
 import com.sun.source.util.TreePath;
 import dev.kilncl.processor.diagnostics.Code;
-import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.signature.ElementNames;
+import java.util.List;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.TypeParameterElement;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeKind;
 
 /** Translates expressions, spelling out the conversions that Java implies. */
 final class ExpressionTranslator {
@@ -38,7 +46,39 @@ final class ExpressionTranslator {
 
   /** Translates a child of {@code parent} as if it were assigned to {@code type}. */
   Expr as(Type type, TreePath parent, Tree child) {
-    return Exprs.convert(child(parent, child), type);
+    return assign(operand(type, parent, child), type, new TreePath(parent, child));
+  }
+
+  /**
+   * Translates a child that is about to be converted to {@code type}. Where that widens a bare
+   * conditional from float to double, javac widens each side instead, and so an integer there is
+   * never rounded to float. JLS 15.25 says otherwise, but the kernel must agree with its method.
+   */
+  Expr operand(Type type, TreePath parent, Tree child) {
+    TreePath path = new TreePath(parent, child);
+    if (type == Primitive.DOUBLE
+        && child instanceof ConditionalExpressionTree tree
+        && scope.mirror(path).getKind() == TypeKind.FLOAT) {
+      return scope.nested(path, () -> conditional(path, tree, type));
+    }
+    return translate(path);
+  }
+
+  private Expr conditional(TreePath path, ConditionalExpressionTree tree, Type widened) {
+    Expr condition = as(Primitive.BOOLEAN, path, tree.getCondition());
+    Type type = condition instanceof Constant ? scope.type(path) : widened;
+    return Exprs.conditional(
+        condition,
+        as(type, path, tree.getTrueExpression()),
+        as(type, path, tree.getFalseExpression()));
+  }
+
+  /** Converts a value as an assignment to {@code type} does. */
+  Expr assign(Expr value, Type type, TreePath place) {
+    if ((value.type() instanceof Primitive) != (type instanceof Primitive)) {
+      throw scope.refusal(Code.BOXING, "Device code cannot box or unbox this value", place);
+    }
+    return Exprs.convert(value, type);
   }
 
   Expr child(TreePath parent, Tree child) {
@@ -46,7 +86,13 @@ final class ExpressionTranslator {
   }
 
   Expr translate(TreePath path) {
-    return scope.nested(path, () -> dispatch(path));
+    Expr value = scope.nested(path, () -> dispatch(path));
+    if (value.type().parts().noneMatch(OpenType.class::isInstance)) {
+      return value;
+    }
+    // Where a generic method or record is used, javac knows more than its declaration says.
+    Type known = scope.type(path);
+    return known instanceof OpenType ? value : new Expr.View(known, value, scope.position(path));
   }
 
   private Expr dispatch(TreePath path) {
@@ -56,11 +102,13 @@ final class ExpressionTranslator {
     } else if (node instanceof IdentifierTree || node instanceof MemberSelectTree) {
       return name(path);
     } else if (node instanceof MethodInvocationTree tree) {
-      return new CallTranslator(scope, path).translate(tree);
+      return new CallTranslator(scope, path).invocation(tree);
+    } else if (node instanceof LambdaExpressionTree || node instanceof MemberReferenceTree) {
+      return new LambdaTranslator(scope, path).translate();
     } else if (AssignmentTranslator.isAssignment(node)) {
       return new AssignmentTranslator(scope, path).value();
-    } else if (node instanceof NewArrayTree) {
-      throw scope.refusal(Code.ARRAY_CREATION, "Device code cannot create an array", path);
+    } else if (node instanceof NewArrayTree tree) {
+      return new ArrayCreation(scope, path, tree).local();
     }
     Type type = scope.type(path);
     if (node instanceof LiteralTree tree) {
@@ -70,18 +118,29 @@ final class ExpressionTranslator {
     } else if (node instanceof BinaryTree tree) {
       return binary(path, tree);
     } else if (node instanceof ConditionalExpressionTree tree) {
-      return Exprs.conditional(
-          child(path, tree.getCondition()),
-          as(type, path, tree.getTrueExpression()),
-          as(type, path, tree.getFalseExpression()));
+      return conditional(path, tree, type);
     } else if (node instanceof TypeCastTree tree) {
-      return LibraryMethods.cast(child(path, tree.getExpression()), type);
+      return cast(path, child(path, tree.getExpression()), type);
     } else if (node instanceof ArrayAccessTree tree) {
       return load(path, tree);
     } else if (node instanceof SwitchExpressionTree tree) {
       return new SwitchTranslator(scope, path).expression(tree);
+    } else if (node instanceof NewClassTree tree) {
+      return new CallTranslator(scope, path).creation(tree);
     }
     throw scope.unsupported(path);
+  }
+
+  private Expr cast(TreePath path, Expr value, Type type) {
+    if (type instanceof EnumType && !type.equals(value.type())) {
+      throw scope.refusal(Code.DYNAMIC, "This cast could fail at run time", path);
+    } else if (type instanceof Primitive) {
+      return assign(LibraryMethods.cast(value, type), type, path);
+    }
+    Expr reference = assign(value, type, path);
+    return type instanceof OpenType
+        ? reference
+        : new Expr.View(type, reference, scope.position(path));
   }
 
   Expr.Load load(TreePath path, ArrayAccessTree tree) {
@@ -92,50 +151,79 @@ final class ExpressionTranslator {
   }
 
   private Expr binary(TreePath path, BinaryTree tree) {
-    Expr left = child(path, tree.getLeftOperand());
-    Expr right = child(path, tree.getRightOperand());
+    Expr left = ordinal(child(path, tree.getLeftOperand()), path);
+    Expr right = ordinal(child(path, tree.getRightOperand()), path);
     if (!(left.type() instanceof Primitive) || !(right.type() instanceof Primitive)) {
-      throw scope.refusal(Code.OBJECT, "Device code cannot compare references", path);
+      throw scope.refusal(Code.OBJECT, "Only primitives and enums can be compared", path);
     }
     return Operators.binary(
         tree.getKind(), left, right, () -> scope.positionBefore(path, tree.getRightOperand()));
   }
 
+  /** Gives an enum's ordinal, and leaves any other value alone. */
+  Expr ordinal(Expr value, TreePath place) {
+    return value.type() instanceof EnumType
+        ? new Expr.View(Primitive.INT, value, scope.position(place))
+        : value;
+  }
+
   private Expr name(TreePath path) {
-    if (path.getLeaf() instanceof MemberSelectTree select && !isStatic(path, select)) {
-      Expr owner = child(path, select.getExpression());
-      if (owner.type() instanceof ArrayType) {
-        return new Expr.Length(owner);
-      }
-      throw scope.unsupported(path);
-    }
     if (!(scope.element(path) instanceof VariableElement variable)) {
       throw scope.unsupported(path);
     }
+    boolean isStatic = variable.getModifiers().contains(Modifier.STATIC);
+    if (path.getLeaf() instanceof MemberSelectTree select
+        && !isClass(path, select.getExpression())) {
+      boolean isOwnField = scope.isBound(variable) && isThis(select.getExpression());
+      if (!isOwnField) {
+        Expr owner = child(path, select.getExpression());
+        if (isStatic) {
+          throw scope.refusal(Code.UNSUPPORTED, "A static field is named through a value", path);
+        }
+        return owner.type() instanceof ArrayType
+            ? new Expr.Length(owner)
+            : component(owner, ElementNames.owner(variable), variable, path);
+      }
+    }
     Object value = variable.getConstantValue();
-    if (value != null) {
+    if (isThis(path.getLeaf())) {
+      return self();
+    } else if (value != null) {
       return constant(value, (Primitive) scope.type(variable.asType(), path));
+    } else if (!variable.getKind().isField() || scope.isBound(variable)) {
+      return new Expr.Read(scope.variable(variable));
+    } else if (isStatic) {
+      return new StaticValues(scope).read(variable, path);
     }
-    if (variable.getKind().isField()) {
-      throw fieldRefusal(path, variable);
-    }
-    return new Expr.Read(scope.variable(variable));
+    return component(self(), ElementNames.owner(variable), variable, path);
   }
 
-  /** Whether what stands before the dot is a class rather than a value. */
-  boolean isStatic(TreePath path, MemberSelectTree select) {
-    Tree qualifier = select.getExpression();
-    return (qualifier instanceof IdentifierTree || qualifier instanceof MemberSelectTree)
-        && scope.element(new TreePath(path, qualifier)) instanceof TypeElement;
+  Expr self() {
+    return new Expr.Read(scope.variable(Scope.THIS));
   }
 
-  Refusal fieldRefusal(TreePath path, Element field) {
-    String why =
-        field.getModifiers().contains(Modifier.FINAL)
-            ? ", whose value is known only at run time"
-            : ", which can change";
-    return scope.refusal(
-        Code.FIELD, "Device code cannot use the field " + ElementNames.display(field) + why, path);
+  /** Reads the component of a record that is named as {@code member} is. */
+  Expr component(Expr record, TypeElement type, Element member, TreePath place) {
+    if (scope.type(type.asType(), place) instanceof RecordType declared) {
+      List<String> names = declared.components().stream().map(RecordType.Component::name).toList();
+      int index = names.indexOf(member.getSimpleName().toString());
+      if (index >= 0) {
+        return new Expr.Field(declared.types().get(index), record, index);
+      }
+    }
+    throw StaticValues.refusal(scope, member, place);
+  }
+
+  static boolean isThis(Tree tree) {
+    return (tree instanceof IdentifierTree name && name.getName().contentEquals("this"))
+        || (tree instanceof MemberSelectTree select
+            && select.getIdentifier().contentEquals("this"));
+  }
+
+  /** Whether what stands before a dot or two colons is a class rather than a value. */
+  boolean isClass(TreePath path, Tree qualifier) {
+    Element named = scope.element(new TreePath(path, qualifier));
+    return named instanceof TypeElement || named instanceof TypeParameterElement;
   }
 
   private static Expr constant(Object value, Primitive type) {

@@ -2,6 +2,7 @@ package dev.kilncl.processor.frontend;
 
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Primitive;
@@ -13,18 +14,36 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 
 /** The methods of {@code Math}, {@code FloatMath} and the box classes that device code may call. */
 final class LibraryMethods {
-  /** Builds the IR for a call whose arguments already have the parameters' types. */
-  interface Expansion {
-    Expr expand(Primitive result, List<Expr> arguments, Position position);
+  /** A call, whose arguments already have the parameters' types. */
+  record Use(Primitive result, List<Expr> arguments, Position position, Locals locals) {
+    Expr argument(int position) {
+      return arguments.get(position);
+    }
+
+    /** The same call with its arguments in one type, as for {@code floorDiv(long, int)}. */
+    Use promoted() {
+      Type type = argument(0).type();
+      return with(arguments.stream().map(argument -> Exprs.convert(argument, type)).toList());
+    }
+
+    Use with(List<Expr> others) {
+      return new Use(result, others, position, locals);
+    }
   }
 
-  private static final String MATH = "java.lang.Math";
-  private static final String FLOAT_MATH = "dev.kilncl.kernel.FloatMath";
+  /** Builds the IR for a call. */
+  interface Expansion {
+    Expr expand(Use use);
+  }
+
+  private static final List<String> MATH = List.of("java.lang.Math");
+  private static final List<String> FLOAT_MATH = List.of("dev.kilncl.kernel.FloatMath");
   private static final List<String> INTEGERS = List.of("java.lang.Integer", "java.lang.Long");
   private static final List<String> FLOATS = List.of("java.lang.Float", "java.lang.Double");
 
@@ -32,18 +51,42 @@ final class LibraryMethods {
   private static final Map<String, Expansion> METHODS = new HashMap<>();
 
   static {
-    plain(
-        List.of(MATH, FLOAT_MATH),
-        "sqrt cbrt exp expm1 log log10 log1p pow hypot sin cos tan asin acos atan atan2"
-            + " sinh cosh tanh floor ceil rint");
-    plain(List.of(MATH), "min max abs signum round copySign fma");
-    plain(INTEGERS, "min max signum compare");
-    plain(FLOATS, "min max compare isInfinite isFinite");
+    for (List<String> owner : List.of(MATH, FLOAT_MATH)) {
+      plain(owner, "sqrt cbrt exp expm1 log log10 log1p pow hypot floor ceil rint");
+      plain(owner, "sin cos tan asin acos atan atan2 sinh cosh tanh");
+    }
+    plain(MATH, "min max abs signum round copySign fma multiplyHigh unsignedMultiplyHigh");
+    plain(MATH, "ulp nextUp nextDown nextAfter getExponent scalb");
+    add(MATH, "IEEEremainder", operation(Operator.IEEE_REMAINDER));
+    add(MATH, "multiplyFull", use -> Exprs.apply(Operator.MULTIPLY, use.result(), widened(use)));
+    add(MATH, "toRadians", scaled(Math.toRadians(1)));
+    add(MATH, "toDegrees", scaled(Math.toDegrees(1)));
+    for (String name : List.of("floorDiv", "floorMod", "ceilDiv", "ceilMod")) {
+      add(MATH, name, division(operator(name)));
+    }
+    ExactMethods.ALL.forEach((name, expansion) -> add(MATH, name, expansion));
+
+    for (List<String> boxes : List.of(INTEGERS, FLOATS)) {
+      plain(boxes, "min max compare hashCode");
+      add(boxes, "sum", operation(Operator.ADD));
+    }
+    plain(INTEGERS, "signum bitCount numberOfLeadingZeros numberOfTrailingZeros compareUnsigned");
+    plain(INTEGERS, "highestOneBit lowestOneBit reverse reverseBytes rotateLeft rotateRight");
+    plain(INTEGERS, "compress expand");
+    add(INTEGERS, "divideUnsigned", division(Operator.DIVIDE_UNSIGNED));
+    add(INTEGERS, "remainderUnsigned", division(Operator.REMAINDER_UNSIGNED));
+    plain(FLOATS, "isInfinite isFinite");
     add(FLOATS, "isNaN", operation(Operator.IS_NAN));
-    add(List.of(MATH), "floorDiv", division(Operator.FLOOR_DIV));
-    add(List.of(MATH), "floorMod", division(Operator.FLOOR_MOD));
-    add(List.of(MATH), "toRadians", scaled(Math.toRadians(1)));
-    add(List.of(MATH), "toDegrees", scaled(Math.toDegrees(1)));
+    add(FLOATS, "floatToIntBits doubleToLongBits", operation(Operator.TO_BITS));
+    add(FLOATS, "floatToRawIntBits doubleToRawLongBits", operation(Operator.TO_RAW_BITS));
+    add(FLOATS, "intBitsToFloat longBitsToDouble", operation(Operator.FROM_BITS));
+    add(FLOATS, "floatToFloat16", operation(Operator.TO_HALF));
+    add(FLOATS, "float16ToFloat", operation(Operator.FROM_HALF));
+
+    List<String> narrow = List.of("java.lang.Byte", "java.lang.Short", "java.lang.Character");
+    add(narrow, "compare", use -> Exprs.apply(Operator.SUBTRACT, use.result(), widened(use)));
+    add(narrow, "toUnsignedInt toUnsignedLong", LibraryMethods::unsigned);
+    add(INTEGERS, "toUnsignedLong", LibraryMethods::unsigned);
   }
 
   private LibraryMethods() {}
@@ -55,7 +98,8 @@ final class LibraryMethods {
 
   /** Whether a class is the JDK's, so that users cannot move or annotate its methods. */
   static boolean isLibrary(TypeElement type) {
-    return type.getQualifiedName().toString().startsWith("java.");
+    String name = type.getQualifiedName().toString();
+    return name.startsWith("java.") || name.equals("Array");
   }
 
   /**
@@ -63,43 +107,57 @@ final class LibraryMethods {
    * double does not change the result, and is left out.
    */
   static Expr cast(Expr value, Type type) {
-    if (type == Primitive.FLOAT
+    if (type != Primitive.DOUBLE
         && value instanceof Expr.Operation operation
-        && EnumSet.of(Operator.SQRT, Operator.FLOOR, Operator.CEIL, Operator.RINT)
-            .contains(operation.operator())
+        && (operation.operator() == Operator.SQRT
+            ? type == Primitive.FLOAT
+            : EnumSet.of(Operator.FLOOR, Operator.CEIL, Operator.RINT)
+                .contains(operation.operator()))
         && operation.left() instanceof Expr.Convert widened
         && widened.operand().type() == Primitive.FLOAT) {
-      return Exprs.apply(operation.operator(), widened.operand());
+      return Exprs.convert(Exprs.apply(operation.operator(), widened.operand()), type);
     }
     return Exprs.convert(value, type);
   }
 
   /** Adds methods that are the operators of the same name. */
   private static void plain(List<String> owners, String names) {
+    Stream.of(names.split(" ", -1)).forEach(name -> add(owners, name, operation(operator(name))));
+  }
+
+  private static Operator operator(String method) {
+    return Operator.valueOf(method.replaceAll("(?=[A-Z])", "_").toUpperCase(Locale.ROOT));
+  }
+
+  private static void add(List<String> owners, String names, Expansion expansion) {
     for (String name : names.split(" ", -1)) {
-      String constant = name.replaceAll("(?=[A-Z])", "_").toUpperCase(Locale.ROOT);
-      add(owners, name, operation(Operator.valueOf(constant)));
+      owners.forEach(owner -> METHODS.put(owner + "." + name, expansion));
     }
   }
 
-  private static void add(List<String> owners, String name, Expansion expansion) {
-    owners.forEach(owner -> METHODS.put(owner + "." + name, expansion));
-  }
-
   private static Expansion operation(Operator operator) {
-    return (result, arguments, position) -> Exprs.apply(operator, result, arguments);
+    return use -> Exprs.apply(operator, use.result(), List.copyOf(use.arguments()));
   }
 
-  private static Expansion division(Operator operator) {
-    return (result, arguments, position) -> {
-      Expr dividend = arguments.get(0);
-      Expr divisor = Exprs.divisor(Exprs.convert(arguments.get(1), dividend.type()), position);
-      return Exprs.convert(Exprs.apply(operator, dividend, divisor), result);
+  static Expansion division(Operator operator) {
+    return use -> {
+      Expr divisor = Exprs.divisor(use.promoted().argument(1), use.position());
+      return Exprs.convert(Exprs.apply(operator, use.argument(0), divisor), use.result());
     };
   }
 
   private static Expansion scaled(double factor) {
-    return (result, arguments, position) ->
-        Exprs.apply(Operator.MULTIPLY, arguments.get(0), Expr.Constant.floating(result, factor));
+    return use ->
+        Exprs.apply(
+            Operator.MULTIPLY, use.argument(0), Expr.Constant.floating(use.result(), factor));
+  }
+
+  private static List<Expr> widened(Use use) {
+    return use.arguments().stream().map(argument -> Exprs.convert(argument, use.result())).toList();
+  }
+
+  private static Expr unsigned(Use use) {
+    long mask = (1L << (Byte.SIZE * use.argument(0).type().bytes())) - 1;
+    return Exprs.apply(Operator.AND, widened(use).get(0), new Expr.Constant(use.result(), mask));
   }
 }

@@ -72,7 +72,8 @@ final class LoopTranslator {
     List<Stmt> body = new ArrayList<>();
     body.add(
         new Stmt.Declare(
-            element, Exprs.convert(new Expr.Load(array, index, null), element.type())));
+            element,
+            scope.expressions().assign(new Expr.Load(array, index, null), element.type(), path)));
     body.addAll(body(tree.getStatement()));
     Expr test = Exprs.apply(Operator.LESS, index, new Expr.Length(array));
     Stmt step =

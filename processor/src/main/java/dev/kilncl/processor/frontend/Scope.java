@@ -1,70 +1,88 @@
 package dev.kilncl.processor.frontend;
 
-import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
-import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import dev.kilncl.processor.diagnostics.Code;
-import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
-import dev.kilncl.processor.signature.ElementNames;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import javax.lang.model.element.Element;
-import javax.lang.model.element.ExecutableElement;
-import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
 
-/** The translation of one method: its variables, its problems, and javac's answers about it. */
+/** The translation of one function: its variables, its problems, and javac's answers about it. */
 final class Scope {
-  /** Drivers' parsers give up at 256 levels of brackets, and checks add some levels. */
-  private static final int MAX_NESTING = 200;
+  /** What the receiver is bound to, as other variables are to their elements. */
+  static final Object THIS = "this";
+
+  private static final int MAX_NESTING = 1000;
 
   private final UnitTranslator unit;
-  private final ExecutableElement method;
+  private final String id;
+  private final TypeElement owner;
+  private final String method;
   private final Locals locals = new Locals();
-  private final Map<Element, Variable> variables = new HashMap<>();
+  private final Map<Object, Variable> variables = new HashMap<>();
+  private final List<Variable> parameters = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
   private final StatementTranslator statements = new StatementTranslator(this);
   private final ExpressionTranslator expressions = new ExpressionTranslator(this);
+
+  /** For a lambda: the scope around it, and its own copies of that scope's variables. */
+  private @Nullable Scope outer;
+
+  private final Map<Variable, Variable> captures = new LinkedHashMap<>();
   private Type result = Primitive.VOID;
   private int depth;
+  private int ids;
 
-  Scope(UnitTranslator unit, ExecutableElement method) {
+  Scope(UnitTranslator unit, String id, TypeElement owner, String method) {
     this.unit = unit;
+    this.id = id;
+    this.owner = owner;
     this.method = method;
   }
 
-  Function translate(String id, TreePath path) {
-    MethodTree tree = (MethodTree) path.getLeaf();
-    List<Variable> parameters = new ArrayList<>();
-    for (VariableTree parameter : tree.getParameters()) {
-      attempt(() -> parameters.add(declare(new TreePath(path, parameter))));
-    }
-    attempt(() -> result = type(method.getReturnType(), path));
-    List<Stmt> body = List.of();
-    if (tree.getBody() == null) {
-      refuse(Code.UNSUPPORTED, ElementNames.display(method) + " has no Java body", path);
-    } else {
-      body = statements.list(new TreePath(path, tree.getBody()));
-    }
-    if (method.getModifiers().contains(Modifier.SYNCHRONIZED)) {
-      refuse(Code.SYNCHRONIZED, ElementNames.display(method) + " is synchronized", path);
-    }
-    Tree head = tree.getReturnType() == null ? tree : tree.getReturnType();
-    Position position = unit.position(method, path, start(path, head));
-    return new Function(id, position, List.copyOf(parameters), result, body);
+  /** Starts a lambda in this function. */
+  Scope lambda() {
+    Scope inner = new Scope(unit, newId(), owner, outer == null ? "lambda$" + method : method);
+    inner.outer = this;
+    inner.depth = depth;
+    return inner;
+  }
+
+  /** Hands the function to its unit. */
+  void finish(Position position, List<Stmt> body) {
+    unit.add(
+        new Function(id, position, List.copyOf(parameters), result, List.copyOf(body)),
+        List.copyOf(problems));
+  }
+
+  String id() {
+    return id;
+  }
+
+  /** An id for a lambda or an array in this function. */
+  String newId() {
+    return id + "$" + ids++;
+  }
+
+  TypeElement owner() {
+    return owner;
   }
 
   UnitTranslator unit() {
@@ -87,53 +105,89 @@ final class Scope {
     return result;
   }
 
-  List<Problem> problems() {
-    return List.copyOf(problems);
+  void returns(Type type) {
+    result = type;
+  }
+
+  /** A lambda's variables, by those of the scope around it that they copy. */
+  Map<Variable, Variable> captures() {
+    return captures;
+  }
+
+  Variable bind(Object key, String name, Type type) {
+    Variable variable = locals.variable(name, type);
+    variables.put(key, variable);
+    return variable;
   }
 
   Variable declare(TreePath declaration) {
     Element element = element(declaration);
-    Variable variable =
-        locals.variable(element.getSimpleName().toString(), type(element.asType(), declaration));
-    variables.put(element, variable);
-    return variable;
+    String name = element.getSimpleName().toString();
+    return bind(element, name.isEmpty() ? "unused" : name, type(element.asType(), declaration));
   }
 
-  /** Finds a local variable or parameter, whose declaration may have been refused. */
-  Variable variable(Element element) {
-    Variable variable = variables.get(element);
-    if (variable == null) {
+  Variable parameter(TreePath declaration) {
+    parameters.add(declare(declaration));
+    return parameters.get(parameters.size() - 1);
+  }
+
+  Variable parameter(Object key, String name, Type type) {
+    parameters.add(bind(key, name, type));
+    return parameters.get(parameters.size() - 1);
+  }
+
+  boolean isBound(Object key) {
+    return variables.containsKey(key) || (outer != null && outer.isBound(key));
+  }
+
+  /** Finds a variable, whose declaration may have been refused, and captures it if need be. */
+  Variable variable(Object key) {
+    Variable variable = variables.get(key);
+    if (variable != null) {
+      return variable;
+    } else if (outer == null) {
       throw Refusal.alreadyReported();
     }
-    return variable;
+    Variable captured = outer.variable(key);
+    Variable copy = bind(key, captured.name(), captured.type());
+    captures.put(captured, copy);
+    return copy;
   }
 
   Element element(TreePath path) {
     return unit.trees().getElement(path);
   }
 
+  TypeMirror mirror(TreePath expression) {
+    TypeMirror mirror = unit.trees().getTypeMirror(expression);
+    if (mirror == null) {
+      throw Refusal.alreadyReported();
+    }
+    return mirror;
+  }
+
   Type type(TreePath expression) {
-    return type(unit.trees().getTypeMirror(expression), expression);
+    return type(mirror(expression), expression);
   }
 
   Type type(TypeMirror mirror, TreePath place) {
-    return TypeTranslator.translate(mirror, this, place);
+    return new TypeTranslator(this, place).translate(mirror);
   }
 
   /** The position where a tree starts. */
   Position position(TreePath path) {
-    return unit.position(method, path, start(path, path.getLeaf()));
+    return positionBefore(path, path.getLeaf());
   }
 
-  /** The position of an operator or bracket, which stands on one line with the operand after it. */
+  /** The position of an operator, which stands on one line with the operand after it. */
   Position positionBefore(TreePath path, Tree operand) {
-    return unit.position(method, path, start(path, operand));
+    return unit.position(owner, method, path, start(path, operand));
   }
 
   /** The position of the bracket that follows {@code part}. */
   Position positionAfter(TreePath path, Tree part) {
     long end = unit.trees().getSourcePositions().getEndPosition(path.getCompilationUnit(), part);
-    return unit.position(method, path, end < 0 ? start(path, part) : end);
+    return unit.position(owner, method, path, end < 0 ? start(path, part) : end);
   }
 
   private long start(TreePath path, Tree tree) {

@@ -2,6 +2,7 @@ package dev.kilncl.processor.frontend;
 
 import static java.util.Objects.requireNonNull;
 
+import com.sun.source.tree.AssertTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.BreakTree;
 import com.sun.source.tree.ContinueTree;
@@ -10,6 +11,7 @@ import com.sun.source.tree.IfTree;
 import com.sun.source.tree.LabeledStatementTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.SwitchTree;
+import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.tree.YieldTree;
@@ -57,7 +59,7 @@ final class StatementTranslator {
   private List<Stmt> translate(TreePath path) {
     Tree tree = path.getLeaf();
     return switch (tree.getKind()) {
-      case EMPTY_STATEMENT -> List.of();
+      case EMPTY_STATEMENT, CLASS, RECORD, ENUM, INTERFACE -> List.of();
       case BLOCK -> List.of(new Stmt.Block(scope.locals().label("block"), list(path)));
       case VARIABLE -> List.of(declaration(path, (VariableTree) tree));
       case EXPRESSION_STATEMENT ->
@@ -75,6 +77,8 @@ final class StatementTranslator {
         Tree value = ((ReturnTree) tree).getExpression();
         yield List.of(new Stmt.Return(value == null ? null : value(path, value, scope.result())));
       }
+      case THROW -> List.of(new ThrowTranslator(scope, path).throwing((ThrowTree) tree));
+      case ASSERT -> List.of(new ThrowTranslator(scope, path).assertion((AssertTree) tree));
       case TRY -> throw scope.refusal(Code.TRY, "Device code cannot use try", path);
       case SYNCHRONIZED -> throw scope.refusal(Code.SYNCHRONIZED, "Devices have no locks", path);
       default -> throw scope.unsupported(path);

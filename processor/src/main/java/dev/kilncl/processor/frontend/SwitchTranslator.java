@@ -49,7 +49,7 @@ final class SwitchTranslator {
   }
 
   private Expr selector(Tree tree) {
-    Expr selector = scope.expressions().translate(new TreePath(path, tree));
+    Expr selector = scope.expressions().ordinal(scope.expressions().child(path, tree), path);
     if (!(selector.type() instanceof Primitive type) || type.promoted() != Primitive.INT) {
       throw scope.unsupported(path);
     }
@@ -71,7 +71,9 @@ final class SwitchTranslator {
   }
 
   private int key(TreePath at, Tree tree) {
-    if (scope.expressions().as(Primitive.INT, at, tree) instanceof Expr.Constant key) {
+    Expr label = scope.expressions().child(at, tree);
+    if ((label instanceof Expr.View constant ? constant.operand() : label)
+        instanceof Expr.Constant key) {
       return (int) key.bits();
     }
     throw scope.unsupported(at);

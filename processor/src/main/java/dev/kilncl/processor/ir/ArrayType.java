@@ -1,13 +1,15 @@
 package dev.kilncl.processor.ir;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /**
- * An array.
+ * An array. An array of arrays is rectangular, and its rows cannot be replaced.
  *
- * @param origins every array that a value of this type can be, in a fixed order. Empty until the
+ * @param origins every array that a value of this type can be, in a fixed order. Complete once the
  *     function is specialised
  */
 public record ArrayType(Type element, List<Origin> origins) implements Type {
@@ -15,10 +17,47 @@ public record ArrayType(Type element, List<Origin> origins) implements Type {
     this(element, List.of());
   }
 
+  /** The type of one particular array, and of its rows, given the origin at each level. */
+  public static ArrayType of(Type innermost, int depth, IntFunction<Origin> origin) {
+    Type type = innermost;
+    for (int level = depth - 1; level >= 0; level--) {
+      type = new ArrayType(type, List.of(origin.apply(level)));
+    }
+    return (ArrayType) type;
+  }
+
+  /** How many brackets it takes to get to an innermost element. */
+  public int depth() {
+    return element instanceof ArrayType row ? row.depth() + 1 : 1;
+  }
+
+  public Type innermost() {
+    return element instanceof ArrayType row ? row.innermost() : element;
+  }
+
+  /** Whether stores to this array may have to be noted. */
+  public boolean isTracked() {
+    return origins.stream().anyMatch(o -> o instanceof Origin.Argument a && a.isTracked());
+  }
+
+  /** The length at each level of one local array or table, outermost first. */
+  public List<Integer> fixedLengths() {
+    List<Integer> lengths = new ArrayList<>();
+    for (Type level = this; level instanceof ArrayType array; level = array.element) {
+      lengths.add(((Origin.Fixed) array.origins.get(0)).length());
+    }
+    return lengths;
+  }
+
+  /** How many innermost elements one local array or table has, up to 2^31. */
+  public long fixedSize() {
+    return fixedLengths().stream().mapToLong(n -> n).reduce(1, (a, b) -> Math.min(a * b, 1L << 31));
+  }
+
   @Override
   public Type join(Type other) {
     if (!(other instanceof ArrayType array)) {
-      return this;
+      return Type.super.join(other);
     }
     return new ArrayType(
         element.join(array.element),
@@ -26,5 +65,10 @@ public record ArrayType(Type element, List<Origin> origins) implements Type {
             .distinct()
             .sorted(Comparator.comparing(Origin::toString))
             .toList());
+  }
+
+  @Override
+  public Stream<Type> parts() {
+    return Stream.concat(element.parts(), Stream.of(this));
   }
 }

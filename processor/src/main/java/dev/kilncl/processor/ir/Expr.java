@@ -102,6 +102,46 @@ public sealed interface Expr extends Node {
   record Call(String function, Type type, List<Expr> arguments, Position position)
       implements Expr {}
 
+  /**
+   * Calls a method of an interface. Specialisation makes it a {@link Call}.
+   *
+   * @param fallback the id of the interface's default method, if there is one
+   * @param arguments the receiver first
+   */
+  record Dispatch(
+      String method, @Nullable String fallback, Type type, List<Expr> arguments, Position position)
+      implements Expr {}
+
+  /**
+   * The same value in another type: an enum and its ordinal, what a type variable stands for, or,
+   * after specialisation, a type with more origins.
+   */
+  record View(Type type, Expr operand, Position position) implements Expr {}
+
+  /** Makes a record, without running a constructor. */
+  record Construct(RecordType type, List<Expr> components) implements Expr {}
+
+  /** Reads a record's component. */
+  record Field(Type type, Expr record, int index) implements Expr {}
+
+  /**
+   * Makes a local array of the lengths that its type's origins have.
+   *
+   * @param elements the innermost ones, row after row, or none for zeros
+   */
+  record NewArray(ArrayType type, List<Expr> elements, Position position) implements Expr {}
+
+  /** A lookup table, which nothing writes, and its innermost elements. */
+  record Table(ArrayType type, List<Constant> elements) implements Expr {}
+
+  /** Whether the JVM has assertions enabled for a top-level class. */
+  record Asserting(String className) implements Expr {
+    @Override
+    public Type type() {
+      return Primitive.BOOLEAN;
+    }
+  }
+
   /** Runs statements, which never jump out of it, and then evaluates {@code value}. */
   record Sequence(List<Stmt> statements, Expr value) implements Expr {
     @Override

@@ -56,9 +56,14 @@ public final class Exprs {
     return new Expr.Conditional(type, condition, whenTrue, whenFalse);
   }
 
+  /** A statement in the place of an expression of type {@code void}. */
+  public static Expr effect(Stmt statement) {
+    return new Expr.Sequence(List.of(statement), Constant.NOTHING);
+  }
+
   /** Whether evaluating twice in a row costs nothing and gives the same value. */
   public static boolean isLeaf(Expr value) {
-    return value instanceof Constant || value instanceof Expr.Read;
+    return value instanceof Constant || value instanceof Expr.Read || value instanceof Expr.Table;
   }
 
   private static Constant cast(Constant value, Primitive to) {

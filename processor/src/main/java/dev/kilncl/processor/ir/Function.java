@@ -1,6 +1,7 @@
 package dev.kilncl.processor.ir;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A method.
@@ -12,5 +13,21 @@ public record Function(
 
   public Function withBody(List<Stmt> newBody) {
     return new Function(id, position, parameters, result, newBody);
+  }
+
+  /** The types of the parameters and the result. */
+  public Stream<Type> signature() {
+    return Stream.concat(parameters.stream().map(Variable::type), Stream.of(result));
+  }
+
+  /** Every type that the function uses, and their parts. */
+  public Stream<Type> types() {
+    Stream<Type> local =
+        Nodes.find(Stmt.Declare.class, body).stream().map(s -> s.variable().type());
+    Stream<Type> computed = Nodes.find(Expr.class, body).stream().map(Expr::type);
+    return Stream.of(signature(), local, computed)
+        .flatMap(types -> types)
+        .distinct()
+        .flatMap(Type::parts);
   }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param function the id of its function
  * @param signature what launcher and descriptor know it by
  * @param indexCount how many of the leading parameters are indices
+ * @param combiner the id of the function that folds its results, if it names one
  */
 public record KernelSpec(
     String function,
@@ -15,5 +16,7 @@ public record KernelSpec(
     String signature,
     int indexCount,
     @Nullable Reducer reducer,
+    @Nullable String combiner,
     boolean fastMath,
-    boolean checked) {}
+    boolean checked,
+    boolean warnsOfRaces) {}

@@ -47,6 +47,41 @@ public enum Operator {
   IS_NAN,
   IS_INFINITE,
   IS_FINITE,
+  IEEE_REMAINDER,
+  ULP,
+  NEXT_UP,
+  NEXT_DOWN,
+  NEXT_AFTER,
+  GET_EXPONENT,
+  SCALB,
+  TO_BITS,
+  TO_RAW_BITS,
+  FROM_BITS,
+  TO_HALF,
+  FROM_HALF,
+
+  CEIL_DIV,
+  CEIL_MOD,
+  DIVIDE_UNSIGNED,
+  REMAINDER_UNSIGNED,
+  COMPARE_UNSIGNED,
+  MULTIPLY_HIGH,
+  UNSIGNED_MULTIPLY_HIGH,
+  ADD_OVERFLOWS,
+  SUBTRACT_OVERFLOWS,
+  MULTIPLY_OVERFLOWS,
+  BIT_COUNT,
+  NUMBER_OF_LEADING_ZEROS,
+  NUMBER_OF_TRAILING_ZEROS,
+  HIGHEST_ONE_BIT,
+  LOWEST_ONE_BIT,
+  ROTATE_LEFT,
+  ROTATE_RIGHT,
+  REVERSE,
+  REVERSE_BYTES,
+  COMPRESS,
+  EXPAND,
+  HASH_CODE,
 
   CBRT,
   EXP,
@@ -69,6 +104,11 @@ public enum Operator {
 
   public boolean isComparison() {
     return compareTo(EQUAL) >= 0 && compareTo(GREATER_OR_EQUAL) <= 0;
+  }
+
+  /** Whether a device gives the JVM's bits, as it does for all but the transcendental functions. */
+  public boolean isExact() {
+    return compareTo(CBRT) < 0;
   }
 
   public boolean isShift() {

@@ -24,6 +24,7 @@ public enum Primitive implements Type {
     this.max = max;
   }
 
+  @Override
   public int bytes() {
     return bytes;
   }
@@ -55,6 +56,11 @@ public enum Primitive implements Type {
   /** Binary numeric promotion (JLS 5.6). */
   public Primitive promotedWith(Primitive other) {
     return promoted().compareTo(other.promoted()) >= 0 ? promoted() : other.promoted();
+  }
+
+  @Override
+  public int alignment() {
+    return Math.max(1, bytes);
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 
 /**
@@ -54,16 +55,38 @@ public record Program(Map<String, Function> functions) {
 
   /** Counts the nodes that a driver sees after inlining every call, up to 2^31. */
   public long inlinedSize() {
-    Map<String, Long> sizes = new HashMap<>();
-    long size = 0;
+    return inlined(node -> 1);
+  }
+
+  /** The bytes of local arrays that a work-item has once every call is inlined, up to 2^31. */
+  public long privateBytes() {
+    return inlined(node -> node instanceof Expr.NewArray array ? bytes(array.type()) : 0);
+  }
+
+  public long tableBytes() {
+    return find(Expr.Table.class).stream()
+        .map(Expr.Table::type)
+        .distinct()
+        .mapToLong(Program::bytes)
+        .sum();
+  }
+
+  private static long bytes(ArrayType fixed) {
+    return fixed.fixedSize() * fixed.innermost().bytes();
+  }
+
+  private long inlined(ToLongFunction<Node> cost) {
+    Map<String, Long> totals = new HashMap<>();
+    long total = 0;
     for (Function function : functions.values()) {
-      size = 0;
+      total = 0;
       for (Node node : Nodes.find(Node.class, function.body())) {
-        size += node instanceof Expr.Call call ? sizes.getOrDefault(call.function(), 0L) + 1 : 1;
+        total += cost.applyAsLong(node);
+        total += node instanceof Expr.Call call ? totals.getOrDefault(call.function(), 0L) : 0;
       }
-      size = Math.min(size, 1L << 31);
-      sizes.put(function.id(), size);
+      total = Math.min(total, 1L << 31);
+      totals.put(function.id(), total);
     }
-    return size;
+    return total;
   }
 }

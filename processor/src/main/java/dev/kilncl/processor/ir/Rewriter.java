@@ -35,7 +35,9 @@ public class Rewriter {
   }
 
   public Expr expression(Expr node) {
-    if (node instanceof Expr.Constant) {
+    if (node instanceof Expr.Constant
+        || node instanceof Expr.Table
+        || node instanceof Expr.Asserting) {
       return node;
     } else if (node instanceof Expr.Read e) {
       return new Expr.Read(variable(e.variable()));
@@ -54,6 +56,17 @@ public class Rewriter {
       return new Expr.Length(expression(e.array()));
     } else if (node instanceof Expr.Call e) {
       return new Expr.Call(e.function(), e.type(), expressions(e.arguments()), e.position());
+    } else if (node instanceof Expr.Dispatch e) {
+      return new Expr.Dispatch(
+          e.method(), e.fallback(), e.type(), expressions(e.arguments()), e.position());
+    } else if (node instanceof Expr.View e) {
+      return new Expr.View(e.type(), expression(e.operand()), e.position());
+    } else if (node instanceof Expr.Construct e) {
+      return new Expr.Construct(e.type(), expressions(e.components()));
+    } else if (node instanceof Expr.Field e) {
+      return new Expr.Field(e.type(), expression(e.record()), e.index());
+    } else if (node instanceof Expr.NewArray e) {
+      return new Expr.NewArray(e.type(), expressions(e.elements()), e.position());
     } else if (node instanceof Expr.Sequence e) {
       return new Expr.Sequence(statements(e.statements()), expression(e.value()));
     }
@@ -95,6 +108,8 @@ public class Rewriter {
               .toList());
     } else if (node instanceof Stmt.Return s) {
       return new Stmt.Return(optional(s.value()));
+    } else if (node instanceof Stmt.Print s) {
+      return new Stmt.Print(s.format(), expressions(s.arguments()));
     } else if (node instanceof Stmt.Fault s) {
       return new Stmt.Fault(s.site(), expressions(s.details()));
     }

@@ -1,5 +1,7 @@
 package dev.kilncl.processor.ir;
 
+import org.jspecify.annotations.Nullable;
+
 /** A place where a kernel can fault, and the exception that it means. */
 public sealed interface Site {
   Position position();
@@ -9,4 +11,13 @@ public sealed interface Site {
 
   /** An integer division by zero. */
   record ZeroDivisor(Position position) implements Site {}
+
+  /**
+   * An exception that the host makes.
+   *
+   * @param parameter the class of its constructor's one parameter, or null like the message
+   */
+  record Thrown(
+      Position position, String exception, @Nullable String parameter, @Nullable String message)
+      implements Site {}
 }

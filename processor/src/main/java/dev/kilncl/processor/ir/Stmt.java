@@ -59,4 +59,7 @@ public sealed interface Stmt extends Node {
    * @param details the {@code int}s that the exception's message shows
    */
   record Fault(Site site, List<Expr> details) implements Stmt {}
+
+  /** Prints primitives as {@code System.out.printf} does. */
+  record Print(String format, List<Expr> arguments) implements Stmt {}
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.TypeKind;
 
 /**
  * Writes the loops in which the JVM device calls a kernel. Each is a plain counted loop around a
@@ -79,7 +80,7 @@ final class JvmLoops {
       method.endControlFlow();
     }
     return method
-        .nextControlFlow("catch ($T | $T $N)", RuntimeException.class, AssertionError.class, fault)
+        .nextControlFlow("catch ($T | $T $N)", RuntimeException.class, Error.class, fault)
         .addStatement(
             "$N.fail($N, $L)", work, fault, String.join(", ", arguments.subList(0, indexCount)))
         .endControlFlow()
@@ -92,8 +93,7 @@ final class JvmLoops {
     CodeBlock call =
         CodeBlock.of("$T.$N($L)", owner, kernel.spec().name(), String.join(", ", arguments));
     method.addStatement("$1T $2N = ($1T) $3N.end()", type(axis), end, work);
-    Reducer reducer = kernel.spec().reducer();
-    if (reducer == null) {
+    if (kernel.element().getReturnType().getKind() == TypeKind.VOID) {
       method
           .beginControlFlow("for (; $1N < $2N; $1N++)", index, end)
           .addStatement(call)
@@ -104,12 +104,16 @@ final class JvmLoops {
     method
         .addStatement("$T $N = $L", type, result, call)
         .beginControlFlow("for ($1N++; $1N < $2N; $1N++)", index, end)
-        .addStatement("$N = ($T) $L", result, type, fold(reducer, call))
+        .addStatement("$N = ($T) $L", result, type, fold(call))
         .endControlFlow()
         .addStatement("$N.result($N)", work, result);
   }
 
-  private CodeBlock fold(Reducer reducer, CodeBlock value) {
+  private CodeBlock fold(CodeBlock value) {
+    Reducer reducer = kernel.spec().reducer();
+    if (reducer == null) {
+      return CodeBlock.of("$T.$N($N, $L)", owner, kernel.combine(), result, value);
+    }
     return switch (reducer) {
       case MIN -> CodeBlock.of("$T.min($N, $L)", Math.class, result, value);
       case MAX -> CodeBlock.of("$T.max($N, $L)", Math.class, result, value);

@@ -29,10 +29,14 @@ final class LaunchMethods {
     if (!kernel.isValid() && !isNameable(element)) {
       return List.of();
     }
-    boolean hasDeviceForm =
+    List<TypeMirror> arrays =
         element.getParameters().stream()
             .map(VariableElement::asType)
-            .anyMatch(type -> !RuntimeTypes.onDevice(type).equals(TypeName.get(type)));
+            .filter(type -> type.getKind() == TypeKind.ARRAY)
+            .toList();
+    boolean hasDeviceForm =
+        !arrays.isEmpty()
+            && arrays.stream().allMatch(type -> RuntimeTypes.onDevice(type).isPresent());
     return hasDeviceForm
         ? List.of(method(kernel, number, false), method(kernel, number, true))
         : List.of(method(kernel, number, false));
@@ -86,14 +90,20 @@ final class LaunchMethods {
       String original = parameter.getSimpleName().toString();
       boolean isIndex = position++ < kernel.spec().indexCount();
       String name = names.newName(isIndex ? original + "Extent" : original);
-      method.addParameter(onDevice ? RuntimeTypes.onDevice(type) : TypeName.get(type), name);
+      boolean isArray = type.getKind() == TypeKind.ARRAY;
+      method.addParameter(
+          onDevice && isArray ? RuntimeTypes.onDevice(type).orElseThrow() : TypeName.get(type),
+          name);
       method.addJavadoc(
           isIndex
               ? "@param $L how many values {@code $L} takes\n"
               : "@param $L the kernel's {@code $L}\n",
           name,
           original);
-      String setter = isIndex ? "extent" : type.getKind() == TypeKind.ARRAY ? "array" : "scalar";
+      String setter =
+          isIndex
+              ? "extent"
+              : isArray ? "array" : type.getKind().isPrimitive() ? "scalar" : "value";
       arguments.add("$Z.$L($N)", setter, name);
     }
     if (reduces) {

@@ -1,9 +1,12 @@
 package dev.kilncl.processor.launcher;
 
 import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import dev.kilncl.processor.signature.ElementNames;
 import java.util.Locale;
+import java.util.Optional;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
@@ -20,13 +23,21 @@ final class RuntimeTypes {
 
   private RuntimeTypes() {}
 
-  /** What stands for a parameter of this type in the launcher method for device arrays. */
-  static TypeName onDevice(TypeMirror type) {
-    if (type.getKind() != TypeKind.ARRAY || !ElementNames.component(type).getKind().isPrimitive()) {
-      return TypeName.get(type);
+  /** The device array that stands for a Java array, if there is one. */
+  static Optional<TypeName> onDevice(TypeMirror array) {
+    TypeMirror element = ElementNames.component(array);
+    if (element.getKind().isPrimitive()) {
+      String kind = element.getKind().name();
+      return Optional.of(
+          ClassName.get(
+              API, "Device" + kind.charAt(0) + kind.substring(1).toLowerCase(Locale.ROOT) + "s"));
     }
-    String element = ElementNames.component(type).getKind().name();
-    return ClassName.get(
-        API, "Device" + element.charAt(0) + element.substring(1).toLowerCase(Locale.ROOT) + "s");
+    boolean isRecord =
+        element.getKind() == TypeKind.DECLARED
+            && ElementNames.declaration(element).getKind() == ElementKind.RECORD;
+    return isRecord
+        ? Optional.of(
+            ParameterizedTypeName.get(ClassName.get(API, "DeviceRecords"), TypeName.get(element)))
+        : Optional.empty();
   }
 }

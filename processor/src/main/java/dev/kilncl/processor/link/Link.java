@@ -3,54 +3,94 @@ package dev.kilncl.processor.link;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.diagnostics.Code;
-import dev.kilncl.processor.diagnostics.Problem;
-import dev.kilncl.processor.frontend.Unit;
+import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Position;
+import dev.kilncl.processor.ir.Problem;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
-/** Finds what is wrong in the code that a kernel reaches: refused constructs, and recursion. */
-public final class Link {
-  private final Unit unit;
+/** Gathers the code that one kernel reaches, and what is wrong in it. */
+final class Link {
+  static final int MAX_CALL_DEPTH = 200;
+
+  private final Library library;
   private final KernelSpec kernel;
-  private final Set<String> done = new HashSet<>();
+  private final Map<String, Library.Member> reached = new LinkedHashMap<>();
   private final Set<String> active = new HashSet<>();
   private final List<Problem> problems = new ArrayList<>();
 
-  private Link(Unit unit, KernelSpec kernel) {
-    this.unit = unit;
+  Link(Library library, KernelSpec kernel) {
+    this.library = library;
     this.kernel = kernel;
   }
 
-  public static List<Problem> problems(Unit unit, KernelSpec kernel) {
-    Link link = new Link(unit, kernel);
-    link.visit(kernel.function());
-    return List.copyOf(link.problems);
+  List<Problem> problems() {
+    return List.copyOf(problems);
   }
 
-  private void visit(String id) {
-    Function function = requireNonNull(unit.functions().get(id));
-    active.add(id);
-    unit.problems().getOrDefault(id, List.of()).forEach(problem -> add(id, problem));
-    for (Expr.Call call : Nodes.find(Expr.Call.class, function.body())) {
-      if (active.contains(call.function())) {
-        add(id, new Problem(Code.RECURSION, "This call is recursive", call.position()));
-      } else if (!done.contains(call.function())) {
-        visit(call.function());
+  List<Library.Member> reached() {
+    return List.copyOf(reached.values());
+  }
+
+  Library library() {
+    return library;
+  }
+
+  /** Takes in a function that the code at {@code use} needs, with all that it calls. */
+  void reach(String id, Position use) {
+    if (active.contains(id)) {
+      add(new Problem(Code.RECURSION, "This call is recursive", use));
+    } else if (active.size() >= MAX_CALL_DEPTH) {
+      add(new Problem(Code.TOO_LARGE, "Calls go over " + MAX_CALL_DEPTH + " levels deep", use));
+    } else if (!reached.containsKey(id)) {
+      try {
+        visit(library.get(id, use), use);
+      } catch (Refusal refusal) {
+        refusal.problem().ifPresent(this::add);
       }
     }
-    active.remove(id);
-    done.add(id);
   }
 
-  private void add(String function, Problem problem) {
-    String reached =
-        function.equals(kernel.function()) ? "" : " (reached from kernel " + kernel.name() + ")";
-    problems.add(new Problem(problem.code(), problem.text() + reached, problem.position()));
+  /** Returns a function that has been reached without problems. */
+  Function function(String id) {
+    return requireNonNull(reached.get(id)).function();
+  }
+
+  private void visit(Library.Member member, Position use) {
+    Function function = member.function();
+    reached.put(function.id(), member);
+    active.add(function.id());
+    // What has no source here is reported at the call that leads to it. So is a field's value.
+    boolean isField = !function.id().contains("(");
+    for (Problem problem : member.problems()) {
+      Position at = problem.position();
+      boolean moves = member.isStored() || (isField && problem.code() == Code.FIELD);
+      String where = member.isStored() ? ", at " + at.file() + ":" + at.line() : "";
+      add(new Problem(problem.code(), problem.text() + where, moves ? use : at));
+    }
+    for (Expr part : Nodes.find(Expr.class, function.body())) {
+      if (part instanceof Expr.Call call) {
+        reach(call.function(), member.isStored() ? use : call.position());
+      } else if (part instanceof Expr.Construct made && made.type().isLambda()) {
+        reach(made.type().name(), member.isStored() ? use : function.position());
+      }
+    }
+    active.remove(function.id());
+  }
+
+  void add(Problem problem) {
+    Position at = problem.position();
+    boolean isInKernel =
+        at.method().equals(kernel.name()) && kernel.function().startsWith(at.className() + "#");
+    String through = isInKernel ? "" : " (reached from kernel " + kernel.name() + ")";
+    problems.add(new Problem(problem.code(), problem.text() + through, at));
   }
 }

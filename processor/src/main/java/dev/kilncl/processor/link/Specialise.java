@@ -2,133 +2,93 @@ package dev.kilncl.processor.link;
 
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Refusal;
-import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.ir.Rewriter;
-import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
-import dev.kilncl.processor.ir.Variable;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
- * Copies each function for the arrays that it is called with. Afterwards the type of every array
- * expression lists the arrays that it can be, which is all that later passes know about aliasing.
+ * Copies each function for the types that it is called with. Afterwards nothing is generic, every
+ * call has one target, enums are ordinals, and the type of every array expression lists the arrays
+ * that it can be, which is all that later passes know about aliasing and address spaces.
  */
-public final class Specialise {
-  /** Far above real kernels, and low enough to refuse a call tree that doubles at every level. */
-  private static final int MAX_INLINED_SIZE = 250_000;
+final class Specialise {
+  private static final int MAX_COPIES = 10_000;
 
   private record Instance(String function, List<Type> arguments) {}
 
-  private final Program generic;
+  private final Link link;
   private final Map<Instance, Function> instances = new HashMap<>();
+  private final Set<Instance> active = new HashSet<>();
   private final Map<String, Function> byId = new HashMap<>();
 
-  private Specialise(Program generic) {
-    this.generic = generic;
+  private Specialise(Link link) {
+    this.link = link;
   }
 
-  public static Program run(Program generic) {
-    Function kernel = generic.kernel();
-    if (generic.inlinedSize() > MAX_INLINED_SIZE) {
-      throw new Refusal(
-          Code.TOO_LARGE,
-          "With its calls expanded, this kernel has over " + MAX_INLINED_SIZE + " operations",
-          kernel.position());
-    }
-    List<Type> arguments = new ArrayList<>();
-    for (Variable parameter : kernel.parameters()) {
-      arguments.add(
-          parameter.type() instanceof ArrayType array
-              ? new ArrayType(array.element(), List.of(new Origin.Argument(arguments.size())))
-              : parameter.type());
-    }
-    Specialise pass = new Specialise(generic);
-    return Program.reachableFrom(pass.instance(kernel, arguments), pass.byId);
+  static Program run(Link link, Function root, List<Type> arguments) {
+    Specialise pass = new Specialise(link);
+    return Program.reachableFrom(pass.instance(root.id(), arguments, root.position()), pass.byId);
   }
 
-  private Function instance(Function function, List<Type> arguments) {
-    Instance key = new Instance(function.id(), arguments);
+  /** Returns the copy of a function for these types, which the call at {@code use} needs. */
+  Function instance(String id, List<Type> arguments, Position use) {
+    Instance key = new Instance(id, arguments);
     Function instance = instances.get(key);
-    if (instance == null) {
-      instance = new Inference(function, arguments).solve();
-      instances.put(key, instance);
-      byId.put(instance.id(), instance);
+    if (instance != null) {
+      return instance;
+    } else if (!active.add(key)) {
+      throw new Refusal(Code.RECURSION, "This call is recursive", use);
+    } else if (active.size() > Link.MAX_CALL_DEPTH
+        || instances.size() > MAX_COPIES
+        || arguments.stream().flatMap(Type::parts).limit(MAX_COPIES).count() == MAX_COPIES) {
+      throw new Refusal(
+          Code.TOO_LARGE, "Specialising this call takes too many copies of code", use);
     }
+    // The target of a call through an interface is new to the link.
+    link.reach(id, use);
+    if (!link.problems().isEmpty()) {
+      throw Refusal.alreadyReported();
+    }
+    Function typed = new InferTypes(this, link.function(id), arguments).solve();
+    CheckLocalArrays.run(typed);
+    instance =
+        new Function(
+            id + "@" + byId.size(),
+            typed.position(),
+            typed.parameters(),
+            typed.result(),
+            typed.body());
+    active.remove(key);
+    instances.put(key, instance);
+    byId.put(instance.id(), instance);
     return instance;
   }
 
-  /** Widens each variable's type by all that is assigned to it, until nothing changes. */
-  private final class Inference extends Rewriter {
-    private final Function function;
-    private final Map<Integer, Type> types = new HashMap<>();
-    private Type result;
-    private boolean changed;
-
-    Inference(Function function, List<Type> arguments) {
-      this.function = function;
-      this.result = function.result();
-      for (int i = 0; i < arguments.size(); i++) {
-        types.put(function.parameters().get(i).number(), arguments.get(i));
+  /** Finds the code that a call through an interface runs, given its receiver's type. */
+  String target(Expr.Dispatch call, Type receiver) {
+    if (receiver instanceof RecordType record) {
+      List<String> own =
+          record.isLambda()
+              ? List.of()
+              : link.library()
+                  .methods(record, call.method(), call.arguments().size(), call.position());
+      if (own.size() == 1) {
+        return own.get(0);
+      } else if (own.isEmpty() && call.fallback() != null) {
+        return call.fallback();
+      } else if (record.isLambda()) {
+        return record.name();
       }
     }
-
-    Function solve() {
-      List<Stmt> body;
-      do {
-        changed = false;
-        body = statements(function.body());
-      } while (changed);
-      return new Function(
-          function.id() + "@" + byId.size(),
-          function.position(),
-          function.parameters().stream().map(this::variable).toList(),
-          result,
-          body);
-    }
-
-    @Override
-    protected Variable variable(Variable variable) {
-      Type type = types.getOrDefault(variable.number(), variable.type());
-      return new Variable(variable.number(), variable.name(), type);
-    }
-
-    @Override
-    public Expr expression(Expr node) {
-      if (node instanceof Expr.Call call) {
-        List<Expr> arguments = expressions(call.arguments());
-        Function callee =
-            instance(generic.callee(call), arguments.stream().map(Expr::type).toList());
-        return new Expr.Call(callee.id(), callee.result(), arguments, call.position());
-      }
-      return super.expression(node);
-    }
-
-    @Override
-    public Stmt statement(Stmt node) {
-      Stmt statement = super.statement(node);
-      if (statement instanceof Stmt.Declare s && s.value() != null) {
-        widen(s.variable(), s.value());
-      } else if (statement instanceof Stmt.Assign s) {
-        widen(s.variable(), s.value());
-      } else if (statement instanceof Stmt.Return s && s.value() != null) {
-        result = result.join(s.value().type());
-      }
-      return statement;
-    }
-
-    private void widen(Variable variable, Expr value) {
-      Type wider = variable.type().join(value.type());
-      if (!wider.equals(variable.type())) {
-        types.put(variable.number(), wider);
-        changed = true;
-      }
-    }
+    throw new Refusal(
+        Code.DYNAMIC, "Cannot tell which " + call.method() + " this calls", call.position());
   }
 }

@@ -1,96 +1,115 @@
 package dev.kilncl.processor.lower;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.Support;
+import dev.kilncl.processor.c.CFunction;
+import dev.kilncl.processor.c.CStmt;
+import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.ir.ArrayType;
-import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
-import java.math.BigDecimal;
-import java.math.MathContext;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Spells the IR's types and constants in C. */
+/** Spells the IR's types in C, and defines the structs that they need. */
 final class CTypes {
-  private final Support support;
+  /** A record's struct. */
+  private record Struct(String name, List<String> fields) {}
 
-  CTypes(Support support) {
-    this.support = support;
+  private final ProgramBuilder program;
+
+  /** By the record's name and its fields' types, which are all that C tells apart. */
+  private final Map<List<String>, Struct> structs = new HashMap<>();
+
+  CTypes(ProgramBuilder program) {
+    this.program = program;
   }
 
-  /** The type of a variable. An array is a pointer with a length. */
+  /** The type of a variable. */
   String name(Type type) {
     if (type instanceof ArrayType array) {
-      String name = "kiln_" + array.element() + "s";
-      return support.define(
-          name,
-          "typedef struct { global "
-              + stored(array.element())
-              + " *data; int length; } "
-              + name
-              + ";");
+      return program.arrays.name(array);
+    } else if (type instanceof RecordType record) {
+      return struct(record).name();
+    } else if (type instanceof Primitive primitive) {
+      return Literals.typeName(primitive);
     }
-    return switch ((Primitive) type) {
-      case BOOLEAN -> "bool";
-      case BYTE -> "char";
-      case CHAR -> "ushort";
-      default -> type.toString();
-    };
+    // What a generic method gives that never returns.
+    return "int";
   }
 
-  /** The type of an array element or a kernel's argument, where C gives {@code bool} no size. */
+  /** The type of an element, a field or a kernel's argument, where C gives {@code bool} no size. */
   String stored(Type type) {
     return type == Primitive.BOOLEAN ? "uchar" : name(type);
   }
 
+  String field(RecordType record, int index) {
+    return struct(record).fields().get(index);
+  }
+
+  private Struct struct(RecordType record) {
+    List<String> types = record.types().stream().map(this::stored).toList();
+    return structs.computeIfAbsent(
+        Stream.concat(Stream.of(record.name()), types.stream()).toList(),
+        unused -> {
+          String name = program.names.type(record.isLambda() ? "Lambda" : record.name());
+          Namer names = new Namer();
+          List<String> fields =
+              record.components().stream().map(c -> names.name(c.name())).toList();
+          StringBuilder source = new StringBuilder("typedef struct { ");
+          IntStream.range(0, types.size())
+              .forEach(i -> source.append(types.get(i) + " " + fields.get(i) + "; "));
+          program.support.define(
+              name, source + (types.isEmpty() ? "char unused; } " : "} ") + name + ";");
+          return new Struct(name, fields);
+        });
+  }
+
+  /** Makes a record from its components. */
+  CExpr record(RecordType type, List<CExpr> components) {
+    return new CExpr.Braces(components.isEmpty() ? List.of(CExpr.atom(0)) : components)
+        .cast(name(type));
+  }
+
   /** What a function returns when it faults. Nobody looks at it. */
   @Nullable CExpr placeholder(Type type) {
-    if (type instanceof Primitive) {
-      return type == Primitive.VOID ? null : CExpr.atom(0);
+    if (type instanceof ArrayType || type instanceof RecordType) {
+      return new CExpr.Braces(List.of(CExpr.atom(0))).cast(name(type));
     }
-    return new CExpr.Braces(List.of(CExpr.atom(0))).cast(name(type));
+    return type == Primitive.VOID ? null : CExpr.atom(0);
   }
 
-  CExpr literal(Expr.Constant constant) {
-    Primitive type = constant.type();
-    long bits = constant.bits();
-    if (type.isFloating()) {
-      return floating(type, constant.floatingValue());
-    } else if (type == Primitive.BOOLEAN) {
-      return CExpr.atom(bits != 0);
-    } else if (type.bytes() >= Integer.BYTES && bits == type.min()) {
-      // Its magnitude is no literal of its type.
-      return CExpr.atom(type == Primitive.INT ? "INT_MIN" : "LONG_MIN");
+  /** Converts a value to a type that admits more arrays, which may take another struct. */
+  CExpr widen(CExpr value, Type from, Type to) {
+    if (name(from).equals(name(to))) {
+      return value;
+    } else if (from instanceof OpenType) {
+      return value.op(",", requireNonNull(placeholder(to)));
     }
-    CExpr value = signed(bits < 0, Math.abs(bits) + (type == Primitive.LONG ? "L" : ""));
-    return type.bytes() < Integer.BYTES ? value.cast(name(type)) : value;
-  }
-
-  private static CExpr floating(Primitive type, double value) {
-    boolean negative = Double.doubleToRawLongBits(value) < 0;
-    if (!Double.isFinite(value)) {
-      CExpr special = signed(negative, Double.isNaN(value) ? "NAN" : "INFINITY");
-      return type == Primitive.FLOAT ? special : special.cast("double");
+    CExpr narrow = CExpr.atom("narrow");
+    CExpr wide;
+    if (from instanceof RecordType a && to instanceof RecordType b) {
+      wide =
+          record(
+              b,
+              IntStream.range(0, a.components().size())
+                  .mapToObj(
+                      i -> widen(narrow.member(field(a, i)), a.types().get(i), b.types().get(i)))
+                  .toList());
+    } else {
+      wide = program.arrays.widen((ArrayType) from, (ArrayType) to, narrow).cast(name(to));
     }
-    return signed(negative, decimal(type, Math.abs(value)) + (type == Primitive.FLOAT ? "f" : ""));
-  }
-
-  /** The fewest digits that read back exactly. {@code toString} differs between JDKs. */
-  private static String decimal(Primitive type, double value) {
-    BigDecimal exact = new BigDecimal(value);
-    for (int digits = 1; ; digits++) {
-      BigDecimal rounded = exact.round(new MathContext(digits));
-      boolean isPlain = Math.abs(rounded.precision() - rounded.scale()) < 10;
-      String text = isPlain ? rounded.toPlainString() : rounded.toString();
-      double back = type == Primitive.FLOAT ? Float.parseFloat(text) : Double.parseDouble(text);
-      if (back == value) {
-        return text.contains(".") || text.contains("E") ? text : text + ".0";
-      }
-    }
-  }
-
-  private static CExpr signed(boolean negative, String magnitude) {
-    return negative ? new CExpr.Prefix("-", CExpr.atom(magnitude)) : CExpr.atom(magnitude);
+    List<CStmt.Define> parameter = List.of(new CStmt.Define(name(from), "narrow", null));
+    CFunction function =
+        new CFunction(
+            List.of(), "static inline " + name(to), "", parameter, List.of(CStmt.result(wide)));
+    return CExpr.call(program.define(function, () -> program.names.name("widen")), value);
   }
 }

@@ -1,15 +1,19 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.ArrayUse;
+import static java.util.Objects.requireNonNull;
+
 import dev.kilncl.processor.analyse.Effects;
 import dev.kilncl.processor.analyse.Plan;
 import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.RecordType;
+import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
@@ -21,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 /** The parameters of an entry, and how it makes the kernel function's arguments from them. */
 final class EntryFrame {
   /** An index: this piece of the launch covers {@code count} values from {@code first}. */
-  record Axis(int parameter, String type, CExpr first, CExpr count, String at) {
+  record Axis(String type, CExpr first, CExpr count, String at) {
     CExpr position() {
       return CExpr.atom(at);
     }
   }
+
+  private static final CExpr NONE = CExpr.atom(0);
 
   final Namer names;
   final List<CStmt.Define> parameters = new ArrayList<>();
@@ -34,53 +40,70 @@ final class EntryFrame {
   /** Fastest first. */
   final List<Axis> axes;
 
-  /** Makes the arrays. */
+  /** Makes the arrays and records. */
   final List<CStmt> prologue = new ArrayList<>();
 
   private final Plan plan;
   private final Plan.Version version;
   private final ProgramBuilder program;
+  private final boolean kernelFaults;
   private final List<Axis> indices = new ArrayList<>();
   private final List<CExpr> arguments = new ArrayList<>();
   private final @Nullable CExpr fault;
   private final List<CExpr> faultRecord = new ArrayList<>();
+  private int leaves;
 
-  EntryFrame(Plan plan, Plan.Version version, Program flat, ProgramBuilder program) {
+  EntryFrame(
+      Plan plan, Plan.Version version, Program flat, boolean foldFaults, ProgramBuilder program) {
     this.plan = plan;
     this.version = version;
     this.program = program;
     this.names = new Namer(program.names);
+    this.kernelFaults = Effects.of(flat).canFault(flat.kernel());
     Set<Integer> measured =
         ArrayUse.parameters(flat.find(Expr.Length.class).stream().map(Expr.Length::array));
-    List<Variable> declared = flat.kernel().parameters();
-    for (int p = 0; p < declared.size(); p++) {
-      Variable parameter = declared.get(p);
+    for (int p = 0; p < flat.kernel().parameters().size(); p++) {
+      Variable declared = plan.linked().declaration().parameters().get(p);
+      Type type = flat.kernel().parameters().get(p).type();
       if (p < plan.kernel().indexCount()) {
-        index(p, parameter);
-      } else if (parameter.type() instanceof ArrayType) {
-        array(p, parameter, measured.contains(p));
+        index(p, declared);
+      } else if (declared.type() instanceof Primitive) {
+        arguments.add(
+            parameter(program.types.stored(type), names.name(declared.name()), "scalar:" + p));
       } else {
-        String type = program.types.stored(parameter.type());
-        arguments.add(parameter(type, names.name(parameter.name()), "scalar:" + p));
+        Type given = plan.linked().argument(p);
+        leaves = 0;
+        CExpr value =
+            given instanceof ArrayType array
+                ? array(p, declared.name(), array, measured.contains(p))
+                : leaves(p, declared.name(), given);
+        arguments.add(
+            program.types.widen(
+                define(program.types.name(given), declared.name(), value), given, type));
       }
     }
     axes = plan.axes().stream().map(indices::get).toList();
-    if (Effects.of(flat).canFault(flat.kernel())) {
-      faultRecord.add(parameter("global int *", names.name("faults"), "faults"));
-      faultRecord.add(parameter("int", names.name("slot"), "slot"));
-      String name = names.name("fault");
-      CExpr none = new CExpr.Braces(List.of(CExpr.atom(0)));
-      prologue.add(new CStmt.Define(program.support.use("kiln_fault"), name, none));
-      fault = CExpr.atom(name);
-    } else {
-      fault = null;
-    }
+    fault = kernelFaults || foldFaults ? fault() : null;
   }
 
   CExpr parameter(String type, String name, String description) {
     parameters.add(new CStmt.Define(type, name, null));
     descriptions.add(description);
     return CExpr.atom(name);
+  }
+
+  private CExpr define(String type, String wanted, CExpr value) {
+    String name = names.name(wanted);
+    prologue.add(new CStmt.Define(type, name, value));
+    return CExpr.atom(name);
+  }
+
+  private CExpr fault() {
+    faultRecord.add(parameter("global int *", names.name("faults"), "faults"));
+    faultRecord.add(parameter("int", names.name("slot"), "slot"));
+    boolean prints = plan.linked().total(part -> part.find(Stmt.Print.class).size()) > 0;
+    CExpr output = prints ? parameter("global int *", names.name("output"), "output") : NONE;
+    return define(program.support.use("kiln_fault"), "fault", new CExpr.Braces(List.of(output)));
   }
 
   private void index(int p, Variable index) {
@@ -92,46 +115,59 @@ final class EntryFrame {
         version.width() > 1
             ? first.op("&", new CExpr.Prefix("-", CExpr.atom(version.width())))
             : first;
-    indices.add(new Axis(p, type, aligned, count, names.derived(index.name(), "at")));
+    indices.add(new Axis(type, aligned, count, names.derived(index.name(), "at")));
   }
 
-  private void array(int p, Variable array, boolean isMeasured) {
-    Type element = ((ArrayType) array.type()).element();
-    String stored = program.types.stored(element);
-    CExpr data = CExpr.atom(0);
-    if (plan.use().touched().contains(p)) {
-      // A vector type tells the driver how the array is aligned, so that it can merge accesses.
-      int lanes = version.isFast() && version.width() > 1 ? lanes(element) : 1;
-      boolean isConst = !plan.use().written().contains(p);
-      String type =
-          (isConst ? "global const " : "global ")
-              + stored
-              + (lanes > 1 ? Integer.toString(lanes) : "")
-              + (version.isFast() ? " *restrict" : " *");
-      CExpr buffer = parameter(type, names.derived(array.name(), "buffer"), "buffer:" + p);
-      CExpr offset = parameter("int", names.derived(array.name(), "offset"), "offset:" + p);
-      data = buffer.op("+", lanes > 1 ? offset.op("/", lanes) : offset);
-      if (isConst || lanes > 1) {
-        data = data.cast("global " + stored + " *");
-      }
+  /** A record comes as one argument per leaf, since drivers disagree on structs as arguments. */
+  private CExpr leaves(int p, String name, Type type) {
+    if (type instanceof RecordType record) {
+      List<CExpr> components = new ArrayList<>();
+      record.types().forEach(component -> components.add(leaves(p, name, component)));
+      return program.types.record(record, components);
     }
-    CExpr length =
-        isMeasured
-            ? parameter("int", names.derived(array.name(), "length"), "length:" + p)
-            : CExpr.atom(0);
-    String name = names.name(array.name());
-    prologue.add(
-        new CStmt.Define(
-            program.types.name(array.type()), name, new CExpr.Braces(List.of(data, length))));
-    arguments.add(CExpr.atom(name));
+    int leaf = leaves++;
+    return parameter(
+        program.types.stored(type), names.derived(name, "part" + leaf), "field:" + p + ":" + leaf);
   }
 
-  private static int lanes(Type element) {
-    return element instanceof Primitive primitive ? 16 / primitive.bytes() : 1;
+  private CExpr array(int p, String name, ArrayType type, boolean isMeasured) {
+    CExpr data = plan.use().touched().contains(p) ? data(p, name, type.innermost()) : NONE;
+    CExpr written =
+        type.isTracked()
+            ? parameter("global uchar *", names.derived(name, "written"), "written:" + p)
+            : NONE;
+    List<CExpr> lengths = new ArrayList<>();
+    lengths.add(isMeasured ? parameter("int", names.derived(name, "length"), "length:" + p) : NONE);
+    for (int level = 1; level < type.depth(); level++) {
+      lengths.add(
+          parameter("int", names.derived(name, "length" + level), "inner:" + p + ":" + level));
+    }
+    return program.arrays.initialiser(type, data, written, lengths);
+  }
+
+  private CExpr data(int p, String name, Type element) {
+    String stored = program.types.stored(element);
+    // A vector type tells the driver how the array is aligned, so that it can merge accesses.
+    boolean isWide = version.isFast() && version.width() > 1 && element instanceof Primitive;
+    int lanes = isWide ? 16 / element.bytes() : 1;
+    boolean isConst = !plan.use().written().contains(p);
+    String type =
+        (isConst ? "global const " : "global ")
+            + stored
+            + (isWide ? Integer.toString(lanes) : "")
+            + (version.isFast() ? " *restrict" : " *");
+    CExpr buffer = parameter(type, names.derived(name, "buffer"), "buffer:" + p);
+    CExpr offset = parameter("int", names.derived(name, "offset"), "offset:" + p);
+    CExpr data = buffer.op("+", isWide ? offset.op("/", lanes) : offset);
+    return isConst || isWide ? data.cast("global " + stored + " *") : data;
   }
 
   boolean canFault() {
     return fault != null;
+  }
+
+  CExpr faultAddress() {
+    return new CExpr.Prefix("&", requireNonNull(fault));
   }
 
   /** The indices at the current position, with {@code lane} added to the fastest. */
@@ -148,22 +184,33 @@ final class EntryFrame {
   CExpr call(String function, int lane) {
     List<CExpr> all = indices(lane);
     all.addAll(arguments);
-    if (fault != null) {
-      all.add(new CExpr.Prefix("&", fault));
+    if (kernelFaults) {
+      all.add(faultAddress());
     }
     return new CExpr.Invoke(function, all);
   }
 
-  /** What follows such a call: if it faulted, report that and take {@code exit}. */
-  List<CStmt> afterCall(int lane, CStmt exit) {
+  /** What follows such a call: if it faulted, report that and run {@code exit}. */
+  List<CStmt> afterCall(int lane, CStmt... exit) {
+    return ifFaulted(indices(lane), exit);
+  }
+
+  /** The same after folding two work-items' shares, which belongs to no index. */
+  List<CStmt> afterFold(CStmt... exit) {
+    return ifFaulted(indices.stream().map(Axis::first).toList(), exit);
+  }
+
+  private List<CStmt> ifFaulted(List<CExpr> where, CStmt... exit) {
     if (fault == null) {
       return List.of();
     }
     List<CExpr> all = new ArrayList<>(faultRecord);
     all.add(fault);
-    all.addAll(indices(lane));
-    all.addAll(Collections.nCopies(3 - indices.size(), CExpr.atom(0)));
-    CExpr report = new CExpr.Invoke(program.support.use("kiln_report"), all);
-    return List.of(CStmt.when(fault.member("site"), new CStmt.Do(report), exit));
+    all.addAll(where);
+    all.addAll(Collections.nCopies(3 - where.size(), NONE));
+    List<CStmt> body = new ArrayList<>();
+    body.add(new CStmt.Do(new CExpr.Invoke(program.support.use("kiln_report"), all)));
+    body.addAll(List.of(exit));
+    return List.of(new CStmt.Branch(fault.member("site"), body, List.of()));
   }
 }

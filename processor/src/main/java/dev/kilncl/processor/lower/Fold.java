@@ -1,8 +1,10 @@
 package dev.kilncl.processor.lower;
 
+import dev.kilncl.processor.analyse.Effects;
 import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Primitive;
@@ -13,10 +15,26 @@ import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A reduction in C: the type of its values, the function that folds two, and the identity. */
-record Fold(Type type, String function, CExpr identity) {
-  static Fold of(Reducer reducer, Type type, ProgramBuilder program) {
+/**
+ * A reduction in C.
+ *
+ * @param function folds two values
+ * @param identity null for a user's combiner, which has none
+ */
+record Fold(Type type, String function, boolean canFault, @Nullable CExpr identity) {
+  /** Lowers a kernel's reduction, if it has one. */
+  static @Nullable Fold of(LinkedKernel kernel, ProgramBuilder program) {
+    Type type = kernel.program().kernel().result();
+    Program combiner = kernel.combiner();
+    Reducer reducer = kernel.spec().reducer();
+    if (combiner != null) {
+      boolean canFault = Effects.of(combiner).canFault(combiner.kernel());
+      return new Fold(type, program.define(SequenceEffects.run(combiner)), canFault, null);
+    } else if (reducer == null) {
+      return null;
+    }
     Locals locals = new Locals();
     Variable a = locals.variable("a", type);
     Variable b = locals.variable("b", type);
@@ -26,10 +44,7 @@ record Fold(Type type, String function, CExpr identity) {
     return new Fold(
         type,
         program.define(new Program(Map.of(fold.id(), fold))),
-        program.types.literal((Expr.Constant) reducer.identity((Primitive) type)));
-  }
-
-  CExpr apply(CExpr a, CExpr b) {
-    return CExpr.call(function, a, b);
+        false,
+        Literals.of((Expr.Constant) reducer.identity((Primitive) type)));
   }
 }

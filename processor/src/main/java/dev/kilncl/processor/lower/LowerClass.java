@@ -1,10 +1,10 @@
 package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.analyse.Plan;
-import dev.kilncl.processor.ir.Site;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.link.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -22,6 +22,7 @@ public final class LowerClass {
     final int number;
     int kernels;
     long size;
+    long tableBytes;
 
     Open(ProgramBuilder builder, int number) {
       this.builder = builder;
@@ -32,23 +33,26 @@ public final class LowerClass {
   private LowerClass() {}
 
   public static LoweredClass run(List<Plan> plans) {
-    Map<Site, Integer> sites = new LinkedHashMap<>();
+    Numbering numbers = new Numbering();
     List<ProgramBuilder> builders = new ArrayList<>();
     Map<Needs, Open> open = new HashMap<>();
     List<LoweredClass.Kernel> kernels = new ArrayList<>();
     for (Plan plan : plans) {
-      Needs needs = Needs.of(plan);
-      long size = plan.versions().get(0).program().inlinedSize();
+      Needs needs = Needs.of(plan.linked());
+      long size = plan.linked().total(Program::inlinedSize);
+      long tableBytes = plan.linked().total(Program::tableBytes);
       Open program = open.get(needs);
       if (program == null
           || program.kernels == MAX_KERNELS_PER_PROGRAM
-          || program.size + size > MAX_PROGRAM_SIZE) {
-        program = new Open(new ProgramBuilder(needs, sites), builders.size());
+          || program.size + size > MAX_PROGRAM_SIZE
+          || program.tableBytes + tableBytes > Limits.MAX_TABLE_BYTES) {
+        program = new Open(new ProgramBuilder(needs, numbers), builders.size());
         builders.add(program.builder);
         open.put(needs, program);
       }
       program.kernels++;
       program.size += size;
+      program.tableBytes += tableBytes;
       List<Entry> entries = new ArrayList<>();
       for (Plan.Version version : plan.versions()) {
         entries.add(WriteEntry.run(plan, version, program.builder));
@@ -56,8 +60,6 @@ public final class LowerClass {
       kernels.add(new LoweredClass.Kernel(plan, program.number, List.copyOf(entries)));
     }
     return new LoweredClass(
-        builders.stream().map(ProgramBuilder::build).toList(),
-        List.copyOf(sites.keySet()),
-        List.copyOf(kernels));
+        builders.stream().map(ProgramBuilder::build).toList(), numbers, List.copyOf(kernels));
   }
 }

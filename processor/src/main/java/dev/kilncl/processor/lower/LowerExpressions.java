@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.kilncl.processor.analyse.Effects;
 import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.Namer;
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,7 +54,7 @@ final class LowerExpressions {
 
   CExpr lower(Expr node) {
     if (node instanceof Expr.Constant e) {
-      return program.types.literal(e);
+      return Literals.of(e);
     } else if (node instanceof Expr.Read e) {
       return CExpr.atom(name(e.variable()));
     } else if (node instanceof Expr.Convert e) {
@@ -62,9 +64,27 @@ final class LowerExpressions {
     } else if (node instanceof Expr.Conditional e) {
       return conditional(e);
     } else if (node instanceof Expr.Load e) {
-      return element(e.array(), e.index());
+      return e.array() instanceof Expr.Table table && table.type().depth() == 1
+          ? CExpr.atom(program.define(table)).at(lower(e.index()))
+          : program.arrays.load((ArrayType) e.array().type(), lower(e.array()), lower(e.index()));
     } else if (node instanceof Expr.Length e) {
-      return lower(e.array()).member("length");
+      return e.array() instanceof Expr.Table table
+          ? CExpr.atom(table.type().fixedLengths().get(0))
+          : lower(e.array()).member("length");
+    } else if (node instanceof Expr.Table e) {
+      return program
+          .arrays
+          .initialiser(e.type(), program.define(e))
+          .cast(program.types.name(e.type()));
+    } else if (node instanceof Expr.Construct e) {
+      return program.types.record(e.type(), lower(e.components()));
+    } else if (node instanceof Expr.Field e) {
+      return lower(e.record())
+          .member(program.types.field((RecordType) e.record().type(), e.index()));
+    } else if (node instanceof Expr.View e) {
+      return program.types.widen(lower(e.operand()), e.operand().type(), e.type());
+    } else if (node instanceof Expr.Asserting e) {
+      return CExpr.atom(program.asserting(e.className()));
     } else if (node instanceof Expr.Call e) {
       List<CExpr> arguments = lower(e.arguments());
       if (effects.faults(e)) {
@@ -73,10 +93,6 @@ final class LowerExpressions {
       return new CExpr.Invoke(requireNonNull(callees.get(e.function())), arguments);
     }
     throw Nodes.unexpected(node);
-  }
-
-  CExpr element(Expr array, Expr index) {
-    return lower(array).member("data").at(lower(index));
   }
 
   private CExpr conditional(Expr.Conditional node) {

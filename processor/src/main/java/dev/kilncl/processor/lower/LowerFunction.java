@@ -5,11 +5,13 @@ import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.CFunction;
 import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.c.Namer;
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Position;
+import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayDeque;
@@ -38,6 +40,10 @@ final class LowerFunction {
   private final Deque<Label> loops = new ArrayDeque<>();
   private final Map<Label, String> ends = new HashMap<>();
   private final Map<Label, String> nexts = new HashMap<>();
+
+  /** The memory of local arrays, which must outlive the C block that fills it. */
+  private final List<CStmt> storage = new ArrayList<>();
+
   private int line;
 
   private LowerFunction(
@@ -63,6 +69,7 @@ final class LowerFunction {
     List<CStmt.Define> parameters = new ArrayList<>();
     function.parameters().forEach(parameter -> parameters.add(define(parameter, null)));
     List<CStmt> body = lower(function.body());
+    body.addAll(0, storage);
     if (effects.canFault(function)) {
       String type = program.support.use("kiln_fault") + " *";
       parameters.add(new CStmt.Define(type, expressions.fault(), null));
@@ -93,6 +100,10 @@ final class LowerFunction {
         line = s.position().line();
         out.add(new CStmt.Comment(s.position().file() + ":" + line));
       }
+    } else if (node instanceof Stmt.Declare s && s.value() instanceof Expr.NewArray array) {
+      newArray(s.variable(), array, out);
+    } else if (node instanceof Stmt.Print s) {
+      print(s, out);
     } else if (node instanceof Stmt.Declare s) {
       out.add(define(s.variable(), s.value()));
       passOnFault(s.value(), out);
@@ -102,8 +113,10 @@ final class LowerFunction {
     } else if (node instanceof Stmt.Assign s) {
       out.add(new CStmt.Do(assignment(s)));
     } else if (node instanceof Stmt.Store s) {
+      List<CExpr> parts = expressions.lower(List.of(s.array(), s.index(), s.value()));
       out.add(
-          CStmt.assign(expressions.element(s.array(), s.index()), expressions.lower(s.value())));
+          program.arrays.store(
+              (ArrayType) s.array().type(), parts.get(0), parts.get(1), parts.get(2)));
     } else if (node instanceof Stmt.If s) {
       out.add(
           new CStmt.Branch(
@@ -146,6 +159,7 @@ final class LowerFunction {
         && node.body().get(0) instanceof Stmt.Declare counter
         && counter.value() != null
         && !effects.faults(counter.value())
+        && !(counter.value() instanceof Expr.NewArray)
         && node.body().get(1) instanceof Stmt.Loop loop
         && loop.testsFirst()) {
       loop(define(counter.variable(), counter.value()), loop, out);
@@ -177,7 +191,7 @@ final class LowerFunction {
     List<CStmt.Arm> arms = new ArrayList<>();
     for (Stmt.Case choice : node.cases()) {
       List<CExpr> keys =
-          choice.keys().stream().map(key -> program.types.literal(Expr.Constant.of(key))).toList();
+          choice.keys().stream().map(key -> Literals.of(Expr.Constant.of(key))).toList();
       arms.add(new CStmt.Arm(keys, choice.isDefault(), lower(choice.body())));
     }
     breakable.pop();
@@ -205,10 +219,69 @@ final class LowerFunction {
     }
   }
 
+  private void newArray(Variable variable, Expr.NewArray node, List<CStmt> out) {
+    ArrayType type = node.type();
+    String name = names.derived(variable.name(), "elements");
+    CExpr data = CExpr.atom(name);
+    storage.add(
+        new CStmt.Define(
+            program.types.stored(type.innermost()),
+            name + "[" + Math.max(1, type.fixedSize()) + "]",
+            null));
+    for (int i = 0; i < node.elements().size(); i++) {
+      out.add(CStmt.assign(data.at(CExpr.atom(i)), expressions.lower(node.elements().get(i))));
+    }
+    if (node.elements().size() < type.fixedSize()) {
+      String counter = names.name("zeroed");
+      CExpr at = CExpr.atom(counter);
+      out.add(
+          new CStmt.For(
+              new CStmt.Define("int", counter, CExpr.atom(0)),
+              at.op("<", CExpr.atom(type.fixedSize())),
+              List.of(new CExpr.Postfix(at, "++")),
+              List.of(CStmt.assign(data.at(at), CExpr.atom(0)))));
+    }
+    out.add(
+        new CStmt.Define(
+            program.types.name(type),
+            expressions.name(variable),
+            program.arrays.initialiser(type, name)));
+  }
+
+  private void print(Stmt.Print node, List<CStmt> out) {
+    CExpr fault = CExpr.atom(expressions.fault());
+    String entry = names.name("printed");
+    out.add(
+        new CStmt.Define(
+            "int",
+            entry,
+            CExpr.call(
+                program.support.use("kiln_print"),
+                fault,
+                CExpr.atom(program.numbers.format(node)),
+                CExpr.atom(node.arguments().size()))));
+    for (int i = 0; i < node.arguments().size(); i++) {
+      Primitive type = node.arguments().get(i).primitive();
+      CExpr value = expressions.lower(node.arguments().get(i));
+      CExpr bits =
+          type.isFloating()
+              ? CExpr.call(program.support.use("kiln_to_raw_bits_" + type), value)
+              : value;
+      out.add(
+          new CStmt.Do(
+              CExpr.call(
+                  program.support.use("kiln_print_value"),
+                  fault,
+                  CExpr.atom(entry),
+                  CExpr.atom(i),
+                  bits)));
+    }
+  }
+
   private void fault(Stmt.Fault node, List<CStmt> out) {
     List<CExpr> arguments = new ArrayList<>();
     arguments.add(CExpr.atom(expressions.fault()));
-    arguments.add(CExpr.atom(program.site(node.site())));
+    arguments.add(CExpr.atom(program.numbers.site(node.site())));
     arguments.addAll(expressions.lower(node.details()));
     while (arguments.size() < 4) {
       arguments.add(CExpr.atom(0));

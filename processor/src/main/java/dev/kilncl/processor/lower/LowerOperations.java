@@ -31,37 +31,56 @@ final class LowerOperations {
   /** The built-in functions that are not simply called as the operator is, in lower case. */
   private static final Map<Operator, String> BUILT_IN =
       Map.of(
-          Operator.REMAINDER, "fmod",
-          Operator.ABS, "fabs",
-          Operator.COPY_SIGN, "copysign",
-          Operator.IS_NAN, "isnan",
-          Operator.IS_INFINITE, "isinf",
-          Operator.IS_FINITE, "isfinite");
+          Operator.REMAINDER,
+          "fmod",
+          Operator.IEEE_REMAINDER,
+          "remainder",
+          Operator.ABS,
+          "fabs",
+          Operator.COPY_SIGN,
+          "copysign",
+          Operator.IS_NAN,
+          "isnan",
+          Operator.IS_INFINITE,
+          "isinf",
+          Operator.IS_FINITE,
+          "isfinite");
 
   /** Where {@code fastMath} gives up what the support function is for. */
   private static final Map<Operator, String> FAST =
       Map.of(
-          Operator.MIN, "fmin", Operator.MAX, "fmax", Operator.POW, "pow", Operator.SQRT, "sqrt");
+          Operator.MIN,
+          "fmin",
+          Operator.MAX,
+          "fmax",
+          Operator.POW,
+          "pow",
+          Operator.LOG10,
+          "log10",
+          Operator.TANH,
+          "tanh",
+          Operator.SQRT,
+          "sqrt");
 
   private final Support support;
-  private final CTypes types;
+
   private final boolean fastMath;
 
-  LowerOperations(Support support, CTypes types, boolean fastMath) {
+  LowerOperations(Support support, boolean fastMath) {
     this.support = support;
-    this.types = types;
+
     this.fastMath = fastMath;
   }
 
   CExpr convert(Expr.Convert node, CExpr operand) {
     Primitive to = node.type();
     if (!node.operand().primitive().isFloating() || to.isFloating()) {
-      return operand.cast(types.name(to));
+      return operand.cast(Literals.typeName(to));
     }
     // JLS 5.1.3: saturate to int or long, and narrow from there.
     String wide = "kiln_" + to.promoted() + "_from_" + node.operand().type();
     CExpr whole = CExpr.call(support.use(wide), operand);
-    return to == to.promoted() ? whole : whole.cast(types.name(to));
+    return to == to.promoted() ? whole : whole.cast(Literals.typeName(to));
   }
 
   CExpr operate(Expr.Operation node, List<CExpr> operands) {

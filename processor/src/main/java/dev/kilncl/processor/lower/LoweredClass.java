@@ -2,15 +2,10 @@ package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.analyse.Plan;
 import dev.kilncl.processor.c.CProgram;
-import dev.kilncl.processor.ir.Site;
 import java.util.List;
 
-/**
- * The kernels of one class in C.
- *
- * @param sites the places that can fault, numbered from 1
- */
-public record LoweredClass(List<CProgram> programs, List<Site> sites, List<Kernel> kernels) {
+/** The kernels of one class in C. */
+public record LoweredClass(List<CProgram> programs, Numbering numbers, List<Kernel> kernels) {
   /** A kernel, the number of the program that holds it, and an entry for each of its versions. */
   public record Kernel(Plan plan, int program, List<Entry> entries) {}
 }

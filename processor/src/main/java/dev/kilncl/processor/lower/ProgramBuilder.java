@@ -1,14 +1,18 @@
 package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.analyse.Effects;
+import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.CFunction;
 import dev.kilncl.processor.c.CProgram;
+import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.c.Support;
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.ir.Site;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,23 +23,51 @@ import java.util.function.Supplier;
 final class ProgramBuilder {
   final Namer names = new Namer();
   final Support support = new Support();
-  final CTypes types = new CTypes(support);
+  final CTypes types = new CTypes(this);
+  final CArrays arrays = new CArrays(this);
+  final Numbering numbers;
   final LowerOperations operations;
 
   private final Needs needs;
-  private final Map<Site, Integer> sites;
+  private final Map<ArrayType, String> tableNames = new HashMap<>();
+  private final List<CStmt.Define> tables = new ArrayList<>();
   private final Map<CFunction, String> defined = new HashMap<>();
   private final List<CFunction> functions = new ArrayList<>();
 
-  /** Starts a program that numbers its fault sites in {@code sites}, with the rest of its class. */
-  ProgramBuilder(Needs needs, Map<Site, Integer> sites) {
+  /** Starts a program that shares its numbering with the rest of its class. */
+  ProgramBuilder(Needs needs, Numbering numbers) {
     this.needs = needs;
-    this.sites = sites;
-    this.operations = new LowerOperations(support, types, needs.fastMath());
+    this.numbers = numbers;
+    this.operations = new LowerOperations(support, needs.fastMath());
   }
 
-  int site(Site site) {
-    return sites.computeIfAbsent(site, unused -> sites.size() + 1);
+  /** Adds a table unless it is there, and returns the name of its C array. */
+  String define(Expr.Table table) {
+    return tableNames.computeIfAbsent(
+        table.type(),
+        type -> {
+          String id = ((Origin.Fixed) type.origins().get(0)).id();
+          String name =
+              names.member(id.substring(0, id.indexOf('#')), id.substring(id.indexOf('#') + 1));
+          List<CExpr> elements =
+              table.elements().isEmpty()
+                  ? List.of(CExpr.atom(0))
+                  : table.elements().stream().map(Literals::of).toList();
+          tables.add(
+              new CStmt.Define(
+                  "constant " + types.stored(type.innermost()),
+                  name + "[]",
+                  new CExpr.Braces(elements)));
+          return name;
+        });
+  }
+
+  /**
+   * Adds the macro that the runtime sets if a class has assertions enabled, and returns its name.
+   */
+  String asserting(String className) {
+    String name = "KILN_ASSERTS_" + numbers.asserting(className);
+    return support.define(name, "#ifndef " + name + "\n#define " + name + " 0\n#endif");
   }
 
   /** Adds a function, whatever its name so far, unless it is there, and returns its name. */
@@ -67,6 +99,10 @@ final class ProgramBuilder {
 
   CProgram build() {
     return new CProgram(
-        needs.doubles(), needs.fastMath(), support.sources(), List.copyOf(functions));
+        needs.doubles(),
+        needs.fastMath(),
+        support.sources(),
+        List.copyOf(tables),
+        List.copyOf(functions));
   }
 }

@@ -1,6 +1,8 @@
 package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.analyse.Effects;
+import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
@@ -29,13 +31,16 @@ import org.jspecify.annotations.Nullable;
  * since C evaluates operands in any order.
  *
  * <p>Afterwards there is no {@code Sequence} or {@code NonZero}, and no access has a check: checks
- * are {@code If}s around a {@code Fault}. A call that writes or can fault is the whole value of a
- * {@code Declare} or an {@code Evaluate}. A loop's test is such a pure expression too, and its
- * update is a list of assignments.
+ * are {@code If}s around a {@code Fault}. A new array, or a call that writes or can fault, is the
+ * whole value of a {@code Declare} or an {@code Evaluate}. A loop's test is such a pure expression
+ * too, and its update is a list of assignments.
  */
 final class SequenceEffects {
   /** Deeper expressions are cut up, to stay far from the limit of drivers' parsers. */
   private static final int MAX_DEPTH = 24;
+
+  /** Drivers' parsers give up at 256 levels of brackets. */
+  private static final int MAX_NESTING = 200;
 
   private final Effects effects;
   private final Locals locals;
@@ -52,7 +57,29 @@ final class SequenceEffects {
 
   static Program run(Program program) {
     Effects effects = Effects.of(program);
-    return program.map(f -> f.withBody(new SequenceEffects(effects, f).flatten(f.body())));
+    return program.map(f -> new SequenceEffects(effects, f).flatten(f));
+  }
+
+  private Function flatten(Function function) {
+    List<Stmt> body = flatten(function.body());
+    if (nesting(body) > MAX_NESTING) {
+      throw new Refusal(
+          Code.TOO_LARGE,
+          "With its checks, this method has blocks over " + MAX_NESTING + " levels deep",
+          function.position());
+    }
+    return function.withBody(body);
+  }
+
+  private static int nesting(List<? extends Node> nodes) {
+    int deepest = 0;
+    for (Node node : nodes) {
+      if (node instanceof Stmt) {
+        deepest =
+            Math.max(deepest, nesting(Nodes.children(node)) + (node instanceof Stmt.Block ? 0 : 1));
+      }
+    }
+    return deepest;
   }
 
   private List<Stmt> flatten(List<Stmt> statements) {
@@ -66,7 +93,7 @@ final class SequenceEffects {
       out.add(new Stmt.Declare(s.variable(), whole(s.value(), out)));
     } else if (node instanceof Stmt.Evaluate s) {
       Expr value = whole(s.value(), out);
-      if (hasEffect(value)) {
+      if (value instanceof Expr.Call && hasEffect(value)) {
         out.add(new Stmt.Evaluate(value));
       }
     } else if (node instanceof Stmt.Store s) {
@@ -132,11 +159,13 @@ final class SequenceEffects {
   }
 
   private static String nameFor(Expr value) {
-    return value instanceof Expr.Call ? "result" : "value";
+    return value instanceof Expr.Call
+        ? "result"
+        : value instanceof Expr.NewArray ? "array" : "value";
   }
 
   private boolean hasEffect(Expr value) {
-    return effects.faults(value) || effects.writes(value);
+    return effects.faults(value) || effects.writes(value) || value instanceof Expr.NewArray;
   }
 
   /** Flattens an expression down to one that is pure, or a call with pure arguments. */

@@ -5,7 +5,6 @@ import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.CFunction;
 import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.ir.Reducer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,9 +16,9 @@ final class WriteEntry {
   static Entry run(Plan plan, Plan.Version version, ProgramBuilder program) {
     Program flat = SequenceEffects.run(version.program());
     String function = program.define(flat);
-    Reducer reducer = plan.kernel().reducer();
-    Fold fold = reducer == null ? null : Fold.of(reducer, flat.kernel().result(), program);
-    EntryFrame frame = new EntryFrame(plan, version, flat, program);
+    Fold fold = Fold.of(plan.linked(), program);
+    EntryFrame frame =
+        new EntryFrame(plan, version, flat, fold != null && fold.canFault(), program);
     List<CStmt> body = new ArrayList<>(frame.prologue);
     body.addAll(
         fold == null

@@ -4,23 +4,29 @@ import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.CStmt;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the body of a reduction's entry. Each work-item folds its indices, and the group folds its
  * work-items' shares as a tree. A work-item that faults skips the rest of its indices but not the
- * tree, whose barriers the others reach.
+ * tree, whose barriers the others reach. Without an identity, each share has a flag that says
+ * whether it holds a value yet.
  */
 final class WriteReduction {
   private static final int MAX_GROUP_SIZE = 256;
+  private static final CExpr YES = CExpr.atom(true);
+  private static final CExpr NO = CExpr.atom(false);
 
   private final EntryFrame frame;
   private final String function;
   private final Fold fold;
   private final ProgramBuilder program;
   private final String done;
+  private final @Nullable CExpr hasShare;
+  private final List<CStmt> body = new ArrayList<>();
 
   /** One running result per lane, so that a CPU can vectorise without reordering. */
-  private final List<String> shares = new ArrayList<>();
+  private final List<CExpr> shares = new ArrayList<>();
 
   WriteReduction(EntryFrame frame, String function, Fold fold, int width, ProgramBuilder program) {
     this.frame = frame;
@@ -28,15 +34,21 @@ final class WriteReduction {
     this.fold = fold;
     this.program = program;
     this.done = frame.names.name("done");
+    CExpr first =
+        fold.identity() == null ? program.types.placeholder(fold.type()) : fold.identity();
     for (int lane = 0; lane < width; lane++) {
-      shares.add(frame.names.name("share"));
+      shares.add(define(body, program.types.name(fold.type()), "share", first));
     }
+    this.hasShare = fold.identity() == null ? define(body, "bool", "hasShare", NO) : null;
+  }
+
+  private CExpr define(List<CStmt> out, String type, String wanted, @Nullable CExpr value) {
+    String name = frame.names.name(wanted);
+    out.add(new CStmt.Define(type, name, value));
+    return CExpr.atom(name);
   }
 
   List<CStmt> body() {
-    List<CStmt> body = new ArrayList<>();
-    String type = program.types.name(fold.type());
-    shares.forEach(share -> body.add(new CStmt.Define(type, share, fold.identity())));
     List<CStmt> loops = fastestAxis();
     for (int dimension = 1; dimension < frame.axes.size(); dimension++) {
       EntryFrame.Axis axis = frame.axes.get(dimension);
@@ -53,26 +65,24 @@ final class WriteReduction {
     if (frame.canFault()) {
       body.add(new CStmt.Target(done));
     }
-    body.addAll(tree());
+    tree();
     return body;
   }
 
   private List<CStmt> fastestAxis() {
     EntryFrame.Axis axis = frame.axes.get(0);
     int width = shares.size();
-    String name = frame.names.name("run");
-    CExpr run = CExpr.atom(name);
     CExpr at = axis.position();
     List<CStmt> out = new ArrayList<>();
     CExpr myRun = CExpr.call(program.support.use("kiln_my_run"), axis.count(), CExpr.atom(width));
-    out.add(new CStmt.Define("kiln_run", name, myRun));
-    out.add(new CStmt.Define("uint", axis.at(), run.member("start")));
+    CExpr run = define(out, "kiln_run", "run", myRun);
+    out.add(new CStmt.Define("int", axis.at(), run.member("start")));
     List<CStmt> lanes = new ArrayList<>();
     for (int lane = 0; lane < width; lane++) {
       lanes.addAll(step(lane));
     }
     CExpr inside = at.op("<", run.member("end"));
-    CExpr whole = width == 1 ? inside : at.op("+", width).op("<=", run.member("end"));
+    CExpr whole = width == 1 ? inside : at.op("<=", run.member("end").op("-", width));
     out.add(new CStmt.For(null, whole, List.of(at.op("+=", run.member("step"))), lanes));
     if (width > 1) {
       out.add(new CStmt.For(null, inside, List.of(new CExpr.Postfix(at, "++")), step(0)));
@@ -81,46 +91,80 @@ final class WriteReduction {
   }
 
   private List<CStmt> step(int lane) {
-    CExpr share = CExpr.atom(shares.get(lane));
+    CExpr share = shares.get(lane);
+    CStmt leave = new CStmt.Jump("goto", CExpr.atom(done));
     List<CStmt> out = new ArrayList<>();
-    out.add(CStmt.assign(share, fold.apply(share, frame.call(function, lane))));
-    out.addAll(frame.afterCall(lane, new CStmt.Jump("goto", CExpr.atom(done))));
+    if (hasShare == null) {
+      out.add(CStmt.assign(share, apply(share, frame.call(function, lane))));
+      out.addAll(frame.afterCall(lane, leave));
+      return out;
+    }
+    CExpr value = define(out, program.types.name(fold.type()), "value", frame.call(function, lane));
+    out.addAll(frame.afterCall(lane, leave));
+    out.add(CStmt.assign(share, new CExpr.Ternary(hasShare, apply(share, value), value)));
+    if (fold.canFault()) {
+      out.addAll(frame.afterCall(lane, CStmt.assign(hasShare, NO), leave));
+    }
+    out.add(CStmt.assign(hasShare, YES));
     return out;
   }
 
-  private CExpr pairwise(List<String> values) {
-    int half = values.size() / 2;
-    return half == 0
-        ? CExpr.atom(values.get(0))
-        : fold.apply(
-            pairwise(values.subList(0, half)), pairwise(values.subList(half, values.size())));
+  private CExpr apply(CExpr a, CExpr b) {
+    return fold.canFault()
+        ? CExpr.call(fold.function(), a, b, frame.faultAddress())
+        : CExpr.call(fold.function(), a, b);
   }
 
-  private List<CStmt> tree() {
-    String type = program.types.stored(fold.type());
-    CExpr partials =
-        frame.parameter("global " + type + " *", frame.names.name("partials"), "partials");
-    String treeName = frame.names.name("tree");
-    String itemName = frame.names.name("item");
+  private CExpr pairwise(List<CExpr> values) {
+    int half = values.size() / 2;
+    return half == 0
+        ? values.get(0)
+        : apply(pairwise(values.subList(0, half)), pairwise(values.subList(half, values.size())));
+  }
+
+  /** Defines a local array with an element per work-item, and an entry parameter for its root. */
+  private CExpr level(
+      String type, String name, CExpr item, CExpr first, String parameter, List<CStmt> atEnd) {
+    String array = frame.names.name(name);
+    body.add(new CStmt.Define("local " + type, array + "[" + MAX_GROUP_SIZE + "]", null));
+    body.add(CStmt.assign(CExpr.atom(array).at(item), first));
+    CExpr roots = frame.parameter("global " + type + " *", frame.names.name(parameter), parameter);
+    atEnd.add(CStmt.assign(roots.at(support("kiln_group")), CExpr.atom(array).at(item)));
+    return CExpr.atom(array);
+  }
+
+  private void tree() {
+    List<CStmt> atEnd = new ArrayList<>();
+    CExpr item = define(body, "uint", "item", support("kiln_item_in_group"));
+    CExpr tree =
+        level(program.types.stored(fold.type()), "tree", item, pairwise(shares), "partials", atEnd);
     String reachName = frame.names.name("reach");
-    CExpr tree = CExpr.atom(treeName);
-    CExpr item = CExpr.atom(itemName);
     CExpr reach = CExpr.atom(reachName);
-    CExpr mine = tree.at(item);
-    return List.of(
-        new CStmt.Define("local " + type, treeName + "[" + MAX_GROUP_SIZE + "]", null),
-        new CStmt.Define("uint", itemName, support("kiln_item_in_group")),
-        CStmt.assign(mine, pairwise(shares)),
+    CExpr other = item.op("+", reach);
+    CExpr takesPart = item.op("<", reach);
+    CExpr folded = apply(tree.at(item), tree.at(other));
+    List<CStmt> merge = new ArrayList<>();
+    if (hasShare == null) {
+      merge.add(CStmt.assign(tree.at(item), folded));
+    } else {
+      CExpr holds = level("int", "holds", item, hasShare, "filled", atEnd);
+      takesPart = takesPart.op("&&", holds.at(other));
+      merge.add(
+          CStmt.assign(tree.at(item), new CExpr.Ternary(holds.at(item), folded, tree.at(other))));
+      merge.add(CStmt.assign(holds.at(item), YES));
+      if (fold.canFault()) {
+        merge.addAll(frame.afterFold(CStmt.assign(holds.at(item), NO)));
+      }
+    }
+    body.add(
         new CStmt.For(
             new CStmt.Define("uint", reachName, support("kiln_group_size").op("/", 2)),
             reach.op(">", 0),
             List.of(reach.op("/=", 2)),
             List.of(
                 new CStmt.Do(CExpr.call("barrier", CExpr.atom("CLK_LOCAL_MEM_FENCE"))),
-                CStmt.when(
-                    item.op("<", reach),
-                    CStmt.assign(mine, fold.apply(mine, tree.at(item.op("+", reach))))))),
-        CStmt.when(item.op("==", 0), CStmt.assign(partials.at(support("kiln_group")), mine)));
+                new CStmt.Branch(takesPart, merge, List.of()))));
+    body.add(new CStmt.Branch(item.op("==", 0), atEnd, List.of()));
   }
 
   private CExpr support(String name) {

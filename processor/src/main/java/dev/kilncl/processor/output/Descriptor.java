@@ -6,16 +6,24 @@ import dev.kilncl.processor.analyse.Plan;
 import dev.kilncl.processor.analyse.Term;
 import dev.kilncl.processor.c.CProgram;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Position;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Site;
+import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.lower.Entry;
 import dev.kilncl.processor.lower.LoweredClass;
+import dev.kilncl.processor.lower.Numbering;
+import dev.kilncl.processor.store.Words;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,57 +34,114 @@ public final class Descriptor {
   private static final int VERSION = 1;
 
   private final StringBuilder out = new StringBuilder();
+  private final Map<Type, Integer> types = new HashMap<>();
   private final Map<Term, Integer> terms = new HashMap<>();
 
   private Descriptor() {}
 
   public static String of(LoweredClass lowered) {
     Descriptor descriptor = new Descriptor();
-    descriptor.line("kiln-descriptor", VERSION);
+    descriptor.header(lowered);
+    lowered.kernels().forEach(descriptor::kernel);
+    return descriptor.out.toString();
+  }
+
+  private void header(LoweredClass lowered) {
+    line("kiln-descriptor", VERSION);
     for (int number = 0; number < lowered.programs().size(); number++) {
       CProgram program = lowered.programs().get(number);
-      descriptor.line(
+      line(
           "program",
           number,
           flag(program.usesDoubles(), "doubles"),
           flag(program.fastMath(), "fast-math"));
     }
-    for (int i = 0; i < lowered.sites().size(); i++) {
-      descriptor.site(i + 1, lowered.sites().get(i));
+    for (LoweredClass.Kernel kernel : lowered.kernels()) {
+      LinkedKernel linked = kernel.plan().linked();
+      linked.enums().forEach(this::define);
+      linked.declaration().signature().flatMap(Type::parts).forEach(this::define);
     }
-    lowered.kernels().forEach(descriptor::kernel);
-    return descriptor.out.toString();
+    Numbering numbers = lowered.numbers();
+    numbers.asserting().forEach((name, number) -> line("asserts", number, Words.escape(name)));
+    numbers.sites().forEach(this::site);
+    numbers
+        .formats()
+        .forEach(
+            (format, number) ->
+                line(
+                    "print",
+                    number,
+                    Words.escape(format.text()),
+                    words(format.arguments().stream())));
   }
 
-  private void site(int number, Site site) {
+  private void define(Type type) {
+    if (types.containsKey(type)) {
+      return;
+    }
+    if (type instanceof EnumType e) {
+      line(
+          "type",
+          types.size(),
+          "enum",
+          Words.escape(e.name()),
+          words(e.constants().stream().map(Words::escape)));
+      types.put(type, types.size());
+    } else if (type instanceof RecordType record) {
+      Stream<String> components =
+          record.components().stream().map(c -> Words.escape(c.name()) + " " + name(c.type()));
+      line("type", types.size(), "record", Words.escape(record.name()), words(components));
+      types.put(type, types.size());
+    }
+  }
+
+  private String name(Type type) {
+    if (type instanceof ArrayType array) {
+      return name(array.element()) + "[]";
+    }
+    return type instanceof Primitive ? type.toString() : "@" + types.get(type);
+  }
+
+  private void site(Site site, int number) {
     Position at = site.position();
-    String kind = site instanceof Site.BadIndex ? "index" : "divide";
-    line("site", number, kind, text(at.className()), text(at.method()), text(at.file()), at.line());
+    String frame =
+        words(Stream.of(at.className(), at.method(), at.file()).map(Words::escape))
+            + " "
+            + at.line();
+    if (site instanceof Site.Thrown thrown) {
+      Stream<String> made = Stream.of(thrown.exception(), thrown.parameter(), thrown.message());
+      line("site", number, "throw", frame, words(made.filter(Objects::nonNull).map(Words::escape)));
+    } else {
+      line("site", number, site instanceof Site.BadIndex ? "index" : "divide", frame);
+    }
   }
 
   private void kernel(LoweredClass.Kernel kernel) {
     terms.clear();
     Plan plan = kernel.plan();
-    Function function = plan.function();
+    LinkedKernel linked = plan.linked();
+    Function function = linked.declaration();
     Position at = function.position();
-    line("kernel", text(plan.kernel().signature()), kernel.program(), text(at.file()), at.line());
+    line(
+        "kernel",
+        Words.escape(plan.kernel().signature()),
+        kernel.program(),
+        Words.escape(at.file()),
+        at.line());
     for (int p = 0; p < function.parameters().size(); p++) {
-      Variable parameter = function.parameters().get(p);
-      String name = text(parameter.name());
-      if (parameter.type() instanceof ArrayType array) {
-        String read = flag(plan.use().read().contains(p), "read");
-        line(
-            "  array",
-            array.element(),
-            name,
-            read,
-            flag(plan.use().written().contains(p), "write"));
-      } else {
-        line(p < plan.kernel().indexCount() ? "  index" : "  scalar", parameter.type(), name);
-      }
+      parameter(plan, p, function.parameters().get(p));
     }
-    if (plan.kernel().reducer() != null) {
-      line("  reduce", plan.kernel().reducer(), function.result());
+    if (function.result() != Primitive.VOID) {
+      line(
+          "  reduce",
+          Objects.toString(plan.kernel().reducer(), "combine"),
+          name(function.result()));
+    }
+    if (linked.total(Program::privateBytes) > 0) {
+      line("  private", linked.total(Program::privateBytes));
+    }
+    for (LinkedKernel.Copy copy : linked.copies()) {
+      line("  needs", Words.escape(copy.unit()), Words.escape(copy.function()), copy.fingerprint());
     }
     line("  axes", words(plan.axes().stream()));
     plan.coverage().values().forEach(this::define);
@@ -90,6 +155,21 @@ public final class Descriptor {
           entry.version().width(),
           entry.canFault() ? "faults" : "safe",
           words(entry.arguments().stream()));
+    }
+  }
+
+  private void parameter(Plan plan, int p, Variable parameter) {
+    String name = Words.escape(parameter.name());
+    if (parameter.type() instanceof ArrayType array) {
+      line(
+          "  array",
+          name(array.element()),
+          name,
+          flag(plan.use().read().contains(p), "read"),
+          flag(plan.use().written().contains(p), "write"),
+          flag(((ArrayType) plan.linked().argument(p)).isTracked(), "tracked"));
+    } else {
+      line(p < plan.kernel().indexCount() ? "  index" : "  scalar", name(parameter.type()), name);
     }
   }
 
@@ -120,19 +200,5 @@ public final class Descriptor {
 
   private static String flag(boolean isSet, String word) {
     return isSet ? word : "";
-  }
-
-  /** Makes one word of any text. */
-  private static String text(String text) {
-    StringBuilder word = new StringBuilder(text.isEmpty() ? "%" : "");
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c > ' ' && c <= '~' && c != '%') {
-        word.append(c);
-      } else {
-        word.append('%').append(HexFormat.of().toHexDigits(c));
-      }
-    }
-    return word.toString();
   }
 }

@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
@@ -21,7 +23,27 @@ public final class ElementNames {
   public static final String KERNEL = "dev.kilncl.kernel.Kernel";
   public static final String INDEX = "dev.kilncl.kernel.Index";
 
+  public static final String DEVICE_CODE = "dev.kilncl.kernel.DeviceCode";
+
   private ElementNames() {}
+
+  /** Whether an element is in a class that has {@code @DeviceCode}, or in one nested in that. */
+  public static boolean isDeviceCode(Element element) {
+    return nesting(element).stream().anyMatch(type -> annotation(type, DEVICE_CODE).isPresent());
+  }
+
+  public static List<String> constants(TypeElement enumType) {
+    return enumType.getEnclosedElements().stream()
+        .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
+        .map(member -> member.getSimpleName().toString())
+        .toList();
+  }
+
+  public static boolean isUnchecked(TypeMirror thrown, ProcessingEnvironment environment) {
+    return Stream.of(RuntimeException.class, Error.class)
+        .map(root -> environment.getElementUtils().getTypeElement(root.getName()).asType())
+        .anyMatch(root -> environment.getTypeUtils().isSubtype(thrown, root));
+  }
 
   /** The classes around an element, outermost first, and the element itself if it is a class. */
   public static List<TypeElement> nesting(Element element) {
@@ -44,7 +66,9 @@ public final class ElementNames {
 
   /** Names a method as messages do: {@code Blas.saxpy}. */
   public static String display(Element member) {
-    return owner(member).getSimpleName() + "." + member.getSimpleName();
+    return member.getKind() == ElementKind.CONSTRUCTOR
+        ? "The constructor of " + owner(member).getSimpleName()
+        : owner(member).getSimpleName() + "." + member.getSimpleName();
   }
 
   /** Identifies a method in its class: {@code saxpy(int,float,float[],float[])}. */
@@ -54,11 +78,13 @@ public final class ElementNames {
         .collect(Collectors.joining(",", method.getSimpleName() + "(", ")"));
   }
 
-  /** Identifies a method among all classes. */
-  public static String id(ExecutableElement method, ProcessingEnvironment environment) {
-    return environment.getElementUtils().getBinaryName(owner(method))
+  /** Identifies a method or a field among all classes. */
+  public static String id(Element member, ProcessingEnvironment environment) {
+    return environment.getElementUtils().getBinaryName(owner(member))
         + "#"
-        + signature(method, environment.getTypeUtils());
+        + (member instanceof ExecutableElement method
+            ? signature(method, environment.getTypeUtils())
+            : member.getSimpleName());
   }
 
   private static String erased(TypeMirror type) {

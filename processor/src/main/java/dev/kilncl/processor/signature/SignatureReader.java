@@ -5,12 +5,16 @@ import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Reducer;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -18,6 +22,7 @@ import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the kernels that a class declares into a {@link KernelHolder}. */
@@ -28,6 +33,7 @@ public final class SignatureReader {
   }
 
   private static final int MAX_INDICES = 3;
+  private static final int MAX_ARRAY_DEPTH = 3;
 
   private final ProcessingEnvironment environment;
   private final Errors errors;
@@ -43,7 +49,16 @@ public final class SignatureReader {
     return kernelsOf(type).stream()
         .flatMap(method -> Stream.concat(Stream.of(method), method.getParameters().stream()))
         .map(e -> e instanceof ExecutableElement method ? method.getReturnType() : e.asType())
-        .anyMatch(used -> innermost(used).getKind() == TypeKind.ERROR);
+        .anyMatch(used -> isUnresolved(used, new HashSet<>()));
+  }
+
+  private static boolean isUnresolved(TypeMirror type, Set<TypeElement> seen) {
+    TypeMirror element = innermost(type);
+    return element.getKind() == TypeKind.ERROR
+        || (element.getKind() == TypeKind.DECLARED
+            && seen.add(ElementNames.declaration(element))
+            && ElementNames.declaration(element).getRecordComponents().stream()
+                .anyMatch(part -> isUnresolved(part.asType(), seen)));
   }
 
   private static List<ExecutableElement> kernelsOf(TypeElement type) {
@@ -70,7 +85,11 @@ public final class SignatureReader {
                 && !constant.getSimpleName().contentEquals("NONE")
             ? Reducer.valueOf(constant.getSimpleName().toString())
             : null;
-    checkResult(method, reducer);
+    String combine = settings.get("combine") instanceof String name ? name : "";
+    String combiner = combine.isEmpty() ? null : combiner(method, combine, reducer);
+    if (combine.isEmpty()) {
+      checkResult(method, reducer);
+    }
     KernelSpec spec =
         new KernelSpec(
             ElementNames.id(method, environment),
@@ -78,9 +97,11 @@ public final class SignatureReader {
             ElementNames.signature(method, environment.getTypeUtils()),
             indexCount,
             reducer,
+            combiner,
             Objects.equals(settings.get("fastMath"), true),
-            !Objects.equals(settings.get("checked"), false));
-    return new KernelMethod(method, spec, valid);
+            !Objects.equals(settings.get("checked"), false),
+            warnsOfRaces(method));
+    return new KernelMethod(method, spec, combine, valid);
   }
 
   private static Map<String, Object> settings(ExecutableElement method) {
@@ -109,15 +130,10 @@ public final class SignatureReader {
       refuse(Code.GENERIC_OR_THROWS, kernel + " has type parameters", method);
     }
     for (TypeMirror thrown : method.getThrownTypes()) {
-      if (!isSubtype(thrown, RuntimeException.class) && !isSubtype(thrown, Error.class)) {
+      if (!ElementNames.isUnchecked(thrown, environment)) {
         refuse(Code.GENERIC_OR_THROWS, kernel + " declares the checked " + thrown, method);
       }
     }
-  }
-
-  private boolean isSubtype(TypeMirror type, Class<?> supertype) {
-    TypeElement element = environment.getElementUtils().getTypeElement(supertype.getName());
-    return environment.getTypeUtils().isSubtype(type, element.asType());
   }
 
   /** Whether code elsewhere in its package cannot name the element. */
@@ -138,9 +154,8 @@ public final class SignatureReader {
       TypeMirror type = parameter.asType();
       String name = "'" + parameter.getSimpleName() + "'";
       if (ElementNames.annotation(parameter, ElementNames.INDEX).isEmpty()) {
-        if (!isPassable(type)) {
-          refuse(Code.PARAMETER_TYPE, "A kernel cannot take " + name + ", a " + type, parameter);
-        }
+        checkType(
+            type, Code.PARAMETER_TYPE, "A kernel cannot take " + name + ", a " + type, parameter);
       } else if (type.getKind() != TypeKind.INT && type.getKind() != TypeKind.LONG) {
         refuse(Code.INDICES, "Index " + name + " is a " + type, parameter);
         indexCount++;
@@ -157,9 +172,82 @@ public final class SignatureReader {
     return indexCount;
   }
 
-  private static boolean isPassable(TypeMirror type) {
-    TypeMirror element = type.getKind() == TypeKind.ARRAY ? ElementNames.component(type) : type;
-    return element.getKind().isPrimitive();
+  /** Whether values of a type can be copied to a device and back. */
+  private boolean isValue(TypeMirror type, Set<TypeElement> enclosing) {
+    if (type.getKind() != TypeKind.DECLARED) {
+      return type.getKind().isPrimitive();
+    }
+    TypeElement declared = ElementNames.declaration(type);
+    Set<TypeElement> inside = new HashSet<>(enclosing);
+    return declared.getKind() == ElementKind.ENUM
+        || (declared.getKind() == ElementKind.RECORD
+            && declared.getTypeParameters().isEmpty()
+            && inside.add(declared)
+            && declared.getRecordComponents().stream()
+                .allMatch(part -> isValue(part.asType(), inside)));
+  }
+
+  private void checkType(TypeMirror type, Code code, String text, Element place) {
+    TypeMirror element = innermost(type);
+    int depth = 0;
+    for (TypeMirror level = type;
+        level.getKind() == TypeKind.ARRAY;
+        level = ElementNames.component(level)) {
+      depth++;
+    }
+    if (!isValue(element, Set.of()) || depth > (code == Code.RESULT ? 0 : MAX_ARRAY_DEPTH)) {
+      refuse(code, text, place);
+    } else if (element.getKind() == TypeKind.DECLARED
+        && isPrivate(ElementNames.declaration(element))) {
+      refuse(Code.HIDDEN, "The type " + element + " is private", place);
+    }
+  }
+
+  /** Finds the method that {@code combine} names. */
+  private @Nullable String combiner(
+      ExecutableElement kernel, String name, @Nullable Reducer reducer) {
+    TypeMirror type = kernel.getReturnType();
+    checkType(
+        type,
+        Code.RESULT,
+        "Kernel "
+            + ElementNames.display(kernel)
+            + " returns "
+            + type
+            + ", which 'combine' cannot fold",
+        kernel);
+    Types types = environment.getTypeUtils();
+    Optional<ExecutableElement> found =
+        ElementFilter.methodsIn(ElementNames.owner(kernel).getEnclosedElements()).stream()
+            .filter(
+                method ->
+                    method.getSimpleName().contentEquals(name)
+                        && method.getModifiers().contains(Modifier.STATIC)
+                        && !method.getModifiers().contains(Modifier.PRIVATE))
+            .filter(
+                method ->
+                    method.getParameters().size() == 2
+                        && types.isSameType(method.getReturnType(), type)
+                        && method.getParameters().stream()
+                            .allMatch(p -> types.isSameType(p.asType(), type)))
+            .filter(
+                method ->
+                    method.getThrownTypes().stream()
+                        .allMatch(t -> ElementNames.isUnchecked(t, environment)))
+            .findFirst();
+    if (reducer != null) {
+      refuse(Code.COMBINE, "This kernel sets both 'reduce' and 'combine'", kernel);
+    } else if (found.isEmpty() && valid) {
+      refuse(Code.COMBINE, "There is no method " + name + " that folds two of " + type, kernel);
+    }
+    return found.map(method -> ElementNames.id(method, environment)).orElse(null);
+  }
+
+  private static boolean warnsOfRaces(ExecutableElement method) {
+    return Stream.concat(Stream.of(method), ElementNames.nesting(method).stream())
+        .map(element -> element.getAnnotation(SuppressWarnings.class))
+        .noneMatch(
+            suppressed -> suppressed != null && List.of(suppressed.value()).contains("kiln:race"));
   }
 
   private void checkResult(ExecutableElement method, @Nullable Reducer reducer) {
@@ -167,7 +255,7 @@ public final class SignatureReader {
     String returns = "Kernel " + ElementNames.display(method) + " returns " + type;
     if (reducer == null) {
       if (type.getKind() != TypeKind.VOID) {
-        refuse(Code.RESULT, returns + " but sets no 'reduce'", method);
+        refuse(Code.RESULT, returns + " but sets neither 'reduce' nor 'combine'", method);
       }
     } else if (!type.getKind().isPrimitive()
         || !reducer.accepts(Primitive.valueOf(type.getKind().name()))) {

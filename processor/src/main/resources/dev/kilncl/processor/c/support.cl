@@ -1,12 +1,12 @@
 // Java's operations, where OpenCL C's differ. A program gets the sections that it names.
 //
 // A section starts with "//@ NAME [TYPE...]" and is instantiated once per type: $T is the type,
-// $I the integer type of its size, and $MASK the number of its bits less one. A function called
-// kiln_OPERATOR_TYPE is what that operator means for that type.
+// $I the integer type of its size, $MASK the number of its bits less one, and $FRACTION that of
+// its fraction. A function called kiln_OPERATOR_TYPE is what that operator means for that type.
 
 //@ kiln_fault
-// What a work-item has thrown: the number of a site in the descriptor, or 0, and the details.
-typedef struct { int site; int first; int second; } kiln_fault;
+// Where a work-item prints, and what it has thrown: a site in the descriptor, or 0, and details.
+typedef struct { global int *output; int site; int first; int second; } kiln_fault;
 
 //@ kiln_throw
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
@@ -32,7 +32,7 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 }
 
 //@ kiln_run
-typedef struct { uint start; uint end; uint step; } kiln_run;
+typedef struct { int start; int end; int step; } kiln_run;
 
 //@ kiln_my_run
 // This work-item's share of an axis. A CPU wants one stretch, a GPU neighbours side by side.
@@ -157,9 +157,44 @@ static inline $I kiln_round_$T($T a) {
   return kiln_$I_from_$T(a - below >= 0.5f ? below + 1 : below);
 }
 
+//@ kiln_exact_power_$T float double
+// Raises to a power by squaring, or gives NaN if any product had to be rounded.
+static inline $T kiln_exact_power_$T($T base, int exponent) {
+  $T power = 1;
+  for (; exponent > 0; exponent >>= 1) {
+    if ((exponent & 1) != 0) {
+      power = fma(power, base, -(power * base)) == 0 ? power * base : NAN;
+    }
+    base = fma(base, base, -(base * base)) == 0 ? base * base : NAN;
+  }
+  return power;
+}
+
 //@ kiln_pow_$T float double
-// C gives 1 for a base of 1 with any exponent, and for -1 with an infinite one.
-static inline $T kiln_pow_$T($T a, $T b) { return fabs(a) == 1 && !isfinite(b) ? NAN : pow(a, b); }
+// Java promises exact results for an exponent of 1, and for integers where one can be exact. C
+// gives 1 for a base of 1 with any exponent, and for -1 with an infinite one.
+static inline $T kiln_pow_$T($T a, $T b) {
+  if (b == 1 || b == 2) {
+    return b == 1 ? a : a * a;
+  }
+  if (fabs(b) < 1100 && b == rint(b) && a == rint(a) && a != 0) {
+    $T base = b >= 0 ? a : fma(a, 1 / a, ($T) -1) == 0 ? 1 / a : NAN;
+    $T power = kiln_exact_power_$T(base, (int) fabs(b));
+    if (isfinite(power) && power != 0) {
+      return power;
+    }
+  }
+  return fabs(a) == 1 && !isfinite(b) ? NAN : pow(a, b);
+}
+
+//@ kiln_log10_$T float double
+// Java promises an exact result for a power of ten.
+static inline $T kiln_log10_$T($T a) {
+  $T near = log10(a);
+  $T whole = rint(near);
+  bool maybe = whole >= 0 && whole <= 22 && fabs(near - whole) < 1e-4f;
+  return maybe && kiln_exact_power_$T(10, (int) whole) == a ? whole : near;
+}
 
 //@ kiln_significand
 // Splits a positive finite float into 24 bits, the highest one set, and a power of two.
@@ -215,4 +250,213 @@ static inline float kiln_sqrt_float(float a) {
   root -= root * root > square;
   return kiln_nearest_float(root | (root * root != square), (exponent - shift) / 2);
 #endif
+}
+
+//@ kiln_tanh_$T float double
+// PoCL stops just short of 1.
+static inline $T kiln_tanh_$T($T a) { return fabs(a) > 22 ? (a < 0 ? -1 : 1) : tanh(a); }
+
+//@ kiln_ceil_div_$T int long
+static inline $T kiln_ceil_div_$T($T a, $T b) {
+  return kiln_divide_$T(a, b) + ((a ^ b) >= 0 && kiln_remainder_$T(a, b) != 0);
+}
+
+//@ kiln_ceil_mod_$T int long
+static inline $T kiln_ceil_mod_$T($T a, $T b) {
+  $T rest = kiln_remainder_$T(a, b);
+  return (rest ^ b) >= 0 && rest != 0 ? rest - b : rest;
+}
+
+//@ kiln_divide_unsigned_$T int long
+static inline $T kiln_divide_unsigned_$T($T a, $T b) { return ($T) ((u$T) a / (u$T) b); }
+
+//@ kiln_remainder_unsigned_$T int long
+static inline $T kiln_remainder_unsigned_$T($T a, $T b) { return ($T) ((u$T) a % (u$T) b); }
+
+//@ kiln_compare_unsigned_$T int long
+static inline int kiln_compare_unsigned_$T(u$T a, u$T b) { return (a > b) - (a < b); }
+
+//@ kiln_multiply_high_long
+static inline long kiln_multiply_high_long(long a, long b) {
+  return (long) (mul_hi((ulong) a, (ulong) b) - (ulong) (a < 0 ? b : 0) - (ulong) (b < 0 ? a : 0));
+}
+
+//@ kiln_unsigned_multiply_high_long
+static inline long kiln_unsigned_multiply_high_long(ulong a, ulong b) { return (long) mul_hi(a, b); }
+
+//@ kiln_add_overflows_$T int long
+static inline bool kiln_add_overflows_$T($T a, $T b) {
+  $T sum = kiln_add_$T(a, b);
+  return (a < 0) == (b < 0) && (sum < 0) != (a < 0);
+}
+
+//@ kiln_subtract_overflows_$T int long
+static inline bool kiln_subtract_overflows_$T($T a, $T b) {
+  $T difference = kiln_subtract_$T(a, b);
+  return (a < 0) != (b < 0) && (difference < 0) != (a < 0);
+}
+
+//@ kiln_multiply_overflows_int
+static inline bool kiln_multiply_overflows_int(int a, int b) { return (long) a * b != kiln_multiply_int(a, b); }
+
+//@ kiln_multiply_overflows_long
+static inline bool kiln_multiply_overflows_long(long a, long b) {
+  return kiln_multiply_high_long(a, b) != kiln_multiply_long(a, b) >> 63;
+}
+
+//@ kiln_bit_count_$T int long
+static inline int kiln_bit_count_$T(u$T a) { return (int) popcount(a); }
+
+//@ kiln_number_of_leading_zeros_$T int long
+static inline int kiln_number_of_leading_zeros_$T(u$T a) { return a == 0 ? $MASK + 1 : (int) clz(a); }
+
+//@ kiln_number_of_trailing_zeros_$T int long
+static inline int kiln_number_of_trailing_zeros_$T(u$T a) { return (int) popcount(~a & (a - 1)); }
+
+//@ kiln_highest_one_bit_$T int long
+static inline $T kiln_highest_one_bit_$T(u$T a) { return a == 0 ? 0 : ($T) ((u$T) 1 << ($MASK - clz(a))); }
+
+//@ kiln_lowest_one_bit_$T int long
+static inline $T kiln_lowest_one_bit_$T(u$T a) { return ($T) (a & -a); }
+
+//@ kiln_rotate_left_$T int long
+static inline $T kiln_rotate_left_$T(u$T a, uint n) { return ($T) ((a << (n & $MASK)) | (a >> (-n & $MASK))); }
+
+//@ kiln_rotate_right_$T int long
+static inline $T kiln_rotate_right_$T(u$T a, uint n) { return kiln_rotate_left_$T(a, -n); }
+
+//@ kiln_reverse_bytes_int
+static inline int kiln_reverse_bytes_int(uint a) {
+  return (int) ((a << 24) | ((a & 0xff00) << 8) | ((a >> 8) & 0xff00) | (a >> 24));
+}
+
+//@ kiln_reverse_bytes_long
+static inline long kiln_reverse_bytes_long(ulong a) {
+  return (long) (((ulong) kiln_reverse_bytes_int((uint) a) << 32) | (uint) kiln_reverse_bytes_int((uint) (a >> 32)));
+}
+
+//@ kiln_reverse_$T int long
+// Swaps neighbouring bits, then pairs, then nibbles. All ones over 3, 5 and 17 are their masks.
+static inline $T kiln_reverse_$T(u$T a) {
+  u$T ones = ~(u$T) 0;
+  a = ((a & ones / 3) << 1) | ((a >> 1) & ones / 3);
+  a = ((a & ones / 5) << 2) | ((a >> 2) & ones / 5);
+  a = ((a & ones / 17) << 4) | ((a >> 4) & ones / 17);
+  return kiln_reverse_bytes_$T(a);
+}
+
+//@ kiln_compress_$T int long
+static inline $T kiln_compress_$T(u$T a, u$T mask) {
+  u$T result = 0;
+  for (u$T bit = 1; mask != 0; mask &= mask - 1, bit <<= 1) {
+    result |= (a & mask & -mask) != 0 ? bit : 0;
+  }
+  return ($T) result;
+}
+
+//@ kiln_expand_$T int long
+static inline $T kiln_expand_$T(u$T a, u$T mask) {
+  u$T result = 0;
+  for (; mask != 0; mask &= mask - 1, a >>= 1) {
+    result |= (a & 1) != 0 ? mask & -mask : 0;
+  }
+  return ($T) result;
+}
+
+//@ kiln_hash_code_$T int long
+static inline int kiln_hash_code_$T(u$T a) { return (int) (a ^ ((ulong) a >> 32)); }
+
+//@ kiln_hash_code_$T float double
+static inline int kiln_hash_code_$T($T a) { return kiln_hash_code_$I(kiln_to_bits_$T(a)); }
+
+//@ kiln_to_raw_bits_$T float double
+static inline $I kiln_to_raw_bits_$T($T a) { return as_$I(a); }
+
+//@ kiln_to_bits_$T float double
+// All NaNs become the quiet one without a sign.
+static inline $I kiln_to_bits_$T($T a) {
+  return isnan(a) ? as_$I(($T) INFINITY) | (($I) 1 << ($FRACTION - 1)) : as_$I(a);
+}
+
+//@ kiln_from_bits_int
+static inline float kiln_from_bits_int(int a) { return as_float(a); }
+
+//@ kiln_from_bits_long
+static inline double kiln_from_bits_long(long a) { return as_double(a); }
+
+//@ kiln_to_half_float
+static inline short kiln_to_half_float(float a) {
+  short bits;
+  vstore_half_rte(a, 0, (private half *) &bits);
+  return bits;
+}
+
+//@ kiln_from_half_short
+static inline float kiln_from_half_short(short bits) { return vload_half(0, (private half *) &bits); }
+
+//@ kiln_get_exponent_$T float double
+static inline int kiln_get_exponent_$T($T a) {
+  return (int) (as_$I(fabs(a)) >> $FRACTION) - (int) (as_$I(($T) 1) >> $FRACTION);
+}
+
+//@ kiln_ulp_$T float double
+static inline $T kiln_ulp_$T($T a) {
+  $I field = as_$I(fabs(a)) >> $FRACTION;
+  $I bits = field > $FRACTION ? (field - $FRACTION) << $FRACTION : ($I) 1 << max(field - 1, ($I) 0);
+  return isfinite(a) ? as_$T(bits) : fabs(a);
+}
+
+//@ kiln_next_up_$T float double
+static inline $T kiln_next_up_$T($T a) {
+  return !(a < INFINITY) ? a : as_$T(a == 0 ? ($I) 1 : as_$I(a) + (a > 0 ? 1 : -1));
+}
+
+//@ kiln_next_down_$T float double
+static inline $T kiln_next_down_$T($T a) { return -kiln_next_up_$T(-a); }
+
+//@ kiln_next_after_$T float double
+static inline $T kiln_next_after_$T($T a, double b) {
+  return a < b ? kiln_next_up_$T(a) : a > b ? kiln_next_down_$T(a) : ($T) (a == b ? b : a + b);
+}
+
+//@ kiln_scalb_float
+static inline float kiln_scalb_float(float a, int n) {
+  if (a == 0 || !isfinite(a)) {
+    return a;
+  }
+  int exponent;
+  ulong bits = kiln_significand(fabs(a), &exponent) << 4;
+  return copysign(kiln_nearest_float(bits, exponent - 4 + clamp(n, -400, 400)), a);
+}
+
+//@ kiln_scalb_double
+// The odd part of the power comes first, so that only the last product can round.
+static inline double kiln_scalb_double(double a, int n) {
+  n = clamp(n, -2099, 2099);
+  a *= as_double((long) (1023 + n % 512) << 52);
+  for (int left = abs(n / 512); left > 0; left--) {
+    a *= n < 0 ? 0x1p-512 : 0x1p512;
+  }
+  return a;
+}
+
+//@ kiln_print
+// Starts an entry for a print with so many values, and returns where they go, or 0 without room.
+static inline int kiln_print(kiln_fault *fault, int print, int values) {
+  volatile global int *output = fault->output;
+  int size = 1 + 2 * values;
+  int at = output[0] <= output[1] ? atomic_add(output, size) : output[1];
+  if (at < 0 || at > output[1] - size) {
+    return 0;
+  }
+  output[at] = print;
+  return at + 1;
+}
+
+//@ kiln_print_value
+static inline void kiln_print_value(kiln_fault *fault, int at, int position, long bits) {
+  if (at != 0) {
+    fault->output[at + 2 * position] = (int) bits;
+    fault->output[at + 2 * position + 1] = (int) (bits >> 32);
+  }
 }

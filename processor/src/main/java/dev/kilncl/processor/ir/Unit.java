@@ -1,7 +1,5 @@
-package dev.kilncl.processor.frontend;
+package dev.kilncl.processor.ir;
 
-import dev.kilncl.processor.diagnostics.Problem;
-import dev.kilncl.processor.ir.Function;
 import java.util.List;
 import java.util.Map;
 

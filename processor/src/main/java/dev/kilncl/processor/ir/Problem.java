@@ -1,6 +1,6 @@
-package dev.kilncl.processor.diagnostics;
+package dev.kilncl.processor.ir;
 
-import dev.kilncl.processor.ir.Position;
+import dev.kilncl.processor.diagnostics.Code;
 
 /**
  * Something that is wrong in code that a kernel reaches.

@@ -1,0 +1,84 @@
+package dev.kilncl.processor.link;
+
+import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.diagnostics.Refusal;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Position;
+import dev.kilncl.processor.ir.Problem;
+import dev.kilncl.processor.ir.RecordType;
+import dev.kilncl.processor.ir.Unit;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** All the device code that a compilation can see: its own, and what is stored in its libraries. */
+public final class Library {
+  /** Finds the stored unit of a top-level class. */
+  public interface Store {
+    Optional<Unit> find(String className) throws IOException;
+  }
+
+  /** A function, what is wrong with it, and the top-level class that it belongs to. */
+  public record Member(Function function, List<Problem> problems, String unit, boolean isStored) {}
+
+  private final Map<String, Unit> compiled;
+  private final Store store;
+  private final Map<String, Optional<Unit>> stored = new HashMap<>();
+
+  /** Takes the units of this compilation by their top-level class. */
+  public Library(Map<String, Unit> compiled, Store store) {
+    this.compiled = compiled;
+    this.store = store;
+  }
+
+  /** Finds a function that the code at {@code use} needs, or refuses that code. */
+  public Member get(String id, Position use) {
+    String name = unitName(id.substring(0, id.indexOf('#')), use);
+    Unit unit = unit(name, use).orElseThrow();
+    Function function = unit.functions().get(id);
+    if (function == null) {
+      throw new Refusal(Code.UNSUPPORTED, id.replace('#', '.') + " has no device version", use);
+    }
+    return new Member(
+        function, unit.problems().getOrDefault(id, List.of()), name, !compiled.containsKey(name));
+  }
+
+  /** The ids of a record's methods with a name and so many parameters, the receiver included. */
+  List<String> methods(RecordType record, String name, int parameters, Position use) {
+    return unit(unitName(record.name(), use), use).orElseThrow().functions().values().stream()
+        .filter(f -> f.id().startsWith(record.name() + "#" + name + "(") && f.id().endsWith(")"))
+        .filter(
+            f -> f.parameters().size() == parameters && f.parameters().get(0).name().equals("this"))
+        .map(Function::id)
+        .toList();
+  }
+
+  /** A dollar sign may be part of a class's own name, so each is tried as the end of the unit's. */
+  private String unitName(String className, Position use) {
+    for (int end = 1; end <= className.length(); end++) {
+      if ((end == className.length() || className.charAt(end) == '$')
+          && unit(className.substring(0, end), use).isPresent()) {
+        return className.substring(0, end);
+      }
+    }
+    throw new Refusal(Code.LIBRARY, "No device code is stored for " + className, use);
+  }
+
+  private Optional<Unit> unit(String name, Position use) {
+    if (compiled.containsKey(name)) {
+      return Optional.of(compiled.get(name));
+    }
+    return stored.computeIfAbsent(
+        name,
+        unused -> {
+          try {
+            return store.find(name);
+          } catch (IOException e) {
+            String text = "Cannot read the device code of " + name + ": " + e.getMessage();
+            throw new Refusal(Code.LIBRARY, text, use);
+          }
+        });
+  }
+}

@@ -1,0 +1,66 @@
+package dev.kilncl.processor.lower;
+
+import dev.kilncl.processor.c.CExpr;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Primitive;
+import java.math.BigDecimal;
+import java.math.MathContext;
+
+/** Spells primitive types and constants in C. */
+final class Literals {
+  private Literals() {}
+
+  static String typeName(Primitive type) {
+    return switch (type) {
+      case BOOLEAN -> "bool";
+      case BYTE -> "char";
+      case CHAR -> "ushort";
+      default -> type.toString();
+    };
+  }
+
+  static CExpr of(Expr.Constant constant) {
+    Primitive type = constant.type();
+    long bits = constant.bits();
+    if (type.isFloating()) {
+      return floating(type, constant.floatingValue());
+    } else if (type == Primitive.BOOLEAN) {
+      return CExpr.atom(bits != 0);
+    } else if (type.bytes() >= Integer.BYTES && bits == type.min()) {
+      // Its magnitude is no literal of its type.
+      return CExpr.atom(type == Primitive.INT ? "INT_MIN" : "LONG_MIN");
+    }
+    CExpr value = signed(bits < 0, Math.abs(bits) + (type == Primitive.LONG ? "L" : ""));
+    return type.bytes() < Integer.BYTES ? value.cast(typeName(type)) : value;
+  }
+
+  private static CExpr floating(Primitive type, double value) {
+    String suffix = type == Primitive.FLOAT ? "f" : "";
+    boolean negative = Math.copySign(1, value) < 0;
+    if (!Double.isFinite(value)) {
+      // The macros NAN and INFINITY are floats, and not every driver takes them in a table.
+      CExpr top =
+          Double.isNaN(value) ? CExpr.atom("0.0" + suffix) : signed(negative, "1.0" + suffix);
+      return top.op("/", CExpr.atom("0.0" + suffix));
+    }
+    return signed(negative, decimal(type, Math.abs(value)) + suffix);
+  }
+
+  /** The fewest digits that read back exactly. {@code toString} differs between JDKs. */
+  private static String decimal(Primitive type, double value) {
+    BigDecimal exact = new BigDecimal(value);
+    for (int digits = 1; ; digits++) {
+      BigDecimal rounded = exact.round(new MathContext(digits));
+      boolean isPlain = Math.abs(rounded.precision() - rounded.scale()) < 10;
+      String text = isPlain ? rounded.toPlainString() : rounded.toString();
+      double back = type == Primitive.FLOAT ? Float.parseFloat(text) : Double.parseDouble(text);
+      if (back == value) {
+        return text.contains(".") || text.contains("E") ? text : text + ".0";
+      }
+    }
+  }
+
+  private static CExpr signed(boolean negative, String magnitude) {
+    return negative ? new CExpr.Prefix("-", CExpr.atom(magnitude)) : CExpr.atom(magnitude);
+  }
+}
