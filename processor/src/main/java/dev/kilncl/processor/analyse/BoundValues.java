@@ -84,7 +84,9 @@ final class BoundValues {
       evaluate(s.array(), state);
       Range index = range(s.index(), state);
       evaluate(s.value(), state);
-      access(s, s.array(), index, state);
+      if (s.check() != null) {
+        access(s, s.array(), index, state);
+      }
     } else if (node instanceof Stmt.Evaluate s) {
       evaluate(s.value(), state);
     } else if (node instanceof Stmt.If s) {
@@ -238,7 +240,10 @@ final class BoundValues {
       return choose(e, state);
     } else if (node instanceof Expr.Load e) {
       evaluate(e.array(), state);
-      access(e, e.array(), range(e.index(), state), state);
+      Range index = range(e.index(), state);
+      if (e.check() != null) {
+        access(e, e.array(), index, state);
+      }
       return ranges.anyValue(e.type());
     } else if (node instanceof Expr.Length e) {
       evaluate(e.array(), state);
