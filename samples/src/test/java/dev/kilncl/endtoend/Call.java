@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,15 +31,19 @@ final class Call {
   private final Method kernel;
   private final int[] extents;
   private final List<Object> arguments;
-  private final Reduction reduction;
+  private final BinaryOperator<Object> fold;
 
   private Call(
-      Class<?> owner, Method kernel, int[] extents, List<Object> arguments, Reduction reduction) {
+      Class<?> owner,
+      Method kernel,
+      int[] extents,
+      List<Object> arguments,
+      BinaryOperator<Object> fold) {
     this.owner = owner;
     this.kernel = kernel;
     this.extents = extents;
     this.arguments = arguments;
-    this.reduction = reduction;
+    this.fold = fold;
   }
 
   /** Starts a call of the only static method of this name in the class of {@code test}. */
@@ -52,27 +57,43 @@ final class Call {
             .filter(m -> m.getName().equals(name) && Modifier.isStatic(m.getModifiers()))
             .toList();
     assertWithMessage("kernels named %s", name).that(named).hasSize(1);
-    return new Call(owner, named.get(0), new int[0], List.of(), Reduction.NONE);
+    return new Call(owner, named.get(0), new int[0], List.of(), folding(Reduction.NONE));
   }
 
   Call over(int... newExtents) {
-    return new Call(owner, kernel, newExtents, arguments, reduction);
+    return new Call(owner, kernel, newExtents, arguments, fold);
   }
 
   Call with(Object... newArguments) {
-    return new Call(owner, kernel, extents, List.of(newArguments), reduction);
+    return new Call(owner, kernel, extents, List.of(newArguments), fold);
   }
 
   /** Repeats the kernel's reduction, because {@code @Kernel} cannot be read at run time. */
   Call foldedBy(Reduction op) {
-    return new Call(owner, kernel, extents, arguments, op);
+    return new Call(owner, kernel, extents, arguments, folding(op));
+  }
+
+  /** Repeats the kernel's {@code combine}. */
+  Call combinedBy(String name) {
+    return new Call(
+        owner,
+        kernel,
+        extents,
+        arguments,
+        (a, b) -> Objects.requireNonNull(Reflection.call(owner, null, name, a, b)));
+  }
+
+  private static BinaryOperator<Object> folding(Reduction op) {
+    return (a, b) -> Folds.fold(op, a, b);
   }
 
   /** Both launcher forms give the loop's value and arrays, bit for bit. Any NaN equals any NaN. */
   void assertMatchesJava(Backend backend) {
     Outcome expected = inLoop();
     assertSame("Java arrays", onJavaArrays(backend), expected);
-    assertSame("device arrays", onDeviceArrays(backend), expected);
+    if (hasDeviceForm()) {
+      assertSame("device arrays", onDeviceArrays(backend), expected);
+    }
   }
 
   /**
@@ -80,16 +101,35 @@ final class Call {
    * one bad value, since a device may meet them in any order.
    */
   void assertFaultsLikeJava(Backend backend) {
-    RuntimeException expected = assertThrows(RuntimeException.class, this::inLoop);
+    Throwable expected = assertThrows(Throwable.class, this::inLoop);
     assertThat(expected.getClass())
         .isAnyOf(ArrayIndexOutOfBoundsException.class, ArithmeticException.class);
+    assertLaunchesThrow(backend, expected);
+  }
 
+  /** As {@link #assertFaultsLikeJava}, for what a kernel throws itself. */
+  void assertThrowsLikeJava(Backend backend, Class<? extends Throwable> type) {
+    Throwable expected = assertThrows(type, this::inLoop);
+    assertThat(expected.getClass()).isEqualTo(type);
+    assertLaunchesThrow(backend, expected);
+  }
+
+  private void assertLaunchesThrow(Backend backend, Throwable expected) {
     List<Object> copies = copyArguments();
-    assertSameFault(assertThrows(RuntimeException.class, () -> launch(backend, copies)), expected);
+    assertSameFault(assertThrows(Throwable.class, () -> launch(backend, copies)), expected);
     if (backend == Backend.OPENCL) {
       assertSame("a fault", new Outcome(null, copies), new Outcome(null, arguments));
     }
-    assertSameFault(assertThrows(RuntimeException.class, () -> onDeviceArrays(backend)), expected);
+    if (hasDeviceForm()) {
+      assertSameFault(assertThrows(Throwable.class, () -> onDeviceArrays(backend)), expected);
+    }
+  }
+
+  private boolean hasDeviceForm() {
+    return Arrays.stream(kernel.getParameterTypes())
+        .filter(Class::isArray)
+        .map(Class::getComponentType)
+        .allMatch(element -> element.isPrimitive() || element.isRecord());
   }
 
   Outcome inLoop() {
@@ -103,7 +143,7 @@ final class Call {
         rest /= extents[axis];
       }
       Object next = Reflection.invoke(kernel, null, all);
-      value = value == null ? next : Folds.fold(reduction, value, Objects.requireNonNull(next));
+      value = value == null ? next : fold.apply(value, Objects.requireNonNull(next));
     }
     return new Outcome(value, copies);
   }
@@ -170,16 +210,27 @@ final class Call {
         : "element " + element;
   }
 
-  private static void assertSameFault(RuntimeException actual, RuntimeException expected) {
+  private static void assertSameFault(Throwable actual, Throwable expected) {
     if (actual.getClass() != expected.getClass()) {
       throw new AssertionError("Java throws " + expected + ", but the launch " + actual, actual);
     }
-    assertThat(actual).hasMessageThat().contains(expected.getMessage());
+    if (expected instanceof ArrayIndexOutOfBoundsException
+        || expected instanceof ArithmeticException) {
+      // These messages go on to name the work-item.
+      assertThat(actual).hasMessageThat().contains(expected.getMessage());
+    } else {
+      assertThat(actual).hasMessageThat().isEqualTo(expected.getMessage());
+    }
     assertThat(place(actual)).isEqualTo(place(expected));
   }
 
-  private static String place(RuntimeException fault) {
-    StackTraceElement top = fault.getStackTrace()[0];
+  /** A device has no frames inside the JDK's methods. */
+  private static String place(Throwable fault) {
+    StackTraceElement top =
+        Arrays.stream(fault.getStackTrace())
+            .filter(frame -> !frame.getClassName().startsWith("java."))
+            .findFirst()
+            .orElseThrow();
     return "%s.%s(%s:%d)"
         .formatted(top.getClassName(), top.getMethodName(), top.getFileName(), top.getLineNumber());
   }
@@ -189,13 +240,18 @@ final class Call {
   }
 
   private List<Object> copyArguments() {
-    return mapArrays(
-        array -> {
-          int length = Array.getLength(array);
-          Object copy = Array.newInstance(array.getClass().getComponentType(), length);
-          System.arraycopy(array, 0, copy, 0, length);
-          return copy;
-        });
+    return mapArrays(Call::copy);
+  }
+
+  private static Object copy(Object array) {
+    int length = Array.getLength(array);
+    Class<?> element = array.getClass().getComponentType();
+    Object copy = Array.newInstance(element, length);
+    System.arraycopy(array, 0, copy, 0, length);
+    for (int row = 0; element.isArray() && row < length; row++) {
+      Array.set(copy, row, copy(Array.get(array, row)));
+    }
+    return copy;
   }
 
   private List<Object> mapArrays(Function<Object, @Nullable Object> mapping) {

@@ -33,6 +33,8 @@ final class Reflection {
     } catch (InvocationTargetException e) {
       if (e.getCause() instanceof RuntimeException cause) {
         throw cause;
+      } else if (e.getCause() instanceof Error cause) {
+        throw cause;
       }
       throw new AssertionError(method + " failed", e.getCause());
     } catch (IllegalAccessException e) {
