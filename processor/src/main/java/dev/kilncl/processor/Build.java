@@ -102,6 +102,9 @@ final class Build implements TaskListener {
       classes.forEach((name, type) -> type.unit().ifPresent(unit -> units.put(name, unit)));
       Library library = new Library(units, new BuildFiles(environment)::findUnit);
       DeepStack.run(() -> classes.values().forEach(type -> type.compile(library)));
+      if (!reporter.hasErrors()) {
+        classes.values().forEach(TopLevelClass::write);
+      }
     }
     if (!unfinished.isEmpty() || reporter.hasErrors()) {
       classes.values().forEach(TopLevelClass::discard);

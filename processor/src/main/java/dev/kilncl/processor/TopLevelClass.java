@@ -12,7 +12,9 @@ import dev.kilncl.processor.signature.KernelHolder;
 import dev.kilncl.processor.store.StoredUnit;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -33,6 +35,7 @@ final class TopLevelClass {
   private final TypeElement type;
   private final TreePath place;
   private final List<KernelHolder> holders = new ArrayList<>();
+  private final Map<String, String> results = new LinkedHashMap<>();
   private boolean hasDeviceCode;
   private @Nullable Unit unit;
   private String failure = "";
@@ -80,16 +83,19 @@ final class TopLevelClass {
       return;
     }
     if (hasDeviceCode) {
-      update(() -> files.write(type, storedPath(), StoredUnit.write(code)));
+      results.put(storedPath(), StoredUnit.write(code));
     }
     for (KernelHolder holder : holders) {
       Pipeline.Result result = Pipeline.run(library, holder.binaryName(), holder.validKernels());
       result.problems().forEach(problem -> reporter.report(problem, place));
-      if (!reporter.hasErrors()) {
-        update(() -> files.write(type, path(holder, SOURCE), result.source()));
-        update(() -> files.write(type, path(holder, DESCRIPTOR), result.descriptor()));
-      }
+      results.put(path(holder, SOURCE), result.source());
+      results.put(path(holder, DESCRIPTOR), result.descriptor());
     }
+  }
+
+  /** Writes the results. The Filer cannot delete what it wrote, so this waits for all classes. */
+  void write() {
+    results.forEach((path, text) -> update(() -> files.write(type, path, text)));
   }
 
   /**

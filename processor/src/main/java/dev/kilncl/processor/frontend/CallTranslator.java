@@ -122,9 +122,7 @@ final class CallTranslator {
       arguments.add(0, receiver);
     }
     if (isDispatched) {
-      String fallback = method.isDefault() ? requireCode(method) : null;
-      String name = method.getSimpleName().toString();
-      return new Expr.Dispatch(name, fallback, result, List.copyOf(arguments), position);
+      return new Expr.Dispatch(scope.unit().id(method), result, List.copyOf(arguments), position);
     }
     return new Expr.Call(scope.unit().want(method), result, List.copyOf(arguments), position);
   }

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClassIndex {
   private final Map<Element, TreePath> declarations = new LinkedHashMap<>();
+  private final Map<TypeElement, TreePath> types = new HashMap<>();
   private final Set<Element> implicitAccessors = new HashSet<>();
   private final Map<Element, List<TreePath>> arrayUses = new HashMap<>();
 
@@ -70,6 +71,7 @@ final class ClassIndex {
       }
     }
     if (trees.getElement(type) instanceof TypeElement element) {
+      types.put(element, type);
       for (RecordComponentElement component : element.getRecordComponents()) {
         if (declarations.putIfAbsent(component.getAccessor(), type) == null) {
           implicitAccessors.add(component.getAccessor());
@@ -101,6 +103,14 @@ final class ClassIndex {
   /** A member's tree, or for an implicit accessor its record's. */
   TreePath declaration(Element member) {
     return requireNonNull(declarations.get(member));
+  }
+
+  boolean declares(TypeElement type) {
+    return types.containsKey(type);
+  }
+
+  TreePath place(TypeElement type) {
+    return requireNonNull(types.get(type));
   }
 
   boolean isImplicitAccessor(Element member) {

@@ -72,6 +72,8 @@ final class LambdaTranslator {
       body.add(result(reference(descriptor, bound)));
     }
     inner.finish(inner.position(path), body);
+    new Bridges(outer.unit(), ElementNames.declaration(outer.mirror(path)))
+        .add(inner.id(), outer.owner(), path);
     return new Expr.Construct(
         new RecordType(inner.id(), List.copyOf(components)), List.copyOf(values));
   }

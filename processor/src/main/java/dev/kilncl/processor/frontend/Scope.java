@@ -78,7 +78,7 @@ final class Scope {
 
   /** An id for a lambda or an array in this function. */
   String newId() {
-    return id + "$" + ids++;
+    return id + "$(" + ids++ + ")";
   }
 
   TypeElement owner() {

@@ -13,10 +13,13 @@ import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.signature.ElementNames;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
+import javax.lang.model.util.ElementFilter;
 
 /** Translates static fields that are no compile-time constants: enum constants, tables, records. */
 final class StaticValues {
@@ -56,30 +59,36 @@ final class StaticValues {
     if (type instanceof ArrayType) {
       return table(field, path, tree);
     }
-    Expr[] value = {null};
-    if (tree.getInitializer() != null) {
-      try {
-        value[0] = scope.expressions().as(type, path, tree.getInitializer());
-      } catch (Refusal hostCode) {
-        throw refusal(scope, field, path);
-      }
-    }
-    if (value[0] == null
-        || !Nodes.find(Expr.class, value[0]).stream().allMatch(StaticValues::isFixed)) {
+    if (tree.getInitializer() == null) {
       throw refusal(scope, field, path);
     }
-    return value[0];
+    Expr value;
+    try {
+      value = scope.expressions().as(type, path, tree.getInitializer());
+    } catch (Refusal hostCode) {
+      throw refusal(scope, field, path);
+    }
+    // The JVM has set only the fields before this one.
+    Set<String> earlier =
+        ElementFilter.fieldsIn(ElementNames.owner(field).getEnclosedElements()).stream()
+            .takeWhile(other -> !other.equals(field))
+            .map(scope.unit()::id)
+            .collect(Collectors.toSet());
+    if (!Nodes.find(Expr.class, value).stream().allMatch(part -> isFixed(part, earlier))) {
+      throw refusal(scope, field, path);
+    }
+    return value;
   }
 
-  private static boolean isFixed(Expr part) {
+  private static boolean isFixed(Expr part, Set<String> earlier) {
     if (part instanceof Expr.Call call) {
-      return call.function().contains("#<init>(") || !call.function().contains("(");
+      return call.function().contains("#<init>(") || earlier.contains(call.function());
     }
     return part instanceof Expr.Constant
         || part instanceof Expr.Convert
         || part instanceof Expr.View
         || part instanceof Expr.Construct
-        || (part instanceof Expr.Operation operation && operation.operator().isExact());
+        || part instanceof Expr.Operation;
   }
 
   private Expr table(Element field, TreePath path, VariableTree tree) {

@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.AssignmentTree;
+import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
+import com.sun.source.tree.YieldTree;
 import com.sun.source.util.TreePath;
 import dev.kilncl.processor.signature.ElementNames;
 import dev.kilncl.processor.signature.SignatureReader;
@@ -70,6 +74,14 @@ final class TableUses {
     boolean isFlat = !isArray(ElementNames.component(scope.mirror(value)));
     if (parent instanceof ParenthesizedTree || parent instanceof ConditionalExpressionTree) {
       return isArray(scope.mirror(path)) ? follow(path) : value;
+    } else if (parent instanceof CaseTree || parent instanceof YieldTree) {
+      while (!(path.getLeaf() instanceof SwitchExpressionTree)
+          && !(path.getLeaf() instanceof ClassTree)) {
+        path = requireNonNull(path.getParentPath());
+      }
+      return path.getLeaf() instanceof SwitchExpressionTree && isArray(scope.mirror(path))
+          ? follow(path)
+          : value;
     } else if (parent instanceof ArrayAccessTree) {
       return isAssigned(path) ? path : isFlat ? null : follow(path);
     } else if (parent instanceof MemberSelectTree select) {

@@ -104,7 +104,7 @@ final class TypeTranslator {
               component.getSimpleName().toString(), translate(component.asType())));
     }
     enclosingRecords.remove(type);
-    scope.unit().wantImplementations(type);
+    scope.unit().wantBridges(type);
     return new RecordType(name, List.copyOf(components));
   }
 

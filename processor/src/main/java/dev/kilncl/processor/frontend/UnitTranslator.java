@@ -20,9 +20,7 @@ import java.util.Set;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
-import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
-import javax.lang.model.util.ElementFilter;
 
 /** Translates some members of a top-level class, and those that they use in it. */
 public final class UnitTranslator {
@@ -54,7 +52,12 @@ public final class UnitTranslator {
       }
     }
     while (!pending.isEmpty()) {
-      new MemberTranslator(this, pending.remove()).translate();
+      Element next = pending.remove();
+      if (next instanceof TypeElement record) {
+        new Bridges(this, record).add(binaryName(record), record, index.place(record));
+      } else {
+        new MemberTranslator(this, next).translate();
+      }
     }
     return new Unit(functions, problems);
   }
@@ -72,12 +75,10 @@ public final class UnitTranslator {
     return id(member);
   }
 
-  /** Has the methods of a record translated that a call through an interface could mean. */
-  void wantImplementations(TypeElement record) {
-    if (!record.getInterfaces().isEmpty()) {
-      ElementFilter.methodsIn(record.getEnclosedElements()).stream()
-          .filter(method -> !method.getModifiers().contains(Modifier.STATIC))
-          .forEach(this::want);
+  /** Has the bridges of a record made, if it is declared here. */
+  void wantBridges(TypeElement record) {
+    if (!record.getInterfaces().isEmpty() && index.declares(record) && wanted.add(record)) {
+      pending.add(record);
     }
   }
 

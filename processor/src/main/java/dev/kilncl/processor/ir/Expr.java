@@ -105,12 +105,16 @@ public sealed interface Expr extends Node {
   /**
    * Calls a method of an interface. Specialisation makes it a {@link Call}.
    *
-   * @param fallback the id of the interface's default method, if there is one
+   * @param method the method's id
    * @param arguments the receiver first
    */
-  record Dispatch(
-      String method, @Nullable String fallback, Type type, List<Expr> arguments, Position position)
-      implements Expr {}
+  record Dispatch(String method, Type type, List<Expr> arguments, Position position)
+      implements Expr {
+    /** The id of the function whose one call says what a method means for a record or lambda. */
+    public static String bridge(String receiver, String method) {
+      return receiver + "#as:" + method;
+    }
+  }
 
   /**
    * The same value in another type: an enum and its ordinal, what a type variable stands for, or,

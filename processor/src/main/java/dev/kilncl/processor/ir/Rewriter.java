@@ -57,8 +57,7 @@ public class Rewriter {
     } else if (node instanceof Expr.Call e) {
       return new Expr.Call(e.function(), e.type(), expressions(e.arguments()), e.position());
     } else if (node instanceof Expr.Dispatch e) {
-      return new Expr.Dispatch(
-          e.method(), e.fallback(), e.type(), expressions(e.arguments()), e.position());
+      return new Expr.Dispatch(e.method(), e.type(), expressions(e.arguments()), e.position());
     } else if (node instanceof Expr.View e) {
       return new Expr.View(e.type(), expression(e.operand()), e.position());
     } else if (node instanceof Expr.Construct e) {

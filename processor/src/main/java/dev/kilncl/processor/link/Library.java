@@ -5,7 +5,6 @@ import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Problem;
-import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Unit;
 import java.io.IOException;
 import java.util.HashMap;
@@ -43,16 +42,6 @@ public final class Library {
     }
     return new Member(
         function, unit.problems().getOrDefault(id, List.of()), name, !compiled.containsKey(name));
-  }
-
-  /** The ids of a record's methods with a name and so many parameters, the receiver included. */
-  List<String> methods(RecordType record, String name, int parameters, Position use) {
-    return unit(unitName(record.name(), use), use).orElseThrow().functions().values().stream()
-        .filter(f -> f.id().startsWith(record.name() + "#" + name + "(") && f.id().endsWith(")"))
-        .filter(
-            f -> f.parameters().size() == parameters && f.parameters().get(0).name().equals("this"))
-        .map(Function::id)
-        .toList();
   }
 
   /** A dollar sign may be part of a class's own name, so each is tried as the end of the unit's. */

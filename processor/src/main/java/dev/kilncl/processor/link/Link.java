@@ -7,9 +7,11 @@ import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Problem;
+import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -40,10 +42,6 @@ final class Link {
     return List.copyOf(reached.values());
   }
 
-  Library library() {
-    return library;
-  }
-
   /** Takes in a function that the code at {@code use} needs, with all that it calls. */
   void reach(String id, Position use) {
     if (active.contains(id)) {
@@ -69,10 +67,11 @@ final class Link {
     reached.put(function.id(), member);
     active.add(function.id());
     // What has no source here is reported at the call that leads to it. So is a field's value.
-    boolean isField = !function.id().contains("(");
+    boolean isField = isField(function.id());
+    boolean isBridge = function.id().contains("#as:");
     for (Problem problem : member.problems()) {
       Position at = problem.position();
-      boolean moves = member.isStored() || (isField && problem.code() == Code.FIELD);
+      boolean moves = member.isStored() || isBridge || (isField && problem.code() == Code.FIELD);
       String where = member.isStored() ? ", at " + at.file() + ":" + at.line() : "";
       add(new Problem(problem.code(), problem.text() + where, moves ? use : at));
     }
@@ -84,6 +83,43 @@ final class Link {
       }
     }
     active.remove(function.id());
+    if (isField && !callsOnlyFixedCode(function, true, new HashSet<>())) {
+      add(
+          new Problem(
+              Code.FIELD, "A device may not compute the value that this field was given", use));
+    }
+  }
+
+  private static boolean isField(String id) {
+    return !id.contains("(");
+  }
+
+  /**
+   * A static field's initialiser runs again on the device, which gives the field's value only if
+   * the code is exact and reads no other static field: that may not have been set yet when the JVM
+   * ran it.
+   */
+  private boolean callsOnlyFixedCode(Function function, boolean isInitialiser, Set<String> seen) {
+    for (Node node : Nodes.find(Node.class, function.body())) {
+      if (node instanceof Stmt.Print
+          || node instanceof Expr.Dispatch
+          || (node instanceof Expr.Operation e && !e.operator().isExact())) {
+        return false;
+      }
+      if (node instanceof Expr.Call call) {
+        Library.Member callee = reached.get(call.function());
+        boolean isFixed =
+            isField(call.function())
+                ? isInitialiser
+                : callee == null
+                    || !seen.add(call.function())
+                    || callsOnlyFixedCode(callee.function(), false, seen);
+        if (!isFixed) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   void add(Problem problem) {

@@ -4,6 +4,7 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.RecordType;
@@ -52,11 +53,6 @@ final class Specialise {
       throw new Refusal(
           Code.TOO_LARGE, "Specialising this call takes too many copies of code", use);
     }
-    // The target of a call through an interface is new to the link.
-    link.reach(id, use);
-    if (!link.problems().isEmpty()) {
-      throw Refusal.alreadyReported();
-    }
     Function typed = new InferTypes(this, link.function(id), arguments).solve();
     CheckLocalArrays.run(typed);
     instance =
@@ -74,21 +70,21 @@ final class Specialise {
 
   /** Finds the code that a call through an interface runs, given its receiver's type. */
   String target(Expr.Dispatch call, Type receiver) {
-    if (receiver instanceof RecordType record) {
-      List<String> own =
-          record.isLambda()
-              ? List.of()
-              : link.library()
-                  .methods(record, call.method(), call.arguments().size(), call.position());
-      if (own.size() == 1) {
-        return own.get(0);
-      } else if (own.isEmpty() && call.fallback() != null) {
-        return call.fallback();
-      } else if (record.isLambda()) {
-        return record.name();
-      }
+    if (!(receiver instanceof RecordType record)) {
+      throw new Refusal(
+          Code.DYNAMIC,
+          "Only a record or a lambda can be called through an interface",
+          call.position());
     }
-    throw new Refusal(
-        Code.DYNAMIC, "Cannot tell which " + call.method() + " this calls", call.position());
+    Function bridge = reach(Expr.Dispatch.bridge(record.name(), call.method()), call.position());
+    return Nodes.find(Expr.Call.class, bridge.body()).get(0).function();
+  }
+
+  private Function reach(String id, Position use) {
+    link.reach(id, use);
+    if (!link.problems().isEmpty()) {
+      throw Refusal.alreadyReported();
+    }
+    return link.function(id);
   }
 }

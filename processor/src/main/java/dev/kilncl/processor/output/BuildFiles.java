@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import javax.annotation.processing.Filer;
+import javax.annotation.processing.FilerException;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
@@ -53,7 +54,7 @@ public final class BuildFiles {
     URI uri;
     try {
       uri = filer.getResource(StandardLocation.CLASS_OUTPUT, module(origin), path).toUri();
-    } catch (FileNotFoundException | NoSuchFileException absent) {
+    } catch (FileNotFoundException | NoSuchFileException | FilerException absentOrJustWritten) {
       return;
     }
     // FileObject.delete does nothing for what the Filer hands out.
