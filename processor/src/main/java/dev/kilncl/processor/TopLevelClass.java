@@ -83,7 +83,8 @@ final class TopLevelClass {
       return;
     }
     if (hasDeviceCode) {
-      results.put(storedPath(), StoredUnit.write(code));
+      results.put(StoredUnit.path(name()), StoredUnit.write(code));
+      results.put(StoredUnit.headPath(name()), StoredUnit.head(code));
     }
     for (KernelHolder holder : holders) {
       Pipeline.Result result = Pipeline.run(library, holder.binaryName(), holder.validKernels());
@@ -107,7 +108,7 @@ final class TopLevelClass {
         new ArrayList<>(List.of(files.beside(type, type.getSimpleName() + ".class")));
     holders.forEach(
         holder -> paths.addAll(List.of(path(holder, SOURCE), path(holder, DESCRIPTOR))));
-    paths.add(storedPath());
+    paths.addAll(List.of(StoredUnit.path(name()), StoredUnit.headPath(name())));
     update(
         () -> {
           for (String path : paths) {
@@ -120,8 +121,8 @@ final class TopLevelClass {
     return files.beside(type, holder.baseName() + extension);
   }
 
-  private String storedPath() {
-    return StoredUnit.path(type.getQualifiedName().toString());
+  private String name() {
+    return type.getQualifiedName().toString();
   }
 
   private interface Update {

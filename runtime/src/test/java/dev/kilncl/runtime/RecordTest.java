@@ -23,6 +23,25 @@ class RecordTest {
 
   private record Node(int value, Node next) {}
 
+  private record Flipped(
+      boolean z,
+      byte b,
+      char c,
+      short s,
+      long j,
+      float f,
+      double d,
+      Thread.State e,
+      Doubled inner) {
+    Flipped {
+      z = !z;
+      d = -d;
+      if (inner.n() > 10) {
+        throw new IllegalArgumentException("too large");
+      }
+    }
+  }
+
   private record Doubled(int n) {
     Doubled {
       n *= 2;
@@ -138,7 +157,7 @@ class RecordTest {
       assertThat(evens.get(0)).isEqualTo(new Even(6));
       Even[] into = new Even[2];
       assertThat(message(KilnException.class, () -> evens.download(into)))
-          .contains("rejects the device's values (0)");
+          .contains("rejects an element that is all zeros");
       assertThat(into).isEqualTo(new Even[2]);
     }
   }
@@ -149,16 +168,35 @@ class RecordTest {
       ValuesLauncher kernels = new ValuesLauncher(context);
       int[] plain = new int[2];
       Even[] evens = {new Even(2), null};
-      assertThat(message(KilnException.class, () -> kernels.number(2, 5, plain, evens)))
-          .contains("Values$Even changes the device's values (5)");
-      assertThat(assertThrows(KilnException.class, () -> kernels.number(2, -4, plain, evens)))
+      assertThat(assertThrows(KilnException.class, () -> kernels.number(2, 0, plain, evens)))
           .hasCauseThat()
           .hasMessageThat()
           .isEqualTo("not positive");
       assertThat(plain).isEqualTo(new int[2]);
       assertThat(evens).isEqualTo(new Even[] {new Even(2), null});
       assertThat(context.stats().deviceBytes()).isEqualTo(0);
-      assertThrows(KilnException.class, context.upload(new Doubled[] {new Doubled(1)})::download);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aConstructorThatChangesValuesDoesNotChangeThemAgain(Device device) {
+    Flipped[] values = {
+      new Flipped(
+          true,
+          (byte) -2,
+          '\uffff',
+          (short) -3,
+          5L << 40,
+          1.5f,
+          -0.0,
+          Thread.State.NEW,
+          new Doubled(3)),
+      new Flipped(
+          false, (byte) 2, 'a', (short) 3, -5, Float.NaN, 7, Thread.State.BLOCKED, new Doubled(-60))
+    };
+    try (DeviceContext context = DeviceContext.open(device)) {
+      assertThat(context.upload(values).download()).isEqualTo(values);
     }
   }
 

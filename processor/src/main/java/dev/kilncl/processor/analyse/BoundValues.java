@@ -250,7 +250,9 @@ final class BoundValues {
       return length(e.array());
     } else if (node instanceof Expr.Call e) {
       List<Value> arguments = evaluate(e.arguments(), state);
-      return call(program.callee(e), arguments, state.reached);
+      return proofs.isFarFetched()
+          ? ranges.anyValue(e.type())
+          : call(program.callee(e), arguments, state.reached);
     } else if (node instanceof Expr.Sequence e) {
       execute(e.statements(), state);
       return evaluate(e.value(), state);

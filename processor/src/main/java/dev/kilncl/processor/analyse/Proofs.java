@@ -71,6 +71,14 @@ final class Proofs {
     }
   }
 
+  /**
+   * Whether this is a tentative evaluation inside another, where following calls would be
+   * exponential.
+   */
+  boolean isFarFetched() {
+    return pauses > 1;
+  }
+
   /** The nodes that are safe in every launch. */
   Set<Node> certain() {
     Set<Node> safe = Collections.newSetFromMap(new IdentityHashMap<>());

@@ -26,7 +26,8 @@ public enum Code {
       "Give it a constant size, and records or enums an initialiser, or pass it as a parameter."),
   FOREIGN_CALL(
       18, "Annotate its class with @DeviceCode, or move it into the kernel's top-level class."),
-  UNSUPPORTED(19, "Do this on the host, and pass the result as a parameter."),
+  UNSUPPORTED(
+      19, "Say it with what the language allows, or do it on the host and pass the result."),
   TOO_LARGE(20, "Split the kernel, or replace repeated calls by a loop."),
   OUTPUT(21, "Check that the class output can be written."),
   NO_RUNTIME(22, "Put kiln-runtime on the class path, or require the module dev.kilncl.runtime."),
@@ -44,10 +45,10 @@ public enum Code {
       "Name one 'static T name(T, T)' of the same class that is not private, and leave 'reduce' out."),
   RACE(
       29,
-      "Return the value and fold it with 'reduce', or use Atomics. @SuppressWarnings(\"kiln:race\") silences this."),
+      "Return the value and fold it with 'reduce', or use Atomics.  @SuppressWarnings(\"kiln:race\") silences this."),
   LIBRARY(
       30,
-      "Compile that class with this release of Kiln's processor, and keep META-INF/kiln in its jar.");
+      "Compile that class with this release of Kiln's processor, and keep the .ir files in its jar.");
 
   private final int number;
   private final String cure;

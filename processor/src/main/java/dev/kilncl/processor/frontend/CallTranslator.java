@@ -37,6 +37,9 @@ final class CallTranslator {
   private final Scope scope;
   private final TreePath path;
 
+  /** Whether the call is through {@code super}, and so means the very method that it names. */
+  private boolean isDirect;
+
   CallTranslator(Scope scope, TreePath path) {
     this.scope = scope;
     this.path = path;
@@ -62,11 +65,21 @@ final class CallTranslator {
     boolean isStatic = method.getModifiers().contains(Modifier.STATIC);
     Expr receiver = null;
     if (qualifier != null && !scope.expressions().isClass(select, qualifier)) {
-      if (isStatic || qualifier.toString().endsWith("super")) {
-        throw scope.refusal(Code.UNSUPPORTED, "Name this method through its class", path);
+      if (isStatic) {
+        throw scope.refusal(
+            Code.UNSUPPORTED, "A static method is called on a value: name its class", path);
+      } else if (ExpressionTranslator.isWord(qualifier, "super")) {
+        isDirect = true;
+        return call(
+            method, scope.expressions().self(), arguments(method, tree.getArguments()), position);
       }
       // Says "no strings" or "no boxing" rather than something about the receiver's origin.
-      scope.type(new TreePath(select, qualifier));
+      if (scope.type(new TreePath(select, qualifier)) instanceof ArrayType) {
+        throw scope.refusal(
+            Code.UNSUPPORTED,
+            "Device code cannot call " + method.getSimpleName() + " on an array: use a loop",
+            path);
+      }
       receiver = scope.expressions().child(select, qualifier);
     } else if (!isStatic) {
       receiver = scope.expressions().self();
@@ -102,10 +115,10 @@ final class CallTranslator {
   Expr call(
       ExecutableElement method, @Nullable Expr receiver, List<Expr> given, Position position) {
     TypeElement owner = ElementNames.owner(method);
-    if (receiver != null && ElementNames.display(method).equals("Enum.ordinal")) {
+    if (receiver != null && scope.unit().id(method).equals("java.lang.Enum#ordinal()")) {
       return new Expr.View(Primitive.INT, receiver, position);
     }
-    boolean isDispatched = receiver != null && isDispatched(method, receiver);
+    boolean isDispatched = receiver != null && !isDirect && isDispatched(method, receiver);
     Optional<LibraryMethods.Expansion> library =
         receiver == null ? LibraryMethods.find(method) : Optional.empty();
     if (!isDispatched && library.isEmpty()) {
@@ -148,7 +161,8 @@ final class CallTranslator {
     boolean isOwn = ElementNames.topLevel(member).equals(ElementNames.topLevel(scope.owner()));
     if (LibraryMethods.isLibrary(owner)
         || (isOwn && !scope.unit().index().members().contains(member))) {
-      throw scope.refusal(Code.UNSUPPORTED, name + " has no device version", path);
+      throw scope.refusal(
+          Code.UNSUPPORTED, name + " has no device version" + alternative(owner, member), path);
     } else if (!isOwn && !ElementNames.isDeviceCode(member)) {
       throw scope.refusal(
           Code.FOREIGN_CALL, name + " is in another top-level class, without @DeviceCode", path);
@@ -180,5 +194,23 @@ final class CallTranslator {
             || (array.depth() == parameter.depth()
                 && (array.innermost() instanceof Primitive)
                     == (parameter.innermost() instanceof Primitive)));
+  }
+
+  /** What to write in place of the methods that people try first. */
+  private static String alternative(TypeElement owner, Element member) {
+    String name = member.getSimpleName().toString();
+    return switch (owner.getQualifiedName().toString()) {
+      case "java.lang.StrictMath" -> ": use Math";
+      case "java.util.Arrays" -> ": use a loop";
+      case "java.lang.IO" -> ": use System.out";
+      default ->
+          switch (name) {
+            case "arraycopy" -> ": use a loop";
+            case "equals", "compareTo" -> ": compare components or ordinals";
+            case "values", "valueOf" ->
+                owner.getKind() == ElementKind.ENUM ? ": list the constants in a local array" : "";
+            default -> "";
+          };
+    };
   }
 }

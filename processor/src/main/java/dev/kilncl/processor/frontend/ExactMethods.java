@@ -22,6 +22,9 @@ final class ExactMethods {
           Map.entry("addExact", binary(Operator.ADD, Operator.ADD_OVERFLOWS)),
           Map.entry("subtractExact", binary(Operator.SUBTRACT, Operator.SUBTRACT_OVERFLOWS)),
           Map.entry("multiplyExact", binary(Operator.MULTIPLY, Operator.MULTIPLY_OVERFLOWS)),
+          Map.entry("unsignedMultiplyExact", ExactMethods::unsignedMultiply),
+          Map.entry("powExact", power(Operator.POW_OVERFLOWS, "")),
+          Map.entry("unsignedPowExact", power(Operator.UNSIGNED_POW_OVERFLOWS, "unsigned ")),
           Map.entry("incrementExact", byOne(binary(Operator.ADD, Operator.ADD_OVERFLOWS))),
           Map.entry(
               "decrementExact", byOne(binary(Operator.SUBTRACT, Operator.SUBTRACT_OVERFLOWS))),
@@ -85,6 +88,36 @@ final class ExactMethods {
         });
   }
 
+  private static Expr unsignedMultiply(Use given) {
+    Expr factor = given.argument(1);
+    if (factor.type() != given.result()) {
+      factor =
+          Exprs.apply(
+              Operator.AND,
+              Exprs.convert(factor, Primitive.LONG),
+              new Constant(Primitive.LONG, 0xffffffffL));
+    }
+    return held(use ->
+            unless(
+                Exprs.apply(
+                    Operator.UNSIGNED_MULTIPLY_OVERFLOWS, Primitive.BOOLEAN, use.arguments()),
+                overflow(use, "unsigned "),
+                Exprs.apply(Operator.MULTIPLY, use.result(), use.arguments())))
+        .expand(given.with(List.of(given.argument(0), factor)));
+  }
+
+  private static Expansion power(Operator overflows, String kind) {
+    return held(
+        use ->
+            unless(
+                Exprs.apply(Operator.LESS, use.argument(1), new Constant(use.result(), 0)),
+                arithmetic(use, "negative exponent"),
+                unless(
+                    Exprs.apply(overflows, Primitive.BOOLEAN, use.arguments()),
+                    overflow(use, kind),
+                    Exprs.apply(Operator.INTEGER_POW, use.result(), use.arguments()))));
+  }
+
   private static Expr toInt(Use use) {
     Expr narrow = Exprs.convert(use.argument(0), Primitive.INT);
     Expr lost =
@@ -119,7 +152,12 @@ final class ExactMethods {
   }
 
   private static Site overflow(Use use) {
-    return arithmetic(use, use.result() == Primitive.INT ? "integer overflow" : "long overflow");
+    return overflow(use, "");
+  }
+
+  private static Site overflow(Use use, String kind) {
+    return arithmetic(
+        use, kind + (use.result() == Primitive.INT ? "integer overflow" : "long overflow"));
   }
 
   private static Site arithmetic(Use use, String message) {

@@ -2,6 +2,8 @@ package dev.kilncl.processor.frontend;
 
 import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.ConditionalExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.LambdaExpressionTree;
@@ -17,6 +19,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.tree.TypeCastTree;
 import com.sun.source.tree.UnaryTree;
 import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.EnumType;
@@ -28,17 +31,24 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.signature.ElementNames;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.TypeParameterElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
+import org.jspecify.annotations.Nullable;
 
 /** Translates expressions, spelling out the conversions that Java implies. */
 final class ExpressionTranslator {
   private final Scope scope;
+
+  private final Set<Tree> started = Collections.newSetFromMap(new IdentityHashMap<>());
 
   ExpressionTranslator(Scope scope) {
     this.scope = scope;
@@ -86,13 +96,44 @@ final class ExpressionTranslator {
   }
 
   Expr translate(TreePath path) {
+    started.add(path.getLeaf());
     Expr value = scope.nested(path, () -> dispatch(path));
+    scope.noteCall(value);
     if (value.type().parts().noneMatch(OpenType.class::isInstance)) {
       return value;
     }
     // Where a generic method or record is used, javac knows more than its declaration says.
     Type known = scope.type(path);
     return known instanceof OpenType ? value : new Expr.View(known, value, scope.position(path));
+  }
+
+  /** Looks for more problems in the calls and names of a refused piece that were not reached. */
+  void searchRest(TreePath refused) {
+    new TreePathScanner<@Nullable Void, @Nullable Void>() {
+      @Override
+      public @Nullable Void scan(@Nullable Tree tree, @Nullable Void unused) {
+        if (tree == null || tree instanceof LambdaExpressionTree || tree instanceof ClassTree) {
+          return null;
+        }
+        TreePath path = new TreePath(getCurrentPath(), tree);
+        if (tree instanceof BlockTree) {
+          scope.statements().list(path);
+        } else if (!started.contains(tree)
+            && (tree instanceof MethodInvocationTree || isStaticField(path))) {
+          scope.attempt(() -> translate(path));
+        } else {
+          super.scan(tree, null);
+        }
+        return null;
+      }
+    }.scan(refused, null);
+  }
+
+  private boolean isStaticField(TreePath path) {
+    return path.getLeaf() instanceof IdentifierTree
+        && scope.element(path) instanceof VariableElement field
+        && field.getKind() == ElementKind.FIELD
+        && field.getConstantValue() == null;
   }
 
   private Expr dispatch(TreePath path) {
@@ -154,7 +195,10 @@ final class ExpressionTranslator {
     Expr left = ordinal(child(path, tree.getLeftOperand()), path);
     Expr right = ordinal(child(path, tree.getRightOperand()), path);
     if (!(left.type() instanceof Primitive) || !(right.type() instanceof Primitive)) {
-      throw scope.refusal(Code.OBJECT, "Only primitives and enums can be compared", path);
+      throw scope.refusal(
+          Code.UNSUPPORTED,
+          "Device code cannot compare references: compare elements or components",
+          path);
     }
     return Operators.binary(
         tree.getKind(), left, right, () -> scope.positionBefore(path, tree.getRightOperand()));
@@ -215,9 +259,13 @@ final class ExpressionTranslator {
   }
 
   static boolean isThis(Tree tree) {
-    return (tree instanceof IdentifierTree name && name.getName().contentEquals("this"))
-        || (tree instanceof MemberSelectTree select
-            && select.getIdentifier().contentEquals("this"));
+    return isWord(tree, "this");
+  }
+
+  /** Whether a tree is a keyword such as {@code super}, perhaps after a class's name. */
+  static boolean isWord(Tree tree, String word) {
+    return (tree instanceof IdentifierTree name && name.getName().contentEquals(word))
+        || (tree instanceof MemberSelectTree select && select.getIdentifier().contentEquals(word));
   }
 
   /** Whether what stands before a dot or two colons is a class rather than a value. */

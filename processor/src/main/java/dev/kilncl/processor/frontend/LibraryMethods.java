@@ -98,8 +98,7 @@ final class LibraryMethods {
 
   /** Whether a class is the JDK's, so that users cannot move or annotate its methods. */
   static boolean isLibrary(TypeElement type) {
-    String name = type.getQualifiedName().toString();
-    return name.startsWith("java.") || name.equals("Array");
+    return type.getQualifiedName().toString().startsWith("java.");
   }
 
   /**

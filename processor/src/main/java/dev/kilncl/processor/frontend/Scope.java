@@ -4,6 +4,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Refusal;
+import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Position;
@@ -38,6 +39,7 @@ final class Scope {
   private final Locals locals = new Locals();
   private final Map<Object, Variable> variables = new HashMap<>();
   private final List<Variable> parameters = new ArrayList<>();
+  private final List<Expr.Call> calls = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
   private final StatementTranslator statements = new StatementTranslator(this);
   private final ExpressionTranslator expressions = new ExpressionTranslator(this);
@@ -67,8 +69,17 @@ final class Scope {
 
   /** Hands the function to its unit. */
   void finish(Position position, List<Stmt> body) {
+    List<Stmt> all = new ArrayList<>(body);
+    if (!problems.isEmpty()) {
+      // The function will not be compiled, but the link should still reach all that it calls.
+      calls.forEach(
+          call ->
+              all.add(
+                  new Stmt.Evaluate(
+                      new Expr.Call(call.function(), call.type(), List.of(), call.position()))));
+    }
     unit.add(
-        new Function(id, position, List.copyOf(parameters), result, List.copyOf(body)),
+        new Function(id, position, List.copyOf(parameters), result, List.copyOf(all)),
         List.copyOf(problems));
   }
 
@@ -200,7 +211,11 @@ final class Scope {
 
   /** Refuses a kind of tree that has no more specific message. */
   Refusal unsupported(TreePath place) {
-    String kind = place.getLeaf().getKind().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    Tree.Kind tree = place.getLeaf().getKind();
+    String kind =
+        tree == Tree.Kind.INSTANCE_OF
+            ? "instanceof test"
+            : tree.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     return refusal(Code.UNSUPPORTED, "Device code cannot hold this " + kind, place);
   }
 
@@ -214,6 +229,24 @@ final class Scope {
       step.run();
     } catch (Refusal refusal) {
       refusal.problem().ifPresent(problems::add);
+    }
+  }
+
+  /** Does the same for a piece of source, and after a refusal searches the rest of it. */
+  void attempt(TreePath piece, Runnable step) {
+    try {
+      step.run();
+    } catch (Refusal refusal) {
+      refusal.problem().ifPresent(problems::add);
+      if (refusal.problem().stream().noneMatch(problem -> problem.code() == Code.TOO_LARGE)) {
+        expressions.searchRest(piece);
+      }
+    }
+  }
+
+  void noteCall(Expr value) {
+    if (value instanceof Expr.Call call) {
+      calls.add(call);
     }
   }
 

@@ -51,7 +51,7 @@ final class StatementTranslator {
     for (Tree tree : trees) {
       TreePath path = new TreePath(parent, tree);
       out.add(new Stmt.Line(scope.position(path)));
-      scope.attempt(() -> out.addAll(scope.nested(path, () -> translate(path))));
+      scope.attempt(path, () -> out.addAll(scope.nested(path, () -> translate(path))));
     }
     return List.copyOf(out);
   }
@@ -95,7 +95,9 @@ final class StatementTranslator {
   /** Translates a part of a statement, whose other parts go on even if this one is refused. */
   Expr value(TreePath statement, Tree expression, Type type) {
     Expr[] value = {Expr.Constant.NOTHING};
-    scope.attempt(() -> value[0] = scope.expressions().as(type, statement, expression));
+    scope.attempt(
+        new TreePath(statement, expression),
+        () -> value[0] = scope.expressions().as(type, statement, expression));
     return value[0];
   }
 

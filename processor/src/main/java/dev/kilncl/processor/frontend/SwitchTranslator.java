@@ -51,7 +51,10 @@ final class SwitchTranslator {
   private Expr selector(Tree tree) {
     Expr selector = scope.expressions().ordinal(scope.expressions().child(path, tree), path);
     if (!(selector.type() instanceof Primitive type) || type.promoted() != Primitive.INT) {
-      throw scope.unsupported(path);
+      throw scope.refusal(
+          Code.UNSUPPORTED,
+          "Device code can switch only on an enum, an int or a narrower integer",
+          path);
     }
     return Exprs.convert(selector, Primitive.INT);
   }

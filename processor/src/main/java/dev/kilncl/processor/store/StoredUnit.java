@@ -19,8 +19,13 @@ public final class StoredUnit {
 
   private StoredUnit() {}
 
-  /** Where the unit of a top-level class is kept. No module hides what is under META-INF. */
+  /** Where the unit of a top-level class is kept. In a jar, javac sees only packages' folders. */
   public static String path(String className) {
+    return className.replace('.', '/') + ".ir";
+  }
+
+  /** Where the runtime finds the unit's head. No module hides what is under META-INF. */
+  public static String headPath(String className) {
     return "META-INF/kiln/" + className + ".ir";
   }
 
@@ -30,11 +35,17 @@ public final class StoredUnit {
         Codec.encode(function, part -> part instanceof Position || part instanceof Stmt.Line));
   }
 
-  public static String write(Unit unit) {
+  /** The version and the fingerprints, with which the file starts. */
+  public static String head(Unit unit) {
     StringBuilder out = new StringBuilder(HEADER + VERSION + "\n");
     unit.functions()
         .forEach(
             (id, f) -> out.append("fingerprint " + Words.escape(id) + " " + fingerprint(f) + "\n"));
+    return out.toString();
+  }
+
+  public static String write(Unit unit) {
+    StringBuilder out = new StringBuilder(head(unit));
     for (Function function : unit.functions().values()) {
       out.append("function " + Codec.encode(function, part -> false) + "\n");
       for (Problem problem : unit.problems().getOrDefault(function.id(), List.of())) {

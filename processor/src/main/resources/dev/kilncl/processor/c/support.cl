@@ -304,6 +304,43 @@ static inline bool kiln_multiply_overflows_long(long a, long b) {
   return kiln_multiply_high_long(a, b) != kiln_multiply_long(a, b) >> 63;
 }
 
+//@ kiln_unsigned_multiply_overflows_$T int long
+static inline bool kiln_unsigned_multiply_overflows_$T(u$T a, u$T b) { return mul_hi(a, b) != 0; }
+
+//@ kiln_integer_pow_$T int long
+static inline $T kiln_integer_pow_$T(u$T base, $T n) {
+  u$T power = 1;
+  for (; n > 0; n >>= 1, base *= base) {
+    power *= (n & 1) != 0 ? base : 1;
+  }
+  return ($T) power;
+}
+
+//@ kiln_pow_overflows_$T int long
+// Any base but 0, 1 and -1 overflows within as many steps as the type has bits.
+static inline bool kiln_pow_overflows_$T($T base, $T n) {
+  $T power = 1;
+  for (int step = 0; step < n && step <= $MASK; step++) {
+    if (kiln_multiply_overflows_$T(power, base)) {
+      return true;
+    }
+    power *= base;
+  }
+  return false;
+}
+
+//@ kiln_unsigned_pow_overflows_$T int long
+static inline bool kiln_unsigned_pow_overflows_$T(u$T base, $T n) {
+  u$T power = 1;
+  for (int step = 0; step < n && step <= $MASK; step++) {
+    if (mul_hi(power, base) != 0) {
+      return true;
+    }
+    power *= base;
+  }
+  return false;
+}
+
 //@ kiln_bit_count_$T int long
 static inline int kiln_bit_count_$T(u$T a) { return (int) popcount(a); }
 

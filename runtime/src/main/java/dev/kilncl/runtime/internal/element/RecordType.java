@@ -6,10 +6,10 @@ import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A record of primitives, enums and such records, laid out as a C struct. One for each class. */
@@ -32,6 +32,7 @@ public final class RecordType implements ReferenceType {
   private final int alignment;
   private final boolean holdsReferences;
   private volatile @Nullable RecordHandles handles;
+  private volatile @Nullable RawRecords raw;
 
   private RecordType(Class<?> javaType) {
     this.javaType = javaType;
@@ -171,21 +172,45 @@ public final class RecordType implements ReferenceType {
     return made;
   }
 
+  /** Uses the constructor where it keeps the values, since that is much faster. */
   private Object build(RecordHandles code, Cursor cursor) {
-    Object value;
     try {
-      value = (Object) code.load.invokeExact(cursor);
+      Object value = (Object) code.load.invokeExact(cursor);
+      if (holds(code, cursor, value)) {
+        return value;
+      }
     } catch (VirtualMachineError e) {
       throw e;
     } catch (Throwable e) {
-      throw new KilnException(objection("rejects", cursor), e);
+      if (Arrays.stream(leafBits(cursor)).allMatch(bits -> bits == 0)) {
+        throw new KilnException(
+            "The constructor of "
+                + javaType.getName()
+                + " rejects an element that is all zeros. Write each element before reading it.",
+            e);
+      }
     }
-    if (!holds(code, cursor, value)) {
-      throw new KilnException(
-          objection("changes", cursor)
-              + (code.readsFields ? "" : " Or an accessor changes them. " + code.access.cure()));
+    return buildRaw(cursor, 0);
+  }
+
+  private Object buildRaw(Cursor cursor, int base) {
+    Object[] values = new Object[components.size()];
+    for (int i = 0; i < values.length; i++) {
+      ValueType type = components.get(i).type();
+      int offset = base + components.get(i).offset();
+      values[i] =
+          type instanceof RecordType nested
+              ? nested.buildRaw(cursor, offset)
+              : type instanceof EnumType constants
+                  ? constants.constant((int) cursor.get(offset, type.bytes()))
+                  : ((ElementType) type).box(cursor.get(offset, type.bytes()));
     }
-    return value;
+    RawRecords maker = raw;
+    if (maker == null) {
+      maker = new RawRecords(javaType);
+      raw = maker;
+    }
+    return maker.make(values);
   }
 
   private boolean isComplete(Object value) {
@@ -222,21 +247,6 @@ public final class RecordType implements ReferenceType {
         nested.requireFaithfulAccessors(call(code.getters[i], value));
       }
     }
-  }
-
-  private String objection(String verb, Cursor cursor) {
-    long[] bits = leafBits(cursor);
-    StringJoiner values = new StringJoiner(", ", "(", ")");
-    for (int i = 0; i < bits.length; i++) {
-      values.add(String.valueOf(leaves.get(i).box(bits[i])));
-    }
-    return "The constructor of "
-        + javaType.getName()
-        + " "
-        + verb
-        + " the device's values "
-        + values
-        + ". A record that comes from a device is constructed again, so its constructor must accept those values and keep them.";
   }
 
   private long[] leafBits(Cursor cursor) {
