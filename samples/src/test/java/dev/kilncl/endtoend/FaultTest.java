@@ -100,6 +100,7 @@ class FaultTest {
   }
 
   @Kernel
+  @SuppressWarnings("kiln:race") // It is launched over one index.
   static void addQuotient(@Index int i, int at, int divisor, int[] out) {
     out[at] += 1 / divisor;
   }

@@ -17,11 +17,10 @@ class LocalArrayTest {
           case 0 -> a;
           case 1 -> b;
           case 2 -> own;
-          default -> own;
+          default -> PRIMES;
         };
     int[] target = i % 3 == 0 ? out : own;
     target[i % 3 == 0 ? i : 1] += 100;
-    chosen = i % 4 == 3 ? PRIMES : chosen;
     out[i] += sum(chosen) + 31 * chosen.length + sum(longer(own, b)) + sum(PRIMES);
     if (i < 4) {
       out[i] += chosen[at];
