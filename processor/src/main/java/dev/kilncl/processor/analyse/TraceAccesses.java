@@ -226,7 +226,11 @@ final class TraceAccesses {
     } else if (node instanceof Expr.Operation e) {
       List<Affine> operands = evaluate(e.operands(), frame);
       picksItems |=
-          (e.operator() == Operator.EQUAL || e.operator() == Operator.NOT_EQUAL)
+          (e.operator() == Operator.EQUAL
+                  || e.operator() == Operator.NOT_EQUAL
+                  || (e.operator().isComparison()
+                      && e.operands().stream()
+                          .anyMatch(o -> o instanceof Expr.Constant c && c.bits() <= 1)))
               && operands.stream().allMatch(Affine::isExact)
               && !operands.stream().allMatch(Affine::isUniform);
       Affine result = operate(e.operator(), operands);

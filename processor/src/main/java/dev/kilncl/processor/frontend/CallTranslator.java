@@ -83,6 +83,15 @@ final class CallTranslator {
       receiver = scope.expressions().child(select, qualifier);
     } else if (!isStatic) {
       receiver = scope.expressions().self();
+    } else if (qualifier != null
+        && scope.element(new TreePath(select, qualifier)) instanceof TypeElement named
+        && !named.equals(ElementNames.owner(method))
+        && !isOwn(named)) {
+      // The subclass could come to hide the method, and no fingerprint would show that.
+      throw scope.refusal(
+          Code.UNSUPPORTED,
+          "A static method is called through a subclass: write " + ElementNames.display(method),
+          path);
     }
     scope.type(path);
     if (receiver == null && LibraryMethods.find(method).isEmpty()) {
@@ -158,7 +167,7 @@ final class CallTranslator {
   String requireCode(Element member) {
     String name = ElementNames.display(member);
     TypeElement owner = ElementNames.owner(member);
-    boolean isOwn = ElementNames.topLevel(member).equals(ElementNames.topLevel(scope.owner()));
+    boolean isOwn = isOwn(member);
     if (LibraryMethods.isLibrary(owner)
         || (isOwn && !scope.unit().index().members().contains(member))) {
       throw scope.refusal(
@@ -168,6 +177,10 @@ final class CallTranslator {
           Code.FOREIGN_CALL, name + " is in another top-level class, without @DeviceCode", path);
     }
     return scope.unit().want(member);
+  }
+
+  private boolean isOwn(Element element) {
+    return ElementNames.topLevel(element).equals(ElementNames.topLevel(scope.owner()));
   }
 
   private List<Expr> convert(ExecutableElement method, List<Expr> given) {

@@ -16,6 +16,8 @@ import java.util.function.UnaryOperator;
  * @param functions by id, each after those that it calls, and so the kernel's last
  */
 public record Program(Map<String, Function> functions) {
+  private static final int SMALL_RECORD_BYTES = 64;
+
   /** Collects what {@code root} reaches in {@code candidates}. */
   public static Program reachableFrom(Function root, Map<String, Function> candidates) {
     Map<String, Function> functions = new LinkedHashMap<>();
@@ -58,8 +60,30 @@ public record Program(Map<String, Function> functions) {
     return inlined(node -> 1);
   }
 
-  /** The bytes of local arrays that a work-item has once every call is inlined, up to 2^31. */
+  /** The most stack that a work-item's arrays and large records take, up to 2^32. */
   public long privateBytes() {
+    return localArrayBytes() + inlined(Program::recordBytes);
+  }
+
+  /** Drivers keep small records in registers, but may give each large value memory of its own. */
+  private static long recordBytes(Node node) {
+    Type type =
+        node instanceof Stmt.Declare s
+            ? s.variable().type()
+            : node instanceof Expr e && !(e instanceof Expr.Field) ? e.type() : Primitive.VOID;
+    long passed =
+        node instanceof Expr.Call call
+            ? call.arguments().stream().mapToLong(a -> largeBytes(a.type())).sum()
+            : 0;
+    return (node instanceof Expr.Read ? 0 : largeBytes(type)) + passed;
+  }
+
+  private static long largeBytes(Type type) {
+    return type instanceof RecordType && type.bytes() > SMALL_RECORD_BYTES ? type.bytes() : 0;
+  }
+
+  /** The bytes of local arrays that a work-item has once every call is inlined, up to 2^31. */
+  public long localArrayBytes() {
     return inlined(node -> node instanceof Expr.NewArray array ? bytes(array.type()) : 0);
   }
 

@@ -28,7 +28,11 @@ public final class StampSource {
             .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
             .addField(
                 FieldSpec.builder(
-                        String.class, "SOURCE", Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
+                        String.class,
+                        "SOURCE_HASH",
+                        Modifier.PUBLIC,
+                        Modifier.STATIC,
+                        Modifier.FINAL)
                     .addJavadoc("A hash of the source file.\n")
                     .initializer("$S", sourceHash)
                     .build())

@@ -2,8 +2,10 @@ package dev.kilncl.processor.link;
 
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Refusal;
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Type;
 
 /** Refuses a specialised kernel that is more than every driver can build and run. */
 public final class Limits {
@@ -13,7 +15,12 @@ public final class Limits {
   private static final int MAX_INLINED_SIZE = 100_000;
 
   /** With small groups, this is safe on the stacks of a CPU driver's threads. */
-  private static final int MAX_PRIVATE_BYTES = 32 << 10;
+  private static final int MAX_LOCAL_ARRAY_BYTES = 32 << 10;
+
+  private static final int MAX_PRIVATE_BYTES = 256 << 10;
+
+  /** OpenCL promises 1024, and an entry has some arguments of its own. */
+  private static final int MAX_ARGUMENT_BYTES = 960;
 
   /** A group's 256 results must fit the 32 KiB of local memory that OpenCL promises. */
   private static final int MAX_RESULT_BYTES = 120;
@@ -27,9 +34,26 @@ public final class Limits {
         MAX_INLINED_SIZE,
         "operations once its calls are expanded");
     require(
-        kernel, kernel.total(Program::privateBytes), MAX_PRIVATE_BYTES, "bytes of local arrays");
+        kernel,
+        kernel.total(Program::localArrayBytes),
+        MAX_LOCAL_ARRAY_BYTES,
+        "bytes of local arrays");
+    require(
+        kernel, kernel.total(Program::privateBytes), MAX_PRIVATE_BYTES, "bytes of large records");
+    require(
+        kernel,
+        kernel.arguments().stream().mapToLong(Limits::argumentBytes).sum(),
+        MAX_ARGUMENT_BYTES,
+        "bytes of arguments");
     require(kernel, kernel.total(Program::tableBytes), MAX_TABLE_BYTES, "bytes of tables");
     require(kernel, kernel.declaration().result().bytes(), MAX_RESULT_BYTES, "bytes in its result");
+  }
+
+  /** An array takes a pointer, an offset, its lengths, and perhaps a pointer to its flags. */
+  private static long argumentBytes(Type type) {
+    return type instanceof ArrayType array
+        ? 12 + 4L * array.depth() + (array.isTracked() ? 8 : 0)
+        : type.bytes();
   }
 
   private static void require(LinkedKernel kernel, long amount, int limit, String what) {

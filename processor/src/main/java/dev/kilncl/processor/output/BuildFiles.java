@@ -25,6 +25,13 @@ import javax.tools.StandardLocation;
 
 /** The files that the processor writes into javac's output, and reads from its libraries. */
 public final class BuildFiles {
+  private static final List<StandardLocation> LIBRARIES =
+      List.of(
+          StandardLocation.MODULE_PATH,
+          StandardLocation.CLASS_PATH,
+          StandardLocation.PATCH_MODULE_PATH,
+          StandardLocation.CLASS_OUTPUT);
+
   private final Filer filer;
   private final Elements elements;
 
@@ -44,7 +51,8 @@ public final class BuildFiles {
 
   /** Writes a resource of the module of {@code origin}, by its path from that module's root. */
   public void write(TypeElement origin, String path, String ascii) throws IOException {
-    FileObject file = filer.createResource(StandardLocation.CLASS_OUTPUT, module(origin), path);
+    FileObject file =
+        open(origin, module -> filer.createResource(StandardLocation.CLASS_OUTPUT, module, path));
     try (OutputStream out = file.openOutputStream()) {
       out.write(ascii.getBytes(StandardCharsets.US_ASCII));
     }
@@ -53,7 +61,9 @@ public final class BuildFiles {
   public void delete(TypeElement origin, String path) throws IOException {
     URI uri;
     try {
-      uri = filer.getResource(StandardLocation.CLASS_OUTPUT, module(origin), path).toUri();
+      uri =
+          open(origin, module -> filer.getResource(StandardLocation.CLASS_OUTPUT, module, path))
+              .toUri();
     } catch (FileNotFoundException | NoSuchFileException | FilerException absentOrJustWritten) {
       return;
     }
@@ -70,16 +80,10 @@ public final class BuildFiles {
 
   /** Finds the stored unit of a class that this compilation does not compile. */
   public Optional<Unit> findUnit(String className) throws IOException {
+    String path = StoredUnit.path(className);
     for (TypeElement type : elements.getAllTypeElements(className)) {
-      String module = module(type);
-      for (StandardLocation place :
-          List.of(
-              StandardLocation.MODULE_PATH,
-              StandardLocation.CLASS_PATH,
-              StandardLocation.PATCH_MODULE_PATH,
-              StandardLocation.CLASS_OUTPUT)) {
-        Optional<String> text =
-            read(place, place.isModuleOrientedLocation() ? module : "", className);
+      for (StandardLocation place : LIBRARIES) {
+        Optional<String> text = read(type, module -> filer.getResource(place, module, path));
         if (text.isPresent()) {
           return Optional.of(StoredUnit.read(text.get()));
         }
@@ -88,13 +92,25 @@ public final class BuildFiles {
     return Optional.empty();
   }
 
-  private Optional<String> read(StandardLocation place, String module, String className) {
-    try (InputStream in =
-        filer.getResource(place, module, StoredUnit.path(className)).openInputStream()) {
+  private Optional<String> read(TypeElement type, Opening opening) {
+    try (InputStream in = open(type, opening).openInputStream()) {
       return Optional.of(new String(in.readAllBytes(), StandardCharsets.US_ASCII));
     } catch (IOException | RuntimeException notThere) {
       // javac has several ways to say that a location is not in use.
       return Optional.empty();
+    }
+  }
+
+  private interface Opening {
+    FileObject in(String module) throws IOException;
+  }
+
+  /** The Filer needs a module's name where a location holds several, and refuses it elsewhere. */
+  private FileObject open(TypeElement type, Opening opening) throws IOException {
+    try {
+      return opening.in(module(type));
+    } catch (FilerException singleModule) {
+      return opening.in("");
     }
   }
 
