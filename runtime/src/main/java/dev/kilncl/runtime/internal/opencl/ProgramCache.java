@@ -60,6 +60,10 @@ final class ProgramCache {
         new StringBuilder("-cl-std=CL1.2 -w -DKILN_PROGRAM=").append(program.number());
     if (device.kind() == DeviceInfo.Kind.CPU) {
       options.append(" -DKILN_CPU");
+      // Release 2026 reorders sums and drops the sign of zero although nothing allows it to.
+      if (device.platform().startsWith("Intel")) {
+        options.append(" -DKILN_STRICT_FP");
+      }
     }
     for (int i = 0; i < assertions.size(); i++) {
       options.append(" -DKILN_ASSERTS_").append(i).append(assertions.get(i) ? "=1" : "=0");
