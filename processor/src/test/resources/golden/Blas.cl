@@ -4,8 +4,8 @@
 
 typedef struct { global float *data; int length; } kiln_floats;
 
-// What a work-item has thrown: the number of a site in the descriptor, or 0, and the details.
-typedef struct { int site; int first; int second; } kiln_fault;
+// Where a work-item prints, and what it has thrown: a site in the descriptor, or 0, and details.
+typedef struct { global int *output; int site; int first; int second; } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -28,7 +28,7 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
   }
 }
 
-typedef struct { uint start; uint end; uint step; } kiln_run;
+typedef struct { int start; int end; int step; } kiln_run;
 
 // This work-item's share of an axis. A CPU wants one stretch, a GPU neighbours side by side.
 static inline kiln_run kiln_my_run(uint count, uint width) {
@@ -47,12 +47,12 @@ static inline uint kiln_item_in_group(void) {
   return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
 }
 
-static inline uint kiln_group_size(void) {
-  return get_local_size(0) * get_local_size(1) * get_local_size(2);
-}
-
 static inline uint kiln_group(void) {
   return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
+}
+
+static inline uint kiln_group_size(void) {
+  return get_local_size(0) * get_local_size(1) * get_local_size(2);
 }
 
 // demo.Blas.saxpy(Blas.java:9)
@@ -159,8 +159,8 @@ kernel void dot_fast(
   float share_3 = -0.0f;
   float share_4 = -0.0f;
   kiln_run run = kiln_my_run(i_count, 4);
-  uint i_at = run.start;
-  for (; i_at + 4 <= run.end; i_at += run.step) {
+  int i_at = run.start;
+  for (; i_at <= run.end - 4; i_at += run.step) {
     share = Reduction_SUM_float(share, Blas_dot((i_first & -4) + (int) i_at, x, y));
     share_2 = Reduction_SUM_float(share_2, Blas_dot((i_first & -4) + (int) i_at + 1, x, y));
     share_3 = Reduction_SUM_float(share_3, Blas_dot((i_first & -4) + (int) i_at + 2, x, y));
@@ -169,8 +169,8 @@ kernel void dot_fast(
   for (; i_at < run.end; i_at++) {
     share = Reduction_SUM_float(share, Blas_dot((i_first & -4) + (int) i_at, x, y));
   }
-  local float tree[256];
   uint item = kiln_item_in_group();
+  local float tree[256];
   tree[item] = Reduction_SUM_float(Reduction_SUM_float(share, share_2), Reduction_SUM_float(share_3, share_4));
   for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -219,8 +219,8 @@ kernel void dot_checked(
   float share_3 = -0.0f;
   float share_4 = -0.0f;
   kiln_run run = kiln_my_run(i_count, 4);
-  uint i_at = run.start;
-  for (; i_at + 4 <= run.end; i_at += run.step) {
+  int i_at = run.start;
+  for (; i_at <= run.end - 4; i_at += run.step) {
     share = Reduction_SUM_float(share, Blas_dot_2((i_first & -4) + (int) i_at, x, y, &fault));
     if (fault.site) {
       kiln_report(faults, slot, fault, (i_first & -4) + (int) i_at, 0, 0);
@@ -250,8 +250,8 @@ kernel void dot_checked(
     }
   }
   done:;
-  local float tree[256];
   uint item = kiln_item_in_group();
+  local float tree[256];
   tree[item] = Reduction_SUM_float(Reduction_SUM_float(share, share_2), Reduction_SUM_float(share_3, share_4));
   for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);

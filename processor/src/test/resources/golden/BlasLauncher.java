@@ -8,12 +8,13 @@ import dev.kilncl.runtime.launch.KernelClass;
 import dev.kilncl.runtime.launch.Launch;
 import dev.kilncl.runtime.launch.Launchpad;
 import java.io.InputStream;
-import java.lang.AssertionError;
+import java.lang.Error;
 import java.lang.IndexOutOfBoundsException;
 import java.lang.Override;
 import java.lang.RuntimeException;
 import java.lang.String;
 import java.lang.SuppressWarnings;
+import java.lang.invoke.MethodHandles;
 
 /**
  * Launches the kernels of {@code Blas}. Threads may share a launcher.
@@ -105,6 +106,11 @@ public final class BlasLauncher {
     }
 
     @Override
+    protected MethodHandles.Lookup lookup() {
+      return MethodHandles.lookup();
+    }
+
+    @Override
     protected void runOnJvm(int kernel, JvmWork work) {
       switch (kernel) {
         case 0 -> run0(work);
@@ -124,7 +130,7 @@ public final class BlasLauncher {
           for (; i < end; i++) {
             Blas.saxpy(i, a, x, y);
           }
-        } catch (RuntimeException | AssertionError fault) {
+        } catch (RuntimeException | Error fault) {
           work.fail(fault, i);
         }
       }
@@ -142,7 +148,7 @@ public final class BlasLauncher {
             result = (float) (result + Blas.dot(i, x, y));
           }
           work.result(result);
-        } catch (RuntimeException | AssertionError fault) {
+        } catch (RuntimeException | Error fault) {
           work.fail(fault, i);
         }
       }

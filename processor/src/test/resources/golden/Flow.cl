@@ -8,7 +8,7 @@
 
 #pragma OPENCL FP_CONTRACT OFF
 
-typedef struct { global char *data; int length; } kiln_bytes;
+typedef struct { global char *data; int length; } kiln_chars;
 
 static inline long kiln_shift_right_unsigned_long(long a, int n) { return (long) ((ulong) a >> (n & 63)); }
 
@@ -23,8 +23,8 @@ static inline int kiln_divide_int(int a, int b) { return b == -1 ? kiln_negate_i
 
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) a + (uint) b); }
 
-// What a work-item has thrown: the number of a site in the descriptor, or 0, and the details.
-typedef struct { int site; int first; int second; } kiln_fault;
+// Where a work-item prints, and what it has thrown: a site in the descriptor, or 0, and details.
+typedef struct { global int *output; int site; int first; int second; } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -48,7 +48,7 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 }
 
 // demo.Flow.steps(Flow.java:11)
-static inline void Flow_steps(int i, int divisor, kiln_bytes out) {
+static inline void Flow_steps(int i, int divisor, kiln_chars out) {
   // Flow.java:12
   long value = (long) i;
   // Flow.java:13
@@ -91,7 +91,7 @@ kernel void steps_fast(
     int divisor,
     global char *restrict out_buffer,
     int out_offset) {
-  kiln_bytes out = {out_buffer + out_offset, 0};
+  kiln_chars out = {out_buffer + out_offset, 0};
   uint i_at = get_global_id(0);
   if (i_at >= i_count) {
     return;
@@ -100,7 +100,7 @@ kernel void steps_fast(
 }
 
 // demo.Flow.steps(Flow.java:11)
-static inline void Flow_steps_2(int i, int divisor, kiln_bytes out, kiln_fault *fault) {
+static inline void Flow_steps_2(int i, int divisor, kiln_chars out, kiln_fault *fault) {
   // Flow.java:12
   long value = (long) i;
   // Flow.java:13
@@ -154,7 +154,7 @@ kernel void steps_checked(
     int out_length,
     global int *faults,
     int slot) {
-  kiln_bytes out = {out_buffer + out_offset, out_length};
+  kiln_chars out = {out_buffer + out_offset, out_length};
   kiln_fault fault = {0};
   uint i_at = get_global_id(0);
   if (i_at >= i_count) {

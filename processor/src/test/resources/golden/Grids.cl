@@ -14,8 +14,8 @@ static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) a * (ui
 
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) a + (uint) b); }
 
-// What a work-item has thrown: the number of a site in the descriptor, or 0, and the details.
-typedef struct { int site; int first; int second; } kiln_fault;
+// Where a work-item prints, and what it has thrown: a site in the descriptor, or 0, and details.
+typedef struct { global int *output; int site; int first; int second; } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -161,8 +161,8 @@ kernel void matmul_checked(
 
 typedef struct { global double *data; int length; } kiln_doubles;
 
-// What a work-item has thrown: the number of a site in the descriptor, or 0, and the details.
-typedef struct { int site; int first; int second; } kiln_fault;
+// Where a work-item prints, and what it has thrown: a site in the descriptor, or 0, and details.
+typedef struct { global int *output; int site; int first; int second; } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;

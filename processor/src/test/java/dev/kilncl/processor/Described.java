@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import dev.kilncl.runtime.internal.descriptor.DescriptorParser;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Terms;
+import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import java.util.List;
 
@@ -13,7 +14,8 @@ record Described(KernelSpec spec) {
   /** Compiles a class that has these members, of which the first kernel is described. */
   static Described kernel(String members) {
     String text = Snippets.resource(Snippets.compile("class K { " + members + " }"), "K.kiln");
-    return new Described(DescriptorParser.parse("K.kiln", text).kernels().get(0));
+    UserClasses classes = new UserClasses("demo.K", Described.class.getClassLoader());
+    return new Described(DescriptorParser.parse("K.kiln", text, classes).kernels().get(0));
   }
 
   /** A launch on separate, aligned arrays, given each parameter's extent, value or length. */
@@ -52,6 +54,16 @@ record Described(KernelSpec spec) {
     @Override
     public long value(int parameter) {
       return values[parameter];
+    }
+
+    @Override
+    public long field(int parameter, int leaf) {
+      throw new AssertionError("these launches take no records");
+    }
+
+    @Override
+    public int inner(int parameter, int level) {
+      throw new AssertionError("these launches take no nested arrays");
     }
 
     @Override

@@ -18,7 +18,7 @@ final class GoldenTest {
   private static final String SWITCH = "golden.update";
 
   @ParameterizedTest
-  @ValueSource(strings = {"Blas", "Grids", "Flow"})
+  @ValueSource(strings = {"Blas", "Grids", "Flow", "Values"})
   void sourceAndDescriptor(String name) throws IOException {
     Compilation compilation = compile(name);
 

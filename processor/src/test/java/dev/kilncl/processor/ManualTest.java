@@ -42,11 +42,11 @@ final class ManualTest {
         .inOrder();
   }
 
-  /** Source alone cannot provoke the excluded codes: see {@link EnvironmentErrorTest}. */
+  /** One source cannot provoke the excluded codes. Tests on real folders do. */
   @ParameterizedTest
   @EnumSource(
       mode = EnumSource.Mode.EXCLUDE,
-      names = {"INTERNAL", "COMPILER", "OUTPUT", "NO_RUNTIME"})
+      names = {"INTERNAL", "COMPILER", "OUTPUT", "NO_RUNTIME", "LIBRARY"})
   void exampleGivesItsCodeAtItsLine(Code code) throws IOException {
     List<String> examples =
         sections().stream()
@@ -56,7 +56,12 @@ final class ManualTest {
 
     assertThat(examples).isNotEmpty();
     for (String example : examples) {
-      Snippets.assertMarkedErrors(example.replace("// error\n", "// " + code.id() + "\n"));
+      String mark = "// " + code.id() + "\n";
+      if (code.isWarning()) {
+        Snippets.assertMarkedWarnings(example.replace("// warning\n", mark));
+      } else {
+        Snippets.assertMarkedErrors(example.replace("// error\n", mark));
+      }
     }
   }
 

@@ -68,12 +68,13 @@ final class OtherJdkTest {
       each.write("demo/App.java", Sources.SELF_LAUNCHING);
       each.write("demo/Grids.java", GoldenTest.input("Grids"));
       each.write("demo/Flow.java", GoldenTest.input("Flow"));
+      each.write("demo/Values.java", GoldenTest.input("Values"));
     }
     reference.compile().assertClean();
 
     assertThat(project.compileWith(jdk)).isEqualTo(new Command.Result(0, ""));
 
-    assertThat(kernelFiles(project)).hasSize(6);
+    assertThat(kernelFiles(project)).hasSize(8);
     assertThat(kernelFiles(project)).isEqualTo(kernelFiles(reference));
     assertThat(project.run(jdk, "demo.App")).isEqualTo(Sources.SELF_LAUNCHING_PRINTS);
   }

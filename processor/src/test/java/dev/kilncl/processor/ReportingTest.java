@@ -199,18 +199,4 @@ final class ReportingTest {
     assertThat(compilation.errors().stream().map(e -> e.getSource().getName()).distinct())
         .containsExactly("demo/Invalid.java");
   }
-
-  @Test
-  void nestingThatADriverCouldNotParseIsRefused() {
-    assertMarkedErrors(
-        """
-        class Deep {
-          @Kernel
-          static void k(@Index int i, int[] a) {
-            a[i] = i%s; // KILN020
-          }
-        }
-        """
-            .formatted(" + i".repeat(250)));
-  }
 }

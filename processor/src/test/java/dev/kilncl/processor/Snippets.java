@@ -25,7 +25,7 @@ final class Snippets {
   /** Without a line break, so that a snippet's lines keep their numbers. */
   private static final String HEADER = "package demo; import dev.kilncl.kernel.*; ";
 
-  private static final Pattern FIRST_CLASS = Pattern.compile("(?:class|interface|enum) (\\w+)");
+  private static final Pattern FIRST_CLASS = Pattern.compile("(?:class|interface|enum|record) (\\w+)");
   private static final Pattern MARK = Pattern.compile("// (KILN\\d{3}|javac)$");
   private static final Pattern CODE = Pattern.compile("\\[(KILN\\d{3})] ");
 
@@ -50,6 +50,21 @@ final class Snippets {
 
   /** Asserts that the errors are exactly those marked {@code // KILN012} or {@code // javac}. */
   static Compilation assertMarkedErrors(String snippet) {
+    Compilation compilation = compile(snippet);
+    assertMarked(snippet, compilation.errors());
+    assertThat(compilation).failed();
+    return compilation;
+  }
+
+  /** Asserts that a snippet compiles, with exactly the marked warnings. */
+  static Compilation assertMarkedWarnings(String snippet) {
+    Compilation compilation = compile(snippet);
+    assertThat(compilation).succeeded();
+    assertMarked(snippet, compilation.warnings());
+    return compilation;
+  }
+
+  private static void assertMarked(String snippet, List<? extends Diagnostic<?>> reported) {
     List<String> marked = new ArrayList<>();
     List<String> lines = snippet.lines().toList();
     for (int i = 0; i < lines.size(); i++) {
@@ -59,12 +74,9 @@ final class Snippets {
       }
     }
     assertWithMessage("marked lines").that(marked).isNotEmpty();
-    Compilation compilation = compile(snippet);
-    assertWithMessage("%s", compilation.errors())
-        .that(compilation.errors().stream().map(e -> code(e) + " at line " + e.getLineNumber()))
+    assertWithMessage("%s", reported)
+        .that(reported.stream().map(d -> code(d) + " at line " + d.getLineNumber()))
         .containsExactlyElementsIn(marked);
-    assertThat(compilation).failed();
-    return compilation;
   }
 
   /** The code of one of Kiln's diagnostics, or "javac". */
