@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The parent's handle on a {@link Worker}. */
@@ -24,6 +25,9 @@ final class Child implements AutoCloseable {
 
   private static final int EXIT_SECONDS = 10;
   private static final int MAX_OUTPUT = 4000;
+
+  /** Oclgrind's compiler prints this whatever the build options say. */
+  private static final Pattern WARNINGS = Pattern.compile("\\d+ warnings? generated\\.");
 
   /** Queued when the process's output ends. No line is equal to it. */
   private static final String END = "\n";
@@ -130,7 +134,7 @@ final class Child implements AutoCloseable {
         String[] words = line.split(" ", -1);
         String text = new String(Base64.getDecoder().decode(words[2]), StandardCharsets.UTF_8);
         return new Message(Worker.Answer.valueOf(words[1]), text);
-      } else if (output.length() < MAX_OUTPUT) {
+      } else if (output.length() < MAX_OUTPUT && !WARNINGS.matcher(line).matches()) {
         output.append(line).append('\n');
       }
     }

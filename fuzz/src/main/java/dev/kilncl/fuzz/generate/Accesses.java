@@ -66,7 +66,7 @@ final class Accesses {
     String condition = Guards.condition(s, 0);
     String other = value(s, array, candidates);
     // A table that a method returns has escaped.
-    return Draft.WIDE && array.use() != Use.READABLE && s.dice.percent(25)
+    return array.use() != Use.READABLE && s.dice.percent(25)
         ? Generics.choose(s, condition, array.name(), other)
         : Text.ternary(condition, array.name(), other);
   }

@@ -11,9 +11,8 @@ final class ArrayVariables {
 
   static String declare(Scope s) {
     return s.dice
-        .either(Draft.WIDE ? 4 : 0, () -> local(s))
-        .orIf(Draft.WIDE, 2, () -> table(s))
-        .or(1, () -> "")
+        .either(4, () -> local(s))
+        .or(2, () -> table(s))
         .orAny(s.find(Variable::isArray), 5, array -> alias(s, array))
         .roll();
   }
@@ -44,8 +43,10 @@ final class ArrayVariables {
     if (element instanceof Primitive && dice.percent(55)) {
       value = "new " + element.source() + "[" + dice.pick(1, 2, 3, 4, 4, 7, 8, 16, 33, 200) + "]";
     } else {
+      // javac refuses a bare initialiser inside a switch expression that gives a var its type.
+      boolean inExpression = !s.mayReturn;
       value =
-          (dice.percent(30) ? "new " + element.source() + "[] " : "")
+          (inExpression || dice.percent(30) ? "new " + element.source() + "[] " : "")
               + initialiser(dice.between(1, 4), () -> Expressions.of(s, element, 1));
     }
     Variable array = s.add(Variable.fresh(s, new Type.ArrayOf(element), Use.PRIVATE, 20));

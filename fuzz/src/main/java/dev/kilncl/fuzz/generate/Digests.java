@@ -31,12 +31,8 @@ final class Digests {
     }
     return switch ((Primitive) type) {
       case BOOLEAN -> Text.ternary(value, "1", "2");
-      case FLOAT ->
-          Draft.WIDE ? Text.call("Float.floatToIntBits", value) : Text.cast(Primitive.INT, value);
-      case DOUBLE ->
-          Draft.WIDE
-              ? Text.call("Double.doubleToLongBits", value)
-              : Text.cast(Primitive.LONG, value);
+      case FLOAT -> Text.call("Float.floatToIntBits", value);
+      case DOUBLE -> Text.call("Double.doubleToLongBits", value);
       default -> value;
     };
   }

@@ -7,8 +7,6 @@ import java.util.Map;
 
 /** What has been decided and declared so far for one kernel. */
 final class Draft {
-  static final boolean WIDE = System.getenv("FUZZ_WIDE") != null;
-
   final Dice dice;
   final Names names;
 

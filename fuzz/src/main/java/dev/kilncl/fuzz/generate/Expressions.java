@@ -88,6 +88,7 @@ final class Expressions {
   private static String arithmetic(Scope s, Primitive type, int d) {
     Dice dice = s.dice;
     Dice.Choice choice = dice.either(4, () -> Text.cast(type, of(s, Primitive.numeric(dice), d)));
+    choice.or(type == Primitive.FLOAT ? 2 : 1, () -> throughDouble(s, type, d));
     if (!type.isPromoted()) {
       return choice.roll();
     }
@@ -112,14 +113,13 @@ final class Expressions {
                     dice.pick("<<", ">>", ">>>"),
                     of(s, Primitive.integral(dice), d)))
         .orIf(type == Primitive.INT, 2, () -> Indices.of(s, d))
-        .orIf(
-            type == Primitive.FLOAT,
-            1,
-            () -> {
-              String method = "Math." + dice.pick("sqrt", "sqrt", "floor", "ceil", "rint");
-              return Text.cast(type, Text.call(method, of(s, type, d)));
-            })
         .roll();
+  }
+
+  /** Kiln leaves out the detour through {@code double} where it cannot change the result. */
+  private static String throughDouble(Scope s, Primitive type, int depth) {
+    String method = "Math." + s.dice.pick("sqrt", "sqrt", "floor", "ceil", "rint");
+    return Text.cast(type, Text.call(method, of(s, Primitive.FLOAT, depth)));
   }
 
   /** Applies an operator to operands of which one may need promotion. */

@@ -43,10 +43,7 @@ final class Guards {
         .or(1, () -> Text.binary(low, "&&", Text.binary(subject, "!=", length)))
         .or(1, () -> Text.binary(low, "||", high))
         .orIf(Helpers.mayCall(s), 2, () -> Helpers.inRange(s, value, length))
-        .orIf(
-            Draft.WIDE,
-            1,
-            () -> Text.binary(Text.call("Integer.compareUnsigned", value, limit), "<", "0"))
+        .or(1, () -> Text.binary(Text.call("Integer.compareUnsigned", value, limit), "<", "0"))
         .roll();
   }
 

@@ -111,7 +111,7 @@ final class Helpers {
         Variable like = dice.pick(arrays);
         Use use = like.use() != Use.SHARED && dice.percent(25) ? Use.READABLE : like.use();
         inner.add(Variable.fresh(s, like.type(), use, 15));
-      } else if (Draft.WIDE && dice.percent(25)) {
+      } else if (dice.percent(25)) {
         inner.add(Variable.fresh(s, Lambdas.type(s), Use.VALUE, 0));
       } else {
         Type type = dice.percent(40) ? Primitive.INT : DataTypes.any(s);
@@ -133,7 +133,7 @@ final class Helpers {
     String name = owner == null ? s.draft.names.helper() : s.draft.names.local();
     Helper helper = new Helper(owner, name, parameters, own, result, s.loopDepth);
     declare(s, helper, body(inner));
-    if (Draft.WIDE && dice.percent(30)) {
+    if (dice.percent(30)) {
       overload(s, helper);
     }
     return helper;

@@ -29,7 +29,7 @@ final class Indices {
         .or(2, () -> throughLong(s, d))
         .or(2, () -> wrap(s, of(s, d)))
         .or(2, () -> s.draft.spend() ? elaborate(s, d) : leaf(s))
-        .orIf(Draft.WIDE, 2, () -> library(s, of(s, d)))
+        .or(2, () -> library(s, of(s, d)))
         .orAny(
             s.find(v -> v.isIndex() && v.isMutable()),
             2,

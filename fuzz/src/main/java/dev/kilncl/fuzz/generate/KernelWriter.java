@@ -37,7 +37,7 @@ final class KernelWriter {
   }
 
   RandomKernel write() {
-    if (Draft.WIDE && dice.percent(style == Style.GENERAL ? 45 : 15)) {
+    if (dice.percent(style == Style.GENERAL ? 45 : 15)) {
       declareTypes();
     }
     String annotation = "";
@@ -108,22 +108,17 @@ final class KernelWriter {
   }
 
   private void addInputs() {
-    Type element = elementType();
+    Type element = DataTypes.any(s);
     int count = style == Style.PROBE ? dice.pick(1, 1, 2) : dice.pick(0, 1, 1, 2, 2, 3);
     for (; count > 0; count--) {
-      element = dice.percent(50) ? element : elementType();
+      element = dice.percent(50) ? element : DataTypes.any(s);
       Type type = arrayOf(element, mayNest() ? dice.pick(2, 2, 3) : 1);
       s.add(declare(Variable.fresh(s, type, Use.INPUT, 15), Role.INPUT, 0));
     }
   }
 
-  private Type elementType() {
-    Type type = DataTypes.any(s);
-    return type instanceof Type.EnumType ? Primitive.INT : type;
-  }
-
   private boolean mayNest() {
-    return Draft.WIDE && !draft.large && dice.percent(12);
+    return !draft.large && dice.percent(8);
   }
 
   private static Type arrayOf(Type element, int rank) {
@@ -166,7 +161,7 @@ final class KernelWriter {
 
   private void addOutputs(Region region) {
     s.region = region;
-    Type element = dice.percent(50) ? Primitive.LONG : elementType();
+    Type element = dice.percent(50) ? Primitive.LONG : DataTypes.any(s);
     for (int count = s.result == null ? dice.pick(1, 1, 2) : dice.pick(0, 0, 1);
         count > 0;
         count--) {
@@ -174,7 +169,7 @@ final class KernelWriter {
       Variable array =
           declare(Variable.fresh(s, arrayOf(element, rank), Use.SHARED, 0), Role.OUTPUT, 0);
       outputs.add(s.add(rank == 1 ? array : ownPart(array, rank, region)));
-      element = dice.percent(60) ? element : elementType();
+      element = dice.percent(60) ? element : DataTypes.any(s);
     }
   }
 
@@ -247,7 +242,7 @@ final class KernelWriter {
     Type element = Primitive.any(dice);
     int count = dice.between(2, 3);
     for (int i = 0; i < count; i++) {
-      element = dice.percent(65) ? element : elementType();
+      element = dice.percent(65) ? element : DataTypes.any(s);
       Variable array =
           declare(Variable.fresh(s, arrayOf(element, 1), Use.SHARED, 0), Role.OUTPUT, 0);
       Binding binding = i == 0 || dice.percent(30) ? Binding.MUTABLE : Binding.FIXED;

@@ -47,6 +47,16 @@ final class Library {
       I J Long.bitCount Long.numberOfLeadingZeros Long.numberOfTrailingZeros
       I j Math.toIntExact
       I JJ Long.compareUnsigned
+      I J Long.hashCode
+      I F Float.hashCode
+      I D Double.hashCode
+      I BB Byte.compare
+      I SS Short.compare
+      I CC Character.compare
+      I B Byte.toUnsignedInt
+      I S Short.toUnsignedInt
+      J B Byte.toUnsignedLong
+      J S Short.toUnsignedLong
       I F Float.floatToIntBits Math.getExponent
       I f Float.floatToRawIntBits
       I D Math.getExponent
@@ -74,8 +84,7 @@ final class Library {
 
   private record Method(Primitive result, String name, String parameters) {}
 
-  private static final List<Method> ALL =
-      METHODS.lines().limit(Draft.WIDE ? 999 : 24).flatMap(Library::parse).toList();
+  private static final List<Method> ALL = METHODS.lines().flatMap(Library::parse).toList();
 
   private Library() {}
 
@@ -92,7 +101,8 @@ final class Library {
   static List<String> references(Type.FunctionType type) {
     return ALL.stream()
         .filter(m -> m.result() == type.result() && !m.name().endsWith("Exact"))
-        .filter(m -> m.parameters().matches("[A-Z]+"))
+        // Long::hashCode could also mean the instance method.
+        .filter(m -> m.parameters().matches("[A-Z]+") && !m.name().endsWith("hashCode"))
         .filter(
             m -> m.parameters().chars().mapToObj(Library::type).toList().equals(type.parameters()))
         .map(m -> m.name().replace(".", "::"))
@@ -128,6 +138,9 @@ final class Library {
 
   private static Primitive type(int letter) {
     return switch (letter) {
+      case 'B' -> Primitive.BYTE;
+      case 'S' -> Primitive.SHORT;
+      case 'C' -> Primitive.CHAR;
       case 'I', 'i', 'n' -> Primitive.INT;
       case 'J', 'j', 'm' -> Primitive.LONG;
       case 'F', 'f' -> Primitive.FLOAT;

@@ -221,7 +221,7 @@ final class Loops {
 
   private String body(Scope inner, Variable counter) {
     if (array == null) {
-      return Statements.body(inner, depth) + Statements.absorb(inner, counter);
+      return jump(inner) + Statements.body(inner, depth) + Statements.absorb(inner, counter);
     }
     String k = counter.asInt();
     String index =
@@ -233,12 +233,21 @@ final class Loops {
             .roll();
     Scope.Hint hint = new Scope.Hint(array, index);
     inner.hints.add(hint);
+    String jump = jump(inner);
     String rest =
         dice.either(5, () -> "")
             .or(2, () -> Statements.probe(inner, depth))
             .or(4, () -> Statements.body(inner, depth))
+            .orIf(
+                inner.loopDepth < Scope.MAX_LOOP_DEPTH && depth > 0, 2, () -> any(inner, depth - 1))
             .roll();
-    return rest + Statements.use(inner, hint);
+    return jump + rest + Statements.use(inner, hint);
+  }
+
+  private String jump(Scope inner) {
+    return dice.percent(30)
+        ? Text.when(Guards.condition(inner, 0), Text.statement(dice.pick(inner.jumps)))
+        : "";
   }
 
   private String whileOrDo(String test, String body) {

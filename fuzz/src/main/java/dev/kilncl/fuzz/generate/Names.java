@@ -23,7 +23,7 @@ final class Names {
   Names(Dice dice, long seed) {
     this.dice = dice;
     this.seed = seed;
-    if (Draft.WIDE && dice.percent(25)) {
+    if (dice.percent(25)) {
       awkward.addAll(dice.shuffled(List.of(AWKWARD.split(" ", -1))));
     }
   }

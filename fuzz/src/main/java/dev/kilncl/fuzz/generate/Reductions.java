@@ -16,16 +16,15 @@ final class Reductions {
     Type type;
     String value;
     String annotation = "(combine = \"" + method + "\")";
-    if (Draft.WIDE && dice.percent(25)) {
+    if (dice.percent(25)) {
       type = foldableRecord(s, true);
       value = fold(dice, type, "a", "b");
     } else {
       Primitive primitive = Primitive.any(dice);
-      boolean builtIn = !Draft.WIDE || dice.percent(75);
       type = primitive;
       String operation = operation(dice, primitive);
       value = apply(operation, primitive, "a", "b");
-      annotation = builtIn ? "(reduce = Reduction." + operation + ")" : annotation;
+      annotation = dice.percent(75) ? "(reduce = Reduction." + operation + ")" : annotation;
     }
     String t = type.source();
     s.draft.declare(

@@ -78,8 +78,7 @@ final class Statements {
   /** Returns a statement that does not complete normally, if one is legal here. */
   static String leave(Scope s) {
     return s.dice
-        .either(Draft.WIDE ? 1 : 0, () -> raise(s.dice))
-        .orIf(!Draft.WIDE, 1, () -> "")
+        .either(1, () -> raise(s.dice))
         .orAny(s.jumps, 12, Text::statement)
         .orIf(s.mayReturn, 6, () -> giveBack(s))
         .roll();
@@ -115,8 +114,8 @@ final class Statements {
         .orAny(Assignments.targets(s), 9, v -> Text.statement(Assignments.to(s, v, 3)))
         .orAny(s.find(v -> v.isArray() && v.isMutable()), 3, v -> ArrayVariables.reassign(s, v))
         .orIf(Helpers.mayCall(s), 1, () -> Text.statement(Helpers.call(s, null, 1)))
-        .orIf(Draft.WIDE && Helpers.mayCall(s), 1, () -> Lambdas.declare(s))
-        .orIf(Draft.WIDE, 1, () -> assertion(s))
+        .orIf(Helpers.mayCall(s), 1, () -> Lambdas.declare(s))
+        .or(1, () -> assertion(s))
         .orIf(nests, 2, () -> Text.when(condition(s), body(s, d)))
         .orIf(nests, 2, () -> Text.when(condition(s), body(s, d), body(s, d)))
         .orIf(nests && s.loopDepth < Scope.MAX_LOOP_DEPTH, 4, () -> Loops.any(s, d))
