@@ -1,10 +1,12 @@
 package dev.kilncl.processor.analyse;
 
+import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Type;
 import java.util.ArrayList;
@@ -23,7 +25,8 @@ public final class PlanVersions {
     KernelSpec kernel = linked.spec();
     Terms terms = new Terms();
     ArrayUse use = ArrayUse.of(program);
-    Layout layout = new Layout(linked, terms);
+    TraceAccesses.Trace trace = TraceAccesses.run(linked, terms);
+    Layout layout = new Layout(linked, trace);
     Proofs proofs = BoundValues.run(linked, terms);
     Program checked = RemoveChecks.run(program, proofs.certain(), kernel);
 
@@ -57,9 +60,14 @@ public final class PlanVersions {
         linked,
         layout.axes(),
         use,
-        layout.coverage(),
+        new Coverage(linked, terms).find(trace),
         List.copyOf(versions),
-        kernel.warnsOfRaces() ? layout.races() : List.of());
+        kernel.warnsOfRaces() ? races(trace) : List.of());
+  }
+
+  private static List<Problem> races(TraceAccesses.Trace trace) {
+    String text = "Several work-items update this element at once, so updates get lost";
+    return trace.sharedUpdates().stream().map(at -> new Problem(Code.RACE, text, at)).toList();
   }
 
   /** Arrays of different element types never overlap. */

@@ -23,7 +23,7 @@ import javax.lang.model.type.TypeMirror;
 
 /** Maps javac's types to the IR's, and says what is wrong with the others. */
 final class TypeTranslator {
-  private static final int MAX_ARRAY_DEPTH = 3;
+
   private static final int MAX_RECORD_PARTS = 2000;
   private static final Pattern BOX =
       Pattern.compile(
@@ -70,7 +70,7 @@ final class TypeTranslator {
 
   private Type array(TypeMirror mirror) {
     ArrayType array = new ArrayType(translate(ElementNames.component(mirror)));
-    if (array.depth() > MAX_ARRAY_DEPTH) {
+    if (array.depth() > ArrayType.MAX_DEPTH) {
       throw scope.refusal(Code.UNSUPPORTED, mirror + " has more than three dimensions", place);
     }
     return array;

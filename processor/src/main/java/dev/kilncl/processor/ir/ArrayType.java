@@ -13,6 +13,8 @@ import java.util.stream.Stream;
  *     function is specialised
  */
 public record ArrayType(Type element, List<Origin> origins) implements Type {
+  public static final int MAX_DEPTH = 3;
+
   public ArrayType(Type element) {
     this(element, List.of());
   }

@@ -16,6 +16,9 @@ import java.util.function.UnaryOperator;
  * @param functions by id, each after those that it calls, and so the kernel's last
  */
 public record Program(Map<String, Function> functions) {
+  /** OpenCL promises 64 KiB of constant memory, and drivers need some of it. */
+  public static final int MAX_TABLE_BYTES = 60 << 10;
+
   private static final int SMALL_RECORD_BYTES = 64;
 
   /** Collects what {@code root} reaches in {@code candidates}. */

@@ -8,9 +8,7 @@ import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Type;
 
 /** Refuses a specialised kernel that is more than every driver can build and run. */
-public final class Limits {
-  /** OpenCL promises 64 KiB of constant memory, and drivers need some of it. */
-  public static final int MAX_TABLE_BYTES = 60 << 10;
+final class Limits {
 
   private static final int MAX_INLINED_SIZE = 100_000;
 
@@ -45,7 +43,7 @@ public final class Limits {
         kernel.arguments().stream().mapToLong(Limits::argumentBytes).sum(),
         MAX_ARGUMENT_BYTES,
         "bytes of arguments");
-    require(kernel, kernel.total(Program::tableBytes), MAX_TABLE_BYTES, "bytes of tables");
+    require(kernel, kernel.total(Program::tableBytes), Program.MAX_TABLE_BYTES, "bytes of tables");
     require(kernel, kernel.declaration().result().bytes(), MAX_RESULT_BYTES, "bytes in its result");
   }
 

@@ -2,7 +2,6 @@ package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.analyse.Plan;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.link.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +44,7 @@ public final class LowerClass {
       if (program == null
           || program.kernels == MAX_KERNELS_PER_PROGRAM
           || program.size + size > MAX_PROGRAM_SIZE
-          || program.tableBytes + tableBytes > Limits.MAX_TABLE_BYTES) {
+          || program.tableBytes + tableBytes > Program.MAX_TABLE_BYTES) {
         program = new Open(new ProgramBuilder(needs, numbers), builders.size());
         builders.add(program.builder);
         open.put(needs, program);

@@ -1,6 +1,7 @@
 package dev.kilncl.processor.signature;
 
 import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Reducer;
@@ -33,7 +34,6 @@ public final class SignatureReader {
   }
 
   private static final int MAX_INDICES = 3;
-  private static final int MAX_ARRAY_DEPTH = 3;
 
   private final ProcessingEnvironment environment;
   private final Errors errors;
@@ -195,7 +195,7 @@ public final class SignatureReader {
         level = ElementNames.component(level)) {
       depth++;
     }
-    if (!isValue(element, Set.of()) || depth > (code == Code.RESULT ? 0 : MAX_ARRAY_DEPTH)) {
+    if (!isValue(element, Set.of()) || depth > (code == Code.RESULT ? 0 : ArrayType.MAX_DEPTH)) {
       refuse(code, text, place);
     } else if (element.getKind() == TypeKind.DECLARED
         && isPrivate(ElementNames.declaration(element))) {
