@@ -30,12 +30,6 @@ public final class Printer {
 
   private void program(CProgram program) {
     line("\n#pragma OPENCL FP_CONTRACT " + (program.fastMath() ? "ON" : "OFF"));
-    if (!program.fastMath()) {
-      // Operations that may trap are the only ones that Intel's CPU compiler does not reorder.
-      line("#if defined(KILN_STRICT_FP) && __clang_major__ >= 12");
-      line("#pragma clang fp exceptions(maytrap)");
-      line("#endif");
-    }
     if (program.usesDoubles()) {
       line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
     }

@@ -39,6 +39,10 @@ final class ProgramBuilder {
     this.needs = needs;
     this.numbers = numbers;
     this.operations = new LowerOperations(support, needs.fastMath());
+    support.use("kiln_intel_ids");
+    if (!needs.fastMath()) {
+      support.use("kiln_intel_order");
+    }
   }
 
   /** Adds a table unless it is there, and returns the name of its C array. */

@@ -4,6 +4,18 @@
 // $I the integer type of its size, $MASK the number of its bits less one, and $FRACTION that of
 // its fraction. A function called kiln_OPERATOR_TYPE is what that operator means for that type.
 
+//@ kiln_intel_ids
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+//@ kiln_intel_order
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
+
 //@ kiln_fault
 // Where a work-item prints, and what it has thrown: a site in the descriptor, or 0, and details.
 typedef struct { global int *output; int site; int first; int second; } kiln_fault;

@@ -60,9 +60,9 @@ final class ProgramCache {
         new StringBuilder("-cl-std=CL1.2 -w -DKILN_PROGRAM=").append(program.number());
     if (device.kind() == DeviceInfo.Kind.CPU) {
       options.append(" -DKILN_CPU");
-      // Release 2026 reorders sums and drops the sign of zero although nothing allows it to.
+      // The generated source works round two faults of this driver's compiler.
       if (device.platform().startsWith("Intel")) {
-        options.append(" -DKILN_STRICT_FP");
+        options.append(" -DKILN_INTEL_CPU");
       }
     }
     for (int i = 0; i < assertions.size(); i++) {
