@@ -1,64 +1,25 @@
 package dev.kilncl.processor;
 
 import static com.google.common.truth.Truth.assertThat;
-import static com.google.common.truth.Truth.assertWithMessage;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Kiln depends on the order of javac's events and on its lints, and both change by release. */
 final class OtherJdkTest {
-  private static final int OLDEST = 17;
-  private static final Path INSTALLED = Path.of("/usr/lib/jvm");
-  private static final Pattern VERSION = Pattern.compile("(?m)^JAVA_VERSION=\"(\\d+)");
-
   private Path jdk;
   private Project project;
 
   @BeforeEach
   void findTheNewestOtherJdk(@TempDir Path folder) throws IOException {
-    TreeMap<Integer, Path> found = new TreeMap<>();
-    for (Path home : candidates()) {
-      Path release = home.resolve("release");
-      if (Files.isExecutable(home.resolve("bin/javac")) && Files.isReadable(release)) {
-        Matcher version = VERSION.matcher(Files.readString(release));
-        if (version.find()) {
-          found.putIfAbsent(Integer.parseInt(version.group(1)), home);
-        }
-      }
-    }
-    found.headMap(OLDEST).clear();
-    found.remove(Runtime.version().feature());
-    String none = "No second JDK, 17 or later, is in JAVA25_HOME or under " + INSTALLED;
-    assumeTrue(!found.isEmpty() || System.getenv("CI") != null, none);
-    assertWithMessage(none).that(found).isNotEmpty();
-    jdk = found.lastEntry().getValue();
+    jdk = OtherJdk.home();
     project = new Project(folder);
-  }
-
-  private static List<Path> candidates() throws IOException {
-    List<Path> homes = new ArrayList<>();
-    if (System.getenv("JAVA25_HOME") != null) {
-      homes.add(Path.of(System.getenv("JAVA25_HOME")));
-    }
-    if (Files.isDirectory(INSTALLED)) {
-      try (Stream<Path> installed = Files.list(INSTALLED)) {
-        installed.sorted().forEach(homes::add);
-      }
-    }
-    return homes;
   }
 
   @Test
@@ -74,8 +35,8 @@ final class OtherJdkTest {
 
     assertThat(project.compileWith(jdk)).isEqualTo(new Command.Result(0, ""));
 
-    assertThat(kernelFiles(project)).hasSize(8);
-    assertThat(kernelFiles(project)).isEqualTo(kernelFiles(reference));
+    assertThat(project.generatedFiles()).hasSize(12);
+    assertThat(project.generatedFiles()).isEqualTo(reference.generatedFiles());
     assertThat(project.run(jdk, "demo.App")).isEqualTo(Sources.SELF_LAUNCHING_PRINTS);
   }
 
@@ -90,9 +51,19 @@ final class OtherJdkTest {
     assertThat(project.outputs().keySet()).doesNotContain("demo/Fill.class");
   }
 
-  private static Map<String, String> kernelFiles(Project project) throws IOException {
-    Map<String, String> files = project.outputs();
-    files.keySet().removeIf(name -> name.endsWith(".class"));
-    return files;
+  @ParameterizedTest
+  @EnumSource
+  void deviceCodeComesFromALibrary(LibraryBuild.Form form, @TempDir Path folder)
+      throws IOException {
+    LibraryBuild build = new LibraryBuild(folder, form);
+    build.compileLibrary(LibraryBuild.LIBRARY);
+
+    assertThat(build.app().compileWith(jdk)).isEqualTo(new Command.Result(0, ""));
+    assertThat(build.run(jdk)).isEqualTo(LibraryBuild.PRINTS);
+
+    // Another javac must give unchanged code the same fingerprints.
+    assertThat(build.library().compileWith(jdk)).isEqualTo(new Command.Result(0, ""));
+    build.library().jar();
+    assertThat(build.run(jdk)).isEqualTo(LibraryBuild.PRINTS);
   }
 }

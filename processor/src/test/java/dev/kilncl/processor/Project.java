@@ -6,12 +6,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
@@ -37,6 +40,7 @@ final class Project {
   private final Path sources;
   private final Path classes;
   private final Path generated;
+  private final List<Path> libraries = new ArrayList<>(Libraries.RUNTIME);
 
   Project(Path folder) throws IOException {
     this.folder = folder;
@@ -53,10 +57,31 @@ final class Project {
     return generated;
   }
 
+  /** Puts a folder or a jar on the class path, or on the module path if this is a module. */
+  void use(Path library) {
+    libraries.add(library);
+  }
+
+  /** Packs the class output, always into the same file. */
+  Path jar() throws IOException {
+    Path jar = folder.resolve("target/library.jar");
+    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
+      for (Map.Entry<String, String> output : outputs().entrySet()) {
+        out.putNextEntry(new JarEntry(output.getKey()));
+        out.write(output.getValue().getBytes(ISO_8859_1));
+      }
+    }
+    return jar;
+  }
+
   void write(String name, String source) throws IOException {
+    write(name, source, UTF_8);
+  }
+
+  void write(String name, String source, Charset charset) throws IOException {
     Path file = sources.resolve(name);
     Files.createDirectories(file.getParent());
-    Files.writeString(file, source);
+    Files.writeString(file, source, charset);
   }
 
   /** Compiles with this JVM's javac. */
@@ -74,8 +99,12 @@ final class Project {
 
   /** Compiles with the {@code javac} command of a JDK. */
   Command.Result compileWith(Path jdk) throws IOException {
+    return compileWith(jdk, List.of("-encoding", "UTF-8"));
+  }
+
+  Command.Result compileWith(Path jdk, List<String> moreOptions) throws IOException {
     List<String> command = new ArrayList<>(List.of(jdk.resolve("bin/javac").toString()));
-    command.addAll(List.of("-encoding", "UTF-8"));
+    command.addAll(moreOptions);
     command.addAll(options());
     filesIn(sources).forEach(file -> command.add(file.toString()));
     return Command.run(folder, command);
@@ -83,7 +112,7 @@ final class Project {
 
   /** Runs a class, or {@code module/class}, on the JVM device, and returns what it printed. */
   String run(Path jdk, String main) throws IOException {
-    String path = classes + File.pathSeparator + Libraries.join(Libraries.RUNTIME);
+    String path = classes + File.pathSeparator + Libraries.join(libraries);
     List<String> command =
         new ArrayList<>(List.of(jdk.resolve("bin/java").toString(), "-Dkiln.device=jvm"));
     command.addAll(isModule() ? List.of("-p", path, "-m", main) : List.of("-cp", path, main));
@@ -94,9 +123,21 @@ final class Project {
 
   /** The class output by relative name, with each byte as one character. */
   Map<String, String> outputs() throws IOException {
+    return contents(classes);
+  }
+
+  /** All that the processor wrote, in the form of {@link #outputs}. */
+  Map<String, String> generatedFiles() throws IOException {
+    Map<String, String> files = outputs();
+    files.keySet().removeIf(name -> name.endsWith(".class"));
+    files.putAll(contents(generated));
+    return files;
+  }
+
+  private static Map<String, String> contents(Path root) throws IOException {
     Map<String, String> outputs = new TreeMap<>();
-    for (Path file : filesIn(classes)) {
-      String name = classes.relativize(file).toString().replace(File.separatorChar, '/');
+    for (Path file : filesIn(root)) {
+      String name = root.relativize(file).toString().replace(File.separatorChar, '/');
       outputs.put(name, Files.readString(file, ISO_8859_1));
     }
     return outputs;
@@ -106,7 +147,7 @@ final class Project {
     List<String> options = new ArrayList<>(List.of("-Xlint:all", "-Werror"));
     options.addAll(List.of("-d", classes.toString(), "-s", generated.toString()));
     options.addAll(List.of("-processorpath", Libraries.join(Libraries.PROCESSOR)));
-    String runtime = Libraries.join(Libraries.RUNTIME);
+    String runtime = Libraries.join(libraries);
     // Without -cp, javac would take the tests' class path.
     options.addAll(
         isModule() ? List.of("-p", runtime, "-cp", generated.toString()) : List.of("-cp", runtime));

@@ -1,0 +1,121 @@
+package dev.kilncl.processor;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Problem;
+import dev.kilncl.processor.ir.Site;
+import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.ir.Unit;
+import dev.kilncl.processor.store.StoredUnit;
+import java.io.IOException;
+import java.lang.reflect.RecordComponent;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Users' jars hold version 1 of the stored format for good. Never regenerate its file: if a test
+ * here fails, the change needs a new version and a reader for this one. A new kind of node gets a
+ * further frozen file.
+ */
+final class FrozenFormatTest {
+  private static final Path SOURCE = Path.of("src/test/resources/frozen/Everything.java");
+  private static final Path VERSION_1 = SOURCE.resolveSibling("version-1.ir");
+  private static final String STORED = StoredUnit.path("frozen.Everything");
+
+  /** Only passes after the front end make these, so no stored unit holds them. */
+  private static final Set<Class<?>> NEVER_STORED =
+      Set.of(Origin.Argument.class, Site.BadIndex.class, Site.ZeroDivisor.class);
+
+  @Test
+  void holdsEveryKindOfNode() throws IOException, ReflectiveOperationException {
+    Unit unit = StoredUnit.read(Files.readString(VERSION_1));
+    Set<Class<?>> found = new HashSet<>(NEVER_STORED);
+    collect(unit.functions().values(), found);
+    collect(unit.problems().values(), found);
+
+    assertThat(found)
+        .containsAtLeastElementsIn(
+            Stream.of(Node.class, Type.class, Origin.class, Site.class, Problem.class)
+                .flatMap(FrozenFormatTest::kinds)
+                .toList());
+  }
+
+  @Test
+  void readsWithItsOwnFingerprints() throws IOException {
+    String text = Files.readString(VERSION_1);
+
+    Collection<Function> functions = StoredUnit.read(text).functions().values();
+
+    assertThat(functions.stream().map(f -> f.id() + " " + StoredUnit.fingerprint(f)))
+        .containsExactlyElementsIn(fingerprints(text));
+  }
+
+  /** Otherwise a library that is only rebuilt with a newer Kiln stops its users' kernels. */
+  @Test
+  void itsSourceStillGivesTheSameFingerprints(@TempDir Path folder) throws IOException {
+    assertThat(fingerprints(library(folder).outputs().get(STORED)))
+        .containsExactlyElementsIn(fingerprints(Files.readString(VERSION_1)));
+  }
+
+  @Test
+  void linksIntoAKernel(@TempDir Path folder) throws IOException {
+    Project library = library(folder.resolve("library"));
+    Files.copy(VERSION_1, library.classes().resolve(STORED), StandardCopyOption.REPLACE_EXISTING);
+    Project app = new Project(folder.resolve("app"));
+    app.use(library.classes());
+    app.write("demo/Fill.java", Sources.fill("a[i] = frozen.Everything.all(i, new int[3]);"));
+
+    app.compile().assertClean();
+
+    assertThat(app.outputs().get("demo/Fill.cl")).contains("{1, -2, 3, 4}");
+    assertThat(app.outputs().get("demo/Fill.kiln")).contains("100%0025%0020gr%00f6%00dfer");
+  }
+
+  private static Project library(Path folder) throws IOException {
+    Project library = new Project(folder);
+    library.write("frozen/Everything.java", Files.readString(SOURCE));
+    library.compile().assertClean();
+    return library;
+  }
+
+  private static List<String> fingerprints(String text) {
+    return text.lines()
+        .filter(line -> line.startsWith("fingerprint "))
+        .map(line -> line.substring("fingerprint ".length()))
+        .toList();
+  }
+
+  private static Stream<Class<?>> kinds(Class<?> type) {
+    return type.isSealed()
+        ? Stream.of(type.getPermittedSubclasses()).flatMap(FrozenFormatTest::kinds)
+        : Stream.of(type);
+  }
+
+  private static void collect(Object value, Set<Class<?>> found)
+      throws ReflectiveOperationException {
+    found.add(value.getClass());
+    if (value instanceof Collection<?> items) {
+      for (Object item : items) {
+        collect(item, found);
+      }
+    } else if (value instanceof Record) {
+      for (RecordComponent component : value.getClass().getRecordComponents()) {
+        Object part = component.getAccessor().invoke(value);
+        if (part != null) {
+          collect(part, found);
+        }
+      }
+    }
+  }
+}
