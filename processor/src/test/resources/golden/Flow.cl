@@ -8,6 +8,16 @@
 
 #pragma OPENCL FP_CONTRACT OFF
 
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
+
 typedef struct { global char *data; int length; } kiln_chars;
 
 static inline long kiln_shift_right_unsigned_long(long a, int n) { return (long) ((ulong) a >> (n & 63)); }
@@ -172,6 +182,11 @@ kernel void steps_checked(
 #if KILN_PROGRAM == 1
 
 #pragma OPENCL FP_CONTRACT ON
+
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
 
 typedef struct { global float *data; int length; } kiln_floats;
 

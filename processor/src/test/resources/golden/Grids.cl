@@ -8,6 +8,16 @@
 
 #pragma OPENCL FP_CONTRACT OFF
 
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
+
 typedef struct { global float *data; int length; } kiln_floats;
 
 static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) a * (uint) b); }
@@ -158,6 +168,16 @@ kernel void matmul_checked(
 
 #pragma OPENCL FP_CONTRACT OFF
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
 
 typedef struct { global double *data; int length; } kiln_doubles;
 

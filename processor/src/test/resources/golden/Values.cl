@@ -2,6 +2,16 @@
 
 #pragma OPENCL FP_CONTRACT OFF
 
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
+
 typedef struct { private int *data; int length; } kiln_private_ints;
 
 typedef struct { kiln_private_ints window; } Lambda_t;
