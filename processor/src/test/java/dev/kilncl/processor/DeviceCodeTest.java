@@ -131,7 +131,8 @@ final class DeviceCodeTest {
     Files.delete(build.library().classes().resolve(STORED));
 
     assertThat(build.run(THIS_JDK)).startsWith(STORED + " is missing");
-    assertThat(errorAtTheCall(build, "KILN030")).contains("No device code is stored for lib.Shapes");
+    assertThat(errorAtTheCall(build, "KILN030"))
+        .contains("No device code is stored for lib.Shapes");
   }
 
   @Test

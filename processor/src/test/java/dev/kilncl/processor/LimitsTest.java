@@ -101,9 +101,7 @@ final class LimitsTest {
   void tables() throws Exception {
     // In two classes, since a static initialiser holds at most 64 KiB of byte code.
     IntFunction<String> tables =
-        second ->
-            kernel(
-                "a[i] = (int) (A.T[i] + B.T[i]);", table("A", 3840) + table("B", second));
+        second -> kernel("a[i] = (int) (A.T[i] + B.T[i]);", table("A", 3840) + table("B", second));
 
     assertAccepted(tables.apply(3840));
     assertRefused(tables.apply(3841), "61440 bytes of tables");

@@ -25,7 +25,8 @@ final class Snippets {
   /** Without a line break, so that a snippet's lines keep their numbers. */
   private static final String HEADER = "package demo; import dev.kilncl.kernel.*; ";
 
-  private static final Pattern FIRST_CLASS = Pattern.compile("(?:class|interface|enum|record) (\\w+)");
+  private static final Pattern FIRST_CLASS =
+      Pattern.compile("(?:class|interface|enum|record) (\\w+)");
   private static final Pattern MARK = Pattern.compile("// (KILN\\d{3}|javac)$");
   private static final Pattern CODE = Pattern.compile("\\[(KILN\\d{3})] ");
 
