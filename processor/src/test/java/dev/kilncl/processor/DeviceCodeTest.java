@@ -2,6 +2,7 @@ package dev.kilncl.processor;
 
 import static com.google.common.truth.Truth.assertThat;
 import static dev.kilncl.processor.Command.THIS_JDK;
+import static dev.kilncl.processor.LibraryBuild.FINGERPRINTS;
 import static dev.kilncl.processor.LibraryBuild.LIBRARY;
 import static dev.kilncl.processor.LibraryBuild.PRINTS;
 import static dev.kilncl.processor.LibraryBuild.STORED;
@@ -125,12 +126,20 @@ final class DeviceCodeTest {
   }
 
   @Test
-  void missingStoredCodeStopsBothTheRunAndTheBuild() throws IOException {
+  void missingFingerprintsStopTheRun() throws IOException {
+    LibraryBuild build = built(Form.FOLDER);
+
+    Files.delete(build.library().classes().resolve(FINGERPRINTS));
+
+    assertThat(build.run(THIS_JDK)).startsWith(FINGERPRINTS + " is missing");
+  }
+
+  @Test
+  void missingStoredCodeStopsTheBuild() throws IOException {
     LibraryBuild build = built(Form.FOLDER);
 
     Files.delete(build.library().classes().resolve(STORED));
 
-    assertThat(build.run(THIS_JDK)).startsWith(STORED + " is missing");
     assertThat(errorAtTheCall(build, "KILN030"))
         .contains("No device code is stored for lib.Shapes");
   }
@@ -140,7 +149,7 @@ final class DeviceCodeTest {
     LibraryBuild build = new LibraryBuild(folder, Form.FOLDER);
     String first = stamp(build, LIBRARY);
 
-    assertThat(first).containsMatch("public static final String SOURCE = \"[0-9a-f]{32}\"");
+    assertThat(first).containsMatch("public static final String SOURCE_HASH = \"[0-9a-f]{32}\"");
     assertThat(stamp(build, LIBRARY.replace("n * SCALES", "n + SCALES"))).isNotEqualTo(first);
     assertThat(stamp(build, LIBRARY)).isEqualTo(first);
   }

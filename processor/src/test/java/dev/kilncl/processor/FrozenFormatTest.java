@@ -78,7 +78,8 @@ final class FrozenFormatTest {
 
     app.compile().assertClean();
 
-    assertThat(app.outputs().get("demo/Fill.cl")).contains("{1, -2, 3, 4}");
+    assertThat(app.outputs().get("demo/Fill.cl"))
+        .contains("{(short) 1, (short) -2, (short) 3, (short) 4}");
     assertThat(app.outputs().get("demo/Fill.kiln")).contains("100%0025%0020gr%00f6%00dfer");
   }
 

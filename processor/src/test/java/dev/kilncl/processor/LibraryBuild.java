@@ -76,7 +76,12 @@ final class LibraryBuild {
   static final int CALL_LINE = 12;
 
   static final String PRINTS = "[30, 6, 90]";
-  static final String STORED = "META-INF/kiln/lib.Shapes.ir";
+
+  /** What javac reads of the library. */
+  static final String STORED = "lib/Shapes.ir";
+
+  /** What the runtime reads of it. */
+  static final String FINGERPRINTS = "META-INF/kiln/lib.Shapes.ir";
 
   private final Form form;
   private final Project library;

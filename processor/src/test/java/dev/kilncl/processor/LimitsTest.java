@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Timeout;
  * Both sides of each limit in {@code docs/language.md}. Where code doubles at each level, there are
  * so many levels that a compiler which expanded them would never end.
  */
-@Timeout(300) // only there to end a hang
+@Timeout(120) // only there to end a hang
 final class LimitsTest {
   /** javac itself needs more than the default stack for the deepest of these sources. */
   private static final long STACK_BYTES = 256L << 20;

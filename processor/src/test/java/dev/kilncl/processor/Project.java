@@ -145,6 +145,10 @@ final class Project {
 
   private List<String> options() {
     List<String> options = new ArrayList<>(List.of("-Xlint:all", "-Werror"));
+    if (Files.exists(classes.resolve("module-info.class"))) {
+      // A module sees its old output, so javac warns of each class that any processor makes again.
+      options.add("-Xlint:-processing");
+    }
     options.addAll(List.of("-d", classes.toString(), "-s", generated.toString()));
     options.addAll(List.of("-processorpath", Libraries.join(Libraries.PROCESSOR)));
     String runtime = Libraries.join(libraries);

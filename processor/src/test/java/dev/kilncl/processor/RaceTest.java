@@ -33,6 +33,8 @@ final class RaceTest {
         "if (x[i] > 0) out[0]++;",
         "if (x[i] == n) out[0]++;",
         "if (i < n) out[0] += x[i];",
+        "switch (n) { case 0 -> out[0]++; default -> {} }",
+        "switch (x[i]) { case 0 -> out[0]++; default -> {} }",
         "int[] alias = out; alias[1] += x[i];",
       })
   void updateOfASharedElementWarns(String statement) {

@@ -56,8 +56,6 @@ final class RefusalTest {
           KILN011 | Object o = a;
           KILN010 | System.out.println("at " + new Point(i));
           KILN010 | a[i] = Side.LEFT.name().length();
-          KILN011 | a[i] = new Point(i) == new Point(1) ? 1 : 0;
-          KILN011 | a[i] = a == a ? 1 : 0;
           KILN011 | Runnable r = new Runnable() { public void run() {} };
           KILN011 | record Link(Link next) {} Link link;
           KILN012 | a[i] = (Integer) i;
@@ -81,11 +79,14 @@ final class RefusalTest {
           KILN019 | int[][][][] deep = new int[1][1][1][1];
           KILN019 | a[i] = new Point(i).hashCode();
           KILN019 | a[i] = Side.values().length;
+          KILN019 | a[i] = new Point(i) == new Point(1) ? 1 : 0;
+          KILN019 | a[i] = a == a ? 1 : 0;
+          KILN023 | Runnable[] steps = {() -> a[i] = 1};
           KILN023 | int[] last = a; for (int k = 0; k < 3; k++) { last = new int[2]; }
           KILN023 | int[][] rows = new int[2][2]; rows[0] = a;
           KILN025 | Runnable r = i > 0 ? () -> a[i] = 1 : () -> a[i] = 2; r.run();
           KILN025 | Runnable r = () -> a[i] = 1; if (i > 0) r = () -> a[i] = 2; r.run();
-          KILN025 | Runnable[] steps = {() -> a[i] = 1, () -> a[i] = 2};
+          KILN025 | Runnable[] steps = {() -> {}, () -> {}};
           KILN026 | throw new IllegalStateException("at " + i);
           KILN026 | assert a[i] > 0 : "at " + i;
           KILN026 | assert a[i] > 0 : i;

@@ -2,11 +2,13 @@ package dev.kilncl.processor;
 
 import static com.google.common.truth.Truth.assertThat;
 import static dev.kilncl.processor.Command.THIS_JDK;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,8 +69,15 @@ final class ReproducibilityTest {
             "demo/Items.kiln",
             "demo/ItemsLauncher.java",
             "demo/Items_KilnStamp.java",
+            "demo/Items.ir",
             "META-INF/kiln/demo.Items.ir");
-    assertThat(project.generatedFiles()).containsExactlyEntriesIn(reference.generatedFiles());
+    Map<String, String> expected = reference.generatedFiles();
+    // javac writes generated sources in the charset in which it will read them.
+    Charset charset = Charset.forName(machine.charset());
+    expected.replaceAll(
+        (name, text) ->
+            name.endsWith(".java") ? new String(text.getBytes(charset), ISO_8859_1) : text);
+    assertThat(project.generatedFiles()).containsExactlyEntriesIn(expected);
   }
 
   private static Project project(Path folder, String charset, String lineEnd) throws IOException {

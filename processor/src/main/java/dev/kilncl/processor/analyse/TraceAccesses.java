@@ -165,7 +165,8 @@ final class TraceAccesses {
           .forEach(part -> branch(() -> walk(part, frame)));
       loopDepth--;
     } else if (node instanceof Stmt.Switch s) {
-      evaluate(s.selector(), frame);
+      Affine selector = evaluate(s.selector(), frame);
+      picksItems |= selector.isExact() && !selector.isUniform();
       s.cases().forEach(choice -> branch(() -> walk(choice.body(), frame)));
     } else if (node instanceof Stmt.Block s
         && Nodes.find(Stmt.Break.class, s).contains(new Stmt.Break(s.label()))) {

@@ -96,10 +96,7 @@ final class StaticValues {
     if (!field.getModifiers().contains(Modifier.PRIVATE)) {
       throw scope.refusal(Code.TABLE, name + " is not private", path);
     }
-    Optional<Expr> table =
-        tree.getInitializer() instanceof NewArrayTree initialiser
-            ? new ArrayCreation(scope, new TreePath(path, initialiser), initialiser).table()
-            : Optional.empty();
+    Optional<Expr> table = elements(path, tree);
     if (table.isEmpty()) {
       throw scope.refusal(Code.TABLE, name + " is not initialised with primitive constants", path);
     }
@@ -108,5 +105,20 @@ final class StaticValues {
       throw scope.refusal(Code.TABLE, name + " may be written, or escapes, here", change);
     }
     return table.get();
+  }
+
+  private Optional<Expr> elements(TreePath path, VariableTree tree) {
+    if (!(tree.getInitializer() instanceof NewArrayTree initialiser)) {
+      return Optional.empty();
+    }
+    try {
+      return new ArrayCreation(scope, new TreePath(path, initialiser), initialiser).table();
+    } catch (Refusal refusal) {
+      // A wrong shape has its own cure. Of an element, it matters only that it is no constant.
+      if (refusal.problem().stream().allMatch(problem -> problem.code() == Code.ARRAY_CREATION)) {
+        throw refusal;
+      }
+      return Optional.empty();
+    }
   }
 }

@@ -188,7 +188,9 @@ final class InferTypes extends Rewriter {
 
   private Expr storable(Expr value) {
     if (value.type().parts().anyMatch(ArrayType.class::isInstance)) {
-      throw new Refusal(Code.ARRAY_ESCAPE, "An array cannot be stored in another array", line);
+      String what =
+          value.type() instanceof ArrayType ? "An array" : "A record or lambda that holds an array";
+      throw new Refusal(Code.ARRAY_ESCAPE, what + " cannot be stored in another array", line);
     }
     return value;
   }

@@ -172,19 +172,30 @@ public final class SignatureReader {
     return indexCount;
   }
 
-  /** Whether values of a type can be copied to a device and back. */
-  private boolean isValue(TypeMirror type, Set<TypeElement> enclosing) {
+  /**
+   * Whether values of a type can be copied to a device and back.
+   *
+   * @param known the answer for each record seen so far, since nested records can double at each
+   *     level. It is false while a record is being read, which refuses one that holds itself.
+   */
+  private static boolean isValue(TypeMirror type, Map<TypeElement, Boolean> known) {
     if (type.getKind() != TypeKind.DECLARED) {
       return type.getKind().isPrimitive();
     }
     TypeElement declared = ElementNames.declaration(type);
-    Set<TypeElement> inside = new HashSet<>(enclosing);
-    return declared.getKind() == ElementKind.ENUM
-        || (declared.getKind() == ElementKind.RECORD
-            && declared.getTypeParameters().isEmpty()
-            && inside.add(declared)
+    if (declared.getKind() != ElementKind.RECORD) {
+      return declared.getKind() == ElementKind.ENUM;
+    }
+    Boolean seen = known.putIfAbsent(declared, false);
+    if (seen != null) {
+      return seen;
+    }
+    boolean isValue =
+        declared.getTypeParameters().isEmpty()
             && declared.getRecordComponents().stream()
-                .allMatch(part -> isValue(part.asType(), inside)));
+                .allMatch(part -> isValue(part.asType(), known));
+    known.put(declared, isValue);
+    return isValue;
   }
 
   private void checkType(TypeMirror type, Code code, String text, Element place) {
@@ -195,7 +206,8 @@ public final class SignatureReader {
         level = ElementNames.component(level)) {
       depth++;
     }
-    if (!isValue(element, Set.of()) || depth > (code == Code.RESULT ? 0 : ArrayType.MAX_DEPTH)) {
+    if (!isValue(element, new HashMap<>())
+        || depth > (code == Code.RESULT ? 0 : ArrayType.MAX_DEPTH)) {
       refuse(code, text, place);
     } else if (element.getKind() == TypeKind.DECLARED
         && isPrivate(ElementNames.declaration(element))) {
