@@ -11,6 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Builds on real folders, under {@code -Xlint:all -Werror}. */
@@ -152,6 +153,27 @@ final class JavacTest {
     assertThat(outcome.succeeded()).isFalse();
     assertThat(outcome.codes()).containsExactly(inBody ? "KILN012" : "KILN001");
     assertThat(project.outputs().keySet()).containsNoneIn(files);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Before, false", "Later, false", "Before, true", "Later, true"})
+  void kernelErrorBesideAValidClassIsTheOnlyError(String valid, boolean inModule)
+      throws IOException {
+    if (inModule) {
+      project.write("module-info.java", "module app { requires dev.kilncl.runtime; }");
+    }
+    project.write("demo/Fill.java", Sources.REFUSED_FILL);
+    project.write(
+        "demo/" + valid + ".java",
+        Sources.VALID_FILL.replace(
+            "final class Fill", "@dev.kilncl.kernel.DeviceCode final class " + valid));
+
+    assertThat(project.compile().codes()).containsExactly("KILN012");
+
+    assertThat(project.outputs().keySet())
+        .containsNoneOf("demo/Fill.class", "demo/" + valid + ".class");
+    assertThat(project.outputs().keySet().stream().filter(name -> !name.endsWith(".class")))
+        .isEmpty();
   }
 
   @Test

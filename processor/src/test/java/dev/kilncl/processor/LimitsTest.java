@@ -12,6 +12,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Both sides of each limit in {@code docs/language.md}. Where code doubles at each level, there are
@@ -50,6 +52,21 @@ final class LimitsTest {
   void callTreeThatDoubles() throws Exception {
     assertAccepted(calls(10, "return NEXT(n) + NEXT(n + 1);"));
     assertRefused(calls(DOUBLINGS, "return NEXT(n) + NEXT(n + 1);"), "over 100000 operations");
+  }
+
+  /** The analysis evaluates a test more than once, and must not do so at every level. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "int s = 0; for (int k = 0; k < NEXT(n); k++) s++; return s;",
+        "int s = 0; for (int k = 0; k < n; k += NEXT(n)) s++; return s;",
+        "int s = 0; for (int k = 0; k < n; k++) s += NEXT(k); return s;",
+        "while (n > 0 && NEXT(n) > n) n--; return n;",
+        "do { n--; } while (NEXT(n) > 0); return n;",
+        "return n > 0 && n < NEXT(n) ? n : 0;",
+      })
+  void callsInLoopsAndTestsDoNotDouble(String body) throws Exception {
+    assertAccepted(calls(DOUBLINGS, body));
   }
 
   @Test
@@ -95,6 +112,24 @@ final class LimitsTest {
     String body = "long[][][] t = new long[1 << 30][1 << 30][16]; t[i][i][i] = 1;";
 
     assertRefused(kernel(body, ""), "bytes of local arrays");
+  }
+
+  @Test
+  void largeRecords() throws Exception {
+    // Each of these has 2 KiB.
+    IntFunction<String> variables = count -> kernel(levels(count, "R0 r#;", ""), records(9));
+
+    assertAccepted(variables.apply(128));
+    assertRefused(variables.apply(129), "262144 bytes of large records");
+  }
+
+  @Test
+  void arguments() throws Exception {
+    String kernel = "class Big { @Kernel static void k(@Index int i %s, long x, %s y) {} }";
+    String arrays = levels(59, ", int[] a#", "");
+
+    assertAccepted(kernel.formatted(arrays, "int"));
+    assertRefused(kernel.formatted(arrays, "long"), "960 bytes of arguments");
   }
 
   @Test

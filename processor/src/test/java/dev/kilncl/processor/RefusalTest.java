@@ -143,6 +143,8 @@ final class RefusalTest {
           KILN023 | static int f(int n) { return g().a()[0]; } record R(int[] a) {} static R g() { return new R(new int[1]); }
           KILN023 | static int f(int n) { return g().applyAsInt(n); } static IntUnaryOperator g() { int[] t = {1}; return m -> t[m]; }
           KILN025 | enum E { A { int g() { return 1; } }; int g() { return 0; } } static int f(int n) { return E.A.g(); }
+          KILN025 | interface S { int g(); } enum E implements S { A; public int g() { return 1; } } static int f(int n) { S s = E.A; return s.g(); }
+          KILN025 | interface S { default int g() { return 1; } } enum E implements S { A } static int f(int n) { return E.A.g(); }
           KILN025 | interface S {} record A() implements S {} record B() implements S {} static int f(int n) { S s = new A(); s = new B(); return n; }
           """)
   void helper(String code, String helper) {

@@ -43,6 +43,33 @@ final class ReportingTest {
   }
 
   @Test
+  void refusedStatementHidesNoErrorInsideOrBehindIt() {
+    assertMarkedErrors(
+        """
+        class Many {
+          static int counter;
+
+          @Kernel
+          static void k(@Index int i, int[] a) {
+            try { // KILN015
+              Integer boxed = i; // KILN012
+            } finally {
+              a[i] = 0;
+            }
+            a[i] =
+                counter // KILN014
+                    + (int) System.nanoTime() // KILN019
+                    + helper(i);
+          }
+
+          static int helper(int n) {
+            return new int[n].length; // KILN017
+          }
+        }
+        """);
+  }
+
+  @Test
   void errorsOfSeveralFilesComeInOneRun() {
     Compilation compilation =
         compile(

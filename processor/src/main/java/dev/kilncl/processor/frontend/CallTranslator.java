@@ -157,8 +157,11 @@ final class CallTranslator {
             || method.getModifiers().contains(Modifier.FINAL)
             || method.getModifiers().contains(Modifier.PRIVATE);
     if (!isFinal && receiver.type() instanceof EnumType && !LibraryMethods.isLibrary(owner)) {
-      throw scope.refusal(
-          Code.DYNAMIC, "An enum's constants may override " + ElementNames.display(method), path);
+      String why =
+          owner.getKind() == ElementKind.INTERFACE
+              ? "An enum cannot be called by the inherited "
+              : "An enum's constants may override ";
+      throw scope.refusal(Code.DYNAMIC, why + ElementNames.display(method), path);
     }
     return !isFinal && owner.getKind() == ElementKind.INTERFACE;
   }

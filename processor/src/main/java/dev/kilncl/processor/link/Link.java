@@ -75,7 +75,9 @@ final class Link {
       String where = member.isStored() ? ", at " + at.file() + ":" + at.line() : "";
       add(new Problem(problem.code(), problem.text() + where, moves ? use : at));
     }
-    for (Expr part : Nodes.find(Expr.class, function.body())) {
+    // What a refused field's initialiser calls is the host's code, and may hold anything.
+    List<Stmt> body = isField && !member.problems().isEmpty() ? List.of() : function.body();
+    for (Expr part : Nodes.find(Expr.class, body)) {
       if (part instanceof Expr.Call call) {
         reach(call.function(), member.isStored() ? use : call.position());
       } else if (part instanceof Expr.Construct made && made.type().isLambda()) {
