@@ -113,6 +113,7 @@ public final class Device {
     return new DeviceInfo(
         "JVM",
         "Java " + System.getProperty("java.version"),
+        System.getProperty("java.vm.version", ""),
         DeviceInfo.Kind.OTHER,
         /* discrete= */ false,
         Runtime.getRuntime().availableProcessors(),

@@ -51,7 +51,7 @@ class DeviceSelectionTest {
   private static Device device(String name, DeviceInfo.Kind kind, boolean discrete) {
     return new WatchedDriver(
             new DeviceInfo(
-                name, "Test", kind, discrete, 1, 1, 1, 1, List.of(1, 1, 1), true, true, true))
+                name, "Test", "1", kind, discrete, 1, 1, 1, 1, List.of(1, 1, 1), true, true, true))
         .device();
   }
 }

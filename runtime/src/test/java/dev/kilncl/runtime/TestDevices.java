@@ -51,6 +51,7 @@ final class TestDevices {
     return new DeviceInfo(
         real.name() + " as a GPU",
         real.platform(),
+        real.version(),
         DeviceInfo.Kind.GPU,
         true,
         real.computeUnits(),

@@ -5,6 +5,7 @@ import java.util.List;
 /**
  * What is known about a device.
  *
+ * @param version the OpenCL version of the device, and the version of its driver
  * @param discrete whether the device has memory of its own, behind a bus
  * @param maxItems the most work-items of a group along each of three dimensions
  * @param exactDivideSqrt whether float division and square root can be correctly rounded
@@ -12,6 +13,7 @@ import java.util.List;
 public record DeviceInfo(
     String name,
     String platform,
+    String version,
     Kind kind,
     boolean discrete,
     int computeUnits,

@@ -102,6 +102,18 @@ class GeometryTest {
 
   private static DeviceInfo device(DeviceInfo.Kind kind, int units) {
     return new DeviceInfo(
-        "Test", "Test", kind, false, units, 1, 1, 1024, List.of(1024, 1024, 64), true, true, true);
+        "Test",
+        "Test",
+        "1",
+        kind,
+        false,
+        units,
+        1,
+        1,
+        1024,
+        List.of(1024, 1024, 64),
+        true,
+        true,
+        true);
   }
 }
