@@ -22,16 +22,34 @@ typedef struct { global char *data; int length; } kiln_chars;
 
 static inline long kiln_shift_right_unsigned_long(long a, int n) { return (long) ((ulong) a >> (n & 63)); }
 
-static inline long kiln_multiply_long(long a, long b) { return (long) ((ulong) a * (ulong) b); }
+// Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
+// of a negative number for positive, and ends some loops early.
+static inline long kiln_opaque_long(long a) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+l"(a));
+#endif
+  return a;
+}
 
-static inline long kiln_add_long(long a, long b) { return (long) ((ulong) a + (ulong) b); }
+static inline long kiln_multiply_long(long a, long b) { return (long) ((ulong) kiln_opaque_long(a) * (ulong) b); }
 
-static inline int kiln_negate_int(int a) { return (int) -(uint) a; }
+static inline long kiln_add_long(long a, long b) { return (long) ((ulong) kiln_opaque_long(a) + (ulong) b); }
+
+// Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
+// of a negative number for positive, and ends some loops early.
+static inline int kiln_opaque_int(int a) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+r"(a));
+#endif
+  return a;
+}
+
+static inline int kiln_negate_int(int a) { return (int) -(uint) kiln_opaque_int(a); }
 
 // The least value over -1 wraps in Java, and traps on a CPU.
 static inline int kiln_divide_int(int a, int b) { return b == -1 ? kiln_negate_int(a) : a / b; }
 
-static inline int kiln_add_int(int a, int b) { return (int) ((uint) a + (uint) b); }
+static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
 // Where a work-item prints, and what it has thrown: a site in the descriptor, or 0, and details.
 typedef struct { global int *output; int site; int first; int second; } kiln_fault;

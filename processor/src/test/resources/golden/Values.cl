@@ -16,9 +16,18 @@ typedef struct { private int *data; int length; } kiln_private_ints;
 
 typedef struct { kiln_private_ints window; } Lambda_t;
 
-static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) a * (uint) b); }
+// Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
+// of a negative number for positive, and ends some loops early.
+static inline int kiln_opaque_int(int a) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+r"(a));
+#endif
+  return a;
+}
 
-static inline int kiln_add_int(int a, int b) { return (int) ((uint) a + (uint) b); }
+static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) * (uint) b); }
+
+static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
 typedef struct { global int *data; int length; } kiln_ints;
 
@@ -33,7 +42,7 @@ static inline int kiln_floor_mod_int(int a, int b) {
   return (rest ^ b) < 0 && rest != 0 ? rest + b : rest;
 }
 
-static inline int kiln_subtract_int(int a, int b) { return (int) ((uint) a - (uint) b); }
+static inline int kiln_subtract_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) - (uint) b); }
 
 // Where a work-item prints, and what it has thrown: a site in the descriptor, or 0, and details.
 typedef struct { global int *output; int site; int first; int second; } kiln_fault;

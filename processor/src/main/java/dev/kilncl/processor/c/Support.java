@@ -33,6 +33,7 @@ public final class Support {
                 .replace("$T", type)
                 .replace("$I", isNarrow ? "int" : "long")
                 .replace("$FRACTION", isNarrow ? "23" : "52")
+                .replace("$REGISTER", isNarrow ? "r" : "l")
                 .replace("$MASK", isNarrow ? "31" : "63"));
       }
     }

@@ -28,6 +28,8 @@ public enum Operator {
   GREATER_OR_EQUAL,
   /** Whether an index, the first operand, is outside an array of the second's length. */
   IS_OUTSIDE,
+  /** Gives its operand, in a way that a driver's optimiser cannot follow. */
+  OPAQUE,
 
   MIN,
   MAX,

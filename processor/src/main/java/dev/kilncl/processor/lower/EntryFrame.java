@@ -47,6 +47,13 @@ final class EntryFrame {
   private final Plan.Version version;
   private final ProgramBuilder program;
   private final boolean kernelFaults;
+
+  /**
+   * The array parameters that share an expression with another array. NVIDIA's compiler misses a
+   * store through a choice of two {@code restrict} pointers.
+   */
+  private final Set<Integer> merged;
+
   private final List<Axis> indices = new ArrayList<>();
   private final List<CExpr> arguments = new ArrayList<>();
   private final @Nullable CExpr fault;
@@ -60,6 +67,10 @@ final class EntryFrame {
     this.program = program;
     this.names = new Namer(program.names);
     this.kernelFaults = Effects.of(flat).canFault(flat.kernel());
+    this.merged =
+        ArrayUse.parameters(
+            flat.find(Expr.class).stream()
+                .filter(e -> e.type() instanceof ArrayType array && array.origins().size() > 1));
     Set<Integer> measured =
         ArrayUse.parameters(flat.find(Expr.Length.class).stream().map(Expr.Length::array));
     for (int p = 0; p < flat.kernel().parameters().size(); p++) {
@@ -155,7 +166,7 @@ final class EntryFrame {
         (isConst ? "global const " : "global ")
             + stored
             + (isWide ? Integer.toString(lanes) : "")
-            + (version.isFast() ? " *restrict" : " *");
+            + (version.isFast() && !merged.contains(p) ? " *restrict" : " *");
     CExpr buffer = parameter(type, names.derived(name, "buffer"), "buffer:" + p);
     CExpr offset = parameter("int", names.derived(name, "offset"), "offset:" + p);
     CExpr data = buffer.op("+", isWide ? offset.op("/", lanes) : offset);

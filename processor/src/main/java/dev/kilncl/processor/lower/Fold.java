@@ -31,7 +31,8 @@ record Fold(Type type, String function, boolean canFault, @Nullable CExpr identi
     Reducer reducer = kernel.spec().reducer();
     if (combiner != null) {
       boolean canFault = Effects.of(combiner).canFault(combiner.kernel());
-      return new Fold(type, program.define(SequenceEffects.run(combiner)), canFault, null);
+      return new Fold(
+          type, program.define(SequenceEffects.run(HideBounds.run(combiner))), canFault, null);
     } else if (reducer == null) {
       return null;
     }

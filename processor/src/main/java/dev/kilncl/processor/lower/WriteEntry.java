@@ -14,7 +14,7 @@ final class WriteEntry {
   private WriteEntry() {}
 
   static Entry run(Plan plan, Plan.Version version, ProgramBuilder program) {
-    Program flat = SequenceEffects.run(version.program());
+    Program flat = SequenceEffects.run(HideBounds.run(version.program()));
     String function = program.define(flat);
     Fold fold = Fold.of(plan.linked(), program);
     EntryFrame frame =

@@ -1,8 +1,9 @@
 // Java's operations, where OpenCL C's differ. A program gets the sections that it names.
 //
 // A section starts with "//@ NAME [TYPE...]" and is instantiated once per type: $T is the type,
-// $I the integer type of its size, $MASK the number of its bits less one, and $FRACTION that of
-// its fraction. A function called kiln_OPERATOR_TYPE is what that operator means for that type.
+// $I the integer type of its size, $MASK the number of its bits less one, $FRACTION that of its
+// fraction, and $REGISTER its constraint in inline PTX. A function called kiln_OPERATOR_TYPE is
+// what that operator means for that type.
 
 //@ kiln_intel_ids
 #ifdef KILN_INTEL_CPU
@@ -75,17 +76,27 @@ static inline uint kiln_group(void) {
   return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
 }
 
+//@ kiln_opaque_$T int long
+// Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
+// of a negative number for positive, and ends some loops early.
+static inline $T kiln_opaque_$T($T a) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+$REGISTER"(a));
+#endif
+  return a;
+}
+
 //@ kiln_add_$T int long
-static inline $T kiln_add_$T($T a, $T b) { return ($T) ((u$T) a + (u$T) b); }
+static inline $T kiln_add_$T($T a, $T b) { return ($T) ((u$T) kiln_opaque_$T(a) + (u$T) b); }
 
 //@ kiln_subtract_$T int long
-static inline $T kiln_subtract_$T($T a, $T b) { return ($T) ((u$T) a - (u$T) b); }
+static inline $T kiln_subtract_$T($T a, $T b) { return ($T) ((u$T) kiln_opaque_$T(a) - (u$T) b); }
 
 //@ kiln_multiply_$T int long
-static inline $T kiln_multiply_$T($T a, $T b) { return ($T) ((u$T) a * (u$T) b); }
+static inline $T kiln_multiply_$T($T a, $T b) { return ($T) ((u$T) kiln_opaque_$T(a) * (u$T) b); }
 
 //@ kiln_negate_$T int long
-static inline $T kiln_negate_$T($T a) { return ($T) -(u$T) a; }
+static inline $T kiln_negate_$T($T a) { return ($T) -(u$T) kiln_opaque_$T(a); }
 
 //@ kiln_divide_$T int long
 // The least value over -1 wraps in Java, and traps on a CPU.
@@ -444,8 +455,9 @@ static inline short kiln_to_half_float(float a) {
 static inline float kiln_from_half_short(short bits) { return vload_half(0, (private half *) &bits); }
 
 //@ kiln_get_exponent_$T float double
+// Not through fabs, which may leave a NaN its sign.
 static inline int kiln_get_exponent_$T($T a) {
-  return (int) (as_$I(fabs(a)) >> $FRACTION) - (int) (as_$I(($T) 1) >> $FRACTION);
+  return (int) (((as_$I(a) & as_$I(($T) INFINITY)) - as_$I(($T) 1)) >> $FRACTION);
 }
 
 //@ kiln_ulp_$T float double

@@ -65,6 +65,9 @@ final class ProgramCache {
         options.append(" -DKILN_INTEL_CPU");
       }
     }
+    if (device.platform().startsWith("NVIDIA")) {
+      options.append(" -DKILN_NVIDIA");
+    }
     for (int i = 0; i < assertions.size(); i++) {
       options.append(" -DKILN_ASSERTS_").append(i).append(assertions.get(i) ? "=1" : "=0");
     }

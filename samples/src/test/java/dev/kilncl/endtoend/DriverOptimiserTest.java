@@ -1,0 +1,83 @@
+package dev.kilncl.endtoend;
+
+import dev.kilncl.kernel.Index;
+import dev.kilncl.kernel.Kernel;
+
+/** Kernels whose plain translation NVIDIA's compiler gets wrong. */
+class DriverOptimiserTest {
+  private static final int N = 64;
+  private static final int FORMS = 7;
+
+  @Kernel
+  static void magnitudes(@Index int i, int[] ints, long[] longs, boolean[] negative) {
+    int a = ints[i % ints.length];
+    long b = longs[i % longs.length];
+    int sign = a >> 31;
+    negative[FORMS * i] = Math.abs(a) < 0;
+    negative[FORMS * i + 1] = (a < 0 ? -a : a) < 0;
+    negative[FORMS * i + 2] = (a < 0 ? 0 - a : a) % 9 < 0;
+    negative[FORMS * i + 3] = (a ^ sign) - sign < 0;
+    negative[FORMS * i + 4] = ((a + sign) ^ sign) < 0;
+    negative[FORMS * i + 5] = a * (a < 0 ? -1 : 1) < 0;
+    negative[FORMS * i + 6] = Math.abs(b) < 0;
+  }
+
+  @OnEachBackend
+  void theMagnitudeOfTheLeastValueIsNegative(Backend backend) {
+    Call.of(this, "magnitudes")
+        .over(3)
+        .with(
+            new int[] {Integer.MIN_VALUE, -5, 5},
+            new long[] {Long.MIN_VALUE, -5, 5},
+            new boolean[3 * FORMS])
+        .assertMatchesJava(backend);
+  }
+
+  @Kernel
+  static void eitherArray(@Index int i, int split, long[] low, long[] high) {
+    long before = high[i];
+    (i < split ? low : high)[i] = 8;
+    high[i] += before >>> 61;
+  }
+
+  @OnEachBackend
+  void aStoreToOneOfTwoArraysIsSeenInThatArray(Backend backend) {
+    Call.of(this, "eitherArray")
+        .over(N)
+        .with(N / 2, new long[N], new long[N])
+        .assertMatchesJava(backend);
+  }
+
+  @Kernel
+  static void awayFromTheBound(@Index int i, int n, int[] starts, int[] rounds) {
+    int start = starts[i];
+    int count = 0;
+    for (int j = start; j >= start; j++) {
+      if (++count > 7) {
+        break;
+      }
+    }
+    for (int j = start; j < n; j++) {
+      if (j < start) {
+        break;
+      }
+      count += 10;
+    }
+    for (int j = start; j > 0 && isAtMost(j, start); j--) {
+      count += 1000;
+    }
+    rounds[i] = count;
+  }
+
+  private static boolean isAtMost(int value, int limit) {
+    return value <= limit;
+  }
+
+  @OnEachBackend
+  void aCounterThatMovesAwayFromABoundDoesNotEndItsLoop(Backend backend) {
+    Call.of(this, "awayFromTheBound")
+        .over(4)
+        .with(20, new int[] {0, 3, 19, 25}, new int[4])
+        .assertMatchesJava(backend);
+  }
+}
