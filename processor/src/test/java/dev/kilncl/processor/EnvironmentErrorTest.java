@@ -4,8 +4,8 @@ import static com.google.common.truth.Truth.assertThat;
 
 import com.google.testing.compile.Compilation;
 import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.KernelSpec;
-import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.link.Library;
 import java.io.IOException;
 import java.lang.reflect.Proxy;

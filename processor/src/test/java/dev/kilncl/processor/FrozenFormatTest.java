@@ -2,10 +2,10 @@ package dev.kilncl.processor;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Origin;
-import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Unit;

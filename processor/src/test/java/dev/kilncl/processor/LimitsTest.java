@@ -116,8 +116,10 @@ final class LimitsTest {
 
   @Test
   void largeRecords() throws Exception {
-    // Each of these has 2 KiB.
-    IntFunction<String> variables = count -> kernel(levels(count, "R0 r#;", ""), records(9));
+    String twoKiB =
+        "record Row(%s long x) {} record Page(%s Row r) {}"
+            .formatted(levels(31, "long x#,", ""), levels(7, "Row r#,", ""));
+    IntFunction<String> variables = count -> kernel(levels(count, "Page p#;", ""), twoKiB);
 
     assertAccepted(variables.apply(128));
     assertRefused(variables.apply(129), "262144 bytes of large records");

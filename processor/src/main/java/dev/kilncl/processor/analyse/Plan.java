@@ -1,9 +1,9 @@
 package dev.kilncl.processor.analyse;
 
+import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
-import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.ir.Program;
 import java.util.List;
 import java.util.Map;

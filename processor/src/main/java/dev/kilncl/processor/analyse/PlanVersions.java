@@ -1,12 +1,12 @@
 package dev.kilncl.processor.analyse;
 
 import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
-import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Type;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.analyse;
 
+import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
@@ -9,7 +10,6 @@ import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Origin;
-import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;

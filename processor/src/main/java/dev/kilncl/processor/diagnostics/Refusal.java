@@ -1,7 +1,5 @@
 package dev.kilncl.processor.diagnostics;
 
-import dev.kilncl.processor.ir.Position;
-import dev.kilncl.processor.ir.Problem;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

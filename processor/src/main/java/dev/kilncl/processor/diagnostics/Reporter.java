@@ -2,8 +2,6 @@ package dev.kilncl.processor.diagnostics;
 
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
-import dev.kilncl.processor.ir.Position;
-import dev.kilncl.processor.ir.Problem;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Set;

@@ -1,4 +1,4 @@
-/** The catalogue of errors, and their way to javac's log. */
+/** Places in the source, the catalogue of errors, and their way to javac's log. */
 @NullMarked
 package dev.kilncl.processor.diagnostics;
 

@@ -1,8 +1,8 @@
 package dev.kilncl.processor.frontend;
 
 import com.sun.source.util.TreePath;
+import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.signature.ElementNames;

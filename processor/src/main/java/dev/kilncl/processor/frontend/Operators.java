@@ -1,10 +1,10 @@
 package dev.kilncl.processor.frontend;
 
 import com.sun.source.tree.Tree;
+import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Operator;
-import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Primitive;
 import java.util.function.Supplier;
 

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.ir;
 
+import dev.kilncl.processor.diagnostics.Position;
 import org.jspecify.annotations.Nullable;
 
 /** A place where a kernel can fault, and the exception that it means. */

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.ir;
 
+import dev.kilncl.processor.diagnostics.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

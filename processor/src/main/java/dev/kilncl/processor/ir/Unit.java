@@ -1,5 +1,6 @@
 package dev.kilncl.processor.ir;
 
+import dev.kilncl.processor.diagnostics.Problem;
 import java.util.List;
 import java.util.Map;
 

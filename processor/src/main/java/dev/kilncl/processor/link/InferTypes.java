@@ -1,6 +1,7 @@
 package dev.kilncl.processor.link;
 
 import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.EnumType;
@@ -9,7 +10,6 @@ import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Origin;
-import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Rewriter;

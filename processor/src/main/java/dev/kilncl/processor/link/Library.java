@@ -1,10 +1,10 @@
 package dev.kilncl.processor.link;
 
 import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Position;
-import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.ir.Unit;
 import java.io.IOException;
 import java.util.HashMap;

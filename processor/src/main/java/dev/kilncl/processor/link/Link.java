@@ -3,14 +3,14 @@ package dev.kilncl.processor.link;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Position;
-import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,5 +1,7 @@
 package dev.kilncl.processor.link;
 
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
@@ -8,9 +10,7 @@ import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Origin;
-import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Primitive;
-import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;

@@ -1,11 +1,11 @@
 package dev.kilncl.processor.link;
 
 import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;

@@ -2,11 +2,11 @@ package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.analyse.Effects;
 import dev.kilncl.processor.c.CExpr;
+import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Locals;
-import dev.kilncl.processor.ir.Position;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Reducer;

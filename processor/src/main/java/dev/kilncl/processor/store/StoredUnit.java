@@ -1,8 +1,8 @@
 package dev.kilncl.processor.store;
 
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Position;
-import dev.kilncl.processor.ir.Problem;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Unit;
 import java.io.IOException;

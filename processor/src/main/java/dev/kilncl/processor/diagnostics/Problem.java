@@ -1,6 +1,4 @@
-package dev.kilncl.processor.ir;
-
-import dev.kilncl.processor.diagnostics.Code;
+package dev.kilncl.processor.diagnostics;
 
 /**
  * Something that is wrong in code that a kernel reaches.
