@@ -1,9 +1,10 @@
 package dev.kilncl.endtoend;
 
+import dev.kilncl.kernel.FloatMath;
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
 
-/** Kernels whose plain translation NVIDIA's compiler gets wrong. */
+/** Kernels whose plain translation the compiler of NVIDIA or of PoCL gets wrong. */
 class DriverOptimiserTest {
   private static final int N = 64;
   private static final int FORMS = 7;
@@ -31,6 +32,33 @@ class DriverOptimiserTest {
             new long[] {Long.MIN_VALUE, -5, 5},
             new boolean[3 * FORMS])
         .assertMatchesJava(backend);
+  }
+
+  @Kernel
+  static void visibleNan(@Index int i, double[] out) {
+    double d = Double.NaN;
+    float f = Float.NaN;
+    out[0] = Math.floor(d);
+    out[1] = Math.ceil(d);
+    out[2] = (long) Math.rint(d);
+    out[3] = Math.round(d) + Math.round(f);
+    out[4] = Math.exp(d);
+    out[5] = Math.expm1(d);
+    out[6] = FloatMath.exp(f);
+    out[7] = FloatMath.sinh(f);
+    out[8] = FloatMath.tanh(f);
+    out[9] = Math.sin(d);
+    out[10] = Math.pow(d, 3);
+    out[11] = Math.pow(d, 0);
+    out[12] = Math.log10(-1);
+    out[13] = d % 3;
+    out[14] = Math.IEEEremainder(3, d);
+    out[15] = Math.floor(i == 0 ? d : i);
+  }
+
+  @OnEachBackend
+  void aNanThatTheCompilerCanSeeStaysOne(Backend backend) {
+    Call.of(this, "visibleNan").over(1).with(new double[16]).assertMatchesJava(backend);
   }
 
   @Kernel

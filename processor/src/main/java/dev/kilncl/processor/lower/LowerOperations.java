@@ -8,6 +8,7 @@ import dev.kilncl.processor.ir.Primitive;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** Picks the C for an operator or conversion: C's own where it means what Java's does. */
 final class LowerOperations {
@@ -62,6 +63,15 @@ final class LowerOperations {
           Operator.SQRT,
           "sqrt");
 
+  /** Beside the transcendental functions, those that a driver's library computes by itself. */
+  private static final Set<Operator> ROUNDING =
+      Set.of(
+          Operator.FLOOR,
+          Operator.CEIL,
+          Operator.RINT,
+          Operator.REMAINDER,
+          Operator.IEEE_REMAINDER);
+
   private final Support support;
 
   private final boolean fastMath;
@@ -106,6 +116,22 @@ final class LowerOperations {
         && !(type.isFloating() && operator == Operator.REMAINDER)) {
       return first.op(INFIX.get(operator), operands.get(1));
     }
-    return new CExpr.Invoke(BUILT_IN.getOrDefault(operator, name), operands);
+    String builtIn = BUILT_IN.getOrDefault(operator, name);
+    // Of a NaN and an infinity, hypot gives the infinity.
+    boolean keepsNan =
+        ROUNDING.contains(operator) || (!operator.isExact() && operator != Operator.HYPOT);
+    return new CExpr.Invoke(
+        keepsNan && !relaxed ? guard(builtIn, type, operands.size()) : builtIn, operands);
+  }
+
+  /** Wraps a built-in function that gives NaN for any NaN, and returns the wrapper's name. */
+  private String guard(String builtIn, Primitive type, int arity) {
+    String name = "kiln_" + builtIn + "_" + type;
+    String source =
+        arity == 1
+            ? "static inline $T $NAME($T a) { return kiln_unless_nan(a, a, $F(a)); }"
+            : "static inline $T $NAME($T a, $T b) { return kiln_unless_nan(a, b, $F(a, b)); }";
+    return support.define(
+        name, source.replace("$T", type.toString()).replace("$NAME", name).replace("$F", builtIn));
   }
 }

@@ -67,6 +67,8 @@ final class ProgramCache {
     }
     if (device.platform().startsWith("NVIDIA")) {
       options.append(" -DKILN_NVIDIA");
+    } else if (device.platform().startsWith("Portable Computing Language")) {
+      options.append(" -DKILN_POCL");
     }
     for (int i = 0; i < assertions.size(); i++) {
       options.append(" -DKILN_ASSERTS_").append(i).append(assertions.get(i) ? "=1" : "=0");
