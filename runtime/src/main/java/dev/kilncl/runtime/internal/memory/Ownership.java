@@ -1,12 +1,12 @@
 package dev.kilncl.runtime.internal.memory;
 
+import dev.kilncl.runtime.internal.process.Exit;
 import java.lang.ref.Cleaner;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One reference, given up once: by {@link #close}, or else after its owner is collected. */
 public final class Ownership {
   private static final Cleaner CLEANER = Cleaner.create();
-  private static volatile boolean exiting;
 
   private final Once once;
   private final Cleaner.Cleanable cleanable;
@@ -15,11 +15,6 @@ public final class Ownership {
   public Ownership(Object owner, Runnable release) {
     once = new Once(release);
     cleanable = CLEANER.register(owner, once);
-  }
-
-  /** Keeps the cleaner from calling into a driver that is being unloaded. */
-  public static void stopCleaning() {
-    exiting = true;
   }
 
   public boolean isClosed() {
@@ -43,7 +38,7 @@ public final class Ownership {
 
     @Override
     public void run() {
-      if (!exiting && done.compareAndSet(false, true)) {
+      if (!Exit.hasBegun() && done.compareAndSet(false, true)) {
         try {
           release.run();
         } catch (RuntimeException | AssertionError e) {

@@ -8,9 +8,11 @@ import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ValueType;
+import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.waiting.Deadline;
 
 /** A context on an OpenCL device, with one in-order queue. */
-public final class OpenClBackend extends Backend {
+public final class OpenClBackend extends Backend implements Exit.Drainable {
   private static final int MAX_CONCURRENT_REDUCTIONS = 8;
 
   /** Buffers come in multiples of this: OpenCL has no empty buffer, and zeroing goes by words. */
@@ -48,7 +50,7 @@ public final class OpenClBackend extends Backend {
 
   public static Backend open(Driver driver) {
     OpenClBackend backend = new OpenClBackend(driver);
-    ExitDrain.add(backend);
+    Exit.add(backend);
     return backend;
   }
 
@@ -113,13 +115,26 @@ public final class OpenClBackend extends Backend {
     }
   }
 
+  @Override
+  public boolean drain(Deadline deadline) {
+    if (!tryEnter()) {
+      return false;
+    }
+    try {
+      waitForQueue();
+      return true;
+    } finally {
+      exit();
+    }
+  }
+
   void waitForQueue() {
     resources.driver.finish(resources.queue);
   }
 
   @Override
   protected void dispose() {
-    ExitDrain.remove(this);
+    Exit.remove(this);
     try {
       staging.close();
     } finally {

@@ -1,0 +1,14 @@
+package dev.kilncl.runtime.internal;
+
+/** Kiln's logger, which is set up only when there is something to say. */
+public final class Log {
+  private Log() {}
+
+  public static void warn(String message) {
+    System.getLogger("dev.kilncl").log(System.Logger.Level.WARNING, message);
+  }
+
+  public static void warn(String message, Throwable cause) {
+    System.getLogger("dev.kilncl").log(System.Logger.Level.WARNING, message, cause);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.kilncl.runtime.internal.waiting;
+
+import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.KilnInterruptedException;
+import dev.kilncl.runtime.internal.Log;
+import dev.kilncl.runtime.internal.process.Exit;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Driver calls that may take long or never return, made on a daemon thread so that any number of
+ * threads can wait for them as a {@link Waiter} does.
+ *
+ * <p>An errand must not touch a user's class: the thread that waits may be initialising it.
+ */
+public abstract class Errand<T> implements Awaited {
+  /** Drivers compile on the caller's stack, and LLVM recurses deeply. */
+  private static final long STACK_BYTES = 64L << 20;
+
+  private final String what;
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private @Nullable T result;
+  private @Nullable Throwable failure;
+  private boolean disowned;
+
+  /** Describes an errand, in words that complete "waiting for". */
+  protected Errand(String what) {
+    this.what = what;
+  }
+
+  /** Makes a daemon thread that keeps nothing of its creator alive. */
+  public static Thread newThread(String name, Runnable task) {
+    Thread thread = new Thread(null, task, name, STACK_BYTES, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(Errand.class.getClassLoader());
+    return thread;
+  }
+
+  protected abstract T run();
+
+  /** Frees a result that came after {@link #call} stopped waiting. */
+  protected void discard(T unwanted) {}
+
+  public final Errand<T> start() {
+    Exit.beginDriverWork();
+    try {
+      newThread("kiln-driver", new Runner()).start();
+    } catch (RuntimeException | Error e) {
+      Exit.endDriverWork();
+      throw e;
+    }
+    return this;
+  }
+
+  /** Starts the errand and waits, as the only thread that wants its result. */
+  public final T call() {
+    start();
+    try {
+      return await(Deadline.NONE);
+    } catch (KilnInterruptedException e) {
+      if (disown()) {
+        throw e;
+      }
+      return await(Deadline.NONE);
+    }
+  }
+
+  /** Returns the result, or throws the failure with the caller's stack. */
+  public final T await(Deadline deadline) {
+    Waiter.await(ended, this, deadline);
+    if (failure instanceof Error error) {
+      throw error;
+    } else if (failure instanceof KilnException known) {
+      throw new KilnException(String.valueOf(known.getMessage()), known);
+    } else if (failure != null) {
+      throw new KilnException("Failed while waiting for " + what + ": " + failure, failure);
+    }
+    return Objects.requireNonNull(result);
+  }
+
+  public final boolean hasFailed() {
+    return ended.getCount() == 0 && failure != null;
+  }
+
+  @Override
+  public final String describeWait() {
+    return what;
+  }
+
+  private synchronized boolean disown() {
+    disowned = ended.getCount() > 0;
+    return disowned;
+  }
+
+  /** Wakes those who wait, and returns whether the result is wanted. */
+  private synchronized boolean publish() {
+    ended.countDown();
+    return !disowned;
+  }
+
+  private final class Runner implements Runnable {
+    @Override
+    public void run() {
+      try {
+        result = Errand.this.run();
+      } catch (Throwable e) {
+        failure = e;
+      }
+      Exit.endDriverWork();
+      if (!publish() && result != null) {
+        Exit.beginDriverWork();
+        try {
+          discard(result);
+        } catch (RuntimeException e) {
+          Log.warn("Could not free what was made after an interrupt.", e);
+        } finally {
+          Exit.endDriverWork();
+        }
+      }
+    }
+  }
+}
