@@ -35,7 +35,7 @@ class DriverOptimiserTest {
   }
 
   @Kernel
-  static void visibleNan(@Index int i, double[] out) {
+  static void extremes(@Index int i, double[] out) {
     double d = Double.NaN;
     float f = Float.NaN;
     out[0] = Math.floor(d);
@@ -54,11 +54,12 @@ class DriverOptimiserTest {
     out[13] = d % 3;
     out[14] = Math.IEEEremainder(3, d);
     out[15] = Math.floor(i == 0 ? d : i);
+    out[16] = (int) Math.rint(-0x1.39p113) + 1L;
   }
 
   @OnEachBackend
-  void aNanThatTheCompilerCanSeeStaysOne(Backend backend) {
-    Call.of(this, "visibleNan").over(1).with(new double[16]).assertMatchesJava(backend);
+  void functionsAreRightForExtremeConstants(Backend backend) {
+    Call.of(this, "extremes").over(1).with(new double[17]).assertMatchesJava(backend);
   }
 
   @Kernel

@@ -140,7 +140,9 @@ final class Statements {
               + Text.when(condition(s), Text.assign(variable.name(), value), other);
     } else {
       String modifier = !variable.isMutable() && s.dice.percent(30) ? "final " : "";
-      String declared = s.dice.percent(20) ? "var " + variable.name() : variable.declaration();
+      // javac 17 cannot type a var from a switch that declares a lambda or an array.
+      boolean isInferred = s.dice.percent(20) && !value.contains("switch");
+      String declared = isInferred ? "var " + variable.name() : variable.declaration();
       text = Text.assign(modifier + declared, value);
     }
     s.add(variable);

@@ -40,22 +40,20 @@ final class Switches {
       }
       String body = Statements.sequence(inner, s.dice.between(0, 1), 1);
       if (s.dice.percent(20)) {
-        body += Text.when(Guards.condition(inner, 0), yielding(s, value.apply(inner)));
+        body += Text.when(Guards.condition(inner, 0), yielding(value.apply(inner)));
       }
       boolean fallsThrough = !arrows && left > 0 && s.dice.percent(30);
-      body += fallsThrough ? "" : yielding(s, value.apply(inner));
+      body += fallsThrough ? "" : yielding(value.apply(inner));
       arms.append(Text.block(label + (arrows ? " ->" : ":"), body));
     }
     return "(" + Text.oneLine(Text.block(head.text(), arms.toString())) + ")";
   }
 
-  private static String yielding(Scope s, String value) {
-    if (!value.contains("switch")) {
-      return "yield " + Text.statement(value);
-    }
+  private static String yielding(String value) {
     // javac takes "yield (switch (x) { case 1, 2" for a call of a method named yield.
-    String name = s.draft.names.local();
-    return Text.assign("var " + name, value) + "yield " + name + ";\n";
+    return "yield "
+        + Text.statement(
+            value.contains("switch") ? "switch (0) { default -> " + value + "; }" : value);
   }
 
   private static Head head(Scope s, boolean exhaustive) {

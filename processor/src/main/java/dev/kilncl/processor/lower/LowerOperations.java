@@ -116,22 +116,13 @@ final class LowerOperations {
         && !(type.isFloating() && operator == Operator.REMAINDER)) {
       return first.op(INFIX.get(operator), operands.get(1));
     }
-    String builtIn = BUILT_IN.getOrDefault(operator, name);
-    // Of a NaN and an infinity, hypot gives the infinity.
-    boolean keepsNan =
-        ROUNDING.contains(operator) || (!operator.isExact() && operator != Operator.HYPOT);
+    boolean isComputed = !relaxed && (ROUNDING.contains(operator) || !operator.isExact());
     return new CExpr.Invoke(
-        keepsNan && !relaxed ? guard(builtIn, type, operands.size()) : builtIn, operands);
+        BUILT_IN.getOrDefault(operator, name), isComputed ? opaque(type, operands) : operands);
   }
 
-  /** Wraps a built-in function that gives NaN for any NaN, and returns the wrapper's name. */
-  private String guard(String builtIn, Primitive type, int arity) {
-    String name = "kiln_" + builtIn + "_" + type;
-    String source =
-        arity == 1
-            ? "static inline $T $NAME($T a) { return kiln_unless_nan(a, a, $F(a)); }"
-            : "static inline $T $NAME($T a, $T b) { return kiln_unless_nan(a, b, $F(a, b)); }";
-    return support.define(
-        name, source.replace("$T", type.toString()).replace("$NAME", name).replace("$F", builtIn));
+  private List<CExpr> opaque(Primitive type, List<CExpr> operands) {
+    String function = support.use("kiln_opaque_" + type);
+    return operands.stream().<CExpr>map(operand -> CExpr.call(function, operand)).toList();
   }
 }

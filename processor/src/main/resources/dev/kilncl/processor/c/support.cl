@@ -173,18 +173,19 @@ static inline int kiln_compare_$T($T a, $T b) {
   return a < b ? -1 : a > b ? 1 : kiln_compare_$I(as_$I(a), as_$I(b));
 }
 
-//@ kiln_unless_nan
-// PoCL's functions give garbage for a NaN that its compiler can see.
+//@ kiln_opaque_$T float double
+// Gives its argument. PoCL's functions give garbage for a NaN or a huge value that its compiler sees.
+static inline $T kiln_opaque_$T($T a) {
 #ifdef KILN_POCL
-#define kiln_unless_nan(a, b, result) (isunordered(a, b) ? (a) + (b) : (result))
-#else
-#define kiln_unless_nan(a, b, result) (result)
+  a = as_$T(as_$I(a) ^ ($I) (get_num_groups(0) >> 31));
 #endif
+  return a;
+}
 
 //@ kiln_round_$T float double
 // Ties go up.
 static inline $I kiln_round_$T($T a) {
-  $T below = kiln_unless_nan(a, a, floor(a));
+  $T below = floor(kiln_opaque_$T(a));
   return kiln_$I_from_$T(a - below >= 0.5f ? below + 1 : below);
 }
 
@@ -205,12 +206,11 @@ static inline $T kiln_exact_power_$T($T base, int exponent) {
 // Java promises exact results for an exponent of 1, and for integers where one can be exact. C
 // gives 1 for a base of 1 with any exponent, and for -1 with an infinite one.
 static inline $T kiln_pow_$T($T a, $T b) {
-  if (isunordered(a, b)) {
-    return b == 0 ? 1 : a + b;
-  }
   if (b == 1 || b == 2) {
     return b == 1 ? a : a * a;
   }
+  a = kiln_opaque_$T(a);
+  b = kiln_opaque_$T(b);
   if (fabs(b) < 1100 && b == rint(b) && a == rint(a) && a != 0) {
     $T base = b >= 0 ? a : fma(a, 1 / a, ($T) -1) == 0 ? 1 / a : NAN;
     $T power = kiln_exact_power_$T(base, (int) fabs(b));
@@ -224,8 +224,8 @@ static inline $T kiln_pow_$T($T a, $T b) {
 //@ kiln_log10_$T float double
 // Java promises an exact result for a power of ten.
 static inline $T kiln_log10_$T($T a) {
-  $T near = kiln_unless_nan(a, a, log10(a));
-  $T whole = kiln_unless_nan(near, near, rint(near));
+  $T near = log10(kiln_opaque_$T(a));
+  $T whole = rint(near);
   bool maybe = whole >= 0 && whole <= 22 && fabs(near - whole) < 1e-4f;
   return maybe && kiln_exact_power_$T(10, (int) whole) == a ? whole : near;
 }
@@ -288,7 +288,7 @@ static inline float kiln_sqrt_float(float a) {
 
 //@ kiln_tanh_$T float double
 // PoCL stops just short of 1.
-static inline $T kiln_tanh_$T($T a) { return fabs(a) > 22 ? (a < 0 ? -1 : 1) : kiln_unless_nan(a, a, tanh(a)); }
+static inline $T kiln_tanh_$T($T a) { return fabs(a) > 22 ? (a < 0 ? -1 : 1) : tanh(kiln_opaque_$T(a)); }
 
 //@ kiln_ceil_div_$T int long
 static inline $T kiln_ceil_div_$T($T a, $T b) {
