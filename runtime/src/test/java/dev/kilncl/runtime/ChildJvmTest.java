@@ -1,22 +1,18 @@
 package dev.kilncl.runtime;
 
 import static com.google.common.truth.Truth.assertThat;
-import static com.google.common.truth.Truth.assertWithMessage;
 
+import dev.kilncl.runtime.ChildProcess.Output;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Behaviour that depends on the state of a whole process, or could take one down. */
 class ChildJvmTest {
   @TempDir private Path folder;
-
-  private record Output(List<String> out, String err) {}
 
   @Test
   void theJvmKeepsItsSignalHandlers() throws Exception {
@@ -62,28 +58,8 @@ class ChildJvmTest {
   }
 
   private Output run(String scenario, Map<String, String> environment) throws Exception {
-    Path out = folder.resolve("out");
-    Path err = folder.resolve("err");
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-XX:ErrorFile=" + folder.resolve("crash.log"),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Scenarios.class.getName(),
-                scenario)
-            .redirectOutput(out.toFile())
-            .redirectError(err.toFile());
-    builder.environment().putAll(environment);
-    Process process = builder.start();
-    try {
-      assertWithMessage("the child ends").that(process.waitFor(5, TimeUnit.MINUTES)).isTrue();
-    } finally {
-      process.destroyForcibly();
-    }
-    Output output = new Output(Files.readAllLines(out), Files.readString(err));
-    assertWithMessage("exit status, after %s", output).that(process.exitValue()).isEqualTo(0);
-    return output;
+    ChildJvm child = new ChildJvm(folder, Scenarios.class, scenario);
+    environment.forEach(child::environment);
+    return child.run();
   }
 }
