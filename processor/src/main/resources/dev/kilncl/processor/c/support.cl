@@ -177,7 +177,7 @@ static inline int kiln_compare_$T($T a, $T b) {
 // Gives its argument. PoCL's functions give garbage for a NaN or a huge value that its compiler sees.
 static inline $T kiln_opaque_$T($T a) {
 #ifdef KILN_POCL
-  a = as_$T(as_$I(a) ^ ($I) (get_num_groups(0) >> 31));
+  a = as_$T(as_$I(a) ^ ($I) (get_group_id(0) >> 31));
 #endif
   return a;
 }
