@@ -6,6 +6,8 @@ import dev.kilncl.runtime.internal.driver.Discovery;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.jvm.JvmBackend;
 import dev.kilncl.runtime.internal.opencl.OpenClBackend;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Errand;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +28,15 @@ public final class Device {
     this.info = info;
   }
 
-  /** Returns the OpenCL devices of all platforms. Without a working driver the list is empty. */
+  /**
+   * Returns the OpenCL devices of all platforms. Without a working driver the list is empty. The
+   * first call loads the drivers, and all calls return the same list.
+   *
+   * @throws KilnInterruptedException if the thread is interrupted before the drivers have answered.
+   *     They go on loading, and a later call gets their answer.
+   */
   public static List<Device> all() {
-    return Installed.DEVICES;
+    return Installed.get().devices();
   }
 
   /** Returns the device that runs the kernels' own Java methods on all cores. */
@@ -44,14 +52,17 @@ public final class Device {
    * part of a device's name, in any case.
    *
    * @throws KilnException if no device matches the override
+   * @throws KilnInterruptedException as {@link #all()} does
    */
   public static Device best() {
     String request =
         DeviceSelection.request(System.getProperty("kiln.device"), System.getenv("KILN_DEVICE"));
     // Asking for the JVM must not load a driver.
-    return request.equalsIgnoreCase("jvm")
-        ? JVM
-        : DeviceSelection.choose(request, all(), Installed.DISCOVERY.problems());
+    if (request.equalsIgnoreCase("jvm")) {
+      return JVM;
+    }
+    Installed installed = Installed.get();
+    return DeviceSelection.choose(request, installed.devices(), installed.problems());
   }
 
   /** Returns the name that the driver reports, or {@code JVM}. */
@@ -126,19 +137,34 @@ public final class Device {
         /* exactDivideSqrt= */ true);
   }
 
-  /** Loads the drivers on first use. */
-  private static final class Installed {
-    static final Discovery DISCOVERY = Discovery.run();
-    static final List<Device> DEVICES = wrap(DISCOVERY.drivers());
+  /** What the one discovery found. */
+  private record Installed(List<Device> devices, List<String> problems) {
+    private static @Nullable Errand<Installed> search;
 
-    private Installed() {}
+    static Installed get() {
+      return search().await(Deadline.NONE);
+    }
 
-    private static List<Device> wrap(List<Driver> drivers) {
+    /** A search fails only when the JVM is short of something, so that is not final. */
+    private static synchronized Errand<Installed> search() {
+      if (search == null || search.hasFailed()) {
+        search =
+            new Errand<Installed>("the OpenCL drivers to load and list their devices") {
+              @Override
+              protected Installed run() {
+                return of(Discovery.run());
+              }
+            }.start();
+      }
+      return search;
+    }
+
+    private static Installed of(Discovery discovery) {
       List<Device> devices = new ArrayList<>();
-      for (Driver driver : drivers) {
+      for (Driver driver : discovery.drivers()) {
         devices.add(new Device(driver));
       }
-      return List.copyOf(devices);
+      return new Installed(List.copyOf(devices), discovery.problems());
     }
   }
 }

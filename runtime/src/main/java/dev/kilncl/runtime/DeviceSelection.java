@@ -1,6 +1,8 @@
 package dev.kilncl.runtime;
 
+import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import dev.kilncl.runtime.internal.driver.SetupFaults;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -8,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rule behind {@link Device#best()}. */
 final class DeviceSelection {
-  private static final String CURE =
-      "Install your GPU's OpenCL driver, or PoCL to run on the CPU (on Debian and Ubuntu: apt install pocl-opencl-icd).";
   private static final AtomicBoolean WARNED = new AtomicBoolean();
 
   private DeviceSelection() {}
@@ -22,7 +22,7 @@ final class DeviceSelection {
     return variable == null ? "" : variable.strip();
   }
 
-  /** Chooses among the OpenCL devices. The problems say why others are missing. */
+  /** Chooses among the OpenCL devices. The problems say why others are missing, and the cure. */
   static Device choose(String request, List<Device> devices, List<String> problems) {
     String wanted = request.toLowerCase(Locale.ROOT);
     Device best = null;
@@ -38,14 +38,10 @@ final class DeviceSelection {
       throw new KilnException(noMatch(request, devices, problems));
     }
     if (WARNED.compareAndSet(false, true)) {
-      System.getLogger("dev.kilncl")
-          .log(
-              System.Logger.Level.WARNING,
-              "No OpenCL device was found, so kernels run on the JVM. "
-                  + String.join(" ", problems)
-                  + " "
-                  + CURE
-                  + " Set KILN_DEVICE=jvm to choose the JVM without this warning.");
+      Log.warn(
+          "No OpenCL device was found, so kernels run on the JVM."
+              + explain(devices, problems)
+              + " Set KILN_DEVICE=jvm to choose the JVM without this warning.");
     }
     return Device.jvm();
   }
@@ -75,9 +71,13 @@ final class DeviceSelection {
       text.append(device).append(", ");
     }
     text.append(Device.jvm()).append(". Use gpu, cpu, opencl, jvm or part of a name.");
-    for (String problem : problems) {
-      text.append(' ').append(problem);
+    return text + explain(devices, problems);
+  }
+
+  private static String explain(List<Device> devices, List<String> problems) {
+    if (problems.isEmpty()) {
+      return devices.isEmpty() ? " " + SetupFaults.INSTALL_A_DRIVER : "";
     }
-    return devices.isEmpty() ? text + " " + CURE : text.toString();
+    return " " + String.join(" ", problems);
   }
 }

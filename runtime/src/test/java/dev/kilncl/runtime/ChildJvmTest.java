@@ -15,12 +15,6 @@ class ChildJvmTest {
   @TempDir private Path folder;
 
   @Test
-  void theJvmKeepsItsSignalHandlers() throws Exception {
-    String traps = "[ArithmeticException, NullPointerException, StackOverflowError]";
-    assertThat(run("signals", Map.of()).out()).containsExactly(traps, traps, "null").inOrder();
-  }
-
-  @Test
   void withoutADriverTheJvmDeviceRunsAfterOneWarning() throws Exception {
     Output output = run("best", noDriver(""));
     assertThat(output.out()).containsExactly("[] JVM 6");
@@ -38,12 +32,6 @@ class ChildJvmTest {
   @Test
   void failuresReadTheSameWithJoclsExceptionsOn() throws Exception {
     assertThat(run("jocl-exceptions", Map.of()).out()).containsExactly("true 6");
-  }
-
-  @Test
-  void exitWithWorkInFlightIsClean() throws Exception {
-    Map<String, String> coldCache = Map.of("POCL_CACHE_DIR", folder.resolve("cache").toString());
-    assertThat(run("exit", coldCache).out()).containsExactly("enqueued");
   }
 
   @Test

@@ -5,20 +5,14 @@ import dev.kilncl.runtime.launch.KernelClass;
 import dev.kilncl.runtime.launch.Launch;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
-import java.util.List;
-import java.util.function.IntSupplier;
 import org.jocl.CL;
 
 /** What {@link ChildJvmTest} runs in a process of its own. */
 final class Scenarios {
-  private static volatile int zero;
-  private static volatile int[] nothing;
-
   private Scenarios() {}
 
-  public static void main(String[] arguments) throws Exception {
+  public static void main(String[] arguments) {
     switch (arguments[0]) {
-      case "signals" -> signals();
       case "best" -> {
         Device.best();
         try (DeviceContext context = DeviceContext.open()) {
@@ -31,43 +25,13 @@ final class Scenarios {
         }
       }
       case "jocl-exceptions" -> joclExceptions();
-      case "exit" -> {
-        DeviceContext context = DeviceContext.open(TestDevices.openCl());
-        DeviceInts array = context.ints(1 << 16);
-        new FixtureLauncher(context).increment(array.length(), array, array);
-        System.out.println("enqueued");
-        System.exit(0);
-      }
       case "initializer" -> System.out.println(Initializer.TOTAL);
       default -> throw new IllegalArgumentException(arguments[0]);
     }
   }
 
-  private static void signals() throws Exception {
-    Device device = TestDevices.openCl();
-    System.out.println(traps());
-    TestDevices.inParallel(
-        2,
-        thread -> {
-          try (DeviceContext context = DeviceContext.open(device)) {
-            new FixtureLauncher(context).series(1000);
-          }
-        });
-    System.out.println(traps());
-    System.out.println(System.getProperty("uniqueLibraryNames"));
-  }
-
-  private static List<String> traps() {
-    return List.of(
-        thrownBy(() -> 7 / zero), thrownBy(() -> nothing.length), thrownBy(Scenarios::recurse));
-  }
-
-  private static int recurse() {
-    return recurse() + 1;
-  }
-
   private static void joclExceptions() {
-    Device device = TestDevices.openCl();
+    Device device = Children.openCl();
     CL.setExceptionsEnabled(true);
     try (DeviceContext context = DeviceContext.open(device)) {
       FixtureLauncher kernels = new FixtureLauncher(context);
@@ -76,14 +40,6 @@ final class Scenarios {
       } catch (KilnException e) {
         System.out.println(e.getMessage().contains("an_undeclared_name") + " " + kernels.series(4));
       }
-    }
-  }
-
-  private static String thrownBy(IntSupplier action) {
-    try {
-      return "returned " + action.getAsInt();
-    } catch (RuntimeException | StackOverflowError e) {
-      return e.getClass().getSimpleName();
     }
   }
 

@@ -1,42 +1,37 @@
 package dev.kilncl.runtime.internal.driver;
 
-import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.process.Exit;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The machine's OpenCL devices, found once.
+ * The machine's OpenCL devices.
  *
- * @param problems why platforms or devices are missing from the list, as sentences
+ * @param problems why platforms or devices are missing from the list, and the cures, as sentences
  */
 public record Discovery(List<Driver> drivers, List<String> problems) {
-  /** Loads the drivers and asks them. Never throws for a missing or broken installation. */
+  /**
+   * Loads the drivers and asks them, on this thread and for as long as they take. Never throws for
+   * a missing or broken installation.
+   */
   public static Discovery run() {
     List<Driver> drivers = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     try {
+      NativeLibraries.loadJna();
+      Exit.prepare();
       SignalGuard guard = SignalGuard.begin();
       try {
-        if (NativeLibraries.hasLoader()) {
-          NativeLibraries.loadJocl();
-          Platforms.scan(drivers, problems);
-        } else {
-          problems.add("The OpenCL loader library is not installed.");
-        }
+        NativeLibraries.loadLoader();
+        NativeLibraries.loadJocl();
+        Platforms.scan(drivers, problems);
       } finally {
         guard.end();
       }
-    } catch (KilnException e) {
-      problems.add(e.getMessage() + ".");
-    } catch (LinkageError e) {
-      problems.add(
-          "JOCL or JNA could not be loaded on "
-              + System.getProperty("os.name")
-              + " "
-              + System.getProperty("os.arch")
-              + "; both need a java.io.tmpdir that allows writing and executing ("
-              + e.toString().lines().findFirst().orElse("")
-              + ").");
+    } catch (NativeLibraries.Missing e) {
+      problems.add(String.valueOf(e.getMessage()));
+    } catch (RuntimeException | LinkageError e) {
+      problems.add(SetupFaults.broken("The OpenCL loader", e));
     }
     return new Discovery(List.copyOf(drivers), List.copyOf(problems));
   }

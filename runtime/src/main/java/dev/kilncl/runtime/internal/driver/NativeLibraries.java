@@ -1,58 +1,69 @@
 package dev.kilncl.runtime.internal.driver;
 
+import com.sun.jna.Function;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
+import dev.kilncl.runtime.internal.process.Symbols;
 import java.util.List;
-import org.jocl.CL;
 
-/** Loads the OpenCL loader and JOCL's native library. */
+/** Loads the layers under Kiln, in the order of these methods. */
 final class NativeLibraries {
-  /** Without it JOCL unpacks to a fixed name, and loads whatever file is already there. */
-  private static final String UNIQUE_NAMES = "uniqueLibraryNames";
+  /** A layer did not load. The message names it and the cure. */
+  static final class Missing extends Exception {
+    private static final long serialVersionUID = 1;
+
+    private Missing(String message) {
+      super(message);
+    }
+  }
+
+  private static final int RTLD_LAZY = 1;
 
   private NativeLibraries() {}
 
-  /** Looks where JOCL will, because JOCL prints to standard output when it finds no loader. */
-  static boolean hasLoader() {
-    for (String name : loaderNames()) {
-      if (canLoad(name)) {
-        return true;
+  static void loadJna() throws Missing {
+    try {
+      NativeLibrary.getInstance(Platform.C_LIBRARY_NAME);
+    } catch (VirtualMachineError e) {
+      throw e;
+    } catch (RuntimeException | Error e) {
+      // JNA throws a plain Error when it finds another release's native library.
+      throw new Missing(SetupFaults.noJna(e));
+    }
+  }
+
+  /** Looks just where JOCL will, because JOCL prints to standard output when it finds no loader. */
+  static void loadLoader() throws Missing {
+    Function dlopen = Symbols.find("dlopen");
+    if (dlopen == null) {
+      loadWindowsLoader();
+      return;
+    }
+    List<String> names =
+        Platform.isMac()
+            ? List.of("/System/Library/Frameworks/OpenCL.framework/Versions/Current/OpenCL")
+            : List.of("libOpenCL.so.1", "libOpenCL.so");
+    for (String name : names) {
+      if (dlopen.invokePointer(new Object[] {name, RTLD_LAZY}) != null) {
+        return;
       }
     }
-    return false;
+    throw new Missing(SetupFaults.noLoader(names.get(0)));
   }
 
-  static void loadJocl() {
-    String previous = System.setProperty(UNIQUE_NAMES, "true");
+  static void loadJocl() throws Missing {
     try {
-      Class.forName(CL.class.getName(), true, CL.class.getClassLoader());
-    } catch (ClassNotFoundException e) {
-      throw new LinkageError("JOCL is missing", e);
-    } finally {
-      if (previous == null) {
-        System.clearProperty(UNIQUE_NAMES);
-      } else {
-        System.setProperty(UNIQUE_NAMES, previous);
-      }
+      JoclLibrary.load();
+    } catch (RuntimeException | LinkageError e) {
+      throw new Missing(SetupFaults.noJocl(e));
     }
   }
 
-  private static List<String> loaderNames() {
-    if (Platform.isWindows()) {
-      return List.of("OpenCL.dll");
-    }
-    if (Platform.isMac()) {
-      return List.of("/System/Library/Frameworks/OpenCL.framework/Versions/Current/OpenCL");
-    }
-    return List.of("libOpenCL.so.1", "libOpenCL.so");
-  }
-
-  private static boolean canLoad(String name) {
+  private static void loadWindowsLoader() throws Missing {
     try {
-      NativeLibrary.getInstance(name);
-      return true;
+      NativeLibrary.getInstance("OpenCL.dll");
     } catch (UnsatisfiedLinkError e) {
-      return false;
+      throw new Missing(SetupFaults.noLoader("OpenCL.dll"));
     }
   }
 }

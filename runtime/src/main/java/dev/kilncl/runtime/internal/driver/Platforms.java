@@ -1,6 +1,5 @@
 package dev.kilncl.runtime.internal.driver;
 
-import dev.kilncl.runtime.KilnException;
 import java.util.List;
 import org.jocl.CL;
 import org.jocl.CLException;
@@ -14,7 +13,7 @@ final class Platforms {
   static void scan(List<Driver> drivers, List<String> problems) {
     cl_platform_id[] platforms = platforms();
     if (platforms.length == 0) {
-      problems.add("The OpenCL loader is installed, but no driver is.");
+      problems.add(SetupFaults.noPlatform());
     }
     for (cl_platform_id platform : platforms) {
       String name = "(unnamed)";
@@ -22,19 +21,18 @@ final class Platforms {
         name = Query.of(platform).text(CL.CL_PLATFORM_NAME);
         cl_device_id[] devices = devices(platform);
         if (devices.length == 0) {
-          problems.add("The platform " + name + " has no devices.");
+          problems.add(SetupFaults.noDevices(name));
         }
         for (cl_device_id device : devices) {
           Query query = Query.of(device);
           if (DeviceQuery.isUsable(query)) {
             drivers.add(new JoclDriver(platform, device, DeviceQuery.describe(name, query)));
           } else {
-            problems.add(
-                query.text(CL.CL_DEVICE_NAME) + " is unavailable or cannot compile OpenCL C 1.2.");
+            problems.add(SetupFaults.unusableDevice(query.text(CL.CL_DEVICE_NAME)));
           }
         }
-      } catch (KilnException e) {
-        problems.add("The platform " + name + " does not work: " + e.getMessage() + ".");
+      } catch (RuntimeException e) {
+        problems.add(SetupFaults.broken("The platform " + name, e));
       }
     }
   }

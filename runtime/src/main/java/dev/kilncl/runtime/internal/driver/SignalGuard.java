@@ -1,74 +1,75 @@
 package dev.kilncl.runtime.internal.driver;
 
-import com.sun.jna.Function;
-import com.sun.jna.Memory;
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Platform;
-import org.jspecify.annotations.Nullable;
+import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.process.SignalHandlers;
+import dev.kilncl.runtime.internal.waiting.Errand;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Puts back the signal handlers that a driver replaces.
  *
  * <p>The JVM turns SIGFPE and SIGSEGV into Java exceptions. With PoCL's handlers in their place,
- * {@code 7 / 0} gives 7; with Intel's, it ends the process.
+ * {@code 7 / 0} gives 7; with Intel's, it ends the process. Other threads run on while a driver
+ * call lasts, so a watcher restores the handlers as long as a guard is open.
  *
- * <p>Guards that overlap share the snapshot of the first, since a later one could record a handler
+ * <p>Guards that overlap share the record of the first, since a later one could record a handler
  * that the driver has installed meanwhile.
  */
 final class SignalGuard {
-  private static final int SIGNALS = 32;
+  private static final long TICK_NANOS = 1_000_000;
 
-  /** More than any {@code struct sigaction}, whose first member is the handler. */
-  private static final long ACTION_BYTES = 256;
+  /** Drivers replace the traps along with the rest, so most ticks need look at nothing else. */
+  private static final int TICKS_PER_FULL_LOOK = 16;
 
   private static final SignalGuard SHARED = new SignalGuard();
 
-  private final @Nullable Function sigaction =
-      Platform.isWindows()
-          ? null
-          : NativeLibrary.getInstance(Platform.C_LIBRARY_NAME).getFunction("sigaction");
-  private final Memory saved = new Memory(SIGNALS * ACTION_BYTES);
-  private final Memory current = new Memory(ACTION_BYTES);
-  private final boolean[] known = new boolean[SIGNALS];
-  private int active;
+  private final SignalHandlers handlers = new SignalHandlers();
+  private int open;
+  private boolean watched;
 
   private SignalGuard() {}
 
-  /** Starts a guarded region, which the caller ends in a {@code finally} block. */
+  /** Starts a guarded region, which exit waits for. The caller ends it in a finally block. */
   static SignalGuard begin() {
-    SHARED.save();
+    SHARED.enter();
+    Exit.beginDriverWork();
     return SHARED;
   }
 
-  private synchronized void save() {
-    if (active == 0) {
-      for (int signal = 1; signal < SIGNALS; signal++) {
-        known[signal] = exchange(signal, null, saved.share(signal * ACTION_BYTES));
-      }
+  private synchronized void enter() {
+    if (open == 0) {
+      handlers.save();
     }
-    active++;
+    if (!watched) {
+      Errand.newThread("kiln-signals", new Watcher()).start();
+      watched = true;
+    }
+    open++;
   }
 
-  /** Restores at once, even inside another guard, to keep other threads' exposure short. */
   synchronized void end() {
-    active--;
-    for (int signal = 1; signal < SIGNALS; signal++) {
-      long offset = signal * ACTION_BYTES;
-      if (known[signal]
-          && exchange(signal, null, current)
-          && current.getLong(0) != saved.getLong(offset)
-          && !exchange(signal, saved.share(offset), null)) {
-        System.getLogger("dev.kilncl")
-            .log(
-                System.Logger.Level.WARNING,
-                "The OpenCL driver took over signal "
-                    + signal
-                    + ", and Kiln could not restore it.");
-      }
-    }
+    Exit.endDriverWork();
+    open--;
+    handlers.restoreAll();
   }
 
-  private boolean exchange(int signal, @Nullable Object action, @Nullable Object previous) {
-    return sigaction != null && sigaction.invokeInt(new Object[] {signal, action, previous}) == 0;
+  /** Returns whether the watcher is still needed. */
+  private synchronized boolean look(long tick) {
+    watched = false;
+    if (open > 0 && (handlers.restoreTraps() || tick % TICKS_PER_FULL_LOOK == 0)) {
+      handlers.restoreAll();
+    }
+    watched = open > 0;
+    return watched;
+  }
+
+  private final class Watcher implements Runnable {
+    @Override
+    public void run() {
+      long tick = 0;
+      do {
+        LockSupport.parkNanos(TICK_NANOS);
+      } while (look(++tick));
+    }
   }
 }

@@ -4,20 +4,25 @@ import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Errand;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps drivers from crashing the process as it ends. Nothing is released.
  *
  * <p>A driver's compiler crashes if the C library destroys its static objects while it runs, and
- * PoCL compiles a kernel after it is enqueued. So a shutdown hook waits for open contexts, under a
- * deadline because a kernel may never end. If a driver may still be at work, the process ends
- * through {@link QuickExit}.
+ * PoCL compiles a kernel after it is enqueued. So a shutdown hook waits for builds and open
+ * contexts, under a deadline because a kernel may never end. If a driver may still be at work, the
+ * process ends through {@link QuickExit}.
  */
 public final class Exit {
   /** A context's queues. */
@@ -27,8 +32,12 @@ public final class Exit {
   }
 
   private static final Duration DRAIN_TIME = Duration.ofSeconds(2);
+  private static final Duration FLUSH_TIME = Duration.ofMillis(500);
+  private static final long NAP_NANOS = 1_000_000;
   private static final Set<Drainable> OPEN = ConcurrentHashMap.newKeySet();
   private static final AtomicInteger AT_WORK = new AtomicInteger();
+  private static final AtomicBoolean FLUSHED = new AtomicBoolean();
+  private static volatile @Nullable QuickExit quickExit;
   private static volatile boolean begun;
 
   static {
@@ -40,6 +49,14 @@ public final class Exit {
   }
 
   private Exit() {}
+
+  /** To be called, as driver work, before a driver is loaded. Needs JNA. */
+  public static void prepare() {
+    if (quickExit == null) {
+      quickExit = new QuickExit();
+    }
+    noteDriverWork();
+  }
 
   public static void add(Drainable context) {
     OPEN.add(context);
@@ -55,8 +72,15 @@ public final class Exit {
 
   /** To be called once a driver has been given work that the hook may have missed. */
   public static void noteDriverWork() {
-    if (begun) {
-      QuickExit.arm();
+    if (!begun) {
+      return;
+    }
+    QuickExit quick = quickExit;
+    if (quick != null) {
+      quick.arm();
+      if (FLUSHED.compareAndSet(false, true)) {
+        succeeds(Executors.callable(quick::flush, true), Deadline.after(FLUSH_TIME));
+      }
     }
   }
 
@@ -70,29 +94,51 @@ public final class Exit {
     AT_WORK.decrementAndGet();
   }
 
+  /** Returns whether the drivers fell idle in time. */
+  private static boolean drain(Deadline deadline) {
+    // Errands first, since the thread that waits for one may enqueue work when it ends.
+    while (AT_WORK.get() > 0 && deadline.remainingNanos() > 0) {
+      LockSupport.parkNanos(NAP_NANOS);
+    }
+    boolean idle = true;
+    for (Drainable context : OPEN) {
+      idle &= context.drain(deadline);
+    }
+    return idle && AT_WORK.get() == 0;
+  }
+
+  /** Runs a step that may block on another thread, and returns whether it said yes in time. */
+  private static boolean succeeds(Callable<Boolean> step, Deadline deadline) {
+    FutureTask<Boolean> task = new FutureTask<>(step);
+    Errand.newThread("kiln-drain", task).start();
+    try {
+      return task.get(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (ExecutionException | TimeoutException e) {
+      return false;
+    }
+  }
+
   private static final class Hook implements Runnable {
     @Override
     public void run() {
       begun = true;
-      if (!drainAll() || AT_WORK.get() > 0) {
-        QuickExit.arm();
-      }
-    }
-
-    /** On another thread, since even asking a driver for its state may block. */
-    private static boolean drainAll() {
-      if (OPEN.isEmpty()) {
-        return true;
+      if (OPEN.isEmpty() && AT_WORK.get() == 0) {
+        return;
       }
       Deadline deadline = Deadline.after(DRAIN_TIME);
-      FutureTask<Boolean> task =
-          new FutureTask<>(
-              () -> OPEN.stream().filter(context -> !context.drain(deadline)).count() == 0);
-      Errand.newThread("kiln-drain", task).start();
-      try {
-        return task.get(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
-      } catch (ExecutionException | TimeoutException | InterruptedException e) {
-        return false;
+      // Not a lambda, whose linking would slow down every short program that leaves a context open.
+      Callable<Boolean> draining =
+          new Callable<>() {
+            @Override
+            public Boolean call() {
+              return drain(deadline);
+            }
+          };
+      if (!succeeds(draining, deadline)) {
+        noteDriverWork();
       }
     }
   }
