@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jocl.CL;
 
@@ -18,6 +19,8 @@ import org.jocl.CL;
  */
 final class JoclLibrary {
   private static final String UNIQUE_NAMES = "uniqueLibraryNames";
+  private static final int UUID_LENGTH = 36;
+  private static final int RANDOM_UUID = 4;
 
   /** Long enough for the process that unpacked a file to have loaded it. */
   private static final long STALE_MILLIS = TimeUnit.HOURS.toMillis(1);
@@ -106,8 +109,18 @@ final class JoclLibrary {
     }
   }
 
+  /** The name of a unique copy ends with a hyphen, a UUID and the extension. */
   private static boolean isUniqueCopy(String name) {
-    return (name.startsWith("libJOCL_") || name.startsWith("JOCL_"))
-        && name.matches(".*-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}\\.(so|dylib|dll)");
+    int end = name.lastIndexOf('.');
+    int start = end - UUID_LENGTH;
+    if (!(name.startsWith("libJOCL_") || name.startsWith("JOCL_"))
+        || !name.startsWith("-", start - 1)) {
+      return false;
+    }
+    try {
+      return UUID.fromString(name.substring(start, end)).version() == RANDOM_UUID;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
   }
 }
