@@ -3,6 +3,7 @@ package demo;
 
 import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceFloats;
+import dev.kilncl.runtime.DeviceQueue;
 import dev.kilncl.runtime.launch.JvmWork;
 import dev.kilncl.runtime.launch.KernelClass;
 import dev.kilncl.runtime.launch.Launch;
@@ -37,6 +38,16 @@ public final class BlasLauncher {
    */
   public static BlasLauncher on(DeviceContext context) {
     return new BlasLauncher(kiln$kernels.on(context));
+  }
+
+  /**
+   * Returns a launcher, which needs no closing.
+   *
+   * @param queue where the kernels run
+   * @return the launcher
+   */
+  public static BlasLauncher on(DeviceQueue queue) {
+    return new BlasLauncher(kiln$kernels.on(queue));
   }
 
   /**

@@ -5,14 +5,19 @@ import dev.kilncl.runtime.internal.backend.Backend;
 /** A snapshot of a context's counters. Later releases may add more. */
 public final class ContextStats {
   private final long programsBuilt;
+  private final long diskCacheHits;
   private final long liveHandles;
+  private final long pooledBytes;
   private final long deviceBytes;
   private final long bytesUploaded;
   private final long bytesDownloaded;
 
   ContextStats(Backend backend) {
-    programsBuilt = backend.programsBuilt();
-    liveHandles = backend.liveHandles();
+    Backend.Counters counters = backend.counters();
+    programsBuilt = counters.programsBuilt();
+    diskCacheHits = counters.diskCacheHits();
+    liveHandles = counters.liveHandles();
+    pooledBytes = counters.pooledBytes();
     deviceBytes = backend.arena().liveBytes();
     bytesUploaded = backend.arena().bytesUploaded();
     bytesDownloaded = backend.arena().bytesDownloaded();
@@ -23,14 +28,15 @@ public final class ContextStats {
     return programsBuilt;
   }
 
-  /** Returns how many programs came from Kiln's disk cache: 0, as there is no disk cache yet. */
+  /** Returns how many programs came from Kiln's disk cache in place of a build. */
   public long diskCacheHits() {
-    return 0;
+    return diskCacheHits;
   }
 
   /**
-   * Returns how many driver objects the context holds, its own reusable buffers included. On the
-   * JVM device it counts the arrays.
+   * Returns how many driver objects the context holds: itself, its queues, programs, kernels and
+   * arrays. Its bounded stock of events and reusable buffers is left out. On the JVM device it
+   * counts the arrays.
    */
   public long liveHandles() {
     return liveHandles;
@@ -39,6 +45,11 @@ public final class ContextStats {
   /** Returns the size of the elements of all device arrays, and of running launches' copies. */
   public long deviceBytes() {
     return deviceBytes;
+  }
+
+  /** Returns the size of the closed arrays' memory that the context keeps for reuse. */
+  public long pooledBytes() {
+    return pooledBytes;
   }
 
   /** Returns the size of all array elements copied to the device so far. */
@@ -56,11 +67,13 @@ public final class ContextStats {
     return "ContextStats[programsBuilt="
         + programsBuilt
         + ", diskCacheHits="
-        + diskCacheHits()
+        + diskCacheHits
         + ", liveHandles="
         + liveHandles
         + ", deviceBytes="
         + deviceBytes
+        + ", pooledBytes="
+        + pooledBytes
         + ", bytesUploaded="
         + bytesUploaded
         + ", bytesDownloaded="

@@ -4,12 +4,16 @@ import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Discovery;
 import dev.kilncl.runtime.internal.driver.Driver;
+import dev.kilncl.runtime.internal.driver.Foreign;
+import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.jvm.JvmBackend;
+import dev.kilncl.runtime.internal.opencl.DeviceMemory;
 import dev.kilncl.runtime.internal.opencl.OpenClBackend;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Errand;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Something that runs kernels: an OpenCL device, or the JVM itself. Devices need no closing. */
@@ -18,6 +22,7 @@ public final class Device {
 
   private final @Nullable Driver driver;
   private final DeviceInfo info;
+  private final DeviceMemory memory;
 
   Device(Driver driver) {
     this(driver, driver.info());
@@ -26,6 +31,7 @@ public final class Device {
   private Device(@Nullable Driver driver, DeviceInfo info) {
     this.driver = driver;
     this.info = info;
+    memory = new DeviceMemory(info.memoryBytes());
   }
 
   /**
@@ -116,7 +122,15 @@ public final class Device {
   }
 
   Backend openBackend() {
-    return driver == null ? new JvmBackend() : OpenClBackend.open(driver);
+    return driver == null ? new JvmBackend() : OpenClBackend.open(driver, memory);
+  }
+
+  Backend adoptBackend(OpenClBackend.Adopted adopted) {
+    return OpenClBackend.adopt(Objects.requireNonNull(driver), memory, adopted);
+  }
+
+  boolean is(Handle device) {
+    return driver != null && Foreign.drives(driver, device);
   }
 
   private static DeviceInfo describeJvm() {

@@ -4,6 +4,8 @@ import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.memory.Span;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ReadOnlyBufferException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +16,13 @@ import org.jspecify.annotations.Nullable;
  * and the device is done with it, or when the context is closed. Using a closed handle throws
  * {@link IllegalStateException}.
  *
- * <p>Reads and writes wait for earlier launches. If one of those faulted, and wrote this array or
- * something that it was computed from, the first read throws the fault.
+ * <p>Every use comes after the earlier ones, on any queue, that share elements with it and of which
+ * either writes. Transfers wait for those and for nothing else; {@code fill} and {@code copyFrom}
+ * are enqueued like a launch. If an earlier launch faulted, and wrote this array or something that
+ * it was computed from, the first read throws the fault.
+ *
+ * <p>A range that is not within its array is an {@link IndexOutOfBoundsException}. An NIO buffer
+ * must have at least {@link #length} elements remaining, and its position advances by that many.
  */
 public abstract sealed class DeviceArray implements AutoCloseable
     permits DeviceBooleans,
@@ -35,7 +42,7 @@ public abstract sealed class DeviceArray implements AutoCloseable
   DeviceArray(SharedContext context, Span span) {
     this.context = context;
     this.span = span;
-    ownership = new Ownership(this, span.storage()::release);
+    ownership = new Ownership(this, span.storage());
   }
 
   /** Returns the number of elements. */
@@ -83,44 +90,99 @@ public abstract sealed class DeviceArray implements AutoCloseable
 
   final void readAll(Object into) {
     requireSameLength(into, "into");
-    read(span, into);
+    read(span, into, 0);
   }
 
   final void writeAll(Object from) {
     requireSameLength(from, "from");
-    write(span, from);
+    write(span, from, 0);
+  }
+
+  final void readRange(int start, Object into, int offset, int count) {
+    read(range(start, into, "into", offset, count), into, offset);
+  }
+
+  final void writeRange(int start, Object from, int offset, int count) {
+    write(range(start, from, "from", offset, count), from, offset);
+  }
+
+  final void readBuffer(Buffer into) {
+    int position = requireRoom(into, "into");
+    if (into.isReadOnly()) {
+      throw new ReadOnlyBufferException();
+    }
+    read(span, into, position);
+    into.position(position + length());
+  }
+
+  final void writeBuffer(Buffer from) {
+    int position = requireRoom(from, "from");
+    write(span, from, position);
+    from.position(position + length());
+  }
+
+  /** Sets every element to the one in an array of length 1. */
+  final void fillAll(Object one) {
+    Span held = acquire();
+    try {
+      context.backend.fill(held, one);
+    } finally {
+      held.storage().release();
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  final void copyAll(DeviceArray source) {
+    if (Objects.requireNonNull(source, "source").context != context) {
+      throw new IllegalArgumentException("source belongs to another context");
+    }
+    if (source.span.storage().type() != span.storage().type() || source.length() != length()) {
+      throw new IllegalArgumentException("source is " + source + ", but the target is " + this);
+    }
+    Span from = source.acquire();
+    try {
+      Span to = acquire();
+      try {
+        context.backend.copy(from, to);
+      } finally {
+        to.storage().release();
+      }
+    } finally {
+      from.storage().release();
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** Reads one element into an array of length 1. */
   final void readOne(int index, Object into) {
-    read(element(index), into);
+    read(element(index), into, 0);
   }
 
   final void writeOne(int index, Object from) {
-    write(element(index), from);
+    write(element(index), from, 0);
   }
 
-  private void read(Span part, Object into) {
+  private void read(Span part, Object into, int offset) {
     Span held = acquire();
     try {
-      context.backend.download(held, part, into);
+      context.backend.download(held, part, into, offset);
     } finally {
       held.storage().release();
       Reference.reachabilityFence(this);
     }
   }
 
-  private void write(Span part, Object from) {
+  private void write(Span part, Object from, int offset) {
     Span held = acquire();
     try {
-      context.backend.upload(part, from);
+      context.backend.upload(part, from, offset);
     } finally {
       held.storage().release();
       Reference.reachabilityFence(this);
     }
   }
 
-  private Span acquire() {
+  final Span acquire() {
     Span held = tryAcquire();
     if (held == null) {
       throw new IllegalStateException(
@@ -135,6 +197,25 @@ public abstract sealed class DeviceArray implements AutoCloseable
           "Index " + index + " out of bounds for length " + length());
     }
     return span.slice(index, index + 1);
+  }
+
+  private Span range(int start, Object array, String name, int offset, int count) {
+    Objects.checkFromIndexSize(offset, count, Array.getLength(Objects.requireNonNull(array, name)));
+    Objects.checkFromIndexSize(start, count, length());
+    return span.slice(start, start + count);
+  }
+
+  /** Returns the buffer's position. */
+  private int requireRoom(Buffer buffer, String name) {
+    if (Objects.requireNonNull(buffer, name).remaining() < length()) {
+      throw new IllegalArgumentException(
+          name
+              + " has "
+              + buffer.remaining()
+              + " elements remaining, but the device array has length "
+              + length());
+    }
+    return buffer.position();
   }
 
   private void requireSameLength(Object array, String name) {

@@ -20,9 +20,29 @@ public final class DeviceBooleans extends DeviceArray {
     readAll(into);
   }
 
+  /** Copies {@code count} elements from {@code start} on into an array, from {@code offset} on. */
+  public void download(int start, boolean[] into, int offset, int count) {
+    readRange(start, into, offset, count);
+  }
+
   /** Replaces the elements with those of an array of the same length. */
   public void upload(boolean[] from) {
     writeAll(from);
+  }
+
+  /** Replaces {@code count} elements from {@code start} on with an array's from {@code offset}. */
+  public void upload(int start, boolean[] from, int offset, int count) {
+    writeRange(start, from, offset, count);
+  }
+
+  /** Sets every element to a value. */
+  public void fill(boolean value) {
+    fillAll(new boolean[] {value});
+  }
+
+  /** Copies the elements of an array of the same context and length, which may overlap this one. */
+  public void copyFrom(DeviceBooleans source) {
+    copyAll(source);
   }
 
   /** Reads one element, at the cost of a round trip to the device. */

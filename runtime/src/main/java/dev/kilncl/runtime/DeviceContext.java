@@ -2,19 +2,27 @@ package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.internal.Bridge;
 import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.backend.Finishing;
+import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.RecordType;
 import dev.kilncl.runtime.internal.element.ValueType;
+import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.memory.Span;
+import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session with one device: its arrays, its built programs, and an in-order queue of work. Any
+ * A session with one device: its arrays, its built programs, and an in-order queue of launches. Any
  * number of threads may share it. Opening one is costly, so keep it.
+ *
+ * <p>Any call that waits throws {@link KilnInterruptedException} if its thread is interrupted, and
+ * any that makes an array may throw {@link OutOfDeviceMemoryException}.
  *
  * <pre>{@code
  * try (var context = DeviceContext.open();
@@ -37,6 +45,16 @@ public final class DeviceContext implements AutoCloseable {
           }
 
           @Override
+          public Backend backend(DeviceQueue queue) {
+            return queue.backend();
+          }
+
+          @Override
+          public WorkQueue workQueue(DeviceQueue queue) {
+            return queue.queue;
+          }
+
+          @Override
           public @Nullable Span tryAcquire(DeviceArray array) {
             return array.tryAcquire();
           }
@@ -46,7 +64,10 @@ public final class DeviceContext implements AutoCloseable {
   private final SharedContext shared;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private DeviceContext(SharedContext shared) {
+  /** Only reports a leak: a dropped handle's arrays may still need the context. */
+  private final Ownership ownership = new Ownership(this, Ownership.NOTHING);
+
+  DeviceContext(SharedContext shared) {
     this.shared = shared;
   }
 
@@ -61,7 +82,8 @@ public final class DeviceContext implements AutoCloseable {
    * @throws KilnException if the driver fails
    */
   public static DeviceContext open(Device device) {
-    return new DeviceContext(new SharedContext(Objects.requireNonNull(device, "device")));
+    Objects.requireNonNull(device, "device");
+    return new DeviceContext(new SharedContext(device, device.openBackend()));
   }
 
   /** Returns the device that this context was opened on. */
@@ -177,14 +199,31 @@ public final class DeviceContext implements AutoCloseable {
     return new DeviceRecords<>(shared, allocate(layout, length, null), layout);
   }
 
+  /** Returns a further queue, whose launches may overlap those of the context and other queues. */
+  public DeviceQueue newQueue() {
+    return new DeviceQueue(shared, requireOpen().backend.openQueue());
+  }
+
   /**
-   * Waits for all work so far. If launches of the calling thread faulted and nobody has seen it,
-   * throws the first fault, with the others suppressed.
+   * Waits for all work so far, on every queue. If launches of the calling thread faulted and nobody
+   * has seen it, throws the first fault, with the others suppressed.
    */
   public void finish() {
-    requireOpen();
+    finish(Deadline.NONE);
+  }
+
+  /**
+   * Like {@link #finish()}, but for a limited time.
+   *
+   * @throws KilnTimeoutException naming the running kernel, if the work has not ended by then
+   */
+  public void finish(Duration timeout) {
+    finish(Deadline.after(Objects.requireNonNull(timeout, "timeout")));
+  }
+
+  private void finish(Deadline deadline) {
     try {
-      shared.backend.finish();
+      Finishing.finish(requireOpen().backend, deadline);
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -205,10 +244,14 @@ public final class DeviceContext implements AutoCloseable {
   /**
    * Gives up this handle; further calls do nothing. Closing the last handle waits for the context's
    * work, frees all that it owns, its arrays too, and then throws any fault that nobody saw.
+   *
+   * <p>It does not wait for work on which a wait has timed out or was interrupted, nor once this
+   * thread is interrupted. The context is then freed in the background when the work ends.
    */
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
+      ownership.close();
       shared.release();
     }
   }
@@ -230,9 +273,10 @@ public final class DeviceContext implements AutoCloseable {
     return shared.backend.allocate(type, length, contents);
   }
 
-  private void requireOpen() {
+  SharedContext requireOpen() {
     if (closed.get()) {
       throw new IllegalStateException("The context is closed");
     }
+    return shared;
   }
 }

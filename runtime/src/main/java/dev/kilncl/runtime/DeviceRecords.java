@@ -2,6 +2,7 @@ package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.internal.element.RecordType;
 import dev.kilncl.runtime.internal.memory.Span;
+import java.util.Arrays;
 import java.util.Objects;
 
 /**
@@ -35,10 +36,41 @@ public final class DeviceRecords<R extends Record> extends DeviceArray {
     System.arraycopy(values, 0, into, 0, values.length);
   }
 
+  /** Copies {@code count} elements from {@code start} on into an array, from {@code offset} on. */
+  public void download(int start, R[] into, int offset, int count) {
+    R[] values = part(into, "into", offset, count);
+    readRange(start, values, 0, count);
+    System.arraycopy(values, 0, into, offset, count);
+  }
+
   /** Replaces the elements with those of an array of the same length. */
   public void upload(R[] from) {
     type.requireNoNulls(Objects.requireNonNull(from, "from"), "from");
     writeAll(from);
+  }
+
+  /**
+   * Replaces {@code count} elements from {@code start} on with an array's from {@code offset} on.
+   */
+  public void upload(int start, R[] from, int offset, int count) {
+    R[] values = part(from, "from", offset, count);
+    for (int i = 0; i < count; i++) {
+      String path = type.nullPath(values[i]);
+      if (path != null) {
+        throw new NullPointerException("from[" + (offset + i) + "]" + path + " is null");
+      }
+    }
+    writeRange(start, values, 0, count);
+  }
+
+  /** Sets every element to a value. */
+  public void fill(R value) {
+    fillAll(one(value));
+  }
+
+  /** Copies the elements of an array of the same context and length, which may overlap this one. */
+  public void copyFrom(DeviceRecords<R> source) {
+    copyAll(source);
   }
 
   /** Reads one element, at the cost of a round trip to the device. */
@@ -50,13 +82,7 @@ public final class DeviceRecords<R extends Record> extends DeviceArray {
 
   /** Writes one element, at the cost of a round trip to the device. */
   public void set(int index, R value) {
-    String path = type.nullPath(value);
-    if (path != null) {
-      throw new NullPointerException("value" + path + " is null");
-    }
-    R[] one = newArray(1);
-    one[0] = value;
-    writeOne(index, one);
+    writeOne(index, one(value));
   }
 
   @Override
@@ -67,6 +93,21 @@ public final class DeviceRecords<R extends Record> extends DeviceArray {
   @Override
   public DeviceRecords<R> retain() {
     return slice(0, length());
+  }
+
+  private R[] one(R value) {
+    String path = type.nullPath(value);
+    if (path != null) {
+      throw new NullPointerException("value" + path + " is null");
+    }
+    R[] one = newArray(1);
+    one[0] = value;
+    return one;
+  }
+
+  private R[] part(R[] array, String name, int offset, int count) {
+    Objects.checkFromIndexSize(offset, count, Objects.requireNonNull(array, name).length);
+    return Arrays.copyOfRange(array, offset, offset + count);
   }
 
   @SuppressWarnings("unchecked") // The array's component type is R.

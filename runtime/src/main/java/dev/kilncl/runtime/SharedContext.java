@@ -1,23 +1,25 @@
 package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.backend.Closing;
 import dev.kilncl.runtime.internal.memory.Ownership;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * What the handles of one context share. Arrays refer to it too, so a context that was never closed
- * is cleaned up only when none of its handles, arrays and launchers is reachable.
+ * What the handles of one context share. Arrays and queues refer to it too, so a context that was
+ * never closed is cleaned up only when none of its handles, arrays and launchers is reachable.
  */
 final class SharedContext {
   final Device device;
   final Backend backend;
+
   private final AtomicInteger handles = new AtomicInteger(1);
   private final Ownership ownership;
 
-  SharedContext(Device device) {
+  SharedContext(Device device, Backend backend) {
     this.device = device;
-    backend = device.openBackend();
-    ownership = new Ownership(this, backend::close);
+    this.backend = backend;
+    ownership = Ownership.ofInternal(this, new Close(backend));
   }
 
   void retain() {
@@ -34,5 +36,12 @@ final class SharedContext {
 
   boolean isClosed() {
     return ownership.isClosed();
+  }
+
+  private record Close(Backend backend) implements Ownership.Release {
+    @Override
+    public void release(boolean dropped) {
+      Closing.close(backend, !dropped);
+    }
   }
 }

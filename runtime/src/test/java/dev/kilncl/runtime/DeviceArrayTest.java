@@ -90,7 +90,7 @@ class DeviceArrayTest {
         DeviceInts array = context.ints(4)) {
       assertThrows(IllegalArgumentException.class, () -> context.ints(-1));
       assertThrows(NullPointerException.class, () -> context.upload((int[]) null));
-      assertThrows(NullPointerException.class, () -> array.download(null));
+      assertThrows(NullPointerException.class, () -> array.download((int[]) null));
       assertThrows(IllegalArgumentException.class, () -> array.download(new int[3]));
       assertThrows(IllegalArgumentException.class, () -> array.upload(new int[5]));
       assertThrows(IndexOutOfBoundsException.class, () -> array.slice(0, 2).get(2));

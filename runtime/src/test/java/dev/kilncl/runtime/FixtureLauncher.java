@@ -17,6 +17,10 @@ final class FixtureLauncher {
     launchpad = KERNELS.on(context);
   }
 
+  FixtureLauncher(DeviceQueue queue) {
+    launchpad = KERNELS.on(queue);
+  }
+
   void saxpy(int n, float a, Object x, Object y) {
     try (Launch launch = launchpad.prepare(0)) {
       arrays(launch.extent(n).scalar(a), x, y).run();

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -108,22 +109,23 @@ class LifetimeTest {
   void droppedHandlesAreCleanedButAnArrayKeepsItsContext() throws Exception {
     WatchedDriver driver = new WatchedDriver();
     AtomicReference<DeviceInts> kept = new AtomicReference<>(dropAllButOneArray(driver));
-    collectUntil(driver, 3);
+    collectUntil(() -> kept.get().context.backend.arena().liveCount() == 1);
     assertThat(kept.getAndSet(null).get(0)).isEqualTo(0);
-    collectUntil(driver, 0);
+    collectUntil(() -> driver.liveHandles() == 0);
   }
 
   private static DeviceInts dropAllButOneArray(WatchedDriver driver) {
     DeviceContext context = DeviceContext.open(driver.device());
     context.ints(1);
+    context.newQueue();
     return context.ints(1);
   }
 
-  private static void collectUntil(WatchedDriver driver, int handles) throws InterruptedException {
-    for (int attempt = 0; attempt < 600 && driver.liveHandles() != handles; attempt++) {
+  private static void collectUntil(BooleanSupplier condition) throws InterruptedException {
+    for (int attempt = 0; attempt < 600 && !condition.getAsBoolean(); attempt++) {
       System.gc();
       Thread.sleep(20);
     }
-    assertThat(driver.liveHandles()).isEqualTo(handles);
+    assertThat(condition.getAsBoolean()).isTrue();
   }
 }

@@ -60,7 +60,7 @@ final class WatchedDriver implements InvocationHandler {
     }
     calls.merge(name, 1, Integer::sum);
     for (Object argument : arguments == null ? new Object[0] : arguments) {
-      if (argument instanceof Handle && !live.contains(argument)) {
+      if (argument instanceof Handle handle && !handle.isBorrowed() && !live.contains(handle)) {
         throw new AssertionError(name + " was given a released handle");
       }
     }

@@ -76,16 +76,8 @@ public final class LauncherSource {
                     .addParameter(RuntimeTypes.LAUNCHPAD, "launchpad")
                     .addStatement("kiln$$launchpad = launchpad")
                     .build())
-            .addMethod(
-                MethodSpec.methodBuilder("on")
-                    .addJavadoc("Returns a launcher, which needs no closing.\n\n")
-                    .addJavadoc("@param context where the kernels run\n@return the launcher\n")
-                    .addModifiers(visibility)
-                    .addModifiers(Modifier.STATIC)
-                    .returns(launcher)
-                    .addParameter(RuntimeTypes.DEVICE_CONTEXT, "context")
-                    .addStatement("return new $T(kiln$$kernels.on(context))", launcher)
-                    .build());
+            .addMethod(factory(launcher, visibility, RuntimeTypes.DEVICE_CONTEXT, "context"))
+            .addMethod(factory(launcher, visibility, RuntimeTypes.DEVICE_QUEUE, "queue"));
     Set<String> signatures = new HashSet<>();
     for (int number = 0; number < holder.kernels().size(); number++) {
       KernelMethod kernel = holder.kernels().get(number);
@@ -108,6 +100,19 @@ public final class LauncherSource {
       }
     }
     return type.addType(compiledClass()).build();
+  }
+
+  private static MethodSpec factory(
+      ClassName launcher, Modifier[] visibility, ClassName target, String name) {
+    return MethodSpec.methodBuilder("on")
+        .addJavadoc("Returns a launcher, which needs no closing.\n\n")
+        .addJavadoc("@param $L where the kernels run\n@return the launcher\n", name)
+        .addModifiers(visibility)
+        .addModifiers(Modifier.STATIC)
+        .returns(launcher)
+        .addParameter(target, name)
+        .addStatement("return new $T(kiln$$kernels.on($L))", launcher, name)
+        .build();
   }
 
   /** The class through which the runtime reaches the resources and methods beside the launcher. */

@@ -16,6 +16,7 @@ final class RuntimeTypes {
   private static final String LAUNCH = API + ".launch";
 
   static final ClassName DEVICE_CONTEXT = ClassName.get(API, "DeviceContext");
+  static final ClassName DEVICE_QUEUE = ClassName.get(API, "DeviceQueue");
   static final ClassName KERNEL_CLASS = ClassName.get(LAUNCH, "KernelClass");
   static final ClassName LAUNCHPAD = ClassName.get(LAUNCH, "Launchpad");
   static final ClassName ONE_LAUNCH = ClassName.get(LAUNCH, "Launch");

@@ -2,7 +2,9 @@ package dev.kilncl.runtime.internal;
 
 import dev.kilncl.runtime.DeviceArray;
 import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.runtime.DeviceQueue;
 import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.memory.Span;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,11 @@ public abstract class Bridge {
 
   /** Returns the backend of a handle, or throws if the handle is closed. */
   public abstract Backend backend(DeviceContext context);
+
+  /** Returns the backend of a queue, or throws if the queue or its context is closed. */
+  public abstract Backend backend(DeviceQueue queue);
+
+  public abstract WorkQueue workQueue(DeviceQueue queue);
 
   /** Takes a reference to an array's storage, or returns null if the array is closed. */
   public abstract @Nullable Span tryAcquire(DeviceArray array);

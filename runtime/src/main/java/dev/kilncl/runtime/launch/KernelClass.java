@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.launch;
 
 import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.runtime.DeviceQueue;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.JvmBody;
@@ -69,8 +70,18 @@ public abstract class KernelClass {
    */
   public final Launchpad on(DeviceContext context) {
     Objects.requireNonNull(context, "context");
+    return new Launchpad(context, kernels());
+  }
+
+  /** Binds the kernels to a queue, as {@link #on(DeviceContext)} does to a context's own. */
+  public final Launchpad on(DeviceQueue queue) {
+    Objects.requireNonNull(queue, "queue");
+    return new Launchpad(queue, kernels());
+  }
+
+  private List<CompiledKernel> kernels() {
     List<CompiledKernel> loaded = kernels;
-    return new Launchpad(context, loaded != null ? loaded : load());
+    return loaded != null ? loaded : load();
   }
 
   /**

@@ -164,7 +164,7 @@ public final class Launch implements AutoCloseable {
     return result != null ? result : reducer.takeBoxed();
   }
 
-  /** Gives up what the launch holds. The driver keeps it for as long as the device needs it. */
+  /** Gives up what the launch holds. Its memory lasts for as long as the device needs it. */
   @Override
   public void close() {
     if (!closed) {
@@ -179,11 +179,13 @@ public final class Launch implements AutoCloseable {
     requireMatch(given == parameters.size());
     started = true;
     call.checkJavaArrays();
-    backend.enter();
+    backend.enter(launchpad.queue);
     try {
-      return size() > 0 ? launchpad.executable(number).execute(call, reducer) : null;
+      return size() > 0
+          ? launchpad.executable(number).execute(launchpad.queue, call, reducer)
+          : null;
     } finally {
-      backend.exit();
+      backend.exit(launchpad.queue);
       Reference.reachabilityFence(launchpad);
     }
   }

@@ -5,17 +5,20 @@ import dev.kilncl.runtime.internal.fault.FaultLedger;
 import dev.kilncl.runtime.internal.memory.Arena;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
+import dev.kilncl.runtime.internal.waiting.Awaited;
+import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One context on one device. Work on it happens between {@link #enter} and {@link #exit}, which
- * keeps {@link #close} from freeing anything under it.
+ * keeps {@link Closing} from freeing anything under it.
  */
-public abstract class Backend {
+public abstract class Backend implements Awaited {
+  final Gate gate = new Gate();
+
   private final Arena arena = new Arena();
   private final FaultLedger ledger = new FaultLedger();
-  private final Gate gate = new Gate();
 
   protected Backend() {}
 
@@ -41,6 +44,20 @@ public abstract class Backend {
     gate.exit();
   }
 
+  /** Enters the context and one of its queues. */
+  public final void enter(WorkQueue queue) {
+    enter();
+    if (!queue.gate.tryEnter()) {
+      exit();
+      throw new IllegalStateException("The queue is closed");
+    }
+  }
+
+  public final void exit(WorkQueue queue) {
+    queue.gate.exit();
+    exit();
+  }
+
   /** Makes a storage with one reference: a copy of a Java array, or zeros if there is none. */
   public final Span allocate(ValueType type, int length, @Nullable Object contents) {
     enter();
@@ -48,7 +65,7 @@ public abstract class Backend {
       Storage storage = newStorage(type, length, contents == null);
       try {
         if (contents != null) {
-          storage.upload(contents, 0, length);
+          storage.upload(contents, 0, 0, length);
         }
       } catch (RuntimeException | Error e) {
         storage.release();
@@ -60,68 +77,113 @@ public abstract class Backend {
     }
   }
 
-  public final void upload(Span span, Object array) {
+  /** Writes a span from a Java array or an NIO buffer, starting at its element {@code from}. */
+  public final void upload(Span span, Object host, int from) {
     enter();
     try {
-      span.storage().upload(array, span.offset(), span.length());
+      span.storage().upload(host, from, span.offset(), span.length());
     } finally {
       exit();
     }
   }
 
   /** Reads part of a device array, or throws the fault that marks any of the array. */
-  public final void download(Span whole, Span part, Object array) {
+  public final void download(Span whole, Span part, Object host, int to) {
     enter();
     try {
-      settle();
-      ledger.throwIfMarked(List.of(whole), null);
-      part.storage().download(array, part.offset(), part.length());
+      throwIfMarked(whole);
+      part.storage().download(host, to, part.offset(), part.length());
     } finally {
       exit();
     }
   }
 
-  public final void finish() {
+  /** Sets every element of a span to the one in a Java array. */
+  public final void fill(Span span, Object one) {
     enter();
     try {
-      drain();
-      ledger.throwOwn();
+      if (span.length() > 0) {
+        fillSpan(span, one);
+      }
     } finally {
       exit();
     }
   }
 
-  /** Waits for all work, frees everything, and throws what nobody saw. Called once. */
-  public final void close() {
-    gate.closeAndWait();
+  /** Copies between spans of one type and length, which may overlap. */
+  public final void copy(Span source, Span target) {
+    enter();
     try {
-      drain();
+      if (source.length() > 0) {
+        copySpan(source, target);
+      }
     } finally {
-      try {
-        arena.freeAll();
-      } finally {
-        dispose();
+      exit();
+    }
+  }
+
+  public final WorkQueue openQueue() {
+    enter();
+    try {
+      return newQueue();
+    } finally {
+      exit();
+    }
+  }
+
+  @Override
+  public final String describeWait() {
+    for (WorkQueue queue : queues()) {
+      if (queue.completed() < queue.issued()) {
+        return queue.describeWait();
       }
     }
-    ledger.throwAny();
+    return "a build, or another thread's call on the context";
   }
+
+  /** Returns the queue that the context starts with. */
+  public abstract WorkQueue mainQueue();
 
   /** Readies a kernel for launches, building it if need be. */
   public abstract Executable link(CompiledKernel kernel);
 
-  public abstract long programsBuilt();
+  public abstract Counters counters();
 
-  public abstract long liveHandles();
+  /** What a backend counts beside its arena. */
+  public record Counters(
+      long programsBuilt, long diskCacheHits, long liveHandles, long pooledBytes) {}
+
+  protected final void throwIfMarked(Span span) {
+    settleWriters(span);
+    ledger.throwIfMarked(List.of(span), null);
+  }
+
+  /** Returns the open queues, those for the backend's own use included. */
+  protected abstract List<? extends WorkQueue> queues();
+
+  protected abstract WorkQueue newQueue();
 
   /** Makes a storage and adds it to the arena. */
   protected abstract Storage newStorage(ValueType type, int length, boolean zeroed);
 
-  /** Brings the ledger up to date with every launch so far. */
-  protected abstract void settle();
+  protected abstract void fillSpan(Span span, Object one);
 
-  /** Settles, and waits until the device has done all work so far. */
-  protected abstract void drain();
+  protected abstract void copySpan(Span source, Span target);
 
-  /** Frees what the context owns besides its arrays. */
+  /** Brings the ledger up to date with all that the span's elements were computed from. */
+  protected abstract void settleWriters(Span span);
+
+  /** Waits for a position, and brings the ledger up to date with it. */
+  protected abstract void settle(WorkQueue queue, long position, Deadline deadline);
+
+  /** Returns whether a build goes on that somebody has stopped waiting for. */
+  protected boolean hasUnwantedBuild() {
+    return false;
+  }
+
+  /** Frees a settled queue. */
+  protected abstract void dispose(WorkQueue queue);
+
+  /** Frees all that the context owns. */
   protected abstract void dispose();
 }

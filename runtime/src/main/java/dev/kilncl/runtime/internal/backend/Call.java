@@ -71,7 +71,16 @@ public final class Call implements Terms.Inputs {
     hasDeviceArrays = true;
   }
 
-  /** Gives up the references to the device arrays. Called once. */
+  /** Takes a second reference to each device array, for a launch that runs later. */
+  public void retain() {
+    for (Object array : arrays) {
+      if (array instanceof Span span) {
+        span.storage().retain();
+      }
+    }
+  }
+
+  /** Gives up one reference to each device array. */
   public void release() {
     for (Object array : arrays) {
       if (array instanceof Span span) {
@@ -155,7 +164,8 @@ public final class Call implements Terms.Inputs {
     return extents;
   }
 
-  public Footprint footprint(Thread launcher) {
+  /** Describes a launch that the calling thread makes. */
+  public Footprint footprint(WorkQueue queue, long position) {
     List<Span> reads = new ArrayList<>();
     List<Span> writes = new ArrayList<>();
     for (int i = 0; i < arrays.length; i++) {
@@ -169,13 +179,13 @@ public final class Call implements Terms.Inputs {
         }
       }
     }
-    return new Footprint(reads, writes, launcher);
+    return new Footprint(reads, writes, Thread.currentThread(), queue, position);
   }
 
   /** Throws, for a caller that waited, the fault of the launch or of what it read. */
-  public void throwFaults(FaultLedger ledger, @Nullable Fault own) {
+  public void throwFaults(FaultLedger ledger, WorkQueue queue, @Nullable Fault own) {
     if (own != null || !ledger.isEmpty()) {
-      ledger.throwIfMarked(footprint(Thread.currentThread()).reads(), own);
+      ledger.throwIfMarked(footprint(queue, 0).reads(), own);
     }
   }
 

@@ -10,5 +10,5 @@ public interface Executable {
    * @param reducer folds the results of a reduction; null for other kernels
    * @return the reduction's result, or null
    */
-  @Nullable Object execute(Call call, @Nullable Reducer reducer);
+  @Nullable Object execute(WorkQueue queue, Call call, @Nullable Reducer reducer);
 }

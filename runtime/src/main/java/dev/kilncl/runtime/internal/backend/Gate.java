@@ -1,15 +1,18 @@
 package dev.kilncl.runtime.internal.backend;
 
-import java.util.concurrent.Semaphore;
+import dev.kilncl.runtime.internal.waiting.Awaited;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Waiter;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Counts the threads at work in a context, so that closing can wait for them. */
+/** Counts the threads at work in a context or on a queue, so that closing can wait for them. */
 final class Gate {
   /** The sign bit of the state. The other bits count the threads inside. */
   private static final int CLOSED = Integer.MIN_VALUE;
 
   private final AtomicInteger state = new AtomicInteger();
-  private final Semaphore emptied = new Semaphore(0);
+  private final CountDownLatch emptied = new CountDownLatch(1);
 
   boolean tryEnter() {
     int seen = state.get();
@@ -25,14 +28,27 @@ final class Gate {
 
   void exit() {
     if (state.decrementAndGet() == CLOSED) {
-      emptied.release();
+      emptied.countDown();
     }
   }
 
-  /** Lets nobody else in, and waits for those inside. Called once. */
-  void closeAndWait() {
-    if (state.addAndGet(CLOSED) != CLOSED) {
-      emptied.acquireUninterruptibly();
+  /** Lets nobody else in. Called once. */
+  void close() {
+    if (state.addAndGet(CLOSED) == CLOSED) {
+      emptied.countDown();
     }
+  }
+
+  boolean isClosed() {
+    return state.get() < 0;
+  }
+
+  /** Returns whether the gate is closed and the last thread has left. */
+  boolean isDeserted() {
+    return state.get() == CLOSED;
+  }
+
+  void awaitDeserted(Awaited subject) {
+    Waiter.await(emptied, subject, Deadline.NONE);
   }
 }

@@ -25,6 +25,14 @@ public record DeviceInfo(
     boolean subnormals,
     boolean exactDivideSqrt) {
 
+  public boolean isNvidia() {
+    return platform.startsWith("NVIDIA");
+  }
+
+  public boolean isPocl() {
+    return platform.startsWith("Portable Computing Language");
+  }
+
   /** The sort of hardware. */
   public enum Kind {
     GPU,

@@ -1,26 +1,21 @@
 package dev.kilncl.runtime.internal.driver;
 
 import dev.kilncl.runtime.KilnException;
-import java.nio.ByteBuffer;
-import java.util.Objects;
 import org.jocl.CL;
 import org.jocl.CLException;
+import org.jocl.NativePointerObject;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
-import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_context_properties;
 import org.jocl.cl_device_id;
 import org.jocl.cl_kernel;
-import org.jocl.cl_mem;
 import org.jocl.cl_platform_id;
 import org.jocl.cl_program;
 import org.jspecify.annotations.Nullable;
 
 /** The real driver. */
-final class JoclDriver implements Driver {
-  /** JOCL keeps its contexts in a map that it does not lock. */
-  private static final Object CONTEXTS = new Object();
+final class JoclDriver extends JoclCommands implements Driver {
 
   private final cl_platform_id platform;
   private final cl_device_id device;
@@ -44,7 +39,7 @@ final class JoclDriver implements Driver {
     int[] status = new int[1];
     SignalGuard guard = SignalGuard.begin();
     try {
-      synchronized (CONTEXTS) {
+      synchronized (References.CONTEXTS) {
         return created(
             "clCreateContext",
             CL.clCreateContext(properties, 1, new cl_device_id[] {device}, null, null, status),
@@ -93,32 +88,6 @@ final class JoclDriver implements Driver {
           status);
     } catch (CLException e) {
       throw Status.failure("clCreateBuffer", e);
-    }
-  }
-
-  @Override
-  public ByteBuffer map(Handle queue, Handle buffer, long bytes) {
-    int[] status = new int[1];
-    long flags = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
-    try {
-      ByteBuffer mapping =
-          CL.clEnqueueMapBuffer(
-              queue(queue), memory(buffer), true, flags, 0, bytes, 0, null, null, status);
-      Status.check("clEnqueueMapBuffer", status[0]);
-      return mapping;
-    } catch (CLException e) {
-      throw Status.failure("clEnqueueMapBuffer", e);
-    }
-  }
-
-  @Override
-  public void unmap(Handle queue, Handle buffer, ByteBuffer mapping) {
-    try {
-      Status.check(
-          "clEnqueueUnmapMemObject",
-          CL.clEnqueueUnmapMemObject(queue(queue), memory(buffer), mapping, 0, null, null));
-    } catch (CLException e) {
-      throw Status.failure("clEnqueueUnmapMemObject", e);
     }
   }
 
@@ -185,15 +154,7 @@ final class JoclDriver implements Driver {
 
   @Override
   public void setScalar(Handle kernel, int position, int bytes, long bits) {
-    Pointer value =
-        switch (bytes) {
-          case Byte.BYTES -> Pointer.to(new byte[] {(byte) bits});
-          case Short.BYTES -> Pointer.to(new short[] {(short) bits});
-          case Integer.BYTES -> Pointer.to(new int[] {(int) bits});
-          case Long.BYTES -> Pointer.to(new long[] {bits});
-          default -> throw new IllegalArgumentException("No scalar has " + bytes + " bytes");
-        };
-    setArgument(kernel, position, bytes, value);
+    setArgument(kernel, position, bytes, kernel.argument().set(bytes, bits));
   }
 
   @Override
@@ -212,125 +173,22 @@ final class JoclDriver implements Driver {
   }
 
   @Override
-  public void launch(Handle queue, Handle kernel, int dimensions, long[] global, long[] local) {
-    try {
-      Status.check(
-          "clEnqueueNDRangeKernel",
-          CL.clEnqueueNDRangeKernel(
-              queue(queue),
-              (cl_kernel) kernel.peer,
-              dimensions,
-              null,
-              global,
-              local,
-              0,
-              null,
-              null));
-    } catch (CLException e) {
-      throw Status.failure("clEnqueueNDRangeKernel", e);
-    }
-  }
-
-  @Override
-  public void zero(Handle queue, Handle buffer, long offset, long bytes) {
-    Pointer pattern = Pointer.to(new int[1]);
-    try {
-      Status.check(
-          "clEnqueueFillBuffer",
-          CL.clEnqueueFillBuffer(
-              queue(queue), memory(buffer), pattern, Integer.BYTES, offset, bytes, 0, null, null));
-    } catch (CLException e) {
-      throw Status.failure("clEnqueueFillBuffer", e);
-    }
-  }
-
-  @Override
-  public void write(Handle queue, Handle buffer, long offset, int bytes, ByteBuffer source) {
-    try {
-      Status.check(
-          "clEnqueueWriteBuffer",
-          CL.clEnqueueWriteBuffer(
-              queue(queue),
-              memory(buffer),
-              true,
-              offset,
-              bytes,
-              host(source, bytes),
-              0,
-              null,
-              null));
-    } catch (CLException e) {
-      throw Status.failure("clEnqueueWriteBuffer", e);
-    }
-  }
-
-  @Override
-  public void read(Handle queue, Handle buffer, long offset, int bytes, ByteBuffer target) {
-    try {
-      Status.check(
-          "clEnqueueReadBuffer",
-          CL.clEnqueueReadBuffer(
-              queue(queue),
-              memory(buffer),
-              true,
-              offset,
-              bytes,
-              host(target, bytes),
-              0,
-              null,
-              null));
-    } catch (CLException e) {
-      throw Status.failure("clEnqueueReadBuffer", e);
-    }
-  }
-
-  @Override
-  public void finish(Handle queue) {
-    try {
-      Status.check("clFinish", CL.clFinish(queue(queue)));
-    } catch (CLException e) {
-      throw Status.failure("clFinish", e);
-    }
+  public Handle retain(Handle borrowed) {
+    References.retain(borrowed.peer);
+    return new Handle(borrowed.peer);
   }
 
   @Override
   public void release(Handle handle) {
-    Object peer = handle.peer;
-    try {
-      if (peer instanceof cl_mem memory) {
-        Status.check("clReleaseMemObject", CL.clReleaseMemObject(memory));
-      } else if (peer instanceof cl_kernel kernel) {
-        Status.check("clReleaseKernel", CL.clReleaseKernel(kernel));
-      } else if (peer instanceof cl_program program) {
-        Status.check("clReleaseProgram", CL.clReleaseProgram(program));
-      } else if (peer instanceof cl_command_queue queue) {
-        Status.check("clReleaseCommandQueue", CL.clReleaseCommandQueue(queue));
-      } else {
-        synchronized (CONTEXTS) {
-          Status.check("clReleaseContext", CL.clReleaseContext((cl_context) peer));
-        }
-      }
-    } catch (CLException e) {
-      throw Status.failure("Releasing a " + peer.getClass().getSimpleName(), e);
-    }
+    References.release(handle.peer);
   }
 
-  private static Handle created(String call, Object peer, int[] status) {
+  cl_device_id device() {
+    return device;
+  }
+
+  private static Handle created(String call, NativePointerObject peer, int[] status) {
     Status.check(call, status[0]);
     return new Handle(peer);
-  }
-
-  /** JOCL never checks a byte count against the memory that it is given. */
-  private static Pointer host(ByteBuffer buffer, int bytes) {
-    Objects.checkFromIndexSize(0, bytes, buffer.capacity());
-    return Pointer.to(buffer);
-  }
-
-  private static cl_command_queue queue(Handle queue) {
-    return (cl_command_queue) queue.peer;
-  }
-
-  private static cl_mem memory(Handle buffer) {
-    return (cl_mem) buffer.peer;
   }
 }

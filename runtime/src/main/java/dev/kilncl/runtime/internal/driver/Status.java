@@ -8,23 +8,28 @@ import org.jocl.CLException;
  * Turns a failed call into a {@code KilnException}. JOCL either returns the status or throws it, by
  * a process-wide switch that belongs to the application, so every call is ready for both.
  */
-final class Status {
+public final class Status {
   private Status() {}
 
   static void check(String call, int status) {
     if (status != CL.CL_SUCCESS) {
-      throw new KilnException(describe(call, status));
+      throw failure(call, status);
     }
   }
 
   static KilnException failure(String call, CLException cause) {
-    return new KilnException(describe(call, cause.getStatus()), cause);
+    KilnException failure = failure(call, cause.getStatus());
+    failure.initCause(cause);
+    return failure;
   }
 
-  static String describe(String call, int status) {
-    String text = call + " failed with " + CL.stringFor_errorCode(status) + " (" + status + ")";
-    return status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE
-        ? text + ": the device is out of memory. Close the arrays that are no longer needed."
-        : text;
+  public static String describe(String call, int status) {
+    return call + " failed with " + CL.stringFor_errorCode(status) + " (" + status + ")";
+  }
+
+  private static KilnException failure(String call, int status) {
+    return status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL.CL_OUT_OF_HOST_MEMORY
+        ? new AllocationFailure(describe(call, status))
+        : new KilnException(describe(call, status));
   }
 }

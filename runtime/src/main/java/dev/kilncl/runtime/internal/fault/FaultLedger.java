@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The faults of one context that nobody has seen yet, each with the memory that it marks.
  *
- * <p>Launches are recorded in the order in which they ran. Throwing a fault removes it, and with it
+ * <p>A launch is recorded after those that it depends on. Throwing a fault removes it, and with it
  * all of its marks.
  */
 public final class FaultLedger {
-  /** Past this many unseen faults of one thread, further ones join its latest. */
+  /** Past this many unseen faults of one thread on one queue, further ones join its latest. */
   private static final int MAX_PER_THREAD = 64;
 
   private final List<Unseen> unseen = new ArrayList<>();
@@ -29,7 +29,7 @@ public final class FaultLedger {
     if (fault != null) {
       Unseen owner = earlierFault(launch);
       if (owner == null) {
-        owner = new Unseen(fault, launch.thread());
+        owner = new Unseen(fault, launch);
         unseen.add(owner);
         empty = false;
       } else {
@@ -49,8 +49,19 @@ public final class FaultLedger {
    * such an array still has to pass the mark on.
    */
   public synchronized void forgetClosedArrays() {
-    for (Unseen each : unseen) {
+    Unseen orphan = null;
+    for (Iterator<Unseen> iterator = unseen.iterator(); iterator.hasNext(); ) {
+      Unseen each = iterator.next();
       each.forgetReleased();
+      // Only closing the context can throw these now, so one entry serves for them all.
+      if (each.marks.isEmpty() && !each.thread.isAlive() && unseen.size() > MAX_PER_THREAD) {
+        if (orphan == null) {
+          orphan = each;
+        } else {
+          orphan.fault.suppress(each.fault);
+          iterator.remove();
+        }
+      }
     }
   }
 
@@ -63,10 +74,14 @@ public final class FaultLedger {
     raise(fault == null ? own : fault);
   }
 
-  /** Throws the faults of the calling thread's launches. */
-  public void throwOwn() {
+  /** Throws the faults of a thread's launches: all, or those up to a position in one queue. */
+  public void throwOwn(Thread thread, @Nullable Object queue, long position) {
     if (!empty) {
-      raise(take(each -> each.thread.equals(Thread.currentThread())));
+      raise(
+          take(
+              each ->
+                  each.thread.equals(thread)
+                      && (queue == null || (each.queue == queue && each.position <= position))));
     }
   }
 
@@ -81,7 +96,7 @@ public final class FaultLedger {
     Unseen latest = null;
     int count = 0;
     for (Unseen each : unseen) {
-      if (each.thread.equals(launch.thread())) {
+      if (each.thread.equals(launch.thread()) && each.queue == launch.queue()) {
         if (each.marksAny(launch.reads())) {
           return each;
         }
@@ -119,11 +134,15 @@ public final class FaultLedger {
   private static final class Unseen {
     final Fault fault;
     final Thread thread;
+    final Object queue;
+    final long position;
     private final List<Span> marks = new ArrayList<>();
 
-    Unseen(Fault fault, Thread thread) {
+    Unseen(Fault fault, Footprint launch) {
       this.fault = fault;
-      this.thread = thread;
+      thread = launch.thread();
+      queue = launch.queue();
+      position = launch.position();
     }
 
     boolean marksAny(List<Span> spans) {

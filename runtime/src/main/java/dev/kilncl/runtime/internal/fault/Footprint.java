@@ -3,5 +3,10 @@ package dev.kilncl.runtime.internal.fault;
 import dev.kilncl.runtime.internal.memory.Span;
 import java.util.List;
 
-/** The device arrays that one launch reads and writes, and the thread that made it. */
-public record Footprint(List<Span> reads, List<Span> writes, Thread thread) {}
+/**
+ * The device arrays that one launch reads and writes, and who made it.
+ *
+ * @param position the launch's place in its queue
+ */
+public record Footprint(
+    List<Span> reads, List<Span> writes, Thread thread, Object queue, long position) {}

@@ -1,9 +1,12 @@
 package dev.kilncl.runtime.internal.jvm;
 
 import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.backend.Uses;
+import dev.kilncl.runtime.internal.element.Buffers;
 import dev.kilncl.runtime.internal.element.RecordType;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Arena;
+import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
 import java.util.Arrays;
 import java.util.Objects;
@@ -11,24 +14,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A device array of the JVM device: a Java array that the user cannot reach. */
 final class HeapStorage extends Storage {
+  /** The queued launches that use it, by element. */
+  final Uses<JvmQueue> uses = new Uses<>();
+
   private volatile @Nullable Object elements;
 
   /** Why the elements that were never written are null: their constructor objects to zeros. */
   private volatile @Nullable KilnException noZero;
 
-  HeapStorage(Arena arena, ValueType type, int length) {
+  HeapStorage(Arena arena, ValueType type, int length, Object elements) {
     super(arena, type, length);
-    try {
-      elements = type.newArray(length);
-    } catch (OutOfMemoryError e) {
-      throw new KilnException(
-          "The JVM device is out of memory for "
-              + (long) length * type.bytes()
-              + " bytes, with "
-              + arena.liveBytes()
-              + " in use. Close the arrays that are no longer needed, or raise -Xmx.",
-          e);
-    }
+    this.elements = elements;
+  }
+
+  static HeapStorage of(Span span) {
+    return (HeapStorage) span.storage();
+  }
+
+  boolean mayLackValues() {
+    return noZero != null;
   }
 
   /** Gives an array of records its zeros, if there is such a record. */
@@ -62,14 +66,16 @@ final class HeapStorage extends Storage {
   }
 
   @Override
-  protected void write(Object array, int offset, int count) {
-    System.arraycopy(array, 0, elements(), offset, count);
+  protected void write(Object host, int from, int offset, int count) {
+    uses.await(offset, (long) offset + count, true);
+    Buffers.copy(host, from, elements(), offset, count);
   }
 
   @Override
-  protected void read(Object array, int offset, int count) {
+  protected void read(Object host, int to, int offset, int count) {
+    uses.await(offset, (long) offset + count, false);
     requireValues(offset, count);
-    System.arraycopy(elements(), offset, array, 0, count);
+    Buffers.copy(elements(), offset, host, to, count);
   }
 
   @Override

@@ -173,7 +173,7 @@ final class Job implements Runnable {
     }
   }
 
-  private static boolean inStaticInitializer() {
+  static boolean inStaticInitializer() {
     return StackWalker.getInstance()
         .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
   }

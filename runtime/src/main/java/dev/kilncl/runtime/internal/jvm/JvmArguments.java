@@ -11,13 +11,13 @@ import java.util.List;
  * a slice is copied in and out.
  */
 final class JvmArguments {
-  private final CompiledKernel kernel;
+
   private final List<Parameter> parameters;
   private final Call call;
   private final Object[] values;
 
   JvmArguments(CompiledKernel kernel, Call call) {
-    this.kernel = kernel;
+
     this.call = call;
     parameters = kernel.spec().parameters();
     values = new Object[parameters.size()];
@@ -45,25 +45,17 @@ final class JvmArguments {
     for (int i = 0; i < values.length; i++) {
       Span span = call.deviceArray(i);
       if (span != null && parameters.get(i).written() && !isWhole(span)) {
-        storage(span).write(values[i], span.offset(), span.length());
+        System.arraycopy(values[i], 0, storage(span).elements(), span.offset(), span.length());
       }
     }
   }
 
   private Object arrayFor(int parameter, Span span) {
-    Object alias = null;
     for (int earlier = 0; earlier < parameter; earlier++) {
       Span other = call.deviceArray(earlier);
-      if (other != null && other.overlaps(span)) {
-        if (other.contains(span) && span.contains(other)) {
-          alias = values[earlier];
-        } else {
-          refuseConflict(parameters.get(earlier), parameters.get(parameter));
-        }
+      if (other != null && other.overlaps(span) && other.equals(span)) {
+        return values[earlier];
       }
-    }
-    if (alias != null) {
-      return alias;
     }
     if (isWhole(span)) {
       return storage(span).elements();
@@ -74,7 +66,20 @@ final class JvmArguments {
   }
 
   /** With separate copies, a store through one slice would silently not show in the other. */
-  private void refuseConflict(Parameter a, Parameter b) {
+  static void refusePartialOverlaps(CompiledKernel kernel, Call call) {
+    List<Parameter> parameters = kernel.spec().parameters();
+    for (int later = 0; later < parameters.size(); later++) {
+      Span span = call.deviceArray(later);
+      for (int earlier = 0; span != null && earlier < later; earlier++) {
+        Span other = call.deviceArray(earlier);
+        if (other != null && other.overlaps(span) && !other.equals(span)) {
+          refuseConflict(kernel, parameters.get(earlier), parameters.get(later));
+        }
+      }
+    }
+  }
+
+  private static void refuseConflict(CompiledKernel kernel, Parameter a, Parameter b) {
     if ((a.written() && (b.read() || b.written())) || (b.written() && a.read())) {
       throw new IllegalArgumentException(
           a.name()

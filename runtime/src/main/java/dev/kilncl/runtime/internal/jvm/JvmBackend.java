@@ -1,33 +1,58 @@
 package dev.kilncl.runtime.internal.jvm;
 
+import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.OutOfDeviceMemoryException;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
+import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.element.ValueType;
+import dev.kilncl.runtime.internal.fault.Footprint;
+import dev.kilncl.runtime.internal.memory.Ownership;
+import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A context on the JVM device. Launches run at once; only their faults are deferred. */
+/** A context on the JVM device. */
 public final class JvmBackend extends Backend {
+  private final JvmQueue main = new JvmQueue();
+  private final List<JvmQueue> queues = new CopyOnWriteArrayList<>(List.of(main));
+  private final Object order = new Object();
+
   public JvmBackend() {}
 
   @Override
+  public WorkQueue mainQueue() {
+    return main;
+  }
+
+  @Override
   public Executable link(CompiledKernel kernel) {
-    return new JvmKernel(kernel, ledger());
+    return new JvmKernel(kernel, ledger(), order);
   }
 
   @Override
-  public long programsBuilt() {
-    return 0;
+  public Counters counters() {
+    return new Counters(0, 0, arena().liveCount(), 0);
   }
 
   @Override
-  public long liveHandles() {
-    return arena().liveCount();
+  protected List<JvmQueue> queues() {
+    return List.copyOf(queues);
+  }
+
+  @Override
+  protected WorkQueue newQueue() {
+    JvmQueue queue = new JvmQueue();
+    queues.add(queue);
+    return queue;
   }
 
   @Override
   protected Storage newStorage(ValueType type, int length, boolean zeroed) {
-    HeapStorage storage = new HeapStorage(arena(), type, length);
+    HeapStorage storage = new HeapStorage(arena(), type, length, newArray(type, length));
     if (zeroed) {
       storage.zero();
     }
@@ -36,11 +61,73 @@ public final class JvmBackend extends Backend {
   }
 
   @Override
-  protected void settle() {}
+  protected void fillSpan(Span span, Object one) {
+    HeapStorage storage = HeapStorage.of(span);
+    storage.uses.await(span.offset(), span.end(), true);
+    Object elements = storage.elements();
+    System.arraycopy(one, 0, elements, span.offset(), 1);
+    int done = 1;
+    while (done < span.length()) {
+      int step = Math.min(done, span.length() - done);
+      System.arraycopy(elements, span.offset(), elements, span.offset() + done, step);
+      done += step;
+    }
+  }
 
   @Override
-  protected void drain() {}
+  protected void copySpan(Span source, Span target) {
+    HeapStorage.of(target).uses.await(target.offset(), target.end(), true);
+    HeapStorage.of(source)
+        .read(HeapStorage.of(target).elements(), target.offset(), source.offset(), source.length());
+    if (!ledger().isEmpty()) {
+      ledger()
+          .record(
+              new Footprint(List.of(source), List.of(target), Thread.currentThread(), main, 0),
+              null);
+    }
+  }
 
   @Override
-  protected void dispose() {}
+  protected void settleWriters(Span span) {
+    HeapStorage.of(span).uses.await(span.offset(), span.end(), false);
+  }
+
+  @Override
+  protected void settle(WorkQueue queue, long position, Deadline deadline) {
+    queue.await(position, deadline);
+  }
+
+  @Override
+  protected void dispose(WorkQueue queue) {
+    queues.remove((JvmQueue) queue);
+  }
+
+  @Override
+  protected void dispose() {
+    arena().freeAll();
+  }
+
+  /** The arena keeps dropped arrays until their release has run, so the JVM's own retry fails. */
+  private Object newArray(ValueType type, int length) {
+    try {
+      return type.newArray(length);
+    } catch (OutOfMemoryError first) {
+      Ownership.collect();
+      for (JvmQueue queue : queues) {
+        queue.await(queue.issued(), Deadline.NONE);
+      }
+      try {
+        return type.newArray(length);
+      } catch (OutOfMemoryError second) {
+        KilnException failure =
+            new OutOfDeviceMemoryException(
+                "The JVM device",
+                (long) length * type.bytes(),
+                arena().liveBytes(),
+                "Close the arrays that are no longer needed, or raise -Xmx.");
+        failure.initCause(second);
+        throw failure;
+      }
+    }
+  }
 }

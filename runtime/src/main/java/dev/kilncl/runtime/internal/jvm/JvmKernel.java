@@ -4,34 +4,129 @@ import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
 import dev.kilncl.runtime.internal.backend.Reducer;
+import dev.kilncl.runtime.internal.backend.Uses;
+import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
+import dev.kilncl.runtime.internal.fault.Footprint;
+import dev.kilncl.runtime.internal.memory.Span;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Launches one kernel on the JVM device. */
+/**
+ * Launches one kernel on the JVM device: on the caller's thread if that waits, and otherwise on the
+ * queue's.
+ */
 final class JvmKernel implements Executable {
   private final CompiledKernel kernel;
   private final FaultLedger ledger;
 
-  JvmKernel(CompiledKernel kernel, FaultLedger ledger) {
+  /** The context's lock for putting launches in order. */
+  private final Object order;
+
+  JvmKernel(CompiledKernel kernel, FaultLedger ledger, Object order) {
     this.kernel = kernel;
     this.ledger = ledger;
+    this.order = order;
   }
 
   @Override
-  public @Nullable Object execute(Call call, @Nullable Reducer reducer) {
+  public @Nullable Object execute(WorkQueue workQueue, Call call, @Nullable Reducer reducer) {
+    JvmQueue queue = (JvmQueue) workQueue;
+    JvmArguments.refusePartialOverlaps(kernel, call);
+    // Another thread would block on the class that the caller is initialising (JLS 12.4.2).
+    if (!call.waits() && !mayLackValues(call) && !Job.inStaticInitializer()) {
+      enqueue(queue, call);
+      return null;
+    }
+    Footprint footprint = call.footprint(queue, queue.issued());
+    awaitAll(conflicts(footprint, null));
     JvmArguments arguments = new JvmArguments(kernel, call);
     Job job = new Job(kernel, call, arguments, reducer);
     Fault fault = job.runToEnd();
     arguments.copyBack();
-    Fault deferred = call.waits() ? null : fault;
-    if (deferred != null || !ledger.isEmpty()) {
-      ledger.record(call.footprint(Thread.currentThread()), deferred);
-      ledger.forgetClosedArrays();
-    }
+    record(footprint, call.waits() ? null : fault);
     if (call.waits()) {
-      call.throwFaults(ledger, fault);
+      call.throwFaults(ledger, queue, fault);
     }
     return job.result();
+  }
+
+  private void enqueue(JvmQueue queue, Call call) {
+    queue.awaitRoom();
+    synchronized (order) {
+      Footprint footprint = call.footprint(queue, queue.issued() + 1);
+      Map<JvmQueue, Long> earlier = conflicts(footprint, queue);
+      call.retain();
+      try {
+        queue.add(kernel.name(), () -> runQueued(call, footprint, earlier));
+      } catch (RuntimeException | Error e) {
+        call.release();
+        throw e;
+      }
+      footprint.reads().forEach(span -> use(span, queue, false));
+      footprint.writes().forEach(span -> use(span, queue, true));
+    }
+  }
+
+  private void runQueued(Call call, Footprint footprint, Map<JvmQueue, Long> earlier) {
+    Fault fault;
+    try {
+      awaitAll(earlier);
+      JvmArguments arguments = new JvmArguments(kernel, call);
+      fault = new Job(kernel, call, arguments, null).runToEnd();
+      arguments.copyBack();
+    } catch (RuntimeException | Error e) {
+      fault = kernel.faults().fromJvm(e, new long[0]);
+    }
+    try {
+      record(footprint, fault);
+    } finally {
+      call.release();
+    }
+  }
+
+  private void record(Footprint footprint, @Nullable Fault deferred) {
+    if (deferred != null || !ledger.isEmpty()) {
+      ledger.record(footprint, deferred);
+      ledger.forgetClosedArrays();
+    }
+  }
+
+  /** A launch on such an array can be refused, which its caller should learn at once. */
+  private boolean mayLackValues(Call call) {
+    for (int i = 0; i < kernel.spec().parameters().size(); i++) {
+      Span span = call.deviceArray(i);
+      if (span != null && HeapStorage.of(span).mayLackValues()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns how far each queue but one must have come before a launch may run. */
+  private static Map<JvmQueue, Long> conflicts(Footprint launch, @Nullable JvmQueue except) {
+    Map<JvmQueue, Long> positions = new HashMap<>();
+    for (boolean writes : new boolean[] {false, true}) {
+      for (Span span : writes ? launch.writes() : launch.reads()) {
+        for (Uses.Use<JvmQueue> use :
+            HeapStorage.of(span).uses.conflicts(span.offset(), span.end(), writes, except)) {
+          positions.merge(use.queue(), use.position(), Math::max);
+        }
+      }
+    }
+    return positions;
+  }
+
+  private static void awaitAll(Map<JvmQueue, Long> positions) {
+    for (Map.Entry<JvmQueue, Long> each : positions.entrySet()) {
+      each.getKey().await(each.getValue(), Deadline.NONE);
+    }
+  }
+
+  private static void use(Span span, JvmQueue queue, boolean writes) {
+    HeapStorage.of(span).uses.add(queue, queue.issued(), span.offset(), span.end(), writes);
   }
 }

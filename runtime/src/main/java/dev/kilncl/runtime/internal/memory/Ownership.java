@@ -1,51 +1,97 @@
 package dev.kilncl.runtime.internal.memory;
 
+import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.process.Exit;
 import java.lang.ref.Cleaner;
+import java.lang.ref.PhantomReference;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** One reference, given up once: by {@link #close}, or else after its owner is collected. */
 public final class Ownership {
-  private static final Cleaner CLEANER = Cleaner.create();
+  /** Gives up the reference. */
+  public interface Release {
+    /** Must not wait for a device if the owner was dropped: all such releases share a thread. */
+    void release(boolean dropped);
+  }
 
-  private final Once once;
+  public static final Release NOTHING =
+      new Release() {
+        @Override
+        public void release(boolean dropped) {}
+      };
+
+  private static final Cleaner CLEANER = Cleaner.create();
+  private static final Set<Claim> OPEN = ConcurrentHashMap.newKeySet();
+
+  private final Claim claim;
   private final Cleaner.Cleanable cleanable;
 
-  /** Ties a release to an owner, which the release must not refer to. */
-  public Ownership(Object owner, Runnable release) {
-    once = new Once(release);
-    cleanable = CLEANER.register(owner, once);
+  /** Ties a release to a handle, which the release must not refer to. */
+  public Ownership(Object handle, Release release) {
+    this(handle, release, Leaks.track(handle));
+  }
+
+  private Ownership(Object owner, Release release, Leaks.@Nullable Origin origin) {
+    claim = new Claim(owner, release, origin);
+    OPEN.add(claim);
+    cleanable = CLEANER.register(owner, claim);
+  }
+
+  /** For an owner that the application never sees, and so cannot be blamed for leaking. */
+  public static Ownership ofInternal(Object owner, Release release) {
+    return new Ownership(owner, release, null);
+  }
+
+  /** Runs the collector, and releases at once what it found dropped, ahead of the cleaner. */
+  public static void collect() {
+    System.gc();
+    for (Claim each : OPEN) {
+      if (each.refersTo(null)) {
+        each.run();
+      }
+    }
   }
 
   public boolean isClosed() {
-    return once.done.get();
+    return claim.done.get();
   }
 
   public void close() {
-    if (once.done.compareAndSet(false, true)) {
+    if (claim.done.compareAndSet(false, true)) {
       cleanable.clean();
-      once.release.run();
+      Leaks.forget(claim.origin);
+      claim.release.release(false);
     }
   }
 
-  private static final class Once implements Runnable {
+  private static final class Claim extends PhantomReference<Object> implements Runnable {
     final AtomicBoolean done = new AtomicBoolean();
-    final Runnable release;
+    final Release release;
+    final Leaks.@Nullable Origin origin;
 
-    Once(Runnable release) {
+    Claim(Object owner, Release release, Leaks.@Nullable Origin origin) {
+      super(owner, null);
       this.release = release;
+      this.origin = origin;
     }
 
+    /**
+     * Synchronized so that {@link #collect} returns only after a release that the cleaner began.
+     */
     @Override
-    public void run() {
-      if (!Exit.hasBegun() && done.compareAndSet(false, true)) {
-        try {
-          release.run();
-        } catch (RuntimeException | AssertionError e) {
-          System.getLogger("dev.kilncl")
-              .log(
-                  System.Logger.Level.WARNING, "A handle that was never closed held a failure.", e);
+    public synchronized void run() {
+      try {
+        if (!Exit.hasBegun() && done.compareAndSet(false, true)) {
+          Leaks.report(origin);
+          release.release(true);
         }
+      } catch (RuntimeException | AssertionError e) {
+        Log.warn("A handle that was never closed held a failure.", e);
+      } finally {
+        OPEN.remove(this);
       }
     }
   }

@@ -15,7 +15,7 @@ public record Span(Storage storage, int offset, int length) {
     return storage == other.storage && offset <= other.offset && other.end() <= end();
   }
 
-  private int end() {
+  public int end() {
     return offset + length;
   }
 }

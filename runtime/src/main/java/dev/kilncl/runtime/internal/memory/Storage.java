@@ -4,7 +4,7 @@ import dev.kilncl.runtime.internal.element.ValueType;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A block of elements on a device, freed when its last reference goes or its context closes. */
-public abstract class Storage {
+public abstract class Storage implements Ownership.Release {
   private final Arena arena;
   private final ValueType type;
   private final int length;
@@ -41,25 +41,38 @@ public abstract class Storage {
     return false;
   }
 
+  /** Takes a further reference, for a caller that holds one. */
+  public final void retain() {
+    references.incrementAndGet();
+  }
+
   public final void release() {
     if (references.decrementAndGet() == 0) {
       arena.free(this);
     }
   }
 
+  @Override
+  public final void release(boolean dropped) {
+    release();
+  }
+
   public final boolean isReleased() {
     return references.get() == 0;
   }
 
-  /** Copies the first elements of a Java array to the given place, and waits. */
-  public final void upload(Object array, int offset, int count) {
-    write(array, offset, count);
+  /**
+   * Copies from a Java array or an NIO buffer, whose position does not count. The source has been
+   * read when this returns.
+   */
+  public final void upload(Object host, int from, int offset, int count) {
+    write(host, from, offset, count);
     arena.uploaded.addAndGet((long) count * type.bytes());
   }
 
-  /** Copies from the given place to the first elements of a Java array, and waits. */
-  public final void download(Object array, int offset, int count) {
-    read(array, offset, count);
+  /** The reverse of {@link #upload}. */
+  public final void download(Object host, int to, int offset, int count) {
+    read(host, to, offset, count);
     arena.downloaded.addAndGet((long) count * type.bytes());
   }
 
@@ -67,9 +80,9 @@ public abstract class Storage {
     return (long) length * type.bytes();
   }
 
-  protected abstract void write(Object array, int offset, int count);
+  protected abstract void write(Object host, int from, int offset, int count);
 
-  protected abstract void read(Object array, int offset, int count);
+  protected abstract void read(Object host, int to, int offset, int count);
 
   /** Gives the memory back. Called once. */
   protected abstract void dispose();

@@ -1,41 +1,53 @@
 package dev.kilncl.runtime.internal.opencl;
 
-import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ValueType;
-import dev.kilncl.runtime.internal.memory.Arena;
+import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
 
 /** A device array's memory on an OpenCL device. */
 final class BufferStorage extends Storage {
-  final Handle buffer;
-  private final Resources resources;
-  private final Staging staging;
+  final Block block;
 
-  BufferStorage(
-      Arena arena,
-      ValueType type,
-      int length,
-      Handle buffer,
-      Resources resources,
-      Staging staging) {
-    super(arena, type, length);
-    this.buffer = buffer;
-    this.resources = resources;
-    this.staging = staging;
+  private final OpenClBackend backend;
+
+  /** The queue that its transfers take while no kernel is in their way there. */
+  private final Timeline home;
+
+  BufferStorage(OpenClBackend backend, ValueType type, int length, Block block, Timeline home) {
+    super(backend.arena(), type, length);
+    this.backend = backend;
+    this.block = block;
+    this.home = home;
+  }
+
+  static Block block(Span span) {
+    return ((BufferStorage) span.storage()).block;
+  }
+
+  /** Returns a span's first byte. */
+  static long start(Span span) {
+    return (long) span.offset() * span.storage().type().bytes();
+  }
+
+  static long end(Span span) {
+    return (long) span.end() * span.storage().type().bytes();
   }
 
   @Override
-  protected void write(Object array, int offset, int count) {
-    staging.write(type(), array, buffer, offset, count);
+  protected void write(Object host, int from, int offset, int count) {
+    backend.transfers.write(type(), host, from, block, offset, count, home);
   }
 
   @Override
-  protected void read(Object array, int offset, int count) {
-    staging.read(type(), array, buffer, offset, count);
+  protected void read(Object host, int to, int offset, int count) {
+    backend.transfers.read(type(), host, to, block, offset, count, home);
   }
 
   @Override
   protected void dispose() {
-    resources.release(buffer);
+    if (block.isShared) {
+      backend.sharing.forget(this);
+    }
+    backend.pool.giveBack(block);
   }
 }

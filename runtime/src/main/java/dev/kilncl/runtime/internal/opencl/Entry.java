@@ -6,13 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An OpenCL kernel object that remembers its arguments, so that unchanged ones cost no call. Used
- * only under the lock of the {@link LaunchLog}.
+ * only under the lock of the {@link Timelines}.
  */
 final class Entry {
   final int groupLimit;
 
   private final Driver driver;
-  private final Handle queue;
+
   private final Handle kernel;
   private final boolean[] known;
   private final long[] scalars;
@@ -21,7 +21,7 @@ final class Entry {
   Entry(Resources resources, Handle kernel, int arguments) {
     this.kernel = kernel;
     driver = resources.driver;
-    queue = resources.queue;
+
     groupLimit = driver.groupLimit(kernel);
     known = new boolean[arguments];
     scalars = new long[arguments];
@@ -46,7 +46,7 @@ final class Entry {
     }
   }
 
-  void launch(Geometry piece) {
-    driver.launch(queue, kernel, piece.global.length, piece.global, piece.local);
+  @Nullable Handle launch(Handle queue, Geometry piece, boolean event) {
+    return driver.launch(queue, kernel, piece.global, piece.local, event);
   }
 }

@@ -1,187 +1,276 @@
 package dev.kilncl.runtime.internal.opencl;
 
-import dev.kilncl.runtime.internal.backend.Call;
-import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import dev.kilncl.runtime.internal.fault.Footprint;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Orders the launches of a queue, and remembers those whose outcome is not known yet.
+ * Remembers the launches of a context whose outcome is not known yet.
  *
- * <p>A launch that can fault takes a slot among the fault records. From then on every launch is
- * logged, since it may compute from what the first one wrote. The next wait reads the used slots
- * once, and replays the log into the ledger. While no slot is in use, nothing is logged or read.
+ * <p>A launch that can fault takes a slot among its queue's fault records. From then on every
+ * launch is logged, since it may compute from what the first one wrote. A wait reads the slots of
+ * the launches that have ended, and replays those into the ledger. While no slot is in use, nothing
+ * is logged or read.
  */
 final class LaunchLog {
-  private static final int SLOTS = 256;
-  private static final int MAX_PENDING = 1024;
-  private static final int RECORD_BYTES = FaultDecoder.RECORD_INTS * Integer.BYTES;
+  /** What reading the records may take beyond the deadline, once the work itself is done. */
+  private static final long GRACE_NANOS = 250_000_000;
 
   /** A logged launch. */
   static final class Ticket {
-    /** The launch's fault record, or -1. */
-    final int slot;
-
-    /** Set by settling, for a caller that waits. */
+    /** Set by settling. */
     volatile @Nullable Fault fault;
 
-    private final Call call;
-    private final FaultDecoder decoder;
-    private final Thread thread = Thread.currentThread();
+    private final Timeline line;
+    private final Footprint footprint;
+    private final int slot;
 
-    private Ticket(int slot, Call call, FaultDecoder decoder) {
+    /** Null if the launch cannot fault. */
+    private final @Nullable FaultDecoder decoder;
+
+    private volatile boolean isKnown;
+    private boolean isAwaited;
+    private boolean isReplayed;
+
+    private Ticket(
+        Timeline line,
+        Footprint footprint,
+        int slot,
+        @Nullable FaultDecoder decoder,
+        boolean isAwaited) {
+      this.line = line;
+      this.footprint = footprint;
       this.slot = slot;
-      this.call = call;
       this.decoder = decoder;
+      this.isAwaited = isAwaited;
+      isKnown = decoder == null;
     }
   }
 
-  private final Resources resources;
-  private final Staging staging;
+  private final Timelines timelines;
+  private final Transfers transfers;
   private final FaultLedger ledger;
 
-  /** Held while setting arguments and enqueueing, and never while waiting for the device. */
-  private final ReentrantLock order = new ReentrantLock();
-
-  /** Held by the one thread that reads the records. Taken before {@link #order}. */
-  private final ReentrantLock settling = new ReentrantLock();
-
-  private final int[] copy = new int[SLOTS * FaultDecoder.RECORD_INTS];
-
-  // Guarded by order. The slots from firstSlot up to nextSlot are in use.
-  private final Deque<Ticket> pending = new ArrayDeque<>();
-  private @Nullable Handle records;
-  private int firstSlot;
-  private int nextSlot;
+  /** Guarded by the timelines' lock. */
+  private final List<Ticket> pending = new ArrayList<>();
 
   private volatile boolean settled = true;
 
-  LaunchLog(Resources resources, Staging staging, FaultLedger ledger) {
-    this.resources = resources;
-    this.staging = staging;
+  LaunchLog(Timelines timelines, Transfers transfers, FaultLedger ledger) {
+    this.timelines = timelines;
+    this.transfers = transfers;
     this.ledger = ledger;
   }
 
-  /** Takes the lock, after settling for as long as there is no room for one more launch. */
-  void lock(boolean canFault) {
-    order.lock();
-    while (pending.size() == MAX_PENDING || (canFault && nextSlot == SLOTS)) {
-      order.unlock();
-      settle();
-      order.lock();
-    }
+  boolean isSettled() {
+    return settled;
   }
 
-  void unlock() {
-    order.unlock();
-  }
-
-  /** Notes a launch that is about to be enqueued under the lock. Null if it cannot fault. */
-  @Nullable Ticket add(Call call, FaultDecoder decoder, boolean canFault) {
-    if (canFault) {
-      if (records == null) {
-        records = resources.newBuffer((long) SLOTS * RECORD_BYTES, true);
+  /** Takes the lock, after waiting for as long as a queue has no room for one more launch. */
+  void lock(Timeline line, boolean canFault) {
+    timelines.lock(Deadline.NONE);
+    while (line.isFull() || line.faults.isFull(canFault)) {
+      boolean mustSettle = line.faults.isFull(canFault);
+      timelines.unlock();
+      if (mustSettle) {
+        settle(line, line.issued(), Deadline.NONE);
+      } else {
+        line.awaitRoom(Deadline.NONE);
       }
-      Ticket ticket = new Ticket(nextSlot++, call, decoder);
-      pending.add(ticket);
-      settled = false;
-      return ticket;
+      timelines.lock(Deadline.NONE);
     }
-    if (!call.hasDeviceArrays()) {
-      return null;
-    }
-    if (!pending.isEmpty()) {
-      pending.add(new Ticket(-1, call, decoder));
-    } else if (!ledger.isEmpty()) {
-      ledger.record(call.footprint(Thread.currentThread()), null);
-      ledger.forgetClosedArrays();
-    }
-    return null;
   }
 
-  /** Returns the buffer of fault records, which exists once a launch has taken a slot. */
-  Handle records() {
-    return Objects.requireNonNull(records);
+  /** Returns whether a command that cannot fault has to be added. Needs the lock. */
+  boolean tracksMarks() {
+    return !settled || !ledger.isEmpty();
   }
 
-  /**
-   * Learns the outcome of every launch so far.
-   *
-   * @return whether that meant waiting for all that was enqueued before this call
-   */
-  boolean settle() {
+  /** Notes a command that cannot fault, but passes marks on. Needs the lock. */
+  void add(Timeline line, Footprint footprint) {
     if (settled) {
-      return false;
-    }
-    settling.lock();
-    try {
-      int launches;
-      int from;
-      int to;
-      order.lock();
-      try {
-        launches = pending.size();
-        from = firstSlot;
-        to = nextSlot;
-      } finally {
-        order.unlock();
-      }
-      if (from < to) {
-        int ints = FaultDecoder.RECORD_INTS;
-        staging.read(ElementType.INT, copy, records(), from * ints, (to - from) * ints);
-      }
-      replay(launches, from);
-      return from < to;
-    } finally {
-      settling.unlock();
+      ledger.record(footprint, null);
+      ledger.forgetClosedArrays();
+    } else {
+      append(new Ticket(line, footprint, -1, null, false));
     }
   }
 
-  private void replay(int launches, int firstCopied) {
-    order.lock();
+  /** Notes a launch that was given its queue's next slot. Needs the lock. */
+  Ticket add(Timeline line, Footprint footprint, FaultDecoder decoder, boolean isAwaited) {
+    Ticket ticket = new Ticket(line, footprint, line.faults.take(), decoder, isAwaited);
+    append(ticket);
+    return ticket;
+  }
+
+  /** Makes a launch's fault a deferred one, since its caller has stopped waiting. */
+  void defer(Ticket ticket) {
+    synchronized (ticket) {
+      ticket.isAwaited = false;
+      if (ticket.isReplayed && ticket.fault != null) {
+        ledger.record(ticket.footprint, ticket.fault);
+      }
+    }
+  }
+
+  /** Waits for a position, and learns the outcome of every launch that has ended by then. */
+  void settle(Timeline line, long position, Deadline deadline) {
+    if (!settled
+        && deadline.isNone()
+        && position == line.issued()
+        && transfers.small.arePlentiful()) {
+      learn(line, position, true, deadline);
+    }
+    line.await(position, deadline);
+    settleEnded(deadline.atLeast(GRACE_NANOS));
+  }
+
+  /** Learns the outcome of every launch that has ended. */
+  void settleEnded(Deadline deadline) {
+    if (settled) {
+      return;
+    }
+    List<Ticket> ended = findEnded(deadline);
+    for (Ticket ticket : ended) {
+      if (!ticket.isKnown) {
+        learn(ticket.line, ticket.footprint.position(), false, deadline);
+      }
+    }
+    timelines.lock(deadline);
     try {
-      for (int i = 0; i < launches; i++) {
-        Ticket ticket = pending.getFirst();
-        Fault fault = null;
-        if (ticket.slot >= 0) {
-          fault =
-              ticket.decoder.fromRecord(
-                  copy, (ticket.slot - firstCopied) * FaultDecoder.RECORD_INTS);
-          if (fault != null) {
-            resources.driver.zero(
-                resources.queue, records(), (long) ticket.slot * RECORD_BYTES, RECORD_BYTES);
-          }
-          firstSlot++;
-        }
-        pending.removeFirst();
-        deliver(ticket, fault);
+      for (int i = ended.size() - 1; i >= 0; i--) {
+        replay(ended.get(i));
       }
-      if (firstSlot == nextSlot) {
-        firstSlot = 0;
-        nextSlot = 0;
-      }
+      dropReplayed();
       settled = pending.isEmpty();
       if (settled && !ledger.isEmpty()) {
         ledger.forgetClosedArrays();
       }
     } finally {
-      order.unlock();
+      timelines.unlock();
+    }
+  }
+
+  private void append(Ticket ticket) {
+    pending.add(ticket);
+    ticket.line.faults.tickets++;
+    settled = false;
+  }
+
+  /** Goes from the newest back, so that what an ended launch depended on is seen to have ended. */
+  private List<Ticket> findEnded(Deadline deadline) {
+    List<Ticket> ended = new ArrayList<>();
+    timelines.lock(deadline);
+    try {
+      for (int i = pending.size() - 1; i >= 0; i--) {
+        Ticket ticket = pending.get(i);
+        if (ticket.line.pollSurely(ticket.footprint.position())) {
+          ended.add(ticket);
+        }
+      }
+      return ended;
+    } finally {
+      timelines.unlock();
+    }
+  }
+
+  /**
+   * Reads the slots of a queue's launches up to a position.
+   *
+   * @param behind whether to read on that queue, after them. Otherwise they must have ended
+   */
+  private void learn(Timeline line, long position, boolean behind, Deadline deadline) {
+    List<Ticket> tickets = new ArrayList<>();
+    int[] records;
+    try (Stage stage = transfers.small.borrow(deadline)) {
+      Timeline reader = line;
+      if (behind) {
+        timelines.lock(deadline);
+      } else {
+        reader = timelines.lockPrompt(line, deadline);
+      }
+      try {
+        for (Ticket ticket : pending) {
+          if (ticket.line == line && !ticket.isKnown && ticket.footprint.position() <= position) {
+            tickets.add(ticket);
+          }
+        }
+        if (tickets.isEmpty()) {
+          return;
+        }
+        long start = (long) tickets.get(0).slot * FaultSlots.RECORD_BYTES;
+        transfers.enqueue(
+            reader,
+            stage,
+            line.faults.records(),
+            start,
+            tickets.size() * FaultSlots.RECORD_BYTES,
+            false);
+      } finally {
+        timelines.unlock();
+      }
+      stage.await(deadline);
+      records = new int[tickets.size() * FaultDecoder.RECORD_INTS];
+      ElementType.INT.unpack(stage.memory, records, 0, records.length);
+    }
+    conclude(tickets, records, deadline);
+  }
+
+  /** Decodes outside the lock, since that runs the constructors of users' exceptions. */
+  private void conclude(List<Ticket> tickets, int[] records, Deadline deadline) {
+    @Nullable Fault[] faults = new Fault[tickets.size()];
+    for (int i = 0; i < faults.length; i++) {
+      Ticket ticket = tickets.get(i);
+      if (!ticket.isKnown) {
+        faults[i] =
+            Objects.requireNonNull(ticket.decoder)
+                .fromRecord(records, i * FaultDecoder.RECORD_INTS);
+      }
+    }
+    timelines.lock(deadline);
+    try {
+      for (int i = 0; i < faults.length; i++) {
+        Ticket ticket = tickets.get(i);
+        // If another thread was quicker, the slot may have been reused before it was read here.
+        if (!ticket.isKnown) {
+          ticket.line.faults.free(ticket.slot, faults[i] != null);
+          ticket.fault = faults[i];
+          ticket.isKnown = true;
+        }
+      }
+    } finally {
+      timelines.unlock();
     }
   }
 
   /** The fault of a launch that waits never enters the ledger, where another could take it. */
-  private void deliver(Ticket ticket, @Nullable Fault fault) {
-    ticket.fault = fault;
-    Fault deferred = ticket.call.waits() ? null : fault;
-    if (deferred != null || !ledger.isEmpty()) {
-      ledger.record(ticket.call.footprint(ticket.thread), deferred);
+  private void replay(Ticket ticket) {
+    synchronized (ticket) {
+      if (!ticket.isReplayed) {
+        ticket.isReplayed = true;
+        ticket.line.faults.tickets--;
+        Fault deferred = ticket.isAwaited ? null : ticket.fault;
+        if (deferred != null || !ledger.isEmpty()) {
+          ledger.record(ticket.footprint, deferred);
+        }
+      }
     }
+  }
+
+  private void dropReplayed() {
+    int kept = 0;
+    for (Ticket ticket : pending) {
+      if (!ticket.isReplayed) {
+        pending.set(kept++, ticket);
+      }
+    }
+    pending.subList(kept, pending.size()).clear();
   }
 }

@@ -2,56 +2,93 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.backend.Closing;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
+import dev.kilncl.runtime.internal.backend.Uses;
+import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ValueType;
+import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Errand;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A context on an OpenCL device, with one in-order queue. */
+/** A context on an OpenCL device. */
 public final class OpenClBackend extends Backend implements Exit.Drainable {
-  private static final int MAX_CONCURRENT_REDUCTIONS = 8;
-
-  /** Buffers come in multiples of this: OpenCL has no empty buffer, and zeroing goes by words. */
-  private static final long GRANULE = 16;
+  /**
+   * What a context is made of, if it is another's.
+   *
+   * @param part the device, if it has a reference count
+   */
+  public record Adopted(Handle context, @Nullable Handle part, @Nullable Handle queue) {}
 
   final DeviceInfo device;
-  final Staging staging;
-  final LaunchLog log;
   final Resources resources;
-  final Pool<Handle> partials;
-
-  /** Borrowed after {@link #partials}, never before. */
-  final Pool<Handle> filled;
+  final Timelines timelines;
+  final Transfers transfers;
+  final BufferPool pool;
+  final LaunchLog log;
+  final Sharing sharing;
 
   private final ProgramCache programs;
+  private final Copies copies;
 
-  private OpenClBackend(Driver driver) {
-    device = driver.info();
-    resources = new Resources(driver);
-    programs = new ProgramCache(resources);
-    staging = new Staging(resources);
-    log = new LaunchLog(resources, staging, ledger());
-    partials = pool(Shares.POOLED_BYTES);
-    filled = pool((long) Geometry.MAX_PARTIALS * Integer.BYTES);
+  private OpenClBackend(Resources resources, DeviceMemory memory, @Nullable Handle queue) {
+    this.resources = resources;
+    device = resources.driver.info();
+    timelines = new Timelines(resources, queue);
+    transfers = new Transfers(timelines);
+    log = new LaunchLog(timelines, transfers, ledger());
+    programs = new ProgramCache(this);
+    copies = new Copies(this);
+    sharing = new Sharing(this);
+    pool = new BufferPool(timelines, memory, arena());
   }
 
-  private Pool<Handle> pool(long bytes) {
-    return new Pool<>(MAX_CONCURRENT_REDUCTIONS) {
+  public static Backend open(Driver driver, DeviceMemory memory) {
+    return new Errand<Backend>("a context on " + driver.info().name()) {
       @Override
-      Handle create() {
-        return resources.newBuffer(bytes, false);
+      protected Backend run() {
+        return open(new Resources(driver, null, null), memory, null);
       }
-    };
+
+      @Override
+      protected void discard(Backend unwanted) {
+        Closing.close(unwanted, true);
+      }
+    }.call();
   }
 
-  public static Backend open(Driver driver) {
-    OpenClBackend backend = new OpenClBackend(driver);
-    Exit.add(backend);
-    return backend;
+  /**
+   * Retains on the caller's thread, whose own references are sure to last only until it returns.
+   */
+  public static Backend adopt(Driver driver, DeviceMemory memory, Adopted adopted) {
+    return open(new Resources(driver, adopted.context(), adopted.part()), memory, adopted.queue());
+  }
+
+  private static Backend open(Resources resources, DeviceMemory memory, @Nullable Handle queue) {
+    try {
+      OpenClBackend backend = new OpenClBackend(resources, memory, queue);
+      Exit.add(backend);
+      return backend;
+    } catch (RuntimeException | Error e) {
+      resources.releaseAll();
+      throw e;
+    }
+  }
+
+  public Sharing sharing() {
+    return sharing;
+  }
+
+  @Override
+  public WorkQueue mainQueue() {
+    return timelines.main;
   }
 
   @Override
@@ -60,85 +97,131 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
   }
 
   @Override
-  public long programsBuilt() {
-    return programs.programsBuilt();
-  }
-
-  @Override
-  public long liveHandles() {
-    return resources.count();
-  }
-
-  @Override
-  protected BufferStorage newStorage(ValueType type, int length, boolean zeroed) {
-    long bytes = (long) length * type.bytes();
-    if (bytes > device.maxAllocationBytes()) {
-      throw new KilnException(
-          "An array of "
-              + bytes
-              + " bytes is too large for "
-              + device.name()
-              + ", which allows "
-              + device.maxAllocationBytes()
-              + ". Split the array.");
-    }
-    Handle buffer;
-    try {
-      buffer = resources.newBuffer(Geometry.ceilDiv(Math.max(bytes, 1), GRANULE) * GRANULE, zeroed);
-    } catch (KilnException e) {
-      throw new KilnException(
-          "Could not allocate "
-              + bytes
-              + " bytes on "
-              + device.name()
-              + ", with "
-              + arena().liveBytes()
-              + " in use: "
-              + e.getMessage(),
-          e);
-    }
-    BufferStorage storage = new BufferStorage(arena(), type, length, buffer, resources, staging);
-    arena().add(storage);
-    return storage;
-  }
-
-  @Override
-  protected void settle() {
-    log.settle();
-  }
-
-  @Override
-  protected void drain() {
-    // Replaying a fault enqueues the zeroing of its record, after the read that was waited for.
-    if (!log.settle() || !ledger().isEmpty()) {
-      waitForQueue();
-    }
+  public Counters counters() {
+    return new Counters(
+        programs.programsBuilt(), programs.diskCacheHits(), resources.count(), pool.keptBytes());
   }
 
   @Override
   public boolean drain(Deadline deadline) {
-    if (!tryEnter()) {
-      return false;
-    }
     try {
-      waitForQueue();
+      for (Timeline line : timelines.all()) {
+        if (line.hasGivenUp()) {
+          return false;
+        }
+      }
+      timelines.await(deadline);
       return true;
-    } finally {
-      exit();
+    } catch (KilnException | IllegalStateException e) {
+      return false;
     }
   }
 
-  void waitForQueue() {
-    resources.driver.finish(resources.queue);
+  @Override
+  protected List<Timeline> queues() {
+    return timelines.all();
+  }
+
+  @Override
+  protected WorkQueue newQueue() {
+    return timelines.open(null);
+  }
+
+  @Override
+  protected BufferStorage newStorage(ValueType type, int length, boolean zeroed) {
+    return newStorage(type, length, zeroed, timelines.main);
+  }
+
+  BufferStorage newStorage(ValueType type, int length, boolean zeroed, Timeline home) {
+    Block block = pool.take((long) length * type.bytes(), zeroed, home);
+    BufferStorage storage = new BufferStorage(this, type, length, block, home);
+    arena().add(storage);
+    return storage;
+  }
+
+  void requireUnmarked(Span span) {
+    throwIfMarked(span);
+  }
+
+  @Override
+  protected void fillSpan(Span span, Object one) {
+    copies.fill(span, one);
+  }
+
+  @Override
+  protected void copySpan(Span source, Span target) {
+    copies.copy(source, target);
+  }
+
+  @Override
+  protected void settleWriters(Span span) {
+    if (!log.isSettled()) {
+      Uses<Timeline> uses = BufferStorage.block(span).uses;
+      for (Uses.Use<Timeline> use :
+          uses.conflicts(BufferStorage.start(span), BufferStorage.end(span), false, null)) {
+        log.settle(use.queue(), use.position(), Deadline.NONE);
+      }
+      log.settleEnded(Deadline.NONE);
+    }
+  }
+
+  @Override
+  protected void settle(WorkQueue queue, long position, Deadline deadline) {
+    log.settle((Timeline) queue, position, deadline);
+  }
+
+  @Override
+  protected boolean hasUnwantedBuild() {
+    return programs.hasUnwantedBuild();
+  }
+
+  @Override
+  protected void dispose(WorkQueue queue) {
+    Timeline line = (Timeline) queue;
+    // Settling, by any thread, may have left the zeroing of a record on the queue.
+    timelines.lock(Deadline.NONE);
+    while (line.completed() < line.issued()) {
+      timelines.unlock();
+      line.await(line.issued(), Deadline.NONE);
+      timelines.lock(Deadline.NONE);
+    }
+    try {
+      timelines.close(line);
+    } finally {
+      timelines.unlock();
+      line.faults.dispose(pool);
+    }
   }
 
   @Override
   protected void dispose() {
-    Exit.remove(this);
+    pool.close();
+    arena().freeAll();
+    new Errand<Boolean>("the driver of " + device.name() + " to free a context") {
+      @Override
+      protected Boolean run() {
+        releaseAll();
+        return true;
+      }
+    }.call();
+  }
+
+  /** The queues should be idle. If a failure has hidden that, the driver's own wait makes sure. */
+  private void releaseAll() {
+    Failures failures = new Failures();
+    timelines.lock(Deadline.NONE);
     try {
-      staging.close();
+      for (Timeline line : timelines.all()) {
+        failures.run(() -> resources.driver.finish(line.queue));
+        failures.run(line::dispose);
+      }
+      transfers.unmap(failures);
+      failures.run(() -> resources.driver.finish(timelines.main.queue));
+      failures.run(resources::releaseAll);
     } finally {
-      resources.releaseAll();
+      timelines.unlock();
+      Exit.remove(this);
     }
+    failures.throwFirst();
   }
 }

@@ -4,12 +4,14 @@ import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
 import dev.kilncl.runtime.internal.backend.Reducer;
+import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Terms;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
 import dev.kilncl.runtime.internal.memory.Span;
+import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ final class OpenClKernel implements Executable {
   private final KernelSpec spec;
   private final FaultDecoder decoder;
   private final List<Entry> entries;
+  private final String work;
 
   /** The least of all versions, so that the order of a reduction does not depend on the version. */
   private final int groupLimit;
@@ -36,6 +39,7 @@ final class OpenClKernel implements Executable {
     log = backend.log;
     spec = kernel.spec();
     decoder = kernel.faults();
+    work = "the kernel " + kernel.name();
     int limit = GroupShape.limit(backend.device, spec.privateBytes());
     for (Entry entry : entries) {
       limit = Math.min(limit, entry.groupLimit);
@@ -48,91 +52,156 @@ final class OpenClKernel implements Executable {
   }
 
   @Override
-  public @Nullable Object execute(Call call, @Nullable Reducer reducer) {
+  public @Nullable Object execute(WorkQueue queue, Call call, @Nullable Reducer reducer) {
     long[] terms = Terms.evaluate(spec.terms(), call);
-    int chosen = spec.chooseVersion(terms);
-    Version version = spec.versions().get(chosen);
-    Geometry geometry =
-        new Geometry(
-            backend.device, groupLimit, call.extentsByAxis(), version.width(), reducer != null);
+    Run run = new Run((Timeline) queue, call, spec.chooseVersion(terms), reducer != null);
     if (!call.waits()) {
-      enqueue(chosen, call, geometry, null, null, null);
+      run.enqueue();
       return null;
     }
     try (Temporaries temporaries = new Temporaries(call, spec)) {
-      temporaries.copyIn(backend, version, terms);
-      Object result = null;
+      temporaries.copyIn(backend, run.line, run.version, terms);
+      run.temporaries = temporaries;
+      Object result;
       try (Printout printout =
-          version.takes(Version.Source.OUTPUT, -1) ? new Printout(backend, kernel) : null) {
-        if (reducer == null) {
-          throwFaults(call, enqueue(chosen, call, geometry, temporaries, printout, null));
-        } else {
-          do {
-            try (Shares shares = new Shares(backend, reducer, geometry.groups())) {
-              shares.prepare();
-              throwFaults(call, enqueue(chosen, call, geometry, temporaries, printout, shares));
-              shares.collect();
-            }
-          } while (geometry.next());
-          // A combiner can throw, and must do so before Java arrays change.
-          result = reducer.takeBoxed();
-        }
+          run.version.takes(Version.Source.OUTPUT, -1)
+              ? new Printout(backend, run.line, kernel)
+              : null) {
+        run.printout = printout;
+        // A combiner can throw, and must do so before Java arrays change.
+        result = run.complete(reducer);
       }
-      // Reading fault records or partial results has waited for the kernel already.
-      if (!temporaries.copyBack() && reducer == null && !version.canFault()) {
-        backend.waitForQueue();
-      }
+      temporaries.copyBack();
+      run.line.await(run.position, Deadline.NONE);
       return result;
     }
   }
 
-  private void throwFaults(Call call, LaunchLog.@Nullable Ticket ticket) {
-    if (ticket != null || call.hasDeviceArrays()) {
-      log.settle();
-      call.throwFaults(backend.ledger(), ticket == null ? null : ticket.fault);
-    }
-  }
+  /** One launch. */
+  private final class Run {
+    final Timeline line;
+    final Version version;
+    @Nullable Temporaries temporaries;
+    @Nullable Printout printout;
+    long position;
 
-  /** Enqueues all pieces; of a reduction only the current one, as they share the partials. */
-  private LaunchLog.@Nullable Ticket enqueue(
-      int chosen,
-      Call call,
-      Geometry piece,
-      @Nullable Temporaries temporaries,
-      @Nullable Printout printout,
-      @Nullable Shares shares) {
-    Version version = spec.versions().get(chosen);
-    List<Version.Argument> arguments = version.arguments();
-    Entry entry = entries.get(chosen);
-    log.lock(version.canFault());
-    try {
-      LaunchLog.Ticket ticket = log.add(call, decoder, version.canFault());
+    private final Call call;
+    private final Entry entry;
+    private final Geometry piece;
+    private final Bindings bindings = new Bindings();
+    private @Nullable Shares shares;
+    private LaunchLog.@Nullable Ticket ticket;
+
+    Run(Timeline line, Call call, int chosen, boolean reduces) {
+      this.line = line;
+      this.call = call;
+      version = spec.versions().get(chosen);
+      entry = entries.get(chosen);
+      piece =
+          new Geometry(backend.device, groupLimit, call.extentsByAxis(), version.width(), reduces);
+    }
+
+    /** Enqueues the launch and throws its faults, and returns the result of a reduction. */
+    @Nullable Object complete(@Nullable Reducer reducer) {
+      if (reducer == null) {
+        enqueueAndThrowFaults();
+        return null;
+      }
       do {
-        for (int at = 0; at < arguments.size(); at++) {
-          int p = arguments.get(at).parameter();
-          int part = arguments.get(at).part();
-          switch (arguments.get(at).source()) {
-            case FIRST -> entry.setScalar(at, bytes(p), piece.first[dimensions[p]]);
-            case COUNT -> entry.setScalar(at, Integer.BYTES, piece.count[dimensions[p]]);
-            case SCALAR -> entry.setScalar(at, bytes(p), call.value(p));
-            case BUFFER -> entry.setBuffer(at, buffer(call, temporaries, p));
-            case OFFSET -> entry.setScalar(at, Integer.BYTES, offset(call, p));
-            case LENGTH -> entry.setScalar(at, Integer.BYTES, call.value(p));
-            case INNER -> entry.setScalar(at, Integer.BYTES, call.inner(p, part));
-            case WRITTEN -> entry.setBuffer(at, temporaries == null ? null : temporaries.flags(p));
-            case FIELD -> entry.setScalar(at, bytes(p, part), call.field(p, part));
-            case OUTPUT -> entry.setBuffer(at, Objects.requireNonNull(printout).buffer);
-            case FILLED -> entry.setBuffer(at, Objects.requireNonNull(shares).filled());
-            case FAULTS -> entry.setBuffer(at, log.records());
-            case SLOT -> entry.setScalar(at, Integer.BYTES, Objects.requireNonNull(ticket).slot);
-            case PARTIALS -> entry.setBuffer(at, Objects.requireNonNull(shares).partials());
-          }
+        try (Shares each = new Shares(backend, line, reducer, piece.groups())) {
+          shares = each;
+          each.prepare();
+          enqueueAndThrowFaults();
+          each.collect();
         }
-        entry.launch(piece);
-      } while (shares == null && piece.next());
-      return ticket;
-    } finally {
-      log.unlock();
+      } while (piece.next());
+      return reducer.takeBoxed();
+    }
+
+    /** Enqueues all pieces; of a reduction only the current one, as each has its own shares. */
+    void enqueue() {
+      boolean isEnqueued = false;
+      log.lock(line, version.canFault());
+      try {
+        do {
+          if (line.isFull()) {
+            line.awaitRoom(Deadline.NONE);
+          }
+          setArguments();
+          bindings.launch(line, entry, piece, work);
+          position = line.issued();
+          isEnqueued = true;
+        } while (shares == null && piece.next());
+        if (!call.waits()) {
+          line.start();
+        }
+      } finally {
+        try {
+          if (isEnqueued && version.canFault()) {
+            ticket = log.add(line, call.footprint(line, position), decoder, call.waits());
+          } else if (isEnqueued && call.hasDeviceArrays() && log.tracksMarks()) {
+            log.add(line, call.footprint(line, position));
+          }
+        } finally {
+          backend.timelines.unlock();
+        }
+      }
+    }
+
+    private void enqueueAndThrowFaults() {
+      ticket = null;
+      try {
+        enqueue();
+        if (ticket != null || (call.hasDeviceArrays() && !log.isSettled())) {
+          log.settle(line, position, Deadline.NONE);
+        }
+      } catch (RuntimeException | Error e) {
+        if (ticket != null) {
+          log.defer(ticket);
+        }
+        throw e;
+      }
+      call.throwFaults(backend.ledger(), line, ticket == null ? null : ticket.fault);
+    }
+
+    private void setArguments() {
+      List<Version.Argument> arguments = version.arguments();
+      for (int at = 0; at < arguments.size(); at++) {
+        int p = arguments.get(at).parameter();
+        int part = arguments.get(at).part();
+        switch (arguments.get(at).source()) {
+          case FIRST -> entry.setScalar(at, bytes(p), piece.first[dimensions[p]]);
+          case COUNT -> entry.setScalar(at, Integer.BYTES, piece.count[dimensions[p]]);
+          case SCALAR -> entry.setScalar(at, bytes(p), call.value(p));
+          case BUFFER -> entry.setBuffer(at, buffer(p));
+          case OFFSET -> entry.setScalar(at, Integer.BYTES, offset(call, p));
+          case LENGTH -> entry.setScalar(at, Integer.BYTES, call.value(p));
+          case INNER -> entry.setScalar(at, Integer.BYTES, call.inner(p, part));
+          case WRITTEN -> entry.setBuffer(at, flags(p));
+          case FIELD -> entry.setScalar(at, bytes(p, part), call.field(p, part));
+          case OUTPUT ->
+              entry.setBuffer(at, bindings.add(Objects.requireNonNull(printout).block, true));
+          case FILLED ->
+              entry.setBuffer(at, bindings.add(Objects.requireNonNull(shares).filled(), true));
+          case FAULTS -> entry.setBuffer(at, line.faults.records().buffer);
+          case SLOT -> entry.setScalar(at, Integer.BYTES, line.faults.next());
+          case PARTIALS ->
+              entry.setBuffer(at, bindings.add(Objects.requireNonNull(shares).partials, true));
+        }
+      }
+    }
+
+    private Handle buffer(int parameter) {
+      boolean writes = spec.parameters().get(parameter).written();
+      Span span = call.deviceArray(parameter);
+      return span != null
+          ? bindings.add(span, writes)
+          : bindings.add(Objects.requireNonNull(temporaries).block(parameter), writes);
+    }
+
+    private @Nullable Handle flags(int parameter) {
+      Block flags = temporaries == null ? null : temporaries.flags(parameter);
+      return flags == null ? null : bindings.add(flags, true);
     }
   }
 
@@ -142,13 +211,6 @@ final class OpenClKernel implements Executable {
 
   private int bytes(int parameter, int leaf) {
     return spec.parameters().get(parameter).type().leaves().get(leaf).bytes();
-  }
-
-  private static Handle buffer(Call call, @Nullable Temporaries temporaries, int parameter) {
-    Span span = call.deviceArray(parameter);
-    return span != null
-        ? ((BufferStorage) span.storage()).buffer
-        : Objects.requireNonNull(temporaries).buffer(parameter);
   }
 
   private static int offset(Call call, int parameter) {

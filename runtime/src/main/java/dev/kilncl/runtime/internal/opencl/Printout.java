@@ -1,8 +1,8 @@
 package dev.kilncl.runtime.internal.opencl;
 
+import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.descriptor.Print;
-import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ElementType;
 import java.util.List;
 
@@ -11,18 +11,22 @@ final class Printout implements AutoCloseable {
   private static final int INTS = (1 << 20) / Integer.BYTES;
   private static final int HEADER_INTS = 2;
 
-  final Handle buffer;
+  final Block block;
   private final OpenClBackend backend;
   private final CompiledKernel kernel;
 
-  Printout(OpenClBackend backend, CompiledKernel kernel) {
+  private final Timeline line;
+
+  Printout(OpenClBackend backend, Timeline line, CompiledKernel kernel) {
     this.backend = backend;
+    this.line = line;
     this.kernel = kernel;
-    buffer = backend.resources.newBuffer((long) INTS * Integer.BYTES, true);
+    block = backend.pool.take((long) INTS * Integer.BYTES, true, line);
     try {
-      backend.staging.write(ElementType.INT, new int[] {HEADER_INTS, INTS}, buffer, 0, HEADER_INTS);
+      backend.transfers.write(
+          ElementType.INT, new int[] {HEADER_INTS, INTS}, 0, block, 0, HEADER_INTS, line);
     } catch (RuntimeException | Error e) {
-      backend.resources.release(buffer);
+      backend.pool.giveBack(block);
       throw e;
     }
   }
@@ -34,21 +38,19 @@ final class Printout implements AutoCloseable {
       boolean overflowed = Integer.compareUnsigned(reserved, INTS) > 0;
       show(read(overflowed ? INTS : reserved));
       if (overflowed) {
-        System.getLogger("dev.kilncl")
-            .log(
-                System.Logger.Level.WARNING,
-                "Some of what "
-                    + kernel.name()
-                    + " printed did not fit in its buffer of 1 MiB. Print from fewer work-items.");
+        Log.warn(
+            "Some of what "
+                + kernel.name()
+                + " printed did not fit in its buffer of 1 MiB. Print from fewer work-items.");
       }
     } finally {
-      backend.resources.release(buffer);
+      backend.pool.giveBack(block);
     }
   }
 
   private int[] read(int count) {
     int[] words = new int[count];
-    backend.staging.read(ElementType.INT, words, buffer, 0, count);
+    backend.transfers.read(ElementType.INT, words, 0, block, 0, count, line);
     return words;
   }
 

@@ -1,31 +1,48 @@
 package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.KilnInterruptedException;
+import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Errand;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** The programs of one context, by source and options, and their entries. */
 final class ProgramCache {
+  private final Backend backend;
   private final Resources resources;
   private final Map<String, Map<String, Program>> bySource = new HashMap<>();
   private final AtomicLong built = new AtomicLong();
+  private final AtomicLong loaded = new AtomicLong();
+  private final AtomicInteger unwanted = new AtomicInteger();
 
-  ProgramCache(Resources resources) {
-    this.resources = resources;
+  ProgramCache(OpenClBackend backend) {
+    this.backend = backend;
+    resources = backend.resources;
   }
 
   long programsBuilt() {
     return built.get();
+  }
+
+  long diskCacheHits() {
+    return loaded.get();
+  }
+
+  boolean hasUnwantedBuild() {
+    return unwanted.get() > 0;
   }
 
   /** Returns an entry for each version of a kernel. */
@@ -40,7 +57,9 @@ final class ProgramCache {
     }
     String options = options(kernel.program(), kernel.assertions(), device);
     try {
-      return program(kernel.source(), options).entries(kernel.spec().versions());
+      return program(kernel.source(), options).entries(kernel);
+    } catch (KilnInterruptedException e) {
+      throw e;
     } catch (KilnException e) {
       throw new KilnException(
           "Could not build "
@@ -65,9 +84,9 @@ final class ProgramCache {
         options.append(" -DKILN_INTEL_CPU");
       }
     }
-    if (device.platform().startsWith("NVIDIA")) {
+    if (device.isNvidia()) {
       options.append(" -DKILN_NVIDIA");
-    } else if (device.platform().startsWith("Portable Computing Language")) {
+    } else if (device.isPocl()) {
       options.append(" -DKILN_POCL");
     }
     for (int i = 0; i < assertions.size(); i++) {
@@ -91,6 +110,11 @@ final class ProgramCache {
   private final class Program {
     private final String source;
     private final String options;
+
+    /** By kernel. Guarded by this. */
+    private final Map<String, Linking> linkings = new HashMap<>();
+
+    // Guarded by the lock, which only errands take.
     private final ReentrantLock lock = new ReentrantLock();
     private final Map<String, Entry> byName = new HashMap<>();
     private @Nullable Handle handle;
@@ -100,20 +124,79 @@ final class ProgramCache {
       this.options = options;
     }
 
-    List<Entry> entries(List<Version> versions) {
-      lock.lock();
+    List<Entry> entries(CompiledKernel kernel) {
+      Linking linking = linking(kernel);
       try {
-        if (handle == null) {
-          handle = resources.own(resources.driver.build(resources.context, source, options));
-          built.incrementAndGet();
+        return linking.await(Deadline.NONE);
+      } catch (KilnInterruptedException e) {
+        linking.giveUp();
+        throw e;
+      }
+    }
+
+    private synchronized Linking linking(CompiledKernel kernel) {
+      List<Version> versions = kernel.spec().versions();
+      Linking linking = linkings.get(versions.get(0).entry());
+      if (linking == null || linking.hasFailed()) {
+        linking =
+            new Linking(
+                "the build of " + kernel.name() + " for " + resources.driver.info().name(),
+                versions);
+        backend.enter();
+        try {
+          linking.start();
+        } catch (RuntimeException | Error e) {
+          backend.exit();
+          throw e;
         }
-        List<Entry> entries = new ArrayList<>();
-        for (Version version : versions) {
-          entries.add(entry(handle, version));
+        linkings.put(versions.get(0).entry(), linking);
+      }
+      return linking;
+    }
+
+    /** Builds the program if need be, and makes one kernel's entries. It is inside the context. */
+    private final class Linking extends Errand<List<Entry>> {
+      private final List<Version> versions;
+      private boolean isUnwanted;
+      private boolean hasEnded;
+
+      Linking(String what, List<Version> versions) {
+        super(what);
+        this.versions = versions;
+      }
+
+      @Override
+      protected List<Entry> run() {
+        lock.lock();
+        try {
+          if (handle == null) {
+            handle = resources.own(resources.driver.build(resources.context, source, options));
+            built.incrementAndGet();
+          }
+          List<Entry> entries = new ArrayList<>();
+          for (Version version : versions) {
+            entries.add(entry(handle, version));
+          }
+          return List.copyOf(entries);
+        } finally {
+          lock.unlock();
+          end();
+          backend.exit();
         }
-        return List.copyOf(entries);
-      } finally {
-        lock.unlock();
+      }
+
+      synchronized void giveUp() {
+        if (!isUnwanted && !hasEnded) {
+          isUnwanted = true;
+          unwanted.incrementAndGet();
+        }
+      }
+
+      private synchronized void end() {
+        hasEnded = true;
+        if (isUnwanted) {
+          unwanted.decrementAndGet();
+        }
       }
     }
 

@@ -2,52 +2,59 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.process.Exit;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The driver objects of one context. Each is released once: on request, or with all the rest. */
 final class Resources {
   final Driver driver;
   final Handle context;
-  final Handle queue;
 
-  private final Set<Handle> owned = new LinkedHashSet<>();
+  /** In the order of their making. True for the bounded helpers that the context makes on need. */
+  private final Map<Handle, Boolean> owned = new LinkedHashMap<>();
 
-  Resources(Driver driver) {
+  private int helpers;
+
+  /** Makes a context, or retains a borrowed one, and its device if that has a reference count. */
+  Resources(Driver driver, @Nullable Handle adopted, @Nullable Handle part) {
     this.driver = driver;
-    context = own(driver.createContext());
+    if (part != null) {
+      own(driver.retain(part));
+    }
     try {
-      queue = own(driver.createQueue(context));
-    } catch (RuntimeException e) {
-      driver.release(context);
+      context = own(adopted == null ? driver.createContext() : driver.retain(adopted));
+    } catch (RuntimeException | Error e) {
+      releaseAll();
       throw e;
     }
   }
 
   synchronized Handle own(Handle handle) {
-    owned.add(handle);
+    owned.put(handle, false);
     return handle;
   }
 
-  /** Makes a buffer of at least one byte, or zeros if asked; then the size divides by 4. */
-  Handle newBuffer(long bytes, boolean zeroed) {
-    Handle buffer = own(driver.createBuffer(context, bytes));
-    try {
-      if (zeroed) {
-        driver.zero(queue, buffer, 0, bytes);
-      }
-    } catch (RuntimeException e) {
-      release(buffer);
-      throw e;
-    }
-    return buffer;
+  /** Owns an object that {@link #count} leaves out. */
+  synchronized Handle ownHelper(Handle handle) {
+    owned.put(handle, true);
+    helpers++;
+    return handle;
   }
 
-  /** Safe while commands use the object: the driver keeps it until they are done. */
+  /** Says whether {@link #count} is to leave out an object that is owned already. */
+  synchronized void setHelper(Handle handle, boolean isHelper) {
+    if (owned.replace(handle, !isHelper, isHelper)) {
+      helpers += isHelper ? 1 : -1;
+    }
+  }
+
   void release(Handle handle) {
     if (disown(handle)) {
+      Exit.noteDriverWork();
       driver.release(handle);
     }
   }
@@ -56,26 +63,22 @@ final class Resources {
   void releaseAll() {
     List<Handle> handles;
     synchronized (this) {
-      handles = new ArrayList<>(owned);
+      handles = new ArrayList<>(owned.keySet());
     }
-    RuntimeException failure = null;
+    Failures failures = new Failures();
     for (int i = handles.size() - 1; i >= 0; i--) {
-      try {
-        release(handles.get(i));
-      } catch (RuntimeException e) {
-        failure = failure == null ? e : failure;
-      }
+      Handle handle = handles.get(i);
+      failures.run(() -> release(handle));
     }
-    if (failure != null) {
-      throw failure;
-    }
+    failures.throwFirst();
   }
 
   synchronized int count() {
-    return owned.size();
+    return owned.size() - helpers;
   }
 
   private synchronized boolean disown(Handle handle) {
-    return owned.remove(handle);
+    setHelper(handle, false);
+    return owned.remove(handle) != null;
   }
 }

@@ -2,7 +2,6 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.backend.Fold;
 import dev.kilncl.runtime.internal.backend.Reducer;
-import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.element.ValueType;
@@ -12,52 +11,49 @@ import org.jspecify.annotations.Nullable;
 
 /** The buffers in which the groups of one piece of a reduction leave their results. */
 final class Shares implements AutoCloseable {
-  static final long POOLED_BYTES = (long) Geometry.MAX_PARTIALS * Long.BYTES;
+  final Block partials;
 
   private final OpenClBackend backend;
+  private final Timeline line;
   private final Reducer reducer;
   private final int groups;
-  private final boolean pooled;
-  private final Handle partials;
-  private @Nullable Handle filled;
+  private @Nullable Block filled;
 
-  Shares(OpenClBackend backend, Reducer reducer, int groups) {
+  Shares(OpenClBackend backend, Timeline line, Reducer reducer, int groups) {
     this.backend = backend;
+    this.line = line;
     this.reducer = reducer;
     this.groups = groups;
-    long bytes = (long) groups * reducer.type().bytes();
-    pooled = bytes <= POOLED_BYTES;
-    partials = pooled ? backend.partials.borrow() : backend.resources.newBuffer(bytes, false);
+    partials = backend.pool.take((long) groups * reducer.type().bytes(), false, line);
   }
 
   /** Readies the flags that a combiner needs, since it has no identity for an idle group. */
   void prepare() {
     if (!(reducer instanceof Fold)) {
-      filled = backend.filled.borrow();
-      Resources resources = backend.resources;
-      resources.driver.zero(resources.queue, filled, 0, (long) groups * Integer.BYTES);
+      filled = backend.pool.take((long) groups * Integer.BYTES, true, line);
     }
   }
 
-  Handle partials() {
-    return partials;
-  }
-
-  Handle filled() {
+  Block filled() {
     return Objects.requireNonNull(filled);
   }
 
   /** Waits for the piece, and adds its shares to the reducer. */
   void collect() {
     if (reducer instanceof Fold fold) {
-      backend.staging.readInto(fold, partials, groups);
+      ElementType type = fold.type();
+      try (Stage stage = backend.transfers.fetch(partials, 0, groups * type.bytes(), line)) {
+        for (int i = 0; i < groups; i++) {
+          fold.add(type.bitsAt(stage.memory, i));
+        }
+      }
       return;
     }
     int[] flags = new int[groups];
-    backend.staging.read(ElementType.INT, flags, filled(), 0, groups);
+    backend.transfers.read(ElementType.INT, flags, 0, filled(), 0, groups, line);
     ValueType type = reducer.type();
     Object values = type instanceof ReferenceType ? skipping(flags) : type.newArray(groups);
-    backend.staging.read(type, values, partials, 0, groups);
+    backend.transfers.read(type, values, 0, partials, 0, groups, line);
     for (int i = 0; i < groups; i++) {
       if (flags[i] != 0) {
         reducer.addBoxed(Array.get(values, i));
@@ -67,13 +63,12 @@ final class Shares implements AutoCloseable {
 
   @Override
   public void close() {
-    if (filled != null) {
-      backend.filled.giveBack(filled);
-    }
-    if (pooled) {
-      backend.partials.giveBack(partials);
-    } else {
-      backend.resources.release(partials);
+    try {
+      backend.pool.giveBack(partials);
+    } finally {
+      if (filled != null) {
+        backend.pool.giveBack(filled);
+      }
     }
   }
 

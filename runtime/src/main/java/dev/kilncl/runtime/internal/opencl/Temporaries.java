@@ -4,7 +4,6 @@ import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.HostArray;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
-import dev.kilncl.runtime.internal.driver.Handle;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ final class Temporaries implements AutoCloseable {
   }
 
   /** Makes the copies, and uploads those whose old elements can matter. */
-  void copyIn(OpenClBackend backend, Version version, long[] terms) {
+  void copyIn(OpenClBackend backend, Timeline line, Version version, long[] terms) {
     for (int i = 0; i < copies.length; i++) {
       HostArray array = call.hostArray(i);
       if (array == null || call.firstUse(i) != i) {
@@ -42,7 +41,8 @@ final class Temporaries implements AutoCloseable {
         }
       }
       if (passed) {
-        Temporary copy = new Temporary(backend, array, kernel.parameters().get(i).type(), written);
+        Temporary copy =
+            new Temporary(backend, line, array, kernel.parameters().get(i).type(), written);
         copies[i] = copy;
         if (read) {
           copy.upload();
@@ -53,23 +53,21 @@ final class Temporaries implements AutoCloseable {
     }
   }
 
-  Handle buffer(int parameter) {
-    return Objects.requireNonNull(copies[call.firstUse(parameter)]).buffer();
+  Block block(int parameter) {
+    return Objects.requireNonNull(copies[call.firstUse(parameter)]).block();
   }
 
   /** Returns where the kernel marks the elements that it writes, or null if nobody asks. */
-  @Nullable Handle flags(int parameter) {
+  @Nullable Block flags(int parameter) {
     Temporary copy = call.hostArray(parameter) == null ? null : copies[call.firstUse(parameter)];
     return copy == null ? null : copy.flags();
   }
 
-  /** Downloads what the kernel wrote, and returns whether that meant waiting for it. */
-  boolean copyBack() {
-    boolean waited = false;
+  /** Downloads what the kernel wrote. */
+  void copyBack() {
     for (Temporary copy : copies) {
       if (copy != null && copy.comesBack()) {
         copy.decode();
-        waited = true;
       }
     }
     for (Temporary copy : copies) {
@@ -77,7 +75,6 @@ final class Temporaries implements AutoCloseable {
         copy.commit();
       }
     }
-    return waited;
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.backend.HostArray;
-import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.element.Rows;
@@ -11,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The device's copy of one Java array, for one launch. */
 final class Temporary {
   private final OpenClBackend backend;
+  private final Timeline line;
   private final HostArray array;
   private final boolean references;
   private final boolean written;
@@ -21,7 +21,9 @@ final class Temporary {
 
   private Object @Nullable [] decoded;
 
-  Temporary(OpenClBackend backend, HostArray array, ValueType type, boolean written) {
+  Temporary(
+      OpenClBackend backend, Timeline line, HostArray array, ValueType type, boolean written) {
+    this.line = line;
     this.backend = backend;
     this.array = array;
     this.written = written;
@@ -30,19 +32,20 @@ final class Temporary {
         array.isNested() && type instanceof ElementType element
             ? new Rows(element, array.rowLength())
             : type;
-    storage = backend.newStorage(layout, array.count(), false);
+    storage = backend.newStorage(layout, array.count(), false, line);
   }
 
-  Handle buffer() {
-    return storage.buffer;
+  Block block() {
+    return storage.block;
   }
 
-  @Nullable Handle flags() {
-    return flags == null ? null : flags.buffer;
+  @Nullable Block flags() {
+    return flags == null ? null : flags.block;
   }
 
   void upload() {
-    storage.upload(references && array.isNested() ? array.flatten() : elements(), 0, array.count());
+    storage.upload(
+        references && array.isNested() ? array.flatten() : elements(), 0, 0, array.count());
   }
 
   /** Sees to it that the elements which the kernel does not write keep their values. */
@@ -50,7 +53,7 @@ final class Temporary {
     if (array.firstNull() == null) {
       upload();
     } else {
-      flags = backend.newStorage(ElementType.BOOLEAN, array.count(), true);
+      flags = backend.newStorage(ElementType.BOOLEAN, array.count(), true, line);
     }
   }
 
@@ -66,14 +69,14 @@ final class Temporary {
     Object[] values = array.flatten();
     if (flags != null) {
       boolean[] stored = new boolean[values.length];
-      flags.download(stored, 0, stored.length);
+      flags.download(stored, 0, 0, stored.length);
       for (int i = 0; i < values.length; i++) {
         if (!stored[i]) {
           values[i] = ReferenceType.SKIP;
         }
       }
     }
-    storage.download(values, 0, values.length);
+    storage.download(values, 0, 0, values.length);
     decoded = values;
   }
 
@@ -82,7 +85,7 @@ final class Temporary {
     if (decoded != null) {
       array.assign(decoded);
     } else {
-      storage.download(elements(), 0, array.count());
+      storage.download(elements(), 0, 0, array.count());
     }
   }
 

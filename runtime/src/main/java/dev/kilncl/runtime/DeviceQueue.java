@@ -1,0 +1,100 @@
+package dev.kilncl.runtime;
+
+import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.backend.Closing;
+import dev.kilncl.runtime.internal.backend.Finishing;
+import dev.kilncl.runtime.internal.backend.WorkQueue;
+import dev.kilncl.runtime.internal.memory.Ownership;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import java.lang.ref.Reference;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A further in-order queue of a context. Launches on different queues may overlap each other, but
+ * those that share elements of an array, one of them writing, run in the order of their calls. Any
+ * number of threads may share a queue.
+ *
+ * <pre>{@code
+ * try (DeviceQueue queue = context.newQueue()) {
+ *   BlasLauncher.on(queue).saxpy(x.length(), 2f, x, y);
+ *   queue.finishAsync().thenRun(() -> System.out.println("done"));
+ * }
+ * }</pre>
+ */
+public final class DeviceQueue implements AutoCloseable {
+  final SharedContext context;
+  final WorkQueue queue;
+
+  private final Ownership ownership;
+
+  DeviceQueue(SharedContext context, WorkQueue queue) {
+    this.context = context;
+    this.queue = queue;
+    Backend backend = context.backend;
+    ownership = new Ownership(this, dropped -> Closing.close(backend, queue, !dropped));
+  }
+
+  /**
+   * Waits for this queue's work so far. If the calling thread's launches on it faulted and nobody
+   * has seen it, throws the first fault, with the others suppressed.
+   *
+   * @throws KilnInterruptedException if the thread is interrupted while it waits
+   */
+  public void finish() {
+    finish(Deadline.NONE);
+  }
+
+  /**
+   * Like {@link #finish()}, but for a limited time.
+   *
+   * @throws KilnTimeoutException naming the running kernel, if the work has not ended by then
+   */
+  public void finish(Duration timeout) {
+    finish(Deadline.after(Objects.requireNonNull(timeout, "timeout")));
+  }
+
+  private void finish(Deadline deadline) {
+    try {
+      Finishing.finish(backend(), queue, deadline);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /**
+   * Returns a future that completes, on a thread of Kiln's, as {@link #finish()} would return or
+   * throw. A fault that it carries counts as seen. Cancelling it does not stop the work.
+   */
+  @SuppressWarnings({"exports", "NullAway"}) // A future of Void can hold nothing but null.
+  public CompletableFuture<Void> finishAsync() {
+    try {
+      return Finishing.finishAsync(backend(), queue, this);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /**
+   * Waits for the queue's work, unless a wait for it has timed out or was interrupted, and frees
+   * the queue. Unseen faults stay with the context. Further calls do nothing.
+   */
+  @Override
+  public void close() {
+    ownership.close();
+  }
+
+  @Override
+  public String toString() {
+    return "DeviceQueue on " + context.device;
+  }
+
+  Backend backend() {
+    if (ownership.isClosed() || context.isClosed()) {
+      throw new IllegalStateException(
+          context.isClosed() ? "The queue's context is closed" : "The queue is closed");
+    }
+    return context.backend;
+  }
+}

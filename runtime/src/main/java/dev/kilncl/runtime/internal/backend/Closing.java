@@ -1,0 +1,135 @@
+package dev.kilncl.runtime.internal.backend;
+
+import dev.kilncl.runtime.KilnInterruptedException;
+import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.waiting.Chore;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Watcher;
+
+/**
+ * Closes a context or a queue. Work that somebody has stopped waiting for is abandoned: the memory
+ * that it may still use is freed in the background, if the work ever ends.
+ */
+public final class Closing {
+  private Closing() {}
+
+  /**
+   * Frees everything, and throws what nobody saw. Called once.
+   *
+   * @param mayWait false for a thread that other handles depend on
+   */
+  public static void close(Backend backend, boolean mayWait) {
+    backend.gate.close();
+    if (mayWait && !hasGivenUp(backend) && awaitWork(backend)) {
+      dispose(backend);
+    } else {
+      abandon(backend);
+    }
+    backend.ledger().throwAny();
+  }
+
+  /** Frees a queue. Its faults stay in the ledger. Called once. */
+  public static void close(Backend backend, WorkQueue queue, boolean mayWait) {
+    if (!backend.tryEnter()) {
+      return;
+    }
+    queue.gate.close();
+    boolean isDone = false;
+    try {
+      if (mayWait && !queue.hasGivenUp()) {
+        queue.gate.awaitDeserted(queue);
+        backend.settle(queue, queue.mark(Deadline.NONE), Deadline.NONE);
+        isDone = true;
+        backend.dispose(queue);
+      }
+    } catch (KilnInterruptedException e) {
+      queue.giveUp(queue.issued());
+    } finally {
+      backend.exit();
+      if (!isDone) {
+        Watcher.add(new LateQueue(backend, queue));
+      }
+    }
+  }
+
+  private static boolean hasGivenUp(Backend backend) {
+    for (WorkQueue queue : backend.queues()) {
+      if (queue.hasGivenUp()) {
+        return true;
+      }
+    }
+    return backend.hasUnwantedBuild();
+  }
+
+  /** Returns false if interrupted. A failure of the driver is thrown once all is freed. */
+  private static boolean awaitWork(Backend backend) {
+    try {
+      backend.gate.awaitDeserted(backend);
+      Finishing.settleAll(backend, Deadline.NONE);
+      return true;
+    } catch (KilnInterruptedException e) {
+      return false;
+    } catch (RuntimeException | Error e) {
+      try {
+        dispose(backend);
+      } catch (RuntimeException later) {
+        e.addSuppressed(later);
+      }
+      throw e;
+    }
+  }
+
+  @SuppressWarnings("checkstyle:EmptyCatchBlock")
+  private static void dispose(Backend backend) {
+    try {
+      backend.dispose();
+    } catch (KilnInterruptedException e) {
+      // The releases go on without this thread, whose interrupt status is still set.
+    }
+  }
+
+  private static void abandon(Backend backend) {
+    for (WorkQueue queue : backend.queues()) {
+      queue.abandon();
+    }
+    Watcher.add(new LateContext(backend));
+  }
+
+  private record LateContext(Backend backend) implements Chore {
+    @Override
+    public boolean isDue() {
+      return !Exit.hasBegun()
+          && backend.gate.isDeserted()
+          && backend.queues().stream().allMatch(WorkQueue::isIdle);
+    }
+
+    @Override
+    public void run() {
+      backend.gate.awaitDeserted(backend);
+      backend.queues().forEach(WorkQueue::resume);
+      awaitWork(backend);
+      backend.dispose();
+      backend.ledger().throwAny();
+    }
+  }
+
+  private record LateQueue(Backend backend, WorkQueue queue) implements Chore {
+    @Override
+    public boolean isDue() {
+      return backend.gate.isClosed() || (queue.gate.isDeserted() && queue.isIdle());
+    }
+
+    @Override
+    public void run() {
+      if (backend.tryEnter()) {
+        try {
+          queue.gate.awaitDeserted(queue);
+          backend.settle(queue, queue.mark(Deadline.NONE), Deadline.NONE);
+          backend.dispose(queue);
+        } finally {
+          backend.exit();
+        }
+      }
+    }
+  }
+}

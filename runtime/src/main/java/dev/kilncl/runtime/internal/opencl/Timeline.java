@@ -1,0 +1,314 @@
+package dev.kilncl.runtime.internal.opencl;
+
+import dev.kilncl.runtime.internal.backend.WorkQueue;
+import dev.kilncl.runtime.internal.driver.Driver;
+import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.driver.Status;
+import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An OpenCL queue, and how far it has come.
+ *
+ * <p>Progress is read from <em>fences</em>: events that cover all commands up to a position. A GPU
+ * pays for each event, so there one is made only when somebody asks, where the kernel changes, and
+ * often enough to bound the backlog. A CPU pays for each extra command, so there every command
+ * brings its own.
+ *
+ * <p>A command is enqueued between {@link #begin} and {@link #end}, under the lock of the {@link
+ * Timelines}.
+ */
+final class Timeline extends WorkQueue {
+  /** Well under the depth at which NVIDIA's driver blocks the caller. */
+  private static final int MAX_BACKLOG = 256;
+
+  private static final int FENCE_INTERVAL = 64;
+
+  /** Covers the commands since the last fence, among which is at most one kernel, however often. */
+  private record Fence(long position, Handle event, @Nullable String work) {}
+
+  final Handle queue;
+  final FaultSlots faults;
+
+  private final Timelines timelines;
+  private final Driver driver;
+
+  /** Guards the fences. Taken after the timelines' lock. */
+  private final ReentrantLock polling = new ReentrantLock();
+
+  private final Deque<Fence> fences = new ArrayDeque<>();
+
+  /** An event whose release is put off until the device is busy, when it costs no latency. */
+  private @Nullable Handle spent;
+
+  private volatile long issued;
+  private volatile long fenced;
+  private volatile long flushed;
+  private volatile long completed;
+
+  /** The work since the last fence, and that under the oldest one. Null for transfers. */
+  private volatile @Nullable String unfencedWork;
+
+  private volatile @Nullable Fence oldest;
+
+  /** The last command that may take any time: a kernel, or a wait for one. */
+  private long lastSlow;
+
+  /** How many reasons there are to expect commands that Kiln did not enqueue. */
+  private final AtomicInteger strangers = new AtomicInteger();
+
+  Timeline(Timelines timelines, Handle queue) {
+    super(timelines.pace);
+    this.timelines = timelines;
+    this.queue = queue;
+    driver = timelines.resources.driver;
+    faults = new FaultSlots(this, timelines.resources);
+  }
+
+  @Override
+  public long issued() {
+    return issued;
+  }
+
+  @Override
+  public long completed() {
+    return completed;
+  }
+
+  /**
+   * Starts a command, and returns whether it should bring an event.
+   *
+   * @param work names a command that may take long, for those who wait
+   */
+  boolean begin(@Nullable String work) {
+    timelines.requireSound();
+    if (issued - fenced >= FENCE_INTERVAL) {
+      submit();
+    } else if (work != null && fenced < issued && !work.equals(unfencedWork)) {
+      fence();
+    }
+    return timelines.wantsEvents();
+  }
+
+  /** Counts a command that the driver has taken, and returns its position. */
+  long end(@Nullable String work, @Nullable Handle event) {
+    long position = issued + 1;
+    issued = position;
+    if (work != null) {
+      unfencedWork = work;
+      lastSlow = position;
+    }
+    if (event != null) {
+      addFence(event);
+    }
+    Exit.noteDriverWork();
+    return position;
+  }
+
+  /**
+   * Starts the commands so far, for a caller that will not wait. NVIDIA's driver needs no telling.
+   */
+  void start() {
+    if (!timelines.startsByItself) {
+      flush();
+    }
+  }
+
+  /** Makes later commands wait for a position of another queue. */
+  void follow(Timeline other, long position) {
+    other.submit(position);
+    other.polling.lock();
+    try {
+      other.advance(position);
+      if (other.completed < position) {
+        Fence fence = other.covering(position);
+        begin(fence.work());
+        driver.barrier(queue, fence.event());
+        end(fence.work() == null ? "work on another queue" : fence.work(), null);
+      }
+    } finally {
+      other.polling.unlock();
+    }
+  }
+
+  boolean isFull() {
+    return issued - completed >= MAX_BACKLOG;
+  }
+
+  void awaitRoom(Deadline deadline) {
+    await(issued - MAX_BACKLOG + FENCE_INTERVAL, deadline);
+  }
+
+  /** Returns whether a command would start here without waiting for a kernel. Needs the lock. */
+  boolean isPrompt() {
+    return !hasStrangers()
+        && !isClosing()
+        && (completed >= lastSlow || (fenced >= lastSlow && poll(lastSlow)));
+  }
+
+  boolean hasStrangers() {
+    return strangers.get() > 0;
+  }
+
+  /** Needs the lock. */
+  void expectStrangers(boolean more) {
+    strangers.addAndGet(more ? 1 : -1);
+  }
+
+  /** Counts whatever other code has enqueued as one command. Needs the lock. */
+  long countStrangers() {
+    return end(unfencedWork == null ? "commands that other code enqueued" : unfencedWork, null);
+  }
+
+  @Override
+  public long mark(Deadline deadline) {
+    if (!hasStrangers()) {
+      return issued;
+    }
+    timelines.lock(deadline);
+    try {
+      return hasStrangers() ? countStrangers() : issued;
+    } finally {
+      timelines.unlock();
+    }
+  }
+
+  @Override
+  public boolean poll(long position) {
+    if (completed >= position) {
+      return true;
+    }
+    if ((fenced < position || flushed < position) && timelines.tryLock()) {
+      try {
+        submit(position);
+      } finally {
+        timelines.unlock();
+      }
+    }
+    if (polling.tryLock()) {
+      try {
+        advance(position);
+      } finally {
+        polling.unlock();
+      }
+    }
+    return completed >= position;
+  }
+
+  /** Like {@link #poll}, but its answer is never stale because another thread is asking. */
+  boolean pollSurely(long position) {
+    polling.lock();
+    try {
+      advance(position);
+      return completed >= position;
+    } finally {
+      polling.unlock();
+    }
+  }
+
+  @Override
+  public String describeWait() {
+    Fence first = oldest;
+    String work = first == null ? unfencedWork : first.work();
+    return (work == null ? "a transfer" : work) + " on " + driver.info().name();
+  }
+
+  @Override
+  protected void requireSound() {
+    timelines.requireSound();
+  }
+
+  /** Releases the events, after which nothing here calls the driver. Needs the lock. */
+  void dispose() {
+    polling.lock();
+    try {
+      strangers.set(0);
+      completed = issued;
+      Failures failures = new Failures();
+      failures.run(this::releaseSpent);
+      for (Fence fence : fences) {
+        failures.run(() -> driver.release(fence.event()));
+      }
+      fences.clear();
+      failures.throwFirst();
+    } finally {
+      polling.unlock();
+    }
+  }
+
+  private void submit(long position) {
+    if (completed < position && fenced < position) {
+      submit();
+    } else if (completed < position && flushed < position) {
+      flush();
+    }
+  }
+
+  private void submit() {
+    fence();
+    flush();
+  }
+
+  private void fence() {
+    addFence(driver.marker(queue));
+    // The marker is a command too, which a flush for earlier ones did not cover.
+    flushed = Math.min(flushed, issued - 1);
+  }
+
+  private void flush() {
+    driver.flush(queue);
+    flushed = issued;
+  }
+
+  private void addFence(Handle event) {
+    polling.lock();
+    try {
+      fences.addLast(new Fence(issued, event, unfencedWork));
+      oldest = fences.peekFirst();
+      fenced = issued;
+      unfencedWork = null;
+    } finally {
+      polling.unlock();
+    }
+  }
+
+  private Fence covering(long position) {
+    for (Fence fence : fences) {
+      if (fence.position() >= position) {
+        return fence;
+      }
+    }
+    throw new IllegalStateException("No fence covers " + position);
+  }
+
+  private void advance(long position) {
+    for (Fence first = fences.peekFirst();
+        first != null && completed < position;
+        first = fences.peekFirst()) {
+      releaseSpent();
+      int status = driver.status(queue, first.event());
+      if (status > 0) {
+        return;
+      } else if (status < 0) {
+        timelines.fail(Status.describe("Running " + describeWait(), status));
+      }
+      fences.removeFirst();
+      oldest = fences.peekFirst();
+      spent = first.event();
+      completed = first.position();
+    }
+  }
+
+  private void releaseSpent() {
+    Handle event = spent;
+    if (event != null) {
+      spent = null;
+      driver.release(event);
+    }
+  }
+}

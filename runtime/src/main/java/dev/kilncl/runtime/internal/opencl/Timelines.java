@@ -1,0 +1,178 @@
+package dev.kilncl.runtime.internal.opencl;
+
+import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import dev.kilncl.runtime.internal.driver.Driver;
+import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.waiting.Awaited;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Waiter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queues of one context, and the lock under which any of them takes a command. Setting a
+ * kernel's arguments, ordering it after other queues and enqueueing it are one step under it.
+ */
+final class Timelines implements Awaited {
+  final Resources resources;
+  final Waiter.Pace pace;
+  final boolean startsByItself;
+  final Timeline main;
+
+  private final boolean isCpu;
+  private final ReentrantLock order = new ReentrantLock();
+  private volatile List<Timeline> all = List.of();
+
+  /** For transfers while kernels run. It never waits for one. */
+  private @Nullable Timeline lane;
+
+  private int userQueues;
+  private volatile @Nullable String failure;
+
+  /** Starts with a queue of its own, or with a borrowed one. */
+  Timelines(Resources resources, @Nullable Handle adopted) {
+    this.resources = resources;
+    DeviceInfo device = resources.driver.info();
+    isCpu = device.kind() == DeviceInfo.Kind.CPU;
+    pace = device.discrete() ? Waiter.Pace.GPU : Waiter.Pace.CPU;
+    startsByItself = device.isNvidia();
+    main = open(adopted);
+  }
+
+  List<Timeline> all() {
+    return all;
+  }
+
+  Timeline open(@Nullable Handle adopted) {
+    Driver driver = resources.driver;
+    lock(Deadline.NONE);
+    try {
+      Timeline line =
+          add(
+              resources.own(
+                  adopted == null
+                      ? driver.createQueue(resources.context)
+                      : driver.retain(adopted)));
+      if (adopted != null) {
+        line.expectStrangers(true);
+      }
+      userQueues++;
+      return line;
+    } finally {
+      unlock();
+    }
+  }
+
+  /** Frees a queue whose commands have ended. Needs the lock. */
+  void close(Timeline line) {
+    List<Timeline> rest = new ArrayList<>(all);
+    rest.remove(line);
+    all = List.copyOf(rest);
+    userQueues--;
+    try {
+      line.dispose();
+    } finally {
+      resources.release(line.queue);
+    }
+  }
+
+  /** Returns the preferred queue, or another if that is busy with a kernel. Needs the lock. */
+  private Timeline prompt(Timeline preferred) {
+    if (preferred.isPrompt()) {
+      return preferred;
+    }
+    if (lane == null) {
+      lane = add(resources.ownHelper(resources.driver.createQueue(resources.context)));
+    }
+    return lane;
+  }
+
+  /** Takes the lock, once a prompt queue has room for a command, and returns that queue. */
+  Timeline lockPrompt(Timeline preferred, Deadline deadline) {
+    while (true) {
+      lock(deadline);
+      Timeline line;
+      try {
+        line = prompt(preferred);
+      } catch (RuntimeException | Error e) {
+        unlock();
+        throw e;
+      }
+      if (!line.isFull()) {
+        return line;
+      }
+      unlock();
+      line.awaitRoom(deadline);
+    }
+  }
+
+  boolean isLane(Timeline line) {
+    return line == lane;
+  }
+
+  /** Between queues, an event for each command spares waits for unrelated later ones. */
+  boolean wantsEvents() {
+    return isCpu || userQueues > 1;
+  }
+
+  boolean areIdle() {
+    boolean idle = true;
+    for (Timeline line : all) {
+      idle &= line.isIdle();
+    }
+    return idle;
+  }
+
+  /** Waits for the commands so far. */
+  void await(Deadline deadline) {
+    for (Timeline line : all) {
+      line.await(line.issued(), deadline);
+    }
+  }
+
+  void lock(Deadline deadline) {
+    Waiter.lock(order, this, deadline);
+  }
+
+  boolean tryLock() {
+    return order.tryLock();
+  }
+
+  void unlock() {
+    order.unlock();
+  }
+
+  /** Notes that a command has failed on the device, after which no result can be trusted. */
+  void fail(String description) {
+    if (failure == null) {
+      failure = description;
+    }
+  }
+
+  void requireSound() {
+    if (failure != null) {
+      throw new KilnException(failure + ". Close this context and open another.");
+    }
+  }
+
+  @Override
+  public String describeWait() {
+    for (Timeline line : all) {
+      if (line.completed() < line.issued()) {
+        return line.describeWait();
+      }
+    }
+    return "another thread's call to the driver of " + resources.driver.info().name();
+  }
+
+  private Timeline add(Handle queue) {
+    Timeline line = new Timeline(this, queue);
+    List<Timeline> more = new ArrayList<>(all);
+    more.add(line);
+    all = List.copyOf(more);
+    return line;
+  }
+}

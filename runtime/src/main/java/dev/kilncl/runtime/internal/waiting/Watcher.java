@@ -1,0 +1,98 @@
+package dev.kilncl.runtime.internal.waiting;
+
+import dev.kilncl.runtime.internal.Log;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Polls chores on one daemon thread, and runs them on a few others. All end when idle. */
+public final class Watcher {
+  private static final int WORKERS = 4;
+  private static final long LEAST_NAP_NANOS = 20_000;
+  private static final long MOST_NAP_NANOS = 20_000_000;
+  private static final int NAP_DIVISOR = 64;
+
+  private static final ConcurrentLinkedQueue<Chore> CHORES = new ConcurrentLinkedQueue<>();
+  private static final AtomicBoolean WATCHING = new AtomicBoolean();
+  private static final Executor POLLER = pool(1, "kiln-watcher");
+  private static final Executor RUNNERS = pool(WORKERS, "kiln-chore");
+
+  private static volatile long lastAdded;
+  private static volatile @Nullable Thread poller;
+
+  private Watcher() {}
+
+  public static void add(Chore chore) {
+    lastAdded = System.nanoTime();
+    CHORES.add(chore);
+    if (WATCHING.compareAndSet(false, true)) {
+      try {
+        POLLER.execute(Watcher::watch);
+      } catch (RuntimeException | Error e) {
+        WATCHING.set(false);
+        CHORES.remove(chore);
+        throw e;
+      }
+    } else {
+      LockSupport.unpark(poller);
+    }
+  }
+
+  /** Makes a pool of daemon threads that start on demand and end when idle. */
+  public static Executor pool(int threads, String name) {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            1,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            task -> Errand.newThread(name, task));
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+
+  private static void watch() {
+    poller = Thread.currentThread();
+    do {
+      try {
+        while (!CHORES.isEmpty()) {
+          long start = System.nanoTime();
+          CHORES.removeIf(Watcher::startIfDue);
+          long now = System.nanoTime();
+          long nap = Math.min((now - lastAdded) / NAP_DIVISOR, MOST_NAP_NANOS);
+          LockSupport.parkNanos(Math.max(Math.max(nap, now - start), LEAST_NAP_NANOS));
+        }
+      } finally {
+        WATCHING.set(false);
+      }
+    } while (!CHORES.isEmpty() && WATCHING.compareAndSet(false, true));
+  }
+
+  /** A chore whose question fails is run: it then meets the failure where it can report it. */
+  private static boolean startIfDue(Chore chore) {
+    boolean due;
+    try {
+      due = chore.isDue();
+    } catch (RuntimeException e) {
+      due = true;
+    }
+    if (due) {
+      RUNNERS.execute(() -> run(chore));
+    }
+    return due;
+  }
+
+  private static void run(Chore chore) {
+    try {
+      chore.run();
+    } catch (RuntimeException | AssertionError e) {
+      Log.warn("Work that nobody waited for has failed.", e);
+    }
+  }
+}
