@@ -1,0 +1,208 @@
+package dev.kilncl.runtime;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.kilncl.runtime.TestDevices.message;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Timeout(120)
+class QueueTest {
+  private static final Duration BRIEF = Duration.ofMillis(20);
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void transfersAndOtherQueuesOverlapARunningKernel(Device device) {
+    int[] values = IntStream.range(0, 3_000_000).toArray();
+    try (DeviceContext context = DeviceContext.open(device);
+        DeviceQueue queue = context.newQueue()) {
+      FixtureLauncher kernels = new FixtureLauncher(queue);
+      // NVIDIA's driver loads a kernel at its first launch, and waits for an idle device to do so.
+      kernels.increment(1, new int[1], new int[1]);
+      kernels.divide(1, new int[] {1}, new int[1]);
+      try (Holding holding = new Holding(context, null);
+          DeviceInts array = context.upload(values)) {
+        kernels.increment(values.length, array, array);
+        assertThat(array.download()).isEqualTo(IntStream.rangeClosed(1, values.length).toArray());
+        assertThrows(ArithmeticException.class, () -> kernels.divide(1, new int[1], new int[1]));
+        queue.finish();
+
+        assertThrows(KilnTimeoutException.class, () -> context.finish(BRIEF));
+        holding.release();
+        context.finish();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aLaunchWaitsForTheWriterOfItsInputOnAnotherQueue(Device device) {
+    try (DeviceContext context = DeviceContext.open(device);
+        DeviceQueue queue = context.newQueue();
+        DeviceInts out = context.ints(1)) {
+      FixtureLauncher kernels = new FixtureLauncher(queue);
+      kernels.increment(1, out, out);
+      try (Holding holding = new Holding(context, null)) {
+        kernels.increment(1, holding.held, out);
+
+        assertThat(message(KilnTimeoutException.class, () -> queue.finish(BRIEF)))
+            .contains("the kernel ");
+        holding.release();
+        assertThat(out.get(0)).isEqualTo(Holding.RESULT + 1);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aLaunchWaitsForTheReaderOfItsOutputOnAnotherQueue(Device device) {
+    try (DeviceContext context = DeviceContext.open(device);
+        DeviceQueue queue = context.newQueue();
+        DeviceInts shared = context.upload(new int[] {10});
+        DeviceInts out = context.ints(1)) {
+      new FixtureLauncher(context).increment(1, out, out);
+      try (Holding holding = new Holding(context, null)) {
+        new FixtureLauncher(context).increment(1, shared, out);
+        new FixtureLauncher(queue).increment(1, shared, shared);
+        assertThrows(KilnTimeoutException.class, () -> queue.finish(BRIEF));
+        holding.release();
+      }
+      assertThat(out.get(0)).isEqualTo(11);
+      assertThat(shared.get(0)).isEqualTo(11);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void launchesThatAlternateBetweenQueuesRunInOrder(Device device) {
+    try (DeviceContext context = DeviceContext.open(device);
+        DeviceQueue queue = context.newQueue();
+        DeviceInts array = context.ints(50_000)) {
+      List<FixtureLauncher> launchers =
+          List.of(new FixtureLauncher(context), new FixtureLauncher(queue));
+      for (int round = 0; round < 600; round++) {
+        launchers.get(round % 2).increment(array.length(), array, array);
+      }
+      assertThat(IntStream.of(array.download()).distinct().toArray()).isEqualTo(new int[] {600});
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aFaultMarksWhatOtherQueuesAndCopiesComputeFromIt(Device device) {
+    try (DeviceContext context = DeviceContext.open(device);
+        DeviceQueue queue = context.newQueue()) {
+      DeviceInts faulted = context.ints(1);
+      DeviceInts derived = context.ints(1);
+      DeviceInts copied = context.ints(1);
+      new FixtureLauncher(context).divide(1, context.ints(1), faulted);
+      new FixtureLauncher(queue).increment(1, faulted, derived);
+      copied.copyFrom(derived);
+
+      queue.finish();
+      assertThrows(ArithmeticException.class, copied::download);
+      context.finish();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aFutureCompletesWithTheWorkOrItsFault(Device device) throws Exception {
+    try (DeviceContext context = DeviceContext.open(device);
+        DeviceQueue queue = context.newQueue()) {
+      FixtureLauncher kernels = new FixtureLauncher(queue);
+      DeviceInts zero = context.ints(1);
+      kernels.divide(1, new int[] {1}, new int[1]);
+      try (Holding holding = new Holding(context, queue)) {
+        CompletableFuture<Void> clean = queue.finishAsync();
+        kernels.divide(1, zero, context.ints(1));
+        CompletableFuture<Void> faulted = queue.finishAsync();
+        assertThrows(TimeoutException.class, () -> clean.get(20, TimeUnit.MILLISECONDS));
+
+        holding.release();
+        assertThat(clean.thenApply(unused -> holding.held.get(0)).get()).isEqualTo(Holding.RESULT);
+        assertThat(assertThrows(ExecutionException.class, faulted::get))
+            .hasCauseThat()
+            .isInstanceOf(ArithmeticException.class);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aCancelledFutureLeavesItsFault(Device device) {
+    try (DeviceContext context = DeviceContext.open(device);
+        DeviceQueue queue = context.newQueue()) {
+      FixtureLauncher kernels = new FixtureLauncher(queue);
+      kernels.divide(1, new int[] {1}, new int[1]);
+      try (Holding holding = new Holding(context, queue)) {
+        kernels.divide(1, context.ints(1), context.ints(1));
+        assertThat(queue.finishAsync().cancel(true)).isTrue();
+        holding.release();
+      }
+      assertThrows(ArithmeticException.class, queue::finish);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aCallbackMayCloseTheContext(Device device) throws Exception {
+    DeviceContext context = DeviceContext.open(device);
+    DeviceQueue queue = context.newQueue();
+    DeviceInts array = context.ints(1);
+    new FixtureLauncher(queue).increment(1, array, array);
+    queue.finishAsync().thenRun(context::close).get();
+
+    assertThat(context.stats().liveHandles()).isEqualTo(0);
+    assertThat(message(IllegalStateException.class, queue::finish))
+        .isEqualTo("The queue's context is closed");
+    queue.close();
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aClosedQueueRefusesWorkAndLeavesItsFaultsToTheContext(Device device) {
+    try (DeviceContext context = DeviceContext.open(device)) {
+      DeviceQueue queue = context.newQueue();
+      FixtureLauncher kernels = new FixtureLauncher(queue);
+      kernels.divide(1, context.ints(1), context.ints(1));
+      queue.close();
+      queue.close();
+
+      assertThat(message(IllegalStateException.class, () -> kernels.series(1)))
+          .isEqualTo("The queue is closed");
+      assertThrows(IllegalStateException.class, queue::finishAsync);
+      assertThrows(IllegalStateException.class, () -> new FixtureLauncher(queue));
+      assertThrows(ArithmeticException.class, context::finish);
+    }
+  }
+
+  @Test
+  void allDevicesWorkAtOnce() throws Exception {
+    List<Device> devices = new ArrayList<>(Device.all());
+    devices.addAll(List.of(TestDevices.openCl(), Device.jvm()));
+    TestDevices.inParallel(
+        devices.size(),
+        thread -> {
+          try (DeviceContext context = DeviceContext.open(devices.get(thread));
+              DeviceInts array = context.upload(new int[] {thread, thread})) {
+            FixtureLauncher kernels = new FixtureLauncher(context);
+            for (int round = 0; round < 100; round++) {
+              kernels.increment(2, array, array);
+            }
+            assertThat(kernels.sum(2, array)).isEqualTo(2L * thread + 200);
+          }
+        });
+  }
+}

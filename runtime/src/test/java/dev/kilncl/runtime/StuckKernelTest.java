@@ -1,0 +1,106 @@
+package dev.kilncl.runtime;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A kernel that never ends, in a process of its own. */
+class StuckKernelTest {
+  @TempDir private Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"opencl", "jvm"})
+  void itBlocksNothingButThoseWhoWaitForIt(String device) throws Exception {
+    ChildProcess.Output output =
+        new ChildJvm(folder, Child.class, device)
+            .options("-Xmx64m", "-Dkiln.longWaitSeconds=1")
+            .run();
+
+    assertThat(output.out())
+        .containsExactly(
+            "timed out on Holding.forever",
+            "collected",
+            "unrelated 42",
+            "timed out on Holding.forever",
+            "closed",
+            "the waiter got IllegalStateException",
+            "another context 5")
+        .inOrder();
+    assertThat(output.err()).contains("\"reader\" has waited 1 s for the kernel Holding.forever");
+  }
+
+  @Test
+  void itDoesNotBlockExit() throws Exception {
+    assertThat(new ChildJvm(folder, Abandoner.class).run(3).out()).containsExactly("enqueued");
+  }
+
+  static final class Abandoner {
+    public static void main(String[] arguments) {
+      DeviceContext context = DeviceContext.open(TestDevices.openCl());
+      Holding.forever(context, context.ints(1));
+      System.out.println("enqueued");
+      System.exit(3);
+    }
+  }
+
+  static final class Child {
+    private static volatile byte[] garbage;
+
+    public static void main(String[] arguments) throws Exception {
+      Device device = arguments[0].equals("jvm") ? Device.jvm() : TestDevices.openCl();
+      DeviceContext other = DeviceContext.open(device);
+      DeviceContext context = DeviceContext.open(device);
+      DeviceInts stuck = context.ints(1);
+      Holding.forever(context, stuck);
+      timeOut(context);
+      FutureTask<int[]> read = new FutureTask<>(stuck::download);
+      new Thread(read, "reader").start();
+      Thread.sleep(1500);
+
+      for (int i = 0; i < 1000; i++) {
+        garbage = new byte[1 << 20];
+      }
+      System.gc();
+      System.out.println("collected");
+
+      // Enough closed arrays that the pool would like to release some.
+      for (int i = 0; i < 300; i++) {
+        context.ints(1 + 8 * i).close();
+      }
+      System.out.println("unrelated " + context.upload(new int[] {42}).get(0));
+
+      // A driver may hold a build, and other calls behind it, until the kernel ends.
+      Thread builder = new Thread(new FutureTask<>(() -> new FixtureLauncher(context).series(4)));
+      builder.start();
+      Thread.sleep(1000);
+      timeOut(context);
+
+      context.close();
+      System.out.println("closed");
+      try {
+        read.get();
+      } catch (ExecutionException e) {
+        System.out.println("the waiter got " + e.getCause().getClass().getSimpleName());
+      }
+      builder.interrupt();
+      builder.join();
+      System.out.println("another context " + other.upload(new int[] {5}).get(0));
+    }
+
+    private static void timeOut(DeviceContext context) {
+      try {
+        context.finish(Duration.ofMillis(100));
+      } catch (KilnTimeoutException e) {
+        System.out.println(
+            e.getMessage().contains("Holding.forever") ? "timed out on Holding.forever" : e);
+      }
+    }
+  }
+}
