@@ -30,7 +30,7 @@ final class ExitScenarios {
       case "phases" -> phases();
       case "again" ->
           System.out.println(Children.enqueue(DeviceContext.open(Children.openCl())).get(0));
-      case "idle" -> idle();
+      case "closed" -> closed();
       case "stuck" -> stuck();
       case "late-destructors" -> lateDestructors();
       default -> throw new IllegalArgumentException(arguments[0]);
@@ -100,12 +100,11 @@ final class ExitScenarios {
     Children.awaitParent();
   }
 
-  private static void idle() {
-    DeviceInts array = Children.enqueue(DeviceContext.open(Children.openCl()));
-    array.download();
+  private static void closed() {
+    Children.compute();
     Memory text = new Memory(32);
     text.setString(0, "native exit handler");
-    kept = new Object[] {array, text};
+    kept = text;
     atNativeExit("puts", text);
   }
 

@@ -98,8 +98,8 @@ class ExitTest {
 
   @Test
   @EnabledOnOs(OS.LINUX)
-  void nativeExitHandlersRunWhenTheDriversAreIdle() throws Exception {
-    assertThat(child("idle").run().out()).containsExactly("native exit handler");
+  void nativeExitHandlersRunWhenAllContextsAreClosed() throws Exception {
+    assertThat(child("closed").run().out()).containsExactly("native exit handler");
   }
 
   @Test

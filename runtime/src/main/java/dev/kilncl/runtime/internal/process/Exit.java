@@ -4,13 +4,8 @@ import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Errand;
 import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -21,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A driver's compiler crashes if the C library destroys its static objects while it runs, and
  * PoCL compiles a kernel after it is enqueued. So a shutdown hook waits for builds and open
- * contexts, under a deadline because a kernel may never end. If a driver may still be at work, the
- * process ends through {@link QuickExit}.
+ * contexts, under a deadline because a kernel may never end. The process then ends through {@link
+ * QuickExit} even if they fell idle: another thread may be about to enqueue, and the JVM can stop
+ * that thread before it has said so.
  */
 public final class Exit {
   /** A context's queues. */
@@ -60,6 +56,7 @@ public final class Exit {
 
   public static void add(Drainable context) {
     OPEN.add(context);
+    noteDriverWork();
   }
 
   public static void remove(Drainable context) {
@@ -79,7 +76,7 @@ public final class Exit {
     if (quick != null) {
       quick.arm();
       if (FLUSHED.compareAndSet(false, true)) {
-        succeeds(Executors.callable(quick::flush, true), Deadline.after(FLUSH_TIME));
+        attempt(quick::flush, Deadline.after(FLUSH_TIME));
       }
     }
   }
@@ -94,30 +91,24 @@ public final class Exit {
     AT_WORK.decrementAndGet();
   }
 
-  /** Returns whether the drivers fell idle in time. */
-  private static boolean drain(Deadline deadline) {
+  /** Gives a step that may block a thread of its own, and waits for it no longer than given. */
+  private static void attempt(Runnable step, Deadline deadline) {
+    Thread thread = Errand.newThread("kiln-drain", step);
+    thread.start();
+    try {
+      TimeUnit.NANOSECONDS.timedJoin(thread, deadline.remainingNanos());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static void drain(Deadline deadline) {
     // Errands first, since the thread that waits for one may enqueue work when it ends.
     while (AT_WORK.get() > 0 && deadline.remainingNanos() > 0) {
       LockSupport.parkNanos(NAP_NANOS);
     }
-    boolean idle = true;
     for (Drainable context : OPEN) {
-      idle &= context.drain(deadline);
-    }
-    return idle && AT_WORK.get() == 0;
-  }
-
-  /** Runs a step that may block on another thread, and returns whether it said yes in time. */
-  private static boolean succeeds(Callable<Boolean> step, Deadline deadline) {
-    FutureTask<Boolean> task = new FutureTask<>(step);
-    Errand.newThread("kiln-drain", task).start();
-    try {
-      return task.get(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
-    } catch (ExecutionException | TimeoutException e) {
-      return false;
+      context.drain(deadline);
     }
   }
 
@@ -125,19 +116,9 @@ public final class Exit {
     @Override
     public void run() {
       begun = true;
-      if (OPEN.isEmpty() && AT_WORK.get() == 0) {
-        return;
-      }
-      Deadline deadline = Deadline.after(DRAIN_TIME);
-      // Not a lambda, whose linking would slow down every short program that leaves a context open.
-      Callable<Boolean> draining =
-          new Callable<>() {
-            @Override
-            public Boolean call() {
-              return drain(deadline);
-            }
-          };
-      if (!succeeds(draining, deadline)) {
+      if (AT_WORK.get() > 0 || !OPEN.isEmpty()) {
+        Deadline deadline = Deadline.after(DRAIN_TIME);
+        attempt(() -> drain(deadline), deadline);
         noteDriverWork();
       }
     }
