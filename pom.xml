@@ -127,6 +127,10 @@
             <useModulePath>false</useModulePath>
             <trimStackTrace>false</trimStackTrace>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <environmentVariables>
+              <!-- Tests and their child JVMs neither fill nor depend on the user's disk cache. -->
+              <KILN_CACHE>off</KILN_CACHE>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

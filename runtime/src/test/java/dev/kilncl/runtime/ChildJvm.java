@@ -30,6 +30,7 @@ public final class ChildJvm {
     this.folder = folder;
     program.add(main.getName());
     program.addAll(List.of(arguments));
+    environment.put("KILN_CACHE", "off");
     String device = System.getProperty("kiln.device");
     if (device != null) {
       environment.put("KILN_DEVICE", device);

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 public interface Driver extends Commands {
   DeviceInfo info();
 
+  /** Returns the platform's version, where a driver may name the compiler that it is built on. */
+  String platformVersion();
+
   Handle createContext();
 
   /** Creates an in-order queue. */
@@ -21,6 +24,14 @@ public interface Driver extends Commands {
 
   /** Compiles and links a program. A failure's message has the build log. */
   Handle build(Handle context, String source, String options);
+
+  /** Makes a built program from what {@link #binary} gave for the same options. */
+  Handle load(Handle context, byte[] binary, String options);
+
+  /** Returns a built program's binary for this device, or no bytes if the driver has none. */
+  byte[] binary(Handle program);
+
+  int kernelCount(Handle program);
 
   Handle createKernel(Handle program, String entry);
 

@@ -33,6 +33,11 @@ final class JoclDriver extends JoclCommands implements Driver {
   }
 
   @Override
+  public String platformVersion() {
+    return Query.of(platform).text(CL.CL_PLATFORM_VERSION);
+  }
+
+  @Override
   public Handle createContext() {
     cl_context_properties properties = new cl_context_properties();
     properties.addProperty(CL.CL_CONTEXT_PLATFORM, platform);
@@ -95,17 +100,35 @@ final class JoclDriver extends JoclCommands implements Driver {
   public Handle build(Handle context, String source, String options) {
     SignalGuard guard = SignalGuard.begin();
     try {
-      Handle program = createProgram(context, source);
-      try {
-        compile((cl_program) program.peer, options);
-      } catch (KilnException e) {
-        release(program);
-        throw e;
-      }
-      return program;
+      return built(createProgram(context, source), options);
     } finally {
       guard.end();
     }
+  }
+
+  @Override
+  public Handle load(Handle context, byte[] binary, String options) {
+    SignalGuard guard = SignalGuard.begin();
+    try {
+      return built(createProgram(context, binary), options);
+    } finally {
+      guard.end();
+    }
+  }
+
+  @Override
+  public byte[] binary(Handle program) {
+    SignalGuard guard = SignalGuard.begin();
+    try {
+      return Binaries.fetch((cl_program) program.peer);
+    } finally {
+      guard.end();
+    }
+  }
+
+  @Override
+  public int kernelCount(Handle program) {
+    return Query.of(program.peer).count(CL.CL_PROGRAM_NUM_KERNELS);
   }
 
   private static Handle createProgram(Handle context, String source) {
@@ -119,6 +142,36 @@ final class JoclDriver extends JoclCommands implements Driver {
     } catch (CLException e) {
       throw Status.failure("clCreateProgramWithSource", e);
     }
+  }
+
+  private Handle createProgram(Handle context, byte[] binary) {
+    int[] status = new int[1];
+    try {
+      return created(
+          "clCreateProgramWithBinary",
+          CL.clCreateProgramWithBinary(
+              (cl_context) context.peer,
+              1,
+              new cl_device_id[] {device},
+              new long[] {binary.length},
+              new byte[][] {binary},
+              new int[1],
+              status),
+          status);
+    } catch (CLException e) {
+      throw Status.failure("clCreateProgramWithBinary", e);
+    }
+  }
+
+  /** Builds a program, or releases it. */
+  private Handle built(Handle program, String options) {
+    try {
+      compile((cl_program) program.peer, options);
+    } catch (KilnException e) {
+      release(program);
+      throw e;
+    }
+    return program;
   }
 
   private void compile(cl_program program, String options) {

@@ -200,7 +200,11 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
     new Errand<Boolean>("the driver of " + device.name() + " to free a context") {
       @Override
       protected Boolean run() {
-        releaseAll();
+        try {
+          programs.storeDeferred();
+        } finally {
+          releaseAll();
+        }
         return true;
       }
     }.call();

@@ -4,10 +4,12 @@ import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.KilnInterruptedException;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.cache.DiskCache;
 import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Errand;
 import java.util.ArrayList;
@@ -24,6 +26,10 @@ final class ProgramCache {
   private final Backend backend;
   private final Resources resources;
   private final Map<String, Map<String, Program>> bySource = new HashMap<>();
+
+  /** Stores that would hold up launches. Guarded by this. */
+  private final List<Store> deferred = new ArrayList<>();
+
   private final AtomicLong built = new AtomicLong();
   private final AtomicLong loaded = new AtomicLong();
   private final AtomicInteger unwanted = new AtomicInteger();
@@ -43,6 +49,20 @@ final class ProgramCache {
 
   boolean hasUnwantedBuild() {
     return unwanted.get() > 0;
+  }
+
+  /** To be called by an errand, when the context has ended its work and still has its programs. */
+  void storeDeferred() {
+    List<Store> stores;
+    synchronized (this) {
+      stores = List.copyOf(deferred);
+    }
+    for (Store store : stores) {
+      // Exit would wait for the compiler, and might have to end the process under it.
+      if (!Exit.hasBegun()) {
+        store.disk.store(store.program);
+      }
+    }
   }
 
   /** Returns an entry for each version of a kernel. */
@@ -104,6 +124,45 @@ final class ProgramCache {
     return bySource
         .computeIfAbsent(source, unused -> new HashMap<>())
         .computeIfAbsent(options, unused -> new Program(source, options));
+  }
+
+  private synchronized void defer(Store store) {
+    deferred.add(store);
+  }
+
+  /** Writes a program to the disk cache. Once started it is inside the context, so close waits. */
+  private final class Store extends Errand<Boolean> {
+    private final DiskCache disk;
+    private final Handle program;
+
+    Store(DiskCache disk, Handle program) {
+      super("the disk cache");
+      this.disk = disk;
+      this.program = program;
+    }
+
+    void schedule() {
+      if (disk.isSlowToStore()) {
+        defer(this);
+      } else if (!Exit.hasBegun() && backend.tryEnter()) {
+        try {
+          start();
+        } catch (RuntimeException | Error e) {
+          backend.exit();
+          throw e;
+        }
+      }
+    }
+
+    @Override
+    protected Boolean run() {
+      try {
+        disk.store(program);
+        return true;
+      } finally {
+        backend.exit();
+      }
+    }
   }
 
   /** Has its own lock, so a build delays only those who need it. A failed build is tried again. */
@@ -169,15 +228,7 @@ final class ProgramCache {
       protected List<Entry> run() {
         lock.lock();
         try {
-          if (handle == null) {
-            handle = resources.own(resources.driver.build(resources.context, source, options));
-            built.incrementAndGet();
-          }
-          List<Entry> entries = new ArrayList<>();
-          for (Version version : versions) {
-            entries.add(entry(handle, version));
-          }
-          return List.copyOf(entries);
+          return handle == null ? loadOrBuild(versions) : entriesOf(handle, versions);
         } finally {
           lock.unlock();
           end();
@@ -198,6 +249,40 @@ final class ProgramCache {
           unwanted.decrementAndGet();
         }
       }
+    }
+
+    private List<Entry> loadOrBuild(List<Version> versions) {
+      DiskCache disk = DiskCache.of(resources.driver, source, options);
+      Handle cached = disk == null ? null : disk.load(resources.context);
+      if (cached != null) {
+        resources.own(cached);
+        try {
+          List<Entry> entries = entriesOf(cached, versions);
+          handle = cached;
+          loaded.incrementAndGet();
+          return entries;
+        } catch (KilnException e) {
+          // A driver may accept a binary, and find fault with it only when asked for a kernel.
+          byName.clear();
+          resources.release(cached);
+        }
+      }
+      Handle program = resources.own(resources.driver.build(resources.context, source, options));
+      handle = program;
+      built.incrementAndGet();
+      List<Entry> entries = entriesOf(program, versions);
+      if (disk != null) {
+        new Store(disk, program).schedule();
+      }
+      return entries;
+    }
+
+    private List<Entry> entriesOf(Handle program, List<Version> versions) {
+      List<Entry> entries = new ArrayList<>();
+      for (Version version : versions) {
+        entries.add(entry(program, version));
+      }
+      return List.copyOf(entries);
     }
 
     private Entry entry(Handle program, Version version) {

@@ -1,0 +1,258 @@
+package dev.kilncl.runtime;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import dev.kilncl.runtime.internal.driver.Driver;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The disk cache under a real driver. The package {@code internal.cache} tests its parts. */
+class DiskCacheTest {
+  private static final String BUILT = "sum 6, built 1, hits 0";
+  private static final String HIT = "sum 6, built 0, hits 1";
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void useTemporaryCache() {
+    System.setProperty("kiln.cache", cache().toString());
+  }
+
+  @AfterEach
+  void restore() {
+    System.clearProperty("kiln.cache");
+  }
+
+  @Test
+  void nextContextLoadsTheBinaryAndAllItsKernelsWork() {
+    WatchedDriver driver = new WatchedDriver();
+    assertThat(run(driver.device())).isEqualTo(BUILT);
+    try (DeviceContext context = DeviceContext.open(driver.device())) {
+      FixtureLauncher launcher = new FixtureLauncher(context);
+      float[] y = {1, 2};
+      launcher.saxpy(2, 2, new float[] {10, 20}, y);
+      assertThat(y).isEqualTo(new float[] {21, 42});
+      assertThat(
+              TestDevices.message(
+                  ArithmeticException.class, () -> launcher.divide(1, new int[1], new int[1])))
+          .contains("zero");
+      assertThat(context.stats().diskCacheHits()).isEqualTo(1);
+    }
+    assertThat(driver.calls("build")).isEqualTo(1);
+    assertThat(driver.calls("binary")).isEqualTo(1);
+    assertThat(driver.liveHandles()).isEqualTo(0);
+  }
+
+  @Test
+  void offAsksForNoBinary() {
+    System.setProperty("kiln.cache", "off");
+    WatchedDriver driver = new WatchedDriver();
+    assertThat(run(driver.device())).isEqualTo(BUILT);
+    assertThat(driver.calls("binary")).isEqualTo(0);
+  }
+
+  @Test
+  void anotherDriverVersionHasItsOwnEntry() throws IOException {
+    assertThat(run(TestDevices.openCl())).isEqualTo(BUILT);
+    assertThat(run(new WatchedDriver(renamed("", " and a patch")).device())).isEqualTo(BUILT);
+    assertThat(entries()).hasSize(2);
+  }
+
+  @Test
+  void truncatedEntryNeverReachesTheDriverAndIsReplaced() throws IOException {
+    WatchedDriver driver = new WatchedDriver();
+    run(driver.device());
+    Path entry = entries().get(0);
+    Files.write(entry, Arrays.copyOf(Files.readAllBytes(entry), (int) Files.size(entry) - 100));
+    assertThat(run(driver.device())).isEqualTo(BUILT);
+    assertThat(driver.calls("load")).isEqualTo(0);
+    assertThat(run(driver.device())).isEqualTo(HIT);
+  }
+
+  @Test
+  void binaryThatTheDriverRefusesIsReplaced() {
+    WatchedDriver driver = new WatchedDriver();
+    run(
+        device(
+            (proxy, method, arguments) ->
+                method.getName().equals("binary")
+                    ? new byte[256]
+                    : driver.invoke(proxy, method, arguments)));
+    assertThat(run(driver.device())).isEqualTo(BUILT);
+    assertThat(driver.calls("load")).isEqualTo(1);
+    assertThat(run(driver.device())).isEqualTo(HIT);
+    assertThat(driver.liveHandles()).isEqualTo(0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"platformVersion", "load", "createKernel", "groupLimit"})
+  void failureOnTheWayToAHitLeadsToABuild(String call) {
+    WatchedDriver driver = new WatchedDriver();
+    run(driver.device());
+    assertThat(run(failingOnce(driver, call))).isEqualTo(BUILT);
+    assertThat(driver.liveHandles()).isEqualTo(0);
+  }
+
+  @Test
+  void failureToFetchTheBinaryIsNotThrown() {
+    WatchedDriver driver = new WatchedDriver();
+    assertThat(run(failingOnce(driver, "binary"))).isEqualTo(BUILT);
+    assertThat(run(driver.device())).isEqualTo(BUILT);
+    assertThat(driver.liveHandles()).isEqualTo(0);
+  }
+
+  @Test
+  void launchDoesNotWaitForTheStoreButCloseDoes() throws Exception {
+    WatchedDriver driver = new WatchedDriver(renamed("Not PoCL: ", ""));
+    CountDownLatch asked = new CountDownLatch(1);
+    CountDownLatch launched = new CountDownLatch(1);
+    Device held =
+        device(
+            (proxy, method, arguments) -> {
+              if (method.getName().equals("binary")) {
+                asked.countDown();
+                launched.await();
+              }
+              return driver.invoke(proxy, method, arguments);
+            });
+    try (DeviceContext context = DeviceContext.open(held)) {
+      try {
+        assertThat(new FixtureLauncher(context).series(4)).isEqualTo(6);
+        asked.await();
+      } finally {
+        launched.countDown();
+      }
+    }
+    assertThat(entries()).hasSize(1);
+    assertThat(driver.liveHandles()).isEqualTo(0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {16, 17})
+  void poclIsAskedOnlyAtCloseAndOnlyForASmallProgram(int kernels) {
+    WatchedDriver driver = new WatchedDriver(renamed("Portable Computing Language: ", ""));
+    Device counted =
+        device(
+            (proxy, method, arguments) ->
+                method.getName().equals("kernelCount")
+                    ? kernels
+                    : driver.invoke(proxy, method, arguments));
+    try (DeviceContext context = DeviceContext.open(counted)) {
+      assertThat(new FixtureLauncher(context).series(4)).isEqualTo(6);
+      assertThat(driver.calls("binary")).isEqualTo(0);
+    }
+    assertThat(driver.calls("binary")).isEqualTo(kernels == 16 ? 1 : 0);
+  }
+
+  @Test
+  void eightJvmsAtOnceLeaveOneEntryForTheNextStart() throws Exception {
+    List<ChildProcess> children = new ArrayList<>();
+    try {
+      for (int i = 0; i < 8; i++) {
+        children.add(child("together").start());
+      }
+      for (ChildProcess child : children) {
+        child.awaitLine("ready");
+      }
+      for (ChildProcess child : children) {
+        child.send("");
+      }
+      for (ChildProcess child : children) {
+        assertThat(child.awaitEnd(0).out()).containsAnyOf(BUILT, HIT);
+      }
+    } finally {
+      children.forEach(ChildProcess::close);
+    }
+    assertThat(entries()).hasSize(1);
+    assertThat(child("once").coldCaches().run().out()).containsExactly(HIT);
+  }
+
+  @Test
+  void unusableSettingsAreLoggedAndHarmless() throws Exception {
+    Files.writeString(cache(), "a file");
+    ChildProcess.Output output = child("once").environment("KILN_CACHE_MEGABYTES", "1G").run();
+    assertThat(output.out()).containsExactly(BUILT);
+    assertThat(output.err()).contains("KILN_CACHE_MEGABYTES is \"1G\"");
+    assertThat(output.err()).contains("Could not write to the disk cache in " + cache());
+  }
+
+  @Test
+  @Tag("drivers")
+  void adoptedContextMayHaveSeveralDevices() throws Exception {
+    ChildJvm child = child("second-device").environment("POCL_DEVICES", "pthread pthread");
+    assertThat(child.run().out()).containsExactly(BUILT, HIT).inOrder();
+  }
+
+  private Path cache() {
+    return folder.resolve("cache");
+  }
+
+  private List<Path> entries() throws IOException {
+    try (Stream<Path> files = Files.list(cache())) {
+      return files.toList();
+    }
+  }
+
+  private ChildJvm child(String scenario) {
+    return new ChildJvm(folder, CacheScenarios.class, scenario)
+        .options("-XX:TieredStopAtLevel=1")
+        .environment("KILN_CACHE", cache().toString());
+  }
+
+  private static String run(Device device) {
+    return CacheScenarios.launchAndClose(DeviceContext.open(device));
+  }
+
+  private static Device device(InvocationHandler driver) {
+    return new Device(
+        (Driver)
+            Proxy.newProxyInstance(
+                Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, driver));
+  }
+
+  private static Device failingOnce(WatchedDriver driver, String call) {
+    AtomicBoolean failed = new AtomicBoolean();
+    return device(
+        (proxy, method, arguments) -> {
+          if (method.getName().equals(call) && !failed.getAndSet(true)) {
+            throw new KilnException("Injected failure of " + call);
+          }
+          return driver.invoke(proxy, method, arguments);
+        });
+  }
+
+  private static DeviceInfo renamed(String beforePlatform, String afterVersion) {
+    DeviceInfo real = TestDevices.driver().info();
+    return new DeviceInfo(
+        real.name(),
+        beforePlatform + real.platform(),
+        real.version() + afterVersion,
+        real.kind(),
+        real.discrete(),
+        real.computeUnits(),
+        real.memoryBytes(),
+        real.maxAllocationBytes(),
+        real.maxGroupSize(),
+        real.maxItems(),
+        real.doubles(),
+        real.subnormals(),
+        real.exactDivideSqrt());
+  }
+}
