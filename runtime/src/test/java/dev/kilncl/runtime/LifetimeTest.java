@@ -4,10 +4,17 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,9 +57,50 @@ class LifetimeTest {
     assertThat(retained.stats().deviceBytes()).isEqualTo(0);
   }
 
+  @TestFactory
+  List<DynamicTest> nothingLeaksWhicheverDriverCallFails(@TempDir Path folder) throws Exception {
+    return ChildCases.run(folder, FailureSweep.class);
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.kilncl.runtime.TestDevices#treatments()")
+  void aCommandThatEndsWithAnErrorSpoilsItsContextAndLeaksNothing(DeviceInfo info) {
+    WatchedDriver driver = WatchedDriver.thrifty(info);
+    Device device = driver.device();
+    DeviceContext context = DeviceContext.open(device);
+    DeviceQueue queue = context.newQueue();
+    FixtureLauncher kernels = new FixtureLauncher(queue);
+    DeviceInts array = context.upload(new int[] {1, 2});
+    kernels.divide(2, array, array);
+    context.finish();
+
+    driver.loseNextCommand();
+    kernels.increment(2, array, array);
+    assertThat(assertThrows(CompletionException.class, queue.finishAsync()::join))
+        .hasCauseThat()
+        .hasMessageThat()
+        .containsMatch("increment.* failed with CL_OUT_OF_RESOURCES.*Close this context");
+    List<Executable> uses =
+        List.of(
+            array::download,
+            () -> array.fill(1),
+            () -> kernels.sum(1, new int[1]),
+            () -> context.ints(1),
+            queue::finish,
+            context::finish,
+            context::close);
+    for (Executable use : uses) {
+      assertThat(TestDevices.message(KilnException.class, use)).contains("CL_OUT_OF_RESOURCES");
+    }
+    driver.assertBalanced();
+    try (DeviceContext next = DeviceContext.open(device)) {
+      assertThat(new FixtureLauncher(next).series(4)).isEqualTo(6);
+    }
+  }
+
   @Test
-  void nothingLeaksWhicheverDriverCallFails() {
-    WatchedDriver driver = new WatchedDriver(TestDevices.asDiscreteGpu(true));
+  void aFailureOfACallersOwnDriverCallReachesIt() {
+    WatchedDriver driver = WatchedDriver.thrifty(TestDevices.asDiscreteGpu(true));
     int successes = 0;
     do {
       driver.failAfter(successes++);
@@ -79,39 +127,79 @@ class LifetimeTest {
     assertThat(successes).isGreaterThan(30);
   }
 
+  /** Every order of closing an array, a queue and their context, each twice, with work queued. */
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void closingDuringOtherThreadsLaunchesIsSafe(boolean closeContext) throws Exception {
-    WatchedDriver driver = new WatchedDriver();
-    DeviceContext context = DeviceContext.open(driver.device());
-    FixtureLauncher kernels = new FixtureLauncher(context);
-    DeviceInts array = context.ints(1000);
-    AtomicInteger launches = new AtomicInteger();
+  @ValueSource(strings = {"aqc", "acq", "qac", "qca", "caq", "cqa"})
+  void handlesCloseInAnyOrder(String order) throws Exception {
+    onEachDevice(
+        device -> {
+          Handles handles = new Handles(device);
+          new FixtureLauncher(handles.queue).increment(1000, handles.array, handles.array);
+          (order + order).chars().forEach(handles::close);
+          handles.assertFreed();
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a", "q", "c", "aqc", "cqa", "cc", "qq"})
+  void closingDuringOtherThreadsLaunchesIsSafe(String victims) throws Exception {
+    onEachDevice(
+        device -> {
+          for (int run = 0; run < ChildJvm.REPEATS; run++) {
+            closeDuringLaunches(new Handles(device), victims);
+          }
+        });
+  }
+
+  private static void closeDuringLaunches(Handles handles, String victims) throws Exception {
+    FixtureLauncher kernels = new FixtureLauncher(handles.queue);
+    DeviceInts array = handles.array;
+    array.fill(10);
+    List<Runnable> uses =
+        List.of(
+            () -> assertThat(kernels.sum(1000, array)).isEqualTo(10_000),
+            () -> kernels.divide(1000, array, array),
+            () -> {
+              int[] out = new int[1000];
+              kernels.increment(1000, array, out);
+              assertThat(out[999]).isEqualTo(11);
+            },
+            () -> {
+              kernels.divide(1000, array, array);
+              handles.queue.finishAsync().join();
+              assertThat(array.get(999)).isEqualTo(10);
+            });
+    CountDownLatch busy = new CountDownLatch(uses.size());
     TestDevices.inParallel(
-        4,
-        thread ->
-            assertThrows(
-                IllegalStateException.class,
-                () -> {
-                  while (true) {
-                    assertThat(kernels.sum(1000, array)).isEqualTo(0);
-                    if (launches.incrementAndGet() == 50) {
-                      (closeContext ? context : array).close();
-                    }
-                  }
-                }));
-    assertThat(context.stats().deviceBytes()).isEqualTo(0);
-    context.close();
-    assertThat(driver.liveHandles()).isEqualTo(0);
+        uses.size() + victims.length(),
+        thread -> {
+          if (thread >= uses.size()) {
+            Eventually.assertEquals("idle threads", 0L, busy::getCount);
+            handles.close(victims.charAt(thread - uses.size()));
+            return;
+          }
+          uses.get(thread).run();
+          busy.countDown();
+          Executable loop =
+              () -> {
+                while (true) {
+                  uses.get(thread).run();
+                }
+              };
+          assertThat(TestDevices.message(IllegalStateException.class, loop)).contains("closed");
+        });
+    handles.context.close();
+    handles.assertFreed();
   }
 
   @Test
-  void droppedHandlesAreCleanedButAnArrayKeepsItsContext() throws Exception {
+  void droppedHandlesAreCleanedButAnArrayKeepsItsContext() {
     WatchedDriver driver = new WatchedDriver();
     AtomicReference<DeviceInts> kept = new AtomicReference<>(dropAllButOneArray(driver));
-    collectUntil(() -> kept.get().context.backend.arena().liveCount() == 1);
+    Eventually.assertCollectedTo(
+        "live arrays", 1, () -> kept.get().context.backend.arena().liveCount());
     assertThat(kept.getAndSet(null).get(0)).isEqualTo(0);
-    collectUntil(() -> driver.liveHandles() == 0);
+    Eventually.assertCollectedTo("live handles", 0, driver::liveHandles);
   }
 
   private static DeviceInts dropAllButOneArray(WatchedDriver driver) {
@@ -121,11 +209,43 @@ class LifetimeTest {
     return context.ints(1);
   }
 
-  private static void collectUntil(BooleanSupplier condition) throws InterruptedException {
-    for (int attempt = 0; attempt < 600 && !condition.getAsBoolean(); attempt++) {
-      System.gc();
-      Thread.sleep(20);
+  /** Runs a test on the JVM device, and on watched drivers whose handles must all be released. */
+  private static void onEachDevice(DeviceTest test) throws Exception {
+    test.run(Device.jvm());
+    for (DeviceInfo info : TestDevices.treatments()) {
+      WatchedDriver driver = WatchedDriver.thrifty(info);
+      test.run(driver.device());
+      driver.assertBalanced();
     }
-    assertThat(condition.getAsBoolean()).isTrue();
+  }
+
+  private interface DeviceTest {
+    void run(Device device) throws Exception;
+  }
+
+  /** An array, a queue and their context, known by their initials. */
+  private static final class Handles {
+    final DeviceContext context;
+    final DeviceQueue queue;
+    final DeviceInts array;
+
+    Handles(Device device) {
+      context = DeviceContext.open(device);
+      queue = context.newQueue();
+      array = context.ints(1000);
+    }
+
+    void close(int initial) {
+      switch (initial) {
+        case 'a' -> array.close();
+        case 'q' -> queue.close();
+        default -> context.close();
+      }
+    }
+
+    void assertFreed() {
+      assertThat(context.stats().deviceBytes()).isEqualTo(0);
+      assertThat(context.stats().liveHandles()).isEqualTo(0);
+    }
   }
 }

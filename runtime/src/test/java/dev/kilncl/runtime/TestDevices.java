@@ -20,6 +20,9 @@ final class TestDevices {
   /** For {@code @MethodSource}. */
   static final String EACH = "dev.kilncl.runtime.TestDevices#each";
 
+  /** Whether tests run at their full size, and not at one that suits a small machine. */
+  static final boolean FULL_SIZE = ChildJvm.REPEATS >= 100;
+
   private static final Discovery DISCOVERY = Discovery.run();
 
   private TestDevices() {}
@@ -48,15 +51,51 @@ final class TestDevices {
   /** Describes the real device so that a CPU takes a GPU's grids and pinned transfers. */
   static DeviceInfo asDiscreteGpu(boolean doubles) {
     DeviceInfo real = driver().info();
+    return gpu(real.platform(), real.memoryBytes(), doubles);
+  }
+
+  /** Returns a description for each way in which the runtime treats a driver. */
+  static List<DeviceInfo> treatments(long memoryBytes) {
+    DeviceInfo real = driver().info();
+    DeviceInfo asItIs =
+        describe(
+            real.name(),
+            real.platform(),
+            real.kind(),
+            real.discrete(),
+            memoryBytes,
+            real.doubles());
+    return real.isNvidia()
+        ? List.of(asItIs)
+        : List.of(asItIs, gpu("NVIDIA's ways on " + real.platform(), memoryBytes, real.doubles()));
+  }
+
+  static List<DeviceInfo> treatments() {
+    return treatments(driver().info().memoryBytes());
+  }
+
+  private static DeviceInfo gpu(String platform, long memoryBytes, boolean doubles) {
+    String name = driver().info().name() + " as a GPU";
+    return describe(name, platform, DeviceInfo.Kind.GPU, true, memoryBytes, doubles);
+  }
+
+  private static DeviceInfo describe(
+      String name,
+      String platform,
+      DeviceInfo.Kind kind,
+      boolean discrete,
+      long memoryBytes,
+      boolean doubles) {
+    DeviceInfo real = driver().info();
     return new DeviceInfo(
-        real.name() + " as a GPU",
-        real.platform(),
+        name,
+        platform,
         real.version(),
-        DeviceInfo.Kind.GPU,
-        true,
+        kind,
+        discrete,
         real.computeUnits(),
-        real.memoryBytes(),
-        real.maxAllocationBytes(),
+        memoryBytes,
+        Math.min(real.maxAllocationBytes(), memoryBytes),
         real.maxGroupSize(),
         real.maxItems(),
         doubles,

@@ -240,8 +240,11 @@ final class LaunchLog {
         Ticket ticket = tickets.get(i);
         // If another thread was quicker, the slot may have been reused before it was read here.
         if (!ticket.isKnown) {
-          ticket.line.faults.free(ticket.slot, faults[i] != null);
-          ticket.fault = faults[i];
+          // Kept first: if freeing fails, the slot is read again, and may be zero by then.
+          if (faults[i] != null) {
+            ticket.fault = faults[i];
+          }
+          ticket.line.faults.free(ticket.slot, ticket.fault != null);
           ticket.isKnown = true;
         }
       }
