@@ -24,14 +24,22 @@ public final class Device {
   private final DeviceInfo info;
   private final DeviceMemory memory;
 
+  /** Whether this is a sub-device, which may be gone once its adopted context is closed. */
+  private final boolean isPart;
+
   Device(Driver driver) {
     this(driver, driver.info());
   }
 
   private Device(@Nullable Driver driver, DeviceInfo info) {
+    this(driver, info, new DeviceMemory(info.memoryBytes()), false);
+  }
+
+  private Device(@Nullable Driver driver, DeviceInfo info, DeviceMemory memory, boolean isPart) {
     this.driver = driver;
     this.info = info;
-    memory = new DeviceMemory(info.memoryBytes());
+    this.memory = memory;
+    this.isPart = isPart;
   }
 
   /**
@@ -121,7 +129,18 @@ public final class Device {
     return info;
   }
 
+  /** Returns a sub-device, whose arrays count against this device's memory. */
+  Device part(Driver partDriver) {
+    return new Device(partDriver, partDriver.info(), memory, true);
+  }
+
   Backend openBackend() {
+    if (isPart) {
+      throw new IllegalArgumentException(
+          "device is a part of "
+              + name()
+              + " that other code owns. Make a context on it there, and use JoclInterop.adopt.");
+    }
     return driver == null ? new JvmBackend() : OpenClBackend.open(driver, memory);
   }
 

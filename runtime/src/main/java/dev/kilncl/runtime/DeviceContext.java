@@ -79,6 +79,7 @@ public final class DeviceContext implements AutoCloseable {
   /**
    * Opens a context on a device.
    *
+   * @throws IllegalArgumentException if the device is the sub-device of an adopted context
    * @throws KilnException if the driver fails
    */
   public static DeviceContext open(Device device) {

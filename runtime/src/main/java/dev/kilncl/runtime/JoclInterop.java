@@ -1,6 +1,7 @@
 package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.internal.backend.WorkQueue;
+import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Foreign;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.RecordType;
@@ -9,6 +10,7 @@ import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.opencl.OpenClBackend;
 import dev.kilncl.runtime.internal.opencl.Sharing;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -49,12 +51,20 @@ public final class JoclInterop {
 
     /** Returns the context. */
     public cl_context context() {
-      return Foreign.contextOf(open().queue());
+      try {
+        return Foreign.contextOf(open().queue());
+      } finally {
+        Reference.reachabilityFence(this);
+      }
     }
 
     /** Returns the device. */
     public cl_device_id device() {
-      return Foreign.deviceOf(open().queue());
+      try {
+        return Foreign.deviceOf(open().queue());
+      } finally {
+        Reference.reachabilityFence(this);
+      }
     }
 
     /** Returns the in-order queue. */
@@ -176,7 +186,10 @@ public final class JoclInterop {
 
   private static Loan lend(SharedContext context, WorkQueue queue, DeviceArray... arrays) {
     Sharing sharing = sharing(context);
-    List<DeviceArray> lent = List.of(Objects.requireNonNull(arrays, "arrays"));
+    List<DeviceArray> lent = new ArrayList<>();
+    for (DeviceArray array : Objects.requireNonNull(arrays, "arrays")) {
+      lent.add(Objects.requireNonNull(array, "arrays[" + lent.size() + "]"));
+    }
     List<Span> spans = new ArrayList<>();
     try {
       for (DeviceArray array : lent) {
@@ -189,6 +202,8 @@ public final class JoclInterop {
     } catch (RuntimeException | Error e) {
       release(spans);
       throw e;
+    } finally {
+      Reference.reachabilityFence(context);
     }
   }
 
@@ -212,7 +227,8 @@ public final class JoclInterop {
         return device;
       }
     }
-    return new Device(Foreign.driverFor(id));
+    Driver driver = Foreign.driverFor(id);
+    return Foreign.isPart(id) ? deviceFor(Foreign.parentOf(id)).part(driver) : new Device(driver);
   }
 
   private static Sharing sharing(SharedContext context) {

@@ -55,6 +55,11 @@ public final class Foreign {
     return Query.of(device.peer).number(CL.CL_DEVICE_PARENT_DEVICE) != 0;
   }
 
+  public static Handle parentOf(Handle part) {
+    return new Handle(
+        Query.of(part.peer).object(CL.CL_DEVICE_PARENT_DEVICE, new cl_device_id()), true);
+  }
+
   public static boolean drives(Driver driver, Handle device) {
     return driver instanceof JoclDriver real
         && real.device().getNativePointer() == device.peer.getNativePointer();

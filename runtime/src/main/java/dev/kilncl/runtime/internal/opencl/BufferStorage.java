@@ -46,7 +46,7 @@ final class BufferStorage extends Storage {
   @Override
   protected void dispose() {
     if (block.isShared) {
-      backend.sharing.forget(this);
+      backend.sharing.forgetClosed();
     }
     backend.pool.giveBack(block);
   }

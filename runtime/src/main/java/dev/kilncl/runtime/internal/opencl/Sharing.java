@@ -1,5 +1,6 @@
 package dev.kilncl.runtime.internal.opencl;
 
+import dev.kilncl.runtime.internal.backend.Uses;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Foreign;
@@ -89,7 +90,10 @@ public final class Sharing {
   private final Timelines timelines;
   private final Driver driver;
 
-  /** The arrays whose memory other code knows. Kernels rely on distinct ones not overlapping. */
+  /**
+   * The arrays whose memory other code knows, closed ones too while commands may use them. Kernels
+   * rely on distinct open ones not overlapping.
+   */
   private final Map<BufferStorage, Foreign.Extent> known = new HashMap<>();
 
   Sharing(OpenClBackend backend) {
@@ -146,8 +150,9 @@ public final class Sharing {
     }
   }
 
-  synchronized void forget(BufferStorage storage) {
-    known.remove(storage);
+  /** Forgets the closed arrays that the device is done with. */
+  synchronized void forgetClosed() {
+    known.keySet().removeIf(storage -> storage.isReleased() && storage.block.uses.areOver());
   }
 
   private synchronized void share(BufferStorage storage) {
@@ -171,9 +176,24 @@ public final class Sharing {
     }
     Block block = new Block(backend.resources.own(driver.retain(buffer)), 0);
     block.isShared = true;
+    inheritUses(block, extent);
     BufferStorage storage = new BufferStorage(backend, type, length, block, timelines.main);
     known.put(storage, extent);
     backend.arena().add(storage);
     return storage;
+  }
+
+  /** Puts a new array after the commands that still use closed ones in the same memory. */
+  private void inheritUses(Block heir, Foreign.Extent extent) {
+    Map<Timeline, Long> latest = new HashMap<>();
+    for (Map.Entry<BufferStorage, Foreign.Extent> entry : known.entrySet()) {
+      if (entry.getValue().overlaps(extent)) {
+        for (Uses.Use<Timeline> use :
+            entry.getKey().block.uses.conflicts(0, Long.MAX_VALUE, true, null)) {
+          latest.merge(use.queue(), use.position(), Math::max);
+        }
+      }
+    }
+    latest.forEach((line, position) -> heir.uses.add(line, position, 0, extent.bytes(), true));
   }
 }
