@@ -6,6 +6,7 @@ import dev.kilncl.runtime.internal.element.Buffers;
 import dev.kilncl.runtime.internal.element.RecordType;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Arena;
+import dev.kilncl.runtime.internal.memory.Pressure;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
 import java.util.Arrays;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A device array of the JVM device: a Java array that the user cannot reach. */
 final class HeapStorage extends Storage {
+  /** A dropped array outlasts the collection that finds it, so one must come before the need. */
+  static final Pressure HEAP = new Pressure(Runtime.getRuntime().maxMemory());
+
   /** The queued launches that use it, by element. */
   final Uses<JvmQueue> uses = new Uses<>();
 
@@ -25,6 +29,7 @@ final class HeapStorage extends Storage {
   HeapStorage(Arena arena, ValueType type, int length, Object elements) {
     super(arena, type, length);
     this.elements = elements;
+    HEAP.addLive(bytes());
   }
 
   static HeapStorage of(Span span) {
@@ -81,5 +86,6 @@ final class HeapStorage extends Storage {
   @Override
   protected void dispose() {
     elements = null;
+    HEAP.addLive(-bytes());
   }
 }

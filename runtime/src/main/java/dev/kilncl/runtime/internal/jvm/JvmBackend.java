@@ -52,6 +52,7 @@ public final class JvmBackend extends Backend {
 
   @Override
   protected Storage newStorage(ValueType type, int length, boolean zeroed) {
+    HeapStorage.HEAP.anticipate((long) length * type.bytes());
     HeapStorage storage = new HeapStorage(arena(), type, length, newArray(type, length));
     if (zeroed) {
       storage.zero();
@@ -99,11 +100,16 @@ public final class JvmBackend extends Backend {
 
   @Override
   protected void dispose(WorkQueue queue) {
-    queues.remove((JvmQueue) queue);
+    JvmQueue own = (JvmQueue) queue;
+    queues.remove(own);
+    own.dispose();
   }
 
   @Override
   protected void dispose() {
+    for (JvmQueue queue : queues) {
+      queue.dispose();
+    }
     arena().freeAll();
   }
 

@@ -4,7 +4,7 @@ import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Waiter;
 import dev.kilncl.runtime.internal.waiting.Watcher;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class JvmQueue extends WorkQueue {
   private static final int MAX_BACKLOG = 256;
 
-  private final Executor worker = Watcher.pool(1, "kiln-jvm-queue");
+  private final ExecutorService worker = Watcher.pool(1, "kiln-jvm-queue");
   private volatile @Nullable String running;
   private final AtomicLong issued = new AtomicLong();
   private final AtomicLong completed = new AtomicLong();
@@ -40,6 +40,11 @@ final class JvmQueue extends WorkQueue {
   public String describeWait() {
     String name = running;
     return (name == null ? "a kernel" : "the kernel " + name) + " on the JVM";
+  }
+
+  /** Ends the thread of a queue that takes no more tasks, without its wait for another. */
+  void dispose() {
+    worker.shutdown();
   }
 
   void awaitRoom() {

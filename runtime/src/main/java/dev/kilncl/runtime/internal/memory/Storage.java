@@ -76,7 +76,7 @@ public abstract class Storage implements Ownership.Release {
     arena.downloaded.addAndGet((long) count * type.bytes());
   }
 
-  final long bytes() {
+  protected final long bytes() {
     return (long) length * type.bytes();
   }
 

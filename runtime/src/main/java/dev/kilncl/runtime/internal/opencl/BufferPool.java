@@ -2,6 +2,7 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.OutOfDeviceMemoryException;
+import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.driver.AllocationFailure;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.memory.Arena;
@@ -10,7 +11,9 @@ import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.waiting.Chore;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Errand;
+import dev.kilncl.runtime.internal.waiting.Waiter;
 import dev.kilncl.runtime.internal.waiting.Watcher;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -32,12 +35,19 @@ final class BufferPool {
   /** Kept buffers take up to this part of the device's memory. At twice that, allocation waits. */
   private static final int KEPT_DIVISOR = 16;
 
+  /** How long an allocation waits for other contexts, whose kernels may never end. */
+  private static final Duration OTHERS_TIME = Duration.ofSeconds(5);
+
+  /** How long a driver may take to free a buffer that has been released. */
+  private static final Duration DRIVER_TIME = Duration.ofMillis(100);
+
   private final Timelines timelines;
   private final Resources resources;
   private final DeviceInfo device;
   private final DeviceMemory memory;
   private final Arena arena;
   private final AtomicBoolean trimming = new AtomicBoolean();
+  private final AtomicBoolean hasWarned = new AtomicBoolean();
 
   // Guarded by this. Oldest first.
   private final List<Block> kept = new ArrayList<>();
@@ -63,7 +73,7 @@ final class BufferPool {
           "It allows " + device.maxAllocationBytes() + " bytes in one array: split the array.");
     }
     long capacity = Geometry.ceilDiv(Math.max(bytes, 1), GRANULE) * GRANULE;
-    memory.anticipate(capacity);
+    memory.pressure.anticipate(capacity);
     Block block = reuse(capacity);
     if (block == null && exceeds(2)) {
       timelines.await(Deadline.NONE);
@@ -82,7 +92,7 @@ final class BufferPool {
     }
   }
 
-  /** Takes back a buffer, which commands may still be using. Never waits. */
+  /** Takes back a buffer, which commands may still be using. Never waits or fails. */
   void giveBack(Block block) {
     synchronized (this) {
       if (closed) {
@@ -91,7 +101,7 @@ final class BufferPool {
       kept.add(block);
       keptBytes += block.capacity;
       unusable += block.isShared ? 1 : 0;
-      memory.addLive(-block.capacity);
+      memory.pressure.addLive(-block.capacity);
       resources.setHelper(block.buffer, true);
     }
     if (hasSurplus() && !tryTrim(false) && trimming.compareAndSet(false, true)) {
@@ -103,7 +113,11 @@ final class BufferPool {
     return keptBytes;
   }
 
-  /** Releases the surplus, or all, if that is possible at once. Returns whether none is left. */
+  /**
+   * Releases the surplus, or all, if that is possible at once. Returns false if a later try would
+   * release more. A failure of the driver is only logged: the caller may be giving back several
+   * buffers, or be at work in another context.
+   */
   boolean tryTrim(boolean all) {
     if (!timelines.tryLock()) {
       return false;
@@ -113,6 +127,11 @@ final class BufferPool {
         release(removeSurplus(all));
       }
       return !hasSurplus();
+    } catch (KilnException e) {
+      if (hasWarned.compareAndSet(false, true)) {
+        Log.warn("Could not free the memory of closed arrays on " + device.name() + ".", e);
+      }
+      return true;
     } finally {
       timelines.unlock();
     }
@@ -122,29 +141,56 @@ final class BufferPool {
   synchronized void close() {
     closed = true;
     memory.remove(this);
-    memory.addLive(keptBytes - heldBytes);
-    memory.unhold(heldBytes);
+    memory.pressure.addLive(keptBytes - heldBytes);
     kept.clear();
     keptBytes = 0;
     unusable = 0;
   }
 
+  /** Notes that the buffers of a closed pool have been released. */
+  synchronized void noteReleased() {
+    memory.unhold(heldBytes);
+    heldBytes = 0;
+  }
+
+  /**
+   * Reclaims and retries for as long as there is hope. Other threads, other contexts and the driver
+   * itself give memory back in their own time.
+   */
   private Block create(long bytes, long capacity, boolean zeroed, Timeline preferred) {
     try {
       return tryCreate(capacity, zeroed, preferred);
     } catch (AllocationFailure first) {
       Ownership.collect();
-      timelines.await(Deadline.NONE);
-      trim(true);
-      memory.emptyIdlePools();
-      try {
-        return tryCreate(capacity, zeroed, preferred);
-      } catch (AllocationFailure second) {
-        KilnException failure = exhausted(bytes, "Close the arrays that are no longer needed.");
-        failure.initCause(second);
-        throw failure;
+      reclaim();
+    }
+    Deadline forOthers = Deadline.after(OTHERS_TIME);
+    Deadline forDriver = Deadline.after(DRIVER_TIME);
+    try (Waiter waiter = new Waiter(timelines, Deadline.NONE)) {
+      while (true) {
+        if (memory.holdsUnused()) {
+          forDriver = Deadline.after(DRIVER_TIME);
+        }
+        boolean isLast = forOthers.remainingNanos() <= 0 || forDriver.remainingNanos() <= 0;
+        try {
+          return tryCreate(capacity, zeroed, preferred);
+        } catch (AllocationFailure e) {
+          if (isLast || !memory.couldHold(capacity)) {
+            KilnException failure = exhausted(bytes, "Close the arrays that are no longer needed.");
+            failure.initCause(e);
+            throw failure;
+          }
+        }
+        waiter.pause(Waiter.Pace.CPU);
+        reclaim();
       }
     }
+  }
+
+  private void reclaim() {
+    timelines.await(Deadline.NONE);
+    trim(true);
+    memory.emptyIdlePools();
   }
 
   private Block tryCreate(long capacity, boolean zeroed, Timeline preferred) {
@@ -162,7 +208,7 @@ final class BufferPool {
     }
     synchronized (this) {
       heldBytes += capacity;
-      memory.addLive(capacity);
+      memory.pressure.addLive(capacity);
     }
     try {
       // A GPU's driver allocates at the first use, and only then says that there is no room.
@@ -195,7 +241,7 @@ final class BufferPool {
           && block.uses.areOver()) {
         kept.remove(i);
         keptBytes -= block.capacity;
-        memory.addLive(block.capacity);
+        memory.pressure.addLive(block.capacity);
         resources.setHelper(block.buffer, false);
         return block;
       }

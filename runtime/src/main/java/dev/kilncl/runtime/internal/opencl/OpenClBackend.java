@@ -224,6 +224,7 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
       failures.run(resources::releaseAll);
     } finally {
       timelines.unlock();
+      pool.noteReleased();
       Exit.remove(this);
     }
     failures.throwFirst();

@@ -3,6 +3,7 @@ package dev.kilncl.runtime.internal.waiting;
 import dev.kilncl.runtime.internal.Log;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -44,7 +45,7 @@ public final class Watcher {
   }
 
   /** Makes a pool of daemon threads that start on demand and end when idle. */
-  public static Executor pool(int threads, String name) {
+  public static ExecutorService pool(int threads, String name) {
     ThreadPoolExecutor pool =
         new ThreadPoolExecutor(
             threads,
