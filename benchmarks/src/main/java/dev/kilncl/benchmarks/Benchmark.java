@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs the workloads named on the command line, or all of them, on the best device. */
 public final class Benchmark {
   private static final List<Workload> WORKLOADS =
-      List.of(new Saxpy(), new Dot(), new Mandelbrot(), new Matmul());
+      List.of(new Saxpy(false), new Dot(), new Mandelbrot(), new Matmul(), new Saxpy(true));
 
   private Benchmark() {}
 

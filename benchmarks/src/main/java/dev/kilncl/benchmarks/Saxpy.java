@@ -10,6 +10,14 @@ import org.jocl.cl_program;
 /** Streams two arrays in and one out: bound by memory bandwidth. */
 final class Saxpy implements Workload {
   private static final float A = 1.7f;
+  private static final int TINY_LENGTH = 4096;
+
+  private final boolean isTiny;
+
+  /** A tiny one measures what it costs to launch and to wait. */
+  Saxpy(boolean isTiny) {
+    this.isTiny = isTiny;
+  }
 
   @Kernel
   static void saxpy(@Index int i, float a, float[] x, float[] y) {
@@ -18,12 +26,12 @@ final class Saxpy implements Workload {
 
   @Override
   public String name() {
-    return "saxpy";
+    return isTiny ? "launch" : "saxpy";
   }
 
   @Override
   public Contest prepare(Bench bench) {
-    int n = bench.streamLength();
+    int n = isTiny ? TINY_LENGTH : bench.streamLength();
     float[] x = Parallel.randomFloats(n, 1);
     float[] y = Parallel.randomFloats(n, 2);
     float[] expected = y.clone();

@@ -18,7 +18,7 @@ final class Table {
     return line(
         result.workload(),
         result.size(),
-        team -> String.format(Locale.ROOT, "%.3f ms", result.millis(team)),
+        team -> String.format(Locale.ROOT, "%.4f ms", result.millis(team)),
         String.format(Locale.ROOT, "%.3f", kiln / result.millis(Team.HAND_WRITTEN)),
         String.format(Locale.ROOT, "%.1f", result.millis(Team.PARALLEL_JAVA) / kiln),
         wrong.isEmpty() ? "correct" : "WRONG: " + wrong);
