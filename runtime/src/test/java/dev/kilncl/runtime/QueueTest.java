@@ -23,18 +23,32 @@ class QueueTest {
 
   @ParameterizedTest
   @MethodSource(TestDevices.EACH)
-  void transfersAndOtherQueuesOverlapARunningKernel(Device device) {
+  void transfersOverlapARunningKernel(Device device) {
     int[] values = IntStream.range(0, 3_000_000).toArray();
+    try (DeviceContext context = DeviceContext.open(device);
+        Holding holding = new Holding(context, null);
+        DeviceInts array = context.upload(values)) {
+      assertThat(array.download()).isEqualTo(values);
+
+      assertThrows(KilnTimeoutException.class, () -> context.finish(BRIEF));
+      holding.release();
+      context.finish();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void launchesOnAnotherQueueOverlapARunningKernel(Device device) {
     try (DeviceContext context = DeviceContext.open(device);
         DeviceQueue queue = context.newQueue()) {
       FixtureLauncher kernels = new FixtureLauncher(queue);
-      // NVIDIA's driver loads a kernel at its first launch, and waits for an idle device to do so.
+      // NVIDIA's driver loads a program only while the context is idle.
       kernels.increment(1, new int[1], new int[1]);
       kernels.divide(1, new int[] {1}, new int[1]);
       try (Holding holding = new Holding(context, null);
-          DeviceInts array = context.upload(values)) {
-        kernels.increment(values.length, array, array);
-        assertThat(array.download()).isEqualTo(IntStream.rangeClosed(1, values.length).toArray());
+          DeviceInts array = context.ints(100_000)) {
+        kernels.increment(array.length(), array, array);
+        assertThat(array.get(99_999)).isEqualTo(1);
         assertThrows(ArithmeticException.class, () -> kernels.divide(1, new int[1], new int[1]));
         queue.finish();
 

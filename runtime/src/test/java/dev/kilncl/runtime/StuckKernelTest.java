@@ -31,7 +31,8 @@ class StuckKernelTest {
             "timed out on Holding.forever",
             "closed",
             "the waiter got IllegalStateException",
-            "another context 5")
+            "another context 5",
+            "closed that too")
         .inOrder();
     assertThat(output.err()).contains("\"reader\" has waited 1 s for the kernel Holding.forever");
   }
@@ -92,6 +93,8 @@ class StuckKernelTest {
       builder.interrupt();
       builder.join();
       System.out.println("another context " + other.upload(new int[] {5}).get(0));
+      other.close();
+      System.out.println("closed that too");
     }
 
     private static void timeOut(DeviceContext context) {

@@ -37,7 +37,7 @@ public interface Commands {
   void unmap(Handle queue, Handle buffer, ByteBuffer mapping);
 
   /** Returns an event that follows all commands so far. */
-  Handle marker(Handle queue);
+  Handle fence(Handle queue);
 
   /** Makes later commands wait for an event of another queue. */
   void barrier(Handle queue, Handle event);

@@ -101,16 +101,17 @@ abstract class JoclCommands implements Commands {
         "clEnqueueUnmapMemObject", JoclNatives.unmap(queue(queue), memory(buffer), mapping));
   }
 
+  /** On NVIDIA's driver a barrier ends as soon as {@code clFinish} returns, and a marker later. */
   @Override
-  public Handle marker(Handle queue) {
+  public Handle fence(Handle queue) {
     cl_event peer = new cl_event();
     try {
       Status.check(
-          "clEnqueueMarkerWithWaitList",
-          CL.clEnqueueMarkerWithWaitList(queue(queue), 0, null, peer));
+          "clEnqueueBarrierWithWaitList",
+          CL.clEnqueueBarrierWithWaitList(queue(queue), 0, null, peer));
       return new Handle(peer);
     } catch (CLException e) {
-      throw Status.failure("clEnqueueMarkerWithWaitList", e);
+      throw Status.failure("clEnqueueBarrierWithWaitList", e);
     }
   }
 

@@ -75,6 +75,7 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
     try {
       OpenClBackend backend = new OpenClBackend(resources, memory, queue);
       Exit.add(backend);
+      Neighbours.add(backend.timelines);
       return backend;
     } catch (RuntimeException | Error e) {
       resources.releaseAll();
@@ -105,10 +106,8 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
   @Override
   public boolean drain(Deadline deadline) {
     try {
-      for (Timeline line : timelines.all()) {
-        if (line.hasGivenUp()) {
-          return false;
-        }
+      if (timelines.hasGivenUp()) {
+        return false;
       }
       timelines.await(deadline);
       return true;
@@ -221,12 +220,13 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
       }
       transfers.unmap(failures);
       failures.run(() -> resources.driver.finish(timelines.main.queue));
-      failures.run(resources::releaseAll);
+      failures.run(() -> resources.releaseAfter(resources.context));
     } finally {
       timelines.unlock();
       pool.noteReleased();
       Exit.remove(this);
     }
+    failures.run(() -> Neighbours.leave(timelines, resources::releaseAll));
     failures.throwFirst();
   }
 }

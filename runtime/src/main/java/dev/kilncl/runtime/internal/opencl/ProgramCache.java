@@ -2,7 +2,6 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.KilnInterruptedException;
-import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.cache.DiskCache;
 import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The programs of one context, by source and options, and their entries. */
 final class ProgramCache {
-  private final Backend backend;
+  private final OpenClBackend backend;
   private final Resources resources;
   private final Map<String, Map<String, Program>> bySource = new HashMap<>();
 
@@ -228,7 +227,15 @@ final class ProgramCache {
       protected List<Entry> run() {
         lock.lock();
         try {
-          return handle == null ? loadOrBuild(versions) : entriesOf(handle, versions);
+          if (handle != null) {
+            return entriesOf(handle, versions);
+          }
+          backend.timelines.beginLoad();
+          try {
+            return loadOrBuild(versions);
+          } finally {
+            backend.timelines.endLoad();
+          }
         } finally {
           lock.unlock();
           end();

@@ -61,12 +61,17 @@ final class Resources {
 
   /** Releases everything, newest first, even if some releases fail. */
   void releaseAll() {
+    releaseAfter(null);
+  }
+
+  /** Releases what was made or retained after an object. */
+  void releaseAfter(@Nullable Handle kept) {
     List<Handle> handles;
     synchronized (this) {
       handles = new ArrayList<>(owned.keySet());
     }
     Failures failures = new Failures();
-    for (int i = handles.size() - 1; i >= 0; i--) {
+    for (int i = handles.size() - 1; i >= 0 && handles.get(i) != kept; i--) {
       Handle handle = handles.get(i);
       failures.run(() -> release(handle));
     }

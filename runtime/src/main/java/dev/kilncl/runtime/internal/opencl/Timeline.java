@@ -6,8 +6,10 @@ import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.driver.Status;
 import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Watcher;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +17,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * An OpenCL queue, and how far it has come.
  *
- * <p>Progress is read from <em>fences</em>: events that cover all commands up to a position. A GPU
- * pays for each event, so there one is made only when somebody asks, where the kernel changes, and
- * often enough to bound the backlog. A CPU pays for each extra command, so there every command
- * brings its own.
+ * <p>Progress is read from <em>fences</em>: events that cover all commands up to a position. On a
+ * GPU a kernel's own event costs time, and on NVIDIA's driver it waits for the kernels of other
+ * queues too. So there a fence is a command of its own, made when somebody asks, where the kernel
+ * changes, and often enough to bound the backlog. A CPU pays for each extra command, so there every
+ * command brings its event.
  *
  * <p>A command is enqueued between {@link #begin} and {@link #end}, under the lock of the {@link
  * Timelines}.
@@ -42,6 +45,7 @@ final class Timeline extends WorkQueue {
   private final ReentrantLock polling = new ReentrantLock();
 
   private final Deque<Fence> fences = new ArrayDeque<>();
+  private final AtomicBoolean submitting = new AtomicBoolean();
 
   /** An event whose release is put off until the device is busy, when it costs no latency. */
   private @Nullable Handle spent;
@@ -87,12 +91,15 @@ final class Timeline extends WorkQueue {
    */
   boolean begin(@Nullable String work) {
     timelines.requireSound();
+    timelines.turnTo(this);
     if (issued - fenced >= FENCE_INTERVAL) {
       submit();
-    } else if (work != null && fenced < issued && !work.equals(unfencedWork)) {
+    } else if (work != null
+        && fenced < issued
+        && (timelines.areSeveral() || !work.equals(unfencedWork))) {
       fence();
     }
-    return timelines.wantsEvents();
+    return timelines.isCpu;
   }
 
   /** Counts a command that the driver has taken, and returns its position. */
@@ -114,7 +121,7 @@ final class Timeline extends WorkQueue {
    * Starts the commands so far, for a caller that will not wait. NVIDIA's driver needs no telling.
    */
   void start() {
-    if (!timelines.startsByItself) {
+    if (!timelines.isNvidia) {
       flush();
     }
   }
@@ -183,11 +190,11 @@ final class Timeline extends WorkQueue {
     if (completed >= position) {
       return true;
     }
-    if ((fenced < position || flushed < position) && timelines.tryLock()) {
-      try {
-        submit(position);
-      } finally {
-        timelines.unlock();
+    if (fenced < position || flushed < position) {
+      if (timelines.mayStall()) {
+        submitElsewhere();
+      } else {
+        trySubmit(position);
       }
     }
     if (polling.tryLock()) {
@@ -241,7 +248,32 @@ final class Timeline extends WorkQueue {
     }
   }
 
-  private void submit(long position) {
+  private void trySubmit(long position) {
+    if (timelines.tryLock()) {
+      try {
+        submit(position);
+      } finally {
+        timelines.unlock();
+      }
+    }
+  }
+
+  /** Keeps the thread that polls, which may have a deadline, out of a driver that may block it. */
+  private void submitElsewhere() {
+    if (submitting.compareAndSet(false, true)) {
+      Watcher.soon(
+          () -> {
+            try {
+              trySubmit(issued);
+            } finally {
+              submitting.set(false);
+            }
+          });
+    }
+  }
+
+  /** Sees that a position is covered by a fence, and started. Needs the lock. */
+  void submit(long position) {
     if (completed < position && fenced < position) {
       submit();
     } else if (completed < position && flushed < position) {
@@ -255,8 +287,8 @@ final class Timeline extends WorkQueue {
   }
 
   private void fence() {
-    addFence(driver.marker(queue));
-    // The marker is a command too, which a flush for earlier ones did not cover.
+    addFence(driver.fence(queue));
+    // The fence is a command too, which a flush for earlier ones did not cover.
     flushed = Math.min(flushed, issued - 1);
   }
 

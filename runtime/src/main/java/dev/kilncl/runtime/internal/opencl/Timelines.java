@@ -9,6 +9,7 @@ import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Waiter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -19,16 +20,18 @@ import org.jspecify.annotations.Nullable;
 final class Timelines implements Awaited {
   final Resources resources;
   final Waiter.Pace pace;
-  final boolean startsByItself;
+  final boolean isNvidia;
+  final boolean isCpu;
   final Timeline main;
 
-  private final boolean isCpu;
   private final ReentrantLock order = new ReentrantLock();
   private volatile List<Timeline> all = List.of();
 
   /** For transfers while kernels run. It never waits for one. */
   private @Nullable Timeline lane;
 
+  private @Nullable Timeline current;
+  private final AtomicInteger loads = new AtomicInteger();
   private int userQueues;
   private volatile @Nullable String failure;
 
@@ -38,7 +41,7 @@ final class Timelines implements Awaited {
     DeviceInfo device = resources.driver.info();
     isCpu = device.kind() == DeviceInfo.Kind.CPU;
     pace = device.discrete() ? Waiter.Pace.GPU : Waiter.Pace.CPU;
-    startsByItself = device.isNvidia();
+    isNvidia = device.isNvidia();
     main = open(adopted);
   }
 
@@ -109,13 +112,55 @@ final class Timelines implements Awaited {
     }
   }
 
+  /** Starts what the last queue in use holds, before another takes a command. Needs the lock. */
+  void turnTo(Timeline line) {
+    Timeline previous = current;
+    if (previous != line) {
+      if (previous != null) {
+        previous.submit(previous.issued());
+      }
+      current = line;
+    }
+  }
+
+  /**
+   * Readies the context for a build. NVIDIA's driver loads a program only when the context is idle,
+   * and blocks other calls on it until then, so the kernels that run now are waited for out here.
+   */
+  void beginLoad() {
+    if (isNvidia) {
+      await(Deadline.NONE);
+      loads.incrementAndGet();
+    }
+  }
+
+  void endLoad() {
+    if (isNvidia) {
+      loads.decrementAndGet();
+    }
+  }
+
+  /** Returns whether a kernel that was launched during a build could make the driver block. */
+  boolean mayStall() {
+    return loads.get() > 0 && !order.isHeldByCurrentThread();
+  }
+
+  boolean hasGivenUp() {
+    for (Timeline line : all) {
+      if (line.hasGivenUp()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   boolean isLane(Timeline line) {
     return line == lane;
   }
 
-  /** Between queues, an event for each command spares waits for unrelated later ones. */
-  boolean wantsEvents() {
-    return isCpu || userQueues > 1;
+  /** Returns whether launches may have to wait for each other. Needs the lock. */
+  boolean areSeveral() {
+    return userQueues > 1;
   }
 
   boolean areIdle() {

@@ -117,7 +117,7 @@ final class Transfers {
   /** Enqueues one transfer between a stage and a buffer. Needs the lock. */
   void enqueue(Timeline line, Stage stage, Block block, long start, int bytes, boolean writes) {
     block.order(line, start, start + bytes, writes);
-    boolean event = line.begin(null) || bytes > SMALL_BYTES;
+    boolean event = line.begin(null) || !writes || bytes > SMALL_BYTES;
     long position =
         line.end(
             null,

@@ -44,6 +44,11 @@ public final class Watcher {
     }
   }
 
+  /** Runs a task that needs no condition. */
+  public static void soon(Runnable task) {
+    RUNNERS.execute(() -> run(task));
+  }
+
   /** Makes a pool of daemon threads that start on demand and end when idle. */
   public static ExecutorService pool(int threads, String name) {
     ThreadPoolExecutor pool =
@@ -84,12 +89,12 @@ public final class Watcher {
       due = true;
     }
     if (due) {
-      RUNNERS.execute(() -> run(chore));
+      soon(chore);
     }
     return due;
   }
 
-  private static void run(Chore chore) {
+  private static void run(Runnable chore) {
     try {
       chore.run();
     } catch (RuntimeException | AssertionError e) {
