@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The disk cache under a real driver. The package {@code internal.cache} tests its parts. */
@@ -193,10 +194,14 @@ class DiskCacheTest {
     assertThat(output.err()).contains("Could not write to the disk cache in " + cache());
   }
 
-  @Test
-  @Tag("drivers")
-  void adoptedContextMayHaveSeveralDevices() throws Exception {
-    ChildJvm child = child("second-device").environment("POCL_DEVICES", "pthread pthread");
+  @ParameterizedTest
+  @EnumSource(names = {"INSTALLED", "POCL_7"})
+  @Tag(Matrix.TAG)
+  void adoptedContextMayHaveSeveralDevices(Matrix.Cpu driver) throws Exception {
+    Matrix.require(
+        driver != Matrix.Cpu.INSTALLED || TestDevices.driver().info().isPocl(), "PoCL as the device");
+    ChildJvm child =
+        driver.select(child("second-device")).environment("POCL_DEVICES", "pthread pthread");
     assertThat(child.run().out()).containsExactly(BUILT, HIT).inOrder();
   }
 
