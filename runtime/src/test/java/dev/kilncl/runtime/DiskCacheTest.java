@@ -199,7 +199,8 @@ class DiskCacheTest {
   @Tag(Matrix.TAG)
   void adoptedContextMayHaveSeveralDevices(Matrix.Cpu driver) throws Exception {
     Matrix.require(
-        driver != Matrix.Cpu.INSTALLED || TestDevices.driver().info().isPocl(), "PoCL as the device");
+        driver != Matrix.Cpu.INSTALLED || TestDevices.driver().info().isPocl(),
+        "PoCL as the device");
     ChildJvm child =
         driver.select(child("second-device")).environment("POCL_DEVICES", "pthread pthread");
     assertThat(child.run().out()).containsExactly(BUILT, HIT).inOrder();

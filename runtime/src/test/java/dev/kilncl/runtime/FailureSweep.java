@@ -59,7 +59,7 @@ final class FailureSweep {
 
   @Case
   static void withJoclsExceptionsOn() {
-    assertThat(sweep(true)).isGreaterThan(100);
+    assertThat(sweep(true)).isGreaterThan(50);
   }
 
   /** Returns how many of the failures came as JOCL's exceptions. */

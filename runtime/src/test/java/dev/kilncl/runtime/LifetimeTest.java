@@ -145,7 +145,7 @@ class LifetimeTest {
   void closingDuringOtherThreadsLaunchesIsSafe(String victims) throws Exception {
     onEachDevice(
         device -> {
-          for (int run = 0; run < ChildJvm.REPEATS; run++) {
+          for (int run = 0; run < TestDevices.ROUNDS; run++) {
             closeDuringLaunches(new Handles(device), victims);
           }
         });

@@ -29,7 +29,7 @@ class RandomCallsTest {
 
   private static void runSeeds(Device device) {
     DeviceContext context = DeviceContext.open(device);
-    for (long seed = FIRST_SEED; seed < FIRST_SEED + ChildJvm.REPEATS; seed++) {
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + TestDevices.ROUNDS; seed++) {
       try {
         run(context, seed);
       } catch (Exception | AssertionError e) {

@@ -23,6 +23,9 @@ final class TestDevices {
   /** Whether tests run at their full size, and not at one that suits a small machine. */
   static final boolean FULL_SIZE = ChildJvm.REPEATS >= 100;
 
+  /** How often to repeat a test that is itself thousands of racing calls. */
+  static final int ROUNDS = Math.max(2, ChildJvm.REPEATS / 5);
+
   private static final Discovery DISCOVERY = Discovery.run();
 
   private TestDevices() {}

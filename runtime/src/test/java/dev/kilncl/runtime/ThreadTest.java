@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -23,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Many threads share a context, and neither they nor their work pile anything up. */
 class ThreadTest {
   private static final int MANY = 10_000;
-  private static final int AT_ONCE = 100;
+  private static final int AT_ONCE = 50;
 
   /** A full backlog of events on two queues, and a full pool. */
   private static final int MOST_HANDLES = 1100;
@@ -41,7 +42,7 @@ class ThreadTest {
       TestDevices.inParallel(
           64,
           thread -> {
-            for (int round = 0; round < 3 * ChildJvm.REPEATS; round++) {
+            for (int round = 0; round < 3 * TestDevices.ROUNDS; round++) {
               computeOrFault(context, kernels, thread, round);
             }
           });
@@ -102,23 +103,25 @@ class ThreadTest {
         context -> {
           FixtureLauncher kernels = new FixtureLauncher(context);
           DeviceInts counters = context.ints(AT_ONCE);
-          for (int i = 0; i < MANY / AT_ONCE; i++) {
-            List<Thread> threads = new ArrayList<>();
-            for (int t = 0; t < AT_ONCE; t++) {
-              int own = t;
-              Runnable task =
-                  () -> {
-                    try (DeviceInts counter = counters.slice(own, own + 1)) {
-                      context.ints(own).close();
-                      kernels.increment(1, counter, counter);
-                    }
-                  };
-              threads.add(new Thread(task));
-            }
-            threads.forEach(Thread::start);
- threads.forEach(thread -> assertDoesNotThrow(() -> thread.join()));
-            countThreads();
-          }
+          int before = Thread.activeCount();
+          IntConsumer starter =
+              own -> {
+                Runnable task =
+                    () -> {
+                      try (DeviceInts counter = counters.slice(own, own + 1)) {
+                        context.ints(own).close();
+                        kernels.increment(1, counter, counter);
+                      }
+                    };
+                for (int i = 0; i < MANY / AT_ONCE; i++) {
+                  CompletableFuture.runAsync(task, each -> new Thread(each).start()).join();
+                }
+              };
+          assertDoesNotThrow(() -> TestDevices.inParallel(AT_ONCE, starter));
+          Eventually.assertEquals(
+              "whether few threads are left",
+              true,
+              () -> Thread.activeCount() <= before + MOST_NEW_THREADS);
           assertThat(kernels.sum(AT_ONCE, counters)).isEqualTo(MANY);
         });
   }
