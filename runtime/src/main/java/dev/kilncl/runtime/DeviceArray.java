@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * {@link IllegalStateException}.
  *
  * <p>Every use comes after the earlier ones, on any queue, that share elements with it and of which
- * either writes. Transfers wait for those and for nothing else; {@code fill} and {@code copyFrom}
- * are enqueued like a launch. If an earlier launch faulted, and wrote this array or something that
- * it was computed from, the first read throws the fault.
+ * either writes. Transfers wait for those, and overlap other work; {@code fill} and {@code
+ * copyFrom} are enqueued like a launch on the context. If an earlier launch faulted, and wrote this
+ * array or something that it was computed from, the first read throws the fault.
  *
  * <p>A range that is not within its array is an {@link IndexOutOfBoundsException}. An NIO buffer
  * must have at least {@link #length} elements remaining, and its position advances by that many.

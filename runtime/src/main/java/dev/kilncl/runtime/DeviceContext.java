@@ -14,6 +14,7 @@ import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -228,6 +229,12 @@ public final class DeviceContext implements AutoCloseable {
     } finally {
       Reference.reachabilityFence(this);
     }
+  }
+
+  /** Like {@link DeviceQueue#finishAsync}, for the work so far on every queue. */
+  @SuppressWarnings({"exports", "NullAway"}) // A future of Void can hold nothing but null.
+  public CompletableFuture<Void> finishAsync() {
+    return Finishing.finishAsync(requireOpen().backend, this);
   }
 
   /** Returns the context's counters as they are now. */

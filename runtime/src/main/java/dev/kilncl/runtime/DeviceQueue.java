@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
  * <pre>{@code
  * try (DeviceQueue queue = context.newQueue()) {
  *   BlasLauncher.on(queue).saxpy(x.length(), 2f, x, y);
- *   queue.finishAsync().thenRun(() -> System.out.println("done"));
+ *   queue.finishAsync().whenComplete((unused, fault) -> report(fault));
  * }
  * }</pre>
  */
@@ -65,7 +65,8 @@ public final class DeviceQueue implements AutoCloseable {
 
   /**
    * Returns a future that completes, on a thread of Kiln's, as {@link #finish()} would return or
-   * throw. A fault that it carries counts as seen. Cancelling it does not stop the work.
+   * throw. A fault that it carries still marks its arrays, until {@code get} or {@code join} has
+   * ended on it or on a stage made from it. Cancelling it does not stop the work.
    */
   @SuppressWarnings({"exports", "NullAway"}) // A future of Void can hold nothing but null.
   public CompletableFuture<Void> finishAsync() {

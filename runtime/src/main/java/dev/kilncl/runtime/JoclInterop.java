@@ -10,6 +10,7 @@ import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.opencl.OpenClBackend;
 import dev.kilncl.runtime.internal.opencl.Sharing;
+import dev.kilncl.runtime.internal.waiting.Watcher;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,8 @@ import org.jspecify.annotations.Nullable;
 public final class JoclInterop {
   /**
    * Kiln's own objects, valid until {@link #close}. The borrower must not release them, unless it
-   * has retained them. Later uses of the arrays come after what it enqueues on {@link #queue}.
+   * has retained them. Uses of the arrays after the loan has been closed come after what it
+   * enqueued on {@link #queue}.
    */
   public static final class Loan implements AutoCloseable {
     private final List<DeviceArray> arrays;
@@ -46,7 +48,17 @@ public final class JoclInterop {
     private Loan(List<DeviceArray> arrays, List<Span> spans, Sharing.Loan loan) {
       this.arrays = arrays;
       this.loan = loan;
-      ownership = new Ownership(this, dropped -> end(loan, spans));
+      Runnable end = () -> end(loan, spans);
+      ownership =
+          new Ownership(
+              this,
+              dropped -> {
+                if (dropped) {
+                  Watcher.soon(end);
+                } else {
+                  end.run();
+                }
+              });
     }
 
     /** Returns the context. */

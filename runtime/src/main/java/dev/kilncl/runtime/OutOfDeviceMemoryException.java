@@ -1,7 +1,8 @@
 package dev.kilncl.runtime;
 
 /**
- * A device has no room for an array, even after Kiln reclaimed all it could. The context is intact.
+ * A device has no room for an array, even after Kiln reclaimed all it could, or the array is larger
+ * than {@link Device#maxArrayBytes}. The context is intact.
  */
 public final class OutOfDeviceMemoryException extends KilnException {
   private static final long serialVersionUID = 1;
@@ -9,17 +10,9 @@ public final class OutOfDeviceMemoryException extends KilnException {
   private final long requestedBytes;
   private final long liveBytes;
 
-  /** Creates an exception whose message ends with the given advice. */
-  public OutOfDeviceMemoryException(
-      String device, long requestedBytes, long liveBytes, String advice) {
-    super(
-        device
-            + " is out of memory for "
-            + requestedBytes
-            + " bytes, with "
-            + liveBytes
-            + " in use. "
-            + advice);
+  /** Creates an exception with a message and the two sizes. */
+  public OutOfDeviceMemoryException(String message, long requestedBytes, long liveBytes) {
+    super(message);
     this.requestedBytes = requestedBytes;
     this.liveBytes = liveBytes;
   }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The first look for devices: from awkward places, and when the loader hangs. */
+/** The first look for devices: from awkward places, and when the loader or the compiler hangs. */
 class DiscoveryTest {
   private static final String LONG_WAIT = "s for the OpenCL drivers to load";
 
@@ -49,6 +49,18 @@ class DiscoveryTest {
       child.awaitLog(LONG_WAIT);
       child.send("");
       assertThat(child.awaitEnd(0).out()).isEmpty();
+    }
+  }
+
+  @Test
+  void aLongBuildLogsWhatIsBuilt() throws Exception {
+    try (ChildProcess child =
+        new ChildJvm(folder, SetupScenarios.class, "slow-build")
+            .options("-Dkiln.longWaitSeconds=1")
+            .start()) {
+      child.awaitLog("s for the build of Fixture.series for ");
+      child.send("");
+      assertThat(child.awaitEnd(0).out()).containsExactly("6");
     }
   }
 

@@ -6,6 +6,7 @@ import dev.kilncl.runtime.ChildCases.Case;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Arrays are dropped where the heap is so large that the collector has no reason to run. */
 final class DroppingCases {
@@ -25,6 +26,20 @@ final class DroppingCases {
   @Case
   static void inThreeContexts() {
     drop(3);
+  }
+
+  @Case
+  static void afterTheDeviceWasNearlyFull() {
+    int memory = 64 << 20;
+    int length = memory / 64 / Integer.BYTES;
+    WatchedDriver driver = WatchedDriver.thrifty(TestDevices.treatments(memory).get(0));
+    try (DeviceContext context = DeviceContext.open(driver.device())) {
+      Stream.generate(() -> context.ints(length)).limit(52).toList().forEach(DeviceArray::close);
+      for (int i = 0; i < 200; i++) {
+        context.ints(length);
+        assertThat(context.stats().deviceBytes()).isLessThan(memory / 2);
+      }
+    }
   }
 
   /** A CPU's memory is the machine's, so only a GPU is filled to its real brim. */

@@ -7,10 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -128,60 +124,6 @@ class QueueTest {
       assertThrows(ArithmeticException.class, copied::download);
       context.finish();
     }
-  }
-
-  @ParameterizedTest
-  @MethodSource(TestDevices.EACH)
-  void aFutureCompletesWithTheWorkOrItsFault(Device device) throws Exception {
-    try (DeviceContext context = DeviceContext.open(device);
-        DeviceQueue queue = context.newQueue()) {
-      FixtureLauncher kernels = new FixtureLauncher(queue);
-      DeviceInts zero = context.ints(1);
-      kernels.divide(1, new int[] {1}, new int[1]);
-      try (Holding holding = new Holding(context, queue)) {
-        CompletableFuture<Void> clean = queue.finishAsync();
-        kernels.divide(1, zero, context.ints(1));
-        CompletableFuture<Void> faulted = queue.finishAsync();
-        assertThrows(TimeoutException.class, () -> clean.get(20, TimeUnit.MILLISECONDS));
-
-        holding.release();
-        assertThat(clean.thenApply(unused -> holding.held.get(0)).get()).isEqualTo(Holding.RESULT);
-        assertThat(assertThrows(ExecutionException.class, faulted::get))
-            .hasCauseThat()
-            .isInstanceOf(ArithmeticException.class);
-      }
-    }
-  }
-
-  @ParameterizedTest
-  @MethodSource(TestDevices.EACH)
-  void aCancelledFutureLeavesItsFault(Device device) {
-    try (DeviceContext context = DeviceContext.open(device);
-        DeviceQueue queue = context.newQueue()) {
-      FixtureLauncher kernels = new FixtureLauncher(queue);
-      kernels.divide(1, new int[] {1}, new int[1]);
-      try (Holding holding = new Holding(context, queue)) {
-        kernels.divide(1, context.ints(1), context.ints(1));
-        assertThat(queue.finishAsync().cancel(true)).isTrue();
-        holding.release();
-      }
-      assertThrows(ArithmeticException.class, queue::finish);
-    }
-  }
-
-  @ParameterizedTest
-  @MethodSource(TestDevices.EACH)
-  void aCallbackMayCloseTheContext(Device device) throws Exception {
-    DeviceContext context = DeviceContext.open(device);
-    DeviceQueue queue = context.newQueue();
-    DeviceInts array = context.ints(1);
-    new FixtureLauncher(queue).increment(1, array, array);
-    queue.finishAsync().thenRun(context::close).get();
-
-    assertThat(context.stats().liveHandles()).isEqualTo(0);
-    assertThat(message(IllegalStateException.class, queue::finish))
-        .isEqualTo("The queue's context is closed");
-    queue.close();
   }
 
   @ParameterizedTest

@@ -1,6 +1,9 @@
 package dev.kilncl.runtime;
 
+import dev.kilncl.runtime.internal.driver.Driver;
 import java.io.File;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
@@ -31,6 +34,7 @@ final class SetupScenarios {
       case "initializer" -> System.out.println(Initializer.DEVICE.isOpenCl());
       case "hook" -> Children.atExit(() -> System.out.println(Children.openCl().isOpenCl()));
       case "interrupt" -> interrupt();
+      case "slow-build" -> buildSlowly();
       case "abandon" -> {
         findOnADaemon();
         Children.awaitParent();
@@ -47,6 +51,23 @@ final class SetupScenarios {
     List<Device> devices = Device.all();
     Thread.currentThread().interrupt();
     System.out.println("found: " + !devices.isEmpty() + ", same: " + (Device.all() == devices));
+  }
+
+  /** The build goes on when the parent says so. */
+  private static void buildSlowly() {
+    Driver real = TestDevices.driver();
+    InvocationHandler slow =
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("build")) {
+            Children.awaitParent();
+          }
+          return method.invoke(real, arguments);
+        };
+    Object driver =
+        Proxy.newProxyInstance(Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, slow);
+    try (DeviceContext context = DeviceContext.open(new Device((Driver) driver))) {
+      System.out.println(new FixtureLauncher(context).series(4));
+    }
   }
 
   private static Thread findOnADaemon() {

@@ -4,8 +4,14 @@ import static com.google.common.truth.Truth.assertThat;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +46,59 @@ class StuckKernelTest {
   @Test
   void itDoesNotBlockExit() throws Exception {
     assertThat(new ChildJvm(folder, Abandoner.class).run(3).out()).containsExactly("enqueued");
+  }
+
+  @Test
+  @Tag(Matrix.TAG)
+  void itDoesNotBlockVirtualThreads() throws Exception {
+    ChildJvm child =
+        new ChildJvm(folder, Virtual.class)
+            .javaHome(Matrix.jdk(25))
+            .options(
+                "-Djdk.virtualThreadScheduler.parallelism=1",
+                "-Djdk.virtualThreadScheduler.maxPoolSize=1");
+    assertThat(child.run().out()).containsExactly("one carrier served 100 beside 20 that wait");
+  }
+
+  @Test
+  void anIdleContextClosesThoughAnotherHoldsEveryCore() throws Exception {
+    ChildJvm child = new ChildJvm(folder, Crowded.class).environment("POCL_MAX_PTHREAD_COUNT", "1");
+    assertThat(child.run().out()).containsExactly("closed after 3");
+  }
+
+  static final class Virtual {
+    public static void main(String[] arguments) throws Exception {
+      ExecutorService threads =
+          (ExecutorService)
+              Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+      DeviceContext context = DeviceContext.open(TestDevices.openCl());
+      DeviceInts stuck = context.ints(1);
+      Holding.forever(context, stuck);
+      List<Future<?>> waiting = new ArrayList<>();
+      for (int i = 0; i < 10; i++) {
+        waiting.add(threads.submit(() -> context.finish()));
+        waiting.add(threads.submit(() -> stuck.get(0)));
+      }
+      int served = 0;
+      for (int i = 0; i < 100; i++) {
+        Thread.sleep(2);
+        served += threads.submit(() -> 1).get();
+      }
+      waiting.removeIf(Future::isDone);
+      System.out.println(
+          "one carrier served " + served + " beside " + waiting.size() + " that wait");
+    }
+  }
+
+  static final class Crowded {
+    public static void main(String[] arguments) {
+      DeviceContext idle = DeviceContext.open(TestDevices.openCl());
+      int value = idle.upload(new int[] {3}).get(0);
+      DeviceContext busy = DeviceContext.open(TestDevices.openCl());
+      Holding.forever(busy, busy.ints(1));
+      idle.close();
+      System.out.println("closed after " + value);
+    }
   }
 
   static final class Abandoner {

@@ -112,6 +112,23 @@ class WaitingTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aContextThatTimedOutHasGivenUpOnEveryQueue(Device device) {
+    try (DeviceContext context = DeviceContext.open(device);
+        DeviceInts out = context.ints(1)) {
+      DeviceQueue queue = context.newQueue();
+      FixtureLauncher kernels = new FixtureLauncher(queue);
+      kernels.increment(1, out, out);
+      try (Holding holding = new Holding(context, null)) {
+        kernels.increment(1, holding.held, out);
+        assertThrows(KilnTimeoutException.class, () -> context.finish(BRIEF));
+        queue.close();
+      }
+      assertThat(out.get(0)).isEqualTo(Holding.RESULT + 1);
+    }
+  }
+
   @Test
   void aBuildCanBeInterruptedAndIsStillDoneOnce() {
     try (DeviceContext context = DeviceContext.open(TestDevices.openCl())) {

@@ -37,6 +37,10 @@ public final class Fault {
     }
   }
 
+  Throwable exception() {
+    return exception;
+  }
+
   /** Throws the exception on the calling thread. */
   public void raise() {
     if (needsCaller) {

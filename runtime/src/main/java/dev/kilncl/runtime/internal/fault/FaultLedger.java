@@ -5,15 +5,35 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The faults of one context that nobody has seen yet, each with the memory that it marks.
  *
  * <p>A launch is recorded after those that it depends on. Throwing a fault removes it, and with it
- * all of its marks.
+ * all of its marks. A future only reports a fault: nobody may ever look at the future, so the marks
+ * stay until somebody has.
  */
 public final class FaultLedger {
+  /** The faults that a future carries. */
+  public final class Report {
+    private final Unseen entry;
+
+    private Report(Unseen entry) {
+      this.entry = entry;
+    }
+
+    public Throwable exception() {
+      return entry.fault.exception();
+    }
+
+    /** Removes the marks, since the application has seen the faults. */
+    public void acknowledge() {
+      take(entry::equals);
+    }
+  }
+
   /** Past this many unseen faults of one thread on one queue, further ones join its latest. */
   private static final int MAX_PER_THREAD = 64;
 
@@ -53,6 +73,11 @@ public final class FaultLedger {
     for (Iterator<Unseen> iterator = unseen.iterator(); iterator.hasNext(); ) {
       Unseen each = iterator.next();
       each.forgetReleased();
+      if (each.marks.isEmpty() && each.isReported) {
+        iterator.remove();
+        empty = unseen.isEmpty();
+        continue;
+      }
       // Only closing the context can throw these now, so one entry serves for them all.
       if (each.marks.isEmpty() && !each.thread.isAlive() && unseen.size() > MAX_PER_THREAD) {
         if (orphan == null) {
@@ -80,15 +105,45 @@ public final class FaultLedger {
       raise(
           take(
               each ->
-                  each.thread.equals(thread)
+                  each.isDueTo(thread)
                       && (queue == null || (each.queue == queue && each.position <= position))));
     }
   }
 
   public void throwAny() {
     if (!empty) {
-      raise(take(each -> true));
+      raise(take(each -> !each.isReported));
     }
+  }
+
+  /** Reports the faults of a thread's launches, up to a position in each queue, if it has any. */
+  public synchronized @Nullable Report report(Thread thread, ToLongFunction<Object> positions) {
+    Unseen first = null;
+    int reported = 0;
+    for (Unseen each : List.copyOf(unseen)) {
+      if (each.isReported) {
+        reported++;
+      } else if (each.isDueTo(thread) && each.position <= positions.applyAsLong(each.queue)) {
+        if (first == null) {
+          first = each;
+        } else {
+          first.fault.suppress(each.fault);
+          merge(each, first);
+        }
+      }
+    }
+    if (first == null) {
+      return null;
+    } else if (reported >= MAX_PER_THREAD) {
+      merge(unseen.stream().filter(each -> each.isReported).findFirst().orElseThrow(), first);
+    }
+    first.isReported = true;
+    return new Report(first);
+  }
+
+  private void merge(Unseen from, Unseen into) {
+    into.mark(from.marks);
+    unseen.remove(from);
   }
 
   /** Finds the fault of the same thread from which a new one probably follows. */
@@ -96,7 +151,7 @@ public final class FaultLedger {
     Unseen latest = null;
     int count = 0;
     for (Unseen each : unseen) {
-      if (each.thread.equals(launch.thread()) && each.queue == launch.queue()) {
+      if (each.isDueTo(launch.thread()) && each.queue == launch.queue()) {
         if (each.marksAny(launch.reads())) {
           return each;
         }
@@ -136,6 +191,7 @@ public final class FaultLedger {
     final Thread thread;
     final Object queue;
     final long position;
+    boolean isReported;
     private final List<Span> marks = new ArrayList<>();
 
     Unseen(Fault fault, Footprint launch) {
@@ -143,6 +199,10 @@ public final class FaultLedger {
       thread = launch.thread();
       queue = launch.queue();
       position = launch.position();
+    }
+
+    boolean isDueTo(Thread caller) {
+      return !isReported && thread.equals(caller);
     }
 
     boolean marksAny(List<Span> spans) {

@@ -1,7 +1,6 @@
 package dev.kilncl.runtime.internal.jvm;
 
 import dev.kilncl.runtime.KilnException;
-import dev.kilncl.runtime.OutOfDeviceMemoryException;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
@@ -126,11 +125,11 @@ public final class JvmBackend extends Backend {
         return type.newArray(length);
       } catch (OutOfMemoryError second) {
         KilnException failure =
-            new OutOfDeviceMemoryException(
-                "The JVM device",
-                (long) length * type.bytes(),
-                arena().liveBytes(),
-                "Close the arrays that are no longer needed, or raise -Xmx.");
+            arena()
+                .exhausted(
+                    "The JVM device",
+                    (long) length * type.bytes(),
+                    "Close the arrays that are no longer needed, or raise -Xmx.");
         failure.initCause(second);
         throw failure;
       }

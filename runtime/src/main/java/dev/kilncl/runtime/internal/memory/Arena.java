@@ -1,5 +1,6 @@
 package dev.kilncl.runtime.internal.memory;
 
+import dev.kilncl.runtime.OutOfDeviceMemoryException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -44,5 +45,14 @@ public final class Arena {
 
   public long bytesDownloaded() {
     return downloaded.get();
+  }
+
+  /** Says that a device has no room for so many bytes beside these storages. */
+  public OutOfDeviceMemoryException exhausted(String device, long bytes, String advice) {
+    long inUse = liveBytes();
+    return new OutOfDeviceMemoryException(
+        device + " is out of memory for " + bytes + " bytes, with " + inUse + " in use. " + advice,
+        bytes,
+        inUse);
   }
 }

@@ -8,13 +8,16 @@ import java.util.concurrent.locks.ReentrantLock;
  *
  * <p>The collector sees only an array's small Java handle, so dropped arrays could fill the device
  * while the heap stays idle. Hence a collection is forced whenever the live arrays have grown by a
- * quarter of what the last one left free.
+ * quarter of what was free: after the last one, or when they were fewest since.
  */
 public final class Pressure {
   private final long size;
   private final AtomicLong live = new AtomicLong();
   private final ReentrantLock collecting = new ReentrantLock();
   private volatile long collectAbove;
+
+  /** The least that has been live since the last collection. */
+  private final AtomicLong least = new AtomicLong();
 
   public Pressure(long size) {
     this.size = size;
@@ -26,7 +29,7 @@ public final class Pressure {
   }
 
   public void addLive(long bytes) {
-    live.addAndGet(bytes);
+    least.accumulateAndGet(live.addAndGet(bytes), Math::min);
   }
 
   /** Looks for dropped arrays if so many more bytes make it time to. */
@@ -36,8 +39,8 @@ public final class Pressure {
       try {
         if (isDue(bytes)) {
           Ownership.collect();
-          long needed = live.get() + bytes;
-          collectAbove = needed + Math.max((size - needed) / 4, size / 16);
+          least.set(live.get());
+          collectAbove = grown(live.get() + bytes);
         }
       } finally {
         collecting.unlock();
@@ -47,6 +50,12 @@ public final class Pressure {
 
   private boolean isDue(long bytes) {
     long now = live.get();
-    return now > 0 && now + bytes > collectAbove;
+    // The second test leaves the request out, or each large temporary array would cost a
+    // collection.
+    return now > 0 && (now + bytes > collectAbove || now > grown(least.get()));
+  }
+
+  private long grown(long bytes) {
+    return bytes + Math.max((size - bytes) / 4, size / 16);
   }
 }

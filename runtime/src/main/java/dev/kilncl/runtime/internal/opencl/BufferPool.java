@@ -1,7 +1,6 @@
 package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.KilnException;
-import dev.kilncl.runtime.OutOfDeviceMemoryException;
 import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.driver.AllocationFailure;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
@@ -296,7 +295,7 @@ final class BufferPool {
   }
 
   private KilnException exhausted(long bytes, String advice) {
-    return new OutOfDeviceMemoryException(device.name(), bytes, arena.liveBytes(), advice);
+    return arena.exhausted(device.name(), bytes, advice);
   }
 
   /** Releases the surplus once the device allows it. */

@@ -1,6 +1,8 @@
 package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.KilnTimeoutException;
+import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Closing;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
@@ -15,7 +17,10 @@ import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Errand;
+import dev.kilncl.runtime.internal.waiting.Waiter;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** A context on an OpenCL device. */
@@ -26,6 +31,9 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
    * @param part the device, if it has a reference count
    */
   public record Adopted(Handle context, @Nullable Handle part, @Nullable Handle queue) {}
+
+  /** Freeing takes commands, which never start while other contexts' kernels hold every core. */
+  private static final Duration FREEING_TIME = Duration.ofSeconds(10);
 
   final DeviceInfo device;
   final Resources resources;
@@ -196,17 +204,28 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
   protected void dispose() {
     pool.close();
     arena().freeAll();
-    new Errand<Boolean>("the driver of " + device.name() + " to free a context") {
-      @Override
-      protected Boolean run() {
-        try {
-          programs.storeDeferred();
-        } finally {
-          releaseAll();
-        }
-        return true;
-      }
-    }.call();
+    CountDownLatch stored = new CountDownLatch(1);
+    Errand<Boolean> freeing =
+        new Errand<Boolean>("the driver of " + device.name() + " to free a context") {
+          @Override
+          protected Boolean run() {
+            try {
+              programs.storeDeferred();
+            } finally {
+              stored.countDown();
+              releaseAll();
+            }
+            return true;
+          }
+        }.start();
+    Waiter.await(stored, freeing, Deadline.NONE);
+    try {
+      freeing.await(Deadline.after(FREEING_TIME));
+    } catch (KilnTimeoutException e) {
+      Log.warn(
+          e.getMessage()
+              + ". Another context may occupy the device. It goes on in the background.");
+    }
   }
 
   /** The queues should be idle. If a failure has hidden that, the driver's own wait makes sure. */

@@ -4,7 +4,6 @@ import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.KilnInterruptedException;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.cache.DiskCache;
-import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Handle;
@@ -74,7 +73,7 @@ final class ProgramCache {
               + device.name()
               + " lacks. Use float and FloatMath in the kernel, or choose another device.");
     }
-    String options = options(kernel.program(), kernel.assertions(), device);
+    String options = BuildOptions.of(kernel.program(), kernel.assertions(), device);
     try {
       return program(kernel.source(), options).entries(kernel);
     } catch (KilnInterruptedException e) {
@@ -91,32 +90,6 @@ final class ProgramCache {
               + e.getMessage(),
           e);
     }
-  }
-
-  static String options(ProgramSpec program, List<Boolean> assertions, DeviceInfo device) {
-    StringBuilder options =
-        new StringBuilder("-cl-std=CL1.2 -w -DKILN_PROGRAM=").append(program.number());
-    if (device.kind() == DeviceInfo.Kind.CPU) {
-      options.append(" -DKILN_CPU");
-      // The generated source works round two faults of this driver's compiler.
-      if (device.platform().startsWith("Intel")) {
-        options.append(" -DKILN_INTEL_CPU");
-      }
-    }
-    if (device.isNvidia()) {
-      options.append(" -DKILN_NVIDIA");
-    } else if (device.isPocl()) {
-      options.append(" -DKILN_POCL");
-    }
-    for (int i = 0; i < assertions.size(); i++) {
-      options.append(" -DKILN_ASSERTS_").append(i).append(assertions.get(i) ? "=1" : "=0");
-    }
-    if (program.fastMath()) {
-      options.append(" -cl-unsafe-math-optimizations");
-    } else if (device.exactDivideSqrt()) {
-      options.append(" -cl-fp32-correctly-rounded-divide-sqrt -DKILN_EXACT_DIVIDE_SQRT");
-    }
-    return options.toString();
   }
 
   private synchronized Program program(String source, String options) {
