@@ -16,7 +16,8 @@ final class Tuner {
   private static final int[] GPU_SIZES = {64, 128, 256, 512, 1024};
   private static final int[][] GPU_SHAPES = {
     {8, 4}, {8, 8}, {8, 16}, {8, 32}, {16, 4}, {16, 8}, {16, 16}, {16, 32}, {16, 64}, {32, 2},
-    {32, 4}, {32, 8}, {32, 16}, {32, 32}, {64, 1}, {64, 4}, {64, 16}, {128, 1}, {128, 8}, {256, 1}
+    {32, 4}, {32, 8}, {32, 16}, {32, 32}, {64, 1}, {64, 4}, {64, 16}, {128, 1}, {128, 8}, {256, 1},
+    {256, 4}, {512, 2}
   };
 
   // Fewer, because a CPU driver compiles a kernel anew for each shape.

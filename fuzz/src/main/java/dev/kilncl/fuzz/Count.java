@@ -4,6 +4,7 @@ package dev.kilncl.fuzz;
 enum Count {
   KERNELS("kernels"),
   NEVER_CLEAN("  that faulted in every launch"),
+  UNVERIFIABLE("  left out, since the JVM rejects javac's own bytecode"),
   LAUNCHES("launches"),
   FAULTED("  that faulted"),
   FAST("  whose test before the launch chose a fast version"),

@@ -72,6 +72,14 @@ final class Worker {
         DeviceContext context = DeviceContext.open(device)) {
       loader.setDefaultAssertionStatus(batch.enablesAssertions());
       Class<?> holder = loader.loadClass(RandomKernel.CLASS);
+      if (!verifies(holder)) {
+        if (batch.count() == 1) {
+          Counts counts = new Counts();
+          counts.add(Count.UNVERIFIABLE);
+          answer(Answer.PASSED, counts.encode());
+        }
+        return "";
+      }
       Object launcher =
           Reflection.call(loader.loadClass(RandomKernel.CLASS + "Launcher"), "on", null, context);
       for (RandomKernel kernel : kernels) {
@@ -84,6 +92,15 @@ final class Worker {
       }
     }
     return "";
+  }
+
+  /** javac 17 writes bad jumps for some switch expressions in conditions, with or without Kiln. */
+  private static boolean verifies(Class<?> holder) {
+    try {
+      return holder.getDeclaredMethods().length > 0;
+    } catch (VerifyError e) {
+      return false;
+    }
   }
 
   private static void answer(Answer kind, String text) {

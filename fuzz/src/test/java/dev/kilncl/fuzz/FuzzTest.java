@@ -24,6 +24,7 @@ class FuzzTest {
         .that(counts.get(Count.DIFFERENCES))
         .isEqualTo(0);
     assertThat(counts.get(Count.KERNELS)).isEqualTo(KERNELS);
+    assertThat(counts.get(Count.UNVERIFIABLE)).isEqualTo(0);
     // A generator that drifts into always faulting, or never, would pass and prove nothing.
     long launches = counts.get(Count.LAUNCHES);
     assertThat(counts.get(Count.NEVER_CLEAN)).isLessThan(KERNELS / 5);

@@ -37,6 +37,21 @@ final class LayoutTest {
     assertThat(kernel.axes().get(0)).isEqualTo(fastest);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true  | for (int k = 0; k < n; k++) out[row * n + col] += in[k * n + col];
+          false | for (int k = 0; k < n; k++) out[row * n + col] += in[row * n + k];
+          false | out[row * n + col] = in[col];
+          """)
+  void rowsShareWhatALoopLoadsByColumn(boolean share, String body) {
+    String method =
+        "@Kernel static void k(@Index int row, @Index int col, int n, int[] in, int[] out) { %s }";
+    assertThat(kernel(method.formatted(body)).spec().rowsShareLoads()).isEqualTo(share);
+  }
+
   @Test
   void threeIndices() {
     Described kernel =

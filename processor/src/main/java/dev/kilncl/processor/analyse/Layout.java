@@ -74,6 +74,20 @@ final class Layout {
         / moving.stream().mapToInt(a -> ((Primitive) a.array().element()).bytes()).max().orElse(1);
   }
 
+  /** Whether neighbours along the second axis load the same elements in a loop. */
+  boolean rowsShareLoads() {
+    List<Integer> axes = axes();
+    return indexCount == 2
+        && trace.accesses().stream()
+            .anyMatch(
+                access ->
+                    !access.isStore()
+                        && access.loopDepth() > 0
+                        && access.array().depth() == 1
+                        && !access.index().strides().get(axes.get(0)).is(0)
+                        && access.index().strides().get(axes.get(1)).is(0));
+  }
+
   private static boolean isFixed(Affine index) {
     return index.isExact() && index.isUniform();
   }

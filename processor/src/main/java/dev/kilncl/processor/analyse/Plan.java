@@ -12,12 +12,14 @@ import java.util.Map;
  * How a kernel is to be compiled and launched.
  *
  * @param axes the positions of the indices, fastest first
+ * @param rowsShareLoads whether tall groups would save loads
  * @param coverage for array parameters, when a launch writes every element
  * @param versions a launch takes the first whose test holds, as the last one's always does
  */
 public record Plan(
     LinkedKernel linked,
     List<Integer> axes,
+    boolean rowsShareLoads,
     ArrayUse use,
     Map<Integer, Term> coverage,
     List<Version> versions,

@@ -59,6 +59,7 @@ public final class PlanVersions {
     return new Plan(
         linked,
         layout.axes(),
+        layout.rowsShareLoads(),
         use,
         new Coverage(linked, terms).find(trace),
         List.copyOf(versions),

@@ -144,6 +144,9 @@ public final class Descriptor {
       line("  needs", Words.escape(copy.unit()), Words.escape(copy.function()), copy.fingerprint());
     }
     line("  axes", words(plan.axes().stream()));
+    if (plan.rowsShareLoads()) {
+      line("  shares");
+    }
     plan.coverage().values().forEach(this::define);
     plan.versions().forEach(version -> define(version.test()));
     plan.coverage().forEach((parameter, term) -> line("  covers", parameter, number(term)));

@@ -29,6 +29,7 @@ final class KernelParser {
   private final List<KernelSpec.Need> needs = new ArrayList<>();
   private KernelSpec.@Nullable Reduce reduce;
   private int privateBytes;
+  private boolean rowsShareLoads;
   private int indices;
 
   KernelParser(Line header, TypeTable types) {
@@ -52,6 +53,7 @@ final class KernelParser {
       case "needs" -> needs.add(new KernelSpec.Need(line.text(), line.text(), line.word()));
       case "reduce" -> readReduce(line);
       case "axes" -> readAxes(line);
+      case "shares" -> rowsShareLoads = true;
       case "term" -> readTerm(line);
       case "covers" ->
           covers.add(
@@ -94,6 +96,7 @@ final class KernelParser {
         prints,
         List.copyOf(needs),
         List.copyOf(axes),
+        rowsShareLoads,
         List.copyOf(terms),
         List.copyOf(covers),
         List.copyOf(versions));

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One kernel of a descriptor.
  *
  * @param axes the index parameters in the order of OpenCL's dimensions
+ * @param rowsShareLoads whether tall groups would save loads
  * @param reduce how results are folded, or null if the kernel returns nothing
  * @param privateBytes the size of a work-item's local arrays
  * @param prints whether any version prints
@@ -24,6 +25,7 @@ public record KernelSpec(
     boolean prints,
     List<Need> needs,
     List<Integer> axes,
+    boolean rowsShareLoads,
     List<Term> terms,
     List<Cover> covers,
     List<Version> versions) {

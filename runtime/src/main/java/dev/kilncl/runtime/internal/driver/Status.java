@@ -28,6 +28,10 @@ public final class Status {
   }
 
   private static KilnException failure(String call, int status) {
+    if (status == CL.CL_INVALID_WORK_GROUP_SIZE
+        || (status == CL.CL_OUT_OF_RESOURCES && call.equals("clEnqueueNDRangeKernel"))) {
+      return new GroupRefusal(describe(call, status));
+    }
     return status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL.CL_OUT_OF_HOST_MEMORY
         ? new AllocationFailure(describe(call, status))
         : new KilnException(describe(call, status));

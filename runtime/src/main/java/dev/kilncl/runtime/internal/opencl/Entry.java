@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class Entry {
   final int groupLimit;
 
+  /** Whether the driver has refused a group that is larger than the limit which it reports. */
+  volatile boolean hasRefused;
+
   private final Driver driver;
 
   private final Handle kernel;

@@ -39,6 +39,16 @@ final class Geometry {
   private final long wantedGroups;
 
   Geometry(DeviceInfo device, int groupLimit, long[] extents, int width, boolean reduces) {
+    this(
+        device,
+        GroupShape.choose(device, groupLimit, items(extents, width), reduces),
+        extents,
+        width,
+        reduces);
+  }
+
+  Geometry(DeviceInfo device, long[] local, long[] extents, int width, boolean reduces) {
+    this.local = local;
     this.extents = extents;
     this.width = width;
     this.reduces = reduces;
@@ -46,11 +56,22 @@ final class Geometry {
     first = new long[extents.length];
     count = new long[extents.length];
     pieceCounts = new long[extents.length];
-    global = extents.clone();
-    global[0] = ceilDiv(extents[0], width);
-    local = GroupShape.choose(device, groupLimit, global, reduces);
+    global = new long[extents.length];
     sizePieces();
     shapePiece();
+  }
+
+  private static long[] items(long[] extents, int width) {
+    long[] items = extents.clone();
+    items[0] = ceilDiv(extents[0], width);
+    return items;
+  }
+
+  /** Returns whether this is the only piece of such a launch. Then it never changes. */
+  boolean isAllOf(long[] otherExtents, int otherWidth) {
+    return width == otherWidth
+        && Arrays.equals(extents, otherExtents)
+        && Arrays.equals(extents, pieceCounts);
   }
 
   /** Moves to the next piece, if there is one. */

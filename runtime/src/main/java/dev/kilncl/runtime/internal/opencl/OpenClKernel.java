@@ -8,6 +8,7 @@ import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Terms;
 import dev.kilncl.runtime.internal.descriptor.Version;
+import dev.kilncl.runtime.internal.driver.GroupRefusal;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
 import dev.kilncl.runtime.internal.memory.Span;
@@ -26,8 +27,7 @@ final class OpenClKernel implements Executable {
   private final List<Entry> entries;
   private final String work;
 
-  /** The least of all versions, so that the order of a reduction does not depend on the version. */
-  private final int groupLimit;
+  private final Grids grids;
 
   /** The OpenCL dimension of each index parameter. */
   private final int[] dimensions;
@@ -40,11 +40,7 @@ final class OpenClKernel implements Executable {
     spec = kernel.spec();
     decoder = kernel.faults();
     work = "the kernel " + kernel.name();
-    int limit = GroupShape.limit(backend.device, spec.privateBytes());
-    for (Entry entry : entries) {
-      limit = Math.min(limit, entry.groupLimit);
-    }
-    groupLimit = limit;
+    grids = new Grids(backend.device, spec, entries);
     dimensions = new int[spec.indexCount()];
     for (int d = 0; d < dimensions.length; d++) {
       dimensions[spec.axes().get(d)] = d;
@@ -54,7 +50,7 @@ final class OpenClKernel implements Executable {
   @Override
   public @Nullable Object execute(WorkQueue queue, Call call, @Nullable Reducer reducer) {
     long[] terms = Terms.evaluate(spec.terms(), call);
-    Run run = new Run((Timeline) queue, call, spec.chooseVersion(terms), reducer != null);
+    Run run = new Run((Timeline) queue, call, spec.chooseVersion(terms));
     if (!call.waits()) {
       run.enqueue();
       return null;
@@ -87,18 +83,17 @@ final class OpenClKernel implements Executable {
 
     private final Call call;
     private final Entry entry;
-    private final Geometry piece;
+    private Geometry piece;
     private final Bindings bindings = new Bindings();
     private @Nullable Shares shares;
     private LaunchLog.@Nullable Ticket ticket;
 
-    Run(Timeline line, Call call, int chosen, boolean reduces) {
+    Run(Timeline line, Call call, int chosen) {
       this.line = line;
       this.call = call;
       version = spec.versions().get(chosen);
       entry = entries.get(chosen);
-      piece =
-          new Geometry(backend.device, groupLimit, call.extentsByAxis(), version.width(), reduces);
+      piece = grids.start(entry, call.extentsByAxis(), version.width());
     }
 
     /** Enqueues the launch and throws its faults, and returns the result of a reduction. */
@@ -127,8 +122,7 @@ final class OpenClKernel implements Executable {
           if (line.isFull()) {
             line.awaitRoom(Deadline.NONE);
           }
-          setArguments();
-          bindings.launch(line, entry, piece, work);
+          launchPiece(!isEnqueued);
           position = line.issued();
           isEnqueued = true;
         } while (shares == null && piece.next());
@@ -145,6 +139,20 @@ final class OpenClKernel implements Executable {
         } finally {
           backend.timelines.unlock();
         }
+      }
+    }
+
+    private void launchPiece(boolean isFirst) {
+      setArguments();
+      try {
+        bindings.launch(line, entry, piece, work);
+      } catch (GroupRefusal e) {
+        if (!isFirst || !grids.isTall(piece)) {
+          throw e;
+        }
+        entry.hasRefused = true;
+        piece = grids.start(entry, call.extentsByAxis(), version.width());
+        launchPiece(true);
       }
     }
 
