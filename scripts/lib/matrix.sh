@@ -1,7 +1,22 @@
-# Sourced by scripts/test. Provides the drivers and JDKs of the tests tagged "drivers", each in a
+# Provides the drivers and JDKs of the tests tagged "drivers" and "every-driver", each in a
 # variable KILN_TEST_*. A variable that is already set is used as it is.
 
 matrix_cache=${XDG_CACHE_HOME:-$HOME/.cache}/kiln-tests
+
+install_packages() {
+  local as_root=()
+  command -v apt-get >/dev/null || return
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || return
+    # Without a terminal nobody can type a password.
+    if [[ -t 0 ]]; then as_root=(sudo); else as_root=(sudo -n); fi
+  fi
+  echo "Installing for the device tests, with apt-get: $*"
+  # One unreachable source fails the update, yet the others may have the packages.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "$@"
+}
 
 # install_from_conda VARIABLE PACKAGE [SUBFOLDER]
 install_from_conda() {
@@ -27,6 +42,13 @@ provide_jdk() {
   install_from_conda "$variable" "openjdk=$1" /lib/jvm
 }
 
+provide_oclgrind() {
+  local library=/usr/lib/oclgrind/liboclgrind-rt-icd.so
+  [[ -z ${KILN_TEST_OCLGRIND-} ]] || return 0
+  [[ -f $library ]] || install_packages oclgrind || return
+  [[ -f $library ]] && export KILN_TEST_OCLGRIND=$library
+}
+
 # Sets $lacking to what could not be provided.
 provide_matrix() {
   lacking=
@@ -40,6 +62,7 @@ provide_matrix() {
     flock 9
     install_from_conda KILN_TEST_POCL_7 pocl-cpu=7.1 || lacking+=' PoCL 7.1;'
     install_from_conda KILN_TEST_INTEL intel-opencl-rt=2026.2 || lacking+=" Intel's CPU runtime;"
+    provide_oclgrind || lacking+=' Oclgrind;'
     provide_jdk 17 || lacking+=' JDK 17;'
     provide_jdk 25 || lacking+=' JDK 25;'
   } 9>"$matrix_cache/lock"
@@ -49,7 +72,7 @@ ensure_matrix() {
   local lacking
   provide_matrix
   [[ -n $lacking ]] || return 0
-  local reason="Missing:${lacking%;}. On Linux x86-64, this script installs them if micromamba is on the PATH."
+  local reason="Missing:${lacking%;}. On Linux x86-64, this script installs them if micromamba and apt-get are on the PATH."
   [[ ${CI-} != true ]] || fail "CI must run the tests on every driver and JDK. $reason"
   echo "LEAVING OUT the tests that need further drivers or JDKs. $reason" >&2
 }

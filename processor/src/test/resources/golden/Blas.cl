@@ -14,8 +14,8 @@
 
 typedef struct { global float *data; int length; } kiln_floats;
 
-// Where a work-item prints, and what it has thrown: a site in the descriptor, or 0, and details.
-typedef struct { global int *output; int site; int first; int second; } kiln_fault;
+// Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
+typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -26,7 +26,7 @@ static inline void kiln_throw(kiln_fault *fault, int site, int first, int second
 // Leaves the launch's first fault for the host.
 static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
   volatile global int *record = faults + 16 * slot;
-  if (record[0] == 0 && atomic_cmpxchg(record, 0, fault.site) == 0) {
+  if (atomic_cmpxchg(record, 0, fault.site) == 0) {
     record[1] = fault.first;
     record[2] = fault.second;
     record[4] = (int) i;

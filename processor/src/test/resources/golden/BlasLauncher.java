@@ -51,7 +51,7 @@ public final class BlasLauncher {
   }
 
   /**
-   * Runs {@code Blas.saxpy} for every index, and waits.
+   * Runs {@code Blas.saxpy} for every work-item, and waits.
    *
    * @param iExtent how many values {@code i} takes
    * @param a the kernel's {@code a}
@@ -79,7 +79,7 @@ public final class BlasLauncher {
   }
 
   /**
-   * Runs {@code Blas.dot} for every index, and waits.
+   * Runs {@code Blas.dot} for every work-item, and waits.
    *
    * @param iExtent how many values {@code i} takes
    * @param x the kernel's {@code x}
@@ -93,7 +93,7 @@ public final class BlasLauncher {
   }
 
   /**
-   * Runs {@code Blas.dot} for every index, and waits.
+   * Runs {@code Blas.dot} for every work-item, and waits.
    *
    * @param iExtent how many values {@code i} takes
    * @param x the kernel's {@code x}

@@ -29,6 +29,12 @@ static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) kiln_op
 
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
+#ifdef KILN_CPU
+#define kiln_unroll
+#else
+#define kiln_unroll _Pragma("unroll")
+#endif
+
 typedef struct { global int *data; int length; } kiln_ints;
 
 static inline int kiln_min_int(int a, int b) { return a < b ? a : b; }
@@ -44,8 +50,8 @@ static inline int kiln_floor_mod_int(int a, int b) {
 
 static inline int kiln_subtract_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) - (uint) b); }
 
-// Where a work-item prints, and what it has thrown: a site in the descriptor, or 0, and details.
-typedef struct { global int *output; int site; int first; int second; } kiln_fault;
+// Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
+typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -56,7 +62,7 @@ static inline void kiln_throw(kiln_fault *fault, int site, int first, int second
 // Leaves the launch's first fault for the host.
 static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
   volatile global int *record = faults + 16 * slot;
-  if (record[0] == 0 && atomic_cmpxchg(record, 0, fault.site) == 0) {
+  if (atomic_cmpxchg(record, 0, fault.site) == 0) {
     record[1] = fault.first;
     record[2] = fault.second;
     record[4] = (int) i;
@@ -117,10 +123,12 @@ static inline int Values_lambda_blur(Lambda_t lambda, int k) {
 }
 
 // demo.Values.sum(Values.java:41)
-static inline int Values_sum(int count, Lambda_t term) {
+static inline int Values_sum(Lambda_t term) {
+  int count = 5;
   // Values.java:42
   int sum = 0;
   // Values.java:43
+  kiln_unroll
   for (int k = 0; k < count; k++) {
     // Values.java:44
     sum = kiln_add_int(sum, Values_lambda_blur(term, k));
@@ -138,6 +146,7 @@ static inline void Values_blur(int i, int edge, kiln_ints in, kiln_ints out) {
   }
   kiln_private_ints window = {window_elements, 5};
   // Values.java:30
+  kiln_unroll
   for (int k = 0; k < window.length; k++) {
     // Values.java:31
     int at = i + k - 2;
@@ -154,7 +163,7 @@ static inline void Values_blur(int i, int edge, kiln_ints in, kiln_ints out) {
     window.data[k] = value;
   }
   // Values.java:38
-  out.data[i] = Values_sum(5, (Lambda_t) {window}) / 16;
+  out.data[i] = Values_sum((Lambda_t) {window}) / 16;
 }
 
 // Launches demo.Values.blur(Values.java:28).
@@ -176,6 +185,20 @@ kernel void blur_fast(
     return;
   }
   Values_blur(i_first + (int) i_at, edge, in, out);
+}
+
+// demo.Values.sum(Values.java:41)
+static inline int Values_sum_2(Lambda_t term) {
+  int count = 5;
+  // Values.java:42
+  int sum = 0;
+  // Values.java:43
+  for (int k = 0; k < count; k++) {
+    // Values.java:44
+    sum = kiln_add_int(sum, Values_lambda_blur(term, k));
+  }
+  // Values.java:46
+  return sum;
 }
 
 // demo.Values.blur(Values.java:28)
@@ -222,7 +245,7 @@ static inline void Values_blur_2(int i, int edge, kiln_ints in, kiln_ints out, k
     kiln_throw(fault, 4, i, out.length);
     return;
   }
-  out.data[i] = Values_sum(5, (Lambda_t) {window}) / 16;
+  out.data[i] = Values_sum_2((Lambda_t) {window}) / 16;
 }
 
 // Launches demo.Values.blur(Values.java:28).

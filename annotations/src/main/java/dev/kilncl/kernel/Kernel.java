@@ -22,6 +22,12 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.METHOD)
 public @interface Kernel {
+  /**
+   * Makes this a group kernel, with groups of so many work-items in each of up to three dimensions.
+   * It takes a {@link WorkItem} in place of indices, returns nothing, and is launched over a grid.
+   */
+  int[] group() default {};
+
   /** How the launcher folds the values that the kernel returns. */
   Reduction reduce() default Reduction.NONE;
 

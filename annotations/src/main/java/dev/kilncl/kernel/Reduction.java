@@ -6,6 +6,8 @@ package dev.kilncl.kernel;
  * indices gives the identity.
  */
 public enum Reduction {
+  // Compiled device code holds these ordinals, so a new constant goes at the end.
+
   /** The kernel returns nothing. */
   NONE,
   /** Adds numbers. Integers wrap. The identity is 0. */

@@ -10,6 +10,7 @@ import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.link.Library;
 import dev.kilncl.processor.link.LinkKernel;
+import dev.kilncl.processor.lower.Flatten;
 import dev.kilncl.processor.lower.LowerClass;
 import dev.kilncl.processor.lower.LoweredClass;
 import dev.kilncl.processor.output.Descriptor;
@@ -37,6 +38,7 @@ final class Pipeline {
             .map(PlanVersions::run)
             .ifPresent(plans::add);
       }
+      plans.forEach(plan -> problems.addAll(Flatten.problems(plan.linked())));
       plans.forEach(plan -> problems.addAll(plan.warnings()));
       if (plans.size() == kernels.size()) {
         LoweredClass lowered = LowerClass.run(plans);

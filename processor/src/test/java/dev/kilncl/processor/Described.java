@@ -56,6 +56,12 @@ record Described(KernelSpec spec) {
       return values[parameter];
     }
 
+    /** A grid's value is its number of groups along every dimension. */
+    @Override
+    public int groups(int dimension) {
+      return dimension < spec.group().sizes().size() ? (int) values[0] : 1;
+    }
+
     @Override
     public long field(int parameter, int leaf) {
       throw new AssertionError("these launches take no records");

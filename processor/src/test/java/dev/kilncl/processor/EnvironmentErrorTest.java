@@ -26,7 +26,7 @@ final class EnvironmentErrorTest {
   @Test
   void crashInAPassBecomesADiagnostic() {
     KernelSpec missing =
-        new KernelSpec("Fill#k(int)", "k", "k(int)", 1, null, null, false, true, true);
+        new KernelSpec("Fill#k(int)", "k", "k(int)", 1, List.of(), null, null, false, true, true);
 
     Pipeline.Result result =
         Pipeline.run(

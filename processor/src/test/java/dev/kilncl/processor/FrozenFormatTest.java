@@ -3,10 +3,12 @@ package dev.kilncl.processor;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.kilncl.processor.diagnostics.Problem;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Site;
+import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Unit;
 import dev.kilncl.processor.store.StoredUnit;
@@ -31,18 +33,32 @@ import org.junit.jupiter.api.io.TempDir;
 final class FrozenFormatTest {
   private static final Path SOURCE = Path.of("src/test/resources/frozen/Everything.java");
   private static final Path VERSION_1 = SOURCE.resolveSibling("version-1.ir");
+  private static final Path COOPERATION = SOURCE.resolveSibling("version-1-cooperation.ir");
   private static final String STORED = StoredUnit.path("frozen.Everything");
 
   /** Only passes after the front end make these, so no stored unit holds them. */
-  private static final Set<Class<?>> NEVER_STORED =
-      Set.of(Origin.Argument.class, Site.BadIndex.class, Site.ZeroDivisor.class);
+  private static final Set<Object> NEVER_STORED =
+      Set.of(
+          Origin.Argument.class,
+          Site.BadIndex.class,
+          Site.ZeroDivisor.class,
+          Origin.Shared.class,
+          Origin.Sized.class,
+          Stmt.Catch.class,
+          Builtin.HAS_FAULTED,
+          Builtin.LAUNCH_HAS_FAULTED,
+          Builtin.CHECKPOINT);
 
   @Test
   void holdsEveryKindOfNode() throws IOException, ReflectiveOperationException {
-    Unit unit = StoredUnit.read(Files.readString(VERSION_1));
-    Set<Class<?>> found = new HashSet<>(NEVER_STORED);
-    collect(unit.functions().values(), found);
-    collect(unit.problems().values(), found);
+    Set<Object> found = new HashSet<>(NEVER_STORED);
+    for (Path file : List.of(VERSION_1, COOPERATION)) {
+      Unit unit = StoredUnit.read(Files.readString(file));
+      collect(unit.functions().values(), found);
+      collect(unit.problems().values(), found);
+    }
+
+    assertThat(found).containsAtLeastElementsIn(Builtin.values());
 
     assertThat(found)
         .containsAtLeastElementsIn(
@@ -83,6 +99,35 @@ final class FrozenFormatTest {
     assertThat(app.outputs().get("demo/Fill.kiln")).contains("100%0025%0020gr%00f6%00dfer");
   }
 
+  @Test
+  void collectiveOperationsKeepTheirFingerprintsAndLink(@TempDir Path folder) throws IOException {
+    String stored = StoredUnit.path("frozen.Cooperation");
+    Project library = new Project(folder.resolve("library"));
+    library.write(
+        "frozen/Cooperation.java", Files.readString(SOURCE.resolveSibling("Cooperation.java")));
+    library.compile().assertClean();
+    assertThat(fingerprints(library.outputs().get(stored)))
+        .isEqualTo(fingerprints(Files.readString(COOPERATION)));
+
+    Files.copy(COOPERATION, library.classes().resolve(stored), StandardCopyOption.REPLACE_EXISTING);
+    Project app = new Project(folder.resolve("app"));
+    app.use(library.classes());
+    app.write(
+        "demo/Use.java",
+        """
+        package demo;
+
+        class Use {
+          @dev.kilncl.kernel.Kernel(group = 32)
+          static void run(dev.kilncl.kernel.WorkItem w, int[] a) {
+            a[w.globalId(0)] = frozen.Cooperation.all(w, 8, a);
+          }
+        }
+        """);
+    app.compile().assertClean();
+    assertThat(app.outputs().get("demo/Use.kiln")).containsMatch("collective .* tiles");
+  }
+
   private static Project library(Path folder) throws IOException {
     Project library = new Project(folder);
     library.write("frozen/Everything.java", Files.readString(SOURCE));
@@ -103,9 +148,8 @@ final class FrozenFormatTest {
         : Stream.of(type);
   }
 
-  private static void collect(Object value, Set<Class<?>> found)
-      throws ReflectiveOperationException {
-    found.add(value.getClass());
+  private static void collect(Object value, Set<Object> found) throws ReflectiveOperationException {
+    found.add(value instanceof Builtin ? value : value.getClass());
     if (value instanceof Collection<?> items) {
       for (Object item : items) {
         collect(item, found);

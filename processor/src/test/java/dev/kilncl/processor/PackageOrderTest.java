@@ -25,6 +25,7 @@ final class PackageOrderTest {
           "store",
           "link",
           "analyse",
+          "group",
           "c",
           "lower",
           "output");

@@ -59,11 +59,11 @@ final class ReportingTest {
             a[i] =
                 counter // KILN014
                     + (int) System.nanoTime() // KILN019
-                    + helper(i);
+                    + helper(a);
           }
 
-          static int helper(int n) {
-            return new int[n].length; // KILN017
+          static int helper(int[] a) {
+            return new int[a[0]].length; // KILN017
           }
         }
         """);

@@ -5,6 +5,7 @@ import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Discovery;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Foreign;
+import dev.kilncl.runtime.internal.driver.GroupSupport;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.jvm.JvmBackend;
 import dev.kilncl.runtime.internal.opencl.DeviceMemory;
@@ -12,6 +13,7 @@ import dev.kilncl.runtime.internal.opencl.OpenClBackend;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Errand;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -109,6 +111,32 @@ public final class Device {
     return info.maxAllocationBytes();
   }
 
+  /** Returns the most work-items that a group may have. A demanding kernel may be allowed fewer. */
+  public int maxGroupSize() {
+    return info.maxGroupSize();
+  }
+
+  /** Returns how much local memory a group has, for its arrays and its collective operations. */
+  public long localMemoryBytes() {
+    return info.groups().localBytes();
+  }
+
+  /**
+   * Returns whether kernels that use {@code Atomics} on {@code long} or {@code double} can run
+   * here.
+   */
+  public boolean supportsLongAtomics() {
+    return info.groups().longAtomics();
+  }
+
+  /**
+   * Returns whether a group that has started is known to keep running while others spin. Only then
+   * may one group wait for another, and only for one that it knows to have started.
+   */
+  public boolean letsGroupsWait() {
+    return info.groups().ptx() > 0 || !isOpenCl();
+  }
+
   /** Returns whether kernels that compute with {@code double} can run here. */
   public boolean supportsDoubles() {
     return info.doubles();
@@ -163,11 +191,12 @@ public final class Device {
         Runtime.getRuntime().availableProcessors(),
         heap,
         heap,
-        /* maxGroupSize= */ 1,
-        List.of(1, 1, 1),
+        JvmBackend.MAX_GROUP_SIZE,
+        Collections.nCopies(3, JvmBackend.MAX_GROUP_SIZE),
         /* doubles= */ true,
         /* subnormals= */ true,
-        /* exactDivideSqrt= */ true);
+        /* exactDivideSqrt= */ true,
+        new GroupSupport(heap, /* longAtomics= */ true, /* ptx= */ 0, /* intelSubGroups= */ false));
   }
 
   /** What the one discovery found. */

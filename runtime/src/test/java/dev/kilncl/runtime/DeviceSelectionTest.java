@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import dev.kilncl.runtime.internal.driver.GroupSupport;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -51,7 +52,20 @@ class DeviceSelectionTest {
   private static Device device(String name, DeviceInfo.Kind kind, boolean discrete) {
     return new WatchedDriver(
             new DeviceInfo(
-                name, "Test", "1", kind, discrete, 1, 1, 1, 1, List.of(1, 1, 1), true, true, true))
+                name,
+                "Test",
+                "1",
+                kind,
+                discrete,
+                1,
+                1,
+                1,
+                1,
+                List.of(1, 1, 1),
+                true,
+                true,
+                true,
+                GroupSupport.LEAST))
         .device();
   }
 }

@@ -259,6 +259,7 @@ class DiskCacheTest {
         real.maxItems(),
         real.doubles(),
         real.subnormals(),
-        real.exactDivideSqrt());
+        real.exactDivideSqrt(),
+        real.groups());
   }
 }

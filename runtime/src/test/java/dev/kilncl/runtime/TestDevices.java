@@ -103,7 +103,8 @@ final class TestDevices {
         real.maxItems(),
         doubles,
         real.subnormals(),
-        real.exactDivideSqrt());
+        real.exactDivideSqrt(),
+        real.groups());
   }
 
   /** Runs a task on several threads at once, and fails with the first failure. */

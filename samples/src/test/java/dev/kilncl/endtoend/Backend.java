@@ -10,6 +10,11 @@ enum Backend {
   OPENCL,
   JVM;
 
+  /**
+   * The tag of the tests that {@code scripts/test} runs again on Intel's runtime and on Oclgrind.
+   */
+  static final String EVERY_DRIVER = "every-driver";
+
   private @Nullable DeviceContext shared;
 
   /** Fails where there is no OpenCL device: a skipped suite would look like a passing one. */

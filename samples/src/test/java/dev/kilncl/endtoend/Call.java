@@ -224,11 +224,11 @@ final class Call {
     assertThat(place(actual)).isEqualTo(place(expected));
   }
 
-  /** A device has no frames inside the JDK's methods. */
+  /** A device has no frames inside the JDK's methods, or the intrinsics. */
   private static String place(Throwable fault) {
     StackTraceElement top =
         Arrays.stream(fault.getStackTrace())
-            .filter(frame -> !frame.getClassName().startsWith("java."))
+            .filter(frame -> !frame.getClassName().matches("(java|jdk|dev\\.kilncl\\.kernel)\\..*"))
             .findFirst()
             .orElseThrow();
     return "%s.%s(%s:%d)"

@@ -85,7 +85,7 @@ final class BoundValues {
       Range index = range(s.index(), state);
       evaluate(s.value(), state);
       if (s.check() != null) {
-        access(s, s.array(), index, state);
+        access(s, s.array(), index, 1, state);
       }
     } else if (node instanceof Stmt.Evaluate s) {
       evaluate(s.value(), state);
@@ -242,8 +242,15 @@ final class BoundValues {
       evaluate(e.array(), state);
       Range index = range(e.index(), state);
       if (e.check() != null) {
-        access(e, e.array(), index, state);
+        access(e, e.array(), index, 1, state);
       }
+      return ranges.anyValue(e.type());
+    } else if (node instanceof Expr.Within e) {
+      Range index = range(e.index(), state);
+      access(e, e.array(), index, e.span(), state);
+      return index;
+    } else if (node instanceof Expr.Intrinsic e) {
+      evaluate(e.operands(), state);
       return ranges.anyValue(e.type());
     } else if (node instanceof Expr.Length e) {
       evaluate(e.array(), state);
@@ -309,8 +316,8 @@ final class BoundValues {
     return ranges.when(fits, exact, type).from(new Range.Source(node, a, b));
   }
 
-  private void access(Node node, Expr array, Range index, State state) {
-    Term last = terms.add(length(array).low(), -1);
+  private void access(Node node, Expr array, Range index, int span, State state) {
+    Term last = terms.add(length(array).low(), -span);
     proofs.note(
         node, state, terms.and(terms.le(0, index.low()), terms.le(index.high(), last)), index);
   }

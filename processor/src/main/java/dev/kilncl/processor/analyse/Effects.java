@@ -42,14 +42,19 @@ public final class Effects {
     return node instanceof Stmt.Fault
         || node instanceof Stmt.Print
         || node instanceof Expr.NonZero
+        || node instanceof Expr.Within
         || (node instanceof Expr.Load load && load.check() != null)
         || (node instanceof Stmt.Store store && store.check() != null)
         || (node instanceof Expr.Call call && faulting.contains(call.function()));
   }
 
-  /** Whether a node can write to an array, not counting its operands. */
+  /**
+   * Whether a node can write to an array, or acts with other work-items, not counting its operands.
+   */
   public boolean writes(Node node) {
     return node instanceof Stmt.Store
+        || (node instanceof Expr.Intrinsic e && e.builtin().hasEffect())
+        || (node instanceof Expr.NewArray array && array.type().isShared())
         || (node instanceof Expr.Call call && writing.contains(call.function()));
   }
 }

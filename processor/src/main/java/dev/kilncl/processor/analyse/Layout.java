@@ -62,7 +62,8 @@ final class Layout {
    */
   int width() {
     List<Access> moving = trace.accesses().stream().filter(a -> !isFixed(a.index())).toList();
-    if (indexCount > 1
+    if (indexCount != 1
+        || program.uses(builtin -> true)
         || moving.isEmpty()
         || !moving.stream().allMatch(Layout::isStreaming)
         || !program.find(Stmt.Loop.class).isEmpty()

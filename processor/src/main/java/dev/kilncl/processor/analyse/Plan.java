@@ -2,6 +2,7 @@ package dev.kilncl.processor.analyse;
 
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.ArrayUse;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Program;
@@ -29,10 +30,20 @@ public record Plan(
    * One translation of the kernel.
    *
    * @param width how many neighbouring indices a work-item takes
-   * @param isFast whether the test says that no written array overlaps another, and, for a width
-   *     over 1, that the arrays are aligned
+   * @param isFast whether the test says that the arrays are aligned, where the width is over 1 or
+   *     vectors are moved, and, if the plan {@link Plan#restricts}, that no written one overlaps
+   *     another
    */
   public record Version(Program program, Term test, int width, boolean isFast) {}
+
+  public boolean restricts() {
+    return restricts(linked);
+  }
+
+  /** A driver may move an access through a {@code restrict} pointer across a barrier or a fence. */
+  static boolean restricts(LinkedKernel linked) {
+    return !linked.spec().isGroup() && !linked.program().uses(Builtin.FENCE::equals);
+  }
 
   public KernelSpec kernel() {
     return linked.spec();

@@ -37,11 +37,13 @@ public final class PlanVersions {
     boolean mayWiden =
         linked.combiner() == null && (reduces || !Effects.of(fast).canFault(fast.kernel()));
     int width = mayWiden ? layout.width() : 1;
+    Set<Integer> byVectors = ArrayUse.byVectors(program);
+    Set<Integer> exclusive = Plan.restricts(linked) ? use.written() : Set.of();
     for (int array : use.touched()) {
-      if (width > 1) {
+      if (width > 1 || byVectors.contains(array)) {
         test = terms.and(test, terms.aligned(array));
       }
-      for (int written : use.written()) {
+      for (int written : exclusive) {
         if (written != array && typeOf(program, written).equals(typeOf(program, array))) {
           test = terms.and(test, terms.disjoint(written, array));
         }

@@ -28,6 +28,8 @@ final class RemoveChecks extends Rewriter {
     Expr copy = super.expression(node);
     if (copy instanceof Expr.Load e && (safe.contains(node) || !checksIndices)) {
       return new Expr.Load(e.array(), e.index(), null);
+    } else if (copy instanceof Expr.Within e && (safe.contains(node) || !checksIndices)) {
+      return e.index();
     } else if (copy instanceof Expr.NonZero e && safe.contains(node)) {
       return e.divisor();
     } else if (copy instanceof Expr.Operation e && safe.contains(node)) {

@@ -45,6 +45,8 @@ final class State {
             e ->
                 e instanceof Expr.Load
                     || e instanceof Expr.Call
+                    || e instanceof Expr.Intrinsic
+                    || e instanceof Expr.Within
                     || e instanceof Expr.NewArray
                     || e instanceof Expr.Sequence);
   }

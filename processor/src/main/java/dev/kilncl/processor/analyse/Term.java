@@ -11,6 +11,7 @@ public final class Term {
   public enum Op {
     CONST,
     EXTENT,
+    GROUPS,
     SCALAR,
     FIELD,
     LENGTH,

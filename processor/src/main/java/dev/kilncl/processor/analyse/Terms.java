@@ -30,6 +30,11 @@ public final class Terms {
     return input(Op.EXTENT, 1, type.max(), parameter);
   }
 
+  /** The number of groups along a dimension. The runtime keeps the global size an {@code int}. */
+  Term groups(int dimension, int groupSize) {
+    return input(Op.GROUPS, 1, Integer.MAX_VALUE / groupSize, dimension);
+  }
+
   Term scalar(int parameter, Primitive type) {
     return input(Op.SCALAR, type.min(), type.max(), parameter);
   }
@@ -40,7 +45,7 @@ public final class Terms {
           ? input(Op.LENGTH, 0, Integer.MAX_VALUE, argument.parameter())
           : input(Op.INNER, 0, Integer.MAX_VALUE, argument.parameter(), argument.level());
     }
-    return constant(((Origin.Fixed) array).length());
+    return constant(((Origin.Sized) array).length());
   }
 
   Term field(int parameter, int leaf, Primitive type) {

@@ -8,6 +8,9 @@ public sealed interface CStmt {
   /** A comment of one line, which may hold any text. */
   record Comment(String text) implements CStmt {}
 
+  /** A macro on a line of its own, which says something about the next statement. */
+  record Hint(String macro) implements CStmt {}
+
   /** A variable or parameter. For an array the name includes the brackets. */
   record Define(String type, String name, @Nullable CExpr value) implements CStmt {}
 

@@ -33,6 +33,18 @@ public final class Printer {
     if (program.usesDoubles()) {
       line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
     }
+    if (program.inTurns() == null) {
+      definitions(program);
+      return;
+    }
+    line("\n#ifndef KILN_TURNS");
+    definitions(program);
+    line("\n#else");
+    definitions(program.inTurns());
+    line("\n#endif");
+  }
+
+  private void definitions(CProgram program) {
     program.support().forEach(source -> line("\n" + source));
     program.tables().forEach(this::table);
     program.functions().forEach(this::function);
@@ -85,6 +97,8 @@ public final class Printer {
   private void statement(CStmt node) {
     if (node instanceof CStmt.Comment s) {
       comment(s.text());
+    } else if (node instanceof CStmt.Hint s) {
+      line(s.macro());
     } else if (node instanceof CStmt.Define s) {
       line(definition(s) + ";");
     } else if (node instanceof CStmt.Do s) {

@@ -7,7 +7,9 @@ public enum Code {
   INTERNAL(0, "This is a fault in Kiln: please report it with this kernel's source."),
   NOT_STATIC(1, "Make it a static method with a body."),
   HIDDEN(2, "Its launcher must be able to name it: use a top-level or member class, not private."),
-  INDICES(3, "Start the parameters with one to three '@Index int' or '@Index long'."),
+  INDICES(
+      3,
+      "Start the parameters with one to three '@Index int' or '@Index long', or with a WorkItem."),
   PARAMETER_TYPE(4, "Pass primitives, enums, records of those, or arrays of them."),
   RESULT(5, "Return void, a primitive that 'reduce' can fold, or a value for 'combine'."),
   GENERIC_OR_THROWS(6, "Use concrete types, and throw no checked exception."),
@@ -48,7 +50,14 @@ public enum Code {
       "Return the value and fold it with 'reduce', or use Atomics.  @SuppressWarnings(\"kiln:race\") silences this."),
   LIBRARY(
       30,
-      "Compile that class with this release of Kiln's processor, and keep the .ir files in its jar.");
+      "Compile that class with this release of Kiln's processor, and keep the .ir files in its jar."),
+  GROUP(
+      31,
+      "A group kernel is 'static void name(WorkItem w, ...)', with 'group' set to one to three positive sizes."),
+  DIVERGENCE(32, "Every work-item of a group must reach it: guard the accesses around it instead."),
+  COLLECTIVE(
+      33, "Name a Reduction that suits the type, and give a kernel with Tiles whole sub-groups."),
+  LOCAL_IN_LOOP(34, "Make the array once, before the loop.");
 
   private final int number;
   private final String cure;

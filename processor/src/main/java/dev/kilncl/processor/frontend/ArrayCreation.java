@@ -7,6 +7,7 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Type;
@@ -20,6 +21,9 @@ final class ArrayCreation {
   private final TreePath path;
   private final ArrayType declared;
   private final List<Integer> lengths = new ArrayList<>();
+
+  /** The sizes as they are written, of which specialisation may have to find the values. */
+  private final List<Expr> sizes = new ArrayList<>();
 
   /** The innermost elements, row after row. Empty without an initialiser. */
   private final List<Expr> elements = new ArrayList<>();
@@ -49,6 +53,10 @@ final class ArrayCreation {
   }
 
   Expr local() {
+    if (!sizes.stream().allMatch(Expr.Constant.class::isInstance)) {
+      return new Expr.Allocate(
+          declared, scope.newId(), false, List.copyOf(sizes), scope.position(path));
+    }
     return new Expr.NewArray(
         type(scope.newId(), false), List.copyOf(elements), scope.position(path));
   }
@@ -57,6 +65,7 @@ final class ArrayCreation {
   Optional<Expr> table() {
     ArrayType type = type(scope.id(), true);
     return elements.size() == type.fixedSize()
+            && sizes.stream().allMatch(Expr.Constant.class::isInstance)
             && declared.innermost() instanceof Primitive
             && elements.stream().allMatch(Expr.Constant.class::isInstance)
         ? Optional.of(
@@ -73,13 +82,15 @@ final class ArrayCreation {
 
   private void dimensions(NewArrayTree tree) {
     for (Tree dimension : tree.getDimensions()) {
-      if (!(scope.expressions().as(Primitive.INT, path, dimension)
-          instanceof Expr.Constant length)) {
+      Expr size = scope.expressions().as(Primitive.INT, path, dimension);
+      if (Nodes.find(Expr.class, size).stream()
+          .anyMatch(e -> e instanceof Expr.Load || e instanceof Expr.Sequence)) {
         throw refusal("This array's size is known only at run time", path);
-      } else if (length.bits() < 0) {
+      } else if (size instanceof Expr.Constant length && length.bits() < 0) {
         throw refusal("This array's size is negative", path);
       }
-      lengths.add((int) length.bits());
+      sizes.add(size);
+      lengths.add(size instanceof Expr.Constant length ? (int) length.bits() : 0);
     }
     if (lengths.size() < declared.depth() || !(declared.innermost() instanceof Primitive)) {
       throw refusal("This array would hold nulls", path);

@@ -15,6 +15,7 @@ import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.signature.ElementNames;
 import dev.kilncl.processor.signature.SignatureReader;
@@ -94,10 +95,35 @@ final class CallTranslator {
           path);
     }
     scope.type(path);
-    if (receiver == null && LibraryMethods.find(method).isEmpty()) {
+    if (receiver != null && KernelApi.offers(method) && !method.getTypeParameters().isEmpty()) {
+      return localRecords(receiver, tree, position);
+    } else if (receiver == null
+        && LibraryMethods.find(method).isEmpty()
+        && !KernelApi.offers(method)) {
       requireCode(method);
     }
     return call(method, receiver, arguments(method, tree.getArguments()), position);
+  }
+
+  /** The one method that takes a class, which only names the type. */
+  private Expr localRecords(Expr workItem, MethodInvocationTree tree, Position position) {
+    Type type = scope.type(path);
+    boolean isValue =
+        ((ArrayType) type)
+            .element()
+            .parts()
+            .noneMatch(
+                part ->
+                    part instanceof OpenType || part instanceof ArrayType || Teams.isTeam(part));
+    if (!isValue || !ExpressionTranslator.isWord(tree.getArguments().get(0), "class")) {
+      throw scope.refusal(
+          Code.ARRAY_CREATION,
+          "This takes the class literal of a record of primitives, enums and such records",
+          path);
+    }
+    Expr length = scope.expressions().as(Primitive.INT, path, tree.getArguments().get(1));
+    ApiCall call = new ApiCall("", type, List.of(workItem, length), position, scope.locals());
+    return call.finish(KernelApi.shared(call, scope));
   }
 
   Expr creation(NewClassTree tree) {
@@ -130,7 +156,7 @@ final class CallTranslator {
     boolean isDispatched = receiver != null && !isDirect && isDispatched(method, receiver);
     Optional<LibraryMethods.Expansion> library =
         receiver == null ? LibraryMethods.find(method) : Optional.empty();
-    if (!isDispatched && library.isEmpty()) {
+    if (!isDispatched && library.isEmpty() && !KernelApi.offers(method)) {
       requireCode(method);
     }
     boolean isConstructor = method.getKind() == ElementKind.CONSTRUCTOR;
@@ -143,7 +169,11 @@ final class CallTranslator {
     } else if (receiver != null) {
       arguments.add(0, receiver);
     }
-    if (isDispatched) {
+    if (KernelApi.offers(method)) {
+      String name = method.getSimpleName().toString();
+      return KernelApi.translate(
+          method, new ApiCall(name, result, arguments, position, scope.locals()), scope);
+    } else if (isDispatched) {
       return new Expr.Dispatch(scope.unit().id(method), result, List.copyOf(arguments), position);
     }
     return new Expr.Call(scope.unit().want(method), result, List.copyOf(arguments), position);

@@ -83,6 +83,9 @@ final class LibraryMethods {
     add(FLOATS, "floatToFloat16", operation(Operator.TO_HALF));
     add(FLOATS, "float16ToFloat", operation(Operator.FROM_HALF));
 
+    List<String> halves = List.of(ElementNames.API + "Halves");
+    add(halves, "fromFloat", operation(Operator.TO_HALF));
+    add(halves, "toFloat", operation(Operator.FROM_HALF));
     List<String> narrow = List.of("java.lang.Byte", "java.lang.Short", "java.lang.Character");
     add(narrow, "compare", use -> Exprs.apply(Operator.SUBTRACT, use.result(), widened(use)));
     add(narrow, "toUnsignedInt toUnsignedLong", LibraryMethods::unsigned);
@@ -96,9 +99,9 @@ final class LibraryMethods {
         METHODS.get(ElementNames.owner(method).getQualifiedName() + "." + method.getSimpleName()));
   }
 
-  /** Whether a class is the JDK's, so that users cannot move or annotate its methods. */
+  /** Whether a class is the JDK's or Kiln's, so that users cannot move or annotate its methods. */
   static boolean isLibrary(TypeElement type) {
-    return type.getQualifiedName().toString().startsWith("java.");
+    return type.getQualifiedName().toString().startsWith("java.") || KernelApi.declares(type);
   }
 
   /**
@@ -125,7 +128,11 @@ final class LibraryMethods {
   }
 
   private static Operator operator(String method) {
-    return Operator.valueOf(method.replaceAll("(?=[A-Z])", "_").toUpperCase(Locale.ROOT));
+    return Operator.valueOf(constantName(method));
+  }
+
+  static String constantName(String method) {
+    return method.replaceAll("(?=[A-Z])", "_").toUpperCase(Locale.ROOT);
   }
 
   private static void add(List<String> owners, String names, Expansion expansion) {

@@ -111,7 +111,9 @@ final class TableUses {
     }
     if (LibraryMethods.isLibrary(ElementNames.owner(method))) {
       String name = ElementNames.display(method);
-      boolean reads = READERS.contains(name) || (name.equals("System.arraycopy") && position == 0);
+      boolean isLoad = KernelApi.declares(ElementNames.owner(method)) && name.contains(".load");
+      boolean reads =
+          isLoad || READERS.contains(name) || (name.equals("System.arraycopy") && position == 0);
       return isFlat && reads ? null : value;
     }
     boolean isThisCode =

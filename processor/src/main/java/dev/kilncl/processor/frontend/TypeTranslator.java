@@ -8,6 +8,7 @@ import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
+import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.signature.ElementNames;
 import java.util.ArrayList;
@@ -84,6 +85,11 @@ final class TypeTranslator {
       throw scope.refusal(Code.STRING, "Device code cannot use " + simpleName, place);
     }
     String name = scope.unit().binaryName(type);
+    if (Teams.named(name).isPresent()) {
+      return new RecordType(name, List.of());
+    } else if (name.equals(ElementNames.API + "Team")) {
+      return OpenType.UNKNOWN;
+    }
     return switch (type.getKind()) {
       case INTERFACE -> OpenType.UNKNOWN;
       case ENUM -> new EnumType(name, ElementNames.constants(type));

@@ -42,11 +42,16 @@ public record ArrayType(Type element, List<Origin> origins) implements Type {
     return origins.stream().anyMatch(o -> o instanceof Origin.Argument a && a.isTracked());
   }
 
+  /** Whether this can only be an array that a group shares. */
+  public boolean isShared() {
+    return !origins.isEmpty() && origins.stream().allMatch(Origin.Shared.class::isInstance);
+  }
+
   /** The length at each level of one local array or table, outermost first. */
   public List<Integer> fixedLengths() {
     List<Integer> lengths = new ArrayList<>();
     for (Type level = this; level instanceof ArrayType array; level = array.element) {
-      lengths.add(((Origin.Fixed) array.origins.get(0)).length());
+      lengths.add(((Origin.Sized) array.origins.get(0)).length());
     }
     return lengths;
   }

@@ -4,7 +4,10 @@ import dev.kilncl.processor.diagnostics.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An expression. Only {@link Sequence} and {@link Call} change anything; checks may fault. */
+/**
+ * An expression. Only a {@link Sequence}, a {@link Call} or an {@link Intrinsic} changes anything;
+ * checks may fault.
+ */
 public sealed interface Expr extends Node {
   Type type();
 
@@ -91,6 +94,27 @@ public sealed interface Expr extends Node {
     }
   }
 
+  /**
+   * Gives an index, and faults unless {@code span} elements from there on are in the array.
+   *
+   * @param array a variable or a table
+   */
+  record Within(Expr array, Expr index, int span, Position check) implements Expr {
+    @Override
+    public Type type() {
+      return Primitive.INT;
+    }
+  }
+
+  /** An operation of the kernel API that is no arithmetic. */
+  record Intrinsic(Builtin builtin, Type type, List<Expr> operands, Position position)
+      implements Expr {
+    /** For a builtin that takes a team, after specialisation. */
+    public boolean isOnSubGroup() {
+      return operands.get(0).equals(Constant.TRUE);
+    }
+  }
+
   /** The length of an array. */
   record Length(Expr array) implements Expr {
     @Override
@@ -135,6 +159,15 @@ public sealed interface Expr extends Node {
    * @param elements the innermost ones, row after row, or none for zeros
    */
   record NewArray(ArrayType type, List<Expr> elements, Position position) implements Expr {}
+
+  /**
+   * Makes a zeroed array whose lengths only specialisation knows. It then is a {@link NewArray}.
+   *
+   * @param isShared whether the group shares it
+   */
+  record Allocate(
+      ArrayType type, String id, boolean isShared, List<Expr> lengths, Position position)
+      implements Expr {}
 
   /** A lookup table, which nothing writes, and its innermost elements. */
   record Table(ArrayType type, List<Constant> elements) implements Expr {}

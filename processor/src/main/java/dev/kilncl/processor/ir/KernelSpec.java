@@ -1,5 +1,6 @@
 package dev.kilncl.processor.ir;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param function the id of its function
  * @param signature what launcher and descriptor know it by
  * @param indexCount how many of the leading parameters are indices
+ * @param group the size of a group in each dimension that is given, or none for an index kernel
  * @param combiner the id of the function that folds its results, if it names one
  */
 public record KernelSpec(
@@ -15,8 +17,21 @@ public record KernelSpec(
     String name,
     String signature,
     int indexCount,
+    List<Integer> group,
     @Nullable Reducer reducer,
     @Nullable String combiner,
     boolean fastMath,
     boolean checked,
-    boolean warnsOfRaces) {}
+    boolean warnsOfRaces) {
+  public boolean isGroup() {
+    return !group.isEmpty();
+  }
+
+  public int groupSize(int dimension) {
+    return dimension < group.size() ? group.get(dimension) : 1;
+  }
+
+  public int groupItems() {
+    return group.stream().reduce(1, (a, b) -> a * b);
+  }
+}

@@ -12,14 +12,11 @@ public final class Locals {
   public Locals(Function function) {
     function.parameters().forEach(parameter -> skip(parameter.number()));
     for (Stmt statement : Nodes.find(Stmt.class, function.body())) {
+      Label label = Labels.of(statement);
       if (statement instanceof Stmt.Declare s) {
         skip(s.variable().number());
-      } else if (statement instanceof Stmt.Loop s) {
-        skip(s.label().number());
-      } else if (statement instanceof Stmt.Block s) {
-        skip(s.label().number());
-      } else if (statement instanceof Stmt.Switch s) {
-        skip(s.label().number());
+      } else if (label != null) {
+        skip(label.number());
       }
     }
   }

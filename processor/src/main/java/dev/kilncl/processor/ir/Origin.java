@@ -10,6 +10,14 @@ public sealed interface Origin {
    */
   record Argument(int parameter, int level, boolean isTracked) implements Origin {}
 
+  /** Arrays whose length is known while compiling. */
+  sealed interface Sized extends Origin {
+    int length();
+  }
+
   /** A lookup table, or the arrays that one {@code new} makes, or their rows. */
-  record Fixed(String id, boolean isTable, int length) implements Origin {}
+  record Fixed(String id, boolean isTable, int length) implements Sized {}
+
+  /** An array that the work-items of a group share. */
+  record Shared(String id, int length) implements Sized {}
 }

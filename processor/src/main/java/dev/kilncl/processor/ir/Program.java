@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 
@@ -58,6 +59,19 @@ public record Program(Map<String, Function> functions) {
     return functions.values().stream().flatMap(f -> Nodes.find(kind, f.body()).stream()).toList();
   }
 
+  public boolean uses(Predicate<Builtin> chosen) {
+    return find(Expr.Intrinsic.class).stream().map(Expr.Intrinsic::builtin).anyMatch(chosen);
+  }
+
+  /** The bytes of the arrays that a group shares, up to 2^31. */
+  public long sharedBytes() {
+    return inlined(
+        node ->
+            node instanceof Expr.NewArray array && array.type().isShared()
+                ? bytes(array.type())
+                : 0);
+  }
+
   /** Counts the nodes that a driver sees after inlining every call, up to 2^31. */
   public long inlinedSize() {
     return inlined(node -> 1);
@@ -87,7 +101,11 @@ public record Program(Map<String, Function> functions) {
 
   /** The bytes of local arrays that a work-item has once every call is inlined, up to 2^31. */
   public long localArrayBytes() {
-    return inlined(node -> node instanceof Expr.NewArray array ? bytes(array.type()) : 0);
+    return inlined(
+        node ->
+            node instanceof Expr.NewArray array && !array.type().isShared()
+                ? bytes(array.type())
+                : 0);
   }
 
   public long tableBytes() {

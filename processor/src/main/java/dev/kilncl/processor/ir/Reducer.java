@@ -1,6 +1,8 @@
 package dev.kilncl.processor.ir;
 
 import dev.kilncl.processor.ir.Expr.Constant;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The built-in reductions, named as the constants of {@code dev.kilncl.kernel.Reduction}. */
 public enum Reducer {
@@ -16,6 +18,11 @@ public enum Reducer {
 
   Reducer(Operator operator) {
     this.operator = operator;
+  }
+
+  /** The reducer for an ordinal of {@code Reduction}, whose first constant is {@code NONE}. */
+  public static Optional<Reducer> ofOrdinal(int ordinal) {
+    return ordinal < 1 ? Optional.empty() : Stream.of(values()).skip(ordinal - 1L).findFirst();
   }
 
   public boolean accepts(Primitive type) {

@@ -29,9 +29,14 @@ public class Rewriter {
   public final List<Stmt> statements(List<Stmt> statements) {
     List<Stmt> result = new ArrayList<>(statements.size());
     for (Stmt statement : statements) {
-      result.add(statement(statement));
+      append(statement, result);
     }
     return Collections.unmodifiableList(result);
+  }
+
+  /** Adds what stands for a statement of a list, which may be several. */
+  protected void append(Stmt node, List<Stmt> out) {
+    out.add(statement(node));
   }
 
   public Expr expression(Expr node) {
@@ -52,6 +57,13 @@ public class Rewriter {
           expression(e.condition()), expression(e.whenTrue()), expression(e.whenFalse()));
     } else if (node instanceof Expr.Load e) {
       return new Expr.Load(expression(e.array()), expression(e.index()), e.check());
+    } else if (node instanceof Expr.Within e) {
+      return new Expr.Within(expression(e.array()), expression(e.index()), e.span(), e.check());
+    } else if (node instanceof Expr.Intrinsic e) {
+      return new Expr.Intrinsic(e.builtin(), e.type(), expressions(e.operands()), e.position());
+    } else if (node instanceof Expr.Allocate e) {
+      return new Expr.Allocate(
+          e.type(), e.id(), e.isShared(), expressions(e.lengths()), e.position());
     } else if (node instanceof Expr.Length e) {
       return new Expr.Length(expression(e.array()));
     } else if (node instanceof Expr.Call e) {
@@ -98,6 +110,8 @@ public class Rewriter {
           statements(s.update()));
     } else if (node instanceof Stmt.Block s) {
       return new Stmt.Block(s.label(), statements(s.body()));
+    } else if (node instanceof Stmt.Catch s) {
+      return new Stmt.Catch(s.label(), statements(s.body()));
     } else if (node instanceof Stmt.Switch s) {
       return new Stmt.Switch(
           s.label(),

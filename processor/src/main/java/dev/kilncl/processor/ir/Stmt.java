@@ -39,6 +39,9 @@ public sealed interface Stmt extends Node {
   /** A scope, which a {@link Break} can leave. */
   record Block(Label label, List<Stmt> body) implements Stmt {}
 
+  /** A block that a fault leaves, in place of the function. It is no scope, and is never stored. */
+  record Catch(Label label, List<Stmt> body) implements Stmt {}
+
   /** Jumps to the case for an {@code int}, and falls through the cases after it. */
   record Switch(Label label, Expr selector, List<Case> cases) implements Stmt {}
 

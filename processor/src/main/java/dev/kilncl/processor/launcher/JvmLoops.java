@@ -9,6 +9,7 @@ import dev.kilncl.processor.ir.Reducer;
 import dev.kilncl.processor.signature.KernelMethod;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
@@ -58,7 +59,7 @@ final class JvmLoops {
 
   private MethodSpec build() {
     int indexCount = kernel.spec().indexCount();
-    for (int p = indexCount; p < arguments.size(); p++) {
+    for (int p = kernel.spec().isGroup() ? 1 : indexCount; p < arguments.size(); p++) {
       method.addStatement("$1T $2N = ($1T) $3N.argument($4L)", type(p), arguments.get(p), work, p);
     }
     method.beginControlFlow("while ($N.next())", work);
@@ -66,6 +67,11 @@ final class JvmLoops {
       method.addStatement("$1T $2N = ($1T) $3N.start($4L)", type(p), arguments.get(p), work, p);
     }
     method.beginControlFlow("try");
+    if (kernel.spec().isGroup()) {
+      method
+          .addStatement("$T $N = $N.item()", type(0), arguments.get(0), work)
+          .addStatement(call());
+    }
     for (int axis = 0; axis < indexCount; axis++) {
       if (axis == 0 && indexCount > 1) {
         method.beginControlFlow("if ($N.axis() == 0)", work);
@@ -82,16 +88,22 @@ final class JvmLoops {
     return method
         .nextControlFlow("catch ($T | $T $N)", RuntimeException.class, Error.class, fault)
         .addStatement(
-            "$N.fail($N, $L)", work, fault, String.join(", ", arguments.subList(0, indexCount)))
+            "$N.fail($L)",
+            work,
+            Stream.concat(Stream.of(fault), arguments.stream().limit(indexCount))
+                .collect(Collectors.joining(", ")))
         .endControlFlow()
         .endControlFlow()
         .build();
   }
 
+  private CodeBlock call() {
+    return CodeBlock.of("$T.$N($L)", owner, kernel.spec().name(), String.join(", ", arguments));
+  }
+
   private void loop(int axis) {
     String index = arguments.get(axis);
-    CodeBlock call =
-        CodeBlock.of("$T.$N($L)", owner, kernel.spec().name(), String.join(", ", arguments));
+    CodeBlock call = call();
     method.addStatement("$1T $2N = ($1T) $3N.end()", type(axis), end, work);
     if (kernel.element().getReturnType().getKind() == TypeKind.VOID) {
       method

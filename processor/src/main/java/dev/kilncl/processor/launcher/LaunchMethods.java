@@ -75,7 +75,7 @@ final class LaunchMethods {
             .addJavadoc(
                 onDevice && !reduces
                     ? "Enqueues {@code $L} on device arrays, and returns.\n\n"
-                    : "Runs {@code $L} for every index, and waits.\n\n",
+                    : "Runs {@code $L} for every work-item, and waits.\n\n",
                 ElementNames.display(element));
     element.getTypeParameters().forEach(type -> method.addTypeVariable(TypeVariableName.get(type)));
     if (element.getModifiers().contains(Modifier.PUBLIC)) {
@@ -88,6 +88,15 @@ final class LaunchMethods {
     for (VariableElement parameter : element.getParameters()) {
       TypeMirror type = parameter.asType();
       String original = parameter.getSimpleName().toString();
+      if (position == 0 && ElementNames.isWorkItem(type)) {
+        String grid = names.newName("grid");
+        method
+            .addParameter(RuntimeTypes.GRID, grid)
+            .addJavadoc("@param $L how many work-items or groups run\n", grid);
+        arguments.add("$Z.grid($N)", grid);
+        position++;
+        continue;
+      }
       boolean isIndex = position++ < kernel.spec().indexCount();
       String name = names.newName(isIndex ? original + "Extent" : original);
       boolean isArray = type.getKind() == TypeKind.ARRAY;

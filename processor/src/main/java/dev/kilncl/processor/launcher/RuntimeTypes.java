@@ -17,6 +17,7 @@ final class RuntimeTypes {
 
   static final ClassName DEVICE_CONTEXT = ClassName.get(API, "DeviceContext");
   static final ClassName DEVICE_QUEUE = ClassName.get(API, "DeviceQueue");
+  static final ClassName GRID = ClassName.get(API, "Grid");
   static final ClassName KERNEL_CLASS = ClassName.get(LAUNCH, "KernelClass");
   static final ClassName LAUNCHPAD = ClassName.get(LAUNCH, "Launchpad");
   static final ClassName ONE_LAUNCH = ClassName.get(LAUNCH, "Launch");

@@ -36,7 +36,7 @@ final class CheckLocalArrays {
   private static void check(List<Stmt> scope, Stream<Type> escaping, String how) {
     Set<Origin> origins = escaping.flatMap(Type::allOrigins).collect(Collectors.toSet());
     for (Expr.NewArray array : Nodes.find(Expr.NewArray.class, scope)) {
-      if (array.type().allOrigins().anyMatch(origins::contains)) {
+      if (!array.type().isShared() && array.type().allOrigins().anyMatch(origins::contains)) {
         throw new Refusal(Code.ARRAY_ESCAPE, "This local array " + how, array.position());
       }
     }

@@ -4,16 +4,19 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Constants;
 import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import java.util.HashMap;
@@ -29,6 +32,8 @@ final class InferTypes extends Rewriter {
   private final Specialise copies;
   private final Function function;
   private final Map<Integer, Type> types = new HashMap<>();
+  private final Constants constants;
+  private ResolveTeams teams;
   private Type result;
   private Position line;
   private boolean changed;
@@ -36,6 +41,8 @@ final class InferTypes extends Rewriter {
   InferTypes(Specialise copies, Function function, List<Type> arguments) {
     this.copies = copies;
     this.function = function;
+    this.constants = new Constants(function);
+    this.teams = newRound();
     this.result = erase(function.result());
     this.line = function.position();
     for (int i = 0; i < arguments.size(); i++) {
@@ -43,12 +50,18 @@ final class InferTypes extends Rewriter {
     }
   }
 
-  /** Replaces enums by their ordinals. */
+  /** Each round numbers its new variables afresh. */
+  private ResolveTeams newRound() {
+    return new ResolveTeams(copies.kernel(), constants, new Locals(function));
+  }
+
+  /** Replaces enums by their ordinals, and gives teams their ids. */
   static Type erase(Type type) {
     if (type instanceof ArrayType array) {
       return new ArrayType(erase(array.element()), array.origins());
     } else if (type instanceof RecordType record) {
-      return record.with(record.types().stream().map(InferTypes::erase).toList());
+      return Teams.named(record.name())
+          .orElseGet(() -> record.with(record.types().stream().map(InferTypes::erase).toList()));
     }
     return type instanceof EnumType ? Primitive.INT : type;
   }
@@ -62,6 +75,7 @@ final class InferTypes extends Rewriter {
             Code.DYNAMIC, "The types in this method never settle", function.position());
       }
       changed = false;
+      teams = newRound();
       body = statements(function.body());
     } while (changed);
     List<Variable> parameters = function.parameters().stream().map(this::variable).toList();
@@ -93,6 +107,10 @@ final class InferTypes extends Rewriter {
       return field(expression(e.record()), e.index());
     } else if (node instanceof Expr.Construct e) {
       return construct(e.type(), expressions(e.components()));
+    } else if (node instanceof Expr.Allocate) {
+      return teams.array((Expr.Allocate) super.expression(node));
+    } else if (node instanceof Expr.Intrinsic) {
+      return teams.intrinsic((Expr.Intrinsic) super.expression(node));
     } else if (node instanceof Expr.NewArray e) {
       List<Expr> elements = expressions(e.elements());
       Type element = erase(e.type().innermost());
@@ -125,8 +143,15 @@ final class InferTypes extends Rewriter {
   }
 
   /** Accessors, plain constructors and tables are put in place, which reads better in C. */
-  private Expr call(String id, List<Expr> arguments, Position position) {
-    Function callee = copies.instance(id, arguments.stream().map(Expr::type).toList(), position);
+  private Expr call(String id, List<Expr> given, Position position) {
+    Map<Integer, Expr.Constant> fixed = copies.fixed(id, given, constants);
+    List<Expr> arguments =
+        IntStream.range(0, given.size())
+            .filter(p -> !fixed.containsKey(p))
+            .mapToObj(given::get)
+            .toList();
+    Function callee =
+        copies.instance(id, arguments.stream().map(Expr::type).toList(), fixed, position);
     List<Stmt> body = callee.body().stream().filter(InferTypes::isCode).toList();
     List<Expr> parameters = callee.parameters().stream().<Expr>map(Expr.Read::new).toList();
     if (body.size() == 1 && body.get(0) instanceof Stmt.Return only) {
@@ -159,6 +184,7 @@ final class InferTypes extends Rewriter {
     }
     Stmt statement = super.statement(node);
     if (statement instanceof Stmt.Declare s && s.value() != null) {
+      constants.note(s);
       return new Stmt.Declare(
           widen(s.variable(), s.value()), view(s.value(), variable(s.variable()).type()));
     } else if (statement instanceof Stmt.Assign s) {

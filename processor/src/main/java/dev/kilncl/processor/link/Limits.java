@@ -23,6 +23,9 @@ final class Limits {
   /** A group's 256 results must fit the 32 KiB of local memory that OpenCL promises. */
   private static final int MAX_RESULT_BYTES = 120;
 
+  /** Far above what any device has, which the runtime checks. */
+  private static final int MAX_SHARED_BYTES = 1 << 30;
+
   private Limits() {}
 
   static void check(LinkedKernel kernel) {
@@ -43,6 +46,11 @@ final class Limits {
         kernel.arguments().stream().mapToLong(Limits::argumentBytes).sum(),
         MAX_ARGUMENT_BYTES,
         "bytes of arguments");
+    require(
+        kernel,
+        kernel.total(Program::sharedBytes),
+        MAX_SHARED_BYTES,
+        "bytes in the arrays that a group shares");
     require(kernel, kernel.total(Program::tableBytes), Program.MAX_TABLE_BYTES, "bytes of tables");
     require(kernel, kernel.declaration().result().bytes(), MAX_RESULT_BYTES, "bytes in its result");
   }

@@ -34,6 +34,10 @@ final class Link {
     this.kernel = kernel;
   }
 
+  KernelSpec kernel() {
+    return kernel;
+  }
+
   List<Problem> problems() {
     return List.copyOf(problems);
   }
@@ -75,6 +79,16 @@ final class Link {
       String where = member.isStored() ? ", at " + at.file() + ":" + at.line() : "";
       add(new Problem(problem.code(), problem.text() + where, moves ? use : at));
     }
+    if (function.id().equals(kernel.function())) {
+      // Specialisation would find these too, but runs only if there is no other error.
+      for (Expr.Allocate array : Shaping.sizedByLaunch(function)) {
+        add(
+            new Problem(
+                Code.ARRAY_CREATION,
+                "This array's size is known only at run time",
+                array.position()));
+      }
+    }
     // What a refused field's initialiser calls is the host's code, and may hold anything.
     List<Stmt> body = isField && !member.problems().isEmpty() ? List.of() : function.body();
     for (Expr part : Nodes.find(Expr.class, body)) {
@@ -105,6 +119,7 @@ final class Link {
     for (Node node : Nodes.find(Node.class, function.body())) {
       if (node instanceof Stmt.Print
           || node instanceof Expr.Dispatch
+          || node instanceof Expr.Intrinsic
           || (node instanceof Expr.Operation e && !e.operator().isExact())) {
         return false;
       }

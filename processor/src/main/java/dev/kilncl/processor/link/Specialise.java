@@ -3,45 +3,78 @@ package dev.kilncl.processor.link;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
+import dev.kilncl.processor.ir.Constants;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.RecordType;
+import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.ir.Variable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
- * Copies each function for the types that it is called with. Afterwards nothing is generic, every
- * call has one target, enums are ordinals, and the type of every array expression lists the arrays
- * that it can be, which is all that later passes know about aliasing and address spaces.
+ * Copies each function for the types, and the {@linkplain Shaping shaping} constants, that it is
+ * called with. Afterwards nothing is generic, every call has one target, enums are ordinals, and
+ * the type of every array expression lists the arrays that it can be, which is all that later
+ * passes know about aliasing and address spaces.
  */
 final class Specialise {
   private static final int MAX_COPIES = 10_000;
 
-  private record Instance(String function, List<Type> arguments) {}
+  private record Instance(
+      String function, List<Type> arguments, Map<Integer, Expr.Constant> fixed) {}
 
   private final Link link;
+  private final Shaping shaping;
   private final Map<Instance, Function> instances = new HashMap<>();
   private final Set<Instance> active = new HashSet<>();
   private final Map<String, Function> byId = new HashMap<>();
 
   private Specialise(Link link) {
     this.link = link;
+    this.shaping = new Shaping(link);
   }
 
   static Program run(Link link, Function root, List<Type> arguments) {
     Specialise pass = new Specialise(link);
-    return Program.reachableFrom(pass.instance(root.id(), arguments, root.position()), pass.byId);
+    return Program.reachableFrom(
+        pass.instance(root.id(), arguments, Map.of(), root.position()), pass.byId);
   }
 
-  /** Returns the copy of a function for these types, which the call at {@code use} needs. */
-  Function instance(String id, List<Type> arguments, Position use) {
-    Instance key = new Instance(id, arguments);
+  KernelSpec kernel() {
+    return link.kernel();
+  }
+
+  /** The arguments of a call, by position, that its copy of the function holds as constants. */
+  Map<Integer, Expr.Constant> fixed(String id, List<Expr> arguments, Constants constants) {
+    Map<Integer, Expr.Constant> fixed = new TreeMap<>();
+    for (int position : shaping.parameters(id)) {
+      Expr.Constant value = constants.of(arguments.get(position));
+      if (value != null) {
+        fixed.put(position, value);
+      }
+    }
+    return fixed;
+  }
+
+  /**
+   * Returns the copy of a function that the call at {@code use} needs.
+   *
+   * @param arguments the types of the arguments that are not fixed, which are all that the copy
+   *     takes
+   */
+  Function instance(
+      String id, List<Type> arguments, Map<Integer, Expr.Constant> fixed, Position use) {
+    Instance key = new Instance(id, arguments, fixed);
     Function instance = instances.get(key);
     if (instance != null) {
       return instance;
@@ -53,7 +86,7 @@ final class Specialise {
       throw new Refusal(
           Code.TOO_LARGE, "Specialising this call takes too many copies of code", use);
     }
-    Function typed = new InferTypes(this, link.function(id), arguments).solve();
+    Function typed = new InferTypes(this, fix(link.function(id), fixed), arguments).solve();
     CheckLocalArrays.run(typed);
     instance =
         new Function(
@@ -66,6 +99,21 @@ final class Specialise {
     instances.put(key, instance);
     byId.put(instance.id(), instance);
     return instance;
+  }
+
+  /** Turns some parameters into variables with constant values. */
+  private static Function fix(Function function, Map<Integer, Expr.Constant> fixed) {
+    List<Variable> parameters = new ArrayList<>();
+    List<Stmt> body = new ArrayList<>();
+    for (int p = 0; p < function.parameters().size(); p++) {
+      if (fixed.containsKey(p)) {
+        body.add(new Stmt.Declare(function.parameters().get(p), fixed.get(p)));
+      } else {
+        parameters.add(function.parameters().get(p));
+      }
+    }
+    body.addAll(function.body());
+    return new Function(function.id(), function.position(), parameters, function.result(), body);
   }
 
   /** Finds the code that a call through an interface runs, given its receiver's type. */

@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -23,7 +25,8 @@ final class CArrays {
   private enum Space {
     GLOBAL(0),
     PRIVATE(1),
-    CONSTANT(2);
+    CONSTANT(2),
+    LOCAL(3);
 
     /** What an array that can be in several spaces says when it is in this one. */
     final int tag;
@@ -33,6 +36,9 @@ final class CArrays {
     }
 
     static Space of(Origin origin) {
+      if (origin instanceof Origin.Shared) {
+        return LOCAL;
+      }
       return origin instanceof Origin.Fixed fixed ? (fixed.isTable() ? CONSTANT : PRIVATE) : GLOBAL;
     }
 
@@ -65,6 +71,9 @@ final class CArrays {
       return fields;
     }
   }
+
+  /** Besides the lengths. */
+  static final int MOST_FIELDS = 6;
 
   private static final String SPACE = "space";
   private static final String WRITTEN = "written";
@@ -152,6 +161,23 @@ final class CArrays {
       body.add(CStmt.when(written, CStmt.assign(written.at(INDEX), CExpr.atom(1))));
     }
     return new CStmt.Do(CExpr.call(helper("store", type, "void", body), array, index, value));
+  }
+
+  /** Applies an action to an array's pointer, given the name of the address space that it is in. */
+  CExpr inItsSpace(
+      ArrayType type, CExpr array, boolean writes, BiFunction<String, CExpr, CExpr> action) {
+    Shape shape = shape(type);
+    CExpr result = null;
+    for (Space space : shape.spaces()) {
+      if (!writes || space != Space.CONSTANT) {
+        CExpr here = action.apply(space.toString(), array.member(shape.pointer(space)));
+        result =
+            result == null
+                ? here
+                : new CExpr.Ternary(array.member(SPACE).op("==", space.tag), here, result);
+      }
+    }
+    return Objects.requireNonNull(result);
   }
 
   /** The initialiser of {@code to} from {@code array}, which has a type with fewer origins. */

@@ -9,11 +9,13 @@ import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
@@ -60,6 +62,9 @@ final class EntryFrame {
   private final List<CExpr> faultRecord = new ArrayList<>();
   private int leaves;
 
+  /** What names a group kernel's work-item in a fault. */
+  private final List<CExpr> globalIds = new ArrayList<>();
+
   EntryFrame(
       Plan plan, Plan.Version version, Program flat, boolean foldFaults, ProgramBuilder program) {
     this.plan = plan;
@@ -78,6 +83,8 @@ final class EntryFrame {
       Type type = flat.kernel().parameters().get(p).type();
       if (p < plan.kernel().indexCount()) {
         index(p, declared);
+      } else if (Teams.isTeam(type)) {
+        workItem(declared.name());
       } else if (declared.type() instanceof Primitive) {
         arguments.add(
             parameter(program.types.stored(type), names.name(declared.name()), "scalar:" + p));
@@ -94,7 +101,7 @@ final class EntryFrame {
       }
     }
     axes = plan.axes().stream().map(indices::get).toList();
-    fault = kernelFaults || foldFaults ? fault() : null;
+    fault = kernelFaults || foldFaults ? fault(flat) : null;
   }
 
   CExpr parameter(String type, String name, String description) {
@@ -109,12 +116,35 @@ final class EntryFrame {
     return CExpr.atom(name);
   }
 
-  private CExpr fault() {
+  /** Adds an argument of the kernel's function, after those of its Java method. */
+  void pass(CExpr argument) {
+    arguments.add(argument);
+  }
+
+  private void workItem(String name) {
+    CExpr item =
+        define(
+            program.types.name(Teams.WORK_ITEM),
+            name,
+            WriteGroup.workItem(plan.kernel(), this, program));
+    arguments.add(item);
+    int first = Teams.PLACES.indexOf(Builtin.GLOBAL_ID) * Teams.DIMENSIONS;
+    for (int d = 0; d < Teams.DIMENSIONS; d++) {
+      globalIds.add(item.member(program.types.field(Teams.WORK_ITEM, first + d)));
+    }
+  }
+
+  private CExpr fault(Program flat) {
     faultRecord.add(parameter("global int *", names.name("faults"), "faults"));
     faultRecord.add(parameter("int", names.name("slot"), "slot"));
     boolean prints = plan.linked().total(part -> part.find(Stmt.Print.class).size()) > 0;
     CExpr output = prints ? parameter("global int *", names.name("output"), "output") : NONE;
-    return define(program.support.use("kiln_fault"), "fault", new CExpr.Braces(List.of(output)));
+    List<CExpr> fields = new ArrayList<>(List.of(output));
+    if (flat.uses(
+        builtin -> builtin == Builtin.CHECKPOINT || builtin == Builtin.LAUNCH_HAS_FAULTED)) {
+      fields.add(faultRecord.get(0).op("+", faultRecord.get(1).op("*", 16)));
+    }
+    return define(program.support.use("kiln_fault"), "fault", new CExpr.Braces(fields));
   }
 
   private void index(int p, Variable index) {
@@ -166,7 +196,7 @@ final class EntryFrame {
         (isConst ? "global const " : "global ")
             + stored
             + (isWide ? Integer.toString(lanes) : "")
-            + (version.isFast() && !merged.contains(p) ? " *restrict" : " *");
+            + (version.isFast() && plan.restricts() && !merged.contains(p) ? " *restrict" : " *");
     CExpr buffer = parameter(type, names.derived(name, "buffer"), "buffer:" + p);
     CExpr offset = parameter("int", names.derived(name, "offset"), "offset:" + p);
     CExpr data = buffer.op("+", isWide ? offset.op("/", lanes) : offset);
@@ -192,7 +222,7 @@ final class EntryFrame {
   }
 
   /** Calls the kernel's function at the current position. */
-  CExpr call(String function, int lane) {
+  CExpr.Invoke call(String function, int lane) {
     List<CExpr> all = indices(lane);
     all.addAll(arguments);
     if (kernelFaults) {
@@ -203,7 +233,7 @@ final class EntryFrame {
 
   /** What follows such a call: if it faulted, report that and run {@code exit}. */
   List<CStmt> afterCall(int lane, CStmt... exit) {
-    return ifFaulted(indices(lane), exit);
+    return ifFaulted(plan.kernel().isGroup() ? globalIds : indices(lane), exit);
   }
 
   /** The same after folding two work-items' shares, which belongs to no index. */

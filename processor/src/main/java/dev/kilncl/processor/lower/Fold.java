@@ -32,7 +32,10 @@ record Fold(Type type, String function, boolean canFault, @Nullable CExpr identi
     if (combiner != null) {
       boolean canFault = Effects.of(combiner).canFault(combiner.kernel());
       return new Fold(
-          type, program.define(SequenceEffects.run(HideBounds.run(combiner))), canFault, null);
+          type,
+          program.define(SequenceEffects.run(HideBounds.run(combiner)), false),
+          canFault,
+          null);
     } else if (reducer == null) {
       return null;
     }
@@ -44,7 +47,7 @@ record Fold(Type type, String function, boolean canFault, @Nullable CExpr identi
     Function fold = new Function("fold", position, List.of(a, b), type, List.of(result));
     return new Fold(
         type,
-        program.define(new Program(Map.of(fold.id(), fold))),
+        program.define(new Program(Map.of(fold.id(), fold)), false),
         false,
         Literals.of((Expr.Constant) reducer.identity((Primitive) type)));
   }

@@ -9,7 +9,8 @@ import java.util.Map;
 
 /**
  * Lowers the kernels of a class and groups them into programs. Every build has a fixed cost, so
- * small kernels share one; but a first launch should not wait for a whole large class.
+ * small kernels share one; but a first launch should not wait for a whole large class. A group
+ * kernel has its own, since its group decides how it is built, and whether it can be.
  */
 public final class LowerClass {
   private static final int MAX_KERNELS_PER_PROGRAM = 6;
@@ -40,14 +41,17 @@ public final class LowerClass {
       Needs needs = Needs.of(plan.linked());
       long size = plan.linked().total(Program::inlinedSize);
       long tableBytes = plan.linked().total(Program::tableBytes);
-      Open program = open.get(needs);
+      boolean isAlone = plan.kernel().isGroup();
+      Open program = isAlone ? null : open.get(needs);
       if (program == null
           || program.kernels == MAX_KERNELS_PER_PROGRAM
           || program.size + size > MAX_PROGRAM_SIZE
           || program.tableBytes + tableBytes > Program.MAX_TABLE_BYTES) {
         program = new Open(new ProgramBuilder(needs, numbers), builders.size());
         builders.add(program.builder);
-        open.put(needs, program);
+        if (!isAlone) {
+          open.put(needs, program);
+        }
       }
       program.kernels++;
       program.size += size;

@@ -2,40 +2,55 @@ package dev.kilncl.processor.lower;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kilncl.processor.analyse.Effects;
 import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.RecordType;
+import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the pure expressions of one function into C. */
 final class LowerExpressions {
   private final ProgramBuilder program;
-  private final Effects effects;
-  private final Map<String, String> callees;
+  private final Surroundings surroundings;
   private final Namer names;
   private final Map<Variable, String> variables = new HashMap<>();
   private @Nullable String fault;
 
-  /** Takes the C names of the functions, by id, that expressions may call. */
-  LowerExpressions(
-      ProgramBuilder program, Effects effects, Map<String, String> callees, Namer names) {
+  private @Nullable String scratch;
+
+  LowerExpressions(ProgramBuilder program, Surroundings surroundings, Namer names) {
     this.program = program;
-    this.effects = effects;
-    this.callees = callees;
+    this.surroundings = surroundings;
     this.names = names;
   }
 
   String name(Variable variable) {
     return variables.computeIfAbsent(variable, unused -> names.name(variable.name()));
+  }
+
+  /** At most how many bytes a struct of the variables with these names takes. */
+  long mostBytes(Set<String> named) {
+    return variables.entrySet().stream()
+        .filter(e -> named.contains(e.getValue()))
+        .mapToLong(e -> mostBytes(e.getKey().type()))
+        .sum();
+  }
+
+  private static long mostBytes(Type type) {
+    if (type instanceof RecordType record) {
+      return Long.BYTES + record.types().stream().mapToLong(LowerExpressions::mostBytes).sum();
+    }
+    return Long.BYTES
+        * (type instanceof ArrayType array ? CArrays.MOST_FIELDS + array.depth() : 1L);
   }
 
   /** The parameter through which a function that can fault tells its caller. */
@@ -44,6 +59,18 @@ final class LowerExpressions {
       fault = names.name("fault");
     }
     return fault;
+  }
+
+  /** The parameter through which collective operations get their local memory. */
+  String scratch() {
+    if (scratch == null) {
+      scratch = names.name("scratch");
+    }
+    return scratch;
+  }
+
+  boolean isFast() {
+    return surroundings.isFast();
   }
 
   List<CExpr> lower(List<Expr> nodes) {
@@ -83,14 +110,16 @@ final class LowerExpressions {
           .member(program.types.field((RecordType) e.record().type(), e.index()));
     } else if (node instanceof Expr.View e) {
       return program.types.widen(lower(e.operand()), e.operand().type(), e.type());
+    } else if (node instanceof Expr.Intrinsic e) {
+      return program.intrinsics.lower(e, this);
     } else if (node instanceof Expr.Asserting e) {
       return CExpr.atom(program.asserting(e.className()));
     } else if (node instanceof Expr.Call e) {
       List<CExpr> arguments = lower(e.arguments());
-      if (effects.faults(e)) {
+      if (surroundings.effects().faults(e)) {
         arguments.add(CExpr.atom(fault()));
       }
-      return new CExpr.Invoke(requireNonNull(callees.get(e.function())), arguments);
+      return new CExpr.Invoke(requireNonNull(surroundings.callees().get(e.function())), arguments);
     }
     throw Nodes.unexpected(node);
   }

@@ -6,7 +6,9 @@ import dev.kilncl.processor.c.CFunction;
 import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.group.Collectives;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
@@ -25,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a function that went through {@link SequenceEffects} into C. A function that faults notes
- * the site and returns, and so does each of its callers.
+ * the site and returns, and so does each of its callers. Inside a {@code Catch} it leaves only
+ * that.
  */
 final class LowerFunction {
   private final Function function;
@@ -42,22 +45,39 @@ final class LowerFunction {
   private final Map<Label, String> nexts = new HashMap<>();
 
   /** The memory of local arrays, which must outlive the C block that fills it. */
-  private final List<CStmt> storage = new ArrayList<>();
+  private final List<CStmt.Define> storage = new ArrayList<>();
 
+  /** The memory of shared arrays, which only an entry may declare. */
+  private final List<CStmt.Define> shared = new ArrayList<>();
+
+  private final Surroundings surroundings;
+  private @Nullable Label catching;
   private int line;
 
-  private LowerFunction(
-      Function function, ProgramBuilder program, Effects effects, Map<String, String> callees) {
+  private LowerFunction(Function function, ProgramBuilder program, Surroundings surroundings) {
     this.function = function;
     this.program = program;
-    this.effects = effects;
+    this.surroundings = surroundings;
+    this.effects = surroundings.effects();
     this.names = new Namer(program.names);
-    this.expressions = new LowerExpressions(program, effects, callees, names);
+    this.expressions = new LowerExpressions(program, surroundings, names);
   }
 
-  static CFunction run(
-      Function function, ProgramBuilder program, Effects effects, Map<String, String> callees) {
-    return new LowerFunction(function, program, effects, callees).lower();
+  static CFunction run(Function function, ProgramBuilder program, Surroundings surroundings) {
+    LowerFunction pass = new LowerFunction(function, program, surroundings);
+    CFunction lowered = pass.lower();
+    List<CStmt> body = new ArrayList<>(pass.storage);
+    body.addAll(lowered.body());
+    return new CFunction(lowered.comment(), lowered.head(), "", lowered.parameters(), body);
+  }
+
+  /** Lowers the function of a group kernel whose work-items take turns. */
+  static CFunction inTurns(Function function, ProgramBuilder program, Surroundings surroundings) {
+    LowerFunction pass = new LowerFunction(function, program, surroundings);
+    TakeTurns.Result result = TakeTurns.run(pass.lower(), pass.storage, program);
+    program.kept =
+        new ProgramBuilder.Kept(result.keptType(), pass.expressions.mostBytes(result.fields()));
+    return result.function();
   }
 
   /** Names a place in Java source as a stack trace does. */
@@ -69,7 +89,12 @@ final class LowerFunction {
     List<CStmt.Define> parameters = new ArrayList<>();
     function.parameters().forEach(parameter -> parameters.add(define(parameter, null)));
     List<CStmt> body = lower(function.body());
-    body.addAll(0, storage);
+
+    parameters.addAll(shared);
+    if (Nodes.find(Expr.Intrinsic.class, function.body()).stream()
+        .anyMatch(e -> GroupNeeds.usesScratch(e.builtin()))) {
+      parameters.add(new CStmt.Define("local ulong *", expressions.scratch(), null));
+    }
     if (effects.canFault(function)) {
       String type = program.support.use("kiln_fault") + " *";
       parameters.add(new CStmt.Define(type, expressions.fault(), null));
@@ -90,7 +115,18 @@ final class LowerFunction {
 
   private List<CStmt> lower(List<Stmt> statements) {
     List<CStmt> out = new ArrayList<>();
-    statements.forEach(statement -> lower(statement, out));
+    for (Stmt statement : statements) {
+      Expr.Intrinsic operation = Collectives.operation(statement);
+      if (program.turns == null || operation == null) {
+        lower(statement, out);
+      } else if (operation.builtin() == Builtin.BARRIER) {
+        out.add(TakeTurns.PAUSE);
+      } else {
+        out.add(new CStmt.Do(program.turns.post(operation, expressions)));
+        out.add(TakeTurns.PAUSE);
+        lower(statement, out);
+      }
+    }
     return out;
   }
 
@@ -101,7 +137,12 @@ final class LowerFunction {
         out.add(new CStmt.Comment(s.position().file() + ":" + line));
       }
     } else if (node instanceof Stmt.Declare s && s.value() instanceof Expr.NewArray array) {
-      newArray(s.variable(), array, out);
+      CExpr made =
+          array.type().isShared()
+              ? sharedArray(s.variable(), array.type())
+              : newArray(s.variable(), array, out);
+      out.add(
+          new CStmt.Define(program.types.name(array.type()), expressions.name(s.variable()), made));
     } else if (node instanceof Stmt.Print s) {
       print(s, out);
     } else if (node instanceof Stmt.Declare s) {
@@ -125,6 +166,11 @@ final class LowerFunction {
       loop(null, s, out);
     } else if (node instanceof Stmt.Block s) {
       block(s, out);
+    } else if (node instanceof Stmt.Catch s) {
+      catching = s.label();
+      out.addAll(lower(s.body()));
+      catching = null;
+      target(ends, s.label(), out);
     } else if (node instanceof Stmt.Switch s) {
       select(s, out);
     } else if (node instanceof Stmt.Break s) {
@@ -159,6 +205,7 @@ final class LowerFunction {
         && node.body().get(0) instanceof Stmt.Declare counter
         && counter.value() != null
         && !effects.faults(counter.value())
+        && !(counter.value() instanceof Expr.Intrinsic)
         && !(counter.value() instanceof Expr.NewArray)
         && node.body().get(1) instanceof Stmt.Loop loop
         && loop.testsFirst()) {
@@ -178,6 +225,9 @@ final class LowerFunction {
     breakable.pop();
     CExpr test = expressions.lower(node.test());
     List<CExpr> update = node.update().stream().map(s -> assignment((Stmt.Assign) s)).toList();
+    if (surroundings.isFast() && surroundings.unrolling().includes(node)) {
+      out.add(new CStmt.Hint(program.support.use("kiln_unroll")));
+    }
     out.add(
         node.testsFirst()
             ? new CStmt.For(
@@ -219,7 +269,14 @@ final class LowerFunction {
     }
   }
 
-  private void newArray(Variable variable, Expr.NewArray node, List<CStmt> out) {
+  private CExpr sharedArray(Variable variable, ArrayType type) {
+    String name = names.derived(variable.name(), "elements");
+    shared.add(
+        new CStmt.Define("local " + program.types.stored(type.innermost()) + " *", name, null));
+    return program.arrays.initialiser(type, name);
+  }
+
+  private CExpr newArray(Variable variable, Expr.NewArray node, List<CStmt> out) {
     ArrayType type = node.type();
     String name = names.derived(variable.name(), "elements");
     CExpr data = CExpr.atom(name);
@@ -241,11 +298,7 @@ final class LowerFunction {
               List.of(new CExpr.Postfix(at, "++")),
               List.of(CStmt.assign(data.at(at), CExpr.atom(0)))));
     }
-    out.add(
-        new CStmt.Define(
-            program.types.name(type),
-            expressions.name(variable),
-            program.arrays.initialiser(type, name)));
+    return program.arrays.initialiser(type, name);
   }
 
   private void print(Stmt.Print node, List<CStmt> out) {
@@ -297,6 +350,8 @@ final class LowerFunction {
   }
 
   private CStmt leave() {
-    return new CStmt.Jump("return", program.types.placeholder(function.result()));
+    return catching != null
+        ? jump("break", catching, breakable, ends, "end")
+        : new CStmt.Jump("return", program.types.placeholder(function.result()));
   }
 }

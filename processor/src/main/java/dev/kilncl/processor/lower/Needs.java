@@ -1,17 +1,25 @@
 package dev.kilncl.processor.lower;
 
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Primitive;
 
 /** What a kernel asks of the device and the build. Only kernels that ask alike share a program. */
-record Needs(boolean doubles, boolean fastMath) {
+record Needs(boolean doubles, boolean fastMath, boolean longAtomics) {
   static Needs of(LinkedKernel kernel) {
     boolean doubles =
         kernel.programs().stream()
             .flatMap(program -> program.functions().values().stream())
             .flatMap(Function::types)
             .anyMatch(type -> type == Primitive.DOUBLE);
-    return new Needs(doubles, kernel.spec().fastMath());
+    boolean longAtomics =
+        kernel.program().find(Expr.Intrinsic.class).stream()
+            .filter(e -> e.builtin().kind() == Builtin.Kind.ATOMIC)
+            .anyMatch(
+                e -> ((ArrayType) e.operands().get(0).type()).element().bytes() == Long.BYTES);
+    return new Needs(doubles, kernel.spec().fastMath(), longAtomics);
   }
 }

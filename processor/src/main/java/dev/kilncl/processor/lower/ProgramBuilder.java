@@ -18,16 +18,28 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the C functions of one program, each once however many kernels and versions use it. */
 final class ProgramBuilder {
+  /** The struct in which a work-item that takes turns keeps its variables. */
+  record Kept(String type, long bytes) {}
+
   final Namer names = new Namer();
   final Support support = new Support();
   final CTypes types = new CTypes(this);
   final CArrays arrays = new CArrays(this);
+  final LowerIntrinsics intrinsics = new LowerIntrinsics(this);
   final Numbering numbers;
   final LowerOperations operations;
 
+  /** Null unless the work-items take turns. */
+  final @Nullable LowerTurns turns;
+
+  /** That of the kernel that was defined last. */
+  Kept kept = new Kept("", 0);
+
+  private @Nullable ProgramBuilder inTurns;
   private final Needs needs;
   private final Map<ArrayType, String> tableNames = new HashMap<>();
   private final List<CStmt.Define> tables = new ArrayList<>();
@@ -36,6 +48,11 @@ final class ProgramBuilder {
 
   /** Starts a program that shares its numbering with the rest of its class. */
   ProgramBuilder(Needs needs, Numbering numbers) {
+    this(needs, numbers, false);
+  }
+
+  private ProgramBuilder(Needs needs, Numbering numbers, boolean takesTurns) {
+    this.turns = takesTurns ? new LowerTurns(this) : null;
     this.needs = needs;
     this.numbers = numbers;
     this.operations = new LowerOperations(support, needs.fastMath());
@@ -43,6 +60,18 @@ final class ProgramBuilder {
     if (!needs.fastMath()) {
       support.use("kiln_intel_order");
     }
+  }
+
+  /** The other form of this program, which it has once this is called. */
+  ProgramBuilder inTurns() {
+    if (inTurns == null) {
+      inTurns = new ProgramBuilder(needs, numbers, true);
+    }
+    return inTurns;
+  }
+
+  int functionCount() {
+    return functions.size();
   }
 
   /** Adds a table unless it is there, and returns the name of its C array. */
@@ -86,16 +115,19 @@ final class ProgramBuilder {
   }
 
   /** Lowers a flat program's functions, and returns the name of the kernel's. */
-  String define(Program program) {
+  String define(Program program, boolean isFast) {
     Effects effects = Effects.of(program);
+    Unrolling unrolling = new Unrolling(program);
     Map<String, String> callees = new HashMap<>();
     String name = "";
     for (Function function : program.functions().values()) {
       Position at = function.position();
-      name =
-          define(
-              LowerFunction.run(function, this, effects, callees),
-              () -> names.member(at.className(), at.method()));
+      Surroundings surroundings = new Surroundings(effects, callees, isFast, unrolling);
+      CFunction lowered =
+          turns != null && function.id().equals(program.kernel().id())
+              ? LowerFunction.inTurns(function, this, surroundings)
+              : LowerFunction.run(function, this, surroundings);
+      name = define(lowered, () -> names.member(at.className(), at.method()));
       callees.put(function.id(), name);
     }
     return name;
@@ -105,8 +137,10 @@ final class ProgramBuilder {
     return new CProgram(
         needs.doubles(),
         needs.fastMath(),
+        needs.longAtomics(),
         support.sources(),
         List.copyOf(tables),
-        List.copyOf(functions));
+        List.copyOf(functions),
+        inTurns == null ? null : inTurns.build());
   }
 }

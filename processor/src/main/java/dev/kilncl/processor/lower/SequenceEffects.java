@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
  * Moves everything that has an effect or can fault into statements of its own, in Java's order,
  * since C evaluates operands in any order.
  *
- * <p>Afterwards there is no {@code Sequence} or {@code NonZero}, and no access has a check: checks
- * are {@code If}s around a {@code Fault}. A new array, or a call that writes or can fault, is the
- * whole value of a {@code Declare} or an {@code Evaluate}. A loop's test is such a pure expression
- * too, and its update is a list of assignments.
+ * <p>Afterwards there is no {@code Sequence}, {@code Within} or {@code NonZero}, and no access has
+ * a check: checks are {@code If}s around a {@code Fault}. A new array, an intrinsic with an effect,
+ * or a call that writes or can fault, is the whole value of a {@code Declare} or an {@code
+ * Evaluate}. A loop's test is such a pure expression too, and its update is a list of assignments.
  */
 final class SequenceEffects {
   /** Deeper expressions are cut up, to stay far from the limit of drivers' parsers. */
@@ -93,7 +93,9 @@ final class SequenceEffects {
       out.add(new Stmt.Declare(s.variable(), whole(s.value(), out)));
     } else if (node instanceof Stmt.Evaluate s) {
       Expr value = whole(s.value(), out);
-      if (value instanceof Expr.Call && hasEffect(value)) {
+      if (value instanceof Expr.NewArray array && array.type().isShared()) {
+        locals.hold("unused", value, out);
+      } else if (!(value instanceof Expr.NewArray) && hasEffect(value)) {
         out.add(new Stmt.Evaluate(value));
       }
     } else if (node instanceof Stmt.Store s) {
@@ -181,6 +183,8 @@ final class SequenceEffects {
     } else if (node instanceof Expr.Load e) {
       List<Expr> parts = operands(List.of(e.array(), e.index()), out);
       return checked(parts.get(0), parts.get(1), e.check(), out);
+    } else if (node instanceof Expr.Within e) {
+      return within(e, out);
     } else if (node instanceof Expr.Conditional e) {
       return conditional(e, out);
     }
@@ -243,7 +247,10 @@ final class SequenceEffects {
             part ->
                 part instanceof Expr.Read read
                     ? assigned.contains(read.variable())
-                    : writes && (part instanceof Expr.Load || part instanceof Expr.Call));
+                    : writes
+                        && (part instanceof Expr.Load
+                            || part instanceof Expr.Call
+                            || part instanceof Expr.Intrinsic));
   }
 
   /** Checks an access. Its index is read once, since another work-item may change memory. */
@@ -256,6 +263,23 @@ final class SequenceEffects {
     Expr outside = Exprs.apply(Operator.IS_OUTSIDE, Primitive.BOOLEAN, details);
     out.add(check(outside, new Site.BadIndex(check), details.toArray(Expr[]::new)));
     return element;
+  }
+
+  /** Names the first bad index, as the accesses to single elements in Java do. */
+  private Expr within(Expr.Within node, List<Stmt> out) {
+    Expr index = checked(node.array(), pure(node.index(), out), node.check(), out).index();
+    if (node.span() > 1) {
+      Expr length = new Expr.Length(node.array());
+      Expr room =
+          new Expr.Operation(Operator.SUBTRACT, Primitive.INT, List.of(length, index), true);
+      out.add(
+          check(
+              Exprs.apply(Operator.LESS, room, Expr.Constant.of(node.span())),
+              new Site.BadIndex(node.check()),
+              length,
+              length));
+    }
+    return index;
   }
 
   private Expr leaf(String name, Expr value, List<Stmt> out) {

@@ -8,22 +8,51 @@ import dev.kilncl.processor.ir.Program;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the OpenCL kernel that walks the grid and calls one version of a Java kernel. */
 final class WriteEntry {
   private WriteEntry() {}
 
   static Entry run(Plan plan, Plan.Version version, ProgramBuilder program) {
-    Program flat = SequenceEffects.run(HideBounds.run(version.program()));
-    String function = program.define(flat);
+    Program flat = Flatten.run(version.program(), plan.kernel());
+    GroupNeeds group = plan.kernel().isGroup() ? GroupNeeds.of(flat, plan.kernel()) : null;
+    Entry entry = write(plan, version, flat, group, program);
+    if (group == null || !group.isCollective()) {
+      return entry;
+    }
+    if (!write(plan, version, flat, group, program.inTurns()).equals(entry)) {
+      throw new IllegalStateException("The two forms of " + entry.name() + " differ");
+    }
+    return new Entry(
+        entry.name(),
+        version,
+        entry.canFault(),
+        entry.arguments(),
+        group.keeping(program.inTurns().kept.bytes()));
+  }
+
+  private static Entry write(
+      Plan plan,
+      Plan.Version version,
+      Program flat,
+      @Nullable GroupNeeds group,
+      ProgramBuilder program) {
+    if (group != null) {
+      WriteGroup.defineSize(plan.kernel(), program);
+    }
+    String function = program.define(flat, version.isFast());
     Fold fold = Fold.of(plan.linked(), program);
     EntryFrame frame =
         new EntryFrame(plan, version, flat, fold != null && fold.canFault(), program);
-    List<CStmt> body = new ArrayList<>(frame.prologue);
-    body.addAll(
-        fold == null
-            ? map(frame, function, version.width())
-            : new WriteReduction(frame, function, fold, version.width(), program).body());
+    List<CStmt> body = new ArrayList<>(group == null ? frame.prologue : List.of());
+    if (group != null) {
+      body.addAll(WriteGroup.body(frame, function, flat, group, program));
+    } else if (fold != null) {
+      body.addAll(new WriteReduction(frame, function, fold, version.width(), program).body());
+    } else {
+      body.addAll(map(frame, function, version.width()));
+    }
 
     List<String> comment = new ArrayList<>();
     comment.add("Launches " + LowerFunction.describe(flat.kernel().position()) + ".");
@@ -35,8 +64,9 @@ final class WriteEntry {
     }
     String name =
         program.names.derived(plan.kernel().name(), version.isFast() ? "fast" : "checked");
-    program.define(new CFunction(comment, "kernel void", name, frame.parameters, body), () -> name);
-    return new Entry(name, version, frame.canFault(), List.copyOf(frame.descriptions));
+    String head = group == null ? "kernel void" : WriteGroup.qualifier(program) + " void";
+    program.define(new CFunction(comment, head, name, frame.parameters, body), () -> name);
+    return new Entry(name, version, frame.canFault(), List.copyOf(frame.descriptions), group);
   }
 
   private static List<CStmt> map(EntryFrame frame, String function, int width) {

@@ -14,9 +14,11 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Site;
+import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.lower.Entry;
+import dev.kilncl.processor.lower.GroupNeeds;
 import dev.kilncl.processor.lower.LoweredClass;
 import dev.kilncl.processor.lower.Numbering;
 import dev.kilncl.processor.store.Words;
@@ -54,12 +56,18 @@ public final class Descriptor {
           "program",
           number,
           flag(program.usesDoubles(), "doubles"),
-          flag(program.fastMath(), "fast-math"));
+          flag(program.fastMath(), "fast-math"),
+          flag(program.usesLongAtomics(), "long-atomics"));
     }
     for (LoweredClass.Kernel kernel : lowered.kernels()) {
       LinkedKernel linked = kernel.plan().linked();
       linked.enums().forEach(this::define);
-      linked.declaration().signature().flatMap(Type::parts).forEach(this::define);
+      linked
+          .declaration()
+          .signature()
+          .filter(type -> !Teams.isTeam(type))
+          .flatMap(Type::parts)
+          .forEach(this::define);
     }
     Numbering numbers = lowered.numbers();
     numbers.asserting().forEach((name, number) -> line("asserts", number, Words.escape(name)));
@@ -143,7 +151,19 @@ public final class Descriptor {
     for (LinkedKernel.Copy copy : linked.copies()) {
       line("  needs", Words.escape(copy.unit()), Words.escape(copy.function()), copy.fingerprint());
     }
-    line("  axes", words(plan.axes().stream()));
+    GroupNeeds group = kernel.group();
+    if (group == null) {
+      line("  axes", words(plan.axes().stream()));
+    } else if (group.isCollective()) {
+      line(
+          "  collective",
+          group.bytes(),
+          group.portableBytes(),
+          group.bytesInTurns(),
+          group.keptBytes(),
+          flag(group.usesTiles(), "tiles"),
+          flag(group.votes(), "unproved"));
+    }
     if (plan.rowsShareLoads()) {
       line("  shares");
     }
@@ -163,7 +183,9 @@ public final class Descriptor {
 
   private void parameter(Plan plan, int p, Variable parameter) {
     String name = Words.escape(parameter.name());
-    if (parameter.type() instanceof ArrayType array) {
+    if (Teams.isTeam(parameter.type())) {
+      line("  grid", name, words(plan.kernel().group().stream()));
+    } else if (parameter.type() instanceof ArrayType array) {
       line(
           "  array",
           name(array.element()),

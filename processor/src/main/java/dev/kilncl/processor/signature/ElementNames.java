@@ -2,6 +2,7 @@ package dev.kilncl.processor.signature;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kilncl.processor.ir.Teams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +16,7 @@ import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.Types;
 
@@ -25,7 +27,14 @@ public final class ElementNames {
 
   public static final String DEVICE_CODE = "dev.kilncl.kernel.DeviceCode";
 
+  public static final String API = "dev.kilncl.kernel.";
+
   private ElementNames() {}
+
+  public static boolean isWorkItem(TypeMirror type) {
+    return type.getKind() == TypeKind.DECLARED
+        && declaration(type).getQualifiedName().contentEquals(Teams.WORK_ITEM.name());
+  }
 
   /** Whether an element is in a class that has {@code @DeviceCode}, or in one nested in that. */
   public static boolean isDeviceCode(Element element) {

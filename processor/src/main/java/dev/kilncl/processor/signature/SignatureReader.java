@@ -78,16 +78,24 @@ public final class SignatureReader {
   private KernelMethod read(ExecutableElement method) {
     valid = true;
     checkModifiers(method);
-    int indexCount = checkParameters(method);
     Map<String, Object> settings = settings(method);
+    List<Integer> group = GroupSetting.sizes(settings);
+    boolean isGroup = !group.isEmpty() || GroupSetting.takesWorkItem(method);
+    int indexCount = checkParameters(method, isGroup);
     Reducer reducer =
         settings.get("reduce") instanceof VariableElement constant
                 && !constant.getSimpleName().contentEquals("NONE")
             ? Reducer.valueOf(constant.getSimpleName().toString())
             : null;
     String combine = settings.get("combine") instanceof String name ? name : "";
-    String combiner = combine.isEmpty() ? null : combiner(method, combine, reducer);
-    if (combine.isEmpty()) {
+    String combiner = combine.isEmpty() || isGroup ? null : combiner(method, combine, reducer);
+    if (isGroup) {
+      GroupSetting.problem(method, group, reducer != null || !combine.isEmpty())
+          .ifPresent(
+              text ->
+                  refuse(
+                      Code.GROUP, "Kernel " + ElementNames.display(method) + " " + text, method));
+    } else if (combine.isEmpty()) {
       checkResult(method, reducer);
     }
     KernelSpec spec =
@@ -96,6 +104,7 @@ public final class SignatureReader {
             method.getSimpleName().toString(),
             ElementNames.signature(method, environment.getTypeUtils()),
             indexCount,
+            group,
             reducer,
             combiner,
             Objects.equals(settings.get("fastMath"), true),
@@ -147,13 +156,16 @@ public final class SignatureReader {
     return type.getKind() == TypeKind.ARRAY ? innermost(ElementNames.component(type)) : type;
   }
 
-  private int checkParameters(ExecutableElement method) {
+  private int checkParameters(ExecutableElement method, boolean isGroup) {
     int indexCount = 0;
     int position = 0;
     for (VariableElement parameter : method.getParameters()) {
       TypeMirror type = parameter.asType();
       String name = "'" + parameter.getSimpleName() + "'";
-      if (ElementNames.annotation(parameter, ElementNames.INDEX).isEmpty()) {
+      boolean isIndex = ElementNames.annotation(parameter, ElementNames.INDEX).isPresent();
+      if (isGroup && (isIndex || (position == 0 && ElementNames.isWorkItem(type)))) {
+        indexCount += isIndex ? 1 : 0;
+      } else if (!isIndex) {
         checkType(
             type, Code.PARAMETER_TYPE, "A kernel cannot take " + name + ", a " + type, parameter);
       } else if (type.getKind() != TypeKind.INT && type.getKind() != TypeKind.LONG) {
@@ -166,7 +178,7 @@ public final class SignatureReader {
       }
       position++;
     }
-    if (indexCount == 0) {
+    if (indexCount == 0 && !isGroup) {
       refuse(Code.INDICES, "Kernel " + ElementNames.display(method) + " has no index", method);
     }
     return indexCount;

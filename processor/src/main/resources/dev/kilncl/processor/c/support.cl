@@ -3,7 +3,8 @@
 // A section starts with "//@ NAME [TYPE...]" and is instantiated once per type: $T is the type,
 // $I the integer type of its size, $MASK the number of its bits less one, $FRACTION that of its
 // fraction, and $REGISTER its constraint in inline PTX. A function called kiln_OPERATOR_TYPE is
-// what that operator means for that type.
+// what that operator means for that type. Words such as OP=and,or before the types instantiate a section
+// for each value of $OP too, and $ATOM starts the names of OpenCL's atomics for the type.
 
 //@ kiln_intel_ids
 #ifdef KILN_INTEL_CPU
@@ -18,8 +19,8 @@
 #endif
 
 //@ kiln_fault
-// Where a work-item prints, and what it has thrown: a site in the descriptor, or 0, and details.
-typedef struct { global int *output; int site; int first; int second; } kiln_fault;
+// Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
+typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
 
 //@ kiln_throw
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
@@ -32,7 +33,7 @@ static inline void kiln_throw(kiln_fault *fault, int site, int first, int second
 // Leaves the launch's first fault for the host.
 static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
   volatile global int *record = faults + 16 * slot;
-  if (record[0] == 0 && atomic_cmpxchg(record, 0, fault.site) == 0) {
+  if (atomic_cmpxchg(record, 0, fault.site) == 0) {
     record[1] = fault.first;
     record[2] = fault.second;
     record[4] = (int) i;
@@ -43,6 +44,13 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
     record[9] = (int) (k >> 32);
   }
 }
+
+//@ kiln_unroll
+#ifdef KILN_CPU
+#define kiln_unroll
+#else
+#define kiln_unroll _Pragma("unroll")
+#endif
 
 //@ kiln_run
 typedef struct { int start; int end; int step; } kiln_run;

@@ -1,10 +1,11 @@
 package dev.kilncl.runtime.launch;
 
+import dev.kilncl.kernel.WorkItem;
 import dev.kilncl.runtime.internal.backend.JvmBody;
 
 /**
  * One thread's share of a launch on the JVM device, as a sequence of runs. A run is a non-empty
- * range of one index, with the other indices fixed.
+ * range of one index, with the other indices fixed. For a group kernel it is one work-item.
  */
 public final class JvmWork {
   private final JvmBody.Runs runs;
@@ -24,6 +25,11 @@ public final class JvmWork {
   /** Moves to the next run, if there is one. */
   public boolean next() {
     return runs.next();
+  }
+
+  /** Returns the work-item of this run of a group kernel. */
+  public WorkItem item() {
+    return runs.item();
   }
 
   /** Returns the index parameter that varies within a run. */

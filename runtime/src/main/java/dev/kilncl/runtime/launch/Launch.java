@@ -2,6 +2,7 @@ package dev.kilncl.runtime.launch;
 
 import dev.kilncl.kernel.Reduction;
 import dev.kilncl.runtime.DeviceArray;
+import dev.kilncl.runtime.Grid;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.Bridge;
 import dev.kilncl.runtime.internal.backend.Backend;
@@ -10,6 +11,7 @@ import dev.kilncl.runtime.internal.backend.Combiner;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Fold;
 import dev.kilncl.runtime.internal.backend.Reducer;
+import dev.kilncl.runtime.internal.descriptor.Group;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.element.ElementType;
@@ -18,6 +20,7 @@ import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
 import java.lang.ref.Reference;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +56,31 @@ public final class Launch implements AutoCloseable {
     }
     requireMatch(index.type() == ElementType.LONG || extent <= Integer.MAX_VALUE);
     call.setValue(given++, extent);
+    return this;
+  }
+
+  /** Gives the grid of a group kernel. */
+  public Launch grid(Grid grid) {
+    expect(Parameter.Kind.GRID);
+    if (grid == null) {
+      throw new NullPointerException("grid is null" + where());
+    }
+    Group group = Objects.requireNonNull(kernel.spec().group());
+    long[] items = new long[Group.DIMENSIONS];
+    for (int d = 0; d < items.length; d++) {
+      items[d] = (long) grid.groupCount(d, group.size(d)) * group.size(d);
+      if (items[d] > Integer.MAX_VALUE) {
+        throw new IllegalArgumentException(
+            "grid has "
+                + items[d]
+                + " work-items in dimension "
+                + d
+                + ", with whole groups, but ids are ints"
+                + where());
+      }
+    }
+    call.setGrid(items);
+    given++;
     return this;
   }
 

@@ -32,6 +32,9 @@ public final class Call implements Terms.Inputs {
 
   private final long[] @Nullable [] leaves;
 
+  /** A group kernel's work-items along each dimension. */
+  private long @Nullable [] grid;
+
   private boolean hasJavaArrays;
   private boolean hasDeviceArrays;
 
@@ -46,6 +49,10 @@ public final class Call implements Terms.Inputs {
   /** Sets an extent, or a scalar's bits. */
   public void setValue(int parameter, long value) {
     values[parameter] = value;
+  }
+
+  public void setGrid(long[] items) {
+    grid = items;
   }
 
   /** Sets a record or an enum that holds no null. */
@@ -143,20 +150,25 @@ public final class Call implements Terms.Inputs {
    * @throws ArithmeticException if a {@code long} cannot hold the number
    */
   public long size() {
-    for (int i = 0; i < kernel.indexCount(); i++) {
-      if (values[i] == 0) {
+    long[] extents = grid == null ? values : grid;
+    int count = grid == null ? kernel.indexCount() : grid.length;
+    for (int i = 0; i < count; i++) {
+      if (extents[i] == 0) {
         return 0;
       }
     }
     long size = 1;
-    for (int i = 0; i < kernel.indexCount(); i++) {
-      size = Math.multiplyExact(size, values[i]);
+    for (int i = 0; i < count; i++) {
+      size = Math.multiplyExact(size, extents[i]);
     }
     return size;
   }
 
-  /** Returns the extents in the order of the kernel's axes. */
+  /** Returns the extents in the order of the kernel's axes, or the work-items of its grid. */
   public long[] extentsByAxis() {
+    if (grid != null) {
+      return grid;
+    }
     long[] extents = new long[kernel.indexCount()];
     for (int axis = 0; axis < extents.length; axis++) {
       extents[axis] = values[kernel.axes().get(axis)];
@@ -202,6 +214,12 @@ public final class Call implements Terms.Inputs {
       leaves[parameter] = bits;
     }
     return bits[leaf];
+  }
+
+  @Override
+  public int groups(int dimension) {
+    return (int) Objects.requireNonNull(grid)[dimension]
+        / Objects.requireNonNull(kernel.group()).size(dimension);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.kilncl.runtime.internal.backend;
 
+import dev.kilncl.kernel.WorkItem;
+
 /** The generated loop that calls a kernel's Java method. */
 public interface JvmBody {
   /** Calls the method for each index of each run, until there are no more runs. */
@@ -14,13 +16,30 @@ public interface JvmBody {
 
     boolean next();
 
-    int axis();
+    default WorkItem item() {
+      throw otherKind();
+    }
 
-    long start(int indexParameter);
+    default int axis() {
+      throw otherKind();
+    }
 
-    long end();
+    default long start(int indexParameter) {
+      throw otherKind();
+    }
 
-    void result(Object boxed);
+    default long end() {
+      throw otherKind();
+    }
+
+    default void result(Object boxed) {
+      throw otherKind();
+    }
+
+    private static IllegalStateException otherKind() {
+      return new IllegalStateException(
+          "The launcher is for another kind of kernel than its descriptor");
+    }
 
     void fail(Throwable thrown, long[] indices);
   }

@@ -57,7 +57,11 @@ public final class DescriptorParser {
       case "program" -> {
         line.require(line.natural() == programs.size(), "programs are out of order");
         programs.add(
-            new ProgramSpec(programs.size(), line.accept("doubles"), line.accept("fast-math")));
+            new ProgramSpec(
+                programs.size(),
+                line.accept("doubles"),
+                line.accept("fast-math"),
+                line.accept("long-atomics")));
       }
       case "type" -> types.read(line);
       case "asserts" -> {

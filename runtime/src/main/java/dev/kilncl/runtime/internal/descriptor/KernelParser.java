@@ -31,6 +31,8 @@ final class KernelParser {
   private int privateBytes;
   private boolean rowsShareLoads;
   private int indices;
+  private final List<Integer> groupSizes = new ArrayList<>();
+  private Group.@Nullable Cooperation cooperation;
 
   KernelParser(Line header, TypeTable types) {
     this.types = types;
@@ -49,6 +51,16 @@ final class KernelParser {
           parameters.add(
               new Parameter(Parameter.Kind.SCALAR, types.resolve(line, line.word()), line.text()));
       case "array" -> readArray(line);
+      case "grid" -> readGrid(line);
+      case "collective" ->
+          cooperation =
+              new Group.Cooperation(
+                  line.natural(),
+                  line.natural(),
+                  line.natural(),
+                  line.natural(),
+                  line.accept("tiles"),
+                  line.accept("unproved"));
       case "private" -> privateBytes = line.natural();
       case "needs" -> needs.add(new KernelSpec.Need(line.text(), line.text(), line.word()));
       case "reduce" -> readReduce(line);
@@ -65,7 +77,10 @@ final class KernelParser {
 
   KernelSpec finish(int programCount) {
     header.require(program < programCount, "the kernel's program is missing");
-    header.require(indices > 0 && axes.size() == indices, "the kernel's axes are missing");
+    header.require(
+        (indices > 0 || !groupSizes.isEmpty()) && axes.size() == indices,
+        "the kernel's axes are missing");
+    header.require(groupSizes.isEmpty() || reduce == null, "a group kernel has no result");
     header.require(!versions.isEmpty(), "the kernel has no version");
     boolean prints = false;
     for (Version version : versions) {
@@ -95,6 +110,7 @@ final class KernelParser {
         privateBytes,
         prints,
         List.copyOf(needs),
+        groupSizes.isEmpty() ? null : new Group(List.copyOf(groupSizes), cooperation),
         List.copyOf(axes),
         rowsShareLoads,
         List.copyOf(terms),
@@ -110,6 +126,27 @@ final class KernelParser {
         indices == parameters.size() && indices < MAX_INDICES, "up to three indices come first");
     parameters.add(new Parameter(Parameter.Kind.INDEX, type, line.text()));
     indices++;
+  }
+
+  private void readGrid(Line line) {
+    line.require(parameters.isEmpty(), "the grid comes first");
+    parameters.add(new Parameter(Parameter.Kind.GRID, ElementType.INT, line.text()));
+    long items = 1;
+    do {
+      int size = line.natural();
+      items *= size;
+      line.require(
+          items > 0 && items <= Integer.MAX_VALUE && groupSizes.size() < Group.DIMENSIONS,
+          "the group is out of range");
+      groupSizes.add(size);
+    } while (line.hasNext());
+  }
+
+  private int dimension(Line line, String word) {
+    int dimension = line.natural(word);
+    line.require(
+        !groupSizes.isEmpty() && dimension < Group.DIMENSIONS, "the kernel has no such dimension");
+    return dimension;
   }
 
   private void readArray(Line line) {
@@ -164,7 +201,9 @@ final class KernelParser {
     for (int i = 0; i < operation.operands; i++) {
       operands[i] = kind == null ? term(line) : parameter(line, line.word(), kind);
     }
-    if (operation == Term.Operation.FIELD || operation == Term.Operation.INNER) {
+    if (operation == Term.Operation.GROUPS) {
+      operands[0] = dimension(line, line.word());
+    } else if (operation == Term.Operation.FIELD || operation == Term.Operation.INNER) {
       operands[1] = part(line, line.word(), operands[0]);
     }
     terms.add(new Term(operation, constant, operands[0], operands[1], operands[2]));
@@ -192,6 +231,10 @@ final class KernelParser {
   private Version.Argument argument(Line line) {
     String[] parts = line.word().split(":", -1);
     Version.Source source = line.choice(parts[0], Version.Source.values());
+    if (source == Version.Source.FIRST_GROUP || source == Version.Source.GROUPS) {
+      line.require(parts.length == 2, "an argument is malformed");
+      return new Version.Argument(source, -1, dimension(line, parts[1]));
+    }
     Parameter.Kind kind = source.parameterKind;
     boolean hasPart = source == Version.Source.FIELD || source == Version.Source.INNER;
     line.require(parts.length == (kind == null ? 1 : hasPart ? 3 : 2), "an argument is malformed");

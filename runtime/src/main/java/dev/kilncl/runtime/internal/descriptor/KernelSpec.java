@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One kernel of a descriptor.
  *
+ * @param group null for an index kernel
  * @param axes the index parameters in the order of OpenCL's dimensions
  * @param rowsShareLoads whether tall groups would save loads
  * @param reduce how results are folded, or null if the kernel returns nothing
@@ -24,6 +25,7 @@ public record KernelSpec(
     int privateBytes,
     boolean prints,
     List<Need> needs,
+    @Nullable Group group,
     List<Integer> axes,
     boolean rowsShareLoads,
     List<Term> terms,

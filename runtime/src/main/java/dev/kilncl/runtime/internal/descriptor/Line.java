@@ -74,7 +74,7 @@ final class Line {
 
   <E extends Enum<E>> E choice(String word, E[] choices) {
     for (E choice : choices) {
-      if (choice.name().equalsIgnoreCase(word)) {
+      if (choice.name().replace('_', '-').equalsIgnoreCase(word)) {
         return choice;
       }
     }

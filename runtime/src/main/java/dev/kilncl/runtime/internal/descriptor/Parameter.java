@@ -20,6 +20,7 @@ public record Parameter(
   /** What a launcher passes for the parameter. */
   public enum Kind {
     INDEX,
+    GRID,
     SCALAR,
     ARRAY
   }

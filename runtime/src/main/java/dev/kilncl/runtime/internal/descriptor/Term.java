@@ -5,13 +5,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value that the host computes before a launch. The operands {@code a}, {@code b} and {@code c}
  * number parameters or earlier terms, and are 0 where the operation has fewer. For {@code FIELD}
- * and {@code INNER}, {@code b} is the leaf or the level.
+ * and {@code INNER}, {@code b} is the leaf or the level. For {@code GROUPS}, {@code a} is the
+ * dimension.
  */
 public record Term(Operation operation, long constant, int a, int b, int c) {
   /** What a term computes. Every operation is total. */
   public enum Operation {
     CONST(0, null),
     EXTENT(1, Parameter.Kind.INDEX),
+    GROUPS(0, null),
     SCALAR(1, Parameter.Kind.SCALAR),
     FIELD(1, Parameter.Kind.SCALAR),
     INNER(1, Parameter.Kind.ARRAY),

@@ -14,6 +14,9 @@ public final class Terms {
 
     int inner(int parameter, int level);
 
+    /** Returns the number of a group kernel's groups along a dimension. */
+    int groups(int dimension);
+
     boolean aligned(int parameter);
 
     boolean disjoint(int first, int second);
@@ -31,6 +34,7 @@ public final class Terms {
           switch (term.operation()) {
             case CONST -> term.constant();
             case EXTENT, SCALAR, LENGTH -> inputs.value(a);
+            case GROUPS -> inputs.groups(a);
             case FIELD -> inputs.field(a, b);
             case INNER -> inputs.inner(a, b);
             case ALIGNED -> inputs.aligned(a) ? 1 : 0;

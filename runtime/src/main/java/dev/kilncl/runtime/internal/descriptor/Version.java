@@ -10,7 +10,8 @@ public record Version(
    * An argument of the entry.
    *
    * @param parameter -1 where the source has none
-   * @param part the leaf of a {@code FIELD}, the level of an {@code INNER}, else 0
+   * @param part the leaf of a {@code FIELD}, the level of an {@code INNER}, the dimension of a
+   *     grid's, else 0
    */
   public record Argument(Source source, int parameter, int part) {}
 
@@ -25,6 +26,8 @@ public record Version(
     INNER(Parameter.Kind.ARRAY),
     WRITTEN(Parameter.Kind.ARRAY),
     FIELD(Parameter.Kind.SCALAR),
+    FIRST_GROUP(null),
+    GROUPS(null),
     OUTPUT(null),
     FILLED(null),
     FAULTS(null),

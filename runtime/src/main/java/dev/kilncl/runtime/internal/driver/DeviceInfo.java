@@ -23,7 +23,8 @@ public record DeviceInfo(
     List<Integer> maxItems,
     boolean doubles,
     boolean subnormals,
-    boolean exactDivideSqrt) {
+    boolean exactDivideSqrt,
+    GroupSupport groups) {
 
   public boolean isNvidia() {
     return platform.startsWith("NVIDIA");

@@ -8,6 +8,14 @@ import org.jocl.Sizeof;
 
 /** Asks the driver about one device. */
 final class DeviceQuery {
+  // From the extensions cl_nv_device_attribute_query and cl_intel_required_subgroup_size.
+  private static final int COMPUTE_CAPABILITY_MAJOR = 0x4000;
+  private static final int COMPUTE_CAPABILITY_MINOR = 0x4001;
+  private static final int SUB_GROUP_SIZES = 0x4108;
+
+  /** The first whose threads make progress on their own, and may wait at different barriers. */
+  private static final int OLDEST_PTX = 70;
+
   private DeviceQuery() {}
 
   static boolean isUsable(Query device) {
@@ -36,7 +44,33 @@ final class DeviceQuery {
         maxItems(device.bytes(CL.CL_DEVICE_MAX_WORK_ITEM_SIZES)),
         device.number(CL.CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
         (floats & CL.CL_FP_DENORM) != 0,
-        (floats & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0);
+        (floats & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+        groupSupport(platform, device));
+  }
+
+  private static GroupSupport groupSupport(String platform, Query device) {
+    String extensions = " " + device.text(CL.CL_DEVICE_EXTENSIONS) + " ";
+    int capability =
+        platform.startsWith("NVIDIA") && extensions.contains(" cl_nv_device_attribute_query ")
+            ? 10 * device.count(COMPUTE_CAPABILITY_MAJOR) + device.count(COMPUTE_CAPABILITY_MINOR)
+            : 0;
+    boolean subGroups = false;
+    if (platform.startsWith("Intel")
+        && extensions.contains(" cl_intel_subgroups ")
+        && extensions.contains(" cl_intel_required_subgroup_size ")) {
+      for (ByteBuffer sizes = device.bytes(SUB_GROUP_SIZES); sizes.hasRemaining(); ) {
+        subGroups |= nextSize(sizes) == 32;
+      }
+    }
+    return new GroupSupport(
+        device.number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
+        extensions.contains(" cl_khr_int64_base_atomics "),
+        capability >= OLDEST_PTX ? capability : 0,
+        subGroups);
+  }
+
+  private static long nextSize(ByteBuffer sizes) {
+    return Sizeof.size_t == Long.BYTES ? sizes.getLong() : sizes.getInt();
   }
 
   /** A simulator such as Oclgrind claims every type. It counts as a GPU, whose paths it checks. */
@@ -50,8 +84,7 @@ final class DeviceQuery {
   private static List<Integer> maxItems(ByteBuffer sizes) {
     List<Integer> limits = new ArrayList<>();
     for (int dimension = 0; dimension < 3; dimension++) {
-      long size = Sizeof.size_t == Long.BYTES ? sizes.getLong() : sizes.getInt();
-      limits.add((int) Math.min(size, Integer.MAX_VALUE));
+      limits.add((int) Math.min(nextSize(sizes), Integer.MAX_VALUE));
     }
     return List.copyOf(limits);
   }

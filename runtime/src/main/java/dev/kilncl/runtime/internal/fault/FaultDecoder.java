@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.internal.fault;
 
 import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.descriptor.Group;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Site;
 import dev.kilncl.runtime.internal.descriptor.UserClasses;
@@ -55,7 +56,7 @@ public final class FaultDecoder {
                   + ". Recompile its class: the .cl and .kiln files do not match."),
           kernelFrame());
     }
-    long[] indices = new long[kernel.indexCount()];
+    long[] indices = new long[kernel.group() == null ? kernel.indexCount() : Group.DIMENSIONS];
     for (int i = 0; i < indices.length; i++) {
       int low = start + WORK_ITEM + 2 * i;
       indices[i] = Integer.toUnsignedLong(records[low]) | ((long) records[low + 1] << 32);
@@ -93,9 +94,9 @@ public final class FaultDecoder {
     boolean shared = trace.length == 0 && thrown.getMessage() == null;
     Throwable located = locate(thrown, shared, indices);
     if (depth > 0) {
-      // A device knows the call of Math.addExact, and no frame within it.
+      // A device knows the call of Math.addExact or Atomics.add, and no frame within it.
       int top = 0;
-      while (top < depth - 1 && "java.base".equals(trace[top].getModuleName())) {
+      while (top < depth - 1 && isLibrary(trace[top])) {
         top++;
       }
       return Fault.withFrames(located, Arrays.copyOfRange(trace, top, depth));
@@ -103,6 +104,12 @@ public final class FaultDecoder {
     return isReworded(thrown, shared)
         ? Fault.withFrames(located, kernelFrame())
         : Fault.unchanged(thrown);
+  }
+
+  private static boolean isLibrary(StackTraceElement frame) {
+    return "java.base".equals(frame.getModuleName())
+        || frame.getClassName().startsWith("dev.kilncl.kernel.")
+        || frame.getClassName().startsWith("dev.kilncl.runtime.internal.");
   }
 
   /** Names the work-item: in the message of what the JVM itself raises, and else in a note. */
@@ -133,9 +140,13 @@ public final class FaultDecoder {
 
   private String place(long[] indices) {
     StringBuilder text = new StringBuilder("in ").append(kernelName());
+    Group group = kernel.group();
     for (int i = 0; i < indices.length; i++) {
+      if (group != null && i >= group.sizes().size() && indices[i] == 0) {
+        continue;
+      }
       text.append(i == 0 ? " at " : ", ")
-          .append(kernel.parameters().get(i).name())
+          .append(group == null ? kernel.parameters().get(i).name() : "globalId(" + i + ")")
           .append(" = ")
           .append(indices[i]);
     }

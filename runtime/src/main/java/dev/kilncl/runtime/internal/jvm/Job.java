@@ -12,7 +12,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One launch on the JVM device.
+ * One launch of an index kernel on the JVM device.
  *
  * <p>The indices are numbered with the first axis varying fastest, and cut into tasks by the
  * extents alone, so results do not depend on which thread takes which task. The caller takes tasks
@@ -39,6 +39,7 @@ final class Job implements Runnable {
   private final int tasks;
   private final Object[] results;
   private final AtomicInteger nextTask = new AtomicInteger();
+  private final Failure failure = new Failure();
   private final long started = System.nanoTime();
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition idle = lock.newCondition();
@@ -49,9 +50,6 @@ final class Job implements Runnable {
 
   // Guarded by the lock.
   private int helpers;
-  private int failedTask = Integer.MAX_VALUE;
-  private @Nullable Throwable thrown;
-  private long[] failedIndices = {};
 
   Job(CompiledKernel kernel, Call call, JvmArguments arguments, @Nullable Reducer reducer) {
     this.reducer = reducer;
@@ -75,11 +73,12 @@ final class Job implements Runnable {
       while (helpers > 0) {
         idle.awaitUninterruptibly();
       }
-      if (thrown != null) {
-        return kernel.faults().fromJvm(thrown, failedIndices);
-      }
     } finally {
       lock.unlock();
+    }
+    Fault fault = failure.conclude(kernel);
+    if (fault != null) {
+      return fault;
     }
     if (reducer != null) {
       try {
@@ -122,12 +121,7 @@ final class Job implements Runnable {
   }
 
   private void work(boolean isCaller) {
-    try {
-      kernel.body().run(new Worker(this, isCaller));
-    } catch (Throwable e) {
-      // What the generated loop lets through, such as a stack overflow, must reach the caller too.
-      fail(-1, e, new long[0]);
-    }
+    failure.guard(kernel, new Worker(this, isCaller));
   }
 
   /** Returns the next task, or -1. */
@@ -152,16 +146,7 @@ final class Job implements Runnable {
   /** Hands out no more tasks. Earlier ones are already claimed, and may still fail in turn. */
   void fail(int task, Throwable exception, long[] indices) {
     nextTask.set(tasks);
-    lock.lock();
-    try {
-      if (task < failedTask) {
-        failedTask = task;
-        thrown = exception;
-        failedIndices = indices;
-      }
-    } finally {
-      lock.unlock();
-    }
+    failure.note(task, exception, indices);
   }
 
   private void invite(int count) {

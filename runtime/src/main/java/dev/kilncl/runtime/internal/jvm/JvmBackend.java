@@ -3,8 +3,10 @@ package dev.kilncl.runtime.internal.jvm;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.backend.Demands;
 import dev.kilncl.runtime.internal.backend.Executable;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
+import dev.kilncl.runtime.internal.descriptor.Group;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Ownership;
@@ -16,6 +18,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A context on the JVM device. */
 public final class JvmBackend extends Backend {
+  /** Each work-item of a group may need a thread. */
+  public static final int MAX_GROUP_SIZE = 1024;
+
   private final JvmQueue main = new JvmQueue();
   private final List<JvmQueue> queues = new CopyOnWriteArrayList<>(List.of(main));
   private final Object order = new Object();
@@ -29,6 +34,10 @@ public final class JvmBackend extends Backend {
 
   @Override
   public Executable link(CompiledKernel kernel) {
+    Group group = kernel.spec().group();
+    if (group != null) {
+      Demands.checkGroupSize(kernel, group.items(), MAX_GROUP_SIZE, "the JVM device");
+    }
     return new JvmKernel(kernel, ledger(), order);
   }
 

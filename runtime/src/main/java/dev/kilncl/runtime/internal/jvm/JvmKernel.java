@@ -36,6 +36,7 @@ final class JvmKernel implements Executable {
   public @Nullable Object execute(WorkQueue workQueue, Call call, @Nullable Reducer reducer) {
     JvmQueue queue = (JvmQueue) workQueue;
     JvmArguments.refusePartialOverlaps(kernel, call);
+    GroupJob.refuseInInitializer(kernel);
     // Another thread would block on the class that the caller is initialising (JLS 12.4.2).
     if (!call.waits() && !mayLackValues(call) && !Job.inStaticInitializer()) {
       enqueue(queue, call);
@@ -43,15 +44,28 @@ final class JvmKernel implements Executable {
     }
     Footprint footprint = call.footprint(queue, queue.issued());
     awaitAll(conflicts(footprint, null));
-    JvmArguments arguments = new JvmArguments(kernel, call);
-    Job job = new Job(kernel, call, arguments, reducer);
-    Fault fault = job.runToEnd();
-    arguments.copyBack();
+    Outcome outcome = run(call, reducer);
+    Fault fault = outcome.fault();
     record(footprint, call.waits() ? null : fault);
     if (call.waits()) {
       call.throwFaults(ledger, queue, fault);
     }
-    return job.result();
+    return outcome.result();
+  }
+
+  private record Outcome(@Nullable Fault fault, @Nullable Object result) {}
+
+  private Outcome run(Call call, @Nullable Reducer reducer) {
+    JvmArguments arguments = new JvmArguments(kernel, call);
+    Outcome outcome;
+    if (kernel.spec().group() == null) {
+      Job job = new Job(kernel, call, arguments, reducer);
+      outcome = new Outcome(job.runToEnd(), job.result());
+    } else {
+      outcome = new Outcome(new GroupJob(kernel, call, arguments).runToEnd(), null);
+    }
+    arguments.copyBack();
+    return outcome;
   }
 
   private void enqueue(JvmQueue queue, Call call) {
@@ -75,9 +89,7 @@ final class JvmKernel implements Executable {
     Fault fault;
     try {
       awaitAll(earlier);
-      JvmArguments arguments = new JvmArguments(kernel, call);
-      fault = new Job(kernel, call, arguments, null).runToEnd();
-      arguments.copyBack();
+      fault = run(call, null).fault();
     } catch (RuntimeException | Error e) {
       fault = kernel.faults().fromJvm(e, new long[0]);
     }

@@ -1,5 +1,8 @@
 package dev.kilncl.runtime.internal.opencl;
 
+import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.backend.Demands;
+import dev.kilncl.runtime.internal.descriptor.Group;
 import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import java.util.List;
@@ -8,7 +11,10 @@ import java.util.List;
 final class BuildOptions {
   private BuildOptions() {}
 
-  static String of(ProgramSpec program, List<Boolean> assertions, DeviceInfo device) {
+  static String of(CompiledKernel kernel, DeviceInfo device) {
+    ProgramSpec program = kernel.program();
+    List<Boolean> assertions = kernel.assertions();
+    Group group = kernel.spec().group();
     StringBuilder options =
         new StringBuilder("-cl-std=CL1.2 -w -DKILN_PROGRAM=").append(program.number());
     if (device.kind() == DeviceInfo.Kind.CPU) {
@@ -22,6 +28,14 @@ final class BuildOptions {
       options.append(" -DKILN_NVIDIA");
     } else if (device.isPocl()) {
       options.append(" -DKILN_POCL");
+    }
+    if (device.groups().ptx() > 0) {
+      options.append(" -DKILN_PTX=").append(device.groups().ptx());
+    }
+    if (Demands.takesTurns(group, device)) {
+      options.append(" -DKILN_TURNS");
+    } else if (group != null && Demands.hasSubGroups(group, device)) {
+      options.append(" -DKILN_SUB_GROUPS");
     }
     for (int i = 0; i < assertions.size(); i++) {
       options.append(" -DKILN_ASSERTS_").append(i).append(assertions.get(i) ? "=1" : "=0");

@@ -96,12 +96,13 @@ final class Geometry {
     return Math.toIntExact(groups);
   }
 
-  /** Cuts in dimension 0 fall on multiples of 64, since both limits there divide by 64. */
+  /** Cuts fall between blocks, and for an index kernel on multiples of 64 in dimension 0. */
   private void sizePieces() {
     long room = reduces ? MAX_REDUCTION_BLOCKS : Integer.MAX_VALUE;
     for (int d = 0; d < extents.length; d++) {
       long blocks = d == 0 || reduces ? room : Math.min(room, MAX_OUTER_GROUPS);
-      pieceCounts[d] = Math.min(extents[d], Math.min(MAX_COUNT, blocks * blockLength(d)));
+      pieceCounts[d] =
+          Math.min(extents[d], Math.min(MAX_COUNT / blockLength(d), blocks) * blockLength(d));
       room /= ceilDiv(pieceCounts[d], blockLength(d));
     }
   }

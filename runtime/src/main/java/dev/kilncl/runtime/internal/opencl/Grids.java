@@ -1,7 +1,11 @@
 package dev.kilncl.runtime.internal.opencl;
 
+import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.backend.Demands;
+import dev.kilncl.runtime.internal.descriptor.Group;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,29 +20,49 @@ final class Grids {
   /** NVIDIA's driver reports 256 items for every kernel, so only a launch shows if more will do. */
   private final boolean triesTall;
 
+  /** The shape of a group kernel's groups. */
+  private final long @Nullable [] fixed;
+
+  /** Whether a group is one work-item to the driver. */
+  private final boolean takesTurns;
+
   private volatile @Nullable Geometry last;
 
-  Grids(DeviceInfo device, KernelSpec spec, List<Entry> entries) {
+  Grids(DeviceInfo device, CompiledKernel kernel, List<Entry> entries) {
+    KernelSpec spec = kernel.spec();
+    Group group = spec.group();
+    fixed = group == null ? null : new long[] {group.size(0), group.size(1), group.size(2)};
     this.device = device;
+    takesTurns = Demands.takesTurns(group, device);
     reduces = spec.reduce() != null;
     int limit = GroupShape.limit(device, spec.privateBytes());
     for (Entry entry : entries) {
       limit = Math.min(limit, entry.groupLimit);
     }
     groupLimit = limit;
+    // NVIDIA's compiler fits a kernel to the group that it declares, whatever it then reports.
+    if (group != null && !device.isNvidia() && !takesTurns) {
+      entries.forEach(
+          entry -> Demands.checkGroupSize(kernel, group.items(), entry.groupLimit, device.name()));
+    }
     triesTall = device.isNvidia() && spec.rowsShareLoads() && spec.indexCount() == 2 && !reduces;
   }
 
   /** Returns the first piece of a launch. */
   Geometry start(Entry entry, long[] extents, int width) {
+    if (takesTurns && fixed != null) {
+      long[] groups = new long[extents.length];
+      Arrays.setAll(groups, d -> extents[d] / fixed[d]);
+      return new Geometry(device, new long[] {1, 1, 1}, groups, width, reduces);
+    }
     Geometry piece = last;
     if (piece == null || !piece.isAllOf(extents, width) || (entry.hasRefused && isTall(piece))) {
-      long[] tall =
-          triesTall && !entry.hasRefused && width == 1 ? GroupShape.tall(device, extents) : null;
+      long[] shape =
+          triesTall && !entry.hasRefused && width == 1 ? GroupShape.tall(device, extents) : fixed;
       piece =
-          tall == null
+          shape == null
               ? new Geometry(device, groupLimit, extents, width, reduces)
-              : new Geometry(device, tall, extents, width, reduces);
+              : new Geometry(device, shape, extents, width, reduces);
       last = piece;
     }
     return piece;

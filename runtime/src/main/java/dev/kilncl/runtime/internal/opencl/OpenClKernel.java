@@ -40,7 +40,7 @@ final class OpenClKernel implements Executable {
     spec = kernel.spec();
     decoder = kernel.faults();
     work = "the kernel " + kernel.name();
-    grids = new Grids(backend.device, spec, entries);
+    grids = new Grids(backend.device, kernel, entries);
     dimensions = new int[spec.indexCount()];
     for (int d = 0; d < dimensions.length; d++) {
       dimensions[spec.axes().get(d)] = d;
@@ -180,6 +180,9 @@ final class OpenClKernel implements Executable {
         switch (arguments.get(at).source()) {
           case FIRST -> entry.setScalar(at, bytes(p), piece.first[dimensions[p]]);
           case COUNT -> entry.setScalar(at, Integer.BYTES, piece.count[dimensions[p]]);
+          case FIRST_GROUP ->
+              entry.setScalar(at, Integer.BYTES, piece.first[part] / piece.local[part]);
+          case GROUPS -> entry.setScalar(at, Integer.BYTES, call.groups(part));
           case SCALAR -> entry.setScalar(at, bytes(p), call.value(p));
           case BUFFER -> entry.setBuffer(at, buffer(p));
           case OFFSET -> entry.setScalar(at, Integer.BYTES, offset(call, p));

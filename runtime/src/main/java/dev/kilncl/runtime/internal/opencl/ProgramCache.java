@@ -3,6 +3,7 @@ package dev.kilncl.runtime.internal.opencl;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.KilnInterruptedException;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.backend.Demands;
 import dev.kilncl.runtime.internal.cache.DiskCache;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
@@ -66,14 +67,8 @@ final class ProgramCache {
   /** Returns an entry for each version of a kernel. */
   List<Entry> entries(CompiledKernel kernel) {
     DeviceInfo device = resources.driver.info();
-    if (kernel.program().needsDoubles() && !device.doubles()) {
-      throw new KilnException(
-          kernel.name()
-              + " needs double precision, which "
-              + device.name()
-              + " lacks. Use float and FloatMath in the kernel, or choose another device.");
-    }
-    String options = BuildOptions.of(kernel.program(), kernel.assertions(), device);
+    Demands.check(kernel, device);
+    String options = BuildOptions.of(kernel, device);
     try {
       return program(kernel.source(), options).entries(kernel);
     } catch (KilnInterruptedException e) {

@@ -3,6 +3,7 @@ package dev.kilncl.runtime.internal.cache;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import dev.kilncl.runtime.internal.driver.GroupSupport;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -48,6 +49,7 @@ class TargetTest {
         List.of(),
         true,
         true,
-        true);
+        true,
+        GroupSupport.LEAST);
   }
 }

@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import dev.kilncl.runtime.internal.driver.GroupSupport;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -114,6 +115,7 @@ class GeometryTest {
         List.of(1024, 1024, 64),
         true,
         true,
-        true);
+        true,
+        GroupSupport.LEAST);
   }
 }

@@ -1,0 +1,27 @@
+package dev.kilncl.kernel.internal;
+
+import dev.kilncl.kernel.WorkItem;
+import java.util.List;
+
+/** The JVM device's side of a {@link WorkItem}. */
+public interface Lane {
+
+  /** Returns the work-item's number in its group. */
+  int index();
+
+  int itemCount();
+
+  int localId(int dimension);
+
+  int localSize(int dimension);
+
+  int groupId(int dimension);
+
+  int groupCount(int dimension);
+
+  /** Waits for the whole group, and returns what each of its work-items has given. */
+  List<Object> exchange(Object value);
+
+  /** Makes an array of zeros, also of records. */
+  Object newArray(Class<?> element, int length);
+}

@@ -1,0 +1,198 @@
+package dev.kilncl.processor.group;
+
+import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.diagnostics.Problem;
+import dev.kilncl.processor.ir.Constants;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Expr.Constant;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Teams;
+import dev.kilncl.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the conditions around collective statements that provably differ, by running the first
+ * group as far as it depends on ids and constants alone. Also finds shared arrays that are made in
+ * loops.
+ */
+public final class FindDivergence {
+  private static final int MAX_ITEMS = 1024;
+
+  /** How many statements are run, after which each loop's body is visited only once. */
+  private static final int PATIENCE = 2000;
+
+  private final KernelSpec spec;
+  private final int items;
+  private final Collectives collectives;
+  private final List<Problem> problems = new ArrayList<>();
+  private Map<Variable, @Nullable Constant[]> values = new HashMap<>();
+  private Position line;
+  private int steps;
+
+  /** Counts the places where it is not known which way the work-items went. */
+  private int guesses;
+
+  private FindDivergence(Function kernel, KernelSpec spec) {
+    this.spec = spec;
+    items = Math.min(spec.groupItems(), MAX_ITEMS);
+    collectives = new Collectives(kernel.body());
+    line = kernel.position();
+  }
+
+  /** Takes the result of {@link GatherCollectives}. */
+  public static List<Problem> run(Program program, KernelSpec spec) {
+    List<Stmt> body = program.kernel().body();
+    FindDivergence pass = new FindDivergence(program.kernel(), spec);
+    for (Expr.NewArray array : Nodes.find(Expr.NewArray.class, Nodes.find(Stmt.Loop.class, body))) {
+      if (array.type().isShared()) {
+        pass.problems.add(
+            new Problem(
+                Code.LOCAL_IN_LOOP, "A group's local array is made in a loop", array.position()));
+      }
+    }
+    Uniformity uniformity = new Uniformity(program, pass.collectives);
+    if (Nodes.find(Stmt.class, body).stream()
+        .filter(pass.collectives::contains)
+        .map(Uniformity::condition)
+        .anyMatch(c -> c != null && !uniformity.holdsFor(c))) {
+      pass.execute(body);
+    }
+    return List.copyOf(pass.problems);
+  }
+
+  /** Returns the jump that all work-items take, if any. */
+  private @Nullable Stmt execute(List<Stmt> statements) {
+    boolean someMayHaveLeft = false;
+    for (Stmt statement : statements) {
+      steps++;
+      line = statement instanceof Stmt.Line s ? s.position() : line;
+      if (statement instanceof Stmt.Declare s) {
+        set(s.variable(), s.value());
+      } else if (collectives.contains(statement)) {
+        Stmt jump = collective(statement);
+        if (jump != null) {
+          return jump;
+        }
+      } else if (statement instanceof Stmt.Assign s && !someMayHaveLeft) {
+        set(s.variable(), s.value());
+      } else {
+        forget(statement);
+        someMayHaveLeft |= !Collectives.exits(statement).isEmpty();
+      }
+    }
+    guesses += someMayHaveLeft ? 1 : 0;
+    return null;
+  }
+
+  private @Nullable Stmt collective(Stmt node) {
+    if (node instanceof Stmt.If s) {
+      Constant taken = decide(s.condition());
+      if (taken != null) {
+        return execute(taken.bits() != 0 ? s.whenTrue() : s.whenFalse());
+      }
+      Map<Variable, @Nullable Constant[]> before = new HashMap<>(values);
+      execute(s.whenTrue());
+      values = before;
+      execute(s.whenFalse());
+      forget(s);
+    } else if (node instanceof Stmt.Block s) {
+      int before = guesses;
+      Stmt jump = execute(s.body());
+      if (guesses > before) {
+        forget(s);
+        return null;
+      }
+      return new Stmt.Break(s.label()).equals(jump) ? null : jump;
+    } else if (node instanceof Stmt.Loop s) {
+      loop(s);
+    }
+    return Collectives.isJump(node) ? node : null;
+  }
+
+  private void loop(Stmt.Loop loop) {
+    Position start = line;
+    int before = guesses;
+    boolean tests = loop.testsFirst();
+    do {
+      line = start;
+      if (tests && Constant.FALSE.equals(decide(loop.test()))) {
+        break;
+      }
+      tests = true;
+      Stmt jump = execute(loop.body());
+      if (jump != null && !jump.equals(new Stmt.Continue(loop.label()))) {
+        break;
+      }
+      execute(loop.update());
+    } while (guesses == before && steps < PATIENCE);
+    forget(loop);
+  }
+
+  /** Returns what a condition is for all work-items, if that is known. */
+  private @Nullable Constant decide(Expr condition) {
+    List<@Nullable Constant> each = Arrays.asList(evaluate(condition));
+    int yes = each.indexOf(Constant.TRUE);
+    int no = each.indexOf(Constant.FALSE);
+    if (yes >= 0 && no >= 0) {
+      String text =
+          "Work-items "
+              + Math.min(yes, no)
+              + " and "
+              + Math.max(yes, no)
+              + " of a group go different ways here, around a barrier or another collective operation";
+      problems.add(new Problem(Code.DIVERGENCE, text, line));
+    } else if (!each.contains(null)) {
+      return each.get(0);
+    }
+    guesses++;
+    return null;
+  }
+
+  private void set(Variable variable, @Nullable Expr value) {
+    if (value != null && variable.type() instanceof Primitive type && type.isDiscrete()) {
+      values.put(variable, evaluate(value));
+    } else {
+      values.remove(variable);
+    }
+  }
+
+  private void forget(Stmt statement) {
+    values.keySet().removeAll(Nodes.assigned(List.of(statement)));
+  }
+
+  private @Nullable Constant[] evaluate(Expr value) {
+    @Nullable Constant[] each = new Constant[items];
+    Arrays.setAll(each, item -> Constants.evaluate(value, leaf -> leaf(leaf, item)));
+    return each;
+  }
+
+  private @Nullable Constant leaf(Expr node, int item) {
+    if (node instanceof Expr.Read read) {
+      @Nullable Constant[] each = values.get(read.variable());
+      return each == null ? null : each[item];
+    } else if (!(node instanceof Expr.Field field) || !Teams.isTeam(field.record().type())) {
+      return null;
+    } else {
+      int dimension = field.index() % Teams.DIMENSIONS;
+      int stride = IntStream.range(0, dimension).map(spec::groupSize).reduce(1, (a, b) -> a * b);
+      return switch (Teams.meaning(field)) {
+        case ITEM_INDEX -> Constant.of(item);
+        case LOCAL_ID, GLOBAL_ID -> Constant.of(item / stride % spec.groupSize(dimension));
+        case GROUP_ID -> Constant.of(0);
+        default -> null;
+      };
+    }
+  }
+}

@@ -1,0 +1,219 @@
+package dev.kilncl.processor.group;
+
+import dev.kilncl.processor.analyse.Effects;
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Expr.Constant;
+import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Operator;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Site;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Teams;
+import dev.kilncl.processor.ir.Type;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Makes all work-items of a group pass the same barriers, whatever they compute.
+ *
+ * <p>One that faults skips its own statements up to the next collective one. There a
+ * <em>checkpoint</em> tells the group, which leaves. A condition around a collective statement that
+ * is not proved to be the same for all is put to a <em>vote</em>, and disagreement is a fault.
+ */
+public final class KeepTogether {
+  private static final String DISAGREEMENT =
+      "Only some work-items of a group reach a barrier or another collective operation";
+
+  private final KernelSpec spec;
+  private final Effects effects;
+  private final Collectives collectives;
+  private final Uniformity uniformity;
+  private final Locals locals;
+  private final Expr workItem;
+
+  /** Whether a work-item that has faulted may be here. */
+  private boolean isUnsure;
+
+  /** The jumps that such a work-item may take. */
+  private final Set<Stmt> unsureJumps = new HashSet<>();
+
+  private Position line;
+
+  private KeepTogether(Program program, KernelSpec spec) {
+    this.spec = spec;
+    Function kernel = program.kernel();
+    effects = Effects.of(program);
+    collectives = new Collectives(kernel.body());
+    uniformity = new Uniformity(program, collectives);
+    locals = new Locals(kernel);
+    workItem = new Expr.Read(kernel.parameters().get(0));
+    line = kernel.position();
+  }
+
+  /** Takes the result of {@link GatherCollectives}. */
+  public static Program run(Program program, KernelSpec spec) {
+    KeepTogether pass = new KeepTogether(program, spec);
+    List<Stmt> body = program.kernel().body();
+    return body.stream().noneMatch(pass.collectives::contains)
+        ? program
+        : Program.reachableFrom(program.kernel().withBody(pass.list(body)), program.functions());
+  }
+
+  /** Whether this pass has put any condition to a vote. */
+  public static boolean votes(Program result) {
+    return result.find(Stmt.Fault.class).stream()
+        .anyMatch(f -> f.site() instanceof Site.Thrown site && DISAGREEMENT.equals(site.message()));
+  }
+
+  private List<Stmt> list(List<Stmt> statements) {
+    List<Stmt> out = new ArrayList<>();
+    List<Stmt> own = new ArrayList<>();
+    for (Stmt statement : statements) {
+      line = statement instanceof Stmt.Line s ? s.position() : line;
+      if (collectives.contains(statement)) {
+        addOwn(own, out);
+        own = new ArrayList<>();
+        addCollective(statement, out);
+      } else {
+        own.add(statement);
+      }
+    }
+    addOwn(own, out);
+    return out;
+  }
+
+  private void addOwn(List<Stmt> own, List<Stmt> out) {
+    boolean faults = Nodes.find(Node.class, own).stream().anyMatch(effects::faults);
+    if (!faults && (!isUnsure || own.stream().allMatch(Stmt.Line.class::isInstance))) {
+      out.addAll(own);
+      return;
+    }
+    Label label = locals.label("own");
+    if (isUnsure) {
+      own.add(
+          0,
+          when(
+              intrinsic(Builtin.HAS_FAULTED, Primitive.BOOLEAN, List.of()), new Stmt.Break(label)));
+    }
+    out.add(new Stmt.Catch(label, own));
+    isUnsure = true;
+  }
+
+  private void addCollective(Stmt node, List<Stmt> out) {
+    if (Collectives.isJump(node)) {
+      if (isUnsure) {
+        unsureJumps.add(node);
+      }
+      isUnsure = false;
+      out.add(node);
+    } else if (node instanceof Stmt.Block s) {
+      out.add(new Stmt.Block(s.label(), list(s.body())));
+      isUnsure |= unsureJumps.contains(new Stmt.Break(s.label()));
+    } else if (node instanceof Stmt.If s) {
+      checkpoint(out);
+      Expr condition = agreed(s.condition(), out);
+      List<Stmt> whenTrue = list(s.whenTrue());
+      boolean isUnsureAfterFirst = isUnsure;
+      isUnsure = false;
+      out.add(new Stmt.If(condition, whenTrue, list(s.whenFalse())));
+      isUnsure |= isUnsureAfterFirst;
+    } else if (node instanceof Stmt.Loop s) {
+      checkpoint(out);
+      out.add(loop(s));
+    } else if (!(Collectives.value(node) instanceof Expr.Intrinsic e)) {
+      out.add(node);
+    } else if (isUnsure && e.builtin() == Builtin.BARRIER) {
+      checkpoint(out);
+    } else {
+      checkpoint(out);
+      out.add(node);
+    }
+  }
+
+  /** A work-item that has faulted never gets to the update or the test. */
+  private Stmt loop(Stmt.Loop loop) {
+    List<Stmt> testing = new ArrayList<>();
+    Expr test = agreed(loop.test(), testing);
+    boolean testsInside = !testing.isEmpty();
+    if (testsInside) {
+      testing.add(when(Exprs.apply(Operator.NOT, test), new Stmt.Break(loop.label())));
+    }
+    List<Stmt> inner = list(loop.body());
+    isUnsure |= unsureJumps.contains(new Stmt.Continue(loop.label()));
+    List<Stmt> tail = new ArrayList<>();
+    checkpoint(tail);
+    List<Stmt> body = new ArrayList<>();
+    (loop.testsFirst() ? body : tail).addAll(testing);
+    body.addAll(tail.isEmpty() ? inner : List.of(endingBefore(loop, inner)));
+    body.addAll(tail);
+    isUnsure = unsureJumps.contains(new Stmt.Break(loop.label()));
+    return new Stmt.Loop(
+        loop.label(),
+        loop.testsFirst() || testsInside,
+        testsInside ? Constant.TRUE : test,
+        body,
+        loop.update());
+  }
+
+  /** A block that the loop's {@code continue}s leave. */
+  private Stmt endingBefore(Stmt.Loop loop, List<Stmt> body) {
+    Label block = locals.label("body");
+    Stmt next = new Stmt.Continue(loop.label());
+    return new Rewriter() {
+      @Override
+      public Stmt statement(Stmt node) {
+        return node.equals(next) ? new Stmt.Break(block) : super.statement(node);
+      }
+    }.statement(new Stmt.Block(block, body));
+  }
+
+  private void checkpoint(List<Stmt> out) {
+    if (isUnsure) {
+      List<Expr> ids =
+          IntStream.range(0, Teams.DIMENSIONS)
+              .mapToObj(d -> Teams.place(workItem, Builtin.GLOBAL_ID, d))
+              .toList();
+      out.add(when(intrinsic(Builtin.CHECKPOINT, Primitive.BOOLEAN, ids), new Stmt.Return(null)));
+      isUnsure = false;
+    }
+  }
+
+  private Expr agreed(Expr condition, List<Stmt> out) {
+    if (uniformity.holdsFor(condition)) {
+      return condition;
+    }
+    Expr votes =
+        locals.hold(
+            "votes",
+            intrinsic(Builtin.COUNT, Primitive.INT, List.of(Constant.FALSE, condition)),
+            out);
+    Expr some = Exprs.apply(Operator.NOT_EQUAL, votes, Constant.of(0));
+    Expr notAll = Exprs.apply(Operator.NOT_EQUAL, votes, Constant.of(spec.groupItems()));
+    Site site =
+        new Site.Thrown(
+            line, IllegalStateException.class.getName(), String.class.getName(), DISAGREEMENT);
+    out.add(when(Exprs.conditional(some, notAll, Constant.FALSE), new Stmt.Fault(site, List.of())));
+    return some;
+  }
+
+  private Expr intrinsic(Builtin builtin, Type type, List<Expr> operands) {
+    return new Expr.Intrinsic(builtin, type, operands, line);
+  }
+
+  private static Stmt when(Expr condition, Stmt then) {
+    return new Stmt.If(condition, List.of(then), List.of());
+  }
+}

@@ -1,0 +1,36 @@
+package dev.kilncl.processor.ir;
+
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and replaces the label that a statement has, or jumps to. */
+public final class Labels {
+  private Labels() {}
+
+  public static @Nullable Label of(Stmt node) {
+    if (node instanceof Stmt.Loop s) {
+      return s.label();
+    } else if (node instanceof Stmt.Block s) {
+      return s.label();
+    } else if (node instanceof Stmt.Switch s) {
+      return s.label();
+    } else if (node instanceof Stmt.Break s) {
+      return s.label();
+    }
+    return node instanceof Stmt.Continue s ? s.label() : null;
+  }
+
+  public static Stmt replace(Stmt node, UnaryOperator<Label> renaming) {
+    if (node instanceof Stmt.Loop s) {
+      return new Stmt.Loop(
+          renaming.apply(s.label()), s.testsFirst(), s.test(), s.body(), s.update());
+    } else if (node instanceof Stmt.Block s) {
+      return new Stmt.Block(renaming.apply(s.label()), s.body());
+    } else if (node instanceof Stmt.Switch s) {
+      return new Stmt.Switch(renaming.apply(s.label()), s.selector(), s.cases());
+    } else if (node instanceof Stmt.Break s) {
+      return new Stmt.Break(renaming.apply(s.label()));
+    }
+    return node instanceof Stmt.Continue s ? new Stmt.Continue(renaming.apply(s.label())) : node;
+  }
+}

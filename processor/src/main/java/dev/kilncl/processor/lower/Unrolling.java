@@ -1,0 +1,100 @@
+package dev.kilncl.processor.lower;
+
+import dev.kilncl.processor.ir.Constants;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Expr.Constant;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Stmt;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Picks the loops of constant length that a GPU's compiler is told to unroll. A small local array
+ * stays in registers only if every index into it is a constant, so its loops may grow much larger.
+ */
+final class Unrolling {
+  private static final int MAX_REGISTER_ELEMENTS = 256;
+  private static final int MAX_TRIPS = 256;
+  private static final long MAX_SIZE = 1500;
+  private static final long MAX_SIZE_FOR_REGISTERS = 50_000;
+
+  private final Set<Stmt> chosen = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Map<String, Long> sizes = new HashMap<>();
+
+  Unrolling(Program flat) {
+    for (Function function : flat.functions().values()) {
+      sizes.put(function.id(), size(function.body(), new Constants(function)));
+    }
+  }
+
+  boolean includes(Stmt.Loop loop) {
+    return chosen.contains(loop);
+  }
+
+  /** Counts nodes as they will be once calls are inlined and loops unrolled. */
+  private long size(List<? extends Node> nodes, Constants constants) {
+    long total = 0;
+    Stmt.Declare counter = null;
+    for (Node node : nodes) {
+      long size = 1 + size(Nodes.children(node), constants);
+      if (node instanceof Expr.Call call) {
+        size += sizes.getOrDefault(call.function(), 0L);
+      } else if (node instanceof Stmt.Loop loop && counter != null) {
+        long trips = trips(counter, loop, constants);
+        if (trips > 1
+            && trips * size <= (usesRegisters(loop) ? MAX_SIZE_FOR_REGISTERS : MAX_SIZE)) {
+          chosen.add(loop);
+          size *= trips;
+        }
+      }
+      counter = node instanceof Stmt.Declare s ? s : null;
+      if (counter != null) {
+        constants.note(counter);
+      }
+      total = Math.min(total + size, Integer.MAX_VALUE);
+    }
+    return total;
+  }
+
+  /** Returns how often a loop runs at most, or 0 if that is not known or is too often. */
+  private static int trips(Stmt.Declare counter, Stmt.Loop loop, Constants constants) {
+    if (counter.value() == null
+        || !loop.testsFirst()
+        || loop.update().size() != 1
+        || !(loop.update().get(0) instanceof Stmt.Assign update)
+        || !update.variable().equals(counter.variable())
+        || Nodes.assigned(loop.body()).contains(counter.variable())) {
+      return 0;
+    }
+    Expr current = new Expr.Read(counter.variable());
+    Constant value = constants.of(counter.value());
+    for (int trips = 0; trips <= MAX_TRIPS && value != null; trips++) {
+      Constant now = value;
+      Constants.Leaves leaves = leaf -> leaf.equals(current) ? now : constants.of(leaf);
+      Constant goesOn = Constants.evaluate(loop.test(), leaves);
+      if (!Constant.TRUE.equals(goesOn)) {
+        return goesOn == null ? 0 : trips;
+      }
+      value = Constants.evaluate(update.value(), leaves);
+    }
+    return 0;
+  }
+
+  private static boolean usesRegisters(Stmt.Loop loop) {
+    return Nodes.find(Expr.Read.class, loop).stream()
+        .flatMap(read -> read.type().allOrigins())
+        .anyMatch(
+            o ->
+                o instanceof Origin.Fixed array
+                    && !array.isTable()
+                    && array.length() <= MAX_REGISTER_ELEMENTS);
+  }
+}

@@ -1,0 +1,167 @@
+// The methods of Atomics, as kiln_atomic_METHOD_SPACE_TYPE. support.cl describes the sections.
+
+//@ kiln_atomics_int
+// OpenCL's own atomics take ints.
+
+//@ kiln_atomics_long
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+
+//@ kiln_fence
+static inline void kiln_fence(void) {
+#if defined(KILN_PTX)
+  __asm__ volatile("membar.gl;" ::: "memory");
+#elif defined(KILN_POCL)
+  // PoCL's mem_fence does nothing.
+  __sync_synchronize();
+#else
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+//@ kiln_launch_has_faulted
+static inline bool kiln_launch_has_faulted(kiln_fault *fault) {
+  return kiln_atomic_get_global_int(fault->record) != 0;
+}
+
+//@ kiln_atomic_get_$SPACE_$T SPACE=global,local int long float double
+// Needs kiln_atomics_$I. Only PTX promises that a volatile access is atomic.
+static inline $T kiln_atomic_get_$SPACE_$T(volatile $SPACE $T *element) {
+#ifdef KILN_PTX
+  return *element;
+#else
+  return as_$T($ATOM_add((volatile $SPACE $I *) element, 0));
+#endif
+}
+
+//@ kiln_atomic_set_$SPACE_$T SPACE=global,local int long float double
+static inline void kiln_atomic_set_$SPACE_$T(volatile $SPACE $T *element, $T value) {
+#ifdef KILN_PTX
+  *element = value;
+#else
+  kiln_atomic_exchange_$SPACE_$T(element, value);
+#endif
+}
+
+//@ kiln_atomic_exchange_$SPACE_$T SPACE=global,local int long float double
+// Needs kiln_atomics_$I.
+static inline $T kiln_atomic_exchange_$SPACE_$T(volatile $SPACE $T *element, $T value) {
+  return as_$T($ATOM_xchg((volatile $SPACE $I *) element, as_$I(value)));
+}
+
+//@ kiln_atomic_compare_and_exchange_$SPACE_$T SPACE=global,local int long float double
+// Needs kiln_atomics_$I.
+static inline $T kiln_atomic_compare_and_exchange_$SPACE_$T(volatile $SPACE $T *element, $T expected, $T value) {
+  return as_$T($ATOM_cmpxchg((volatile $SPACE $I *) element, as_$I(expected), as_$I(value)));
+}
+
+//@ kiln_atomic_add_$SPACE_$T SPACE=global,local int long
+// Needs kiln_atomics_$I.
+static inline $T kiln_atomic_add_$SPACE_$T(volatile $SPACE $T *element, $T value) {
+  return ($T) $ATOM_add((volatile $SPACE u$T *) element, (u$T) value);
+}
+
+//@ kiln_atomic_$OP_$SPACE_int OP=min,max,and,or,xor SPACE=global,local
+static inline int kiln_atomic_$OP_$SPACE_int(volatile $SPACE int *element, int value) {
+  return atomic_$OP(element, value);
+}
+
+//@ kiln_atomic_$OP_$SPACE_long OP=min,max,and,or,xor SPACE=global,local
+static inline long kiln_atomic_$OP_$SPACE_long(volatile $SPACE long *element, long value) {
+#ifdef cl_khr_int64_extended_atomics
+  return atom_$OP(element, value);
+#else
+  return kiln_retry_$OP_$SPACE_long(element, value);
+#endif
+}
+
+//@ kiln_atomic_$OP_$SPACE_$T OP=min,max SPACE=global,local float double
+static inline $T kiln_atomic_$OP_$SPACE_$T(volatile $SPACE $T *element, $T value) {
+  return kiln_retry_$OP_$SPACE_$T(element, value);
+}
+
+//@ kiln_atomic_add_local_$T float double
+static inline $T kiln_atomic_add_local_$T(volatile local $T *element, $T value) {
+  return kiln_retry_add_local_$T(element, value);
+}
+
+//@ kiln_atomic_add_global_float
+static inline float kiln_atomic_add_global_float(volatile global float *element, float value) {
+#ifdef KILN_PTX
+  // The instruction flushes subnormals. Beside so large a value none matters, and none results.
+  if (fabs(value) >= 0x1p-100f) {
+    float old;
+    __asm__ volatile("atom.global.add.f32 %0, [%1], %2;" : "=f"(old) : "l"(element), "f"(value) : "memory");
+    return old;
+  }
+#endif
+  return kiln_retry_add_global_float(element, value);
+}
+
+//@ kiln_atomic_add_global_double
+static inline double kiln_atomic_add_global_double(volatile global double *element, double value) {
+#ifdef KILN_PTX
+  double old;
+  __asm__ volatile("atom.global.add.f64 %0, [%1], %2;" : "=d"(old) : "l"(element), "d"(value) : "memory");
+  return old;
+#else
+  return kiln_retry_add_global_double(element, value);
+#endif
+}
+
+//@ kiln_retry_$OP_$SPACE_$T OP=add,min,max,and,or,xor SPACE=global,local long float double
+static inline $T kiln_retry_$OP_$SPACE_$T(volatile $SPACE $T *element, $T value) {
+  $T seen = kiln_atomic_get_$SPACE_$T(element);
+  $T old;
+  do {
+    old = seen;
+    $T next = kiln_update_$OP_$T(old, value);
+    if (as_$I(next) != as_$I(old)) {
+      seen = kiln_atomic_compare_and_exchange_$SPACE_$T(element, old, next);
+    }
+  } while (as_$I(seen) != as_$I(old));
+  return old;
+}
+
+//@ kiln_update_add_$T int long
+#define kiln_update_add_$T kiln_add_$T
+
+//@ kiln_update_add_$T float double
+#define kiln_update_add_$T(a, b) ((a) + (b))
+
+//@ kiln_update_$OP_$T OP=min,max int long float double
+#define kiln_update_$OP_$T kiln_$OP_$T
+
+//@ kiln_update_and_$T int long
+#define kiln_update_and_$T(a, b) ((a) & (b))
+
+//@ kiln_update_or_$T int long
+#define kiln_update_or_$T(a, b) ((a) | (b))
+
+//@ kiln_update_xor_$T int long
+#define kiln_update_xor_$T(a, b) ((a) ^ (b))
+
+//@ kiln_update_exchange_$T int long float double
+#define kiln_update_exchange_$T(a, b) (b)
+
+//@ kiln_atomic_$OP_private_$T OP=add,min,max,and,or,xor,exchange int long float double
+static inline $T kiln_atomic_$OP_private_$T(private $T *element, $T value) {
+  $T old = *element;
+  *element = kiln_update_$OP_$T(old, value);
+  return old;
+}
+
+//@ kiln_atomic_set_private_$T int long float double
+static inline void kiln_atomic_set_private_$T(private $T *element, $T value) { *element = value; }
+
+//@ kiln_atomic_get_private_$T int long float double
+static inline $T kiln_atomic_get_private_$T(private $T *element) { return *element; }
+
+//@ kiln_atomic_compare_and_exchange_private_$T int long float double
+static inline $T kiln_atomic_compare_and_exchange_private_$T(private $T *element, $T expected, $T value) {
+  $T old = *element;
+  *element = as_$I(old) == as_$I(expected) ? value : old;
+  return old;
+}

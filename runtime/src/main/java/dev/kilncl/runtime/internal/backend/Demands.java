@@ -1,0 +1,116 @@
+package dev.kilncl.runtime.internal.backend;
+
+import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.descriptor.Group;
+import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses a kernel that needs more than a device has, before anything is built. */
+public final class Demands {
+  /**
+   * PoCL keeps the local arrays of a whole group on the stack of one thread, which overflows at 8
+   * MiB.
+   */
+  private static final long CPU_PRIVATE_BYTES = 2 << 20;
+
+  private static final int OLDEST_PTX_FOR_TILES = 80;
+
+  private Demands() {}
+
+  public static void check(CompiledKernel kernel, DeviceInfo device) {
+    if (kernel.program().needsDoubles() && !device.doubles()) {
+      throw lacks(kernel, "double precision", device, "Use float and FloatMath in the kernel");
+    } else if (kernel.program().needsLongAtomics() && !device.groups().longAtomics()) {
+      throw lacks(kernel, "64-bit atomics", device, "Use Atomics on int or float");
+    }
+    Group group = kernel.spec().group();
+    if (group == null) {
+      return;
+    }
+    checkGroupSize(kernel, group.items(), device.maxGroupSize(), device.name());
+    for (int d = 0; d < Group.DIMENSIONS; d++) {
+      require(
+          kernel,
+          group.size(d),
+          device.maxItems().get(d),
+          "work-items along dimension " + d + " of a group",
+          device.name());
+    }
+    Group.Cooperation needs = group.cooperation();
+    int keptBytes = 0;
+    if (needs != null) {
+      long bytes = hasSubGroups(group, device) ? needs.localBytes() : needs.portableLocalBytes();
+      if (takesTurns(group, device)) {
+        bytes = needs.localBytesInTurns();
+        keptBytes = needs.keptBytes();
+      }
+      require(kernel, bytes, device.groups().localBytes(), "bytes of local memory", device.name());
+    }
+    if (device.kind() == DeviceInfo.Kind.CPU) {
+      long bytes = ((long) kernel.spec().privateBytes() + keptBytes) * group.items();
+      require(
+          kernel,
+          bytes,
+          CPU_PRIVATE_BYTES,
+          "bytes for the variables and own arrays of a group's work-items",
+          device.name());
+    }
+  }
+
+  public static void checkGroupSize(CompiledKernel kernel, int items, int limit, String device) {
+    require(kernel, items, limit, "work-items in a group", device);
+  }
+
+  /**
+   * Returns whether one work-item of the driver runs a whole group, since its barriers are unsound.
+   */
+  public static boolean takesTurns(@Nullable Group group, DeviceInfo device) {
+    return group != null
+        && group.cooperation() != null
+        && device.isPocl()
+        && device.kind() == DeviceInfo.Kind.CPU;
+  }
+
+  /** Returns whether a device's own sub-groups can run a group's collective operations. */
+  public static boolean hasSubGroups(Group group, DeviceInfo device) {
+    Group.Cooperation needs = group.cooperation();
+    int ptx = device.groups().ptx();
+    if (needs == null || (needs.usesTiles() && ptx < OLDEST_PTX_FOR_TILES)) {
+      return false;
+    }
+    // Intel's sub-groups do not span rows.
+    return ptx > 0
+        ? group.items() % Group.SUB_GROUP_SIZE == 0
+        : device.groups().intelSubGroups() && group.size(0) % Group.SUB_GROUP_SIZE == 0;
+  }
+
+  private static void require(
+      CompiledKernel kernel, long amount, long limit, String what, String device) {
+    if (amount > limit) {
+      throw new KilnException(
+          kernel.name()
+              + " needs "
+              + amount
+              + " "
+              + what
+              + ", but "
+              + device
+              + " allows "
+              + limit
+              + ". Make the group or its arrays smaller, or choose another device.");
+    }
+  }
+
+  private static KilnException lacks(
+      CompiledKernel kernel, String what, DeviceInfo device, String cure) {
+    return new KilnException(
+        kernel.name()
+            + " needs "
+            + what
+            + ", which "
+            + device.name()
+            + " lacks. "
+            + cure
+            + ", or choose another device.");
+  }
+}

@@ -1,0 +1,223 @@
+package dev.kilncl.runtime.internal.jvm;
+
+import dev.kilncl.kernel.WorkItem;
+import dev.kilncl.kernel.internal.Halt;
+import dev.kilncl.kernel.internal.Lane;
+import dev.kilncl.kernel.internal.WorkItems;
+import dev.kilncl.runtime.internal.backend.JvmBody;
+import dev.kilncl.runtime.internal.descriptor.Group;
+import dev.kilncl.runtime.internal.element.RecordType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads that run one group after another. Work-items that cooperate have a thread each, and
+ * take turns: each runs up to its next collective operation and wakes the next. So one runs at a
+ * time, in a fixed order, and a debugger sees a quiet group. Others share one thread.
+ */
+final class Crew {
+  private static final String DISAGREEMENT =
+      "Only some work-items of a group reach a barrier or another collective operation";
+
+  /** Where a work-item is that has ended, and one at any operation if they cannot differ. */
+  private static final long AT_END = 0;
+
+  private static final long ANYWHERE = 1;
+
+  private static final StackWalker STACK = StackWalker.getInstance();
+
+  final List<Member> members = new ArrayList<>();
+
+  private final GroupJob job;
+  private final Group group;
+  private final boolean comparesPlaces;
+  private final int[] groupId = new int[Group.DIMENSIONS];
+  private volatile int turn;
+  private volatile boolean isOver;
+
+  // Only the member whose turn it is uses these.
+  private long number;
+  private Object[] given;
+  private List<Object> exchanged = List.of();
+  private long firstPlace;
+  private boolean firstIsAlone;
+
+  Crew(GroupJob job, int size) {
+    this.job = job;
+    group = job.group;
+    Group.Cooperation cooperation = group.cooperation();
+    comparesPlaces = cooperation != null && cooperation.isUnproved();
+    given = new Object[size];
+    for (int i = 0; i < size; i++) {
+      members.add(new Member(i));
+    }
+  }
+
+  private boolean startGroup() {
+    number = job.claim();
+    long rest = number;
+    for (int d = 0; d < groupId.length; d++) {
+      groupId[d] = (int) (rest % job.counts[d]);
+      rest /= job.counts[d];
+    }
+    if (number < 0) {
+      end();
+    }
+    return number >= 0;
+  }
+
+  private void end() {
+    isOver = true;
+    members.forEach(member -> LockSupport.unpark(member.thread));
+  }
+
+  /** Tells the call of a collective operation from all others. */
+  private static long placeOfCall() {
+    return STACK.walk(
+            frames ->
+                frames
+                    .dropWhile(
+                        frame ->
+                            frame.getClassName().startsWith("dev.kilncl.runtime.")
+                                || frame.getClassName().startsWith("dev.kilncl.kernel."))
+                    .takeWhile(
+                        frame -> !frame.getClassName().startsWith("dev.kilncl.runtime.launch."))
+                    .mapToLong(StackWalker.StackFrame::getByteCodeIndex)
+                    .reduce(1, (hash, index) -> hash * 0x9e3779b97f4a7c15L + index))
+        | Long.MIN_VALUE;
+  }
+
+  /** One thread of the crew. */
+  final class Member implements JvmBody.Runs, Lane {
+    private final int seat;
+    private final WorkItem item = WorkItems.of(this);
+    private volatile @Nullable Thread thread;
+    private int index = -1;
+
+    private Member(int seat) {
+      this.seat = seat;
+    }
+
+    @Override
+    public boolean next() {
+      if (members.size() == 1) {
+        index = (index + 1) % group.items();
+        return !isOver && (index > 0 || startGroup());
+      } else if (index < 0) {
+        index = seat;
+        thread = Thread.currentThread();
+      } else if (!isOver) {
+        arrive(AT_END, this);
+      }
+      return awaitTurn() && (seat > 0 || startGroup());
+    }
+
+    @Override
+    public List<Object> exchange(Object value) {
+      if (members.size() == 1) {
+        return List.of(value);
+      }
+      arrive(comparesPlaces ? placeOfCall() : ANYWHERE, value);
+      if (!awaitTurn() || job.failure.halt.isRaised()) {
+        throw new Halt.Signal();
+      } else if (firstIsAlone) {
+        throw new IllegalStateException(DISAGREEMENT);
+      }
+      return exchanged;
+    }
+
+    /** A disagreement is thrown by a work-item that is at an operation, whose line it then has. */
+    private void arrive(long place, Object value) {
+      if (seat == 0) {
+        firstPlace = place;
+      } else if (place != firstPlace && place != AT_END) {
+        throw new IllegalStateException(DISAGREEMENT);
+      }
+      given[seat] = value;
+      firstIsAlone = place != firstPlace;
+      int next = firstIsAlone ? 0 : (seat + 1) % given.length;
+      if (next == 0) {
+        exchanged = Arrays.asList(given);
+        given = new Object[given.length];
+      }
+      turn = next;
+      LockSupport.unpark(members.get(next).thread);
+    }
+
+    private boolean awaitTurn() {
+      boolean interrupted = false;
+      while (turn != seat && !isOver) {
+        LockSupport.park(this);
+        interrupted |= Thread.interrupted();
+      }
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+      return !isOver;
+    }
+
+    @Override
+    public void fail(Throwable thrown, long[] none) {
+      long[] ids = new long[index < 0 ? 0 : Group.DIMENSIONS];
+      Arrays.setAll(ids, item::globalId);
+      job.failure.note(number, thrown, ids);
+      Crew.this.end();
+    }
+
+    @Override
+    public Object argument(int parameter) {
+      return job.arguments.get(parameter);
+    }
+
+    @Override
+    public WorkItem item() {
+      return item;
+    }
+
+    @Override
+    public int index() {
+      return index;
+    }
+
+    @Override
+    public int itemCount() {
+      return group.items();
+    }
+
+    @Override
+    public int localId(int dimension) {
+      int rest = index;
+      for (int d = 0; d < dimension; d++) {
+        rest /= group.size(d);
+      }
+      return rest % group.size(dimension);
+    }
+
+    @Override
+    public int localSize(int dimension) {
+      return group.size(dimension);
+    }
+
+    @Override
+    public int groupId(int dimension) {
+      return groupId[dimension];
+    }
+
+    @Override
+    public int groupCount(int dimension) {
+      return job.counts[dimension];
+    }
+
+    @Override
+    public Object newArray(Class<?> element, int length) {
+      Object array = java.lang.reflect.Array.newInstance(element, length);
+      if (element.isRecord() && length > 0) {
+        Arrays.fill((Object[]) array, RecordType.of(element).zero());
+      }
+      return array;
+    }
+  }
+}
