@@ -21,6 +21,7 @@
     <module>annotations</module>
     <module>runtime</module>
     <module>processor</module>
+    <module>algorithms</module>
     <module>samples</module>
     <module>benchmarks</module>
     <module>fuzz</module>
@@ -55,6 +56,11 @@
       <dependency>
         <groupId>dev.kilncl</groupId>
         <artifactId>kiln-processor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kilncl</groupId>
+        <artifactId>kiln-algorithms</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.kilncl</groupId>
-      <artifactId>kiln-runtime</artifactId>
+      <artifactId>kiln-algorithms</artifactId>
     </dependency>
     <!-- Maven orders modules by their dependencies, and a processor path does not count as one. -->
     <dependency>

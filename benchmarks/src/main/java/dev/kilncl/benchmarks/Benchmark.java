@@ -1,9 +1,11 @@
 package dev.kilncl.benchmarks;
 
+import dev.kilncl.benchmarks.algorithms.AlgorithmBenchmark;
 import dev.kilncl.runtime.Device;
 import dev.kilncl.runtime.KilnException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jocl.CLException;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +14,14 @@ public final class Benchmark {
   private static final List<Workload> WORKLOADS =
       List.of(new Saxpy(false), new Dot(), new Mandelbrot(), new Matmul(), new Saxpy(true));
 
+  private static final String ALGORITHMS = "algorithms";
+
   private Benchmark() {}
 
   /** Exits with status 1 if the benchmark cannot run or if any result is wrong. */
   public static void main(String[] args) {
-    List<String> known = WORKLOADS.stream().map(Workload::name).toList();
+    List<String> known =
+        Stream.concat(WORKLOADS.stream().map(Workload::name), Stream.of(ALGORITHMS)).toList();
     List<String> chosen = args.length == 0 ? known : List.of(args);
     if (!known.containsAll(chosen)) {
       exit("Name any of these workloads, or none to run them all: " + String.join(" ", known));
@@ -26,7 +31,15 @@ public final class Benchmark {
       if (!device.isOpenCl()) {
         exit("The benchmark needs an OpenCL device for the hand-written code.");
       }
-      if (!run(device, chosen.stream().map(name -> WORKLOADS.get(known.indexOf(name))).toList())) {
+      List<Workload> workloads =
+          chosen.stream()
+              .flatMap(name -> WORKLOADS.stream().filter(w -> w.name().equals(name)))
+              .toList();
+      boolean isCorrect = workloads.isEmpty() || run(device, workloads);
+      if (chosen.contains(ALGORITHMS)) {
+        isCorrect &= AlgorithmBenchmark.run(device);
+      }
+      if (!isCorrect) {
         exit("A result was wrong.");
       }
     } catch (KilnException | CLException e) {

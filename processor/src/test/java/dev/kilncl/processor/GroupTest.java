@@ -5,6 +5,7 @@ import static dev.kilncl.processor.Snippets.assertMarkedErrors;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the compiler refuses in group kernels, and what it proves about them. */
@@ -91,6 +92,32 @@ final class GroupTest {
         "int[] t = w.localInts(%d); t[w.itemIndex()] = n; w.barrier(); a[w.globalId(0)] = t[47 - w.localId(0)];";
     assertThat(descriptor(reverse.formatted(48))).containsMatch("version k_fast .* safe");
     assertThat(descriptor(reverse.formatted(47))).doesNotContain(" safe");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'n * 8, 24', true",
+    "'(n & 48) >> 1, 8 << n', true",
+    "'n * 4, 24', false",
+    "'(n & 48) >> 2, 8', false",
+    "'0, n', false",
+    "'moving, 16', false"
+  })
+  void aTileIsLoadedAtOnceWhereItsRowsAreProvedAligned(String place, boolean isAligned) {
+    String source =
+        """
+        class Teams {
+          @Kernel(group = 32)
+          static void k(WorkItem w, int n, float[] sums) {
+            short[] halves = w.localShorts(999);
+            for (int moving = 8; moving < n; moving += 4) {
+              Tiles.multiplyAdd(w, Tiles.loadLeft(w, halves, %s), new Tiles.Right(Int4.all(n)), sums, 0);
+            }
+          }
+        }
+        """;
+    String c = Snippets.resource(Snippets.compile(source.formatted(place)), "Teams.cl");
+    assertThat(c).containsMatch("kiln_load_tile\\(halves.*, " + isAligned + ", false, scratch");
   }
 
   private static String descriptor(String statement) {

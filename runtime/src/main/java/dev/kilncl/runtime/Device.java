@@ -137,6 +137,11 @@ public final class Device {
     return info.groups().ptx() > 0 || !isOpenCl();
   }
 
+  /** Returns whether {@code Tiles} runs on tensor cores here. Elsewhere it works, but slowly. */
+  public boolean acceleratesTiles() {
+    return info.groups().acceleratesTiles();
+  }
+
   /** Returns whether kernels that compute with {@code double} can run here. */
   public boolean supportsDoubles() {
     return info.doubles();

@@ -11,6 +11,10 @@ import java.util.stream.Stream;
  */
 public final class Teams {
   public static final int SUB_GROUP_SIZE = 32;
+
+  /** How many halves of a tile each work-item loads. */
+  public static final int TILE_RUN = 8;
+
   public static final int DIMENSIONS = 3;
 
   /** What a work-item holds for each dimension, in order. Its index in the group follows. */

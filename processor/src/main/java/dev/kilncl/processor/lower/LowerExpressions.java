@@ -6,6 +6,7 @@ import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
@@ -23,11 +24,15 @@ final class LowerExpressions {
   private final Surroundings surroundings;
   private final Namer names;
   private final Map<Variable, String> variables = new HashMap<>();
+  private final Function function;
+  private @Nullable LowBits lowBits;
   private @Nullable String fault;
 
   private @Nullable String scratch;
 
-  LowerExpressions(ProgramBuilder program, Surroundings surroundings, Namer names) {
+  LowerExpressions(
+      Function function, ProgramBuilder program, Surroundings surroundings, Namer names) {
+    this.function = function;
     this.program = program;
     this.surroundings = surroundings;
     this.names = names;
@@ -67,6 +72,13 @@ final class LowerExpressions {
       scratch = names.name("scratch");
     }
     return scratch;
+  }
+
+  boolean isMultiple(Expr value, int powerOfTwo) {
+    if (lowBits == null) {
+      lowBits = new LowBits(function);
+    }
+    return lowBits.isMultiple(value, powerOfTwo);
   }
 
   boolean isFast() {

@@ -60,7 +60,7 @@ final class LowerFunction {
     this.surroundings = surroundings;
     this.effects = surroundings.effects();
     this.names = new Namer(program.names);
-    this.expressions = new LowerExpressions(program, surroundings, names);
+    this.expressions = new LowerExpressions(function, program, surroundings, names);
   }
 
   static CFunction run(Function function, ProgramBuilder program, Surroundings surroundings) {

@@ -8,6 +8,7 @@ import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Reducer;
+import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -116,10 +117,15 @@ final class LowerIntrinsics {
   private CExpr tile(Expr.Intrinsic node, LowerExpressions in) {
     CExpr byColumn = CExpr.atom(node.builtin() == Builtin.LOAD_RIGHT);
     Expr array = node.operands().get(0);
+    Expr index = node.operands().get(1);
     return ((ArrayType) array.type()).isShared()
         ? collective(
             "kiln_load_tile",
-            List.of(in.lower(array).member("data"), in.lower(node.operands().get(1)), byColumn),
+            List.of(
+                in.lower(array).member("data"),
+                in.lower(index),
+                CExpr.atom(in.isMultiple(index, Teams.TILE_RUN)),
+                byColumn),
             in)
         : collective("kiln_spread_tile", List.of(access(node, in), byColumn), in);
   }

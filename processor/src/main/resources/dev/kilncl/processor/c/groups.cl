@@ -154,6 +154,23 @@ static inline $T kiln_group_broadcast_$T($T value, uint source, local ulong *scr
   return value;
 }
 
+//@ kiln_redux
+// Takes one of kiln_operations but the product.
+#if KILN_NATIVE && KILN_PTX >= 80
+#define KILN_REDUX(name) __asm__ volatile("redux.sync." name " %0, %0, -1;" : "+r"(value)); break
+static inline int kiln_redux(int operation, int value) {
+  switch (operation) {
+    case KILN_SUM: KILN_REDUX("add.s32");
+    case KILN_MIN: KILN_REDUX("min.s32");
+    case KILN_MAX: KILN_REDUX("max.s32");
+    case KILN_AND: KILN_REDUX("and.b32");
+    case KILN_OR: KILN_REDUX("or.b32");
+    default: KILN_REDUX("xor.b32");
+  }
+  return value;
+}
+#endif
+
 //@ kiln_reduce_slots_$T int long float double
 // Folds in the order of the native form.
 static inline void kiln_reduce_slots_$T(int operation, local ulong *mine, int lanes) {
@@ -170,6 +187,12 @@ static inline void kiln_reduce_slots_$T(int operation, local ulong *mine, int la
 //@ kiln_sub_group_reduce_$T int long float double
 static inline $T kiln_sub_group_reduce_$T(int operation, $T value, local ulong *scratch) {
 #if KILN_NATIVE
+#if KILN_PTX >= 80
+  // Only int has an instruction.
+  if (sizeof(value) == 4 && ($T) 0.5f == 0 && operation != KILN_PRODUCT) {
+    return kiln_redux(operation, (int) value);
+  }
+#endif
   kiln_unroll
   for (int reach = 16; reach > 0; reach /= 2) {
     value = kiln_fold_$T(operation, value, kiln_lane_$T(value, kiln_item() ^ reach));

@@ -55,10 +55,9 @@ static inline int4 kiln_spread_tile(int4 row, bool by_column, local ulong *scrat
 }
 
 //@ kiln_load_tile
-static inline int4 kiln_load_tile(local short *data, int at, bool by_column, local ulong *scratch) {
+static inline int4 kiln_load_tile(local short *data, int at, bool aligned, bool by_column, local ulong *scratch) {
 #if KILN_NATIVE
-  // A compiler that sees the low bits of the index has nothing to ask the other work-items.
-  if ((__builtin_constant_p(at & 7) ? at & 7 : kiln_sub_group_ballot((at & 7) != 0, scratch)) == 0) {
+  if (aligned || kiln_sub_group_ballot((at & 7) != 0, scratch) == 0) {
     int a, b, c, d;
     if (by_column) {
       __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"

@@ -13,8 +13,6 @@ public final class Demands {
    */
   private static final long CPU_PRIVATE_BYTES = 2 << 20;
 
-  private static final int OLDEST_PTX_FOR_TILES = 80;
-
   private Demands() {}
 
   public static void check(CompiledKernel kernel, DeviceInfo device) {
@@ -75,7 +73,7 @@ public final class Demands {
   public static boolean hasSubGroups(Group group, DeviceInfo device) {
     Group.Cooperation needs = group.cooperation();
     int ptx = device.groups().ptx();
-    if (needs == null || (needs.usesTiles() && ptx < OLDEST_PTX_FOR_TILES)) {
+    if (needs == null || (needs.usesTiles() && !device.groups().acceleratesTiles())) {
       return false;
     }
     // Intel's sub-groups do not span rows.

@@ -10,4 +10,9 @@ package dev.kilncl.runtime.internal.driver;
 public record GroupSupport(long localBytes, boolean longAtomics, int ptx, boolean intelSubGroups) {
   /** What OpenCL promises. */
   public static final GroupSupport LEAST = new GroupSupport(32 << 10, false, 0, false);
+
+  /** Returns whether the device has the instructions for tiles, as from NVIDIA's Ampere on. */
+  public boolean acceleratesTiles() {
+    return ptx >= 80;
+  }
 }

@@ -1,0 +1,93 @@
+package dev.kilncl.algorithms;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.kilncl.runtime.Device;
+import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.runtime.DeviceFloats;
+import dev.kilncl.runtime.DeviceInts;
+import dev.kilncl.runtime.DeviceLongs;
+import dev.kilncl.runtime.DeviceRecords;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+
+/** Wrong arguments are named, change nothing and leak nothing. */
+class ArgumentsTest {
+  record Point(int x) {}
+
+  private final DeviceContext context = DeviceContext.open(Device.jvm());
+  private final Algorithms algorithms = Algorithms.on(context);
+  private final DeviceInts ints = context.upload(new int[] {3, 1, 2, 0});
+  private final DeviceFloats floats = context.floats(6);
+
+  @AfterEach
+  void nothingHasChanged() {
+    try (context) {
+      assertThat(ints.download()).isEqualTo(new int[] {3, 1, 2, 0});
+    }
+  }
+
+  @Test
+  void wrongSizes() {
+    assertRefused("keys has 4 elements, but values has 6", () -> algorithms.sort(ints, floats));
+    assertRefused(
+        "in has 3 elements, but out has 4", () -> algorithms.inclusiveScan(context.ints(3), ints));
+    assertRefused(
+        "out has 4 elements, but 5 are kept",
+        () ->
+            algorithms.compact(
+                context.ints(5),
+                context.upload(new boolean[] {true, true, true, true, true}),
+                ints));
+    assertRefused("k is negative: -1", () -> algorithms.matmul(1, 1, -1, floats, floats, floats));
+    assertRefused(
+        "b has 6 elements, but should be a matrix of 3 by 3",
+        () -> algorithms.matmul(2, 3, 3, floats, floats, floats));
+    assertRefused(
+        "in has 0 elements, but should be a matrix of 65536 by 65536",
+        () -> algorithms.transpose(65_536, 65_536, context.ints(0), context.ints(0)));
+    assertRefused("n is no power of two: 3", () -> algorithms.fft(3, floats));
+    assertRefused(
+        "data has 6 elements, which is no multiple of the 4 in a transform",
+        () -> algorithms.fft(2, floats));
+    assertRefused(
+        "Cannot cut the range from low = 1.0 to high = NaN into 4 bins",
+        () -> algorithms.histogram(floats, 1, Float.NaN, ints));
+  }
+
+  @Test
+  void overlaps() {
+    assertRefused("keys overlaps values", () -> algorithms.sort(ints, ints));
+    assertRefused(
+        "out overlaps in, but only in part",
+        () -> algorithms.exclusiveScan(ints.slice(0, 3), ints.slice(1, 4)));
+    assertRefused("out overlaps in", () -> algorithms.transpose(2, 2, ints, ints));
+    assertRefused("counts overlaps values", () -> algorithms.histogram(ints, ints));
+  }
+
+  @Test
+  void nullsRecordsAndArraysThatCannotBeUsed() {
+    assertThat(assertThrows(NullPointerException.class, () -> algorithms.sort(ints, null)))
+        .hasMessageThat()
+        .isEqualTo("values");
+    DeviceRecords<Point> points = context.records(Point.class, 4);
+    DeviceLongs closed = context.longs(4);
+    closed.close();
+    try (DeviceContext other = DeviceContext.open(Device.jvm())) {
+      long bytes = context.stats().deviceBytes();
+      assertThrows(IllegalArgumentException.class, () -> algorithms.sort(ints, points));
+      assertThrows(IllegalStateException.class, () -> algorithms.sort(ints, closed));
+      assertThrows(IllegalArgumentException.class, () -> algorithms.sort(ints, other.ints(4)));
+      context.finish();
+      assertThat(context.stats().deviceBytes()).isEqualTo(bytes);
+    }
+  }
+
+  private static void assertRefused(String message, Executable call) {
+    assertThat(assertThrows(IllegalArgumentException.class, call))
+        .hasMessageThat()
+        .isEqualTo(message);
+  }
+}

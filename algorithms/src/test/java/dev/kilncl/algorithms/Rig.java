@@ -1,0 +1,78 @@
+package dev.kilncl.algorithms;
+
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import dev.kilncl.runtime.Device;
+import dev.kilncl.runtime.DeviceContext;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * A form of the algorithms on a device. Tests run every form on the OpenCL device, whichever it
+ * would get.
+ */
+enum Rig {
+  CORES(Form.CORES),
+  GROUPS(Form.GROUPS),
+  CHAINED(Form.CHAINED),
+  JVM(Form.CORES);
+
+  /** The tag of the tests that {@code scripts/test-drivers} runs. */
+  static final String EVERY_DRIVER = "every-driver";
+
+  /** One for each device and the whole run, so that each program is built once. */
+  private static final Map<Boolean, DeviceContext> CONTEXTS = new ConcurrentHashMap<>();
+
+  final Form form;
+
+  Rig(Form form) {
+    this.form = form;
+  }
+
+  DeviceContext context() {
+    return CONTEXTS.computeIfAbsent(
+        this == JVM, isJvm -> DeviceContext.open(isJvm ? Device.jvm() : openCl()));
+  }
+
+  Algorithms algorithms() {
+    return new Algorithms(context(), form);
+  }
+
+  /** Oclgrind interprets every instruction, and so gets less work. */
+  boolean isSimulated() {
+    return context().device().name().contains("Oclgrind");
+  }
+
+  /**
+   * Lengths round the sizes of vectors, sub-groups, spans and tiles. A GPU gets more tiles than it
+   * runs at once.
+   */
+  int[] lengths(int pastOneTile) {
+    if (isSimulated()) {
+      return new int[] {form == Form.CORES ? 16_385 : pastOneTile};
+    }
+    return new int[] {
+      0,
+      1,
+      2,
+      3,
+      35,
+      1024,
+      4096,
+      5120,
+      5121,
+      16_384,
+      16_385,
+      70_001,
+      context().device().isGpu() ? 9_000_011 : 150_002
+    };
+  }
+
+  private static Device openCl() {
+    Device best = Device.best();
+    assertWithMessage("These tests need an OpenCL driver, such as PoCL")
+        .that(best.isOpenCl())
+        .isTrue();
+    return best;
+  }
+}
