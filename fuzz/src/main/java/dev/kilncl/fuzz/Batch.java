@@ -1,5 +1,6 @@
 package dev.kilncl.fuzz;
 
+import dev.kilncl.fuzz.generate.Family;
 import dev.kilncl.fuzz.generate.RandomKernel;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,15 +9,15 @@ import java.util.stream.LongStream;
 /**
  * Consecutive seeds whose kernels share a class, and so the driver's cost of building a program.
  */
-record Batch(long from, int count) {
+record Batch(Family family, long from, int count) {
   static final int SIZE = 20;
 
   /** Cuts a range of seeds at the multiples of {@link #SIZE}. */
-  static List<Batch> cover(long from, long count) {
+  static List<Batch> cover(Family family, long from, long count) {
     List<Batch> batches = new ArrayList<>();
     for (long seed = from; seed < from + count; ) {
       long end = Math.min(from + count, (seed / SIZE + 1) * SIZE);
-      batches.add(new Batch(seed, (int) (end - seed)));
+      batches.add(new Batch(family, seed, (int) (end - seed)));
       seed = end;
     }
     return batches;
@@ -27,7 +28,7 @@ record Batch(long from, int count) {
   }
 
   List<RandomKernel> kernels() {
-    return seeds().stream().map(RandomKernel::of).toList();
+    return seeds().stream().map(family::kernel).toList();
   }
 
   /** Is the same for a seed whether it runs alone or with its neighbours. */

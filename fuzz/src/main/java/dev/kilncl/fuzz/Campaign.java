@@ -1,5 +1,6 @@
 package dev.kilncl.fuzz;
 
+import dev.kilncl.fuzz.generate.Family;
 import dev.kilncl.fuzz.generate.RandomKernel;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -27,14 +28,14 @@ final class Campaign {
   private final Counts counts = new Counts();
   private boolean deviceNamed;
 
-  private Campaign(long from, long count, PrintStream out) {
-    this.batches = new ConcurrentLinkedQueue<>(Batch.cover(from, count));
+  private Campaign(Family family, long from, long count, PrintStream out) {
+    this.batches = new ConcurrentLinkedQueue<>(Batch.cover(family, from, count));
     this.out = out;
   }
 
-  static Counts run(long from, long count, int jobs, PrintStream out)
+  static Counts run(Family family, long from, long count, int jobs, PrintStream out)
       throws IOException, InterruptedException {
-    Campaign campaign = new Campaign(from, count, out);
+    Campaign campaign = new Campaign(family, from, count, out);
     List<Callable<Job>> tasks = Collections.nCopies(jobs, () -> campaign.new Job().work());
     ExecutorService threads = Executors.newFixedThreadPool(jobs);
     try {
@@ -74,7 +75,8 @@ final class Campaign {
     counts.add(Count.DIFFERENCES);
     out.printf(
         Locale.ROOT,
-        "%n=== FAILED: scripts/fuzz --from %d --count %d (assertions %s)%n",
+        "%n=== FAILED: scripts/fuzz%s --from %d --count %d (assertions %s)%n",
+        batch.family() == Family.GROUP ? " --groups" : "",
         batch.from(),
         batch.count(),
         batch.enablesAssertions() ? "on" : "off");
@@ -111,7 +113,7 @@ final class Campaign {
       for (long seed : batch.seeds()) {
         String passed = verdict.passed().get(seed);
         if (passed == null && batch.count() > 1) {
-          explained |= !check(new Batch(seed, 1));
+          explained |= !check(new Batch(batch.family(), seed, 1));
           continue;
         }
         if (passed != null) {

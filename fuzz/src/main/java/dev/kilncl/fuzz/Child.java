@@ -97,7 +97,9 @@ final class Child implements AutoCloseable {
   Verdict run(Batch batch) throws IOException, InterruptedException {
     process
         .getOutputStream()
-        .write((batch.from() + " " + batch.count() + "\n").getBytes(StandardCharsets.UTF_8));
+        .write(
+            (batch.family() + " " + batch.from() + " " + batch.count() + "\n")
+                .getBytes(StandardCharsets.UTF_8));
     process.getOutputStream().flush();
     Verdict verdict = new Verdict(new HashMap<>(), new ArrayList<>());
     for (long seed = batch.from(); ; seed++) {

@@ -7,6 +7,7 @@ enum Count {
   UNVERIFIABLE("  left out, since the JVM rejects javac's own bytecode"),
   LAUNCHES("launches"),
   FAULTED("  that faulted"),
+  DIVERGED("    at a barrier that only some work-items reach"),
   FAST("  whose test before the launch chose a fast version"),
   UNCHECKED("  of a version without any check"),
   WIDE("  of a version with several indices to a work-item"),

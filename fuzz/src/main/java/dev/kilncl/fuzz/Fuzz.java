@@ -1,13 +1,16 @@
 package dev.kilncl.fuzz;
 
+import dev.kilncl.fuzz.generate.Family;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 
 /** The command that compares random kernels on a device with the JVM. */
 public final class Fuzz {
-  private static final String USAGE = "Usage: scripts/fuzz [--from SEED] [--count N] [--jobs N]";
+  private static final String USAGE =
+      "Usage: scripts/fuzz [--groups] [--from SEED] [--count N] [--jobs N]";
   private static final int MAX_JOBS = 256;
 
   private Fuzz() {}
@@ -19,17 +22,18 @@ public final class Fuzz {
 
   static int run(List<String> arguments, PrintStream out, PrintStream err)
       throws InterruptedException {
+    Family family = Family.INDEX;
     long from = 0;
     long count = 1000;
     int jobs = 1;
     try {
-      for (int i = 0; i < arguments.size(); i += 2) {
-        String option = arguments.get(i);
-        String value = i + 1 < arguments.size() ? arguments.get(i + 1) : "";
+      for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
+        String option = words.next();
         switch (option) {
-          case "--from" -> from = number(option, value, 0, 999_999_999_999L);
-          case "--count" -> count = number(option, value, 1, 100_000_000);
-          case "--jobs" -> jobs = (int) number(option, value, 1, MAX_JOBS);
+          case "--groups" -> family = Family.GROUP;
+          case "--from" -> from = number(option, words, 0, 999_999_999_999L);
+          case "--count" -> count = number(option, words, 1, 100_000_000);
+          case "--jobs" -> jobs = (int) number(option, words, 1, MAX_JOBS);
           default -> throw new IllegalArgumentException("There is no option " + option + ".");
         }
       }
@@ -40,7 +44,7 @@ public final class Fuzz {
     }
     long start = System.nanoTime();
     try {
-      Counts counts = Campaign.run(from, count, jobs, out);
+      Counts counts = Campaign.run(family, from, count, jobs, out);
       double seconds = (System.nanoTime() - start) / 1e9;
       out.printf(
           Locale.ROOT,
@@ -56,7 +60,8 @@ public final class Fuzz {
     }
   }
 
-  private static long number(String option, String text, long least, long most) {
+  private static long number(String option, Iterator<String> words, long least, long most) {
+    String text = words.hasNext() ? words.next() : "";
     long value = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : -1;
     if (value < least || value > most) {
       throw new IllegalArgumentException(

@@ -3,14 +3,15 @@ package dev.kilncl.fuzz;
 import dev.kilncl.fuzz.generate.Dice;
 import dev.kilncl.fuzz.generate.Parameter;
 import dev.kilncl.fuzz.generate.Parameter.Role;
+import dev.kilncl.runtime.Grid;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * A recipe for the arguments of a launch, which makes equal ones each time.
  *
- * @param knobs for each parameter, its extent, its integer value, its excess over an extent or its
- *     lengths; nothing for other scalars
+ * @param knobs for each parameter, its extent, its numbers of groups, its integer value, its excess
+ *     over an extent or its lengths; nothing for other scalars
  * @param sources for each parameter, the one whose argument it gets: itself, or an earlier array
  * @param calm whether integers in arrays and records are small
  */
@@ -35,6 +36,8 @@ record Inputs(List<List<Long>> knobs, List<Integer> sources, long seed, boolean 
       Parameter parameter = subject.parameter(p);
       if (sources.get(p) != p) {
         arguments[p] = arguments[sources.get(p)];
+      } else if (parameter.role() == Role.GRID) {
+        arguments[p] = Grid.groups((int) knob(p, 0), (int) knob(p, 1), (int) knob(p, 2));
       } else if (type.isArray()) {
         arguments[p] = Values.array(type, knobs.get(p), seed + p, calm);
       } else if (knobs.get(p).isEmpty()) {

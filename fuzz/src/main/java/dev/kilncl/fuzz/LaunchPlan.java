@@ -4,6 +4,7 @@ import dev.kilncl.fuzz.generate.Dice;
 import dev.kilncl.fuzz.generate.EdgeValues;
 import dev.kilncl.fuzz.generate.Parameter;
 import dev.kilncl.fuzz.generate.Parameter.Role;
+import dev.kilncl.fuzz.generate.RandomKernel;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,6 +26,20 @@ final class LaunchPlan {
   private static final List<List<Integer>> LARGE_EXTENTS =
       List.of(List.of(1000, 2048, 4099), List.of(31, 48, 64), List.of(13, 16, 16));
 
+  /** Numbers of groups. They are few, since the JVM device runs group kernels slowly. */
+  private static final List<List<Long>> GRIDS =
+      List.of(
+          List.of(1L, 1L, 1L),
+          List.of(2L, 1L, 1L),
+          List.of(2L, 1L, 1L),
+          List.of(3L, 1L, 1L),
+          List.of(1L, 2L, 1L),
+          List.of(2L, 2L, 1L),
+          List.of(1L, 1L, 3L));
+
+  /** How far a group kernel's scalars are turned, which keeps the bisection short. */
+  private static final long GROUP_SCALAR = 100;
+
   private final Subject subject;
   private final Oracle oracle;
   private final Dice dice;
@@ -38,7 +53,9 @@ final class LaunchPlan {
 
   static List<Inputs> of(Subject subject, Oracle oracle) {
     LaunchPlan plan = new LaunchPlan(subject, oracle);
-    for (int round = subject.kernel.large() ? 1 : ROUNDS; round > 0; round--) {
+    for (int round = subject.kernel.large() || subject.kernel.group() != null ? 1 : ROUNDS;
+        round > 0;
+        round--) {
       plan.explore();
     }
     return List.copyOf(plan.launches);
@@ -71,21 +88,26 @@ final class LaunchPlan {
     List<List<Long>> knobs = new ArrayList<>();
     List<Integer> sources = new ArrayList<>();
     boolean tame = attempt >= 4 || dice.percent(50);
+    RandomKernel.Group group = subject.kernel.group();
     long items = 1;
     for (int p = 0; p < subject.parameterCount(); p++) {
       int bits = Values.bits(subject.type(p));
       List<Long> knob =
           switch (subject.parameter(p).role()) {
             case INDEX -> List.of(extent(attempt));
+            case GRID -> dice.pick(GRIDS);
             case PITCH -> List.of((long) dice.pick(0, 0, 0, 1, 2));
             case BOUNDED -> List.of((long) dice.between(tame ? 0 : -3, tame ? 6 : Parameter.BOUND));
             case SCALAR ->
                 bits == 0
                     ? List.of()
                     : List.of(tame ? dice.between(0, 9) : EdgeValues.integer(dice, bits));
-            case INPUT, OUTPUT -> lengths(p, items, tame);
+            case INPUT, OUTPUT, TALLY -> lengths(p, items, tame);
           };
       items *= p < subject.indexCount ? Math.max(1, knob.get(0)) : 1;
+      if (p == 0 && group != null) {
+        items = group.items() * knob.get(0) * knob.get(1) * knob.get(2);
+      }
       knobs.add(knob);
       sources.add(source(p, sources));
     }
@@ -161,10 +183,13 @@ final class LaunchPlan {
           subject.kernel.large()
               ? List.of()
               : List.of((long) MAX_EXTENT.get(subject.indexCount - 1));
-      case PITCH -> List.of();
+      case GRID, PITCH -> List.of();
       case BOUNDED -> List.of((long) -Parameter.BOUND, (long) Parameter.BOUND);
-      case SCALAR -> List.of(-1L << (bits - 1), ~(-1L << (bits - 1)));
-      case INPUT, OUTPUT -> List.of(0L);
+      case SCALAR ->
+          subject.kernel.group() == null
+              ? List.of(-1L << (bits - 1), ~(-1L << (bits - 1)))
+              : List.of(-GROUP_SCALAR, GROUP_SCALAR);
+      case INPUT, OUTPUT, TALLY -> List.of(0L);
     };
   }
 

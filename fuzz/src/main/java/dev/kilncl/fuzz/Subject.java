@@ -3,6 +3,7 @@ package dev.kilncl.fuzz;
 import dev.kilncl.fuzz.generate.Parameter;
 import dev.kilncl.fuzz.generate.Parameter.Role;
 import dev.kilncl.fuzz.generate.RandomKernel;
+import dev.kilncl.runtime.Grid;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
@@ -28,6 +29,9 @@ final class Subject {
     this.launcher = launcher;
     method = Reflection.methods(holder, kernel.method()).get(0);
     types = method.getParameterTypes();
+    if (kernel.group() != null) {
+      types[0] = Grid.class;
+    }
     versions = new Versions(descriptor, kernel.method());
     indexCount = (int) kernel.parameters().stream().filter(p -> p.role() == Role.INDEX).count();
     Map<Boolean, List<Method>> forms =

@@ -18,10 +18,10 @@ final class Trial {
   private final Counts counts;
   private final Dice dice;
 
-  Trial(DeviceContext context, Subject subject, Counts counts) {
+  Trial(DeviceContext context, Subject subject, Oracle oracle, Counts counts) {
     this.context = context;
     this.subject = subject;
-    this.oracle = new Oracle(subject);
+    this.oracle = oracle;
     this.counts = counts;
     this.dice = new Dice(subject.kernel.seed() ^ Long.MIN_VALUE);
   }
@@ -74,7 +74,7 @@ final class Trial {
       difference = oracle.judge(thrown, inputs.arguments(subject));
     } else if (reference.thrown() != null) {
       difference =
-          "The device threw nothing\nbut the JVM threw " + Oracle.summary(reference.thrown());
+          "The device threw nothing\nbut the JVM threw " + Faults.ofCall(reference.thrown());
     } else {
       difference = Values.difference("The result", reference.result(), outcome.result());
     }
@@ -108,7 +108,7 @@ final class Trial {
       return Values.difference(parameter.name(), expected, javaArray);
     }
     String damage = fenced.damage(parameter.name());
-    boolean unspecified = faulted && parameter.role() == Role.OUTPUT;
+    boolean unspecified = faulted && parameter.role() != Role.INPUT;
     return damage != null || unspecified
         ? damage
         : Values.difference(parameter.name(), expected, fenced.download());
@@ -119,6 +119,9 @@ final class Trial {
     counts.add(Count.LAUNCHES);
     if (reference.thrown() != null) {
       counts.add(Count.FAULTED);
+      if (Faults.isDivergence(reference.thrown())) {
+        counts.add(Count.DIVERGED);
+      }
     }
     if (!fenced.isEmpty()) {
       counts.add(Count.ON_DEVICE_ARRAYS);

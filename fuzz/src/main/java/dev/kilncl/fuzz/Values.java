@@ -73,6 +73,23 @@ final class Values {
     }
   }
 
+  /** Returns what a new local array holds. */
+  static Object zero(Class<?> type) {
+    if (type.isEnum()) {
+      return type.getEnumConstants()[0];
+    } else if (!type.isRecord()) {
+      return Array.get(Array.newInstance(type, 1), 0);
+    }
+    Constructor<?> canonical = type.getDeclaredConstructors()[0];
+    canonical.setAccessible(true);
+    try {
+      return canonical.newInstance(
+          Stream.of(canonical.getParameterTypes()).map(Values::zero).toArray());
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   /** Returns a rectangular array. A longer one from the same seed starts with the same elements. */
   static Object array(Class<?> type, List<Long> lengths, long seed, boolean calm) {
     Class<?> element = type.getComponentType();

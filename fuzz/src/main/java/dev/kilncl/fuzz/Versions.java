@@ -1,5 +1,6 @@
 package dev.kilncl.fuzz;
 
+import dev.kilncl.runtime.Grid;
 import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -42,6 +43,7 @@ final class Versions {
             case "const" -> operands.get(0);
             case "extent", "scalar" -> leaves(arguments[p]).get(0);
             case "field" -> leaves(arguments[p]).get(q);
+            case "groups" -> (long) ((Grid) arguments[0]).groupCount(p, 1);
             case "length" -> length(arguments[p], 0);
             case "inner" -> length(arguments[p], q);
             case "aligned" -> {

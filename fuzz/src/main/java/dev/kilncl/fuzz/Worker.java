@@ -1,5 +1,6 @@
 package dev.kilncl.fuzz;
 
+import dev.kilncl.fuzz.generate.Family;
 import dev.kilncl.fuzz.generate.RandomKernel;
 import dev.kilncl.runtime.Device;
 import dev.kilncl.runtime.DeviceContext;
@@ -17,8 +18,8 @@ import java.util.Base64;
 import java.util.List;
 
 /**
- * The child JVM. It reads batches from standard input, as a seed and a count, and answers on
- * standard output. Kernels run here because a wrong one can crash or hang its process.
+ * The child JVM. It reads batches from standard input, as a family, a seed and a count, and answers
+ * on standard output. Kernels run here because a wrong one can crash or hang its process.
  */
 final class Worker {
   /** Starts every answer, to tell it from what a driver prints. */
@@ -46,7 +47,8 @@ final class Worker {
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line = requests.readLine(); line != null; line = requests.readLine()) {
       String[] words = line.split(" ", -1);
-      Batch batch = new Batch(Long.parseLong(words[0]), Integer.parseInt(words[1]));
+      Batch batch =
+          new Batch(Family.valueOf(words[0]), Long.parseLong(words[1]), Integer.parseInt(words[2]));
       String problem;
       try {
         problem = run(batch, device, Files.createTempDirectory(scratch, "batch"));
@@ -69,7 +71,8 @@ final class Worker {
     String descriptor = Files.readString(folder.resolve(RandomKernel.CLASS + ".kiln"));
     URL[] path = {folder.toUri().toURL()};
     try (URLClassLoader loader = new URLClassLoader(path, Worker.class.getClassLoader());
-        DeviceContext context = DeviceContext.open(device)) {
+        DeviceContext context = DeviceContext.open(device);
+        DeviceContext jvm = DeviceContext.open(Device.jvm())) {
       loader.setDefaultAssertionStatus(batch.enablesAssertions());
       Class<?> holder = loader.loadClass(RandomKernel.CLASS);
       if (!verifies(holder)) {
@@ -80,12 +83,18 @@ final class Worker {
         }
         return "";
       }
-      Object launcher =
-          Reflection.call(loader.loadClass(RandomKernel.CLASS + "Launcher"), "on", null, context);
+      Class<?> launchers = loader.loadClass(RandomKernel.CLASS + "Launcher");
+      Object launcher = Reflection.call(launchers, "on", null, context);
+      Object reference = Reflection.call(launchers, "on", null, jvm);
       for (RandomKernel kernel : kernels) {
         Counts counts = new Counts();
-        String difference =
-            new Trial(context, new Subject(kernel, holder, launcher, descriptor), counts).run();
+        Subject subject = new Subject(kernel, holder, launcher, descriptor);
+        RandomKernel.Group group = kernel.group();
+        Oracle oracle =
+            group == null
+                ? new IndexOracle(subject)
+                : new GroupOracle(new Subject(kernel, holder, reference, descriptor), group);
+        String difference = new Trial(context, subject, oracle, counts).run();
         answer(
             difference == null ? Answer.PASSED : Answer.FAILED,
             difference == null ? counts.encode() : difference);

@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kilncl.fuzz.generate.Family;
 import dev.kilncl.fuzz.generate.RandomKernel;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -12,13 +13,14 @@ import org.junit.jupiter.api.Test;
 
 class FuzzTest {
   private static final int KERNELS = 200;
+  private static final int GROUP_KERNELS = 16;
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final PrintStream out = new PrintStream(printed, true, UTF_8);
 
   @Test
   void fixedSeedsMatchTheJvm() throws Exception {
-    Counts counts = Campaign.run(0, KERNELS, 2, out);
+    Counts counts = Campaign.run(Family.INDEX, 0, KERNELS, 2, out);
 
     assertWithMessage("%s", printed.toString(UTF_8))
         .that(counts.get(Count.DIFFERENCES))
@@ -39,18 +41,37 @@ class FuzzTest {
   }
 
   @Test
-  void aKernelDependsOnlyOnItsSeed() {
-    List<RandomKernel> together = new Batch(0, KERNELS).kernels();
+  void fixedGroupSeedsMatchTheJvm() throws Exception {
+    Counts counts = Campaign.run(Family.GROUP, 0, GROUP_KERNELS, 1, out);
 
-    for (int seed = KERNELS - 1; seed >= 0; seed--) {
-      assertThat(RandomKernel.of(seed)).isEqualTo(together.get(seed));
+    assertWithMessage("%s", printed.toString(UTF_8))
+        .that(counts.get(Count.DIFFERENCES))
+        .isEqualTo(0);
+    assertThat(counts.get(Count.KERNELS)).isEqualTo(GROUP_KERNELS);
+    assertThat(counts.get(Count.NEVER_CLEAN)).isLessThan(GROUP_KERNELS / 3);
+    assertThat(counts.get(Count.DIVERGED)).isGreaterThan(0);
+    assertThat(counts.get(Count.FAULTED)).isGreaterThan(counts.get(Count.DIVERGED));
+    assertThat(counts.get(Count.FAULTED)).isLessThan(counts.get(Count.LAUNCHES) * 2 / 3);
+  }
+
+  @Test
+  void aKernelDependsOnlyOnItsSeed() {
+    for (Family family : Family.values()) {
+      List<RandomKernel> together = new Batch(family, 0, KERNELS).kernels();
+
+      for (int seed = KERNELS - 1; seed >= 0; seed--) {
+        assertThat(family.kernel(seed)).isEqualTo(together.get(seed));
+      }
     }
   }
 
   @Test
   void batchesEndAtMultiplesOfTheirSize() {
-    assertThat(Batch.cover(15, 27))
-        .containsExactly(new Batch(15, 5), new Batch(20, 20), new Batch(40, 2))
+    assertThat(Batch.cover(Family.INDEX, 15, 27))
+        .containsExactly(
+            new Batch(Family.INDEX, 15, 5),
+            new Batch(Family.INDEX, 20, 20),
+            new Batch(Family.INDEX, 40, 2))
         .inOrder();
   }
 

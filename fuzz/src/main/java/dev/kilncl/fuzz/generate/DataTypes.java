@@ -11,6 +11,15 @@ import java.util.stream.Stream;
 final class DataTypes {
   private DataTypes() {}
 
+  static void declareSome(Scope s) {
+    if (s.dice.percent(50)) {
+      declareEnum(s);
+    }
+    for (int count = s.dice.pick(0, 1, 1, 1, 2, 2); count > 0; count--) {
+      declareRecord(s);
+    }
+  }
+
   static void declareEnum(Scope s) {
     List<String> constants =
         Stream.generate(s.draft.names::local).limit(s.dice.between(1, 4)).toList();

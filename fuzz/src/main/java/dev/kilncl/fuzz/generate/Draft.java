@@ -19,6 +19,12 @@ final class Draft {
   final List<Helpers.Helper> helpers = new ArrayList<>();
   final List<Variable> tables = new ArrayList<>();
 
+  /**
+   * How often, in percent, code is written that cannot fault. A group kernel has so many accesses,
+   * at so many indices, that it would otherwise fault in every launch.
+   */
+  int care;
+
   private final StringBuilder members = new StringBuilder();
   private final Map<Type.RecordType, StringBuilder> recordBodies = new LinkedHashMap<>();
   private int budget;
@@ -37,6 +43,10 @@ final class Draft {
   /** Takes one construct from the budget, if any is left. */
   boolean spend() {
     return budget-- > 0;
+  }
+
+  boolean isCareful() {
+    return care > 0 && dice.percent(care);
   }
 
   void declare(String member) {

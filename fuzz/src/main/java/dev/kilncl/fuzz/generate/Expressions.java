@@ -70,7 +70,7 @@ final class Expressions {
     return s.dice
         .either(5, () -> Text.binary(of(s, type, depth), "|", one))
         .or(3, () -> Text.binary(Text.number(s.dice.pick(-7, -1, -1, 2, 3, 8, 10)), "*", one))
-        .or(2, () -> of(s, type, depth))
+        .orIf(!s.draft.isCareful(), 2, () -> of(s, type, depth))
         .roll();
   }
 

@@ -28,6 +28,9 @@ final class Guards {
   /** Returns a test that a value is from 0 to below a length, with a mistake now and then. */
   static String inRange(Scope s, String value, String length) {
     Dice dice = s.dice;
+    if (s.draft.isCareful()) {
+      return Text.binary(Text.binary(value, ">=", "0"), "&&", Text.binary(value, "<", length));
+    }
     String subject = dice.percent(8) ? Text.cast(Primitive.integral(dice), value) : value;
     String low = less(dice, Text.number(dice.percent(10) ? -2 : -1), subject, "0", subject);
     String limit = dice.percent(12) ? Text.binary(length, "+", "1") : length;
@@ -83,7 +86,7 @@ final class Guards {
       test = flag.name();
     }
     Scope.Hint hint = new Scope.Hint(array, index);
-    if (dice.percent(30)) {
+    if (dice.percent(30) && !s.draft.isCareful()) {
       text.append(Text.when(Text.unary("!", test), Statements.leave(s)));
       s.hints.add(hint);
       return text + disturb(s, changing) + Statements.use(s, hint);

@@ -63,14 +63,27 @@ final class Indices {
   static String into(Scope s, Variable array, int depth) {
     // Tables and local arrays are too short for an index that ignores their length.
     int free = array.use() == Variable.Use.INPUT ? 10 : 1;
-    return s.dice
-        .either(free, () -> of(s, depth))
-        .or(8, () -> confine(s, array.name() + ".length", depth))
-        .orAny(
-            s.hints.stream().filter(hint -> hint.array().equals(array)).toList(),
-            30,
-            Scope.Hint::index)
-        .roll();
+    String index =
+        s.dice
+            .either(free, () -> of(s, depth))
+            .or(8, () -> confine(s, array.name() + ".length", depth))
+            .orAny(
+                s.hints.stream().filter(hint -> hint.array().equals(array)).toList(),
+                30,
+                Scope.Hint::index)
+            .roll();
+    return within(s, array, index);
+  }
+
+  /** Returns the index as it is, or, where the draft is careful, forced into the array. */
+  static String within(Scope s, Variable array, String index) {
+    if (!s.draft.isCareful()) {
+      return index;
+    }
+    String length = array.name() + ".length";
+    return s.dice.percent(50)
+        ? Text.call("Math.floorMod", index, length)
+        : Text.call("Math.max", "0", Text.call("Math.min", index, length + " - 1"));
   }
 
   /** Forces a value to be below a length, with a mistake now and then. */
@@ -103,6 +116,9 @@ final class Indices {
 
   /** Returns a divisor that is usually positive. */
   private static String positive(Scope s) {
+    if (s.draft.isCareful()) {
+      return Text.binary(Text.binary(leaf(s), "&", "7"), "+", "1");
+    }
     return s.dice
         .either(5, () -> Text.number(s.dice.pick(1, 2, 2, 3, 3, 4, 7, 16, -1, -3)))
         .or(3, () -> Text.binary(leaf(s), "+", s.dice.pick("1", "1", "3")))

@@ -38,7 +38,7 @@ final class KernelWriter {
 
   RandomKernel write() {
     if (dice.percent(style == Style.GENERAL ? 45 : 15)) {
-      declareTypes();
+      DataTypes.declareSome(s);
     }
     String annotation = "";
     if (dice.percent(20)) {
@@ -64,16 +64,7 @@ final class KernelWriter {
             RandomKernel.method(seed),
             String.join(", ", declarations));
     String members = Text.layOut(draft.members() + Text.block(header, body.toString()));
-    return new RandomKernel(seed, members, List.copyOf(parameters), draft.large);
-  }
-
-  private void declareTypes() {
-    if (dice.percent(50)) {
-      DataTypes.declareEnum(s);
-    }
-    for (int count = dice.pick(0, 1, 1, 1, 2, 2); count > 0; count--) {
-      DataTypes.declareRecord(s);
-    }
+    return new RandomKernel(seed, members, List.copyOf(parameters), draft.large, null);
   }
 
   private Variable declare(Variable variable, Role role, int axis) {

@@ -170,7 +170,10 @@ final class Loops {
     if (!key.contains(element)) {
       return "";
     }
-    String guard = dice.percent(60) ? k + " < " + walked.name() + ".length && " : "";
+    String guard =
+        dice.percent(60) || outer.draft.isCareful()
+            ? k + " < " + walked.name() + ".length && "
+            : "";
     outer.add(counter);
     return before + Text.block("while (" + guard + key + " % 3 != 0)", k + "++;\n");
   }

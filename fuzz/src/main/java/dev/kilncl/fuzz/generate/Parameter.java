@@ -12,6 +12,8 @@ public record Parameter(String name, Role role, int axis) {
   /** What a parameter is for. */
   public enum Role {
     INDEX,
+    /** The {@code WorkItem}, for which a launch gives a grid. */
+    GRID,
     /** The distance between rows of the outputs. */
     PITCH,
     /** An integer that may limit a loop. */
@@ -21,6 +23,8 @@ public record Parameter(String name, Role role, int axis) {
     /** An array that is never written. Two may be the same array. */
     INPUT,
     /** An array of which each work-item has its own part. Two flat ones may be the same array. */
-    OUTPUT
+    OUTPUT,
+    /** An array that all work-items update atomically, and none reads. */
+    TALLY
   }
 }

@@ -2,6 +2,7 @@ package dev.kilncl.fuzz.generate;
 
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel that depends on nothing but its seed.
@@ -9,13 +10,28 @@ import java.util.stream.Collectors;
  * @param members the source of the kernel and of all it uses, whose names clash with no other
  *     seed's
  * @param large whether it is meant for thousands of work-items
+ * @param group null for an index kernel
  */
-public record RandomKernel(long seed, String members, List<Parameter> parameters, boolean large) {
+public record RandomKernel(
+    long seed, String members, List<Parameter> parameters, boolean large, @Nullable Group group) {
   /** The class that holds the kernels, in the unnamed package. */
   public static final String CLASS = "Fuzzed";
 
-  public static RandomKernel of(long seed) {
-    return new KernelWriter(seed).write();
+  /**
+   * A group kernel's groups.
+   *
+   * @param mayDiverge whether some launches make their work-items part at a barrier
+   */
+  public record Group(List<Integer> sizes, boolean mayDiverge) {
+    public static final int DIMENSIONS = 3;
+
+    public int size(int dimension) {
+      return dimension < sizes.size() ? sizes.get(dimension) : 1;
+    }
+
+    public int items() {
+      return size(0) * size(1) * size(2);
+    }
   }
 
   /** Returns the source of one class that holds all the kernels. */

@@ -47,7 +47,7 @@ final class Statements {
   /** Reads or writes the hinted element. */
   static String use(Scope s, Scope.Hint hint) {
     Variable array = hint.array();
-    String element = Text.element(array.name(), hint.index());
+    String element = Text.element(array.name(), Indices.within(s, array, hint.index()));
     boolean writes = array.isWritableArray() && s.dice.percent(50);
     if (array.element() instanceof Type.ArrayOf) {
       Variable row = Variable.fixed(element, array.element(), array.use());
@@ -181,7 +181,7 @@ final class Statements {
 
   /** Returns a condition that many launches never meet. */
   private static String rare(Scope s) {
-    String limit = s.dice.pick("== 7", "== 13", "> 20", "< 0");
+    String limit = s.draft.isCareful() ? "== -9" : s.dice.pick("== 7", "== 13", "> 20", "< 0");
     return "(" + Indices.of(s, 1) + " " + limit + ")";
   }
 
