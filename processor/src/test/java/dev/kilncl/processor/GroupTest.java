@@ -70,6 +70,7 @@ final class GroupTest {
         "if (w.broadcast(a[0], 0) > sum(w, a[1])) return; w.barrier();",
         "w.barrier(); if (w.localId(0) > 3) return; a[w.itemIndex()] = 1;",
         "for (int s = 8; s > 0; s /= 2) { w.barrier(); if (w.localId(0) >= s) continue; a[s] = 1; }",
+        "if (n > 0) { if (w.localId(0) > 3) return; a[w.itemIndex()] = 1; return; } w.barrier();",
       })
   void aConditionThatAllShareNeedsNoVote(String statement) {
     assertThat(descriptor(statement)).containsMatch("collective [0-9 ]+\n");
@@ -81,6 +82,7 @@ final class GroupTest {
         "if (a[0] > 0) w.barrier(); a[1] = 1;",
         "if (w.globalId(0) >= n) return; w.barrier();",
         "if (sum(w.subGroup(), n) > 0) w.barrier();",
+        "for (int i = w.itemIndex(); i < 50; i += 48) { if (given[i] < 0) return; } w.barrier();",
       })
   void anyOtherIsPutToAVote(String statement) {
     assertThat(descriptor(statement)).containsMatch("collective .* unproved");

@@ -6,7 +6,6 @@ import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Stmt;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -20,14 +19,24 @@ import org.jspecify.annotations.Nullable;
 public final class Collectives {
   private static final Stmt RETURN = new Stmt.Return(null);
 
-  private final Set<Stmt> marked = Collections.newSetFromMap(new IdentityHashMap<>());
+  /** Each such statement, with the jumps that would skip nothing from its end. */
+  private final IdentityHashMap<Stmt, Set<Stmt>> marked = new IdentityHashMap<>();
 
   Collectives(List<Stmt> body) {
     mark(body, Set.of(RETURN));
   }
 
   boolean contains(Stmt statement) {
-    return marked.contains(statement);
+    return marked.containsKey(statement);
+  }
+
+  /** The jumps that would skip nothing, if they came right after a collective statement. */
+  Set<Stmt> harmlessAfter(Stmt statement) {
+    return marked.getOrDefault(statement, Set.of());
+  }
+
+  static boolean holdsOperation(Stmt statement) {
+    return Nodes.find(Expr.class, statement).stream().anyMatch(Collectives::isOperation);
   }
 
   /** Whether a node is a collective operation itself. */
@@ -75,8 +84,9 @@ public final class Collectives {
   private boolean mark(List<Stmt> statements, Set<Stmt> harmless) {
     boolean found = false;
     for (int i = statements.size() - 1; i >= 0; i--) {
-      if (isCollective(statements.get(i), found ? Set.of() : harmless)) {
-        marked.add(statements.get(i));
+      Set<Stmt> after = found ? Set.of() : harmless;
+      if (isCollective(statements.get(i), after)) {
+        marked.put(statements.get(i), after);
         found = true;
       }
     }
@@ -98,7 +108,7 @@ public final class Collectives {
     } else if (node instanceof Stmt.Loop s) {
       Stmt next = new Stmt.Continue(s.label());
       boolean holdsOne =
-          Nodes.find(Expr.class, s).stream().anyMatch(Collectives::isOperation)
+          holdsOperation(s)
               || mark(s.body(), with(with(harmless, new Stmt.Break(s.label())), next));
       // Leaving such a loop skips its later iterations.
       return holdsOne && mark(s.body(), Set.of(next));

@@ -32,19 +32,8 @@ final class ExpandSwitches extends Rewriter {
     List<Stmt> out = new ArrayList<>();
     Expr entry = entry(choice, out);
     for (int i = 0; i < choice.cases().size(); i++) {
-      List<Stmt> body = new ArrayList<>();
-      for (Stmt statement : choice.cases().get(i).body()) {
-        if (statement instanceof Stmt.Declare s) {
-          // A case's variables stay in scope in the later ones.
-          out.add(new Stmt.Declare(s.variable(), null));
-          if (s.value() != null) {
-            body.add(
-                new Stmt.Assign(s.variable(), locals.hold(s.variable().name(), s.value(), body)));
-          }
-        } else {
-          body.add(statement);
-        }
-      }
+      // A case's variables stay in scope in the later ones.
+      List<Stmt> body = Scopes.hoist(choice.cases().get(i).body(), locals, out);
       out.add(
           new Stmt.If(Exprs.apply(Operator.LESS_OR_EQUAL, entry, Constant.of(i)), body, List.of()));
     }

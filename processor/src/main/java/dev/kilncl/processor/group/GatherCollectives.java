@@ -43,7 +43,8 @@ public final class GatherCollectives {
   public static Program run(Program flat) {
     GatherCollectives pass = new GatherCollectives(flat);
     Function inlined = pass.new Inline().rewrite(flat.kernel());
-    return Program.reachableFrom(new ExpandSwitches(inlined).rewrite(inlined), flat.functions());
+    return JoinJumps.run(
+        Program.reachableFrom(new ExpandSwitches(inlined).rewrite(inlined), flat.functions()));
   }
 
   private boolean isInlined(Expr value) {
