@@ -27,7 +27,6 @@ final class Divergences {
   /** It depends on a parameter, so the compiler cannot refuse it. Most small values part nobody. */
   private static String condition(GroupScope g, Variable wedge) {
     String place = g.dice.percent(60) ? g.group.ask("itemIndex") : g.group.ask("globalId", "0");
-    return Text.binary(
-        place, g.dice.pick("==", "<", ">=", "!="), Text.binary(wedge.name(), "-", "7"));
+    return Text.binary(place, g.dice.pick("==", "<", ">=", "!="), g.group.culprit(wedge));
   }
 }

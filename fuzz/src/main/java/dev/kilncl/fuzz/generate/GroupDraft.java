@@ -80,6 +80,15 @@ final class GroupDraft {
     return Text.call(item + "." + method, arguments);
   }
 
+  /**
+   * Returns a work-item's number if a variable is high, and else a negative one. It stays in the
+   * group however high that is, so bisection finds where it starts.
+   */
+  String culprit(Variable number) {
+    String lowered = Text.binary(number.asInt(), "-", draft.dice.pick("5", "7", "11"));
+    return Text.call("Math.min", lowered, Text.number(draft.dice.between(items / 2, items - 1)));
+  }
+
   /** Takes one construct of the whole group's from the budget, if any is left. */
   boolean spend() {
     return budget-- > 0;

@@ -64,7 +64,13 @@ final class GroupHelpers {
   private static Helper define(GroupScope caller, @Nullable Type result) {
     GroupDraft group = caller.group;
     Phase phase = caller.phase;
-    GroupScope g = new GroupScope(group, phase, end -> end.enter(phase) + giveBack(end, result));
+    String quit =
+        result == null ? "return" : "return " + Expressions.leaf(new Scope(group.draft), result);
+    GroupScope g =
+        new GroupScope(
+            group,
+            new GroupScope.Jump(quit, phase),
+            end -> end.enter(phase) + giveBack(end, result));
     g.loopDepth = caller.loopDepth;
     g.callDepth = caller.callDepth + 1;
     caller.locals.stream().filter(unused -> g.dice.percent(70)).forEach(g.locals::add);

@@ -41,7 +41,7 @@ final class GroupKernelWriter {
     g =
         new GroupScope(
             group,
-            dice.percent(80) ? Phase.WRITE_BOTH : Phase.TALLY_FIRST,
+            new GroupScope.Jump("return", dice.percent(80) ? Phase.WRITE_BOTH : Phase.TALLY_FIRST),
             end -> store(end) + "return;\n");
     s = new Scope(group.draft);
     cell = group.draft.names.local();
@@ -118,7 +118,9 @@ final class GroupKernelWriter {
   private void addOutputs() {
     body.append(Text.assign("int " + cell, cellOf(group.ask("itemIndex"))));
     String neighbour =
-        cellOf(Text.binary(group.ask("itemIndex") + " + 1", "%", group.ask("itemCount")));
+        cellOf(
+            Text.binary(
+                Text.binary(group.ask("itemIndex"), "+", "1"), "%", group.ask("itemCount")));
     Predicate<Phase> owned = phase -> !sharesOutputs || phase.access(Bank.FIRST) == Access.OWN;
     Predicate<Phase> shown = phase -> sharesOutputs && phase.access(Bank.FIRST) == Access.READ;
     for (int count = width > 1 || dice.percent(30) ? 2 : 1; count > 0; count--) {

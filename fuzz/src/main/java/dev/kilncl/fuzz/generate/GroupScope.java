@@ -23,7 +23,7 @@ final class GroupScope {
   /** A local array. */
   record Local(Variable array, Bank bank) {}
 
-  /** A {@code break} or a {@code continue}, and the phase at its target. */
+  /** A jump, and the phase at its target. */
   record Jump(String statement, Phase phase) {}
 
   final GroupDraft group;
@@ -35,6 +35,9 @@ final class GroupScope {
   /** Writes the statements that end the method. */
   final Function<GroupScope, String> giveBack;
 
+  /** A bare {@code return}, which keeps nothing that the method has computed. */
+  final Jump quit;
+
   Phase phase;
   int loopDepth;
   int callDepth;
@@ -42,16 +45,18 @@ final class GroupScope {
   /** For each loop around this place, how many entries precede it. */
   private final List<Integer> loopStarts = new ArrayList<>();
 
-  /** Makes the scope at the start of a method. */
-  GroupScope(GroupDraft group, Phase phase, Function<GroupScope, String> giveBack) {
+  /** Makes the scope at the start of a method, in the phase in which it returns. */
+  GroupScope(GroupDraft group, Jump quit, Function<GroupScope, String> giveBack) {
     this.group = group;
     this.dice = group.draft.dice;
-    this.phase = phase;
+    this.quit = quit;
+    this.phase = quit.phase();
     this.giveBack = giveBack;
   }
 
   GroupScope block() {
-    GroupScope inner = new GroupScope(group, phase, giveBack);
+    GroupScope inner = new GroupScope(group, quit, giveBack);
+    inner.phase = phase;
     inner.entries.addAll(entries);
     inner.locals.addAll(locals);
     inner.jumps.addAll(jumps);

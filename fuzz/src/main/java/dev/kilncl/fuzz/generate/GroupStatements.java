@@ -81,7 +81,7 @@ final class GroupStatements {
     if (numbers.isEmpty()) {
       return "";
     }
-    String culprit = Text.binary(g.dice.pick(numbers).asInt(), "-", g.dice.pick("5", "8", "12"));
+    String culprit = g.group.culprit(g.dice.pick(numbers));
     String distance = Text.binary(g.group.ask("itemIndex"), "-", culprit);
     return g.dice.percent(50)
         ? Text.when(distance + " == 0", Statements.raise(g.dice))
@@ -98,10 +98,11 @@ final class GroupStatements {
         .or(7, () -> LocalArrays.nextPhase(g))
         .or(6, () -> Collectives.statement(g))
         .or(1, () -> declareUniform(g))
+        .or(g.jumps.isEmpty() ? 1 : 3, () -> ScatteredJumps.statement(g))
         .or(g.jumps.isEmpty() ? 1 : 5, () -> Text.when(Agreements.condition(g), leave(g.block())))
         .orIf(g.loopDepth == 0, 1, () -> LocalArrays.declare(g))
         .orAny(g.locals(Access.OWN), 1, array -> LocalArrays.withinSubGroup(g, array))
-        .orAny(Stream.ofNullable(g.group.wedge).toList(), 4, v -> Divergences.statement(g, v))
+        .orAny(Stream.ofNullable(g.group.wedge).toList(), 12, v -> Divergences.statement(g, v))
         .orIf(nests, 4, () -> Text.when(Agreements.condition(g), branch(g, d)))
         .orIf(nests, 3, () -> Text.when(Agreements.condition(g), branch(g, d), body(g.block(), d)))
         .orIf(nests && g.loopDepth < GroupScope.MAX_LOOP_DEPTH, 12, () -> GroupLoops.any(g, d))

@@ -101,7 +101,7 @@ final class LocalArrays {
           String guard = moved + (s.draft.isCareful() ? " < " : " <= ") + length;
           return g.dice
               .either(2, () -> absorb(s, array, Text.binary(length + " - 1", "-", item)))
-              .or(2, () -> absorb(s, array, Text.binary(item + " + 1", "%", length)))
+              .or(2, () -> absorb(s, array, Text.binary(Text.binary(item, "+", "1"), "%", length)))
               .or(2, () -> Text.when(guard, absorb(s, array, moved)))
               .or(
                   1,
