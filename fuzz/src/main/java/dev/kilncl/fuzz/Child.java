@@ -26,8 +26,13 @@ final class Child implements AutoCloseable {
   private static final int EXIT_SECONDS = 10;
   private static final int MAX_OUTPUT = 4000;
 
-  /** Oclgrind's compiler prints this whatever the build options say. */
-  private static final Pattern WARNINGS = Pattern.compile("\\d+ warnings? generated\\.");
+  /**
+   * Oclgrind's compiler prints the first whatever the build options say, and Kiln logs the second
+   * when a build is slow.
+   */
+  private static final Pattern HARMLESS =
+      Pattern.compile(
+          "\\d+ warnings? generated\\.|The thread .* has waited .* for the build of .*");
 
   /** Queued when the process's output ends. No line is equal to it. */
   private static final String END = "\n";
@@ -72,6 +77,7 @@ final class Child implements AutoCloseable {
         "-Xmx1g",
         "-XX:ErrorFile=" + scratch.resolve("crash.log"),
         "-XX:-CreateCoredumpOnCrash",
+        "-Djava.util.logging.SimpleFormatter.format=%5$s%6$s%n",
         // Falling back to the JVM device would compare the JVM with itself.
         "-Dkiln.device=" + (device == null || device.isBlank() ? "opencl" : device),
         "-cp",
@@ -136,7 +142,7 @@ final class Child implements AutoCloseable {
         String[] words = line.split(" ", -1);
         String text = new String(Base64.getDecoder().decode(words[2]), StandardCharsets.UTF_8);
         return new Message(Worker.Answer.valueOf(words[1]), text);
-      } else if (output.length() < MAX_OUTPUT && !WARNINGS.matcher(line).matches()) {
+      } else if (output.length() < MAX_OUTPUT && !HARMLESS.matcher(line).matches()) {
         output.append(line).append('\n');
       }
     }
