@@ -66,6 +66,33 @@ class GroupFaultTest {
         .startsWith("Index 128 out of bounds");
   }
 
+  /** Its checkpoints share a function, which PoCL 3.1 leaves out of line. */
+  @Kernel(group = 67)
+  static void rounds(WorkItem w, int rounds, int at, int[] out) {
+    int[] shared = w.localInts(67);
+    int sum = 0;
+    for (int round = 0; round < rounds; round++) {
+      shared[w.itemIndex()] = round + w.itemIndex();
+      w.barrier();
+      sum += shared[at];
+      w.barrier();
+    }
+    out[w.globalId(0)] = sum;
+    w.barrier();
+    out[w.globalId(0)] += shared[at + 1];
+    w.barrier();
+  }
+
+  @OnEachBackend
+  void severalCheckpointsShareTheGroupsScratch(Backend backend) {
+    int[] out = new int[134];
+    kernels(backend).rounds(Grid.groups(2), 3, 10, out);
+    assertThat(IntStream.of(out).distinct().toArray()).isEqualTo(new int[] {10 + 11 + 12 + 13});
+    assertThrows(
+        ArrayIndexOutOfBoundsException.class,
+        () -> kernels(backend).rounds(Grid.groups(2), 3, 66, out));
+  }
+
   @Kernel(group = 32)
   static void leaveEarly(WorkItem w, int n, int[] out) {
     if (w.globalId(0) >= n) {

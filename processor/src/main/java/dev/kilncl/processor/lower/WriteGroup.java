@@ -80,9 +80,10 @@ final class WriteGroup {
           new CStmt.Do(
               CExpr.call(
                   program.support.use(inTurns ? "kiln_clear" : "kiln_zero"),
-                  CExpr.atom(name),
+                  address(name, inTurns),
                   units)));
-      frame.pass(CExpr.atom(name).cast("local " + program.types.stored(array.innermost()) + " *"));
+      frame.pass(
+          address(name, inTurns).cast("local " + program.types.stored(array.innermost()) + " *"));
     }
     if (needs.slots() > 0) {
       String name = frame.names.name("scratch");
@@ -91,7 +92,7 @@ final class WriteGroup {
               ? "" + needs.slotsInTurns()
               : "KILN_NATIVE ? " + needs.slots() + " : " + needs.portableSlots();
       body.add(new CStmt.Define("local ulong", name + "[" + slots + "]", null));
-      frame.pass(CExpr.atom(name));
+      frame.pass(address(name, inTurns));
     }
     body.addAll(zeroing);
     if (inTurns) {
@@ -103,6 +104,14 @@ final class WriteGroup {
     body.add(new CStmt.Do(frame.call(function, 0)));
     body.addAll(frame.afterCall(0));
     return body;
+  }
+
+  /**
+   * In turns, adds a zero that the compiler does not know. A constant address would be propagated
+   * into functions that stay out of line, and PoCL 3.1 crashes on local memory that those name.
+   */
+  private static CExpr address(String memory, boolean inTurns) {
+    return inTurns ? CExpr.atom(memory).op("+", id("get_local_id", 1)) : CExpr.atom(memory);
   }
 
   /** Runs each work-item up to the next pause, which is the same for all, until they have ended. */
