@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class FuzzTest {
   private static final int KERNELS = 200;
-  private static final int GROUP_KERNELS = 16;
+  private static final int GROUP_KERNELS = 10;
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final PrintStream out = new PrintStream(printed, true, UTF_8);
