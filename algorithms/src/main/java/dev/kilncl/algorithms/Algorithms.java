@@ -8,6 +8,7 @@ import dev.kilncl.runtime.DeviceDoubles;
 import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.DeviceLongs;
+import dev.kilncl.runtime.DeviceRecords;
 import dev.kilncl.runtime.DeviceShorts;
 import java.util.Objects;
 
@@ -22,10 +23,12 @@ import java.util.Objects;
 public final class Algorithms {
   private final DeviceContext context;
   private final Form form;
+  private final Arguments arguments;
 
   Algorithms(DeviceContext context, Form form) {
     this.context = context;
     this.form = form;
+    arguments = new Arguments(context);
   }
 
   /** Returns the algorithms of a context, which work while this handle is open. */
@@ -35,26 +38,26 @@ public final class Algorithms {
 
   /** Sorts in ascending order. */
   public void sort(DeviceInts keys) {
-    new Sort(context, form).keys(Objects.requireNonNull(keys, "keys"));
+    new Sort(context, form).keys(arguments.usable("keys", keys));
   }
 
   /** As {@link #sort(DeviceInts)}. */
   public void sort(DeviceLongs keys) {
-    new Sort(context, form).keys(Objects.requireNonNull(keys, "keys"));
+    new Sort(context, form).keys(arguments.usable("keys", keys));
   }
 
   /**
    * Sorts as {@link java.util.Arrays#sort(float[])} does: -0 comes before 0, and NaNs come last.
    */
   public void sort(DeviceFloats keys) {
-    new Sort(context, form).keys(Objects.requireNonNull(keys, "keys"));
+    new Sort(context, form).keys(arguments.usable("keys", keys));
   }
 
   /**
    * Sorts as {@link java.util.Arrays#sort(double[])} does: -0 comes before 0, and NaNs come last.
    */
   public void sort(DeviceDoubles keys) {
-    new Sort(context, form).keys(Objects.requireNonNull(keys, "keys"));
+    new Sort(context, form).keys(arguments.usable("keys", keys));
   }
 
   /**
@@ -86,38 +89,32 @@ public final class Algorithms {
 
   /** Returns the sum, which wraps as in Java. */
   public int sum(DeviceInts values) {
-    return TotalsLauncher.on(context)
-        .sum(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).sum(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #sum(DeviceInts)}. */
   public long sum(DeviceLongs values) {
-    return TotalsLauncher.on(context)
-        .sum(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).sum(arguments.usable("values", values).length(), values);
   }
 
   /** Returns the sum, added in an order that depends only on the device and the length. */
   public float sum(DeviceFloats values) {
-    return TotalsLauncher.on(context)
-        .sum(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).sum(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #sum(DeviceFloats)}. */
   public double sum(DeviceDoubles values) {
-    return TotalsLauncher.on(context)
-        .sum(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).sum(arguments.usable("values", values).length(), values);
   }
 
   /** Returns the least value, or the greatest of the type if there is none. */
   public int min(DeviceInts values) {
-    return TotalsLauncher.on(context)
-        .min(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).min(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #min(DeviceInts)}. */
   public long min(DeviceLongs values) {
-    return TotalsLauncher.on(context)
-        .min(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).min(arguments.usable("values", values).length(), values);
   }
 
   /**
@@ -125,26 +122,22 @@ public final class Algorithms {
    * none.
    */
   public float min(DeviceFloats values) {
-    return TotalsLauncher.on(context)
-        .min(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).min(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #min(DeviceFloats)}. */
   public double min(DeviceDoubles values) {
-    return TotalsLauncher.on(context)
-        .min(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).min(arguments.usable("values", values).length(), values);
   }
 
   /** Returns the greatest value, or the least of the type if there is none. */
   public int max(DeviceInts values) {
-    return TotalsLauncher.on(context)
-        .max(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).max(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #max(DeviceInts)}. */
   public long max(DeviceLongs values) {
-    return TotalsLauncher.on(context)
-        .max(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).max(arguments.usable("values", values).length(), values);
   }
 
   /**
@@ -152,14 +145,12 @@ public final class Algorithms {
    * none.
    */
   public float max(DeviceFloats values) {
-    return TotalsLauncher.on(context)
-        .max(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).max(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #max(DeviceFloats)}. */
   public double max(DeviceDoubles values) {
-    return TotalsLauncher.on(context)
-        .max(Objects.requireNonNull(values, "values").length(), values);
+    return TotalsLauncher.on(context).max(arguments.usable("values", values).length(), values);
   }
 
   /**
@@ -233,13 +224,13 @@ public final class Algorithms {
    * left out.
    */
   public void histogram(DeviceInts values, DeviceInts counts) {
-    Arguments.disjoint("counts", counts, "values", values);
+    arguments.disjoint("counts", counts, "values", values);
     new Histogram(context, form).run(values, counts);
   }
 
   /** As {@link #histogram(DeviceInts, DeviceInts)}, with the bytes taken as 0 to 255. */
   public void histogram(DeviceBytes values, DeviceInts counts) {
-    Arguments.disjoint("counts", counts, "values", values);
+    arguments.disjoint("counts", counts, "values", values);
     new Histogram(context, form).run(values, counts);
   }
 
@@ -248,13 +239,7 @@ public final class Algorithms {
    * width. Other values, and NaNs, are left out.
    */
   public void histogram(DeviceFloats values, float low, float high, DeviceInts counts) {
-    Arguments.disjoint("counts", counts, "values", values);
-    Arguments.require(
-        low < high && Float.isFinite((high - low) * counts.length()),
-        "Cannot cut the range from low = %s to high = %s into %d bins",
-        low,
-        high,
-        counts.length());
+    arguments.disjoint("counts", counts, "values", values);
     new Histogram(context, form).run(values, low, high, counts);
   }
 
@@ -327,13 +312,16 @@ public final class Algorithms {
     transform(n, data).run(n, 1, data);
   }
 
-  private static void checkPairs(DeviceArray keys, DeviceArray values) {
-    Arguments.sameLength("keys", keys, "values", values);
-    Arguments.disjoint("keys", keys, "values", values);
+  private void checkPairs(DeviceArray keys, DeviceArray values) {
+    Arguments.require(
+        !(values instanceof DeviceRecords),
+        "values holds records. Sort their indices, and gather them in a kernel");
+    arguments.sameLength("keys", keys, "values", values);
+    arguments.disjoint("keys", keys, "values", values);
   }
 
   private Scan scan(DeviceArray in, DeviceArray out) {
-    Arguments.sameLength("in", in, "out", out);
+    arguments.sameLength("in", in, "out", out);
     if (in.overlaps(out)) {
       // Two of one length are the same if each holds the other's start.
       try (DeviceArray first = in.slice(0, 1);
@@ -345,17 +333,17 @@ public final class Algorithms {
   }
 
   private Compaction compaction(DeviceArray in, DeviceBooleans keep, DeviceArray out) {
-    Arguments.sameLength("in", in, "keep", keep);
-    Arguments.disjoint("out", out, "in", in);
+    arguments.sameLength("in", in, "keep", keep);
+    arguments.disjoint("out", out, "in", in);
     return new Compaction(context, form);
   }
 
   private Transpose transposition(int rows, int columns, DeviceArray in, DeviceArray out) {
     Arguments.natural("rows", rows);
     Arguments.natural("columns", columns);
-    Arguments.matrix("in", in, rows, columns);
-    Arguments.sameLength("in", in, "out", out);
-    Arguments.disjoint("out", out, "in", in);
+    arguments.matrix("in", in, rows, columns);
+    arguments.sameLength("in", in, "out", out);
+    arguments.disjoint("out", out, "in", in);
     return new Transpose(context, form);
   }
 
@@ -363,17 +351,17 @@ public final class Algorithms {
     Arguments.natural("m", m);
     Arguments.natural("n", n);
     Arguments.natural("k", k);
-    Arguments.matrix("a", a, m, k);
-    Arguments.matrix("b", b, k, n);
-    Arguments.matrix("c", c, m, n);
-    Arguments.disjoint("c", c, "a", a);
-    Arguments.disjoint("c", c, "b", b);
+    arguments.matrix("a", a, m, k);
+    arguments.matrix("b", b, k, n);
+    arguments.matrix("c", c, m, n);
+    arguments.disjoint("c", c, "a", a);
+    arguments.disjoint("c", c, "b", b);
     return new Matmul(context, form);
   }
 
   private Fft transform(int n, DeviceArray data) {
     Arguments.require(n > 0 && Integer.bitCount(n) == 1, "n is no power of two: %d", n);
-    int length = Objects.requireNonNull(data, "data").length();
+    int length = arguments.usable("data", data).length();
     Arguments.require(
         length % (2L * n) == 0,
         "data has %d elements, which is no multiple of the %d in a transform",

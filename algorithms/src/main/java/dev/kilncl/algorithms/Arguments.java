@@ -1,16 +1,25 @@
 package dev.kilncl.algorithms;
 
 import dev.kilncl.runtime.DeviceArray;
+import dev.kilncl.runtime.DeviceContext;
 import java.util.Locale;
 import java.util.Objects;
 
 /** Refuses wrong arguments before anything is written. */
-final class Arguments {
-  private Arguments() {}
+record Arguments(DeviceContext context) {
+  /** Returns an array that is open and of this context. */
+  <A extends DeviceArray> A usable(String name, A array) {
+    require(
+        context.owns(Objects.requireNonNull(array, name)), "%s belongs to another context", name);
+    if (array.isClosed()) {
+      throw new IllegalStateException(name + " is closed");
+    }
+    return array;
+  }
 
-  static void sameLength(String name, DeviceArray array, String otherName, DeviceArray other) {
-    Objects.requireNonNull(array, name);
-    Objects.requireNonNull(other, otherName);
+  void sameLength(String name, DeviceArray array, String otherName, DeviceArray other) {
+    usable(name, array);
+    usable(otherName, other);
     require(
         array.length() == other.length(),
         "%s has %d elements, but %s has %d",
@@ -20,9 +29,9 @@ final class Arguments {
         other.length());
   }
 
-  static void disjoint(String name, DeviceArray array, String otherName, DeviceArray other) {
-    Objects.requireNonNull(array, name);
-    Objects.requireNonNull(other, otherName);
+  void disjoint(String name, DeviceArray array, String otherName, DeviceArray other) {
+    usable(name, array);
+    usable(otherName, other);
     require(!array.overlaps(other), "%s overlaps %s", name, otherName);
   }
 
@@ -30,8 +39,8 @@ final class Arguments {
     require(value >= 0, "%s is negative: %d", name, value);
   }
 
-  static void matrix(String name, DeviceArray array, int rows, int columns) {
-    Objects.requireNonNull(array, name);
+  void matrix(String name, DeviceArray array, int rows, int columns) {
+    usable(name, array);
     require(
         array.length() == (long) rows * columns,
         "%s has %d elements, but should be a matrix of %d by %d",

@@ -35,11 +35,19 @@ record Histogram(DeviceContext context, Form form) {
   }
 
   void run(DeviceFloats values, float low, float high, DeviceInts counts) {
+    float width = (float) (((double) high - low) / Math.max(1, counts.length()));
+    Arguments.require(
+        Float.isFinite(high - low) && width >= Float.MIN_NORMAL,
+        "Cannot cut the range from low = %s to high = %s into %d bins",
+        low,
+        high,
+        counts.length());
+    Bins bins = new Bins(low, high, width, counts.length());
     Grid grid = start(values, counts);
     if (form == Form.CORES) {
-      kernels().onCore(grid, values, low, high, counts);
+      kernels().onCore(grid, values, bins, counts);
     } else {
-      kernels().inGroup(grid, values, low, high, counts);
+      kernels().inGroup(grid, values, bins, counts);
     }
   }
 
@@ -63,8 +71,8 @@ record Histogram(DeviceContext context, Form form) {
   }
 
   @Kernel(group = 1)
-  static void onCore(WorkItem w, float[] values, float low, float high, int[] counts) {
-    count(w, values.length, i -> bin(values[i], low, high, counts.length), counts);
+  static void onCore(WorkItem w, float[] values, Bins bins, int[] counts) {
+    count(w, values.length, i -> bins.of(values[i]), counts);
   }
 
   @Kernel(group = Spans.GROUP)
@@ -78,14 +86,30 @@ record Histogram(DeviceContext context, Form form) {
   }
 
   @Kernel(group = Spans.GROUP)
-  static void inGroup(WorkItem w, float[] values, float low, float high, int[] counts) {
-    count(w, values.length, i -> bin(values[i], low, high, counts.length), counts);
+  static void inGroup(WorkItem w, float[] values, Bins bins, int[] counts) {
+    count(w, values.length, i -> bins.of(values[i]), counts);
   }
 
-  private static int bin(float value, float low, float high, int bins) {
-    return value >= low && value < high
-        ? Math.min((int) ((value - low) * bins / (high - low)), bins - 1)
-        : -1;
+  /** Equal parts of a range. */
+  record Bins(float low, float high, float width, int count) {
+    /** Returns -1 for a value outside the range. The quotient is rounded, so the edges decide. */
+    int of(float value) {
+      if (!(value >= low && value < high)) {
+        return -1;
+      }
+      int bin = Math.min((int) ((value - low) / width), count - 1);
+      while (bin > 0 && value < start(bin)) {
+        bin--;
+      }
+      while (bin < count - 1 && value >= start(bin + 1)) {
+        bin++;
+      }
+      return bin;
+    }
+
+    private float start(int bin) {
+      return Math.fma((float) bin, width, low);
+    }
   }
 
   private static void count(WorkItem w, int length, IntUnaryOperator bins, int[] counts) {

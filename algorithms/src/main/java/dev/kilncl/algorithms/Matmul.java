@@ -9,7 +9,7 @@ import dev.kilncl.runtime.Grid;
 /** Picks the kernel for a product of matrices. */
 record Matmul(DeviceContext context, Form form) {
   void run(int m, int n, int k, DeviceFloats a, DeviceFloats b, DeviceFloats c) {
-    if (form == Form.CORES) {
+    if (form == Form.CORES || n > Spans.WIDEST) {
       CoreMatmulLauncher.on(context).multiply(grid(m, n, 1, CoreMatmul.WIDTH), n, k, a, b, c);
       return;
     }
@@ -31,7 +31,7 @@ record Matmul(DeviceContext context, Form form) {
   }
 
   void run(int m, int n, int k, DeviceShorts a, DeviceShorts b, DeviceFloats c) {
-    if (context.device().acceleratesTiles()) {
+    if (context.device().acceleratesTiles() && n <= Spans.WIDEST) {
       inTiles(m, n, k, a, b, c);
       return;
     }

@@ -55,8 +55,7 @@ final class Reorder {
     } else if (array instanceof DeviceBooleans in) {
       return fill(context.booleans(n), out -> kernels.gather(n, order, in, out), in::copyFrom);
     }
-    throw new IllegalArgumentException(
-        "values holds records. Sort their indices, and gather them in a kernel");
+    throw new AssertionError(array);
   }
 
   private static <A extends DeviceArray> Copy fill(

@@ -22,6 +22,10 @@ record Transpose(DeviceContext context, Form form) {
     void run(int from, int to);
   }
 
+  private boolean isOnCores(int columns) {
+    return form == Form.CORES || columns > Spans.WIDEST;
+  }
+
   private static Grid grid(int rows, int columns) {
     return Grid.groups(Spans.count(columns, SIDE), Spans.count(rows, SIDE));
   }
@@ -63,7 +67,7 @@ record Transpose(DeviceContext context, Form form) {
   }
 
   void run(int rows, int columns, DeviceInts in, DeviceInts out) {
-    if (form == Form.CORES) {
+    if (isOnCores(columns)) {
       TransposeLauncher.on(context).onCore(grid(rows, columns), rows, columns, in, out);
     } else {
       TransposeLauncher.on(context).inGroup(grid(rows, columns), rows, columns, in, out);
@@ -71,7 +75,7 @@ record Transpose(DeviceContext context, Form form) {
   }
 
   void run(int rows, int columns, DeviceLongs in, DeviceLongs out) {
-    if (form == Form.CORES) {
+    if (isOnCores(columns)) {
       TransposeLauncher.on(context).onCore(grid(rows, columns), rows, columns, in, out);
     } else {
       TransposeLauncher.on(context).inGroup(grid(rows, columns), rows, columns, in, out);
@@ -79,7 +83,7 @@ record Transpose(DeviceContext context, Form form) {
   }
 
   void run(int rows, int columns, DeviceFloats in, DeviceFloats out) {
-    if (form == Form.CORES) {
+    if (isOnCores(columns)) {
       TransposeLauncher.on(context).onCore(grid(rows, columns), rows, columns, in, out);
     } else {
       TransposeLauncher.on(context).inGroup(grid(rows, columns), rows, columns, in, out);
@@ -87,7 +91,7 @@ record Transpose(DeviceContext context, Form form) {
   }
 
   void run(int rows, int columns, DeviceDoubles in, DeviceDoubles out) {
-    if (form == Form.CORES) {
+    if (isOnCores(columns)) {
       TransposeLauncher.on(context).onCore(grid(rows, columns), rows, columns, in, out);
     } else {
       TransposeLauncher.on(context).inGroup(grid(rows, columns), rows, columns, in, out);

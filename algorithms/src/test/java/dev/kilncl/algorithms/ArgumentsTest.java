@@ -78,7 +78,11 @@ class ArgumentsTest {
     try (DeviceContext other = DeviceContext.open(Device.jvm())) {
       long bytes = context.stats().deviceBytes();
       assertThrows(IllegalArgumentException.class, () -> algorithms.sort(ints, points));
-      assertThrows(IllegalStateException.class, () -> algorithms.sort(ints, closed));
+      assertThat(assertThrows(IllegalStateException.class, () -> algorithms.sort(ints, closed)))
+          .hasMessageThat()
+          .isEqualTo("values is closed");
+      assertRefused(
+          "values belongs to another context", () -> algorithms.histogram(other.ints(4), ints));
       assertThrows(IllegalArgumentException.class, () -> algorithms.sort(ints, other.ints(4)));
       context.finish();
       assertThat(context.stats().deviceBytes()).isEqualTo(bytes);

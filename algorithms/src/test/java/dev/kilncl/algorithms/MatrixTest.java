@@ -1,5 +1,7 @@
 package dev.kilncl.algorithms;
 
+import static com.google.common.truth.Truth.assertThat;
+
 import dev.kilncl.kernel.Halves;
 import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceDoubles;
@@ -114,6 +116,15 @@ class MatrixTest {
         Data.assertSame(Data.doubles(floats.download()), doubles.download());
         Data.assertSame(doubles.download(), IntStream.of(expected).asDoubleStream().toArray());
       }
+    }
+  }
+
+  @OnEachRig
+  void aMatrixWithoutRowsMayBeOfAnyWidth(Rig rig) {
+    try (DeviceFloats none = rig.context().floats(0)) {
+      rig.algorithms().matmul(0, Integer.MAX_VALUE, 0, none, none, none);
+      rig.algorithms().transpose(0, Integer.MAX_VALUE, none, none);
+      assertThat(none.download()).isEmpty();
     }
   }
 

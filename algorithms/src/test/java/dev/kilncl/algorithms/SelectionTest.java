@@ -84,4 +84,18 @@ class SelectionTest {
       assertThat(four.download()).isEqualTo(new int[] {1, 2, 1, 1});
     }
   }
+
+  @OnEachRig
+  void aFloatOnAnEdgeStartsItsBin(Rig rig) {
+    int bins = rig.isSimulated() ? 6000 : 50_000;
+    for (int width : new int[] {1, 3}) {
+      float[] edges =
+          Data.floats(IntStream.range(0, bins).mapToDouble(i -> i * width - 7).toArray());
+      try (DeviceFloats values = rig.context().upload(edges);
+          DeviceInts counts = rig.context().ints(bins)) {
+        rig.algorithms().histogram(values, -7, bins * width - 7, counts);
+        Data.assertSame(counts.download(), IntStream.generate(() -> 1).limit(bins).toArray());
+      }
+    }
+  }
 }

@@ -2,6 +2,7 @@ package dev.kilncl.kernel;
 
 import dev.kilncl.kernel.internal.Lane;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Work-items that act together: the group of a {@link WorkItem}, or its {@link SubGroup}.
@@ -130,24 +131,27 @@ public abstract sealed class Team permits WorkItem, SubGroup {
     return pick(gather(value), source).doubleValue();
   }
 
-  /** As {@link #shuffle(int, int)}, where all work-items name the same source. */
+  /**
+   * As {@link #shuffle(int, int)}, but all get one value: only the first work-item's {@code source}
+   * counts.
+   */
   public final int broadcast(int value, int source) {
-    return shuffle(value, source);
+    return spread(value, source).intValue();
   }
 
   /** As {@link #broadcast(int, int)}. */
   public final long broadcast(long value, int source) {
-    return shuffle(value, source);
+    return spread(value, source).longValue();
   }
 
   /** As {@link #broadcast(int, int)}. */
   public final float broadcast(float value, int source) {
-    return shuffle(value, source);
+    return spread(value, source).floatValue();
   }
 
   /** As {@link #broadcast(int, int)}. */
   public final double broadcast(double value, int source) {
-    return shuffle(value, source);
+    return spread(value, source).doubleValue();
   }
 
   /** Returns what each work-item of the team gives. All give values of one class. */
@@ -157,7 +161,12 @@ public abstract sealed class Team permits WorkItem, SubGroup {
     return (List<T>) lane.exchange(value).subList(first, first + itemCount());
   }
 
-  private static Number pick(List<? extends Number> values, int source) {
+  private Number spread(Number value, int source) {
+    List<Map.Entry<Number, Integer>> offers = gather(Map.entry(value, source));
+    return pick(offers, offers.get(0).getValue()).getKey();
+  }
+
+  private static <T> T pick(List<T> values, int source) {
     return values.get(Integer.remainderUnsigned(source, values.size()));
   }
 }

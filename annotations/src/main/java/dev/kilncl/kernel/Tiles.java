@@ -26,10 +26,22 @@ public final class Tiles {
   public static final int SUMS = 8;
 
   /** A work-item's part of a left factor. */
-  public record Left(Int4 halves) {}
+  public static final class Left {
+    private final Int4 halves;
+
+    private Left(Int4 halves) {
+      this.halves = halves;
+    }
+  }
 
   /** A work-item's part of a right factor. */
-  public record Right(Int4 halves) {}
+  public static final class Right {
+    private final Int4 halves;
+
+    private Right(Int4 halves) {
+      this.halves = halves;
+    }
+  }
 
   private record Factors(Int4 left, Int4 right) {}
 
@@ -50,7 +62,7 @@ public final class Tiles {
 
   /** Adds this work-item's {@link #SUMS} elements of the product to those from {@code at} on. */
   public static void multiplyAdd(WorkItem w, Left left, Right right, float[] sums, int at) {
-    List<Factors> parts = w.subGroup().gather(new Factors(left.halves(), right.halves()));
+    List<Factors> parts = w.subGroup().gather(new Factors(left.halves, right.halves));
     for (int e = 0; e < SUMS; e++) {
       int row = row(w, e);
       int column = column(w, e);

@@ -113,7 +113,7 @@ final class GroupTest {
           static void k(WorkItem w, int n, float[] sums) {
             short[] halves = w.localShorts(999);
             for (int moving = 8; moving < n; moving += 4) {
-              Tiles.multiplyAdd(w, Tiles.loadLeft(w, halves, %s), new Tiles.Right(Int4.all(n)), sums, 0);
+              Tiles.multiplyAdd(w, Tiles.loadLeft(w, halves, %s), Tiles.loadRight(w, halves, 0, 16), sums, 0);
             }
           }
         }

@@ -61,6 +61,11 @@ public abstract sealed class DeviceArray implements AutoCloseable
   /** Returns a new handle to the same elements, closed on its own. */
   public abstract DeviceArray retain();
 
+  /** Returns whether this handle has been closed. */
+  public final boolean isClosed() {
+    return ownership.isClosed();
+  }
+
   /** Returns whether the two share an element, as an array and its slices do. */
   public final boolean overlaps(DeviceArray other) {
     return span.overlaps(Objects.requireNonNull(other, "other").span);

@@ -88,6 +88,11 @@ public final class DeviceContext implements AutoCloseable {
     return new DeviceContext(new SharedContext(device, device.openBackend()));
   }
 
+  /** Returns whether an array was made in this context, through any of its handles. */
+  public boolean owns(DeviceArray array) {
+    return Objects.requireNonNull(array, "array").context == requireOpen();
+  }
+
   /** Returns the device that this context was opened on. */
   public Device device() {
     return shared.device;

@@ -147,4 +147,21 @@ class CollectiveTest {
       assertThat(values.get(0)[0]).isWithin(1e-4).of(Arrays.stream(in, 0, size).sum());
     }
   }
+
+  @Kernel(group = 64)
+  static void disagree(WorkItem w, int[] out) {
+    int i = w.localId(0);
+    out[i] = w.subGroup().broadcast(i, i + 2);
+    if (w.broadcast(i, i + 5) == 5) {
+      w.barrier();
+      out[i] += 100;
+    }
+  }
+
+  @OnEachBackend
+  void aBroadcastTakesTheFirstWorkItemsSource(Backend backend) {
+    int[] out = new int[64];
+    CollectiveTestLauncher.on(backend.context()).disagree(Grid.groups(1), out);
+    assertThat(out).isEqualTo(IntStream.range(0, 64).map(i -> i < 32 ? 102 : 134).toArray());
+  }
 }

@@ -168,6 +168,24 @@ class GroupFaultTest {
         UnsupportedOperationException.class, () -> kernels(backend).awaitFirst(20_000, new int[2]));
   }
 
+  @Kernel
+  static void countTries(@Index int i, int[] state) {
+    if (Atomics.add(state, 0, 1) == 0) {
+      throw new UnsupportedOperationException("first");
+    }
+    for (long tries = 0; tries < Long.MAX_VALUE; tries++) {
+      if (Atomics.get(state, 1) != 0) {
+        break;
+      }
+    }
+  }
+
+  @OnEachBackend
+  void aWaitThatCountsItsTriesLeavesToo(Backend backend) {
+    assertThrows(
+        UnsupportedOperationException.class, () -> kernels(backend).countTries(20_000, new int[2]));
+  }
+
   @Test
   void theJvmDeviceRefusesBarriersInAStaticInitializer() {
     assertThat(Initializer.REFUSAL)

@@ -72,6 +72,7 @@ class GroupKernelTest {
   @OnEachBackend
   void badGridsAreRefusedAndEmptyOnesDoNothing(Backend backend) {
     kernels(backend).number(Grid.items(0, 5), new int[0]);
+    kernels(backend).number(Grid.groups(Integer.MAX_VALUE, 0), new int[0]);
     assertThat(assertThrows(IllegalArgumentException.class, () -> Grid.items(1, -2)))
         .hasMessageThat()
         .isEqualTo("y is negative: -2");
@@ -289,6 +290,52 @@ class GroupKernelTest {
         .over(60)
         .with(new Random(3).ints(64, 0, 1000).toArray(), new int[60])
         .assertMatchesJava(backend);
+  }
+
+  @Kernel(group = 64)
+  static void choose(WorkItem w, int[] in, int[] out) {
+    int i = w.localId(0);
+    int[] first = {in[i], 1, 2};
+    int[] second = new int[3];
+    int[] chosen = i % 2 == 0 ? first : second;
+    w.barrier();
+    chosen[in[0] & 1] += in[i];
+    w.barrier();
+    out[i] = first[0] + second[0] + 100 * first[1] + second[1];
+  }
+
+  @OnEachBackend
+  void aChosenArrayStaysItsWorkItemsOwn(Backend backend) {
+    int[] out = new int[64];
+    kernels(backend).choose(Grid.groups(1), IntStream.rangeClosed(1, 64).toArray(), out);
+    assertThat(out)
+        .isEqualTo(
+            IntStream.rangeClosed(1, 64)
+                .map(v -> v % 2 == 1 ? 101 * v + 100 : 2 * v + 100)
+                .toArray());
+  }
+
+  record Positive(int value) {
+    Positive {
+      if (value <= 0) {
+        throw new IllegalArgumentException();
+      }
+    }
+  }
+
+  @Kernel(group = 2)
+  static void positives(WorkItem w, int[] out) {
+    Positive[] shared = w.localRecords(Positive.class, 3);
+    shared[w.localId(0)] = new Positive(w.localId(0) + 5);
+    w.barrier();
+    out[w.localId(0)] = shared[w.localId(0) + 1].value();
+  }
+
+  @OnEachBackend
+  void localRecordsStartAsZerosWhateverTheirConstructorSays(Backend backend) {
+    int[] out = {-1, -1};
+    kernels(backend).positives(Grid.groups(1), out);
+    assertThat(out).isEqualTo(new int[] {6, 0});
   }
 
   private static GroupKernelTestLauncher kernels(Backend backend) {

@@ -54,9 +54,10 @@ public enum Code {
   GROUP(
       31,
       "A group kernel is 'static void name(WorkItem w, ...)', with 'group' set to one to three positive sizes."),
-  DIVERGENCE(32, "Every work-item of a group must reach it: guard the accesses around it instead."),
-  COLLECTIVE(
-      33, "Name a Reduction that suits the type, and give a kernel with Tiles whole sub-groups."),
+  DIVERGENCE(
+      32,
+      "The whole group must reach it, even if it is a sub-group's: guard the accesses around it instead."),
+  COLLECTIVE(33, "Change the call, or the size of the group, so that they fit."),
   LOCAL_IN_LOOP(34, "Make the array once, before the loop.");
 
   private final int number;

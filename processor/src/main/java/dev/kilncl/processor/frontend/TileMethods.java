@@ -11,6 +11,7 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Teams;
+import dev.kilncl.processor.signature.ElementNames;
 import java.util.List;
 
 /** Translates the methods of {@code Tiles}. Each takes the work-item first. */
@@ -21,6 +22,16 @@ final class TileMethods {
   private static final RecordType HALF_OF_SUMS = VectorMethods.type("Float", Primitive.FLOAT, 4);
 
   private TileMethods() {}
+
+  static boolean isFactor(String className) {
+    return className.equals(ElementNames.API + "Tiles$Left")
+        || className.equals(ElementNames.API + "Tiles$Right");
+  }
+
+  /** Users cannot see what a factor holds. */
+  static RecordType factor(String className) {
+    return new RecordType(className, List.of(new RecordType.Component("halves", REGISTERS)));
+  }
 
   static Expr translate(ApiCall call) {
     call.holdArguments();

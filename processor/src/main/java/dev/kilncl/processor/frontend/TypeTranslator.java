@@ -87,6 +87,8 @@ final class TypeTranslator {
     String name = scope.unit().binaryName(type);
     if (Teams.named(name).isPresent()) {
       return new RecordType(name, List.of());
+    } else if (TileMethods.isFactor(name)) {
+      return TileMethods.factor(name);
     } else if (name.equals(ElementNames.API + "Team")) {
       return OpenType.UNKNOWN;
     }

@@ -139,8 +139,28 @@ public final class KeepTogether {
       checkpoint(out);
     } else {
       checkpoint(out);
-      out.add(node);
+      out.add(e.builtin() == Builtin.BROADCAST ? withOneSource(node, e, out) : node);
     }
+  }
+
+  /** A broadcast takes its source from the team's first work-item. */
+  private Stmt withOneSource(Stmt node, Expr.Intrinsic broadcast, List<Stmt> out) {
+    Expr team = broadcast.operands().get(0);
+    Expr source = broadcast.operands().get(2);
+    if (uniformity.holdsFor(source)) {
+      return node;
+    }
+    Expr first =
+        locals.hold(
+            "source",
+            intrinsic(Builtin.BROADCAST, Primitive.INT, List.of(team, source, Constant.of(0))),
+            out);
+    Expr agreed =
+        intrinsic(
+            Builtin.BROADCAST, broadcast.type(), List.of(team, broadcast.operands().get(1), first));
+    return node instanceof Stmt.Declare s
+        ? new Stmt.Declare(s.variable(), agreed)
+        : new Stmt.Evaluate(agreed);
   }
 
   /** A work-item that has faulted never gets to the update or the test. */

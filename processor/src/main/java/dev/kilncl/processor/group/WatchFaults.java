@@ -3,6 +3,7 @@ package dev.kilncl.processor.group;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Primitive;
@@ -45,7 +46,9 @@ public final class WatchFaults extends Rewriter {
   @Override
   public Stmt statement(Stmt node) {
     Stmt copy = super.statement(node);
-    if (!(copy instanceof Stmt.Loop loop) || !looksAtAtomics(List.of(loop)) || isCounted(loop)) {
+    if (!(copy instanceof Stmt.Loop loop)
+        || !looksAtAtomics(List.of(loop))
+        || (isCounted(loop) && !mayLeaveEarly(loop))) {
       return copy;
     }
     // The launch's record is taken by then, so nobody gets this exception.
@@ -71,6 +74,12 @@ public final class WatchFaults extends Rewriter {
                     : e instanceof Expr.Intrinsic atomic
                         && atomic.builtin().kind() == Builtin.Kind.ATOMIC
                         && !dropped.contains(e));
+  }
+
+  /** A loop that counts its tries waits too, if it can end before the last. */
+  private static boolean mayLeaveEarly(Stmt.Loop loop) {
+    Stmt body = new Stmt.Block(new Label(-1, "body"), loop.body());
+    return !Nodes.find(Stmt.Return.class, body).isEmpty() || !Collectives.exits(body).isEmpty();
   }
 
   /** Whether the header alone decides when the loop ends at the latest. */

@@ -8,9 +8,9 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 
 /**
- * Writes the stamp of a top-level class with {@code @DeviceCode}: a public constant that changes
- * with its source. Build tools recompile dependants only when an API changes, but a kernel holds a
- * copy of the bodies.
+ * Writes the stamp of a top-level class with {@code @DeviceCode}: a constant, as visible as the
+ * class, that changes with its source. Build tools recompile dependants only when an API changes,
+ * but a kernel holds a copy of the bodies.
  */
 public final class StampSource {
   private StampSource() {}
@@ -25,7 +25,11 @@ public final class StampSource {
             .addJavadoc(
                 "Makes build tools recompile the kernels that use {@code $L}.\n",
                 type.getSimpleName())
-            .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
+            .addModifiers(
+                type.getModifiers().stream()
+                    .filter(Modifier.PUBLIC::equals)
+                    .toArray(Modifier[]::new))
+            .addModifiers(Modifier.FINAL)
             .addField(
                 FieldSpec.builder(
                         String.class,

@@ -162,7 +162,8 @@ public final class Descriptor {
           group.bytesInTurns(),
           group.keptBytes(),
           flag(group.usesTiles(), "tiles"),
-          flag(group.votes(), "unproved"));
+          flag(group.votes(), "unproved"),
+          flag(group.choosesArrays(), "chooses"));
     }
     if (plan.rowsShareLoads()) {
       line("  shares");

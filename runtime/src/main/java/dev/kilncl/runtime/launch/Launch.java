@@ -69,6 +69,9 @@ public final class Launch implements AutoCloseable {
     long[] items = new long[Group.DIMENSIONS];
     for (int d = 0; d < items.length; d++) {
       items[d] = (long) grid.groupCount(d, group.size(d)) * group.size(d);
+    }
+    boolean isEmpty = items[0] == 0 || items[1] == 0 || items[2] == 0;
+    for (int d = 0; d < items.length && !isEmpty; d++) {
       if (items[d] > Integer.MAX_VALUE) {
         throw new IllegalArgumentException(
             "grid has "

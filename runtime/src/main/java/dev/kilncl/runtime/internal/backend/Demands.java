@@ -63,17 +63,20 @@ public final class Demands {
    * Returns whether one work-item of the driver runs a whole group, since its barriers are unsound.
    */
   public static boolean takesTurns(@Nullable Group group, DeviceInfo device) {
-    return group != null
-        && group.cooperation() != null
-        && device.isPocl()
-        && device.kind() == DeviceInfo.Kind.CPU;
+    Group.Cooperation needs = group == null ? null : group.cooperation();
+    // Across a barrier, Intel's runtime lets a chosen pointer stray into another work-item's array.
+    return needs != null
+        && device.kind() == DeviceInfo.Kind.CPU
+        && (device.isPocl() || needs.choosesArrays());
   }
 
   /** Returns whether a device's own sub-groups can run a group's collective operations. */
   public static boolean hasSubGroups(Group group, DeviceInfo device) {
     Group.Cooperation needs = group.cooperation();
     int ptx = device.groups().ptx();
-    if (needs == null || (needs.usesTiles() && !device.groups().acceleratesTiles())) {
+    if (needs == null
+        || takesTurns(group, device)
+        || (needs.usesTiles() && !device.groups().acceleratesTiles())) {
       return false;
     }
     // Intel's sub-groups do not span rows.

@@ -60,7 +60,8 @@ final class KernelParser {
                   line.natural(),
                   line.natural(),
                   line.accept("tiles"),
-                  line.accept("unproved"));
+                  line.accept("unproved"),
+                  line.accept("chooses"));
       case "private" -> privateBytes = line.natural();
       case "needs" -> needs.add(new KernelSpec.Need(line.text(), line.text(), line.word()));
       case "reduce" -> readReduce(line);

@@ -82,6 +82,15 @@ public final class RecordType implements ReferenceType {
     return build(handles(), new Cursor(newBuffer()));
   }
 
+  /** As {@link #zero}, but leaves out a constructor that objects, as a device does. */
+  public Object uncheckedZero() {
+    try {
+      return zero();
+    } catch (KilnException rejected) {
+      return buildRaw(new Cursor(newBuffer()), 0);
+    }
+  }
+
   @Override
   public Class<?> javaType() {
     return javaType;

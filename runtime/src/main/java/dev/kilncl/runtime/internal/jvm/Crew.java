@@ -215,7 +215,7 @@ final class Crew {
     public Object newArray(Class<?> element, int length) {
       Object array = java.lang.reflect.Array.newInstance(element, length);
       if (element.isRecord() && length > 0) {
-        Arrays.fill((Object[]) array, RecordType.of(element).zero());
+        Arrays.fill((Object[]) array, RecordType.of(element).uncheckedZero());
       }
       return array;
     }

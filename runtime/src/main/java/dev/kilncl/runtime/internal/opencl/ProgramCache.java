@@ -70,7 +70,9 @@ final class ProgramCache {
     Demands.check(kernel, device);
     String options = BuildOptions.of(kernel, device);
     try {
-      return program(kernel.source(), options).entries(kernel);
+      // Each group kernel is a program, and PoCL would compile all their versions while closing.
+      boolean isStored = !device.isPocl() || kernel.spec().group() == null;
+      return program(kernel.source(), options, isStored).entries(kernel);
     } catch (KilnInterruptedException e) {
       throw e;
     } catch (KilnException e) {
@@ -87,10 +89,10 @@ final class ProgramCache {
     }
   }
 
-  private synchronized Program program(String source, String options) {
+  private synchronized Program program(String source, String options, boolean isStored) {
     return bySource
         .computeIfAbsent(source, unused -> new HashMap<>())
-        .computeIfAbsent(options, unused -> new Program(source, options));
+        .computeIfAbsent(options, unused -> new Program(source, options, isStored));
   }
 
   private synchronized void defer(Store store) {
@@ -136,6 +138,7 @@ final class ProgramCache {
   private final class Program {
     private final String source;
     private final String options;
+    private final boolean isStored;
 
     /** By kernel. Guarded by this. */
     private final Map<String, Linking> linkings = new HashMap<>();
@@ -145,7 +148,8 @@ final class ProgramCache {
     private final Map<String, Entry> byName = new HashMap<>();
     private @Nullable Handle handle;
 
-    Program(String source, String options) {
+    Program(String source, String options, boolean isStored) {
+      this.isStored = isStored;
       this.source = source;
       this.options = options;
     }
@@ -227,7 +231,7 @@ final class ProgramCache {
     }
 
     private List<Entry> loadOrBuild(List<Version> versions) {
-      DiskCache disk = DiskCache.of(resources.driver, source, options);
+      DiskCache disk = isStored ? DiskCache.of(resources.driver, source, options) : null;
       Handle cached = disk == null ? null : disk.load(resources.context);
       if (cached != null) {
         resources.own(cached);
