@@ -7,7 +7,6 @@ import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Teams;
 import java.util.List;
@@ -19,7 +18,6 @@ import java.util.List;
  * @param slots the scratch on a device that has sub-groups of its own
  * @param portableSlots the scratch on any other
  * @param votes whether some condition around a collective operation is checked as the kernel runs
- * @param choosesArrays whether a variable can refer to one of several arrays, and to an own one
  * @param keptBytes the most that a work-item keeps of its variables when the work-items take turns
  */
 public record GroupNeeds(
@@ -29,7 +27,6 @@ public record GroupNeeds(
     int portableSlots,
     boolean usesTiles,
     boolean votes,
-    boolean choosesArrays,
     long keptBytes) {
   /** Shared arrays are made of such units, so that they are aligned for any vector. */
   static final int UNIT_BYTES = 16;
@@ -56,15 +53,7 @@ public record GroupNeeds(
         usesScratch ? subGroups + items * (usesTiles ? TILE_SLOTS : 1) : 0,
         usesTiles,
         KeepTogether.votes(flat),
-        flat.find(Expr.class).stream().anyMatch(GroupNeeds::choosesArrays),
         0);
-  }
-
-  private static boolean choosesArrays(Expr node) {
-    return node.type() instanceof ArrayType array
-        && array.origins().size() > 1
-        && array.origins().stream()
-            .anyMatch(o -> o instanceof Origin.Fixed fixed && !fixed.isTable());
   }
 
   static boolean usesScratch(Builtin builtin) {
@@ -92,13 +81,11 @@ public record GroupNeeds(
         Math.max(portableSlots, other.portableSlots),
         usesTiles || other.usesTiles,
         votes || other.votes,
-        choosesArrays || other.choosesArrays,
         Math.max(keptBytes, other.keptBytes));
   }
 
   GroupNeeds keeping(long bytes) {
-    return new GroupNeeds(
-        isCollective, arrayBytes, slots, portableSlots, usesTiles, votes, choosesArrays, bytes);
+    return new GroupNeeds(isCollective, arrayBytes, slots, portableSlots, usesTiles, votes, bytes);
   }
 
   /** Work-items that take turns need two rows of slots, and tiles six more. */

@@ -162,8 +162,7 @@ public final class Descriptor {
           group.bytesInTurns(),
           group.keptBytes(),
           flag(group.usesTiles(), "tiles"),
-          flag(group.votes(), "unproved"),
-          flag(group.choosesArrays(), "chooses"));
+          flag(group.votes(), "unproved"));
     }
     if (plan.rowsShareLoads()) {
       line("  shares");

@@ -13,6 +13,9 @@ public final class Demands {
    */
   private static final long CPU_PRIVATE_BYTES = 2 << 20;
 
+  /** For Kiln's own tests, since Intel's CPU runtime has the sub-groups of Intel's GPUs. */
+  private static final boolean TRUSTS_INTEL = Boolean.getBoolean("kiln.test.intelBarriers");
+
   private Demands() {}
 
   public static void check(CompiledKernel kernel, DeviceInfo device) {
@@ -63,11 +66,10 @@ public final class Demands {
    * Returns whether one work-item of the driver runs a whole group, since its barriers are unsound.
    */
   public static boolean takesTurns(@Nullable Group group, DeviceInfo device) {
-    Group.Cooperation needs = group == null ? null : group.cooperation();
-    // Across a barrier, Intel's runtime lets a chosen pointer stray into another work-item's array.
-    return needs != null
+    return group != null
+        && group.cooperation() != null
         && device.kind() == DeviceInfo.Kind.CPU
-        && (device.isPocl() || needs.choosesArrays());
+        && (device.isPocl() || (device.platform().startsWith("Intel") && !TRUSTS_INTEL));
   }
 
   /** Returns whether a device's own sub-groups can run a group's collective operations. */

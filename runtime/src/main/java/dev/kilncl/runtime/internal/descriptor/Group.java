@@ -21,7 +21,6 @@ public record Group(List<Integer> sizes, @Nullable Cooperation cooperation) {
    * @param localBytesInTurns on one where the work-items take turns
    * @param keptBytes what each work-item then keeps on the stack, besides its own arrays
    * @param isUnproved whether work-items might reach different ones
-   * @param choosesArrays whether a work-item picks between its own array and another as it runs
    */
   public record Cooperation(
       int localBytes,
@@ -29,8 +28,7 @@ public record Group(List<Integer> sizes, @Nullable Cooperation cooperation) {
       int localBytesInTurns,
       int keptBytes,
       boolean usesTiles,
-      boolean isUnproved,
-      boolean choosesArrays) {}
+      boolean isUnproved) {}
 
   public int size(int dimension) {
     return dimension < sizes.size() ? sizes.get(dimension) : 1;

@@ -60,8 +60,7 @@ final class KernelParser {
                   line.natural(),
                   line.natural(),
                   line.accept("tiles"),
-                  line.accept("unproved"),
-                  line.accept("chooses"));
+                  line.accept("unproved"));
       case "private" -> privateBytes = line.natural();
       case "needs" -> needs.add(new KernelSpec.Need(line.text(), line.text(), line.word()));
       case "reduce" -> readReduce(line);
