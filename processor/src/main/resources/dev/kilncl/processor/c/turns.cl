@@ -4,7 +4,12 @@
 // copies them out of the way of the next operation's, and folds them.
 
 //@ kiln_turns_kernel
+#ifdef KILN_INTEL_CPU
+// One work-item has nothing to vectorise, and this vectoriser crashes on jumps into loops.
+#define kiln_turns_kernel kernel __attribute__((reqd_work_group_size(1, 1, 1), intel_vec_len_hint(1)))
+#else
 #define kiln_turns_kernel kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+#endif
 
 //@ kiln_clear
 static inline void kiln_clear(local uint4 *memory, int units) {
