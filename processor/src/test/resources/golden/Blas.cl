@@ -38,17 +38,21 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
   }
 }
 
-typedef struct { int start; int end; int step; } kiln_run;
+typedef struct { int start; int end; int step; int gap; } kiln_run;
 
-// This work-item's share of an axis. A CPU wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width) {
-  uint item = get_global_id(0);
+// This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
+// wants one stretch, a GPU neighbours side by side.
+static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   uint items = get_global_size(0);
+  uint taken = width * vectors;
 #ifdef KILN_CPU
-  uint stretch = (count + items * width - 1) / (items * width) * width;
-  kiln_run run = {item * stretch, min((item + 1) * stretch, count), width};
+  uint item = get_global_id(0);
+  uint stretch = (count + items * taken - 1) / (items * taken) * taken;
+  kiln_run run = {item * stretch, min((item + 1) * stretch, count), taken, width};
 #else
-  kiln_run run = {item * width, count, items * width};
+  uint group = get_local_size(0);
+  uint first = get_group_id(0) * group * vectors + get_local_id(0);
+  kiln_run run = {first * width, count, items * taken, group * width};
 #endif
   return run;
 }
@@ -85,13 +89,13 @@ kernel void saxpy_fast(
   kiln_floats y = {(global float *) (y_buffer + y_offset / 4), 0};
   uint i_at = get_global_id(0) * 4;
   if (i_at + 4 <= i_count) {
-    Blas_saxpy((i_first & -4) + (int) i_at, a, x, y);
-    Blas_saxpy((i_first & -4) + (int) i_at + 1, a, x, y);
-    Blas_saxpy((i_first & -4) + (int) i_at + 2, a, x, y);
-    Blas_saxpy((i_first & -4) + (int) i_at + 3, a, x, y);
+    Blas_saxpy((i_first + (int) i_at) & -4, a, x, y);
+    Blas_saxpy(((i_first + (int) i_at) & -4) + 1, a, x, y);
+    Blas_saxpy(((i_first + (int) i_at) & -4) + 2, a, x, y);
+    Blas_saxpy(((i_first + (int) i_at) & -4) + 3, a, x, y);
   } else {
     for (; i_at < i_count; i_at++) {
-      Blas_saxpy((i_first & -4) + (int) i_at, a, x, y);
+      Blas_saxpy(i_first + (int) i_at, a, x, y);
     }
   }
 }
@@ -168,20 +172,47 @@ kernel void dot_fast(
   float share_2 = -0.0f;
   float share_3 = -0.0f;
   float share_4 = -0.0f;
-  kiln_run run = kiln_my_run(i_count, 4);
+  float share_5 = -0.0f;
+  float share_6 = -0.0f;
+  float share_7 = -0.0f;
+  float share_8 = -0.0f;
+  float share_9 = -0.0f;
+  float share_10 = -0.0f;
+  float share_11 = -0.0f;
+  float share_12 = -0.0f;
+  float share_13 = -0.0f;
+  float share_14 = -0.0f;
+  float share_15 = -0.0f;
+  float share_16 = -0.0f;
+  kiln_run run = kiln_my_run(i_count, 4, 4);
   int i_at = run.start;
-  for (; i_at <= run.end - 4; i_at += run.step) {
-    share = Reduction_SUM_float(share, Blas_dot((i_first & -4) + (int) i_at, x, y));
-    share_2 = Reduction_SUM_float(share_2, Blas_dot((i_first & -4) + (int) i_at + 1, x, y));
-    share_3 = Reduction_SUM_float(share_3, Blas_dot((i_first & -4) + (int) i_at + 2, x, y));
-    share_4 = Reduction_SUM_float(share_4, Blas_dot((i_first & -4) + (int) i_at + 3, x, y));
+  for (; i_at <= run.end - run.gap * 3 - 4; i_at += run.step - run.gap * 3) {
+    share = Reduction_SUM_float(share, Blas_dot((i_first + (int) i_at) & -4, x, y));
+    share_2 = Reduction_SUM_float(share_2, Blas_dot(((i_first + (int) i_at) & -4) + 1, x, y));
+    share_3 = Reduction_SUM_float(share_3, Blas_dot(((i_first + (int) i_at) & -4) + 2, x, y));
+    share_4 = Reduction_SUM_float(share_4, Blas_dot(((i_first + (int) i_at) & -4) + 3, x, y));
+    i_at += run.gap;
+    share_5 = Reduction_SUM_float(share_5, Blas_dot((i_first + (int) i_at) & -4, x, y));
+    share_6 = Reduction_SUM_float(share_6, Blas_dot(((i_first + (int) i_at) & -4) + 1, x, y));
+    share_7 = Reduction_SUM_float(share_7, Blas_dot(((i_first + (int) i_at) & -4) + 2, x, y));
+    share_8 = Reduction_SUM_float(share_8, Blas_dot(((i_first + (int) i_at) & -4) + 3, x, y));
+    i_at += run.gap;
+    share_9 = Reduction_SUM_float(share_9, Blas_dot((i_first + (int) i_at) & -4, x, y));
+    share_10 = Reduction_SUM_float(share_10, Blas_dot(((i_first + (int) i_at) & -4) + 1, x, y));
+    share_11 = Reduction_SUM_float(share_11, Blas_dot(((i_first + (int) i_at) & -4) + 2, x, y));
+    share_12 = Reduction_SUM_float(share_12, Blas_dot(((i_first + (int) i_at) & -4) + 3, x, y));
+    i_at += run.gap;
+    share_13 = Reduction_SUM_float(share_13, Blas_dot((i_first + (int) i_at) & -4, x, y));
+    share_14 = Reduction_SUM_float(share_14, Blas_dot(((i_first + (int) i_at) & -4) + 1, x, y));
+    share_15 = Reduction_SUM_float(share_15, Blas_dot(((i_first + (int) i_at) & -4) + 2, x, y));
+    share_16 = Reduction_SUM_float(share_16, Blas_dot(((i_first + (int) i_at) & -4) + 3, x, y));
   }
-  for (; i_at < run.end; i_at++) {
-    share = Reduction_SUM_float(share, Blas_dot((i_first & -4) + (int) i_at, x, y));
+  for (; i_at < run.end; i_at += (i_at + 1) % 4 == 0 ? run.gap - 3 : 1) {
+    share = Reduction_SUM_float(share, Blas_dot(i_first + (int) i_at, x, y));
   }
   uint item = kiln_item_in_group();
   local float tree[256];
-  tree[item] = Reduction_SUM_float(Reduction_SUM_float(share, share_2), Reduction_SUM_float(share_3, share_4));
+  tree[item] = Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(share, share_2), Reduction_SUM_float(share_3, share_4)), Reduction_SUM_float(Reduction_SUM_float(share_5, share_6), Reduction_SUM_float(share_7, share_8))), Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(share_9, share_10), Reduction_SUM_float(share_11, share_12)), Reduction_SUM_float(Reduction_SUM_float(share_13, share_14), Reduction_SUM_float(share_15, share_16))));
   for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < reach) {
@@ -228,41 +259,116 @@ kernel void dot_checked(
   float share_2 = -0.0f;
   float share_3 = -0.0f;
   float share_4 = -0.0f;
-  kiln_run run = kiln_my_run(i_count, 4);
+  float share_5 = -0.0f;
+  float share_6 = -0.0f;
+  float share_7 = -0.0f;
+  float share_8 = -0.0f;
+  float share_9 = -0.0f;
+  float share_10 = -0.0f;
+  float share_11 = -0.0f;
+  float share_12 = -0.0f;
+  float share_13 = -0.0f;
+  float share_14 = -0.0f;
+  float share_15 = -0.0f;
+  float share_16 = -0.0f;
+  kiln_run run = kiln_my_run(i_count, 4, 4);
   int i_at = run.start;
-  for (; i_at <= run.end - 4; i_at += run.step) {
-    share = Reduction_SUM_float(share, Blas_dot_2((i_first & -4) + (int) i_at, x, y, &fault));
+  for (; i_at <= run.end - run.gap * 3 - 4; i_at += run.step - run.gap * 3) {
+    share = Reduction_SUM_float(share, Blas_dot_2((i_first + (int) i_at) & -4, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, (i_first & -4) + (int) i_at, 0, 0);
+      kiln_report(faults, slot, fault, (i_first + (int) i_at) & -4, 0, 0);
       goto done;
     }
-    share_2 = Reduction_SUM_float(share_2, Blas_dot_2((i_first & -4) + (int) i_at + 1, x, y, &fault));
+    share_2 = Reduction_SUM_float(share_2, Blas_dot_2(((i_first + (int) i_at) & -4) + 1, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, (i_first & -4) + (int) i_at + 1, 0, 0);
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 1, 0, 0);
       goto done;
     }
-    share_3 = Reduction_SUM_float(share_3, Blas_dot_2((i_first & -4) + (int) i_at + 2, x, y, &fault));
+    share_3 = Reduction_SUM_float(share_3, Blas_dot_2(((i_first + (int) i_at) & -4) + 2, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, (i_first & -4) + (int) i_at + 2, 0, 0);
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 2, 0, 0);
       goto done;
     }
-    share_4 = Reduction_SUM_float(share_4, Blas_dot_2((i_first & -4) + (int) i_at + 3, x, y, &fault));
+    share_4 = Reduction_SUM_float(share_4, Blas_dot_2(((i_first + (int) i_at) & -4) + 3, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, (i_first & -4) + (int) i_at + 3, 0, 0);
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 3, 0, 0);
+      goto done;
+    }
+    i_at += run.gap;
+    share_5 = Reduction_SUM_float(share_5, Blas_dot_2((i_first + (int) i_at) & -4, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, (i_first + (int) i_at) & -4, 0, 0);
+      goto done;
+    }
+    share_6 = Reduction_SUM_float(share_6, Blas_dot_2(((i_first + (int) i_at) & -4) + 1, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 1, 0, 0);
+      goto done;
+    }
+    share_7 = Reduction_SUM_float(share_7, Blas_dot_2(((i_first + (int) i_at) & -4) + 2, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 2, 0, 0);
+      goto done;
+    }
+    share_8 = Reduction_SUM_float(share_8, Blas_dot_2(((i_first + (int) i_at) & -4) + 3, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 3, 0, 0);
+      goto done;
+    }
+    i_at += run.gap;
+    share_9 = Reduction_SUM_float(share_9, Blas_dot_2((i_first + (int) i_at) & -4, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, (i_first + (int) i_at) & -4, 0, 0);
+      goto done;
+    }
+    share_10 = Reduction_SUM_float(share_10, Blas_dot_2(((i_first + (int) i_at) & -4) + 1, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 1, 0, 0);
+      goto done;
+    }
+    share_11 = Reduction_SUM_float(share_11, Blas_dot_2(((i_first + (int) i_at) & -4) + 2, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 2, 0, 0);
+      goto done;
+    }
+    share_12 = Reduction_SUM_float(share_12, Blas_dot_2(((i_first + (int) i_at) & -4) + 3, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 3, 0, 0);
+      goto done;
+    }
+    i_at += run.gap;
+    share_13 = Reduction_SUM_float(share_13, Blas_dot_2((i_first + (int) i_at) & -4, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, (i_first + (int) i_at) & -4, 0, 0);
+      goto done;
+    }
+    share_14 = Reduction_SUM_float(share_14, Blas_dot_2(((i_first + (int) i_at) & -4) + 1, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 1, 0, 0);
+      goto done;
+    }
+    share_15 = Reduction_SUM_float(share_15, Blas_dot_2(((i_first + (int) i_at) & -4) + 2, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 2, 0, 0);
+      goto done;
+    }
+    share_16 = Reduction_SUM_float(share_16, Blas_dot_2(((i_first + (int) i_at) & -4) + 3, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 3, 0, 0);
       goto done;
     }
   }
-  for (; i_at < run.end; i_at++) {
-    share = Reduction_SUM_float(share, Blas_dot_2((i_first & -4) + (int) i_at, x, y, &fault));
+  for (; i_at < run.end; i_at += (i_at + 1) % 4 == 0 ? run.gap - 3 : 1) {
+    share = Reduction_SUM_float(share, Blas_dot_2(i_first + (int) i_at, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, (i_first & -4) + (int) i_at, 0, 0);
+      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
       goto done;
     }
   }
   done:;
   uint item = kiln_item_in_group();
   local float tree[256];
-  tree[item] = Reduction_SUM_float(Reduction_SUM_float(share, share_2), Reduction_SUM_float(share_3, share_4));
+  tree[item] = Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(share, share_2), Reduction_SUM_float(share_3, share_4)), Reduction_SUM_float(Reduction_SUM_float(share_5, share_6), Reduction_SUM_float(share_7, share_8))), Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(share_9, share_10), Reduction_SUM_float(share_11, share_12)), Reduction_SUM_float(Reduction_SUM_float(share_13, share_14), Reduction_SUM_float(share_15, share_16))));
   for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < reach) {
@@ -271,5 +377,25 @@ kernel void dot_checked(
   }
   if (item == 0) {
     partials[kiln_group()] = tree[item];
+  }
+}
+
+// Folds the groups' shares into the first.
+kernel void reduction_finish(global float *partials, uint count) {
+  uint item = kiln_item_in_group();
+  float share = -0.0f;
+  for (uint at = item; at < count; at += kiln_group_size()) {
+    share = Reduction_SUM_float(share, partials[at]);
+  }
+  local float tree[256];
+  tree[item] = share;
+  for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < reach) {
+      tree[item] = Reduction_SUM_float(tree[item], tree[item + reach]);
+    }
+  }
+  if (item == 0) {
+    partials[item] = tree[item];
   }
 }

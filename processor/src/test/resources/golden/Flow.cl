@@ -224,13 +224,13 @@ kernel void relaxed_fast(
   kiln_floats x = {(global float *) (x_buffer + x_offset / 4), 0};
   uint i_at = get_global_id(0) * 4;
   if (i_at + 4 <= i_count) {
-    Flow_relaxed((i_first & -4) + (long) i_at, x);
-    Flow_relaxed((i_first & -4) + (long) i_at + 1, x);
-    Flow_relaxed((i_first & -4) + (long) i_at + 2, x);
-    Flow_relaxed((i_first & -4) + (long) i_at + 3, x);
+    Flow_relaxed((i_first + (long) i_at) & -4, x);
+    Flow_relaxed(((i_first + (long) i_at) & -4) + 1, x);
+    Flow_relaxed(((i_first + (long) i_at) & -4) + 2, x);
+    Flow_relaxed(((i_first + (long) i_at) & -4) + 3, x);
   } else {
     for (; i_at < i_count; i_at++) {
-      Flow_relaxed((i_first & -4) + (long) i_at, x);
+      Flow_relaxed(i_first + (long) i_at, x);
     }
   }
 }

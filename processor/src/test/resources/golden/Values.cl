@@ -80,24 +80,37 @@ typedef struct { global Values_Span_t *data; int length; } kiln_Values_Span_ts;
 
 // NaN wins, and -0 is less than 0.
 static inline float kiln_min_float(float a, float b) {
-  return a < b ? a : b < a ? b : as_float(as_int(a) | as_int(b));
+  float least = as_float(as_int(a) | as_int(b));
+#if KILN_PTX >= 80
+  if (sizeof(a) == 4) {
+    float native;
+    __asm__("min.NaN.f32 %0, %1, %2;" : "=f"(native) : "f"((float) a), "f"((float) b));
+    return native;
+  }
+#endif
+  least = b < a ? b : least;
+  return a < b ? a : least;
 }
 
 static inline float kiln_max_float(float a, float b) {
-  return a > b ? a : b > a ? b : a == b ? as_float(as_int(a) & as_int(b)) : a + b;
+  return -kiln_min_float(-a, -b);
 }
 
-typedef struct { int start; int end; int step; } kiln_run;
+typedef struct { int start; int end; int step; int gap; } kiln_run;
 
-// This work-item's share of an axis. A CPU wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width) {
-  uint item = get_global_id(0);
+// This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
+// wants one stretch, a GPU neighbours side by side.
+static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   uint items = get_global_size(0);
+  uint taken = width * vectors;
 #ifdef KILN_CPU
-  uint stretch = (count + items * width - 1) / (items * width) * width;
-  kiln_run run = {item * stretch, min((item + 1) * stretch, count), width};
+  uint item = get_global_id(0);
+  uint stretch = (count + items * taken - 1) / (items * taken) * taken;
+  kiln_run run = {item * stretch, min((item + 1) * stretch, count), taken, width};
 #else
-  kiln_run run = {item * width, count, items * width};
+  uint group = get_local_size(0);
+  uint first = get_group_id(0) * group * vectors + get_local_id(0);
+  kiln_run run = {first * width, count, items * taken, group * width};
 #endif
   return run;
 }
@@ -339,7 +352,7 @@ kernel void bounds_fast(
   kiln_fault fault = {0};
   Values_Span_t share = (Values_Span_t) {0};
   bool hasShare = false;
-  kiln_run run = kiln_my_run(i_count, 1);
+  kiln_run run = kiln_my_run(i_count, 1, 1);
   int i_at = run.start;
   for (; i_at < run.end; i_at += run.step) {
     Values_Span_t value = Values_bounds(i_first + (int) i_at, margin, spans, &fault);
@@ -413,7 +426,7 @@ kernel void bounds_checked(
   kiln_fault fault = {0};
   Values_Span_t share = (Values_Span_t) {0};
   bool hasShare = false;
-  kiln_run run = kiln_my_run(i_count, 1);
+  kiln_run run = kiln_my_run(i_count, 1, 1);
   int i_at = run.start;
   for (; i_at < run.end; i_at += run.step) {
     Values_Span_t value = Values_bounds_2(i_first + (int) i_at, margin, spans, &fault);

@@ -24,11 +24,13 @@ public final class Algorithms {
   private final DeviceContext context;
   private final Form form;
   private final Arguments arguments;
+  private final TotalsLauncher totals;
 
   Algorithms(DeviceContext context, Form form) {
     this.context = context;
     this.form = form;
     arguments = new Arguments(context);
+    totals = TotalsLauncher.on(context);
   }
 
   /** Returns the algorithms of a context, which work while this handle is open. */
@@ -89,32 +91,32 @@ public final class Algorithms {
 
   /** Returns the sum, which wraps as in Java. */
   public int sum(DeviceInts values) {
-    return TotalsLauncher.on(context).sum(arguments.usable("values", values).length(), values);
+    return totals.sum(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #sum(DeviceInts)}. */
   public long sum(DeviceLongs values) {
-    return TotalsLauncher.on(context).sum(arguments.usable("values", values).length(), values);
+    return totals.sum(arguments.usable("values", values).length(), values);
   }
 
   /** Returns the sum, added in an order that depends only on the device and the length. */
   public float sum(DeviceFloats values) {
-    return TotalsLauncher.on(context).sum(arguments.usable("values", values).length(), values);
+    return totals.sum(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #sum(DeviceFloats)}. */
   public double sum(DeviceDoubles values) {
-    return TotalsLauncher.on(context).sum(arguments.usable("values", values).length(), values);
+    return totals.sum(arguments.usable("values", values).length(), values);
   }
 
   /** Returns the least value, or the greatest of the type if there is none. */
   public int min(DeviceInts values) {
-    return TotalsLauncher.on(context).min(arguments.usable("values", values).length(), values);
+    return totals.min(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #min(DeviceInts)}. */
   public long min(DeviceLongs values) {
-    return TotalsLauncher.on(context).min(arguments.usable("values", values).length(), values);
+    return totals.min(arguments.usable("values", values).length(), values);
   }
 
   /**
@@ -122,22 +124,22 @@ public final class Algorithms {
    * none.
    */
   public float min(DeviceFloats values) {
-    return TotalsLauncher.on(context).min(arguments.usable("values", values).length(), values);
+    return totals.min(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #min(DeviceFloats)}. */
   public double min(DeviceDoubles values) {
-    return TotalsLauncher.on(context).min(arguments.usable("values", values).length(), values);
+    return totals.min(arguments.usable("values", values).length(), values);
   }
 
   /** Returns the greatest value, or the least of the type if there is none. */
   public int max(DeviceInts values) {
-    return TotalsLauncher.on(context).max(arguments.usable("values", values).length(), values);
+    return totals.max(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #max(DeviceInts)}. */
   public long max(DeviceLongs values) {
-    return TotalsLauncher.on(context).max(arguments.usable("values", values).length(), values);
+    return totals.max(arguments.usable("values", values).length(), values);
   }
 
   /**
@@ -145,12 +147,12 @@ public final class Algorithms {
    * none.
    */
   public float max(DeviceFloats values) {
-    return TotalsLauncher.on(context).max(arguments.usable("values", values).length(), values);
+    return totals.max(arguments.usable("values", values).length(), values);
   }
 
   /** As {@link #max(DeviceFloats)}. */
   public double max(DeviceDoubles values) {
-    return TotalsLauncher.on(context).max(arguments.usable("values", values).length(), values);
+    return totals.max(arguments.usable("values", values).length(), values);
   }
 
   /**

@@ -2,16 +2,26 @@ package dev.kilncl.algorithms;
 
 import dev.kilncl.kernel.Float4;
 import dev.kilncl.kernel.Kernel;
+import dev.kilncl.kernel.SubGroup;
 import dev.kilncl.kernel.WorkItem;
 
 /**
- * Multiplies floats. A group makes a square of the product, and each of its work-items four squares
- * of 4 by 4 in registers. While it multiplies one slice of the factors in local memory, it fetches
- * the next.
+ * Multiplies floats. A group makes a square of the product, and each of its work-items several
+ * squares of 4 by 4 in registers. While it multiplies one slice of the factors in local memory, it
+ * fetches the next, and likewise each row of a slice.
  */
 final class FloatMatmul {
   static final int SIDE = 128;
   static final int DEPTH = 8;
+
+  /** The size of a work-item's part of the product. */
+  private static final int ROWS = 8;
+
+  private static final int COLUMNS = SIDE / 8;
+  private static final int GROUP = SIDE / ROWS * 8;
+
+  /** How many vectors of each factor's slice a work-item fetches. */
+  private static final int RUNS = SIDE * DEPTH / 4 / GROUP;
 
   /** A slice of the left factor is stored by column, and padded against conflicts between banks. */
   private static final int PITCH = SIDE + 4;
@@ -28,7 +38,7 @@ final class FloatMatmul {
   }
 
   /** For matrices made of whole squares and slices. The compiler sees that every row is aligned. */
-  @Kernel(group = Spans.GROUP)
+  @Kernel(group = GROUP)
   static void whole(WorkItem w, int slices, float[] a, float[] b, float[] c) {
     int n = w.groupCount(0) * SIDE;
     int k = slices * DEPTH;
@@ -40,7 +50,7 @@ final class FloatMatmul {
         (row, column, values) -> values.store(c, row * n + column));
   }
 
-  @Kernel(group = Spans.GROUP)
+  @Kernel(group = GROUP)
   static void ragged(WorkItem w, int m, int n, int k, float[] a, float[] b, float[] c) {
     // Adding -0 changes no sum, so the left factor is padded with that.
     multiply(
@@ -54,47 +64,86 @@ final class FloatMatmul {
   private static void multiply(WorkItem w, int slices, Source a, Source b, Target c) {
     float[] left = w.localFloats(2 * DEPTH * PITCH);
     float[] right = w.localFloats(2 * DEPTH * SIDE);
-    int top = w.groupId(1) * SIDE;
-    int start = w.groupId(0) * SIDE;
-    int item = w.itemIndex();
-    // A sub-group covers 32 rows and 64 columns.
-    int y = item / 64 * 32 + item / 8 % 4 * 4;
-    int x = item / 32 % 2 * 64 + item % 8 * 4;
-    float[] sums = new float[8 * 8];
-    float[] factors = new float[8];
+    // The work-items of a sub-group stand in 4 rows and 8 columns.
+    int y = w.itemIndex() / SubGroup.SIZE * (4 * ROWS) + w.itemIndex() / 8 % 4 * 4;
+    int x = w.itemIndex() % 8 * 4;
 
-    Float4 nextLeft = a.get(top + item / 2, item % 2 * 4);
-    Float4 nextRight = b.get(item / 32, start + item % 32 * 4);
+    float[] sums = new float[ROWS * COLUMNS];
+    float[] fetched = new float[8 * RUNS];
+    float[] even = new float[ROWS + COLUMNS];
+    float[] odd = new float[ROWS + COLUMNS];
+    fetch(w, a, b, 0, fetched);
+    stage(w, fetched, 0, left, right);
+    w.barrier();
+    read(left, right, 0, y, x, even);
     for (int slice = 0; slice < slices; slice++) {
       int side = (slice & 1) * DEPTH;
-      int at = (side + item % 2 * 4) * PITCH + item / 2;
-      left[at] = nextLeft.x();
-      left[at + PITCH] = nextLeft.y();
-      left[at + 2 * PITCH] = nextLeft.z();
-      left[at + 3 * PITCH] = nextLeft.w();
-      nextRight.store(right, side * SIDE + item * 4);
+      fetch(w, a, b, Math.min(slice + 1, slices - 1) * DEPTH, fetched);
+      for (int inner = 0; inner < DEPTH - 2; inner += 2) {
+        read(left, right, side + inner + 1, y, x, odd);
+        accumulate(even, sums);
+        read(left, right, side + inner + 2, y, x, even);
+        accumulate(odd, sums);
+      }
+      read(left, right, side + DEPTH - 1, y, x, odd);
+      accumulate(even, sums);
+      stage(w, fetched, DEPTH - side, left, right);
       w.barrier();
-
-      int next = Math.min(slice + 1, slices - 1) * DEPTH;
-      nextLeft = a.get(top + item / 2, next + item % 2 * 4);
-      nextRight = b.get(next + item / 32, start + item % 32 * 4);
-      for (int inner = 0; inner < DEPTH; inner++) {
-        Float4.load(left, (side + inner) * PITCH + y).store(factors, 0);
-        Float4.load(left, (side + inner) * PITCH + y + 16).store(factors, 4);
-        Float4 near = Float4.load(right, (side + inner) * SIDE + x);
-        Float4 far = Float4.load(right, (side + inner) * SIDE + x + 32);
-        for (int i = 0; i < 8; i++) {
-          Float4.all(factors[i]).fma(near, Float4.load(sums, 8 * i)).store(sums, 8 * i);
-          Float4.all(factors[i]).fma(far, Float4.load(sums, 8 * i + 4)).store(sums, 8 * i + 4);
-        }
+      read(left, right, DEPTH - side, y, x, even);
+      accumulate(odd, sums);
+    }
+    for (int i = 0; i < ROWS; i++) {
+      for (int j = 0; j < COLUMNS; j += 4) {
+        c.set(
+            w.groupId(1) * SIDE + y + i / 4 * 16 + i % 4,
+            w.groupId(0) * SIDE + x + 8 * j,
+            Float4.load(sums, COLUMNS * i + j));
       }
     }
+  }
 
-    for (int i = 0; i < 8; i++) {
-      int row = top + y + i / 4 * 16 + i % 4;
-      c.set(row, start + x, Float4.load(sums, 8 * i));
-      c.set(row, start + x + 32, Float4.load(sums, 8 * i + 4));
+  private static void fetch(WorkItem w, Source a, Source b, int inner, float[] fetched) {
+    for (int r = 0; r < RUNS; r++) {
+      a.get(w.groupId(1) * SIDE + row(w, r, DEPTH), inner + column(w, DEPTH)).store(fetched, 8 * r);
+      b.get(inner + row(w, r, SIDE), w.groupId(0) * SIDE + column(w, SIDE))
+          .store(fetched, 8 * r + 4);
     }
+  }
+
+  private static void stage(WorkItem w, float[] fetched, int side, float[] left, float[] right) {
+    for (int r = 0; r < RUNS; r++) {
+      for (int i = 0; i < 4; i++) {
+        left[(side + column(w, DEPTH) + i) * PITCH + row(w, r, DEPTH)] = fetched[8 * r + i];
+      }
+      Float4.load(fetched, 8 * r + 4)
+          .store(right, (side + row(w, r, SIDE)) * SIDE + column(w, SIDE));
+    }
+  }
+
+  private static void read(float[] left, float[] right, int inner, int y, int x, float[] factors) {
+    for (int i = 0; i < ROWS; i += 4) {
+      Float4.load(left, inner * PITCH + y + 4 * i).store(factors, i);
+    }
+    for (int j = 0; j < COLUMNS; j += 4) {
+      Float4.load(right, inner * SIDE + x + 8 * j).store(factors, ROWS + j);
+    }
+  }
+
+  private static void accumulate(float[] factors, float[] sums) {
+    for (int i = 0; i < ROWS; i++) {
+      for (int j = 0; j < COLUMNS; j++) {
+        sums[COLUMNS * i + j] = Math.fma(factors[i], factors[ROWS + j], sums[COLUMNS * i + j]);
+      }
+    }
+  }
+
+  /** Where a work-item's vector is in a slice of some width. */
+  private static int row(WorkItem w, int run, int width) {
+    return w.itemIndex() / (width / 4) + run * (GROUP * 4 / width);
+  }
+
+  private static int column(WorkItem w, int width) {
+    return w.itemIndex() % (width / 4) * 4;
   }
 
   private static Float4 load(

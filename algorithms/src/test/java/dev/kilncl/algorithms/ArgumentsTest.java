@@ -89,6 +89,13 @@ class ArgumentsTest {
     }
   }
 
+  @Test
+  void aClosedContextIsRefusedAtOnce() {
+    DeviceContext closed = DeviceContext.open(Device.jvm());
+    closed.close();
+    assertThrows(IllegalStateException.class, () -> Algorithms.on(closed));
+  }
+
   private static void assertRefused(String message, Executable call) {
     assertThat(assertThrows(IllegalArgumentException.class, call))
         .hasMessageThat()

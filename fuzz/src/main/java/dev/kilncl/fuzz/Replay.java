@@ -154,17 +154,6 @@ final class Replay {
     }
 
     @Override
-    public int itemCount() {
-      return group.items();
-    }
-
-    @Override
-    public int localId(int dimension) {
-      int stride = IntStream.range(0, dimension).map(group::size).reduce(1, (a, b) -> a * b);
-      return index / stride % group.size(dimension);
-    }
-
-    @Override
     public int localSize(int dimension) {
       return group.size(dimension);
     }

@@ -40,7 +40,7 @@ record Described(KernelSpec spec) {
     }
 
     Version version() {
-      return spec.versions().get(spec.chooseVersion(Terms.evaluate(spec.terms(), this)));
+      return spec.versions().get(spec.chooseVersion(new Terms(spec.terms()).evaluate(this)));
     }
 
     boolean isCheckFree() {
@@ -48,7 +48,7 @@ record Described(KernelSpec spec) {
     }
 
     boolean covers(int parameter) {
-      return spec.overwrites(parameter, Terms.evaluate(spec.terms(), this));
+      return spec.overwrites(parameter, new Terms(spec.terms()).evaluate(this));
     }
 
     @Override

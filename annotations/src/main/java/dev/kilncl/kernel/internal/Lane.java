@@ -9,9 +9,17 @@ public interface Lane {
   /** Returns the work-item's number in its group. */
   int index();
 
-  int itemCount();
+  default int itemCount() {
+    return localSize(0) * localSize(1) * localSize(2);
+  }
 
-  int localId(int dimension);
+  default int localId(int dimension) {
+    int rest = index();
+    for (int d = 0; d < dimension; d++) {
+      rest /= localSize(d);
+    }
+    return rest % localSize(dimension);
+  }
 
   int localSize(int dimension);
 

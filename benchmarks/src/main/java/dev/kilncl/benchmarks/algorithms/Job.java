@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  */
 record Job(String work, int size) {
   /** As in {@code vendor.cu}. */
-  private static final int WARM_UP_RUNS = 20;
+  private static final long WARM_UP_NANOS = 500_000_000;
 
   private static final int RUNS = 41;
 
@@ -95,16 +95,24 @@ record Job(String work, int size) {
   }
 
   private static double median(DeviceContext context, Runnable reset, Runnable work) {
+    // The first call builds the kernels.
+    nanos(context, reset, work);
+    long warm = System.nanoTime() + WARM_UP_NANOS;
+    do {
+      nanos(context, reset, work);
+    } while (System.nanoTime() - warm < 0);
     long[] nanos = new long[RUNS];
-    for (int run = -WARM_UP_RUNS; run < RUNS; run++) {
-      reset.run();
-      context.finish();
-      long start = System.nanoTime();
-      work.run();
-      context.finish();
-      nanos[Math.max(0, run)] = System.nanoTime() - start;
-    }
+    Arrays.setAll(nanos, run -> nanos(context, reset, work));
     Arrays.sort(nanos);
     return nanos[RUNS / 2] / 1e6;
+  }
+
+  private static long nanos(DeviceContext context, Runnable reset, Runnable work) {
+    reset.run();
+    context.finish();
+    long start = System.nanoTime();
+    work.run();
+    context.finish();
+    return System.nanoTime() - start;
   }
 }

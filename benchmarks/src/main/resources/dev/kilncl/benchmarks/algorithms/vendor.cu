@@ -16,7 +16,7 @@
     std::exit(1);                                                    \
   }
 
-constexpr int WARM_UP_RUNS = 20;
+constexpr std::chrono::milliseconds WARM_UP(500);
 constexpr int RUNS = 41;
 
 __device__ unsigned scramble(unsigned bits) {
@@ -51,12 +51,13 @@ template <typename T> struct Random {
 
 template <typename Work> double median(Work work) {
   std::vector<double> times;
-  for (int run = -WARM_UP_RUNS; run < RUNS; run++) {
+  auto warm = std::chrono::steady_clock::now() + WARM_UP;
+  while (times.size() < RUNS) {
     auto start = std::chrono::steady_clock::now();
     work();
     CHECK(cudaDeviceSynchronize());
     std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-    if (run >= 0) {
+    if (start > warm) {
       times.push_back(time.count());
     }
   }

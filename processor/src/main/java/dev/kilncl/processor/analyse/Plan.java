@@ -29,12 +29,13 @@ public record Plan(
   /**
    * One translation of the kernel.
    *
-   * @param width how many neighbouring indices a work-item takes
+   * @param width how many neighbouring indices make a vector
+   * @param vectors how many of those a work-item takes at a time
    * @param isFast whether the test says that the arrays are aligned, where the width is over 1 or
    *     vectors are moved, and, if the plan {@link Plan#restricts}, that no written one overlaps
    *     another
    */
-  public record Version(Program program, Term test, int width, boolean isFast) {}
+  public record Version(Program program, Term test, int width, int vectors, boolean isFast) {}
 
   public boolean restricts() {
     return restricts(linked);

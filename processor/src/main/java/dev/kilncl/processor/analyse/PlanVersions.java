@@ -18,6 +18,9 @@ import java.util.Set;
  * in any launch. A failed test is no fault. It only picks the second, which checks as Java does.
  */
 public final class PlanVersions {
+  /** So many loads are in flight on a GPU, and so many sums on a CPU. */
+  private static final int VECTORS_IN_REDUCTION = 4;
+
   private PlanVersions() {}
 
   public static Plan run(LinkedKernel linked) {
@@ -37,6 +40,7 @@ public final class PlanVersions {
     boolean mayWiden =
         linked.combiner() == null && (reduces || !Effects.of(fast).canFault(fast.kernel()));
     int width = mayWiden ? layout.width() : 1;
+    int vectors = reduces && width > 1 ? VECTORS_IN_REDUCTION : 1;
     Set<Integer> byVectors = ArrayUse.byVectors(program);
     Set<Integer> exclusive = Plan.restricts(linked) ? use.written() : Set.of();
     for (int array : use.touched()) {
@@ -52,11 +56,12 @@ public final class PlanVersions {
 
     List<Plan.Version> versions = new ArrayList<>();
     if (!test.is(0)) {
-      versions.add(new Plan.Version(fast, test, width, true));
+      versions.add(new Plan.Version(fast, test, width, vectors, true));
     }
     if (!test.is(1)) {
       // A reduction's order must not depend on the version.
-      versions.add(new Plan.Version(checked, terms.constant(1), reduces ? width : 1, false));
+      versions.add(
+          new Plan.Version(checked, terms.constant(1), reduces ? width : 1, vectors, false));
     }
     return new Plan(
         linked,

@@ -19,7 +19,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -186,7 +185,7 @@ public final class FindDivergence {
       return null;
     } else {
       int dimension = field.index() % Teams.DIMENSIONS;
-      int stride = IntStream.range(0, dimension).map(spec::groupSize).reduce(1, (a, b) -> a * b);
+      int stride = spec.groupStride(dimension);
       return switch (Teams.meaning(field)) {
         case ITEM_INDEX -> Constant.of(item);
         case LOCAL_ID, GLOBAL_ID -> Constant.of(item / stride % spec.groupSize(dimension));

@@ -31,6 +31,11 @@ public record KernelSpec(
     return dimension < group.size() ? group.get(dimension) : 1;
   }
 
+  /** How far apart, in a group's numbering, neighbours along a dimension are. */
+  public int groupStride(int dimension) {
+    return group.stream().limit(dimension).reduce(1, (a, b) -> a * b);
+  }
+
   public int groupItems() {
     return group.stream().reduce(1, (a, b) -> a * b);
   }

@@ -33,6 +33,9 @@ final class EntryFrame {
     }
   }
 
+  /** In place of a lane, for an index that is in no whole vector. */
+  static final int ALONE = -1;
+
   private static final CExpr NONE = CExpr.atom(0);
 
   final Namer names;
@@ -151,12 +154,7 @@ final class EntryFrame {
     String type = program.types.name(index.type());
     CExpr first = parameter(type, names.derived(index.name(), "first"), "first:" + p);
     CExpr count = parameter("uint", names.derived(index.name(), "count"), "count:" + p);
-    // Pieces start at multiples of the width. Saying so lets the driver see aligned accesses.
-    CExpr aligned =
-        version.width() > 1
-            ? first.op("&", new CExpr.Prefix("-", CExpr.atom(version.width())))
-            : first;
-    indices.add(new Axis(type, aligned, count, names.derived(index.name(), "at")));
+    indices.add(new Axis(type, first, count, names.derived(index.name(), "at")));
   }
 
   /** A record comes as one argument per leaf, since drivers disagree on structs as arguments. */
@@ -211,12 +209,17 @@ final class EntryFrame {
     return new CExpr.Prefix("&", requireNonNull(fault));
   }
 
-  /** The indices at the current position, with {@code lane} added to the fastest. */
+  /** The indices at the current position, or at a lane of the vector that starts there. */
   private List<CExpr> indices(int lane) {
     List<CExpr> values = new ArrayList<>();
     for (Axis axis : indices) {
       CExpr value = axis.first().op("+", axis.position().cast(axis.type()));
-      values.add(lane > 0 && axis.equals(axes.get(0)) ? value.op("+", lane) : value);
+      if (lane != ALONE && version.width() > 1 && axis.equals(axes.get(0))) {
+        // Vectors start at multiples of the width. Saying so lets the driver merge their accesses.
+        value = value.op("&", new CExpr.Prefix("-", CExpr.atom(version.width())));
+        value = lane > 0 ? value.op("+", lane) : value;
+      }
+      values.add(value);
     }
     return values;
   }

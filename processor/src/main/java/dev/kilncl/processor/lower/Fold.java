@@ -33,7 +33,7 @@ record Fold(Type type, String function, boolean canFault, @Nullable CExpr identi
       boolean canFault = Effects.of(combiner).canFault(combiner.kernel());
       return new Fold(
           type,
-          program.define(SequenceEffects.run(HideBounds.run(combiner)), false),
+          program.define(SequenceEffects.run(HideBounds.run(combiner)), false).name(),
           canFault,
           null);
     } else if (reducer == null) {
@@ -47,7 +47,7 @@ record Fold(Type type, String function, boolean canFault, @Nullable CExpr identi
     Function fold = new Function("fold", position, List.of(a, b), type, List.of(result));
     return new Fold(
         type,
-        program.define(new Program(Map.of(fold.id(), fold)), false),
+        program.define(new Program(Map.of(fold.id(), fold)), false).name(),
         false,
         Literals.of((Expr.Constant) reducer.identity((Primitive) type)));
   }

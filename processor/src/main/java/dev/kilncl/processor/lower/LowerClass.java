@@ -60,7 +60,8 @@ public final class LowerClass {
       for (Plan.Version version : plan.versions()) {
         entries.add(WriteEntry.run(plan, version, program.builder));
       }
-      kernels.add(new LoweredClass.Kernel(plan, program.number, List.copyOf(entries)));
+      String finish = WriteFinish.run(plan.linked(), program.builder);
+      kernels.add(new LoweredClass.Kernel(plan, program.number, List.copyOf(entries), finish));
     }
     return new LoweredClass(
         builders.stream().map(ProgramBuilder::build).toList(), numbers, List.copyOf(kernels));

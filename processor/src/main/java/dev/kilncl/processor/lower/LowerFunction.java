@@ -63,21 +63,28 @@ final class LowerFunction {
     this.expressions = new LowerExpressions(function, program, surroundings, names);
   }
 
-  static CFunction run(Function function, ProgramBuilder program, Surroundings surroundings) {
+  static Defined run(Function function, ProgramBuilder program, Surroundings surroundings) {
     LowerFunction pass = new LowerFunction(function, program, surroundings);
     CFunction lowered = pass.lower();
     List<CStmt> body = new ArrayList<>(pass.storage);
     body.addAll(lowered.body());
-    return new CFunction(lowered.comment(), lowered.head(), "", lowered.parameters(), body);
+    return new Defined(
+        pass.add(new CFunction(lowered.comment(), lowered.head(), "", lowered.parameters(), body)),
+        "",
+        0);
   }
 
   /** Lowers the function of a group kernel whose work-items take turns. */
-  static CFunction inTurns(Function function, ProgramBuilder program, Surroundings surroundings) {
+  static Defined inTurns(Function function, ProgramBuilder program, Surroundings surroundings) {
     LowerFunction pass = new LowerFunction(function, program, surroundings);
     TakeTurns.Result result = TakeTurns.run(pass.lower(), pass.storage, program);
-    program.kept =
-        new ProgramBuilder.Kept(result.keptType(), pass.expressions.mostBytes(result.fields()));
-    return result.function();
+    long keptBytes = pass.expressions.mostBytes(result.fields());
+    return new Defined(pass.add(result.function()), result.keptType(), keptBytes);
+  }
+
+  private String add(CFunction lowered) {
+    Position at = function.position();
+    return program.define(lowered, () -> program.names.member(at.className(), at.method()));
   }
 
   /** Names a place in Java source as a stack trace does. */

@@ -7,7 +7,6 @@ import dev.kilncl.processor.c.CProgram;
 import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.c.Support;
-import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
@@ -17,13 +16,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the C functions of one program, each once however many kernels and versions use it. */
 final class ProgramBuilder {
-  /** The struct in which a work-item that takes turns keeps its variables. */
-  record Kept(String type, long bytes) {}
 
   final Namer names = new Namer();
   final Support support = new Support();
@@ -35,9 +33,6 @@ final class ProgramBuilder {
 
   /** Null unless the work-items take turns. */
   final @Nullable LowerTurns turns;
-
-  /** That of the kernel that was defined last. */
-  Kept kept = new Kept("", 0);
 
   private @Nullable ProgramBuilder inTurns;
   private final Needs needs;
@@ -114,23 +109,21 @@ final class ProgramBuilder {
         });
   }
 
-  /** Lowers a flat program's functions, and returns the name of the kernel's. */
-  String define(Program program, boolean isFast) {
+  /** Lowers a flat program's functions, and returns the kernel's. */
+  Defined define(Program program, boolean isFast) {
     Effects effects = Effects.of(program);
     Unrolling unrolling = new Unrolling(program);
     Map<String, String> callees = new HashMap<>();
-    String name = "";
+    Defined last = null;
     for (Function function : program.functions().values()) {
-      Position at = function.position();
       Surroundings surroundings = new Surroundings(effects, callees, isFast, unrolling);
-      CFunction lowered =
+      last =
           turns != null && function.id().equals(program.kernel().id())
               ? LowerFunction.inTurns(function, this, surroundings)
               : LowerFunction.run(function, this, surroundings);
-      name = define(lowered, () -> names.member(at.className(), at.method()));
-      callees.put(function.id(), name);
+      callees.put(function.id(), last.name());
     }
-    return name;
+    return Objects.requireNonNull(last);
   }
 
   CProgram build() {

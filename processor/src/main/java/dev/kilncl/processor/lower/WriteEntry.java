@@ -21,15 +21,11 @@ final class WriteEntry {
     if (group == null || !group.isCollective()) {
       return entry;
     }
-    if (!write(plan, version, flat, group, program.inTurns()).equals(entry)) {
+    Entry inTurns = write(plan, version, flat, group, program.inTurns());
+    if (!inTurns.name().equals(entry.name()) || !inTurns.arguments().equals(entry.arguments())) {
       throw new IllegalStateException("The two forms of " + entry.name() + " differ");
     }
-    return new Entry(
-        entry.name(),
-        version,
-        entry.canFault(),
-        entry.arguments(),
-        group.keeping(program.inTurns().kept.bytes()));
+    return inTurns;
   }
 
   private static Entry write(
@@ -41,15 +37,16 @@ final class WriteEntry {
     if (group != null) {
       WriteGroup.defineSize(plan.kernel(), program);
     }
-    String function = program.define(flat, version.isFast());
+    Defined defined = program.define(flat, version.isFast());
+    String function = defined.name();
     Fold fold = Fold.of(plan.linked(), program);
     EntryFrame frame =
         new EntryFrame(plan, version, flat, fold != null && fold.canFault(), program);
     List<CStmt> body = new ArrayList<>(group == null ? frame.prologue : List.of());
     if (group != null) {
-      body.addAll(WriteGroup.body(frame, function, flat, group, program));
+      body.addAll(WriteGroup.body(frame, defined, flat, group, program));
     } else if (fold != null) {
-      body.addAll(new WriteReduction(frame, function, fold, version.width(), program).body());
+      body.addAll(new WriteReduction(frame, function, fold, version, program).body());
     } else {
       body.addAll(map(frame, function, version.width()));
     }
@@ -66,7 +63,12 @@ final class WriteEntry {
         program.names.derived(plan.kernel().name(), version.isFast() ? "fast" : "checked");
     String head = group == null ? "kernel void" : WriteGroup.qualifier(program) + " void";
     program.define(new CFunction(comment, head, name, frame.parameters, body), () -> name);
-    return new Entry(name, version, frame.canFault(), List.copyOf(frame.descriptions), group);
+    return new Entry(
+        name,
+        version,
+        frame.canFault(),
+        List.copyOf(frame.descriptions),
+        group == null ? null : group.keeping(defined.keptBytes()));
   }
 
   private static List<CStmt> map(EntryFrame frame, String function, int width) {
@@ -80,8 +82,8 @@ final class WriteEntry {
       padding.add(axis.position().op(">=", axis.count()));
     }
     List<CStmt> one = new ArrayList<>();
-    one.add(new CStmt.Do(frame.call(function, 0)));
-    one.addAll(frame.afterCall(0, leave));
+    one.add(new CStmt.Do(frame.call(function, EntryFrame.ALONE)));
+    one.addAll(frame.afterCall(EntryFrame.ALONE, leave));
     if (width == 1) {
       body.add(CStmt.when(padding.stream().reduce((a, b) -> a.op("||", b)).orElseThrow(), leave));
       body.addAll(one);

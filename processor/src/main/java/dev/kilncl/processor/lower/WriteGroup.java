@@ -59,7 +59,7 @@ final class WriteGroup {
   }
 
   private static CExpr idInTurns(KernelSpec spec, int dimension) {
-    int stride = IntStream.range(0, dimension).map(spec::groupSize).reduce(1, (a, b) -> a * b);
+    int stride = spec.groupStride(dimension);
     return (stride == 1 ? ITEM : ITEM.op("/", stride)).op("%", spec.groupSize(dimension));
   }
 
@@ -68,7 +68,7 @@ final class WriteGroup {
   }
 
   static List<CStmt> body(
-      EntryFrame frame, String function, Program flat, GroupNeeds needs, ProgramBuilder program) {
+      EntryFrame frame, Defined function, Program flat, GroupNeeds needs, ProgramBuilder program) {
     boolean inTurns = program.turns != null;
     List<CStmt> body = new ArrayList<>(inTurns ? notForAll() : frame.prologue);
     List<CStmt> zeroing = new ArrayList<>();
@@ -96,12 +96,12 @@ final class WriteGroup {
     }
     body.addAll(zeroing);
     if (inTurns) {
-      body.addAll(turns(frame, function, program.kept.type()));
+      body.addAll(turns(frame, function.name(), function.keptType()));
       return body;
     } else if (!zeroing.isEmpty()) {
       body.add(new CStmt.Do(CExpr.call(program.support.use("kiln_group_barrier"))));
     }
-    body.add(new CStmt.Do(frame.call(function, 0)));
+    body.add(new CStmt.Do(frame.call(function.name(), 0)));
     body.addAll(frame.afterCall(0));
     return body;
   }

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.lower;
 
+import dev.kilncl.processor.analyse.Plan;
 import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.CStmt;
 import java.util.ArrayList;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * whether it holds a value yet.
  */
 final class WriteReduction {
-  private static final int MAX_GROUP_SIZE = 256;
+  static final int MAX_GROUP_SIZE = 256;
+  private static final int MAX_SHARES = 16;
   private static final CExpr YES = CExpr.atom(true);
   private static final CExpr NO = CExpr.atom(false);
 
@@ -21,6 +23,7 @@ final class WriteReduction {
   private final String function;
   private final Fold fold;
   private final ProgramBuilder program;
+  private final Plan.Version version;
   private final String done;
   private final @Nullable CExpr hasShare;
   private final List<CStmt> body = new ArrayList<>();
@@ -28,7 +31,9 @@ final class WriteReduction {
   /** One running result per lane, so that a CPU can vectorise without reordering. */
   private final List<CExpr> shares = new ArrayList<>();
 
-  WriteReduction(EntryFrame frame, String function, Fold fold, int width, ProgramBuilder program) {
+  WriteReduction(
+      EntryFrame frame, String function, Fold fold, Plan.Version version, ProgramBuilder program) {
+    this.version = version;
     this.frame = frame;
     this.function = function;
     this.fold = fold;
@@ -36,7 +41,7 @@ final class WriteReduction {
     this.done = frame.names.name("done");
     CExpr first =
         fold.identity() == null ? program.types.placeholder(fold.type()) : fold.identity();
-    for (int lane = 0; lane < width; lane++) {
+    while (shares.size() < Math.min(MAX_SHARES, version.width() * version.vectors())) {
       shares.add(define(body, program.types.name(fold.type()), "share", first));
     }
     this.hasShare = fold.identity() == null ? define(body, "bool", "hasShare", NO) : null;
@@ -71,27 +76,45 @@ final class WriteReduction {
 
   private List<CStmt> fastestAxis() {
     EntryFrame.Axis axis = frame.axes.get(0);
-    int width = shares.size();
+    int width = version.width();
     CExpr at = axis.position();
     List<CStmt> out = new ArrayList<>();
-    CExpr myRun = CExpr.call(program.support.use("kiln_my_run"), axis.count(), CExpr.atom(width));
+    CExpr myRun =
+        CExpr.call(
+            program.support.use("kiln_my_run"),
+            axis.count(),
+            CExpr.atom(width),
+            CExpr.atom(version.vectors()));
     CExpr run = define(out, "kiln_run", "run", myRun);
+    CExpr end = run.member("end");
+    CExpr gap = run.member("gap");
     out.add(new CStmt.Define("int", axis.at(), run.member("start")));
     List<CStmt> lanes = new ArrayList<>();
-    for (int lane = 0; lane < width; lane++) {
-      lanes.addAll(step(lane));
+    for (int taken = 0; taken < version.vectors() * width; taken++) {
+      if (taken > 0 && taken % width == 0) {
+        lanes.add(new CStmt.Do(at.op("+=", gap)));
+      }
+      lanes.addAll(step(shares.get(taken % shares.size()), taken % width));
     }
-    CExpr inside = at.op("<", run.member("end"));
-    CExpr whole = width == 1 ? inside : at.op("<=", run.member("end").op("-", width));
-    out.add(new CStmt.For(null, whole, List.of(at.op("+=", run.member("step"))), lanes));
-    if (width > 1) {
-      out.add(new CStmt.For(null, inside, List.of(new CExpr.Postfix(at, "++")), step(0)));
+    CExpr inside = at.op("<", end);
+    if (width == 1) {
+      out.add(new CStmt.For(null, inside, List.of(at.op("+=", run.member("step"))), lanes));
+      return out;
     }
+    CExpr gaps = gap.op("*", version.vectors() - 1);
+    CExpr whole = at.op("<=", end.op("-", gaps).op("-", width));
+    out.add(
+        new CStmt.For(null, whole, List.of(at.op("+=", run.member("step").op("-", gaps))), lanes));
+    // What is left is less than one step.
+    CExpr endsVector = at.op("+", 1).op("%", width).op("==", 0);
+    CExpr advance = new CExpr.Ternary(endsVector, gap.op("-", width - 1), CExpr.atom(1));
+    out.add(
+        new CStmt.For(
+            null, inside, List.of(at.op("+=", advance)), step(shares.get(0), EntryFrame.ALONE)));
     return out;
   }
 
-  private List<CStmt> step(int lane) {
-    CExpr share = shares.get(lane);
+  private List<CStmt> step(CExpr share, int lane) {
     CStmt leave = new CStmt.Jump("goto", CExpr.atom(done));
     List<CStmt> out = new ArrayList<>();
     if (hasShare == null) {
@@ -156,15 +179,21 @@ final class WriteReduction {
         merge.addAll(frame.afterFold(CStmt.assign(holds.at(item), NO)));
       }
     }
-    body.add(
-        new CStmt.For(
-            new CStmt.Define("uint", reachName, support("kiln_group_size").op("/", 2)),
-            reach.op(">", 0),
-            List.of(reach.op("/=", 2)),
-            List.of(
-                new CStmt.Do(CExpr.call("barrier", CExpr.atom("CLK_LOCAL_MEM_FENCE"))),
-                new CStmt.Branch(takesPart, merge, List.of()))));
+    body.add(halving(reachName, new CStmt.Branch(takesPart, merge, List.of()), program));
     body.add(new CStmt.Branch(item.op("==", 0), atEnd, List.of()));
+  }
+
+  /**
+   * The loop over the levels of a group's tree, in which a variable says how far a pair is apart.
+   */
+  static CStmt halving(String name, CStmt level, ProgramBuilder program) {
+    CExpr reach = CExpr.atom(name);
+    CExpr size = CExpr.call(program.support.use("kiln_group_size"));
+    return new CStmt.For(
+        new CStmt.Define("uint", name, size.op("/", 2)),
+        reach.op(">", 0),
+        List.of(reach.op("/=", 2)),
+        List.of(new CStmt.Do(CExpr.call("barrier", CExpr.atom("CLK_LOCAL_MEM_FENCE"))), level));
   }
 
   private CExpr support(String name) {

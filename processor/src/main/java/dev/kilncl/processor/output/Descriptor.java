@@ -145,6 +145,9 @@ public final class Descriptor {
           Objects.toString(plan.kernel().reducer(), "combine"),
           name(function.result()));
     }
+    if (kernel.finish() != null) {
+      line("  finish", kernel.finish());
+    }
     if (linked.total(Program::privateBytes) > 0) {
       line("  private", linked.total(Program::privateBytes));
     }
@@ -175,7 +178,7 @@ public final class Descriptor {
           "  version",
           entry.name(),
           number(entry.version().test()),
-          entry.version().width(),
+          entry.version().width() * entry.version().vectors(),
           entry.canFault() ? "faults" : "safe",
           words(entry.arguments().stream()));
     }

@@ -53,18 +53,22 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 #endif
 
 //@ kiln_run
-typedef struct { int start; int end; int step; } kiln_run;
+typedef struct { int start; int end; int step; int gap; } kiln_run;
 
 //@ kiln_my_run
-// This work-item's share of an axis. A CPU wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width) {
-  uint item = get_global_id(0);
+// This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
+// wants one stretch, a GPU neighbours side by side.
+static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   uint items = get_global_size(0);
+  uint taken = width * vectors;
 #ifdef KILN_CPU
-  uint stretch = (count + items * width - 1) / (items * width) * width;
-  kiln_run run = {item * stretch, min((item + 1) * stretch, count), width};
+  uint item = get_global_id(0);
+  uint stretch = (count + items * taken - 1) / (items * taken) * taken;
+  kiln_run run = {item * stretch, min((item + 1) * stretch, count), taken, width};
 #else
-  kiln_run run = {item * width, count, items * width};
+  uint group = get_local_size(0);
+  uint first = get_group_id(0) * group * vectors + get_local_id(0);
+  kiln_run run = {first * width, count, items * taken, group * width};
 #endif
   return run;
 }
@@ -150,6 +154,13 @@ static inline int kiln_compare_$T($T a, $T b) { return (a > b) - (a < b); }
 
 //@ kiln_int_from_$T float double
 static inline int kiln_int_from_$T($T a) {
+#ifdef KILN_PTX
+  if (sizeof(a) == 4) {
+    int saturated;
+    __asm__("cvt.rzi.s32.f32 %0, %1;" : "=r"(saturated) : "f"((float) a));
+    return saturated;
+  }
+#endif
   return isnan(a) ? 0 : a >= 0x1p31f ? INT_MAX : a <= -0x1p31f ? INT_MIN : (int) a;
 }
 
@@ -161,12 +172,21 @@ static inline long kiln_long_from_$T($T a) {
 //@ kiln_min_$T float double
 // NaN wins, and -0 is less than 0.
 static inline $T kiln_min_$T($T a, $T b) {
-  return a < b ? a : b < a ? b : as_$T(as_$I(a) | as_$I(b));
+  $T least = as_$T(as_$I(a) | as_$I(b));
+#if KILN_PTX >= 80
+  if (sizeof(a) == 4) {
+    float native;
+    __asm__("min.NaN.f32 %0, %1, %2;" : "=f"(native) : "f"((float) a), "f"((float) b));
+    return native;
+  }
+#endif
+  least = b < a ? b : least;
+  return a < b ? a : least;
 }
 
 //@ kiln_max_$T float double
 static inline $T kiln_max_$T($T a, $T b) {
-  return a > b ? a : b > a ? b : a == b ? as_$T(as_$I(a) & as_$I(b)) : a + b;
+  return -kiln_min_$T(-a, -b);
 }
 
 //@ kiln_signum_$T float double

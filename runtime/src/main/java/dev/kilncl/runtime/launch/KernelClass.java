@@ -3,6 +3,7 @@ package dev.kilncl.runtime.launch;
 import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceQueue;
 import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.JvmBody;
 import dev.kilncl.runtime.internal.descriptor.Descriptor;
@@ -15,6 +16,7 @@ import dev.kilncl.runtime.internal.fault.FaultDecoder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
+import java.lang.ref.WeakReference;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +31,9 @@ public abstract class KernelClass {
   private final List<String> signatures;
   private final Lender lender = new Lender();
   private volatile @Nullable List<CompiledKernel> kernels;
+
+  /** Makes a launcher for each launch cheap. Weak, so that no class keeps a context. */
+  private volatile WeakReference<@Nullable Links> lastLinks = new WeakReference<>(null);
 
   /**
    * Describes the class, and loads nothing yet.
@@ -70,13 +75,22 @@ public abstract class KernelClass {
    */
   public final Launchpad on(DeviceContext context) {
     Objects.requireNonNull(context, "context");
-    return new Launchpad(context, kernels());
+    return new Launchpad(context, this);
   }
 
   /** Binds the kernels to a queue, as {@link #on(DeviceContext)} does to a context's own. */
   public final Launchpad on(DeviceQueue queue) {
     Objects.requireNonNull(queue, "queue");
-    return new Launchpad(queue, kernels());
+    return new Launchpad(queue, this);
+  }
+
+  final Links linksTo(Backend backend) {
+    Links links = lastLinks.get();
+    if (links == null || links.backend != backend) {
+      links = new Links(backend, kernels());
+      lastLinks = new WeakReference<>(links);
+    }
+    return links;
   }
 
   private List<CompiledKernel> kernels() {

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class Call implements Terms.Inputs {
   private static final int ALIGNED_BYTES = 16;
   private static final int ALIGNED_ELEMENTS = 4;
+  private static final Object[] NO_OBJECTS = {};
+  private static final long[][] NO_LEAVES = {};
 
   private final KernelSpec kernel;
   private final long[] values;
@@ -28,9 +30,9 @@ public final class Call implements Terms.Inputs {
   /**
    * A record or an enum for each such parameter, and the bits of its leaves once they are needed.
    */
-  private final @Nullable Object[] objects;
+  private @Nullable Object[] objects = NO_OBJECTS;
 
-  private final long[] @Nullable [] leaves;
+  private long[] @Nullable [] leaves = NO_LEAVES;
 
   /** A group kernel's work-items along each dimension. */
   private long @Nullable [] grid;
@@ -42,8 +44,6 @@ public final class Call implements Terms.Inputs {
     this.kernel = kernel;
     values = new long[kernel.parameters().size()];
     arrays = new Object[values.length];
-    objects = new Object[values.length];
-    leaves = new long[values.length][];
   }
 
   /** Sets an extent, or a scalar's bits. */
@@ -57,6 +57,10 @@ public final class Call implements Terms.Inputs {
 
   /** Sets a record or an enum that holds no null. */
   public void setObject(int parameter, Object value) {
+    if (objects.length == 0) {
+      objects = new Object[values.length];
+      leaves = new long[values.length][];
+    }
     objects[parameter] = value;
     if (value instanceof Enum) {
       values[parameter] = field(parameter, 0);

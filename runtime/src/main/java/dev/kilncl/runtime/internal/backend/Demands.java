@@ -3,7 +3,6 @@ package dev.kilncl.runtime.internal.backend;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.descriptor.Group;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
-import org.jspecify.annotations.Nullable;
 
 /** Refuses a kernel that needs more than a device has, before anything is built. */
 public final class Demands {
@@ -12,9 +11,6 @@ public final class Demands {
    * MiB.
    */
   private static final long CPU_PRIVATE_BYTES = 2 << 20;
-
-  /** For Kiln's own tests, since Intel's CPU runtime has the sub-groups of Intel's GPUs. */
-  private static final boolean TRUSTS_INTEL = Boolean.getBoolean("kiln.test.intelBarriers");
 
   private Demands() {}
 
@@ -40,11 +36,14 @@ public final class Demands {
     Group.Cooperation needs = group.cooperation();
     int keptBytes = 0;
     if (needs != null) {
-      long bytes = hasSubGroups(group, device) ? needs.localBytes() : needs.portableLocalBytes();
-      if (takesTurns(group, device)) {
-        bytes = needs.localBytesInTurns();
-        keptBytes = needs.keptBytes();
-      }
+      GroupForm form = GroupForm.of(group, device);
+      long bytes =
+          switch (form) {
+            case NATIVE -> needs.localBytes();
+            case PORTABLE -> needs.portableLocalBytes();
+            case IN_TURNS -> needs.localBytesInTurns();
+          };
+      keptBytes = form == GroupForm.IN_TURNS ? needs.keptBytes() : 0;
       require(kernel, bytes, device.groups().localBytes(), "bytes of local memory", device.name());
     }
     if (device.kind() == DeviceInfo.Kind.CPU) {
@@ -60,31 +59,6 @@ public final class Demands {
 
   public static void checkGroupSize(CompiledKernel kernel, int items, int limit, String device) {
     require(kernel, items, limit, "work-items in a group", device);
-  }
-
-  /**
-   * Returns whether one work-item of the driver runs a whole group, since its barriers are unsound.
-   */
-  public static boolean takesTurns(@Nullable Group group, DeviceInfo device) {
-    return group != null
-        && group.cooperation() != null
-        && device.kind() == DeviceInfo.Kind.CPU
-        && (device.isPocl() || (device.platform().startsWith("Intel") && !TRUSTS_INTEL));
-  }
-
-  /** Returns whether a device's own sub-groups can run a group's collective operations. */
-  public static boolean hasSubGroups(Group group, DeviceInfo device) {
-    Group.Cooperation needs = group.cooperation();
-    int ptx = device.groups().ptx();
-    if (needs == null
-        || takesTurns(group, device)
-        || (needs.usesTiles() && !device.groups().acceleratesTiles())) {
-      return false;
-    }
-    // Intel's sub-groups do not span rows.
-    return ptx > 0
-        ? group.items() % Group.SUB_GROUP_SIZE == 0
-        : device.groups().intelSubGroups() && group.size(0) % Group.SUB_GROUP_SIZE == 0;
   }
 
   private static void require(

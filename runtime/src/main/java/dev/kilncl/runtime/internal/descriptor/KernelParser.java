@@ -28,6 +28,7 @@ final class KernelParser {
   private final List<Version> versions = new ArrayList<>();
   private final List<KernelSpec.Need> needs = new ArrayList<>();
   private KernelSpec.@Nullable Reduce reduce;
+  private @Nullable String finish;
   private int privateBytes;
   private boolean rowsShareLoads;
   private int indices;
@@ -64,6 +65,7 @@ final class KernelParser {
       case "private" -> privateBytes = line.natural();
       case "needs" -> needs.add(new KernelSpec.Need(line.text(), line.text(), line.word()));
       case "reduce" -> readReduce(line);
+      case "finish" -> readFinish(line);
       case "axes" -> readAxes(line);
       case "shares" -> rowsShareLoads = true;
       case "term" -> readTerm(line);
@@ -107,6 +109,7 @@ final class KernelParser {
         sourceLine,
         List.copyOf(parameters),
         reduce,
+        finish,
         privateBytes,
         prints,
         List.copyOf(needs),
@@ -183,6 +186,12 @@ final class KernelParser {
         };
     line.require(applies, "the reduction does not apply to its type");
     reduce = new KernelSpec.Reduce(operation, type);
+  }
+
+  private void readFinish(Line line) {
+    line.require(
+        reduce != null && reduce.operation() != null, "only a built-in reduction is finished");
+    finish = line.word();
   }
 
   private void readAxes(Line line) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param axes the index parameters in the order of OpenCL's dimensions
  * @param rowsShareLoads whether tall groups would save loads
  * @param reduce how results are folded, or null if the kernel returns nothing
+ * @param finish the entry that folds the shares of the reduction, if there is one
  * @param privateBytes the size of a work-item's local arrays
  * @param prints whether any version prints
  */
@@ -22,6 +23,7 @@ public record KernelSpec(
     int line,
     List<Parameter> parameters,
     @Nullable Reduce reduce,
+    @Nullable String finish,
     int privateBytes,
     boolean prints,
     List<Need> needs,

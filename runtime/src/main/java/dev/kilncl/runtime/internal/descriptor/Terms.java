@@ -1,8 +1,10 @@
 package dev.kilncl.runtime.internal.descriptor;
 
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Evaluates a kernel's terms for one launch. */
+/** Evaluates a kernel's terms for its launches. Any number of threads may share it. */
 public final class Terms {
   /** What terms ask about a launch's arguments. */
   public interface Inputs {
@@ -22,37 +24,71 @@ public final class Terms {
     boolean disjoint(int first, int second);
   }
 
-  private Terms() {}
+  private final List<Term> terms;
 
-  public static long[] evaluate(List<Term> terms, Inputs inputs) {
-    long[] values = new long[terms.size()];
-    for (int i = 0; i < values.length; i++) {
-      Term term = terms.get(i);
-      int a = term.a();
-      int b = term.b();
-      values[i] =
-          switch (term.operation()) {
-            case CONST -> term.constant();
-            case EXTENT, SCALAR, LENGTH -> inputs.value(a);
-            case GROUPS -> inputs.groups(a);
-            case FIELD -> inputs.field(a, b);
-            case INNER -> inputs.inner(a, b);
-            case ALIGNED -> inputs.aligned(a) ? 1 : 0;
-            case DISJOINT -> inputs.disjoint(a, b) ? 1 : 0;
-            case ADD -> add(values[a], values[b]);
-            case SUB -> subtract(values[a], values[b]);
-            case MUL -> multiply(values[a], values[b]);
-            case DIV -> divide(values[a], values[b]);
-            case SHR -> values[a] >> values[b];
-            case WRAP -> (int) values[a];
-            case MIN -> Math.min(values[a], values[b]);
-            case MAX -> Math.max(values[a], values[b]);
-            case LE -> values[a] <= values[b] ? 1 : 0;
-            case EQ -> values[a] == values[b] ? 1 : 0;
-            case SELECT -> values[a] != 0 ? values[b] : values[term.c()];
-          };
+  /** The positions of the terms that ask about the launch. */
+  private final int[] asking;
+
+  private volatile long @Nullable [] last;
+
+  public Terms(List<Term> terms) {
+    this.terms = terms;
+    int[] found = new int[terms.size()];
+    int count = 0;
+    for (int i = 0; i < found.length; i++) {
+      Term.Operation operation = terms.get(i).operation();
+      if (operation.parameterKind != null || operation == Term.Operation.GROUPS) {
+        found[count++] = i;
+      }
+    }
+    asking = Arrays.copyOf(found, count);
+  }
+
+  /** Returns the values, not to be changed. They are the last launch's if its inputs were these. */
+  public long[] evaluate(Inputs inputs) {
+    long[] values = last;
+    if (values == null || !fit(values, inputs)) {
+      values = new long[terms.size()];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = evaluate(terms.get(i), values, inputs);
+      }
+      last = values;
     }
     return values;
+  }
+
+  private boolean fit(long[] values, Inputs inputs) {
+    for (int i : asking) {
+      if (evaluate(terms.get(i), values, inputs) != values[i]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static long evaluate(Term term, long[] values, Inputs inputs) {
+    int a = term.a();
+    int b = term.b();
+    return switch (term.operation()) {
+      case CONST -> term.constant();
+      case EXTENT, SCALAR, LENGTH -> inputs.value(a);
+      case GROUPS -> inputs.groups(a);
+      case FIELD -> inputs.field(a, b);
+      case INNER -> inputs.inner(a, b);
+      case ALIGNED -> inputs.aligned(a) ? 1 : 0;
+      case DISJOINT -> inputs.disjoint(a, b) ? 1 : 0;
+      case ADD -> add(values[a], values[b]);
+      case SUB -> subtract(values[a], values[b]);
+      case MUL -> multiply(values[a], values[b]);
+      case DIV -> divide(values[a], values[b]);
+      case SHR -> values[a] >> values[b];
+      case WRAP -> (int) values[a];
+      case MIN -> Math.min(values[a], values[b]);
+      case MAX -> Math.max(values[a], values[b]);
+      case LE -> values[a] <= values[b] ? 1 : 0;
+      case EQ -> values[a] == values[b] ? 1 : 0;
+      case SELECT -> values[a] != 0 ? values[b] : values[term.c()];
+    };
   }
 
   private static long add(long a, long b) {

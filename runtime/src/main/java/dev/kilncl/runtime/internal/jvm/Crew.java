@@ -183,20 +183,6 @@ final class Crew {
     }
 
     @Override
-    public int itemCount() {
-      return group.items();
-    }
-
-    @Override
-    public int localId(int dimension) {
-      int rest = index;
-      for (int d = 0; d < dimension; d++) {
-        rest /= group.size(d);
-      }
-      return rest % group.size(dimension);
-    }
-
-    @Override
     public int localSize(int dimension) {
       return group.size(dimension);
     }

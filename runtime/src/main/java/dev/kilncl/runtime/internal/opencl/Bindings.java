@@ -4,36 +4,65 @@ import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.memory.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** The buffers of one enqueued launch, and how it uses them. */
+/** The buffers of the launch that is being enqueued, and how it uses them. Needs the lock. */
 final class Bindings {
-  private record Binding(Block block, long from, long to, boolean writes) {}
+  /** Used again by each launch, which then allocates none. */
+  private static final class Binding {
+    @Nullable Block block;
+    long from;
+    long to;
+    boolean writes;
+
+    Block block() {
+      return Objects.requireNonNull(block);
+    }
+  }
 
   private final List<Binding> bindings = new ArrayList<>();
+  private int count;
+
+  /** Starts a launch. */
+  void clear() {
+    while (count > 0) {
+      bindings.get(--count).block = null;
+    }
+  }
 
   /** Adds a buffer that belongs to this launch alone, and returns it. */
   Handle add(Block block, boolean writes) {
-    bindings.add(new Binding(block, 0, block.capacity, writes));
-    return block.buffer;
+    return add(block, 0, block.capacity, writes);
   }
 
   Handle add(Span span, boolean writes) {
-    Block block = BufferStorage.block(span);
-    bindings.add(new Binding(block, BufferStorage.start(span), BufferStorage.end(span), writes));
-    return block.buffer;
+    return add(
+        BufferStorage.block(span), BufferStorage.start(span), BufferStorage.end(span), writes);
   }
 
-  /** Orders a launch after other queues, enqueues it, and starts afresh. Needs the lock. */
+  /** Orders a launch after other queues, and enqueues it. */
   void launch(Timeline line, Entry entry, Geometry piece, String work) {
-    for (int i = 0; i < bindings.size(); i++) {
+    for (int i = 0; i < count; i++) {
       Binding each = bindings.get(i);
-      each.block().order(line, each.from(), each.to(), each.writes());
+      each.block().order(line, each.from, each.to, each.writes);
     }
     long position = line.end(work, entry.launch(line.queue, piece, line.begin(work)));
-    for (int i = 0; i < bindings.size(); i++) {
+    for (int i = 0; i < count; i++) {
       Binding each = bindings.get(i);
-      each.block().uses.add(line, position, each.from(), each.to(), each.writes());
+      each.block().uses.add(line, position, each.from, each.to, each.writes);
     }
-    bindings.clear();
+  }
+
+  private Handle add(Block block, long from, long to, boolean writes) {
+    if (count == bindings.size()) {
+      bindings.add(new Binding());
+    }
+    Binding next = bindings.get(count++);
+    next.block = block;
+    next.from = from;
+    next.to = to;
+    next.writes = writes;
+    return block.buffer;
   }
 }

@@ -1,8 +1,7 @@
 package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
-import dev.kilncl.runtime.internal.backend.Demands;
-import dev.kilncl.runtime.internal.descriptor.Group;
+import dev.kilncl.runtime.internal.backend.GroupForm;
 import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import java.util.List;
@@ -14,7 +13,7 @@ final class BuildOptions {
   static String of(CompiledKernel kernel, DeviceInfo device) {
     ProgramSpec program = kernel.program();
     List<Boolean> assertions = kernel.assertions();
-    Group group = kernel.spec().group();
+
     StringBuilder options =
         new StringBuilder("-cl-std=CL1.2 -w -DKILN_PROGRAM=").append(program.number());
     if (device.kind() == DeviceInfo.Kind.CPU) {
@@ -32,11 +31,12 @@ final class BuildOptions {
     if (device.groups().ptx() > 0) {
       options.append(" -DKILN_PTX=").append(device.groups().ptx());
     }
-    if (Demands.takesTurns(group, device)) {
-      options.append(" -DKILN_TURNS");
-    } else if (group != null && Demands.hasSubGroups(group, device)) {
-      options.append(" -DKILN_SUB_GROUPS");
-    }
+    options.append(
+        switch (GroupForm.of(kernel.spec().group(), device)) {
+          case NATIVE -> " -DKILN_SUB_GROUPS";
+          case PORTABLE -> "";
+          case IN_TURNS -> " -DKILN_TURNS";
+        });
     for (int i = 0; i < assertions.size(); i++) {
       options.append(" -DKILN_ASSERTS_").append(i).append(assertions.get(i) ? "=1" : "=0");
     }

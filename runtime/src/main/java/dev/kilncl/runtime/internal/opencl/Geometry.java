@@ -25,6 +25,10 @@ final class Geometry {
   private static final long MAX_REDUCTION_BLOCKS = 1L << 23;
 
   private static final long REDUCTION_GROUPS_PER_UNIT = 16;
+
+  /** One that only streams fills a GPU once, and then has all of its loads in flight. */
+  private static final long STREAMING_GROUPS_PER_UNIT = Long.getLong("gpu", 8);
+
   private static final long MAX_WANTED_GROUPS = 8192;
 
   final long[] first;
@@ -52,7 +56,8 @@ final class Geometry {
     this.extents = extents;
     this.width = width;
     this.reduces = reduces;
-    wantedGroups = Math.min(device.computeUnits() * REDUCTION_GROUPS_PER_UNIT, MAX_WANTED_GROUPS);
+    long perUnit = width > 1 ? STREAMING_GROUPS_PER_UNIT : REDUCTION_GROUPS_PER_UNIT;
+    wantedGroups = Math.min(device.computeUnits() * perUnit, MAX_WANTED_GROUPS);
     first = new long[extents.length];
     count = new long[extents.length];
     pieceCounts = new long[extents.length];

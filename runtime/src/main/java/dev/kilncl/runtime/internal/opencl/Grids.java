@@ -2,15 +2,20 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Demands;
+import dev.kilncl.runtime.internal.backend.GroupForm;
 import dev.kilncl.runtime.internal.descriptor.Group;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Lays the launches of one kernel over work-items. Any number of threads may share it. */
 final class Grids {
+  private static final int MAX_FINISHING_ITEMS = 256;
+  private static final long[] ALONE = {1, 1, 1};
+
   private final DeviceInfo device;
   private final boolean reduces;
 
@@ -33,7 +38,7 @@ final class Grids {
     Group group = spec.group();
     fixed = group == null ? null : new long[] {group.size(0), group.size(1), group.size(2)};
     this.device = device;
-    takesTurns = Demands.takesTurns(group, device);
+    takesTurns = GroupForm.of(group, device) == GroupForm.IN_TURNS;
     reduces = spec.reduce() != null;
     int limit = GroupShape.limit(device, spec.privateBytes());
     for (Entry entry : entries) {
@@ -49,16 +54,14 @@ final class Grids {
   }
 
   /** Returns the first piece of a launch. */
-  Geometry start(Entry entry, long[] extents, int width) {
-    if (takesTurns && fixed != null) {
-      long[] groups = new long[extents.length];
-      Arrays.setAll(groups, d -> extents[d] / fixed[d]);
-      return new Geometry(device, new long[] {1, 1, 1}, groups, width, reduces);
-    }
+  Geometry start(Entry entry, long[] items, int width) {
+    long[] extents = takesTurns ? groups(items) : items;
     Geometry piece = last;
     if (piece == null || !piece.isAllOf(extents, width) || (entry.hasRefused && isTall(piece))) {
       long[] shape =
-          triesTall && !entry.hasRefused && width == 1 ? GroupShape.tall(device, extents) : fixed;
+          triesTall && !entry.hasRefused && width == 1
+              ? GroupShape.tall(device, extents)
+              : takesTurns ? ALONE : fixed;
       piece =
           shape == null
               ? new Geometry(device, groupLimit, extents, width, reduces)
@@ -68,7 +71,20 @@ final class Grids {
     return piece;
   }
 
+  /** Returns the one group that finishes a reduction. */
+  Geometry finishing(Entry finish) {
+    int most = Math.min(finish.groupLimit, device.maxItems().get(0));
+    long[] items = {Integer.highestOneBit(Math.min(most, MAX_FINISHING_ITEMS))};
+    return new Geometry(device, items, items, 1, false);
+  }
+
   boolean isTall(Geometry piece) {
     return triesTall && piece.local[0] * piece.local[1] > groupLimit;
+  }
+
+  private long[] groups(long[] items) {
+    long[] groups = new long[items.length];
+    Arrays.setAll(groups, d -> items[d] / Objects.requireNonNull(fixed)[d]);
+    return groups;
   }
 }

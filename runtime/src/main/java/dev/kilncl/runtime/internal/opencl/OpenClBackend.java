@@ -41,6 +41,7 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
   final Transfers transfers;
   final BufferPool pool;
   final LaunchLog log;
+  final Bindings bindings = new Bindings();
   final Sharing sharing;
 
   private final ProgramCache programs;

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class OpenClKernel implements Executable {
   private final OpenClBackend backend;
   private final LaunchLog log;
+  private final Bindings bindings;
   private final CompiledKernel kernel;
   private final KernelSpec spec;
   private final FaultDecoder decoder;
@@ -28,6 +29,8 @@ final class OpenClKernel implements Executable {
   private final String work;
 
   private final Grids grids;
+  private final Terms tests;
+  private final @Nullable Geometry finishing;
 
   /** The OpenCL dimension of each index parameter. */
   private final int[] dimensions;
@@ -37,10 +40,13 @@ final class OpenClKernel implements Executable {
     this.kernel = kernel;
     this.entries = entries;
     log = backend.log;
+    bindings = backend.bindings;
     spec = kernel.spec();
     decoder = kernel.faults();
+    tests = new Terms(spec.terms());
     work = "the kernel " + kernel.name();
     grids = new Grids(backend.device, kernel, entries);
+    finishing = spec.finish() == null ? null : grids.finishing(entries.get(entries.size() - 1));
     dimensions = new int[spec.indexCount()];
     for (int d = 0; d < dimensions.length; d++) {
       dimensions[spec.axes().get(d)] = d;
@@ -49,7 +55,7 @@ final class OpenClKernel implements Executable {
 
   @Override
   public @Nullable Object execute(WorkQueue queue, Call call, @Nullable Reducer reducer) {
-    long[] terms = Terms.evaluate(spec.terms(), call);
+    long[] terms = tests.evaluate(call);
     Run run = new Run((Timeline) queue, call, spec.chooseVersion(terms));
     if (!call.waits()) {
       run.enqueue();
@@ -84,7 +90,7 @@ final class OpenClKernel implements Executable {
     private final Call call;
     private final Entry entry;
     private Geometry piece;
-    private final Bindings bindings = new Bindings();
+
     private @Nullable Shares shares;
     private LaunchLog.@Nullable Ticket ticket;
 
@@ -126,6 +132,10 @@ final class OpenClKernel implements Executable {
           position = line.issued();
           isEnqueued = true;
         } while (shares == null && piece.next());
+        if (shares != null && finishing != null) {
+          shares.finish(entries.get(entries.size() - 1), finishing, work);
+          position = line.issued();
+        }
         if (!call.waits()) {
           line.start();
         }
@@ -173,6 +183,7 @@ final class OpenClKernel implements Executable {
     }
 
     private void setArguments() {
+      bindings.clear();
       List<Version.Argument> arguments = version.arguments();
       for (int at = 0; at < arguments.size(); at++) {
         int p = arguments.get(at).parameter();

@@ -5,6 +5,7 @@ import dev.kilncl.runtime.KilnInterruptedException;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Demands;
 import dev.kilncl.runtime.internal.cache.DiskCache;
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Handle;
@@ -64,7 +65,7 @@ final class ProgramCache {
     }
   }
 
-  /** Returns an entry for each version of a kernel. */
+  /** Returns an entry for each version of a kernel, and then its finish if it has one. */
   List<Entry> entries(CompiledKernel kernel) {
     DeviceInfo device = resources.driver.info();
     Demands.check(kernel, device);
@@ -165,13 +166,12 @@ final class ProgramCache {
     }
 
     private synchronized Linking linking(CompiledKernel kernel) {
-      List<Version> versions = kernel.spec().versions();
-      Linking linking = linkings.get(versions.get(0).entry());
+      KernelSpec spec = kernel.spec();
+      Linking linking = linkings.get(spec.versions().get(0).entry());
       if (linking == null || linking.hasFailed()) {
         linking =
             new Linking(
-                "the build of " + kernel.name() + " for " + resources.driver.info().name(),
-                versions);
+                "the build of " + kernel.name() + " for " + resources.driver.info().name(), spec);
         backend.enter();
         try {
           linking.start();
@@ -179,20 +179,20 @@ final class ProgramCache {
           backend.exit();
           throw e;
         }
-        linkings.put(versions.get(0).entry(), linking);
+        linkings.put(spec.versions().get(0).entry(), linking);
       }
       return linking;
     }
 
     /** Builds the program if need be, and makes one kernel's entries. It is inside the context. */
     private final class Linking extends Errand<List<Entry>> {
-      private final List<Version> versions;
+      private final KernelSpec spec;
       private boolean isUnwanted;
       private boolean hasEnded;
 
-      Linking(String what, List<Version> versions) {
+      Linking(String what, KernelSpec spec) {
         super(what);
-        this.versions = versions;
+        this.spec = spec;
       }
 
       @Override
@@ -200,11 +200,11 @@ final class ProgramCache {
         lock.lock();
         try {
           if (handle != null) {
-            return entriesOf(handle, versions);
+            return entriesOf(handle, spec);
           }
           backend.timelines.beginLoad();
           try {
-            return loadOrBuild(versions);
+            return loadOrBuild(spec);
           } finally {
             backend.timelines.endLoad();
           }
@@ -230,13 +230,13 @@ final class ProgramCache {
       }
     }
 
-    private List<Entry> loadOrBuild(List<Version> versions) {
+    private List<Entry> loadOrBuild(KernelSpec spec) {
       DiskCache disk = isStored ? DiskCache.of(resources.driver, source, options) : null;
       Handle cached = disk == null ? null : disk.load(resources.context);
       if (cached != null) {
         resources.own(cached);
         try {
-          List<Entry> entries = entriesOf(cached, versions);
+          List<Entry> entries = entriesOf(cached, spec);
           handle = cached;
           loaded.incrementAndGet();
           return entries;
@@ -249,32 +249,35 @@ final class ProgramCache {
       Handle program = resources.own(resources.driver.build(resources.context, source, options));
       handle = program;
       built.incrementAndGet();
-      List<Entry> entries = entriesOf(program, versions);
+      List<Entry> entries = entriesOf(program, spec);
       if (disk != null) {
         new Store(disk, program).schedule();
       }
       return entries;
     }
 
-    private List<Entry> entriesOf(Handle program, List<Version> versions) {
+    private List<Entry> entriesOf(Handle program, KernelSpec spec) {
       List<Entry> entries = new ArrayList<>();
-      for (Version version : versions) {
-        entries.add(entry(program, version));
+      for (Version version : spec.versions()) {
+        entries.add(entry(program, version.entry(), version.arguments().size()));
+      }
+      if (spec.finish() != null) {
+        entries.add(entry(program, spec.finish(), Shares.FINISH_ARGUMENTS));
       }
       return List.copyOf(entries);
     }
 
-    private Entry entry(Handle program, Version version) {
-      Entry entry = byName.get(version.entry());
+    private Entry entry(Handle program, String name, int arguments) {
+      Entry entry = byName.get(name);
       if (entry == null) {
-        Handle kernel = resources.own(resources.driver.createKernel(program, version.entry()));
+        Handle kernel = resources.own(resources.driver.createKernel(program, name));
         try {
-          entry = new Entry(resources, kernel, version.arguments().size());
+          entry = new Entry(resources, kernel, arguments);
         } catch (RuntimeException e) {
           resources.release(kernel);
           throw e;
         }
-        byName.put(version.entry(), entry);
+        byName.put(name, entry);
       }
       return entry;
     }

@@ -11,12 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The buffers in which the groups of one piece of a reduction leave their results. */
 final class Shares implements AutoCloseable {
+  static final int FINISH_ARGUMENTS = 2;
+
+  /** The host folds so many sooner than a second launch does, even before its code is compiled. */
+  private static final int FEW = 64;
+
   final Block partials;
 
   private final OpenClBackend backend;
   private final Timeline line;
   private final Reducer reducer;
-  private final int groups;
+  private int groups;
   private @Nullable Block filled;
 
   Shares(OpenClBackend backend, Timeline line, Reducer reducer, int groups) {
@@ -36,6 +41,18 @@ final class Shares implements AutoCloseable {
 
   Block filled() {
     return Objects.requireNonNull(filled);
+  }
+
+  /** Has the device fold the shares into one, if they are many. Needs the lock. */
+  void finish(Entry finish, Geometry oneGroup, String work) {
+    if (groups > FEW) {
+      Bindings bindings = backend.bindings;
+      bindings.clear();
+      finish.setBuffer(0, bindings.add(partials, true));
+      finish.setScalar(1, Integer.BYTES, groups);
+      bindings.launch(line, finish, oneGroup, work);
+      groups = 1;
+    }
   }
 
   /** Waits for the piece, and adds its shares to the reducer. */

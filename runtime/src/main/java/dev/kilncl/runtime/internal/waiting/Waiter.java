@@ -21,7 +21,7 @@ public final class Waiter implements AutoCloseable {
   /** How eagerly to poll. */
   public enum Pace {
     /** For work that needs none of the host's cores. */
-    GPU(200_000, 50_000_000, 256),
+    GPU(1_000_000, 50_000_000, 256),
     /** For work that competes with the waiter. */
     CPU(0, 2_000_000, 64);
 

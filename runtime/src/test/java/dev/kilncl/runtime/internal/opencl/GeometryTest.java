@@ -40,8 +40,8 @@ class GeometryTest {
   @Test
   void aLargeGpuReductionFillsTheDevice() {
     int groups = new Geometry(GPU, 256, new long[] {1 << 28}, 4, true).groups();
-    assertThat(groups).isAtLeast(132 * 15);
-    assertThat(groups).isAtMost(132 * 16);
+    assertThat(groups).isAtLeast(132 * 7);
+    assertThat(groups).isAtMost(132 * 8);
   }
 
   @Test
