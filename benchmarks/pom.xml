@@ -10,7 +10,7 @@
 
   <artifactId>kiln-benchmarks</artifactId>
   <name>Kiln benchmarks</name>
-  <description>Times Kiln beside hand-written OpenCL C and parallel Java.</description>
+  <description>Times Kiln beside hand-written OpenCL C, Aparapi and parallel Java.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -22,11 +22,27 @@
       <groupId>dev.kilncl</groupId>
       <artifactId>kiln-algorithms</artifactId>
     </dependency>
-    <!-- Maven orders modules by their dependencies, and a processor path does not count as one. -->
+    <!-- One benchmark times it. Maven also needs this to order the modules. -->
     <dependency>
       <groupId>dev.kilncl</groupId>
       <artifactId>kiln-processor</artifactId>
-      <scope>provided</scope>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.aparapi</groupId>
+      <artifactId>aparapi</artifactId>
+      <version>3.0.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.scala-lang</groupId>
+          <artifactId>scala-library</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
     </dependency>
     <dependency>
       <groupId>org.jocl</groupId>

@@ -1,41 +1,56 @@
 package dev.kilncl.benchmarks;
+import dev.kilncl.benchmarks.costs.Costs;
 
+import com.google.gson.GsonBuilder;
 import dev.kilncl.benchmarks.algorithms.AlgorithmBenchmark;
+import dev.kilncl.benchmarks.harness.Bench;
+import dev.kilncl.benchmarks.harness.Chart;
+import dev.kilncl.benchmarks.harness.Result;
+import dev.kilncl.benchmarks.harness.Section;
+import dev.kilncl.benchmarks.harness.Table;
+import dev.kilncl.benchmarks.harness.Workload;
+import dev.kilncl.benchmarks.suite.Suite;
 import dev.kilncl.runtime.Device;
 import dev.kilncl.runtime.KilnException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Set;
 import org.jocl.CLException;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the workloads named on the command line, or all of them, on the best device. */
+/** Runs the sections or workloads named on the command line, or all, on the best device. */
 public final class Benchmark {
-  private static final List<Workload> WORKLOADS =
-      List.of(new Saxpy(false), new Dot(), new Mandelbrot(), new Matmul(), new Saxpy(true));
-
+  private static final List<Section> SECTIONS = List.of(Suite.ON_DEVICE, Suite.ON_JVM, Costs.ALL);
   private static final String ALGORITHMS = "algorithms";
+  private static final Path OUTPUT =
+      Path.of(System.getProperty("benchmark.output", "benchmark-output"));
 
   private Benchmark() {}
 
   /** Exits with status 1 if the benchmark cannot run or if any result is wrong. */
   public static void main(String[] args) {
-    List<String> known =
-        Stream.concat(WORKLOADS.stream().map(Workload::name), Stream.of(ALGORITHMS)).toList();
-    List<String> chosen = args.length == 0 ? known : List.of(args);
+    Set<String> known = new LinkedHashSet<>();
+    for (Section section : SECTIONS) {
+      known.add(section.name());
+      section.workloads().forEach(workload -> known.add(workload.name()));
+    }
+    known.add(ALGORITHMS);
+    Set<String> chosen = args.length == 0 ? known : Set.copyOf(List.of(args));
     if (!known.containsAll(chosen)) {
-      exit("Name any of these workloads, or none to run them all: " + String.join(" ", known));
+      exit("Name any of these, or none to run them all: " + String.join(" ", known));
     }
     try {
       Device device = Device.best();
       if (!device.isOpenCl()) {
         exit("The benchmark needs an OpenCL device for the hand-written code.");
       }
-      List<Workload> workloads =
-          chosen.stream()
-              .flatMap(name -> WORKLOADS.stream().filter(w -> w.name().equals(name)))
-              .toList();
-      boolean isCorrect = workloads.isEmpty() || run(device, workloads);
+      boolean isCorrect = run(device, chosen);
       if (chosen.contains(ALGORITHMS)) {
         isCorrect &= AlgorithmBenchmark.run(device);
       }
@@ -44,26 +59,62 @@ public final class Benchmark {
       }
     } catch (KilnException | CLException e) {
       exit(e.getMessage());
+    } catch (IOException e) {
+      exit("Could not write the results to " + OUTPUT + ": " + e);
     }
   }
 
-  private static boolean run(Device device, List<Workload> workloads) {
-    System.out.println("Device: " + device.name());
-    System.out.printf(
-        "Java %s on %d cores. Medians from launch to finish, with the data on the device.%n%n",
-        Runtime.version(), Runtime.getRuntime().availableProcessors());
-    System.out.println(Table.heading());
+  private static boolean run(Device device, Set<String> chosen) throws IOException {
+    String java =
+        Runtime.version() + " on " + Runtime.getRuntime().availableProcessors() + " cores";
+    System.out.printf("%s, Java %s. Medians in milliseconds.%n%n", device.name(), java);
+    Map<String, List<Result>> all = new LinkedHashMap<>();
+    for (Section section : SECTIONS) {
+      List<Workload> workloads =
+          section.workloads().stream()
+              .filter(each -> chosen.contains(section.name()) || chosen.contains(each.name()))
+              .toList();
+      if (!workloads.isEmpty()) {
+        all.put(section.name(), run(device, section, workloads));
+      }
+    }
+    if (!all.isEmpty()) {
+      write(new Report(device.name(), java, all));
+    }
+    return all.values().stream().flatMap(List::stream).allMatch(each -> each.wrong().isEmpty());
+  }
+
+  private static List<Result> run(Device device, Section section, List<Workload> workloads) {
+    Table table = new Table(section);
+    System.out.println(table.heading());
     var results = new ArrayList<Result>();
     for (Workload workload : workloads) {
       try (Bench bench = Bench.open(device)) {
-        Result result = Result.measure(workload.name(), workload.prepare(bench));
-        System.out.println(Table.row(result));
+        Result result = Result.measure(workload.name(), workload.prepare().apply(bench));
+        System.out.println(table.row(result));
         results.add(result);
       }
     }
+    if (!section.equals(Costs.ALL)) {
+      System.out.println(table.means(results));
+    }
     System.out.println();
     results.forEach(result -> result.notes().forEach(System.out::println));
-    return results.stream().allMatch(result -> result.wrong().isEmpty());
+    System.out.println();
+    return results;
+  }
+
+  private record Report(String device, String java, Map<String, List<Result>> sections) {}
+
+  private static void write(Report report) throws IOException {
+    Files.createDirectories(OUTPUT);
+    String json = new GsonBuilder().setPrettyPrinting().create().toJson(report);
+    System.out.println("Wrote " + Files.writeString(OUTPUT.resolve("results.json"), json + "\n"));
+    List<Result> suite = report.sections().get(Suite.ON_DEVICE.name());
+    if (suite != null) {
+      String chart = Chart.of(report.device(), suite);
+      System.out.println("Wrote " + Files.writeString(OUTPUT.resolve("suite.svg"), chart));
+    }
   }
 
   private static void exit(@Nullable String message) {

@@ -1,5 +1,3 @@
-#pragma OPENCL FP_CONTRACT OFF
-
 #define MAX_GROUP 1024
 
 void store_group_sum(float4 sum, local float *sums, global float *partials) {

@@ -1,5 +1,3 @@
-#pragma OPENCL FP_CONTRACT OFF
-
 kernel void mandelbrot(int size, float scale, int limit, global int *restrict counts) {
   int x = get_global_id(0);
   int y = get_global_id(1);

@@ -1,5 +1,3 @@
-#pragma OPENCL FP_CONTRACT OFF
-
 kernel void matmul(int n, global const float *restrict a, global const float *restrict b,
                    global float *restrict c) {
   int column = get_global_id(0);

@@ -1,4 +1,4 @@
-package dev.kilncl.benchmarks;
+package dev.kilncl.benchmarks.harness;
 
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -7,31 +7,22 @@ import java.util.stream.IntStream;
  * Parallel streams over blocks of indices. The caller loops over each block, which lets the JIT
  * inline and vectorise the body as it could not with one call through a stream for each index.
  */
-final class Parallel {
+public final class Parallel {
   private static final int BLOCK = 1 << 14;
 
   /** Work on the indices from {@code from} to just below {@code to}. */
-  interface Block {
+  public interface Block {
     void run(int from, int to);
-  }
-
-  /** The sum over the indices from {@code from} to just below {@code to}. */
-  interface BlockSum {
-    double sum(int from, int to);
   }
 
   private Parallel() {}
 
-  static void forBlocks(int n, Block block) {
+  public static void forBlocks(int n, Block block) {
     starts(n).forEach(from -> block.run(from, Math.min(n, from + BLOCK)));
   }
 
-  static double sumBlocks(int n, BlockSum block) {
-    return starts(n).mapToDouble(from -> block.sum(from, Math.min(n, from + BLOCK))).sum();
-  }
-
   /** Returns repeatable values from 0.5 to 1.5. Zeros would let a GPU save power and run faster. */
-  static float[] randomFloats(int n, int seed) {
+  public static float[] randomFloats(int n, int seed) {
     float[] values = new float[n];
     forBlocks(
         n,

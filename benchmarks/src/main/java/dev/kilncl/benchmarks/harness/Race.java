@@ -1,28 +1,34 @@
-package dev.kilncl.benchmarks;
+package dev.kilncl.benchmarks.harness;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 
 /** Times entrants by the wall clock in turns, so that a machine's drift falls on all alike. */
-final class Race {
-  private static final long TURN_NANOS = 20_000_000;
+public final class Race {
+  static final Duration TURN = Duration.ofMillis(15);
 
   /** An entrant that has used this much sits out the later rounds. */
-  private static final long BUDGET_NANOS = 3_000_000_000L;
+  private static final long BUDGET_NANOS = 500_000_000L;
 
-  private static final int MIN_SAMPLES = 3;
+  private static final int MIN_SAMPLES = 5;
+
+  /** Beside a run as long as this, the cost of going first does not show. */
+  private static final long LONG_RUN_NANOS = 200_000_000;
 
   private Race() {}
 
-  static <T> Map<T, Double> medianMillis(List<T> entrants, Function<T, Runnable> work, int rounds) {
+  public static <T> Map<T, Double> medianMillis(
+      List<T> entrants, Function<T, LongSupplier> work, int rounds, Duration turn) {
     List<Lane> lanes = entrants.stream().map(entrant -> new Lane(work.apply(entrant))).toList();
     var order = new ArrayList<>(lanes);
     for (int round = 0; round < rounds; round++) {
-      order.forEach(Lane::takeTurn);
+      order.forEach(lane -> lane.takeTurn(turn));
       // Reversing, unlike rotating, changes who comes after whom.
       Collections.reverse(order);
     }
@@ -33,29 +39,37 @@ final class Race {
     return medians;
   }
 
+  static LongSupplier timing(Runnable work) {
+    return () -> {
+      long start = System.nanoTime();
+      work.run();
+      return System.nanoTime() - start;
+    };
+  }
+
   private static final class Lane {
-    private final Runnable work;
+    private final LongSupplier work;
     private final List<Long> nanos = new ArrayList<>();
     private long spent;
 
-    Lane(Runnable work) {
+    Lane(LongSupplier work) {
       this.work = work;
     }
 
-    void takeTurn() {
+    void takeTurn(Duration turn) {
       if (spent > BUDGET_NANOS && nanos.size() >= MIN_SAMPLES) {
         return;
       }
       long begin = System.nanoTime();
       // Untimed: this run pays for the switch from another context, and for cold caches.
-      work.run();
-      long deadline = System.nanoTime() + TURN_NANOS;
+      if (nanos.isEmpty() || nanos.get(0) < LONG_RUN_NANOS) {
+        work.getAsLong();
+      }
+      long deadline = System.nanoTime() + turn.toNanos();
       long now;
       do {
-        long start = System.nanoTime();
-        work.run();
+        nanos.add(work.getAsLong());
         now = System.nanoTime();
-        nanos.add(now - start);
       } while (now - deadline < 0);
       spent += now - begin;
     }

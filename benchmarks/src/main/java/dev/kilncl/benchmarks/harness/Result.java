@@ -1,18 +1,17 @@
-package dev.kilncl.benchmarks;
+package dev.kilncl.benchmarks.harness;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** What one workload measured: each team's median time, and the teams whose result was wrong. */
-record Result(
+public record Result(
     String workload, String size, Map<Team, Double> millis, List<Team> wrong, List<String> notes) {
-  private static final int ROUNDS = 15;
+  private static final int ROUNDS = 11;
 
   /** Checks every contender's result, then races them. */
-  static Result measure(String workload, Contest contest) {
+  public static Result measure(String workload, Contest contest) {
     var wrong = new ArrayList<Team>();
     var notes = new ArrayList<String>();
     for (Contender contender : contest.contenders()) {
@@ -24,12 +23,13 @@ record Result(
       }
     }
     var millis = new EnumMap<Team, Double>(Team.class);
-    Race.medianMillis(contest.contenders(), Contender::run, ROUNDS)
+    Race.medianMillis(contest.contenders(), Contender::timed, ROUNDS, Race.TURN)
         .forEach((contender, median) -> millis.put(contender.team(), median / contender.share()));
     return new Result(workload, contest.size(), millis, wrong, notes);
   }
 
-  double millis(Team team) {
-    return Objects.requireNonNull(millis.get(team), team.title());
+  /** Returns NaN for a team that took no part. */
+  public double millis(Team team) {
+    return millis.getOrDefault(team, Double.NaN);
   }
 }

@@ -1,10 +1,11 @@
-package dev.kilncl.benchmarks;
+package dev.kilncl.benchmarks.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Array;
 import java.nio.FloatBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ import org.jocl.cl_platform_id;
 import org.jocl.cl_program;
 
 /** The host code of the hand-written contenders: JOCL alone, with nothing of Kiln's. */
-final class PlainOpenCl implements AutoCloseable {
+public final class PlainOpenCl implements AutoCloseable {
   private static final int TEXT_BYTES = 1 << 16;
 
   private final Deque<IntSupplier> releases = new ArrayDeque<>();
@@ -46,7 +47,7 @@ final class PlainOpenCl implements AutoCloseable {
   }
 
   /** Opens the first device of this name. */
-  static PlainOpenCl open(String name) {
+  public static PlainOpenCl open(String name) {
     for (cl_device_id device : devices()) {
       byte[] text = new byte[TEXT_BYTES];
       check(CL.clGetDeviceInfo(device, CL.CL_DEVICE_NAME, text.length, Pointer.to(text), null));
@@ -57,38 +58,39 @@ final class PlainOpenCl implements AutoCloseable {
     throw new CLException("JOCL finds no device named " + name);
   }
 
-  boolean isGpu() {
+  public boolean isGpu() {
     return (longInfo(CL.CL_DEVICE_TYPE) & CL.CL_DEVICE_TYPE_GPU) != 0;
   }
 
-  long memoryBytes() {
+  public long memoryBytes() {
     return longInfo(CL.CL_DEVICE_GLOBAL_MEM_SIZE);
   }
 
-  long maxBufferBytes() {
-    return longInfo(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-  }
-
-  long maxGroupSize() {
+  public long maxGroupSize() {
     return longInfo(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE);
   }
 
-  int computeUnits() {
+  public int computeUnits() {
     int[] units = new int[1];
     Pointer into = Pointer.to(units);
     check(CL.clGetDeviceInfo(device, CL.CL_DEVICE_MAX_COMPUTE_UNITS, Sizeof.cl_uint, into, null));
     return units[0];
   }
 
-  /** Builds a file in {@code handwritten}, with Java's rounding where the device has it. */
-  cl_program build(String file) {
-    String[] source = {resource("handwritten/" + file)};
+  /** Builds a file in {@code handwritten}, with Java's rounding or with the driver's fastest. */
+  public cl_program build(String file, boolean fastMath) {
+    String rules = fastMath ? "#define FAST_MATH\n" : "#pragma OPENCL FP_CONTRACT OFF\n";
+    String[] source = {rules + resource("/dev/kilncl/benchmarks/handwritten/" + file)};
     cl_program program =
         create(status -> CL.clCreateProgramWithSource(context, 1, source, null, status));
     releases.push(() -> CL.clReleaseProgram(program));
     boolean exact =
         (longInfo(CL.CL_DEVICE_SINGLE_FP_CONFIG) & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-    String options = "-cl-std=CL1.2" + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    String options =
+        "-cl-std=CL1.2 -w"
+            + (fastMath
+                ? " -cl-fast-relaxed-math"
+                : exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     if (CL.clBuildProgram(program, 0, null, options, null, null) != CL.CL_SUCCESS) {
       byte[] log = new byte[TEXT_BYTES];
       check(
@@ -99,10 +101,16 @@ final class PlainOpenCl implements AutoCloseable {
     return program;
   }
 
-  /** Makes a kernel and sets its arguments, each an Integer, a Float or a buffer, once for all. */
-  cl_kernel kernel(cl_program program, String name, Object... arguments) {
+  /** Makes a kernel and sets its arguments. */
+  public cl_kernel kernel(cl_program program, String name, Object... arguments) {
     cl_kernel kernel = create(status -> CL.clCreateKernel(program, name, status));
     releases.push(() -> CL.clReleaseKernel(kernel));
+    setArguments(kernel, arguments);
+    return kernel;
+  }
+
+  /** Each argument is an Integer, a Float or a buffer. */
+  public void setArguments(cl_kernel kernel, Object... arguments) {
     for (int i = 0; i < arguments.length; i++) {
       if (arguments[i] instanceof Integer value) {
         check(CL.clSetKernelArg(kernel, i, Sizeof.cl_int, Pointer.to(new int[] {value})));
@@ -112,11 +120,10 @@ final class PlainOpenCl implements AutoCloseable {
         check(CL.clSetKernelArg(kernel, i, Sizeof.cl_mem, Pointer.to((cl_mem) arguments[i])));
       }
     }
-    return kernel;
   }
 
   /** Allocates room for this many floats or ints. */
-  cl_mem allocate(int length) {
+  public cl_mem allocate(int length) {
     cl_mem buffer =
         create(
             status ->
@@ -125,38 +132,32 @@ final class PlainOpenCl implements AutoCloseable {
     return buffer;
   }
 
-  cl_mem upload(float[] values) {
-    cl_mem buffer = allocate(values.length);
-    write(buffer, values);
+  /** Here and below, an array is of floats or of ints. */
+  public cl_mem upload(Object array) {
+    cl_mem buffer = allocate(Array.getLength(array));
+    write(buffer, array);
     return buffer;
   }
 
-  void write(cl_mem buffer, float[] values) {
-    write(buffer, Pointer.to(values), values.length);
+  public void write(cl_mem buffer, Object array) {
+    long bytes = bytes(Array.getLength(array));
+    check(CL.clEnqueueWriteBuffer(queue, buffer, true, 0, bytes, pointer(array), 0, null, null));
   }
 
-  void write(cl_mem buffer, int[] values) {
-    write(buffer, Pointer.to(values), values.length);
+  public void read(cl_mem buffer, Object array) {
+    read(buffer, pointer(array), Array.getLength(array));
   }
 
-  private void write(cl_mem buffer, Pointer from, int length) {
-    check(CL.clEnqueueWriteBuffer(queue, buffer, true, 0, bytes(length), from, 0, null, null));
+  public void copy(cl_mem from, cl_mem to, int length) {
+    check(CL.clEnqueueCopyBuffer(queue, from, to, 0, 0, bytes(length), 0, null, null));
   }
 
-  float[] readFloats(cl_mem buffer, int length) {
-    float[] values = new float[length];
-    read(buffer, Pointer.to(values), length);
-    return values;
-  }
-
-  int[] readInts(cl_mem buffer, int length) {
-    int[] values = new int[length];
-    read(buffer, Pointer.to(values), length);
-    return values;
+  private static Pointer pointer(Object array) {
+    return array instanceof float[] floats ? Pointer.to(floats) : Pointer.to((int[]) array);
   }
 
   /** Waits for the queue, then fills the start of a direct buffer. */
-  void read(cl_mem buffer, FloatBuffer into, int length) {
+  public void read(cl_mem buffer, FloatBuffer into, int length) {
     read(buffer, Pointer.to(into), length);
   }
 
@@ -164,11 +165,11 @@ final class PlainOpenCl implements AutoCloseable {
     check(CL.clEnqueueReadBuffer(queue, buffer, true, 0, bytes(length), into, 0, null, null));
   }
 
-  void enqueue(cl_kernel kernel, long[] grid, long[] group) {
+  public void enqueue(cl_kernel kernel, long[] grid, long[] group) {
     check(CL.clEnqueueNDRangeKernel(queue, kernel, grid.length, null, grid, group, 0, null, null));
   }
 
-  void finish() {
+  public void finish() {
     check(CL.clFinish(queue));
   }
 
