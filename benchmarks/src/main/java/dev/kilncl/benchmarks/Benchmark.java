@@ -1,8 +1,8 @@
 package dev.kilncl.benchmarks;
-import dev.kilncl.benchmarks.costs.Costs;
 
 import com.google.gson.GsonBuilder;
 import dev.kilncl.benchmarks.algorithms.AlgorithmBenchmark;
+import dev.kilncl.benchmarks.costs.Costs;
 import dev.kilncl.benchmarks.harness.Bench;
 import dev.kilncl.benchmarks.harness.Chart;
 import dev.kilncl.benchmarks.harness.Result;

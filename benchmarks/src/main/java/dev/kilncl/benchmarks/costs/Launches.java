@@ -1,5 +1,4 @@
 package dev.kilncl.benchmarks.costs;
-import java.lang.management.ManagementFactory;
 
 import dev.kilncl.benchmarks.harness.Aparapi;
 import dev.kilncl.benchmarks.harness.Bench;
@@ -11,6 +10,7 @@ import dev.kilncl.benchmarks.harness.Team;
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
 import dev.kilncl.runtime.DeviceFloats;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;

@@ -1,12 +1,16 @@
 package dev.kilncl.processor.analyse;
 
 import dev.kilncl.processor.analyse.TraceAccesses.Access;
+import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.LinkedKernel;
+import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
@@ -73,6 +77,24 @@ final class Layout {
     }
     return VECTOR_BYTES
         / moving.stream().mapToInt(a -> ((Primitive) a.array().element()).bytes()).max().orElse(1);
+  }
+
+  /** The arrays in which each index touches only the element of its own number. */
+  Set<Integer> ownArrays(ArrayUse use) {
+    Set<Integer> own = new TreeSet<>();
+    if (indexCount == 1
+        && program.kernel().parameters().get(0).type() == Primitive.INT
+        && !program.uses(builtin -> true)) {
+      own.addAll(use.touched());
+      for (Access access : trace.accesses()) {
+        if (!isStreaming(access)) {
+          access.array().origins().stream()
+              .filter(Origin.Argument.class::isInstance)
+              .forEach(origin -> own.remove(((Origin.Argument) origin).parameter()));
+        }
+      }
+    }
+    return own;
   }
 
   /** Whether neighbours along the second axis load the same elements in a loop. */

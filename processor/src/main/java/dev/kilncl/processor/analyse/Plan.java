@@ -8,12 +8,14 @@ import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Program;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * How a kernel is to be compiled and launched.
  *
  * @param axes the positions of the indices, fastest first
  * @param rowsShareLoads whether tall groups would save loads
+ * @param own the arrays in which each index touches only the element of its own number
  * @param coverage for array parameters, when a launch writes every element
  * @param versions a launch takes the first whose test holds, as the last one's always does
  */
@@ -22,6 +24,7 @@ public record Plan(
     List<Integer> axes,
     boolean rowsShareLoads,
     ArrayUse use,
+    Set<Integer> own,
     Map<Integer, Term> coverage,
     List<Version> versions,
     List<Problem> warnings) {

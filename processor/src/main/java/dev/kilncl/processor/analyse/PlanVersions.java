@@ -68,6 +68,7 @@ public final class PlanVersions {
         layout.axes(),
         layout.rowsShareLoads(),
         use,
+        layout.ownArrays(use),
         new Coverage(linked, terms).find(trace),
         List.copyOf(versions),
         kernel.warnsOfRaces() ? races(trace) : List.of());

@@ -195,7 +195,8 @@ public final class Descriptor {
           name,
           flag(plan.use().read().contains(p), "read"),
           flag(plan.use().written().contains(p), "write"),
-          flag(((ArrayType) plan.linked().argument(p)).isTracked(), "tracked"));
+          flag(((ArrayType) plan.linked().argument(p)).isTracked(), "tracked"),
+          flag(plan.own().contains(p), "own"));
     } else {
       line(p < plan.kernel().indexCount() ? "  index" : "  scalar", name(parameter.type()), name);
     }

@@ -7,6 +7,7 @@ import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.element.ValueType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the lines of one kernel. A line may refer only to parameters and terms above it. */
@@ -84,6 +85,8 @@ final class KernelParser {
         "the kernel's axes are missing");
     header.require(groupSizes.isEmpty() || reduce == null, "a group kernel has no result");
     header.require(!versions.isEmpty(), "the kernel has no version");
+    header.require(
+        !versions.get(versions.size() - 1).walk().isTile(), "the last version takes tiles");
     boolean prints = false;
     for (Version version : versions) {
       header.require(
@@ -168,7 +171,8 @@ final class KernelParser {
             line.text(),
             line.accept("read"),
             line.accept("write"),
-            line.accept("tracked")));
+            line.accept("tracked"),
+            line.accept("own")));
   }
 
   private void readReduce(Line line) {
@@ -223,18 +227,35 @@ final class KernelParser {
     int term = term(line);
     int width = line.natural();
     line.require(width >= 1 && width <= MAX_WIDTH, "the width is out of range");
+    Version.Walk walk = readWalk(line);
+    int height = walk.isTile() ? line.natural() : 1;
+    line.require(
+        height >= 1 && height <= (indices > 1 ? MAX_WIDTH : 1), "the height is out of range");
     boolean canFault = line.accept("faults");
     line.require(canFault || line.accept("safe"), "a version is safe or faults");
     List<Version.Argument> arguments = new ArrayList<>();
     while (line.hasNext()) {
       arguments.add(argument(line));
     }
-    Version version = new Version(entry, term, width, canFault, List.copyOf(arguments));
+    Version version =
+        new Version(entry, term, width, height, walk, canFault, List.copyOf(arguments));
     line.require(
         version.takes(Version.Source.FAULTS, -1) == canFault
             && version.takes(Version.Source.SLOT, -1) == canFault,
         "exactly the versions that can fault take faults and slot");
     versions.add(version);
+  }
+
+  private Version.Walk readWalk(Line line) {
+    if (reduce != null) {
+      return Version.Walk.LOOPS;
+    }
+    for (Version.Walk walk : Version.Walk.values()) {
+      if (indices > 0 && line.accept(walk.name().toLowerCase(Locale.ROOT).replace('_', '-'))) {
+        return walk;
+      }
+    }
+    return Version.Walk.ONCE;
   }
 
   private Version.Argument argument(Line line) {

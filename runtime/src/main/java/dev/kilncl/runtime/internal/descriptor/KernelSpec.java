@@ -54,8 +54,13 @@ public record KernelSpec(
 
   /** Returns the position of the version to launch, given the values of the terms. */
   public int chooseVersion(long[] termValues) {
+    return chooseVersion(termValues, 0);
+  }
+
+  /** The same, among the versions from a position on. */
+  public int chooseVersion(long[] termValues, int from) {
     int last = versions.size() - 1;
-    for (int i = 0; i < last; i++) {
+    for (int i = from; i < last; i++) {
       if (termValues[versions.get(i).term()] == 1) {
         return i;
       }

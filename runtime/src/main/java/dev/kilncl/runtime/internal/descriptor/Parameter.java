@@ -8,6 +8,7 @@ import dev.kilncl.runtime.internal.element.ValueType;
  * @param type for an array, the type of its innermost elements
  * @param dimensions from 1 to 3 for an array, else 0
  * @param tracked whether the kernel can report which elements it has written
+ * @param own whether the kernel has one index, and touches only the element at that index
  */
 public record Parameter(
     Kind kind,
@@ -16,7 +17,8 @@ public record Parameter(
     String name,
     boolean read,
     boolean written,
-    boolean tracked) {
+    boolean tracked,
+    boolean own) {
   /** What a launcher passes for the parameter. */
   public enum Kind {
     INDEX,
@@ -26,7 +28,7 @@ public record Parameter(
   }
 
   Parameter(Kind kind, ValueType type, String name) {
-    this(kind, type, 0, name, false, false, false);
+    this(kind, type, 0, name, false, false, false, false);
   }
 
   /** Returns whether a Java array is of this array parameter's type. */

@@ -3,9 +3,33 @@ package dev.kilncl.runtime.internal.descriptor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One OpenCL entry of a kernel, which may be launched when its term is 1. */
+/**
+ * One OpenCL entry of a kernel, which may be launched when its term is 1.
+ *
+ * @param width how many indices of the first axis a work-item takes at a time
+ * @param height how many of the second
+ */
 public record Version(
-    String entry, int term, int width, boolean canFault, List<Argument> arguments) {
+    String entry,
+    int term,
+    int width,
+    int height,
+    Walk walk,
+    boolean canFault,
+    List<Argument> arguments) {
+  /** How work-items share the indices, as {@code docs/formats.md} describes. */
+  public enum Walk {
+    ONCE,
+    STRETCHES,
+    LOOPS,
+    TILE,
+    GPU_TILE;
+
+    public boolean isTile() {
+      return this == TILE || this == GPU_TILE;
+    }
+  }
+
   /**
    * An argument of the entry.
    *

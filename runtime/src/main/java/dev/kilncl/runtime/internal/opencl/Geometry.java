@@ -39,20 +39,25 @@ final class Geometry {
   private final long[] extents;
   private final long[] pieceCounts;
   private final int width;
+  private final int height;
   private final boolean reduces;
   private final long wantedGroups;
 
-  Geometry(DeviceInfo device, int groupLimit, long[] extents, int width, boolean reduces) {
+  Geometry(
+      DeviceInfo device, int groupLimit, long[] extents, int width, int height, boolean reduces) {
     this(
         device,
-        GroupShape.choose(device, groupLimit, items(extents, width), reduces),
+        GroupShape.choose(device, groupLimit, items(extents, width, height), reduces),
         extents,
         width,
+        height,
         reduces);
   }
 
-  Geometry(DeviceInfo device, long[] local, long[] extents, int width, boolean reduces) {
+  Geometry(
+      DeviceInfo device, long[] local, long[] extents, int width, int height, boolean reduces) {
     this.local = local;
+    this.height = height;
     this.extents = extents;
     this.width = width;
     this.reduces = reduces;
@@ -66,17 +71,18 @@ final class Geometry {
     shapePiece();
   }
 
-  private static long[] items(long[] extents, int width) {
+  private static long[] items(long[] extents, int width, int height) {
     long[] items = extents.clone();
     items[0] = ceilDiv(extents[0], width);
+    if (height > 1) {
+      items[1] = ceilDiv(extents[1], height);
+    }
     return items;
   }
 
   /** Returns whether this is the only piece of such a launch. Then it never changes. */
-  boolean isAllOf(long[] otherExtents, int otherWidth) {
-    return width == otherWidth
-        && Arrays.equals(extents, otherExtents)
-        && Arrays.equals(extents, pieceCounts);
+  boolean isAllOf(long[] otherExtents) {
+    return Arrays.equals(extents, otherExtents) && Arrays.equals(extents, pieceCounts);
   }
 
   /** Moves to the next piece, if there is one. */
@@ -128,7 +134,7 @@ final class Geometry {
   }
 
   private long blockLength(int dimension) {
-    return dimension == 0 ? local[0] * width : local[dimension];
+    return local[dimension] * (dimension == 0 ? width : dimension == 1 ? height : 1);
   }
 
   static long ceilDiv(long positive, long divisor) {

@@ -5,6 +5,7 @@ import dev.kilncl.runtime.internal.backend.Demands;
 import dev.kilncl.runtime.internal.backend.GroupForm;
 import dev.kilncl.runtime.internal.descriptor.Group;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import java.util.Arrays;
 import java.util.List;
@@ -14,10 +15,22 @@ import org.jspecify.annotations.Nullable;
 /** Lays the launches of one kernel over work-items. Any number of threads may share it. */
 final class Grids {
   private static final int MAX_FINISHING_ITEMS = 256;
-  private static final long[] ALONE = {1, 1, 1};
+
+  /** On a GPU, so many work-items take the columns of their tiles side by side. */
+  private static final int TILE_ITEMS = 32;
+
+  /** Enough to even out indices of unequal cost, and few enough to cost nothing themselves. */
+  private static final int STRETCHES_PER_CORE = 64;
+
+  private static final int LONGEST_STRETCH = 1 << 16;
+
+  /** For Kiln's own tests, whose launches are small. */
+  private static final boolean ALWAYS_TILES = Boolean.getBoolean("kiln.test.tiles");
+
+  private record Last(Version version, Geometry piece) {}
 
   private final DeviceInfo device;
-  private final boolean reduces;
+  private final boolean isCpu;
 
   /** The least of all versions, so that the order of a reduction does not depend on the version. */
   private final int groupLimit;
@@ -31,15 +44,15 @@ final class Grids {
   /** Whether a group is one work-item to the driver. */
   private final boolean takesTurns;
 
-  private volatile @Nullable Geometry last;
+  private volatile @Nullable Last last;
 
   Grids(DeviceInfo device, CompiledKernel kernel, List<Entry> entries) {
     KernelSpec spec = kernel.spec();
     Group group = spec.group();
     fixed = group == null ? null : new long[] {group.size(0), group.size(1), group.size(2)};
     this.device = device;
+    isCpu = device.kind() == DeviceInfo.Kind.CPU;
     takesTurns = GroupForm.of(group, device) == GroupForm.IN_TURNS;
-    reduces = spec.reduce() != null;
     int limit = GroupShape.limit(device, spec.privateBytes());
     for (Entry entry : entries) {
       limit = Math.min(limit, entry.groupLimit);
@@ -50,36 +63,94 @@ final class Grids {
       entries.forEach(
           entry -> Demands.checkGroupSize(kernel, group.items(), entry.groupLimit, device.name()));
     }
-    triesTall = device.isNvidia() && spec.rowsShareLoads() && spec.indexCount() == 2 && !reduces;
+    triesTall = device.isNvidia() && spec.rowsShareLoads() && spec.indexCount() == 2;
+  }
+
+  /** Returns false for tiles that do not fit a launch, or would leave part of the device idle. */
+  boolean suits(Version version, long[] extents) {
+    if (!version.walk().isTile()) {
+      return true;
+    }
+    boolean isWide = version.width() > 1;
+    int across = isWide && !isCpu ? TILE_ITEMS : 1;
+    if (extents[0] < (long) across * version.width()
+        || (extents.length > 1 && extents[1] < version.height())
+        || Math.min(groupLimit, device.maxItems().get(0)) < across) {
+      return false;
+    }
+
+    // The more a tile holds, the fewer work-items hide the latency of memory.
+    int perUnit = isCpu ? 4 : !isWide ? 2048 : version.height() > 1 ? 128 : 512;
+    return ALWAYS_TILES
+        || (product(extents) / version.width() / version.height()
+                >= (long) perUnit * device.computeUnits()
+            && !(isCpu && version.walk() == Version.Walk.GPU_TILE));
   }
 
   /** Returns the first piece of a launch. */
-  Geometry start(Entry entry, long[] items, int width) {
+  Geometry start(Entry entry, long[] items, Version version) {
     long[] extents = takesTurns ? groups(items) : items;
-    Geometry piece = last;
-    if (piece == null || !piece.isAllOf(extents, width) || (entry.hasRefused && isTall(piece))) {
-      long[] shape =
-          triesTall && !entry.hasRefused && width == 1
-              ? GroupShape.tall(device, extents)
-              : takesTurns ? ALONE : fixed;
-      piece =
-          shape == null
-              ? new Geometry(device, groupLimit, extents, width, reduces)
-              : new Geometry(device, shape, extents, width, reduces);
-      last = piece;
+    Last known = last;
+    if (known == null
+        || known.version() != version
+        || !known.piece().isAllOf(extents)
+        || (entry.hasRefused && isTall(known.piece()))) {
+      known = new Last(version, layOut(extents, version, !entry.hasRefused));
+      last = known;
     }
-    return piece;
+    return known.piece();
   }
 
   /** Returns the one group that finishes a reduction. */
   Geometry finishing(Entry finish) {
     int most = Math.min(finish.groupLimit, device.maxItems().get(0));
     long[] items = {Integer.highestOneBit(Math.min(most, MAX_FINISHING_ITEMS))};
-    return new Geometry(device, items, items, 1, false);
+    return new Geometry(device, items, items, 1, 1, false);
   }
 
   boolean isTall(Geometry piece) {
     return triesTall && piece.local[0] * piece.local[1] > groupLimit;
+  }
+
+  private Geometry layOut(long[] extents, Version version, boolean mayBeTall) {
+    int width = version.width();
+    boolean loops = version.walk() == Version.Walk.LOOPS;
+    long[] shape = null;
+    if (fixed != null) {
+      shape = takesTurns ? alone(extents) : fixed;
+    } else if (version.walk() == Version.Walk.STRETCHES && isCpu && device.isPocl()) {
+      shape = alone(extents);
+      width = stretch(extents);
+    } else if (version.walk().isTile() && width > 1) {
+      shape =
+          isCpu
+              ? alone(extents)
+              : GroupShape.ofTiles(device, groupLimit, TILE_ITEMS, extents.length);
+    } else if (triesTall && mayBeTall && !loops && width * version.height() == 1) {
+      shape = GroupShape.tall(device, extents);
+    }
+    return shape == null
+        ? new Geometry(device, groupLimit, extents, width, version.height(), loops)
+        : new Geometry(device, shape, extents, width, version.height(), loops);
+  }
+
+  private int stretch(long[] extents) {
+    long even = product(extents) / STRETCHES_PER_CORE / device.computeUnits();
+    return (int) Math.max(1, Math.min(even, Math.min(extents[0], LONGEST_STRETCH)));
+  }
+
+  private static long product(long[] extents) {
+    long product = 1;
+    for (long extent : extents) {
+      product *= extent;
+    }
+    return product;
+  }
+
+  private static long[] alone(long[] extents) {
+    long[] shape = new long[extents.length];
+    Arrays.fill(shape, 1);
+    return shape;
   }
 
   private long[] groups(long[] items) {

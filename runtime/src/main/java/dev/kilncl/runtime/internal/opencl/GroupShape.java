@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the size of a work-group in each dimension. All sizes are powers of two. */
 final class GroupShape {
   private static final int GPU_ITEMS = 256;
+  private static final int TILED_ITEMS = Integer.getInteger("tiled", 128);
 
   /** By number of dimensions. A warp of 32 lies along the axis that walks memory. */
   private static final long[][] GPU_SHAPES = {{256}, {32, 8}, {32, 4, 2}};
@@ -71,6 +72,21 @@ final class GroupShape {
       }
     }
     return null;
+  }
+
+  /** Returns a small shape, since tiles take many registers, with rows of so many items. */
+  static long[] ofTiles(DeviceInfo device, int limit, int across, int dimensions) {
+    long[] shape = new long[dimensions];
+    Arrays.fill(shape, 1);
+    shape[0] = across;
+    int d = Math.min(1, dimensions - 1);
+    shape[d] =
+        grow(
+            shape[d],
+            Math.min(limit, TILED_ITEMS) / (d == 0 ? 1 : across),
+            device.maxItems().get(d),
+            TILED_ITEMS);
+    return shape;
   }
 
   private static long[] forGpu(DeviceInfo device, int most, long[] items) {

@@ -56,7 +56,7 @@ final class OpenClKernel implements Executable {
   @Override
   public @Nullable Object execute(WorkQueue queue, Call call, @Nullable Reducer reducer) {
     long[] terms = tests.evaluate(call);
-    Run run = new Run((Timeline) queue, call, spec.chooseVersion(terms));
+    Run run = new Run((Timeline) queue, call, terms);
     if (!call.waits()) {
       run.enqueue();
       return null;
@@ -94,12 +94,17 @@ final class OpenClKernel implements Executable {
     private @Nullable Shares shares;
     private LaunchLog.@Nullable Ticket ticket;
 
-    Run(Timeline line, Call call, int chosen) {
+    Run(Timeline line, Call call, long[] terms) {
       this.line = line;
       this.call = call;
+      long[] extents = call.extentsByAxis();
+      int chosen = spec.chooseVersion(terms);
+      while (!grids.suits(spec.versions().get(chosen), extents)) {
+        chosen = spec.chooseVersion(terms, chosen + 1);
+      }
       version = spec.versions().get(chosen);
       entry = entries.get(chosen);
-      piece = grids.start(entry, call.extentsByAxis(), version.width());
+      piece = grids.start(entry, extents, version);
     }
 
     /** Enqueues the launch and throws its faults, and returns the result of a reduction. */
@@ -161,7 +166,7 @@ final class OpenClKernel implements Executable {
           throw e;
         }
         entry.hasRefused = true;
-        piece = grids.start(entry, call.extentsByAxis(), version.width());
+        piece = grids.start(entry, call.extentsByAxis(), version);
         launchPiece(true);
       }
     }

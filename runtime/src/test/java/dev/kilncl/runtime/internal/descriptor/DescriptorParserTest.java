@@ -46,7 +46,8 @@ class DescriptorParserTest {
     assertThat(kernel.reduce()).isEqualTo(new KernelSpec.Reduce(Reduction.MAX, ElementType.SHORT));
     assertThat(kernel.parameters().get(3))
         .isEqualTo(
-            new Parameter(Parameter.Kind.ARRAY, ElementType.BYTE, 1, "out", false, true, false));
+            new Parameter(
+                Parameter.Kind.ARRAY, ElementType.BYTE, 1, "out", false, true, false, false));
     assertThat(kernel.versions().get(0).takes(Version.Source.BUFFER, 3)).isTrue();
     assertThat(kernel.chooseVersion(new long[] {1, 1})).isEqualTo(0);
     assertThat(kernel.chooseVersion(new long[] {1, 0})).isEqualTo(1);

@@ -31,7 +31,7 @@ class GeometryTest {
     Set<List<Long>> shapes = new HashSet<>();
     for (long n = 1; n < 20_000; n++) {
       shapes.add(shape(CPU, n));
-      assertThat((long) new Geometry(CPU, 4096, new long[] {n}, 1, false).groups())
+      assertThat((long) new Geometry(CPU, 4096, new long[] {n}, 1, 1, false).groups())
           .isAtLeast(Math.min(n, 8));
     }
     assertThat(shapes).hasSize(3);
@@ -39,7 +39,7 @@ class GeometryTest {
 
   @Test
   void aLargeGpuReductionFillsTheDevice() {
-    int groups = new Geometry(GPU, 256, new long[] {1 << 28}, 4, true).groups();
+    int groups = new Geometry(GPU, 256, new long[] {1 << 28}, 4, 1, true).groups();
     assertThat(groups).isAtLeast(132 * 7);
     assertThat(groups).isAtMost(132 * 8);
   }
@@ -68,7 +68,7 @@ class GeometryTest {
       DeviceInfo device, int limit, long[] extents, int width, boolean reduces) {
     String launch =
         device.kind() + " " + limit + " " + Arrays.toString(extents) + " " + width + " " + reduces;
-    Geometry piece = new Geometry(device, limit, extents, width, reduces);
+    Geometry piece = new Geometry(device, limit, extents, width, 1, reduces);
     long covered = 0;
     do {
       boolean valid = piece.first[0] % 64 == 0;
@@ -98,7 +98,7 @@ class GeometryTest {
   }
 
   private static List<Long> shape(DeviceInfo device, long... extents) {
-    return Arrays.stream(new Geometry(device, 1024, extents, 1, false).local).boxed().toList();
+    return Arrays.stream(new Geometry(device, 1024, extents, 1, 1, false).local).boxed().toList();
   }
 
   private static DeviceInfo device(DeviceInfo.Kind kind, int units) {
