@@ -62,7 +62,7 @@ final class Versions {
     if (versions.indexOf(taken) < versions.size() - 1) {
       counts.add(Count.FAST);
     }
-    if (taken.get(4).equals("safe")) {
+    if (taken.contains("safe")) {
       counts.add(Count.UNCHECKED);
     }
     if (!taken.get(3).equals("1")) {

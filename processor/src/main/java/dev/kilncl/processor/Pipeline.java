@@ -14,6 +14,7 @@ import dev.kilncl.processor.lower.Flatten;
 import dev.kilncl.processor.lower.LowerClass;
 import dev.kilncl.processor.lower.LoweredClass;
 import dev.kilncl.processor.output.Descriptor;
+import dev.kilncl.processor.tune.Tune;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -36,6 +37,8 @@ final class Pipeline {
         LinkKernel.run(library, kernel, place, problems)
             // Needs whole conditions, so it comes before lowering cuts them into statements.
             .map(PlanVersions::run)
+            // Works on the checks that are left.
+            .map(Tune::run)
             .ifPresent(plans::add);
       }
       plans.forEach(plan -> problems.addAll(Flatten.problems(plan.linked())));

@@ -25,6 +25,7 @@ final class PackageOrderTest {
           "store",
           "link",
           "analyse",
+          "tune",
           "group",
           "c",
           "lower",

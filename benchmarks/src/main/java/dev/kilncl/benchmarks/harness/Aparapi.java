@@ -14,6 +14,10 @@ import java.util.Optional;
 
 /** Runs Aparapi's kernels on one OpenCL device, and never on Java threads in its place. */
 public final class Aparapi implements AutoCloseable {
+  /** It warns of each class file from Java 11 on, and of each driver for OpenCL 3. */
+  private static final java.util.logging.Logger LOG =
+      java.util.logging.Logger.getLogger(com.aparapi.Config.getLoggerName());
+
   private final OpenCLDevice device;
   private final List<com.aparapi.Kernel> kernels = new ArrayList<>();
 
@@ -23,6 +27,7 @@ public final class Aparapi implements AutoCloseable {
 
   /** Returns nothing where Aparapi has no native library, or does not see the device. */
   public static Optional<Aparapi> open(String name) {
+    LOG.setLevel(java.util.logging.Level.SEVERE);
     return OpenCLPlatform.getUncachedOpenCLPlatforms().stream()
         .flatMap(platform -> platform.getOpenCLDevices().stream())
         .filter(device -> device.getName().trim().equals(name))

@@ -40,7 +40,7 @@ public record Table(Section section) {
       Function<Team, String> time,
       Function<Section.Ratio, String> share,
       String verdict) {
-    var line = new StringBuilder(String.format("%-15s%-20s", workload, size));
+    var line = new StringBuilder(String.format("%-16s%-20s", workload, size));
     section.teams().forEach(team -> line.append(String.format("%11s", time.apply(team))));
     section.ratios().forEach(ratio -> line.append(String.format("%10s", share.apply(ratio))));
     return line.append("  ").append(verdict).toString().stripTrailing();

@@ -14,9 +14,12 @@ import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,7 +134,29 @@ final class BoundValues {
         && State.isFormula(value)
         && !Nodes.find(Expr.Read.class, value).contains(new Expr.Read(variable))) {
       state.definitions.put(variable, value);
+    } else if (value instanceof Expr.Operation sum
+        && sum.type().isDiscrete()
+        && State.isFormula(value)) {
+      State.Formula formula = State.Formula.of(value);
+      if (!formula.reads().contains(variable)) {
+        state.formulas.put(variable, formula);
+      }
     }
+  }
+
+  /** Narrows the variables that were computed from one which a condition has just narrowed. */
+  void narrowDependants(Variable narrowed, State state) {
+    Set<Variable> changed = new HashSet<>(Set.of(narrowed));
+    state.formulas.forEach(
+        (variable, formula) -> {
+          if (!Collections.disjoint(changed, formula.reads())
+              && state.variables.get(variable) instanceof Range old
+              && !old.isExact()) {
+            Range fresh = proofs.tentatively(() -> range(formula.value(), state));
+            state.variables.put(variable, ranges.meet(old, fresh));
+            changed.add(variable);
+          }
+        });
   }
 
   /** Joins the two sides of a choice. If both go on, the old condition is the shorter term. */
@@ -211,7 +236,7 @@ final class BoundValues {
     } else if (node instanceof Expr.Convert e) {
       return evaluate(e.operand(), state) instanceof Range operand && e.type().isDiscrete()
           ? ranges.convert(operand, e.operand().primitive(), e.type())
-          : ranges.anyValue(e.type());
+          : ranges.anyValue(e.type(), Check.Doubt.FLOATING);
     } else if (node instanceof Expr.Operation e) {
       return narrowed(e, operate(e, state), state);
     } else if (node instanceof Expr.Field e) {
@@ -234,7 +259,7 @@ final class BoundValues {
     } else if (node instanceof Expr.NonZero e) {
       Range divisor = range(e.divisor(), state);
       Term safe = terms.or(terms.le(1, divisor.low()), terms.le(divisor.high(), -1));
-      proofs.note(e, state, safe, divisor.from(null));
+      proofs.note(e, state, safe, divisor);
       return ranges.without(divisor, terms.constant(0));
     } else if (node instanceof Expr.Conditional e) {
       return choose(e, state);
@@ -244,14 +269,14 @@ final class BoundValues {
       if (e.check() != null) {
         access(e, e.array(), index, 1, state);
       }
-      return ranges.anyValue(e.type());
+      return ranges.anyValue(e.type(), Check.Doubt.ELEMENT);
     } else if (node instanceof Expr.Within e) {
       Range index = range(e.index(), state);
       access(e, e.array(), index, e.span(), state);
       return index;
     } else if (node instanceof Expr.Intrinsic e) {
       evaluate(e.operands(), state);
-      return ranges.anyValue(e.type());
+      return ranges.anyValue(e.type(), Check.Doubt.INTRINSIC);
     } else if (node instanceof Expr.Length e) {
       evaluate(e.array(), state);
       return length(e.array());

@@ -166,7 +166,12 @@ final class Conditions {
     }
     if (subject instanceof Expr.Read read) {
       Value current = state.variables.getOrDefault(read.variable(), value);
-      state.variables.put(read.variable(), ranges.meet((Range) current, limit));
+      Range narrower = ranges.meet((Range) current, limit);
+      state.variables.put(read.variable(), narrower);
+      if (narrower.low() != ((Range) current).low()
+          || narrower.high() != ((Range) current).high()) {
+        values.narrowDependants(read.variable(), state);
+      }
     } else if ((subject instanceof Expr.Operation || subject instanceof Expr.Field)
         && State.isFormula(subject)) {
       state.bounds.put(subject, ranges.meet(value, limit));

@@ -79,7 +79,8 @@ final class Counters {
   }
 
   private void forget(Set<Variable> variables, State state) {
-    variables.forEach(variable -> state.assign(variable, ranges.anyValue(variable.type())));
+    variables.forEach(
+        variable -> state.assign(variable, ranges.anyValue(variable.type(), Check.Doubt.LOOP)));
   }
 
   /** The attempt to bound one variable. */

@@ -21,8 +21,8 @@ final class Layout {
   /** The widest load that GPUs have. */
   private static final int VECTOR_BYTES = 16;
 
-  /** Above this many operations, arithmetic matters more than the width of loads. */
-  private static final int MAX_STREAMING_SIZE = 120;
+  /** Above this many operations in all lanes, arithmetic matters more than the width of loads. */
+  private static final int MAX_STREAMING_SIZE = Integer.getInteger("stream.size", 2000);
 
   private static final int MAX_NEAR_STRIDE = 4;
 
@@ -71,12 +71,18 @@ final class Layout {
         || moving.isEmpty()
         || !moving.stream().allMatch(Layout::isStreaming)
         || !program.find(Stmt.Loop.class).isEmpty()
-        || program.privateBytes() > 0
-        || program.inlinedSize() > MAX_STREAMING_SIZE) {
+        || program.privateBytes() > 0) {
       return 1;
     }
-    return VECTOR_BYTES
-        / moving.stream().mapToInt(a -> ((Primitive) a.array().element()).bytes()).max().orElse(1);
+    int width =
+        VECTOR_BYTES
+            / moving.stream()
+                .mapToInt(a -> ((Primitive) a.array().element()).bytes())
+                .max()
+                .orElse(1);
+    return program.inlinedSize() * Math.max(width, VECTOR_BYTES / Float.BYTES) > MAX_STREAMING_SIZE
+        ? 1
+        : width;
   }
 
   /** The arrays in which each index touches only the element of its own number. */

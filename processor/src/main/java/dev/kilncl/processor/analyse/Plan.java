@@ -5,6 +5,8 @@ import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
+import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import java.util.List;
 import java.util.Map;
@@ -16,29 +18,45 @@ import java.util.Set;
  * @param axes the positions of the indices, fastest first
  * @param rowsShareLoads whether tall groups would save loads
  * @param own the arrays in which each index touches only the element of its own number
+ * @param aligned the arrays that a fast version's test finds aligned
  * @param coverage for array parameters, when a launch writes every element
  * @param versions a launch takes the first whose test holds, as the last one's always does
+ * @param checks what becomes of each check in the first version
  */
 public record Plan(
     LinkedKernel linked,
+    Terms terms,
     List<Integer> axes,
     boolean rowsShareLoads,
     ArrayUse use,
     Set<Integer> own,
+    Set<Integer> aligned,
     Map<Integer, Term> coverage,
     List<Version> versions,
+    List<Check> checks,
     List<Problem> warnings) {
-
   /**
    * One translation of the kernel.
    *
-   * @param width how many neighbouring indices make a vector
-   * @param vectors how many of those a work-item takes at a time
-   * @param isFast whether the test says that the arrays are aligned, where the width is over 1 or
-   *     vectors are moved, and, if the plan {@link Plan#restricts}, that no written one overlaps
-   *     another
+   * @param isFast whether the test says that the {@link Plan#aligned} arrays are, and, if the plan
+   *     {@link Plan#restricts}, that no written one overlaps another
    */
-  public record Version(Program program, Term test, int width, int vectors, boolean isFast) {}
+  public record Version(Program program, Term test, Portion portion, boolean isFast) {}
+
+  public Plan with(List<Version> newVersions, List<Check> newChecks) {
+    return new Plan(
+        linked,
+        terms,
+        axes,
+        rowsShareLoads,
+        use,
+        own,
+        aligned,
+        coverage,
+        newVersions,
+        newChecks,
+        warnings);
+  }
 
   public boolean restricts() {
     return restricts(linked);
@@ -51,5 +69,22 @@ public record Plan(
 
   public KernelSpec kernel() {
     return linked.spec();
+  }
+
+  /** Narrows a test to the launches of at least so many indices in which some arrays are short. */
+  public Term ifShort(Term test, List<Integer> arrays, int longest, int indices) {
+    Term size = terms.constant(1);
+    for (int p = 0; p < kernel().indexCount(); p++) {
+      size =
+          terms.mul(
+              size, terms.extent(p, (Primitive) linked.declaration().parameters().get(p).type()));
+    }
+    Term narrowed = terms.and(test, terms.le(indices, size));
+    for (int array : arrays) {
+      narrowed =
+          terms.and(
+              narrowed, terms.le(terms.length(new Origin.Argument(array, 0, false)), longest));
+    }
+    return narrowed;
   }
 }

@@ -4,14 +4,18 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
+import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Plans a kernel's versions: a fast one, behind one test before the launch, and one that is right
@@ -37,14 +41,18 @@ public final class PlanVersions {
     Term test = proofs.hoist(safe);
     Program fast = RemoveChecks.run(program, safe, kernel);
     boolean reduces = kernel.reducer() != null;
-    boolean mayWiden =
-        linked.combiner() == null && (reduces || !Effects.of(fast).canFault(fast.kernel()));
-    int width = mayWiden ? layout.width() : 1;
+    int width = linked.combiner() == null ? layout.width() : 1;
+    if (width > 1 && !reduces && faultsWithoutAssertions(fast)) {
+      width = 1;
+    }
     int vectors = reduces && width > 1 ? VECTORS_IN_REDUCTION : 1;
-    Set<Integer> byVectors = ArrayUse.byVectors(program);
+    Set<Integer> aligned = new TreeSet<>(width > 1 ? use.touched() : ArrayUse.byVectors(program));
+    if (Plan.restricts(linked)) {
+      aligned.addAll(Neighbours.arrays(program));
+    }
     Set<Integer> exclusive = Plan.restricts(linked) ? use.written() : Set.of();
     for (int array : use.touched()) {
-      if (width > 1 || byVectors.contains(array)) {
+      if (aligned.contains(array)) {
         test = terms.and(test, terms.aligned(array));
       }
       for (int written : exclusive) {
@@ -54,24 +62,54 @@ public final class PlanVersions {
       }
     }
 
+    Portion.Walk walk =
+        kernel.isGroup()
+            ? Portion.Walk.ONCE
+            : reduces ? Portion.Walk.LOOPS : Portion.Walk.STRETCHES;
     List<Plan.Version> versions = new ArrayList<>();
     if (!test.is(0)) {
-      versions.add(new Plan.Version(fast, test, width, vectors, true));
+      versions.add(new Plan.Version(fast, test, Portion.of(walk, width, vectors), true));
     }
     if (!test.is(1)) {
       // A reduction's order must not depend on the version.
-      versions.add(
-          new Plan.Version(checked, terms.constant(1), reduces ? width : 1, vectors, false));
+      Portion portion = Portion.of(walk, reduces ? width : 1, vectors);
+      versions.add(new Plan.Version(checked, terms.constant(1), portion, false));
     }
     return new Plan(
         linked,
+        terms,
         layout.axes(),
         layout.rowsShareLoads(),
         use,
         layout.ownArrays(use),
+        aligned,
         new Coverage(linked, terms).find(trace),
         List.copyOf(versions),
+        proofs.checks(kernel.checked()),
         kernel.warnsOfRaces() ? races(trace) : List.of());
+  }
+
+  /** Assertions are mostly off, and then cost nothing. */
+  private static boolean faultsWithoutAssertions(Program program) {
+    Rewriter off =
+        new Rewriter() {
+          @Override
+          public Expr expression(Expr node) {
+            return node instanceof Expr.Asserting ? Expr.Constant.FALSE : super.expression(node);
+          }
+
+          @Override
+          protected void append(Stmt node, List<Stmt> out) {
+            Stmt copy = statement(node);
+            if (copy instanceof Stmt.If s && s.condition().equals(Expr.Constant.FALSE)) {
+              out.addAll(s.whenFalse());
+            } else {
+              out.add(copy);
+            }
+          }
+        };
+    Program quiet = program.map(off::rewrite);
+    return Effects.of(quiet).canFault(quiet.kernel());
   }
 
   private static List<Problem> races(TraceAccesses.Trace trace) {

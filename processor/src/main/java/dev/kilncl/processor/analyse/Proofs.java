@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * For each check and each operation that could overflow, the condition on the launch under which it
@@ -26,6 +28,8 @@ final class Proofs {
 
     /** Whether the conditions are expected to hold in a launch that does not fault. */
     boolean likely = true;
+
+    Check.@Nullable Doubt doubt;
   }
 
   private final Terms terms;
@@ -55,8 +59,12 @@ final class Proofs {
     if (!needed.is(1)) {
       proof.conditions.add(needed);
       proof.likely &= value.isTight() && !condition.is(0);
+      if (!proof.likely && proof.doubt == null) {
+        proof.doubt = doubt(value);
+      }
     }
-    if (value.source() != null) {
+    // A divisor may be meant to wrap, as an index is not.
+    if (value.source() != null && !(node instanceof Expr.NonZero)) {
       proof.sources.add(value.source());
     }
   }
@@ -116,6 +124,37 @@ final class Proofs {
       }
     }
     return conditions.stream().reduce(terms.constant(1), terms::and);
+  }
+
+  /** Says what {@link #hoist} makes of each check. */
+  List<Check> checks(boolean checksIndices) {
+    List<Check> checks = new ArrayList<>();
+    for (Node node : order) {
+      Proof proof = proof(node);
+      Check.Fate fate =
+          proof.conditions.isEmpty()
+              ? Check.Fate.PROVED
+              : proof.likely ? Check.Fate.BEFORE_LAUNCH : Check.Fate.REMAINS;
+      if (node instanceof Expr.NonZero e) {
+        checks.add(new Check(e.check(), null, fate, proof.doubt));
+      } else if (checksIndices && node instanceof Expr.Load e) {
+        checks.add(new Check(requireNonNull(e.check()), e.array(), fate, proof.doubt));
+      } else if (checksIndices && node instanceof Stmt.Store s) {
+        checks.add(new Check(requireNonNull(s.check()), s.array(), fate, proof.doubt));
+      } else if (checksIndices && node instanceof Expr.Within e) {
+        checks.add(new Check(e.check(), e.array(), fate, proof.doubt));
+      }
+    }
+    return checks;
+  }
+
+  private static Check.Doubt doubt(Range value) {
+    if (value.isTight()) {
+      return Check.Doubt.OUTSIDE;
+    }
+    return value.source() == null || value.source().doubt == null
+        ? Check.Doubt.ARITHMETIC
+        : value.source().doubt;
   }
 
   private Proof proof(Node node) {

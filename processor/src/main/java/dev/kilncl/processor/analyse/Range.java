@@ -1,9 +1,8 @@
 package dev.kilncl.processor.analyse;
 
 import dev.kilncl.processor.ir.Expr;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +23,26 @@ record Range(Term low, Term high, boolean tightLow, boolean tightHigh, @Nullable
     final Expr.@Nullable Operation operation;
     final List<Source> inputs;
 
+    /** The first reason, here or among the inputs, why a value is unknown. */
+    final Check.@Nullable Doubt doubt;
+
+    Source(Check.Doubt doubt) {
+      this.operation = null;
+      this.inputs = List.of();
+      this.doubt = doubt;
+    }
+
     Source(Expr.@Nullable Operation operation, Range... inputs) {
       this.operation = operation;
-      this.inputs = Stream.of(inputs).map(Range::source).filter(Objects::nonNull).toList();
+      this.inputs = new ArrayList<>();
+      Check.Doubt first = null;
+      for (Range input : inputs) {
+        if (input.source() != null) {
+          this.inputs.add(input.source());
+          first = first != null || input.isTight() ? first : input.source().doubt;
+        }
+      }
+      this.doubt = first;
     }
   }
 

@@ -21,6 +21,12 @@ final class Ranges {
     return type instanceof Primitive p && p.isDiscrete() ? any(p) : Value.Unknown.UNKNOWN;
   }
 
+  Value anyValue(Type type, Check.Doubt doubt) {
+    return anyValue(type) instanceof Range any
+        ? any.from(new Range.Source(doubt))
+        : Value.Unknown.UNKNOWN;
+  }
+
   Range any(Primitive type) {
     return new Range(terms.constant(type.min()), terms.constant(type.max()), false, false);
   }
@@ -138,6 +144,14 @@ final class Ranges {
       case FLOOR_MOD ->
           when(positiveDivisor, new Range(zero, terms.add(b.high(), -1), true, b.isTight()), type);
       case AND -> mask(a, b, type);
+      case OR -> {
+        // Only fields that are packed into one number are likely to reach this bound.
+        boolean tight =
+            a.high().isConstant() && b.high().isConstant() && a.isTight() && b.isTight();
+        Range sum = new Range(zero, terms.add(a.high(), b.high()), tight, tight);
+        Term natural = terms.and(terms.le(0, a.low()), terms.le(0, b.low()));
+        yield tight ? when(terms.and(natural, fits(sum, type)), sum, type) : any(type);
+      }
       case SHIFT_LEFT -> {
         Range exact = multiply(a, new Range(power(b.low()), power(b.high()), true, b.isTight()));
         yield when(terms.and(isDistance(b, type), fits(exact, type)), exact, type);

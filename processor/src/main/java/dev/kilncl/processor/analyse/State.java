@@ -17,6 +17,15 @@ final class State {
   /** Says that {@code small <= large}, or {@code small < large}. */
   record Order(Expr small, Expr large, boolean strict) {}
 
+  /** A {@linkplain #isFormula formula}, and the variables in it. */
+  record Formula(Expr value, Set<Variable> reads) {
+    static Formula of(Expr value) {
+      Set<Variable> reads = new HashSet<>();
+      Nodes.find(Expr.Read.class, value).forEach(read -> reads.add(read.variable()));
+      return new Formula(value, reads);
+    }
+  }
+
   /** A condition that holds in every launch in which some work-item gets here. */
   Term reached;
 
@@ -27,6 +36,9 @@ final class State {
 
   /** The formulas that boolean variables still equal. */
   final Map<Variable, Expr> definitions;
+
+  /** The formulas that integer variables still equal, each after those that it reads. */
+  final Map<Variable, Formula> formulas = new LinkedHashMap<>();
 
   final Set<Order> orders;
 
@@ -69,6 +81,7 @@ final class State {
     replace(variables, other.variables);
     replace(bounds, other.bounds);
     replace(definitions, other.definitions);
+    replace(formulas, other.formulas);
     orders.clear();
     orders.addAll(other.orders);
   }
@@ -86,6 +99,8 @@ final class State {
                 .anyMatch(read -> read.variable().equals(variable));
     variables.put(variable, value);
     bounds.keySet().removeIf(uses);
+    formulas.remove(variable);
+    formulas.values().removeIf(formula -> formula.reads().contains(variable));
     definitions.remove(variable);
     definitions.values().removeIf(uses);
     orders.removeIf(order -> uses.test(order.small()) || uses.test(order.large()));
@@ -104,6 +119,7 @@ final class State {
       bounds.replaceAll(
           (e, range) -> (Range) ranges.join(range, requireNonNull(other.bounds.get(e))));
       definitions.entrySet().retainAll(other.definitions.entrySet());
+      formulas.entrySet().removeIf(each -> other.formulas.get(each.getKey()) != each.getValue());
       orders.retainAll(other.orders);
     }
   }

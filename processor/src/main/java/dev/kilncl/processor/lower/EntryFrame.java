@@ -36,6 +36,7 @@ final class EntryFrame {
   /** In place of a lane, for an index that is in no whole vector. */
   static final int ALONE = -1;
 
+  private static final int VECTOR_BYTES = 16;
   private static final CExpr NONE = CExpr.atom(0);
 
   final Namer names;
@@ -81,7 +82,8 @@ final class EntryFrame {
                 .filter(e -> e.type() instanceof ArrayType array && array.origins().size() > 1));
     Set<Integer> measured =
         ArrayUse.parameters(flat.find(Expr.Length.class).stream().map(Expr.Length::array));
-    for (int p = 0; p < flat.kernel().parameters().size(); p++) {
+    measured.addAll(version.portion().bins());
+    for (int p = 0; p < plan.linked().declaration().parameters().size(); p++) {
       Variable declared = plan.linked().declaration().parameters().get(p);
       Type type = flat.kernel().parameters().get(p).type();
       if (p < plan.kernel().indexCount()) {
@@ -117,6 +119,11 @@ final class EntryFrame {
     String name = names.name(wanted);
     prologue.add(new CStmt.Define(type, name, value));
     return CExpr.atom(name);
+  }
+
+  /** What an index kernel's function gets for a parameter that is no index. */
+  CExpr argument(int parameter) {
+    return arguments.get(parameter - indices.size());
   }
 
   /** Adds an argument of the kernel's function, after those of its Java method. */
@@ -186,19 +193,29 @@ final class EntryFrame {
 
   private CExpr data(int p, String name, Type element) {
     String stored = program.types.stored(element);
-    // A vector type tells the driver how the array is aligned, so that it can merge accesses.
-    boolean isWide = version.isFast() && version.width() > 1 && element instanceof Primitive;
-    int lanes = isWide ? 16 / element.bytes() : 1;
     boolean isConst = !plan.use().written().contains(p);
+    // A vector type tells the driver how the array is aligned, so that it can merge accesses.
+    boolean inVectors =
+        version.isFast()
+            && plan.aligned().contains(p)
+            && element instanceof Primitive
+            && !plan.kernel().isGroup();
+    boolean ofVectors = element instanceof RecordType && element.bytes() % VECTOR_BYTES == 0;
+    String unit =
+        inVectors ? stored + VECTOR_BYTES / element.bytes() : ofVectors ? "uint4" : stored;
     String type =
         (isConst ? "global const " : "global ")
-            + stored
-            + (isWide ? Integer.toString(lanes) : "")
+            + unit
             + (version.isFast() && plan.restricts() && !merged.contains(p) ? " *restrict" : " *");
     CExpr buffer = parameter(type, names.derived(name, "buffer"), "buffer:" + p);
     CExpr offset = parameter("int", names.derived(name, "offset"), "offset:" + p);
-    CExpr data = buffer.op("+", isWide ? offset.op("/", lanes) : offset);
-    return isConst || isWide ? data.cast("global " + stored + " *") : data;
+    if (inVectors) {
+      offset = offset.op("/", VECTOR_BYTES / element.bytes());
+    } else if (ofVectors) {
+      offset = offset.cast("size_t").op("*", element.bytes() / VECTOR_BYTES);
+    }
+    CExpr data = buffer.op("+", offset);
+    return isConst || inVectors || ofVectors ? data.cast("global " + stored + " *") : data;
   }
 
   boolean canFault() {
@@ -214,9 +231,10 @@ final class EntryFrame {
     List<CExpr> values = new ArrayList<>();
     for (Axis axis : indices) {
       CExpr value = axis.first().op("+", axis.position().cast(axis.type()));
-      if (lane != ALONE && version.width() > 1 && axis.equals(axes.get(0))) {
+      int lanes = version.portion().lanes();
+      if (lane != ALONE && lanes > 1 && axis.equals(axes.get(0))) {
         // Vectors start at multiples of the width. Saying so lets the driver merge their accesses.
-        value = value.op("&", new CExpr.Prefix("-", CExpr.atom(version.width())));
+        value = value.op("&", new CExpr.Prefix("-", CExpr.atom(lanes)));
         value = lane > 0 ? value.op("+", lane) : value;
       }
       values.add(value);
@@ -232,6 +250,14 @@ final class EntryFrame {
       all.add(faultAddress());
     }
     return new CExpr.Invoke(function, all);
+  }
+
+  /** Calls a function without a result, and runs {@code exit} if it faults. */
+  List<CStmt> step(String function, int lane, CStmt exit) {
+    List<CStmt> out = new ArrayList<>();
+    out.add(new CStmt.Do(call(function, lane)));
+    out.addAll(afterCall(lane, exit));
+    return out;
   }
 
   /** What follows such a call: if it faulted, report that and run {@code exit}. */

@@ -10,6 +10,7 @@ import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.tune.SequenceEffects;
 import java.util.List;
 
 /** The passes between a version's IR and C, in their order. */

@@ -13,6 +13,7 @@ import dev.kilncl.processor.ir.Reducer;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.tune.SequenceEffects;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,12 @@
 package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.analyse.Plan;
-import dev.kilncl.processor.c.CExpr;
+import dev.kilncl.processor.analyse.Portion;
 import dev.kilncl.processor.c.CFunction;
 import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.ir.Program;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the OpenCL kernel that walks the grid and calls one version of a Java kernel. */
@@ -42,25 +41,43 @@ final class WriteEntry {
     Fold fold = Fold.of(plan.linked(), program);
     EntryFrame frame =
         new EntryFrame(plan, version, flat, fold != null && fold.canFault(), program);
+    Portion portion = version.portion();
     List<CStmt> body = new ArrayList<>(group == null ? frame.prologue : List.of());
     if (group != null) {
       body.addAll(WriteGroup.body(frame, defined, flat, group, program));
     } else if (fold != null) {
-      body.addAll(new WriteReduction(frame, function, fold, version, program).body());
+      body.addAll(new WriteReduction(frame, function, fold, portion, program).body());
+    } else if (!portion.bins().isEmpty()) {
+      body.addAll(WriteBins.body(frame, function, portion, program));
+    } else if (portion.isTile()) {
+      body.addAll(WriteIndices.tile(frame, function, portion, program));
     } else {
-      body.addAll(map(frame, function, version.width()));
+      body.addAll(WriteIndices.vectors(frame, function, portion.width(), program));
     }
 
     List<String> comment = new ArrayList<>();
     comment.add("Launches " + LowerFunction.describe(flat.kernel().position()) + ".");
-    if (plan.versions().size() > 1) {
+    String kind = version.isFast() ? "fast" : "checked";
+    if (portion.isTile()) {
+      kind = "tiled";
+      comment.add(
+          "Used in large launches. A work-item takes "
+              + portion.width()
+              + " x "
+              + portion.height()
+              + " indices.");
+    } else if (!portion.bins().isEmpty()) {
+      kind = "binned";
+      comment.add(
+          "Used in large launches that add to short arrays. Each group adds its sums once.");
+    } else if (plan.versions().get(0).isFast()
+        && !plan.versions().get(plan.versions().size() - 1).isFast()) {
       comment.add(
           version.isFast()
               ? "Used when a test before the launch has proved the checks that it leaves out."
               : "Used in any other launch.");
     }
-    String name =
-        program.names.derived(plan.kernel().name(), version.isFast() ? "fast" : "checked");
+    String name = program.names.derived(plan.kernel().name(), kind);
     String head = group == null ? "kernel void" : WriteGroup.qualifier(program) + " void";
     program.define(new CFunction(comment, head, name, frame.parameters, body), () -> name);
     return new Entry(
@@ -69,34 +86,5 @@ final class WriteEntry {
         frame.canFault(),
         List.copyOf(frame.descriptions),
         group == null ? null : group.keeping(defined.keptBytes()));
-  }
-
-  private static List<CStmt> map(EntryFrame frame, String function, int width) {
-    List<CStmt> body = new ArrayList<>();
-    CStmt leave = new CStmt.Jump("return", null);
-    List<CExpr> padding = new ArrayList<>();
-    for (int dimension = 0; dimension < frame.axes.size(); dimension++) {
-      EntryFrame.Axis axis = frame.axes.get(dimension);
-      CExpr id = CExpr.call("get_global_id", CExpr.atom(dimension));
-      body.add(new CStmt.Define("uint", axis.at(), width > 1 ? id.op("*", width) : id));
-      padding.add(axis.position().op(">=", axis.count()));
-    }
-    List<CStmt> one = new ArrayList<>();
-    one.add(new CStmt.Do(frame.call(function, EntryFrame.ALONE)));
-    one.addAll(frame.afterCall(EntryFrame.ALONE, leave));
-    if (width == 1) {
-      body.add(CStmt.when(padding.stream().reduce((a, b) -> a.op("||", b)).orElseThrow(), leave));
-      body.addAll(one);
-      return body;
-    }
-    CExpr at = frame.axes.get(0).position();
-    CExpr count = frame.axes.get(0).count();
-    List<CStmt> lanes =
-        IntStream.range(0, width)
-            .<CStmt>mapToObj(lane -> new CStmt.Do(frame.call(function, lane)))
-            .toList();
-    CStmt rest = new CStmt.For(null, at.op("<", count), List.of(new CExpr.Postfix(at, "++")), one);
-    body.add(new CStmt.Branch(at.op("+", width).op("<=", count), lanes, List.of(rest)));
-    return body;
   }
 }

@@ -1,6 +1,6 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.Plan;
+import dev.kilncl.processor.analyse.Portion;
 import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.CStmt;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class WriteReduction {
   private final String function;
   private final Fold fold;
   private final ProgramBuilder program;
-  private final Plan.Version version;
+  private final Portion portion;
   private final String done;
   private final @Nullable CExpr hasShare;
   private final List<CStmt> body = new ArrayList<>();
@@ -32,8 +32,8 @@ final class WriteReduction {
   private final List<CExpr> shares = new ArrayList<>();
 
   WriteReduction(
-      EntryFrame frame, String function, Fold fold, Plan.Version version, ProgramBuilder program) {
-    this.version = version;
+      EntryFrame frame, String function, Fold fold, Portion portion, ProgramBuilder program) {
+    this.portion = portion;
     this.frame = frame;
     this.function = function;
     this.fold = fold;
@@ -41,7 +41,7 @@ final class WriteReduction {
     this.done = frame.names.name("done");
     CExpr first =
         fold.identity() == null ? program.types.placeholder(fold.type()) : fold.identity();
-    while (shares.size() < Math.min(MAX_SHARES, version.width() * version.vectors())) {
+    while (shares.size() < Math.min(MAX_SHARES, portion.width() * portion.vectors())) {
       shares.add(define(body, program.types.name(fold.type()), "share", first));
     }
     this.hasShare = fold.identity() == null ? define(body, "bool", "hasShare", NO) : null;
@@ -54,64 +54,17 @@ final class WriteReduction {
   }
 
   List<CStmt> body() {
-    List<CStmt> loops = fastestAxis();
-    for (int dimension = 1; dimension < frame.axes.size(); dimension++) {
-      EntryFrame.Axis axis = frame.axes.get(dimension);
-      CExpr d = CExpr.atom(dimension);
-      loops =
-          List.of(
-              new CStmt.For(
-                  new CStmt.Define("uint", axis.at(), CExpr.call("get_global_id", d)),
-                  axis.position().op("<", axis.count()),
-                  List.of(axis.position().op("+=", CExpr.call("get_global_size", d))),
-                  loops));
-    }
-    body.addAll(loops);
+    body.addAll(
+        WriteLoops.run(
+            frame,
+            portion,
+            program,
+            (taken, lane) -> step(shares.get(taken % shares.size()), lane)));
     if (frame.canFault()) {
       body.add(new CStmt.Target(done));
     }
     tree();
     return body;
-  }
-
-  private List<CStmt> fastestAxis() {
-    EntryFrame.Axis axis = frame.axes.get(0);
-    int width = version.width();
-    CExpr at = axis.position();
-    List<CStmt> out = new ArrayList<>();
-    CExpr myRun =
-        CExpr.call(
-            program.support.use("kiln_my_run"),
-            axis.count(),
-            CExpr.atom(width),
-            CExpr.atom(version.vectors()));
-    CExpr run = define(out, "kiln_run", "run", myRun);
-    CExpr end = run.member("end");
-    CExpr gap = run.member("gap");
-    out.add(new CStmt.Define("int", axis.at(), run.member("start")));
-    List<CStmt> lanes = new ArrayList<>();
-    for (int taken = 0; taken < version.vectors() * width; taken++) {
-      if (taken > 0 && taken % width == 0) {
-        lanes.add(new CStmt.Do(at.op("+=", gap)));
-      }
-      lanes.addAll(step(shares.get(taken % shares.size()), taken % width));
-    }
-    CExpr inside = at.op("<", end);
-    if (width == 1) {
-      out.add(new CStmt.For(null, inside, List.of(at.op("+=", run.member("step"))), lanes));
-      return out;
-    }
-    CExpr gaps = gap.op("*", version.vectors() - 1);
-    CExpr whole = at.op("<=", end.op("-", gaps).op("-", width));
-    out.add(
-        new CStmt.For(null, whole, List.of(at.op("+=", run.member("step").op("-", gaps))), lanes));
-    // What is left is less than one step.
-    CExpr endsVector = at.op("+", 1).op("%", width).op("==", 0);
-    CExpr advance = new CExpr.Ternary(endsVector, gap.op("-", width - 1), CExpr.atom(1));
-    out.add(
-        new CStmt.For(
-            null, inside, List.of(at.op("+=", advance)), step(shares.get(0), EntryFrame.ALONE)));
-    return out;
   }
 
   private List<CStmt> step(CExpr share, int lane) {

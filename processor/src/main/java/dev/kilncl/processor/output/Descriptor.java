@@ -3,6 +3,7 @@ package dev.kilncl.processor.output;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.analyse.Plan;
+import dev.kilncl.processor.analyse.Portion;
 import dev.kilncl.processor.analyse.Term;
 import dev.kilncl.processor.c.CProgram;
 import dev.kilncl.processor.diagnostics.Position;
@@ -34,6 +35,9 @@ import java.util.stream.Stream;
  */
 public final class Descriptor {
   private static final int VERSION = 1;
+
+  /** Asks for a grid whose work-items take so many indices at least, to be worth their bins. */
+  private static final int BINNED_WIDTH = 16;
 
   private final StringBuilder out = new StringBuilder();
   private final Map<Type, Integer> types = new HashMap<>();
@@ -178,10 +182,19 @@ public final class Descriptor {
           "  version",
           entry.name(),
           number(entry.version().test()),
-          entry.version().width() * entry.version().vectors(),
+          portion(entry.version().portion(), function.result() != Primitive.VOID),
           entry.canFault() ? "faults" : "safe",
           words(entry.arguments().stream()));
     }
+  }
+
+  private static String portion(Portion portion, boolean reduces) {
+    int width = portion.bins().isEmpty() ? portion.width() * portion.vectors() : BINNED_WIDTH;
+    if (reduces || portion.walk() == Portion.Walk.ONCE) {
+      return Integer.toString(width);
+    }
+    String walk = portion.walk().name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return width + " " + walk + (portion.isTile() ? " " + portion.height() : "");
   }
 
   private void parameter(Plan plan, int p, Variable parameter) {

@@ -73,6 +73,54 @@ static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   return run;
 }
 
+//@ kiln_stretches
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
+//@ kiln_tile_gap
+// How far apart a tile's columns are. A CPU wants neighbours in one work-item, a GPU in the next.
+#ifdef KILN_CPU
+#define kiln_tile_gap 1
+#else
+#define kiln_tile_gap 32
+#endif
+
+//@ kiln_side
+typedef struct { int own; int start; } kiln_side;
+
+//@ kiln_my_side
+// Where this work-item's tile is along an axis. One that would pass the end starts earlier.
+static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap) {
+  int own = id / gap * gap * lanes;
+  kiln_side side = {own, min(own, count - gap * lanes) + (int) (id % gap)};
+  return side;
+}
+
+//@ kiln_clear_bins
+static inline local int *kiln_clear_bins(local int *bins, int length) {
+#ifdef KILN_POCL
+  // Adds 0. PoCL 3.1 crashes if a constant address of local memory gets into a function.
+  bins += get_group_id(0) >> 31;
+#endif
+  for (int i = kiln_item_in_group(); i < length; i += kiln_group_size()) {
+    bins[i] = 0;
+  }
+  return bins;
+}
+
+//@ kiln_add_bins
+static inline void kiln_add_bins(local int *bins, global int *sums, int length) {
+  for (int i = kiln_item_in_group(); i < length; i += kiln_group_size()) {
+    if (bins[i] != 0) {
+      atomic_add((volatile global uint *) sums + i, (uint) bins[i]);
+    }
+  }
+}
+
 //@ kiln_item_in_group
 static inline uint kiln_item_in_group(void) {
   return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));

@@ -1,4 +1,4 @@
-package dev.kilncl.processor.lower;
+package dev.kilncl.processor.tune;
 
 import dev.kilncl.processor.analyse.Effects;
 import dev.kilncl.processor.diagnostics.Code;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * or a call that writes or can fault, is the whole value of a {@code Declare} or an {@code
  * Evaluate}. A loop's test is such a pure expression too, and its update is a list of assignments.
  */
-final class SequenceEffects {
+public final class SequenceEffects {
   /** Deeper expressions are cut up, to stay far from the limit of drivers' parsers. */
   private static final int MAX_DEPTH = 24;
 
@@ -48,16 +48,24 @@ final class SequenceEffects {
   /** For loops whose body became a block, that block. */
   private final Map<Label, Label> bodies = new HashMap<>();
 
+  private final Set<String> held;
+
   private int depth;
 
-  private SequenceEffects(Effects effects, Function function) {
+  private SequenceEffects(Effects effects, Set<String> held, Function function) {
+    this.held = held;
     this.effects = effects;
     this.locals = new Locals(function);
   }
 
-  static Program run(Program program) {
+  public static Program run(Program program) {
+    return run(program, Set.of());
+  }
+
+  /** Also treats the calls of some functions as effects, so that they can be inlined. */
+  static Program run(Program program, Set<String> held) {
     Effects effects = Effects.of(program);
-    return program.map(f -> new SequenceEffects(effects, f).flatten(f));
+    return program.map(f -> new SequenceEffects(effects, held, f).flatten(f));
   }
 
   private Function flatten(Function function) {
@@ -167,7 +175,10 @@ final class SequenceEffects {
   }
 
   private boolean hasEffect(Expr value) {
-    return effects.faults(value) || effects.writes(value) || value instanceof Expr.NewArray;
+    return effects.faults(value)
+        || effects.writes(value)
+        || value instanceof Expr.NewArray
+        || (value instanceof Expr.Call call && held.contains(call.function()));
   }
 
   /** Flattens an expression down to one that is pure, or a call with pure arguments. */
