@@ -76,7 +76,7 @@ final class Campaign {
     out.printf(
         Locale.ROOT,
         "%n=== FAILED: scripts/fuzz%s --from %d --count %d (assertions %s)%n",
-        batch.family() == Family.GROUP ? " --groups" : "",
+        batch.family().option(),
         batch.from(),
         batch.count(),
         batch.enablesAssertions() ? "on" : "off");

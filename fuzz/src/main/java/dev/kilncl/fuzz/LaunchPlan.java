@@ -23,9 +23,6 @@ final class LaunchPlan {
   /** By number of indices. Up to these a CPU gets one group shape, and PoCL compiles only once. */
   private static final List<Integer> MAX_EXTENT = List.of(40, 6, 4);
 
-  private static final List<List<Integer>> LARGE_EXTENTS =
-      List.of(List.of(1000, 2048, 4099), List.of(31, 48, 64), List.of(13, 16, 16));
-
   /** Numbers of groups. They are few, since the JVM device runs group kernels slowly. */
   private static final List<List<Long>> GRIDS =
       List.of(
@@ -116,7 +113,7 @@ final class LaunchPlan {
 
   private long extent(int attempt) {
     if (subject.kernel.large() && attempt < 8) {
-      return dice.pick(LARGE_EXTENTS.get(subject.indexCount - 1));
+      return dice.pick(subject.kernel.extents());
     }
     if (attempt == 0 && subject.method.getReturnType() == void.class && dice.percent(3)) {
       return 0;
@@ -129,6 +126,9 @@ final class LaunchPlan {
     List<Long> lengths = new ArrayList<>();
     Class<?> element = subject.type(parameter).getComponentType();
     long ample = element.isArray() ? items + dice.between(0, 12) : 4 * items + dice.between(8, 64);
+    if (subject.parameter(parameter).role() == Role.TALLY && subject.kernel.large()) {
+      ample = dice.pick(20, 64, 4096, 4097);
+    }
     boolean output = subject.parameter(parameter).role() == Role.OUTPUT;
     lengths.add(tame || output || dice.percent(60) ? ample : dice.between(0, 9));
     for (; element.isArray(); element = element.getComponentType()) {

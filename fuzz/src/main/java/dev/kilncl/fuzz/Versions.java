@@ -68,6 +68,11 @@ final class Versions {
     if (!taken.get(3).equals("1")) {
       counts.add(Count.WIDE);
     }
+    if (taken.get(4).endsWith("tile")) {
+      counts.add(Count.TILED);
+    } else if (taken.get(4).equals("loops")) {
+      counts.add(Count.BINNED);
+    }
     if (fenced.isEmpty() && linesOf("covers").stream().anyMatch(holds)) {
       counts.add(Count.COVERING);
     }

@@ -3,6 +3,7 @@ package dev.kilncl.processor;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.kilncl.processor.Described.kernel;
 
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -49,7 +50,8 @@ final class LayoutTest {
   void rowsShareWhatALoopLoadsByColumn(boolean share, String body) {
     String method =
         "@Kernel static void k(@Index int row, @Index int col, int n, int[] in, int[] out) { %s }";
-    assertThat(kernel(method.formatted(body)).spec().rowsShareLoads()).isEqualTo(share);
+    assertThat(kernel(method.formatted(body)).spec().hint() == KernelSpec.Hint.SHARES)
+        .isEqualTo(share);
   }
 
   @Test

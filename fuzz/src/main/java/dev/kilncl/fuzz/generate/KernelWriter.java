@@ -17,6 +17,10 @@ final class KernelWriter {
     GENERAL
   }
 
+  /** By number of indices. */
+  private static final List<List<Integer>> LARGE_EXTENTS =
+      List.of(List.of(1000, 2048, 4099), List.of(31, 48, 64), List.of(13, 16, 16));
+
   private final long seed;
   private final Draft draft;
   private final Dice dice;
@@ -64,7 +68,8 @@ final class KernelWriter {
             RandomKernel.method(seed),
             String.join(", ", declarations));
     String members = Text.layOut(draft.members() + Text.block(header, body.toString()));
-    return new RandomKernel(seed, members, List.copyOf(parameters), draft.large, null);
+    List<Integer> extents = draft.large ? LARGE_EXTENTS.get(indices.size() - 1) : List.of();
+    return new RandomKernel(seed, members, List.copyOf(parameters), extents, null);
   }
 
   private Variable declare(Variable variable, Role role, int axis) {

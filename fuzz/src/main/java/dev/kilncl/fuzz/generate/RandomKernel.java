@@ -9,11 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param members the source of the kernel and of all it uses, whose names clash with no other
  *     seed's
- * @param large whether it is meant for thousands of work-items
+ * @param extents what to choose its extents from, if it is meant for thousands of work-items
  * @param group null for an index kernel
  */
 public record RandomKernel(
-    long seed, String members, List<Parameter> parameters, boolean large, @Nullable Group group) {
+    long seed,
+    String members,
+    List<Parameter> parameters,
+    List<Integer> extents,
+    @Nullable Group group) {
   /** The class that holds the kernels, in the unnamed package. */
   public static final String CLASS = "Fuzzed";
 
@@ -41,6 +45,10 @@ public record RandomKernel(
         .collect(
             Collectors.joining(
                 "\n", "import dev.kilncl.kernel.*;\n\nclass " + CLASS + " {\n", "}\n"));
+  }
+
+  public boolean large() {
+    return !extents.isEmpty();
   }
 
   /** Returns the name of the kernel's method. */

@@ -33,6 +33,7 @@ final class BoundValues {
   private final Proofs proofs;
   private final Conditions conditions;
   private final Counters counters;
+  private final Quotients quotients;
 
   private Map<Label, State> breaks = new HashMap<>();
   private Map<Label, State> continues = new HashMap<>();
@@ -44,6 +45,7 @@ final class BoundValues {
     this.ranges = new Ranges(terms);
     this.proofs = new Proofs(terms);
     this.conditions = new Conditions(this, program, terms, ranges, proofs);
+    this.quotients = new Quotients(this, terms, ranges, proofs);
     this.counters = new Counters(this, conditions, terms, ranges);
   }
 
@@ -147,11 +149,16 @@ final class BoundValues {
   /** Narrows the variables that were computed from one which a condition has just narrowed. */
   void narrowDependants(Variable narrowed, State state) {
     Set<Variable> changed = new HashSet<>(Set.of(narrowed));
+    Variable whole = quotients.narrowWhole(narrowed, state);
+    if (whole != null) {
+      changed.add(whole);
+    }
     state.formulas.forEach(
         (variable, formula) -> {
           if (!Collections.disjoint(changed, formula.reads())
               && state.variables.get(variable) instanceof Range old
-              && !old.isExact()) {
+              && !old.isExact()
+              && !variable.equals(narrowed)) {
             Range fresh = proofs.tentatively(() -> range(formula.value(), state));
             state.variables.put(variable, ranges.meet(old, fresh));
             changed.add(variable);
@@ -334,11 +341,19 @@ final class BoundValues {
       return result;
     }
     if (operator == Operator.SUBTRACT) {
+      Range rest = quotients.remainder(node, a, state);
+      if (rest != null) {
+        return rest;
+      }
       exact = conditions.difference(node, exact, state);
     }
     Term fits = ranges.fits(exact, type);
     proofs.note(node, state, fits, exact);
-    return ranges.when(fits, exact, type).from(new Range.Source(node, a, b));
+    // The host can wrap a value that is the same throughout the launch.
+    boolean isKnown = type == Primitive.INT && exact.isExact();
+    Range result =
+        isKnown ? Range.exactly(terms.wrap(exact.low())) : ranges.when(fits, exact, type);
+    return result.from(new Range.Source(node, a, b));
   }
 
   private void access(Node node, Expr array, Range index, int span, State state) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Guesses from a kernel's accesses how best to lay its indices over work-items. Any answer is
@@ -22,7 +23,7 @@ final class Layout {
   private static final int VECTOR_BYTES = 16;
 
   /** Above this many operations in all lanes, arithmetic matters more than the width of loads. */
-  private static final int MAX_STREAMING_SIZE = Integer.getInteger("stream.size", 2000);
+  private static final int MAX_STREAMING_SIZE = 2000;
 
   private static final int MAX_NEAR_STRIDE = 4;
 
@@ -49,12 +50,7 @@ final class Layout {
   private double cost(int axis) {
     double cost = 0;
     for (Access access : trace.accesses()) {
-      Term stride = access.index().strides().get(axis);
-      boolean isNear =
-          access.array().depth() == 1
-              && stride.isConstant()
-              && Math.abs(stride.min()) <= MAX_NEAR_STRIDE;
-      int distance = stride.is(0) ? 0 : isNear ? 1 : 16;
+      int distance = access.index().strides().get(axis).is(0) ? 0 : isNear(access, axis) ? 1 : 16;
       cost += distance * (access.isStore() ? 2 : 1) * Math.pow(8, access.loopDepth());
     }
     return cost;
@@ -103,9 +99,37 @@ final class Layout {
     return own;
   }
 
-  /** Whether neighbours along the second axis load the same elements in a loop. */
-  boolean rowsShareLoads() {
+  Plan.@Nullable Hint hint(List<Check> checks) {
     List<Integer> axes = axes();
+    boolean hasLoops = !program.find(Stmt.Loop.class).isEmpty();
+    List<Access> inLoops = trace.accesses().stream().filter(a -> a.loopDepth() > 0).toList();
+    if (rowsShareLoads(axes)) {
+      return Plan.Hint.SHARES;
+    } else if (indexCount == 2
+        && (hasLoops
+            ? inLoops.isEmpty()
+            : trace.accesses().stream()
+                .anyMatch(
+                    a ->
+                        isNear(a, axes.get(1))
+                            && !isNear(a, axes.get(0))
+                            && !a.index().strides().get(axes.get(0)).is(0)))) {
+      return Plan.Hint.PATCHES;
+    }
+    boolean gathers = checks.stream().anyMatch(check -> check.doubt() == Check.Doubt.ELEMENT);
+    return indexCount == 1 && !inLoops.isEmpty() && gathers ? Plan.Hint.GATHERS : null;
+  }
+
+  private static boolean isNear(Access access, int axis) {
+    Term stride = access.index().strides().get(axis);
+    return access.array().depth() == 1
+        && stride.isConstant()
+        && !stride.is(0)
+        && Math.abs(stride.min()) <= MAX_NEAR_STRIDE;
+  }
+
+  /** Whether neighbours along the second axis load the same elements in a loop. */
+  private boolean rowsShareLoads(List<Integer> axes) {
     return indexCount == 2
         && trace.accesses().stream()
             .anyMatch(

@@ -11,12 +11,13 @@ import dev.kilncl.processor.ir.Program;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a kernel is to be compiled and launched.
  *
  * @param axes the positions of the indices, fastest first
- * @param rowsShareLoads whether tall groups would save loads
+ * @param hint what suits the kernel, if the usual groups are not best
  * @param own the arrays in which each index touches only the element of its own number
  * @param aligned the arrays that a fast version's test finds aligned
  * @param coverage for array parameters, when a launch writes every element
@@ -27,7 +28,7 @@ public record Plan(
     LinkedKernel linked,
     Terms terms,
     List<Integer> axes,
-    boolean rowsShareLoads,
+    @Nullable Hint hint,
     ArrayUse use,
     Set<Integer> own,
     Set<Integer> aligned,
@@ -35,27 +36,30 @@ public record Plan(
     List<Version> versions,
     List<Check> checks,
     List<Problem> warnings) {
+  /** In the descriptor's words. */
+  public enum Hint {
+    SHARES,
+    PATCHES,
+    GATHERS
+  }
+
   /**
    * One translation of the kernel.
    *
+   * @param vector runs all lanes of a vector at once, if the program is not simply called for each
    * @param isFast whether the test says that the {@link Plan#aligned} arrays are, and, if the plan
    *     {@link Plan#restricts}, that no written one overlaps another
    */
-  public record Version(Program program, Term test, Portion portion, boolean isFast) {}
+  public record Version(
+      Program program, @Nullable Program vector, Term test, Portion portion, boolean isFast) {
+    public Version(Program program, Term test, Portion portion, boolean isFast) {
+      this(program, null, test, portion, isFast);
+    }
+  }
 
   public Plan with(List<Version> newVersions, List<Check> newChecks) {
     return new Plan(
-        linked,
-        terms,
-        axes,
-        rowsShareLoads,
-        use,
-        own,
-        aligned,
-        coverage,
-        newVersions,
-        newChecks,
-        warnings);
+        linked, terms, axes, hint, use, own, aligned, coverage, newVersions, newChecks, warnings);
   }
 
   public boolean restricts() {

@@ -75,17 +75,18 @@ public final class PlanVersions {
       Portion portion = Portion.of(walk, reduces ? width : 1, vectors);
       versions.add(new Plan.Version(checked, terms.constant(1), portion, false));
     }
+    List<Check> checks = proofs.checks(kernel.checked());
     return new Plan(
         linked,
         terms,
         layout.axes(),
-        layout.rowsShareLoads(),
+        layout.hint(checks),
         use,
         layout.ownArrays(use),
         aligned,
         new Coverage(linked, terms).find(trace),
         List.copyOf(versions),
-        proofs.checks(kernel.checked()),
+        checks,
         kernel.warnsOfRaces() ? races(trace) : List.of());
   }
 

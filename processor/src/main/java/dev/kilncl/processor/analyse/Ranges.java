@@ -225,7 +225,8 @@ final class Ranges {
             terms.select(natural, signed.low(), terms.constant(0)),
             terms.select(natural, signed.high(), widest),
             b.tightLow(),
-            signed.isTight());
+            // What is left after a long shift is meant as an index.
+            signed.isTight() || (widest.isConstant() && widest.max() <= Character.MAX_VALUE));
     return when(
         terms.and(isDistance(b, type), terms.or(natural, terms.le(1, b.low()))), range, type);
   }

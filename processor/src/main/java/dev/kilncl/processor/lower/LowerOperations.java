@@ -100,7 +100,12 @@ final class LowerOperations {
     String name = operator.name().toLowerCase(Locale.ROOT);
     String supported = "kiln_" + name + "_" + type;
     boolean relaxed = fastMath && type.isFloating();
-    if (relaxed && FAST.containsKey(operator)) {
+    if (relaxed
+        && operator == Operator.DIVIDE
+        && operands.get(1) instanceof CExpr.Invoke root
+        && root.function().equals("sqrt")) {
+      return first.op("*", new CExpr.Invoke("rsqrt", root.arguments()));
+    } else if (relaxed && FAST.containsKey(operator)) {
       return new CExpr.Invoke(FAST.get(operator), operands);
     } else if (Support.offers(supported)
         && !node.fits()

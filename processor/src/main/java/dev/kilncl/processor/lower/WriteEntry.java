@@ -52,7 +52,10 @@ final class WriteEntry {
     } else if (portion.isTile()) {
       body.addAll(WriteIndices.tile(frame, function, portion, program));
     } else {
-      body.addAll(WriteIndices.vectors(frame, function, portion.width(), program));
+      Program vector = version.vector();
+      String whole =
+          vector == null ? null : program.define(Flatten.run(vector, plan.kernel()), true).name();
+      body.addAll(WriteIndices.vectors(frame, function, whole, portion.width(), program));
     }
 
     List<String> comment = new ArrayList<>();

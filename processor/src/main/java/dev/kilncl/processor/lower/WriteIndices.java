@@ -5,6 +5,7 @@ import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.CStmt;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the body of an entry whose work-items each take one index, one vector or one tile. */
 final class WriteIndices {
@@ -12,7 +13,13 @@ final class WriteIndices {
 
   private WriteIndices() {}
 
-  static List<CStmt> vectors(EntryFrame frame, String function, int width, ProgramBuilder program) {
+  /** Without a function for a whole vector, that for one index is called for each lane. */
+  static List<CStmt> vectors(
+      EntryFrame frame,
+      String function,
+      @Nullable String whole,
+      int width,
+      ProgramBuilder program) {
     List<CStmt> body = new ArrayList<>();
     for (int dimension = 1; dimension < frame.axes.size(); dimension++) {
       single(frame.axes.get(dimension), dimension, body);
@@ -27,7 +34,12 @@ final class WriteIndices {
     } else {
       CExpr at = axis.position();
       List<CStmt> lanes = new ArrayList<>();
-      for (int lane = 0; lane < width; lane++) {
+      if (whole != null) {
+        List<CExpr> arguments = new ArrayList<>(frame.call(whole, 0).arguments());
+        arguments.addAll(List.of(CExpr.atom(1), arguments.get(0)));
+        lanes.add(new CStmt.Do(new CExpr.Invoke(whole, arguments)));
+      }
+      for (int lane = 0; whole == null && lane < width; lane++) {
         lanes.addAll(frame.step(function, lane, LEAVE));
       }
       CStmt tail =

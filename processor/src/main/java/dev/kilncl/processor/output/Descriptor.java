@@ -171,8 +171,8 @@ public final class Descriptor {
           flag(group.usesTiles(), "tiles"),
           flag(group.votes(), "unproved"));
     }
-    if (plan.rowsShareLoads()) {
-      line("  shares");
+    if (plan.hint() != null) {
+      line("  " + plan.hint().name().toLowerCase(Locale.ROOT));
     }
     plan.coverage().values().forEach(this::define);
     plan.versions().forEach(version -> define(version.test()));

@@ -37,7 +37,7 @@ public final class BinAtomics extends Rewriter {
   private static final int MOST_ARRAYS = 4;
 
   /** Fewer are done before the bins would be. */
-  private static final int LEAST_INDICES = Integer.getInteger("bins.least", 1 << 14);
+  private static final int LEAST_INDICES = 1 << 14;
 
   private final Map<Integer, Variable> bins = new LinkedHashMap<>();
 

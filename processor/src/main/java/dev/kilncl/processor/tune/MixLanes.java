@@ -26,7 +26,7 @@ import java.util.Map;
  * distance between its columns, and for each of the first two axes the least index that is the
  * work-item's own: a tile at the edge is moved back until it is whole, and so overlaps another.
  * Doing an index twice is harmless unless the kernel reads what it writes, and then the stores of
- * the lanes that overlap are left out.
+ * the lanes that overlap are left out. A vector is a tile of one row that never moves.
  */
 final class MixLanes {
   /** A variable or a label, in one lane. */
@@ -48,7 +48,7 @@ final class MixLanes {
     this.lanes = lanes;
     this.tile = tile;
     this.locals = locals;
-    guardsStores = !Collections.disjoint(plan.use().read(), plan.use().written());
+    guardsStores = tile.isTile() && !Collections.disjoint(plan.use().read(), plan.use().written());
     givenUp = locals.label("tile");
     for (int d = 0; d < Math.min(2, plan.axes().size()); d++) {
       indices.add(kernel.parameters().get(plan.axes().get(d)));
@@ -85,7 +85,7 @@ final class MixLanes {
     return new Function(kernel.id() + "$tile", kernel.position(), parameters, kernel.result(), out);
   }
 
-  /** Runs the work-item's own indices one after another. Only a tile with rows is ever given up. */
+  /** Runs the work-item's own indices one after another. */
   private Stmt oneByOne(Variable gap) {
     Expr.Read lane = new Expr.Read(locals.variable("lane", Primitive.INT));
     Expr width = Expr.Constant.of(tile.width());

@@ -21,12 +21,11 @@ import org.jspecify.annotations.Nullable;
  * flight. Indices run at the same time anyway, so their statements may be mixed in any order.
  */
 final class TileIndices {
-  private static final int WIDEST = Integer.getInteger("tile.w", 8);
-  private static final int TALLEST = Integer.getInteger("tile.h", 8);
-  private static final int MOST_LANES = Integer.getInteger("tile.lanes", 32);
+  private static final int LONGEST_SIDE = 8;
+  private static final int MOST_LANES = 32;
 
   /** A kernel without loops shares little, and only needs enough loads in flight. */
-  private static final int PLAIN_HEIGHT = Integer.getInteger("tile.plain", 4);
+  private static final int PLAIN_HEIGHT = 4;
 
   private static final int MAX_PLAIN_SIZE = 250;
 
@@ -81,10 +80,10 @@ final class TileIndices {
           && lanes.inLoops == 0
           && !lanes.storesInLoop
           && (lanes.inSharedIfs & Lanes.ACROSS) == 0) {
-        int width = (axes & Lanes.ACROSS) == 0 ? 1 : WIDEST;
-        int height = (axes & Lanes.DOWN) == 0 ? 1 : TALLEST;
+        int width = (axes & Lanes.ACROSS) == 0 ? 1 : LONGEST_SIDE;
+        int height = (axes & Lanes.DOWN) == 0 ? 1 : LONGEST_SIDE;
         while (width * height > 1 && !fits(lanes, width, height)) {
-          if (height >= width) {
+          if (height > width) {
             height /= 2;
           } else {
             width /= 2;
@@ -96,10 +95,15 @@ final class TileIndices {
     return null;
   }
 
-  /** A CPU does better with one row, which its compiler turns into vectors. */
+  /** A CPU does better with one row, which it turns into vectors, unless that walks a column. */
   private Plan.@Nullable Version plain() {
     Lanes lanes = lanes(Lanes.DOWN);
-    return lanes.of(body) == 0 ? version(lanes, Portion.Walk.GPU_TILE, 1, PLAIN_HEIGHT) : null;
+    if (lanes.of(body) != 0) {
+      return null;
+    }
+    return plan.hint() == Plan.Hint.PATCHES
+        ? version(lanes, Portion.Walk.TILE, 1, LONGEST_SIDE)
+        : version(lanes, Portion.Walk.GPU_TILE, 1, PLAIN_HEIGHT);
   }
 
   private Lanes lanes(int axes) {

@@ -33,6 +33,10 @@ public final class Tune {
     }
     Plan.Version first = versions.get(0);
     if (first.isFast() && plan.restricts()) {
+      versions.set(
+          0,
+          new Plan.Version(
+              first.program(), VectorLanes.run(plan, first), first.test(), first.portion(), true));
       Plan.Version special = TileIndices.run(plan, first);
       special = special != null ? special : BinAtomics.run(plan, first);
       if (special != null) {

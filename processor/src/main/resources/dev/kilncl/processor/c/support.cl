@@ -297,6 +297,42 @@ static inline $T kiln_pow_$T($T a, $T b) {
   return fabs(a) == 1 && !isfinite(b) ? NAN : pow(a, b);
 }
 
+//@ kiln_exp_float
+static inline float kiln_exp_float(float a) {
+#ifdef KILN_POCL
+  // PoCL makes no vectors of a loop that calls its own. This is 2^n e^r, by Taylor's series.
+  float x = a > -104.0f ? a : -104.0f;
+  x = x < 89.0f ? x : 89.0f;
+  int n = (int) (x * 0x1.715476p0f + 256.5f) - 256;
+  float r = (x - n * 0x1.62e4p-1f) - n * 0x1.7f7d1cp-20f;
+  float rest = 1 / 24.0f + r * (1 / 120.0f + r * (1 / 720.0f + r * (1 / 5040.0f)));
+  float power = 1 + (r + r * r * (0.5f + r * (1 / 6.0f + r * rest)));
+  power = power * as_float((n / 2 + 127) << 23) * as_float((n - n / 2 + 127) << 23);
+  return a == a ? power : a;
+#else
+  return exp(a);
+#endif
+}
+
+//@ kiln_log_float
+static inline float kiln_log_float(float a) {
+#ifdef KILN_POCL
+  // As above. With a = 2^n (1 + f) and s = f / (2 + f), this is the series of 2 artanh(s).
+  bool isTiny = a < 0x1p-126f;
+  uint bits = as_uint(isTiny ? a * 0x1p23f : a) - 0x3f3504f3;
+  float n = (as_int(bits) >> 23) - (isTiny ? 23 : 0);
+  float f = as_float((bits & 0x7fffff) + 0x3f3504f3) - 1;
+  float s = f / (2 + f);
+  float z = s * s;
+  float rest = z * (2 / 3.0f + z * (2 / 5.0f + z * (2 / 7.0f + z * (2 / 9.0f))));
+  float usual = n * 0x1.62e4p-1f + (f - (s * (f - rest) - n * 0x1.7f7d1cp-20f));
+  float special = a == 0 ? -INFINITY : a < 0 ? NAN : a;
+  return (a > 0) & (a < INFINITY) ? usual : special;
+#else
+  return log(a);
+#endif
+}
+
 //@ kiln_log10_$T float double
 // Java promises an exact result for a power of ten.
 static inline $T kiln_log10_$T($T a) {

@@ -31,7 +31,7 @@ final class KernelParser {
   private KernelSpec.@Nullable Reduce reduce;
   private @Nullable String finish;
   private int privateBytes;
-  private boolean rowsShareLoads;
+  private KernelSpec.@Nullable Hint hint;
   private int indices;
   private final List<Integer> groupSizes = new ArrayList<>();
   private Group.@Nullable Cooperation cooperation;
@@ -68,7 +68,7 @@ final class KernelParser {
       case "reduce" -> readReduce(line);
       case "finish" -> readFinish(line);
       case "axes" -> readAxes(line);
-      case "shares" -> rowsShareLoads = true;
+      case "shares", "patches", "gathers" -> hint = line.choice(keyword, KernelSpec.Hint.values());
       case "term" -> readTerm(line);
       case "covers" ->
           covers.add(
@@ -118,7 +118,7 @@ final class KernelParser {
         List.copyOf(needs),
         groupSizes.isEmpty() ? null : new Group(List.copyOf(groupSizes), cooperation),
         List.copyOf(axes),
-        rowsShareLoads,
+        hint,
         List.copyOf(terms),
         List.copyOf(covers),
         List.copyOf(versions));

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param group null for an index kernel
  * @param axes the index parameters in the order of OpenCL's dimensions
- * @param rowsShareLoads whether tall groups would save loads
+ * @param hint what suits the kernel, if the usual groups are not best
  * @param reduce how results are folded, or null if the kernel returns nothing
  * @param finish the entry that folds the shares of the reduction, if there is one
  * @param privateBytes the size of a work-item's local arrays
@@ -29,13 +29,20 @@ public record KernelSpec(
     List<Need> needs,
     @Nullable Group group,
     List<Integer> axes,
-    boolean rowsShareLoads,
+    @Nullable Hint hint,
     List<Term> terms,
     List<Cover> covers,
     List<Version> versions) {
 
   /** The fold of a kernel's results, and their type. Without an operation, the user's folds. */
   public record Reduce(@Nullable Reduction operation, ValueType type) {}
+
+  /** As {@code docs/formats.md} describes. */
+  public enum Hint {
+    SHARES,
+    PATCHES,
+    GATHERS
+  }
 
   /** A function of another top-level class, of which the kernel holds a copy. */
   public record Need(String className, String function, String hash) {}

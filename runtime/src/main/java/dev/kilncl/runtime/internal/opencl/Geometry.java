@@ -26,8 +26,8 @@ final class Geometry {
 
   private static final long REDUCTION_GROUPS_PER_UNIT = 16;
 
-  /** One that only streams fills a GPU once, and then has all of its loads in flight. */
-  private static final long STREAMING_GROUPS_PER_UNIT = Long.getLong("gpu", 8);
+  /** One that only streams has enough loads in flight with so few. */
+  private static final long STREAMING_GROUPS_PER_UNIT = Long.getLong("gpu", 4);
 
   private static final long MAX_WANTED_GROUPS = 8192;
 

@@ -38,6 +38,8 @@ final class Grids {
   /** NVIDIA's driver reports 256 items for every kernel, so only a launch shows if more will do. */
   private final boolean triesTall;
 
+  private final boolean inPatches;
+
   /** The shape of a group kernel's groups. */
   private final long @Nullable [] fixed;
 
@@ -63,7 +65,11 @@ final class Grids {
       entries.forEach(
           entry -> Demands.checkGroupSize(kernel, group.items(), entry.groupLimit, device.name()));
     }
-    triesTall = device.isNvidia() && spec.rowsShareLoads() && spec.indexCount() == 2;
+    triesTall =
+        device.isNvidia()
+            && ((spec.hint() == KernelSpec.Hint.SHARES && spec.indexCount() == 2)
+                || (spec.hint() == KernelSpec.Hint.GATHERS && spec.indexCount() == 1));
+    inPatches = !isCpu && spec.hint() == KernelSpec.Hint.PATCHES && spec.indexCount() == 2;
   }
 
   /** Returns false for tiles that do not fit a launch, or would leave part of the device idle. */
@@ -80,9 +86,9 @@ final class Grids {
     }
 
     // The more a tile holds, the fewer work-items hide the latency of memory.
-    int perUnit = isCpu ? 4 : !isWide ? 2048 : version.height() > 1 ? 128 : 512;
+    int perUnit = isCpu ? 4 : !isWide ? 2048 : version.height() > 1 ? 224 : 512;
     return ALWAYS_TILES
-        || (product(extents) / version.width() / version.height()
+        || (GroupShape.size(extents) / version.width() / version.height()
                 >= (long) perUnit * device.computeUnits()
             && !(isCpu && version.walk() == Version.Walk.GPU_TILE));
   }
@@ -109,7 +115,7 @@ final class Grids {
   }
 
   boolean isTall(Geometry piece) {
-    return triesTall && piece.local[0] * piece.local[1] > groupLimit;
+    return triesTall && GroupShape.size(piece.local) > groupLimit;
   }
 
   private Geometry layOut(long[] extents, Version version, boolean mayBeTall) {
@@ -128,23 +134,20 @@ final class Grids {
               : GroupShape.ofTiles(device, groupLimit, TILE_ITEMS, extents.length);
     } else if (triesTall && mayBeTall && !loops && width * version.height() == 1) {
       shape = GroupShape.tall(device, extents);
+    } else if (inPatches) {
+      shape =
+          GroupShape.patches(
+              device, groupLimit, extents[0], Geometry.ceilDiv(extents[1], version.height()));
     }
+
     return shape == null
         ? new Geometry(device, groupLimit, extents, width, version.height(), loops)
         : new Geometry(device, shape, extents, width, version.height(), loops);
   }
 
   private int stretch(long[] extents) {
-    long even = product(extents) / STRETCHES_PER_CORE / device.computeUnits();
+    long even = GroupShape.size(extents) / STRETCHES_PER_CORE / device.computeUnits();
     return (int) Math.max(1, Math.min(even, Math.min(extents[0], LONGEST_STRETCH)));
-  }
-
-  private static long product(long[] extents) {
-    long product = 1;
-    for (long extent : extents) {
-      product *= extent;
-    }
-    return product;
   }
 
   private static long[] alone(long[] extents) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the size of a work-group in each dimension. All sizes are powers of two. */
 final class GroupShape {
   private static final int GPU_ITEMS = 256;
-  private static final int TILED_ITEMS = Integer.getInteger("tiled", 128);
+  private static final int TILED_ITEMS = 128;
 
   /** By number of dimensions. A warp of 32 lies along the axis that walks memory. */
   private static final long[][] GPU_SHAPES = {{256}, {32, 8}, {32, 4, 2}};
@@ -16,6 +16,11 @@ final class GroupShape {
    * Best first. On an H100 a matrix multiply takes 13% and 9% less time than in groups of 32 x 8.
    */
   private static final long[][] TALL_SHAPES = {{256, 4}, {64, 16}};
+
+  /**
+   * On an H100 a sparse product takes 35% less time than in groups of 256, which share less cache.
+   */
+  private static final long[][] LONG_SHAPES = {{1024}};
 
   /** With fewer tall groups, some units would idle at the end of the launch. */
   private static final int TALL_GROUPS_PER_UNIT = 8;
@@ -55,12 +60,12 @@ final class GroupShape {
   }
 
   /**
-   * Returns a shape of 1024 items, whose rows share their loads, if a grid of two dimensions suits
-   * it.
+   * Returns a shape of 1024 items, which share their loads, if a grid of one or two dimensions
+   * suits it.
    */
   static long @Nullable [] tall(DeviceInfo device, long[] items) {
-    for (long[] shape : TALL_SHAPES) {
-      boolean suits = shape[0] * shape[1] <= device.maxGroupSize();
+    for (long[] shape : items.length == 1 ? LONG_SHAPES : TALL_SHAPES) {
+      boolean suits = size(shape) <= device.maxGroupSize();
       long groups = 1;
       for (int d = 0; d < shape.length; d++) {
         suits &=
@@ -72,6 +77,14 @@ final class GroupShape {
       }
     }
     return null;
+  }
+
+  /** Returns a shape in which a warp covers a patch of 8 by 4, if a grid suits it. */
+  static long @Nullable [] patches(DeviceInfo device, int limit, long columns, long rows) {
+    long[] shape = {GPU_NARROWEST, GPU_ITEMS / GPU_NARROWEST};
+    boolean suits =
+        Math.min(limit, device.maxGroupSize()) >= GPU_ITEMS && shape[1] <= device.maxItems().get(1);
+    return suits && !wastes(columns, shape[0]) && !wastes(rows, shape[1]) ? shape : null;
   }
 
   /** Returns a small shape, since tiles take many registers, with rows of so many items. */
@@ -87,6 +100,14 @@ final class GroupShape {
             device.maxItems().get(d),
             TILED_ITEMS);
     return shape;
+  }
+
+  static long size(long[] shape) {
+    long product = 1;
+    for (long length : shape) {
+      product *= length;
+    }
+    return product;
   }
 
   private static long[] forGpu(DeviceInfo device, int most, long[] items) {

@@ -14,7 +14,7 @@ final class Shares implements AutoCloseable {
   static final int FINISH_ARGUMENTS = 2;
 
   /** The host folds so many sooner than a second launch does, even before its code is compiled. */
-  private static final int FEW = 64;
+  private static final int FEW = Integer.getInteger("few", 64);
 
   final Block partials;
 
