@@ -9,12 +9,11 @@ import dev.kilncl.runtime.launch.KernelClass;
 import dev.kilncl.runtime.launch.Launch;
 import dev.kilncl.runtime.launch.Launchpad;
 import java.io.InputStream;
-import java.lang.Error;
 import java.lang.IndexOutOfBoundsException;
 import java.lang.Override;
-import java.lang.RuntimeException;
 import java.lang.String;
 import java.lang.SuppressWarnings;
+import java.lang.Throwable;
 import java.lang.invoke.MethodHandles;
 
 /**
@@ -59,8 +58,11 @@ public final class BlasLauncher {
    * @param y the kernel's {@code y}
    */
   public void saxpy(int iExtent, float a, float[] x, float[] y) {
-    try (Launch launch = this.kiln$launchpad.prepare(0)) {
+    Launch launch = this.kiln$launchpad.prepare(0);
+    try {
       launch.extent(iExtent).scalar(a).array(x).array(y).run();
+    } finally {
+      launch.close();
     }
   }
 
@@ -73,8 +75,11 @@ public final class BlasLauncher {
    * @param y the kernel's {@code y}
    */
   public void saxpy(int iExtent, float a, DeviceFloats x, DeviceFloats y) {
-    try (Launch launch = this.kiln$launchpad.prepare(0)) {
+    Launch launch = this.kiln$launchpad.prepare(0);
+    try {
       launch.extent(iExtent).scalar(a).array(x).array(y).run();
+    } finally {
+      launch.close();
     }
   }
 
@@ -87,8 +92,11 @@ public final class BlasLauncher {
    * @return the kernel's results, folded
    */
   float dot(int iExtent, float[] x, float[] y) {
-    try (Launch launch = this.kiln$launchpad.prepare(1)) {
+    Launch launch = this.kiln$launchpad.prepare(1);
+    try {
       return (float) launch.extent(iExtent).array(x).array(y).reduce();
+    } finally {
+      launch.close();
     }
   }
 
@@ -101,8 +109,11 @@ public final class BlasLauncher {
    * @return the kernel's results, folded
    */
   float dot(int iExtent, DeviceFloats x, DeviceFloats y) {
-    try (Launch launch = this.kiln$launchpad.prepare(1)) {
+    Launch launch = this.kiln$launchpad.prepare(1);
+    try {
       return (float) launch.extent(iExtent).array(x).array(y).reduce();
+    } finally {
+      launch.close();
     }
   }
 
@@ -141,7 +152,7 @@ public final class BlasLauncher {
           for (; i < end; i++) {
             Blas.saxpy(i, a, x, y);
           }
-        } catch (RuntimeException | Error fault) {
+        } catch (Throwable fault) {
           work.fail(fault, i);
         }
       }
@@ -159,7 +170,7 @@ public final class BlasLauncher {
             result = (float) (result + Blas.dot(i, x, y));
           }
           work.result(result);
-        } catch (RuntimeException | Error fault) {
+        } catch (Throwable fault) {
           work.fail(fault, i);
         }
       }

@@ -33,6 +33,7 @@ final class Build implements TaskListener {
   private final ProcessingEnvironment environment;
   private final Trees trees;
   private final Reporter reporter;
+  private final Workers workers = new Workers();
   private final List<Held> held = new ArrayList<>();
   private final Map<String, TopLevelClass> classes = new LinkedHashMap<>();
 
@@ -88,11 +89,17 @@ final class Build implements TaskListener {
       TopLevelClass analysedClass = classes.get(name(type));
       if (analysedClass != null) {
         DeepStack.run(analysedClass::translate);
+        analysedClass.compileAlone(workers);
       }
     }
   }
 
   private void finish() {
+    if (unfinished.isEmpty()) {
+      workers.finish();
+    } else {
+      workers.abandon();
+    }
     held.forEach(error -> reporter.report(error.code(), error.text(), error.place()));
     if (!analysed || classes.isEmpty()) {
       return;
@@ -101,7 +108,10 @@ final class Build implements TaskListener {
       Map<String, Unit> units = new HashMap<>();
       classes.forEach((name, type) -> type.unit().ifPresent(unit -> units.put(name, unit)));
       Library library = new Library(units, new BuildFiles(environment)::findUnit);
-      DeepStack.run(() -> classes.values().forEach(type -> type.compile(library)));
+      // The library asks javac for stored units, so this thread leaves javac alone meanwhile.
+      classes.values().forEach(type -> type.compile(library, workers));
+      workers.finish();
+      DeepStack.run(() -> classes.values().forEach(TopLevelClass::collect));
       if (!reporter.hasErrors()) {
         classes.values().forEach(TopLevelClass::write);
       }

@@ -10,7 +10,28 @@ final class DeepStack {
 
   /** Waits for the work, so javac's data is never used by two threads at once. */
   static void run(Runnable work) {
-    CompletableFuture.runAsync(work, task -> new Thread(null, task, "kiln-compiler", BYTES).start())
-        .join();
+    CompletableFuture.runAsync(work, task -> join(start(task))).join();
+  }
+
+  static Thread start(Runnable work) {
+    Thread thread = new Thread(null, work, "kiln-compiler", BYTES);
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+
+  /** Waits for a thread to end. An interrupt is kept for the caller. */
+  static void join(Thread thread) {
+    boolean interrupted = false;
+    while (thread.isAlive()) {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

@@ -36,6 +36,7 @@ final class Rounds {
   private final Set<String> waiting = new LinkedHashSet<>();
 
   private final Set<String> stamped = new HashSet<>();
+  private boolean seesRuntime;
 
   Rounds(ProcessingEnvironment environment, Build build) {
     this.environment = environment;
@@ -77,7 +78,8 @@ final class Rounds {
   }
 
   private void writeLauncher(KernelHolder holder) {
-    if (!LauncherSource.seesRuntime(environment.getElementUtils())) {
+    seesRuntime = seesRuntime || LauncherSource.seesRuntime(environment.getElementUtils());
+    if (!seesRuntime) {
       build.hold(Code.NO_RUNTIME, "The launcher needs Kiln's runtime", holder.element());
       return;
     }

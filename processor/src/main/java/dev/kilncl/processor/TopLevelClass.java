@@ -35,6 +35,7 @@ final class TopLevelClass {
   private final TypeElement type;
   private final TreePath place;
   private final List<KernelHolder> holders = new ArrayList<>();
+  private final List<CompileJob> jobs = new ArrayList<>();
   private final Map<String, String> results = new LinkedHashMap<>();
   private boolean hasDeviceCode;
   private @Nullable Unit unit;
@@ -50,6 +51,7 @@ final class TopLevelClass {
 
   void add(KernelHolder holder) {
     holders.add(holder);
+    jobs.add(new CompileJob(holder.binaryName(), holder.validKernels()));
   }
 
   void addDeviceCode() {
@@ -76,7 +78,24 @@ final class TopLevelClass {
     return Optional.ofNullable(unit);
   }
 
-  void compile(Library library) {
+  /** Starts on the kernels that need no other class. */
+  void compileAlone(Workers workers) {
+    Unit code = unit;
+    if (code != null) {
+      String name = name();
+      jobs.forEach(job -> workers.start(() -> job.runAlone(name, code)));
+    }
+  }
+
+  /** Starts on the kernels that are left. */
+  void compile(Library library, Workers workers) {
+    if (unit != null) {
+      jobs.forEach(job -> workers.start(() -> job.run(library)));
+    }
+  }
+
+  /** Reports the problems and keeps the files' texts, once the workers have finished. */
+  void collect() {
     Unit code = unit;
     if (code == null) {
       reporter.report(Code.INTERNAL, "Cannot read this class: " + failure, place);
@@ -86,8 +105,9 @@ final class TopLevelClass {
       results.put(StoredUnit.path(name()), StoredUnit.write(code));
       results.put(StoredUnit.headPath(name()), StoredUnit.head(code));
     }
-    for (KernelHolder holder : holders) {
-      Pipeline.Result result = Pipeline.run(library, holder.binaryName(), holder.validKernels());
+    for (int i = 0; i < holders.size(); i++) {
+      KernelHolder holder = holders.get(i);
+      Pipeline.Result result = jobs.get(i).result();
       result.problems().forEach(problem -> reporter.report(problem, place));
       results.put(path(holder, SOURCE), result.source());
       results.put(path(holder, DESCRIPTOR), result.descriptor());

@@ -1,7 +1,7 @@
 package dev.kilncl.processor.c;
 
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 
 /** Prints expressions, with the parentheses that C needs and those that a reader does. */
 final class Expressions {
@@ -18,7 +18,11 @@ final class Expressions {
   private Expressions() {}
 
   static String print(List<CExpr> expressions) {
-    return expressions.stream().map(Expressions::print).collect(Collectors.joining(", "));
+    StringJoiner joined = new StringJoiner(", ");
+    for (CExpr expression : expressions) {
+      joined.add(print(expression));
+    }
+    return joined.toString();
   }
 
   static String print(CExpr node) {

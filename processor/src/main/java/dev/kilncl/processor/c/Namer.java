@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class Namer {
   private static final int MAX_LENGTH = 60;
 
-  /** Drivers' macros, and the longer built-in names, have an underscore or start in upper case. */
-  private static final Pattern PLAIN = Pattern.compile("[a-z][A-Za-z0-9]*");
-
   private static final Pattern MEMBER = Pattern.compile("[A-Z]\\w*[a-z]\\w*");
 
   private static final Pattern RESERVED_FAMILY =
@@ -42,28 +39,37 @@ public final class Namer {
 
   private final Map<String, Integer> counts = new HashMap<>();
 
+  /** Whether each name is safe. All scopes of a program share this. */
+  private final Map<String, Boolean> verdicts;
+
   /** The scope of a program. */
   public Namer() {
     this.outer = null;
+    this.verdicts = new HashMap<>();
   }
 
   /** A scope whose names do not hide those that {@code outer} has handed out. */
   public Namer(Namer outer) {
     this.outer = outer;
+    this.verdicts = outer.verdicts;
   }
 
   /** Names a variable or label. */
   public String name(String wanted) {
-    boolean safe =
-        PLAIN.matcher(wanted).matches()
-            && !RESERVED.contains(wanted)
-            && !RESERVED_FAMILY.matcher(wanted).matches();
+    Boolean safe = verdicts.get(wanted);
+    if (safe == null) {
+      safe =
+          isPlain(wanted)
+              && !RESERVED.contains(wanted)
+              && !RESERVED_FAMILY.matcher(wanted).matches();
+      verdicts.put(wanted, safe);
+    }
     return unique(ascii(wanted), safe);
   }
 
   /** Names something that belongs to a user's name, such as {@code x_length}. */
   public String derived(String owner, String suffix) {
-    boolean safe = PLAIN.matcher(owner).matches() && !owner.equals("kiln") && !owner.equals("cl");
+    boolean safe = isPlain(owner) && !owner.equals("kiln") && !owner.equals("cl");
     return unique(ascii(owner) + "_" + suffix, safe);
   }
 
@@ -77,6 +83,18 @@ public final class Namer {
   /** Names a record's struct as {@code Shapes_Vec_t}. */
   public String type(String className) {
     return member(className, "t");
+  }
+
+  /** Drivers' macros, and the longer built-in names, have an underscore or start in upper case. */
+  private static boolean isPlain(String name) {
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
+      boolean follows = (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+      if ((c < 'a' || c > 'z') && (i == 0 || !follows)) {
+        return false;
+      }
+    }
+    return !name.isEmpty();
   }
 
   private String unique(String base, boolean safe) {

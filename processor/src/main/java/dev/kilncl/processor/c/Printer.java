@@ -1,5 +1,6 @@
 package dev.kilncl.processor.c;
 
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -77,7 +78,11 @@ public final class Printer {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       boolean plain = c >= ' ' && c <= '~' && c != '\\' && c != '?';
-      safe.append(plain ? String.valueOf(c) : "<U+" + HexFormat.of().toHexDigits(c) + ">");
+      if (plain) {
+        safe.append(c);
+      } else {
+        safe.append("<U+").append(HexFormat.of().toHexDigits(c)).append('>');
+      }
     }
     line(safe.toString());
   }
@@ -151,7 +156,9 @@ public final class Printer {
   }
 
   private static List<CStmt> code(List<CStmt> statements) {
-    return statements.stream().filter(s -> !(s instanceof CStmt.Comment)).toList();
+    List<CStmt> code = new ArrayList<>(statements);
+    code.removeIf(s -> s instanceof CStmt.Comment);
+    return code;
   }
 
   private static String loopHead(CStmt.For loop) {

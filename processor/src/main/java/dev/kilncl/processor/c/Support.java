@@ -6,12 +6,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The support functions that one program uses, out of those in the {@code .cl} resources. */
 public final class Support {
-  private static final Pattern REFERENCE = Pattern.compile("\\bkiln_\\w+");
+  private static final String MARK = "\n//@ ";
+  private static final String PREFIX = "kiln_";
   private static final Map<String, String> LIBRARY = load();
 
   private final Map<String, String> used = new LinkedHashMap<>();
@@ -19,17 +18,16 @@ public final class Support {
   private static Map<String, String> load() {
     Map<String, String> library = new HashMap<>();
     for (String file : List.of("support.cl", "atomics.cl", "groups.cl", "tiles.cl", "turns.cl")) {
-      Stream.of(Resources.text(file).split("(?m)^//@ ", -1))
-          .skip(1)
-          .forEach(
-              section -> {
-                int end = section.indexOf('\n');
-                List<String> head = List.of(section.substring(0, end).split(" ", -1));
-                expand(
-                    head.get(0) + "\n" + section.substring(end + 1).strip(),
-                    head.subList(1, head.size()),
-                    library);
-              });
+      // What stands before the first mark is a comment.
+      String text = "\n" + Resources.text(file);
+      for (int mark = text.indexOf(MARK); mark >= 0; ) {
+        int next = text.indexOf(MARK, mark + 1);
+        int end = text.indexOf('\n', mark + 1);
+        List<String> head = List.of(text.substring(mark + MARK.length(), end).split(" ", -1));
+        String body = text.substring(end, next < 0 ? text.length() : next).strip();
+        expand(head.get(0) + "\n" + body, head.subList(1, head.size()), library);
+        mark = next;
+      }
     }
     return library;
   }
@@ -72,15 +70,31 @@ public final class Support {
   /** Includes a definition that depends on the user's types, and returns its name. */
   public String define(String name, String source) {
     if (!used.containsKey(name)) {
-      REFERENCE
-          .matcher(source)
-          .results()
-          .map(reference -> reference.group())
-          .filter(other -> !other.equals(name) && offers(other))
-          .forEach(this::use);
+      for (int at = source.indexOf(PREFIX); at >= 0; at = source.indexOf(PREFIX, at + 1)) {
+        if (!isInWord(source, at - 1)) {
+          String other = wordAt(source, at);
+          if (!other.equals(name) && offers(other)) {
+            use(other);
+          }
+        }
+      }
       used.put(name, source);
     }
     return name;
+  }
+
+  private static String wordAt(String source, int start) {
+    int end = start;
+    while (isInWord(source, end)) {
+      end++;
+    }
+    return source.substring(start, end);
+  }
+
+  private static boolean isInWord(String source, int at) {
+    return at >= 0
+        && at < source.length()
+        && (source.charAt(at) == '_' || Character.isLetterOrDigit(source.charAt(at)));
   }
 
   public List<String> sources() {

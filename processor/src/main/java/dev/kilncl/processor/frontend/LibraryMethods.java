@@ -11,7 +11,6 @@ import dev.kilncl.processor.signature.ElementNames;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -132,7 +131,11 @@ final class LibraryMethods {
   }
 
   static String constantName(String method) {
-    return method.replaceAll("(?=[A-Z])", "_").toUpperCase(Locale.ROOT);
+    StringBuilder name = new StringBuilder();
+    for (char c : method.toCharArray()) {
+      name.append(Character.isUpperCase(c) ? "_" : "").append(Character.toUpperCase(c));
+    }
+    return name.toString();
   }
 
   private static void add(List<String> owners, String names, Expansion expansion) {

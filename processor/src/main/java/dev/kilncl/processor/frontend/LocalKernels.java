@@ -1,6 +1,8 @@
 package dev.kilncl.processor.frontend;
 
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.ImportTree;
+import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
@@ -20,9 +22,7 @@ public final class LocalKernels {
   /** Searches a class that javac has just analysed, if its file imports from Kiln. */
   public static List<Element> find(Trees trees, CompilationUnitTree file, TypeElement type) {
     List<Element> found = new ArrayList<>();
-    boolean imports =
-        file.getImports().stream().anyMatch(i -> i.toString().contains("dev.kilncl.kernel."));
-    TreePath root = imports ? trees.getPath(type) : null;
+    TreePath root = importsKiln(file) ? trees.getPath(type) : null;
     if (root == null) {
       return found;
     }
@@ -44,5 +44,22 @@ public final class LocalKernels {
       }
     }.scan(root, null);
     return found;
+  }
+
+  private static boolean importsKiln(CompilationUnitTree file) {
+    for (ImportTree imported : file.getImports()) {
+      if (imported.getQualifiedIdentifier() instanceof MemberSelectTree name && isInKiln(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Printing a tree is slow, so only a name that has the package's last part is printed. */
+  private static boolean isInKiln(MemberSelectTree name) {
+    return name.getExpression() instanceof MemberSelectTree outer
+        && ((outer.getIdentifier().contentEquals("kernel")
+                && outer.toString().equals("dev.kilncl.kernel"))
+            || isInKiln(outer));
   }
 }

@@ -39,12 +39,22 @@ public record ArrayType(Type element, List<Origin> origins) implements Type {
 
   /** Whether stores to this array may have to be noted. */
   public boolean isTracked() {
-    return origins.stream().anyMatch(o -> o instanceof Origin.Argument a && a.isTracked());
+    for (Origin origin : origins) {
+      if (origin instanceof Origin.Argument argument && argument.isTracked()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether this can only be an array that a group shares. */
   public boolean isShared() {
-    return !origins.isEmpty() && origins.stream().allMatch(Origin.Shared.class::isInstance);
+    for (Origin origin : origins) {
+      if (!(origin instanceof Origin.Shared)) {
+        return false;
+      }
+    }
+    return !origins.isEmpty();
   }
 
   /** The length at each level of one local array or table, outermost first. */

@@ -1,7 +1,9 @@
 package dev.kilncl.processor.ir;
 
 import dev.kilncl.processor.diagnostics.Position;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -23,12 +25,17 @@ public record Function(
 
   /** Every type that the function uses, and their parts. */
   public Stream<Type> types() {
-    Stream<Type> local =
-        Nodes.find(Stmt.Declare.class, body).stream().map(s -> s.variable().type());
-    Stream<Type> computed = Nodes.find(Expr.class, body).stream().map(Expr::type);
-    return Stream.of(signature(), local, computed)
-        .flatMap(types -> types)
-        .distinct()
-        .flatMap(Type::parts);
+    Set<Type> types = new LinkedHashSet<>();
+    for (Variable parameter : parameters) {
+      types.add(parameter.type());
+    }
+    types.add(result);
+    for (Stmt.Declare declaration : Nodes.find(Stmt.Declare.class, body)) {
+      types.add(declaration.variable().type());
+    }
+    for (Expr expression : Nodes.find(Expr.class, body)) {
+      types.add(expression.type());
+    }
+    return types.stream().flatMap(Type::parts);
   }
 }

@@ -33,6 +33,6 @@ public record LinkedKernel(
   }
 
   public long total(ToLongFunction<Program> measure) {
-    return programs().stream().mapToLong(measure).sum();
+    return measure.applyAsLong(program) + (combiner == null ? 0 : measure.applyAsLong(combiner));
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Searches IR. */
 public final class Nodes {
@@ -11,23 +12,24 @@ public final class Nodes {
 
   /** Lists the nodes of one kind at or below {@code roots}, parents first. */
   public static <T extends Node> List<T> find(Class<T> kind, List<? extends Node> roots) {
-    List<T> found = new ArrayList<>();
-    collect(kind, roots, found);
-    return found;
+    Finder<T> finder = new Finder<>(kind);
+    anyOf(roots, finder);
+    return finder.found;
   }
 
   public static <T extends Node> List<T> find(Class<T> kind, Node root) {
-    return find(kind, List.of(root));
+    Finder<T> finder = new Finder<>(kind);
+    finder.visit(root);
+    return finder.found;
   }
 
-  private static <T extends Node> void collect(
-      Class<T> kind, List<? extends Node> nodes, List<T> found) {
-    for (Node node : nodes) {
-      if (kind.isInstance(node)) {
-        found.add(kind.cast(node));
-      }
-      collect(kind, children(node), found);
-    }
+  /** Whether a node at or below {@code roots} passes a test. Tries parents first. */
+  public static boolean any(List<? extends Node> roots, Predicate<? super Node> test) {
+    return anyOf(roots, new Search(test));
+  }
+
+  public static boolean any(Node root, Predicate<? super Node> test) {
+    return new Search(test).visit(root);
   }
 
   /** Lists the nodes directly below one, in the order of evaluation. */
@@ -35,36 +37,154 @@ public final class Nodes {
     if (node instanceof Expr.Constant || node instanceof Expr.Read) {
       return List.of();
     }
-    List<Node> children = new ArrayList<>();
-    Rewriter oneLevel =
-        new Rewriter() {
-          @Override
-          public Expr expression(Expr child) {
-            return child == node ? super.expression(child) : add(child);
-          }
+    Lister lister = new Lister();
+    anyChild(node, lister);
+    return lister.found;
+  }
 
-          @Override
-          public Stmt statement(Stmt child) {
-            return child == node ? super.statement(child) : add(child);
-          }
+  private abstract static class Visitor {
+    /** Returns true to end the walk. */
+    abstract boolean visit(Node node);
+  }
 
-          private <T extends Node> T add(T child) {
-            children.add(child);
-            return child;
-          }
-        };
-    if (node instanceof Expr expression) {
-      oneLevel.expression(expression);
-    } else {
-      oneLevel.statement((Stmt) node);
+  private static final class Lister extends Visitor {
+    final List<Node> found = new ArrayList<>();
+
+    @Override
+    boolean visit(Node node) {
+      found.add(node);
+      return false;
     }
-    return children;
+  }
+
+  private static final class Finder<T> extends Visitor {
+    final List<T> found = new ArrayList<>();
+    private final Class<T> kind;
+
+    Finder(Class<T> kind) {
+      this.kind = kind;
+    }
+
+    @Override
+    boolean visit(Node node) {
+      if (kind.isInstance(node)) {
+        found.add(kind.cast(node));
+      }
+      return anyChild(node, this);
+    }
+  }
+
+  private static final class Search extends Visitor {
+    private final Predicate<? super Node> test;
+
+    Search(Predicate<? super Node> test) {
+      this.test = test;
+    }
+
+    @Override
+    boolean visit(Node node) {
+      return test.test(node) || anyChild(node, this);
+    }
+  }
+
+  private static boolean anyOf(List<? extends Node> nodes, Visitor visitor) {
+    for (int i = 0, size = nodes.size(); i < size; i++) {
+      if (visitor.visit(nodes.get(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Visits the children that {@link Rewriter} does, in the same order. */
+  private static boolean anyChild(Node node, Visitor visitor) {
+    if (node instanceof Expr.Read || node instanceof Expr.Constant || node instanceof Stmt.Line) {
+      return false;
+    }
+    return node instanceof Expr e ? anyOperand(e, visitor) : anyPart((Stmt) node, visitor);
+  }
+
+  private static boolean anyOperand(Expr node, Visitor visitor) {
+    if (node instanceof Expr.Operation e) {
+      return anyOf(e.operands(), visitor);
+    } else if (node instanceof Expr.Load e) {
+      return visitor.visit(e.array()) || visitor.visit(e.index());
+    } else if (node instanceof Expr.Convert e) {
+      return visitor.visit(e.operand());
+    } else if (node instanceof Expr.Call e) {
+      return anyOf(e.arguments(), visitor);
+    } else if (node instanceof Expr.Conditional e) {
+      return visitor.visit(e.condition())
+          || visitor.visit(e.whenTrue())
+          || visitor.visit(e.whenFalse());
+    } else if (node instanceof Expr.Length e) {
+      return visitor.visit(e.array());
+    } else if (node instanceof Expr.Sequence e) {
+      return anyOf(e.statements(), visitor) || visitor.visit(e.value());
+    } else if (node instanceof Expr.Field e) {
+      return visitor.visit(e.record());
+    } else if (node instanceof Expr.NonZero e) {
+      return visitor.visit(e.divisor());
+    } else if (node instanceof Expr.Within e) {
+      return visitor.visit(e.array()) || visitor.visit(e.index());
+    } else if (node instanceof Expr.Intrinsic e) {
+      return anyOf(e.operands(), visitor);
+    } else if (node instanceof Expr.Allocate e) {
+      return anyOf(e.lengths(), visitor);
+    } else if (node instanceof Expr.Dispatch e) {
+      return anyOf(e.arguments(), visitor);
+    } else if (node instanceof Expr.View e) {
+      return visitor.visit(e.operand());
+    } else if (node instanceof Expr.Construct e) {
+      return anyOf(e.components(), visitor);
+    } else if (node instanceof Expr.NewArray e) {
+      return anyOf(e.elements(), visitor);
+    } else if (node instanceof Expr.Table || node instanceof Expr.Asserting) {
+      return false;
+    }
+    throw unexpected(node);
+  }
+
+  private static boolean anyPart(Stmt node, Visitor visitor) {
+    if (node instanceof Stmt.Declare s) {
+      return s.value() != null && visitor.visit(s.value());
+    } else if (node instanceof Stmt.Assign s) {
+      return visitor.visit(s.value());
+    } else if (node instanceof Stmt.Store s) {
+      return visitor.visit(s.array()) || visitor.visit(s.index()) || visitor.visit(s.value());
+    } else if (node instanceof Stmt.Loop s) {
+      return visitor.visit(s.test()) || anyOf(s.body(), visitor) || anyOf(s.update(), visitor);
+    } else if (node instanceof Stmt.If s) {
+      return visitor.visit(s.condition())
+          || anyOf(s.whenTrue(), visitor)
+          || anyOf(s.whenFalse(), visitor);
+    } else if (node instanceof Stmt.Return s) {
+      return s.value() != null && visitor.visit(s.value());
+    } else if (node instanceof Stmt.Evaluate s) {
+      return visitor.visit(s.value());
+    } else if (node instanceof Stmt.Block s) {
+      return anyOf(s.body(), visitor);
+    } else if (node instanceof Stmt.Catch s) {
+      return anyOf(s.body(), visitor);
+    } else if (node instanceof Stmt.Print s) {
+      return anyOf(s.arguments(), visitor);
+    } else if (node instanceof Stmt.Fault s) {
+      return anyOf(s.details(), visitor);
+    } else if (node instanceof Stmt.Switch s) {
+      return visitor.visit(s.selector())
+          || s.cases().stream().anyMatch(c -> anyOf(c.body(), visitor));
+    } else if (node instanceof Stmt.Break || node instanceof Stmt.Continue) {
+      return false;
+    }
+    throw unexpected(node);
   }
 
   /** The variables that are set again after their declaration. */
   public static Set<Variable> assigned(List<? extends Node> roots) {
     Set<Variable> variables = new LinkedHashSet<>();
-    find(Stmt.Assign.class, roots).forEach(assign -> variables.add(assign.variable()));
+    for (Stmt.Assign assign : find(Stmt.Assign.class, roots)) {
+      variables.add(assign.variable());
+    }
     return variables;
   }
 

@@ -14,6 +14,7 @@ public enum Primitive implements Type {
   FLOAT(4, 0, 0),
   DOUBLE(8, 0, 0);
 
+  private final String keyword = name().toLowerCase(Locale.ROOT);
   private final int bytes;
   private final long min;
   private final long max;
@@ -65,6 +66,6 @@ public enum Primitive implements Type {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return keyword;
   }
 }

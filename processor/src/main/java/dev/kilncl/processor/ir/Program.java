@@ -2,11 +2,14 @@ package dev.kilncl.processor.ir;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -40,7 +43,11 @@ public record Program(Map<String, Function> functions) {
   }
 
   public Function kernel() {
-    return functions.values().stream().reduce((first, second) -> second).orElseThrow();
+    Function last = null;
+    for (Function function : functions.values()) {
+      last = function;
+    }
+    return requireNonNull(last);
   }
 
   public Function callee(Expr.Call call) {
@@ -56,11 +63,25 @@ public record Program(Map<String, Function> functions) {
 
   /** Finds the nodes of one kind in all functions. */
   public <T extends Node> List<T> find(Class<T> kind) {
-    return functions.values().stream().flatMap(f -> Nodes.find(kind, f.body()).stream()).toList();
+    List<T> found = new ArrayList<>();
+    for (Function function : functions.values()) {
+      found.addAll(Nodes.find(kind, function.body()));
+    }
+    return found;
   }
 
   public boolean uses(Predicate<Builtin> chosen) {
-    return find(Expr.Intrinsic.class).stream().map(Expr.Intrinsic::builtin).anyMatch(chosen);
+    return any(node -> node instanceof Expr.Intrinsic e && chosen.test(e.builtin()));
+  }
+
+  /** Whether a node of any function passes a test. */
+  public boolean any(Predicate<? super Node> test) {
+    for (Function function : functions.values()) {
+      if (Nodes.any(function.body(), test)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The bytes of the arrays that a group shares, up to 2^31. */
@@ -109,11 +130,12 @@ public record Program(Map<String, Function> functions) {
   }
 
   public long tableBytes() {
-    return find(Expr.Table.class).stream()
-        .map(Expr.Table::type)
-        .distinct()
-        .mapToLong(Program::bytes)
-        .sum();
+    Set<ArrayType> seen = new HashSet<>();
+    long total = 0;
+    for (Expr.Table table : find(Expr.Table.class)) {
+      total += seen.add(table.type()) ? bytes(table.type()) : 0;
+    }
+    return total;
   }
 
   private static long bytes(ArrayType fixed) {

@@ -19,6 +19,9 @@ public class Rewriter {
   }
 
   public final List<Expr> expressions(List<Expr> expressions) {
+    if (expressions.size() == 2) {
+      return List.of(expression(expressions.get(0)), expression(expressions.get(1)));
+    }
     List<Expr> result = new ArrayList<>(expressions.size());
     for (Expr expression : expressions) {
       result.add(expression(expression));

@@ -1,16 +1,12 @@
 package dev.kilncl.processor.launcher;
 
 import com.palantir.javapoet.ClassName;
-import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.TypeName;
 import dev.kilncl.processor.ir.Reducer;
 import dev.kilncl.processor.signature.KernelMethod;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
@@ -21,123 +17,125 @@ import javax.lang.model.type.TypeKind;
  * only once the body has been read, so there is one loop for each.
  */
 final class JvmLoops {
-  private final ClassName owner;
+  private static final ClassName MATH = ClassName.get(Math.class);
+  private static final ClassName THROWABLE = ClassName.get(Throwable.class);
+
   private final KernelMethod kernel;
+  private final Body body = new Body();
   private final MethodSpec.Builder method;
+
+  // These are spelt as the body wants them.
   private final List<String> arguments = new ArrayList<>();
+  private final List<String> types = new ArrayList<>();
+  private final String owner;
+  private final String call;
   private final String work;
   private final String end;
   private final String result;
   private final String fault;
 
-  private JvmLoops(String name, ClassName owner, KernelMethod kernel) {
-    this.owner = owner;
+  private JvmLoops(String name, ClassName holder, KernelMethod kernel) {
     this.kernel = kernel;
     // A variable would hide a class or package of its name.
-    NameAllocator names = new NameAllocator();
-    Stream.of(owner.topLevelClassName().simpleName(), owner.packageName(), "java", "Math")
-        .map(hidden -> hidden.replaceFirst("\\..*", ""))
-        .filter(hidden -> !hidden.isEmpty())
-        .distinct()
-        .forEach(names::newName);
+    Names names = new Names();
+    names.reserve(holder.topLevelClassName().simpleName());
+    names.reserve(holder.packageName().split("\\.", 2)[0]);
+    names.reserve("java");
+    names.reserve("Math");
     for (VariableElement parameter : kernel.element().getParameters()) {
-      arguments.add(names.newName(parameter.getSimpleName().toString()));
+      arguments.add(Body.name(names.add(parameter.getSimpleName().toString())));
+      types.add(body.type(TypeName.get(parameter.asType())));
     }
-    work = names.newName("work");
-    end = names.newName("end");
-    result = names.newName("result");
-    fault = names.newName("fault");
+    owner = body.type(holder);
+    call = owner + "." + Body.name(kernel.spec().name()) + "(" + String.join(", ", arguments) + ")";
+    work = names.add("work");
+    end = names.add("end");
+    result = names.add("result");
+    fault = names.add("fault");
     method =
         MethodSpec.methodBuilder(name)
             .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
             .addParameter(RuntimeTypes.JVM_WORK, work);
   }
 
-  static MethodSpec of(String name, ClassName owner, KernelMethod kernel) {
-    return new JvmLoops(name, owner, kernel).build();
+  static MethodSpec of(String name, ClassName holder, KernelMethod kernel) {
+    return new JvmLoops(name, holder, kernel).build();
   }
 
   private MethodSpec build() {
     int indexCount = kernel.spec().indexCount();
     for (int p = kernel.spec().isGroup() ? 1 : indexCount; p < arguments.size(); p++) {
-      method.addStatement("$1T $2N = ($1T) $3N.argument($4L)", type(p), arguments.get(p), work, p);
+      fetch(types.get(p), arguments.get(p), "argument(" + p + ")");
     }
-    method.beginControlFlow("while ($N.next())", work);
+    body.begin("while (" + work + ".next())");
+    StringBuilder failure = new StringBuilder(fault);
     for (int p = 0; p < indexCount; p++) {
-      method.addStatement("$1T $2N = ($1T) $3N.start($4L)", type(p), arguments.get(p), work, p);
+      fetch(types.get(p), arguments.get(p), "start(" + p + ")");
+      failure.append(", ").append(arguments.get(p));
     }
-    method.beginControlFlow("try");
+    body.begin("try");
     if (kernel.spec().isGroup()) {
-      method
-          .addStatement("$T $N = $N.item()", type(0), arguments.get(0), work)
-          .addStatement(call());
+      body.line(types.get(0) + " " + arguments.get(0) + " = " + work + ".item();").line(call + ";");
     }
     for (int axis = 0; axis < indexCount; axis++) {
       if (axis == 0 && indexCount > 1) {
-        method.beginControlFlow("if ($N.axis() == 0)", work);
+        body.begin("if (" + work + ".axis() == 0)");
       } else if (axis == indexCount - 1 && axis > 0) {
-        method.nextControlFlow("else");
+        body.next("else");
       } else if (axis > 0) {
-        method.nextControlFlow("else if ($N.axis() == $L)", work, axis);
+        body.next("else if (" + work + ".axis() == " + axis + ")");
       }
       loop(axis);
     }
     if (indexCount > 1) {
-      method.endControlFlow();
+      body.end();
     }
-    return method
-        .nextControlFlow("catch ($T | $T $N)", RuntimeException.class, Error.class, fault)
-        .addStatement(
-            "$N.fail($L)",
-            work,
-            Stream.concat(Stream.of(fault), arguments.stream().limit(indexCount))
-                .collect(Collectors.joining(", ")))
-        .endControlFlow()
-        .endControlFlow()
-        .build();
+    body.next("catch (" + body.type(THROWABLE) + " " + fault + ")")
+        .line(work + ".fail(" + failure + ");")
+        .end()
+        .end();
+    return method.addCode(body.build()).build();
   }
 
-  private CodeBlock call() {
-    return CodeBlock.of("$T.$N($L)", owner, kernel.spec().name(), String.join(", ", arguments));
+  /** Declares a variable that holds what a method of the work gives. */
+  private void fetch(String type, String variable, String getter) {
+    body.line(type + " " + variable + " = (" + type + ") " + work + "." + getter + ";");
   }
 
   private void loop(int axis) {
     String index = arguments.get(axis);
-    CodeBlock call = call();
-    method.addStatement("$1T $2N = ($1T) $3N.end()", type(axis), end, work);
+    String rest = "; " + index + " < " + end + "; " + index + "++)";
+    fetch(types.get(axis), end, "end()");
     if (kernel.element().getReturnType().getKind() == TypeKind.VOID) {
-      method
-          .beginControlFlow("for (; $1N < $2N; $1N++)", index, end)
-          .addStatement(call)
-          .endControlFlow();
+      body.begin("for (" + rest).line(call + ";").end();
       return;
     }
-    TypeName type = TypeName.get(kernel.element().getReturnType());
-    method
-        .addStatement("$T $N = $L", type, result, call)
-        .beginControlFlow("for ($1N++; $1N < $2N; $1N++)", index, end)
-        .addStatement("$N = ($T) $L", result, type, fold(call))
-        .endControlFlow()
-        .addStatement("$N.result($N)", work, result);
+    String type = body.type(TypeName.get(kernel.element().getReturnType()));
+    body.line(type + " " + result + " = " + call + ";")
+        .begin("for (" + index + "++" + rest)
+        .line(result + " = (" + type + ") " + fold() + ";")
+        .end()
+        .line(work + ".result(" + result + ");");
   }
 
-  private CodeBlock fold(CodeBlock value) {
+  private String fold() {
     Reducer reducer = kernel.spec().reducer();
+    String both = "(" + result + ", " + call + ")";
     if (reducer == null) {
-      return CodeBlock.of("$T.$N($N, $L)", owner, kernel.combine(), result, value);
+      return owner + "." + Body.name(kernel.combine()) + both;
     }
     return switch (reducer) {
-      case MIN -> CodeBlock.of("$T.min($N, $L)", Math.class, result, value);
-      case MAX -> CodeBlock.of("$T.max($N, $L)", Math.class, result, value);
-      case SUM -> CodeBlock.of("($N + $L)", result, value);
-      case PRODUCT -> CodeBlock.of("($N * $L)", result, value);
-      case AND -> CodeBlock.of("($N & $L)", result, value);
-      case OR -> CodeBlock.of("($N | $L)", result, value);
-      case XOR -> CodeBlock.of("($N ^ $L)", result, value);
+      case MIN -> body.type(MATH) + ".min" + both;
+      case MAX -> body.type(MATH) + ".max" + both;
+      case SUM -> infix("+");
+      case PRODUCT -> infix("*");
+      case AND -> infix("&");
+      case OR -> infix("|");
+      case XOR -> infix("^");
     };
   }
 
-  private TypeName type(int parameter) {
-    return TypeName.get(kernel.element().getParameters().get(parameter).asType());
+  private String infix(String operator) {
+    return "(" + result + " " + operator + " " + call + ")";
   }
 }

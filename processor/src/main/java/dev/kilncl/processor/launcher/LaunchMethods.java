@@ -1,8 +1,6 @@
 package dev.kilncl.processor.launcher;
 
-import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeVariableName;
 import dev.kilncl.processor.signature.ElementNames;
@@ -29,17 +27,22 @@ final class LaunchMethods {
     if (!kernel.isValid() && !isNameable(element)) {
       return List.of();
     }
-    List<TypeMirror> arrays =
-        element.getParameters().stream()
-            .map(VariableElement::asType)
-            .filter(type -> type.getKind() == TypeKind.ARRAY)
-            .toList();
-    boolean hasDeviceForm =
-        !arrays.isEmpty()
-            && arrays.stream().allMatch(type -> RuntimeTypes.onDevice(type).isPresent());
-    return hasDeviceForm
+    return hasDeviceForm(element)
         ? List.of(method(kernel, number, false), method(kernel, number, true))
         : List.of(method(kernel, number, false));
+  }
+
+  private static boolean hasDeviceForm(ExecutableElement method) {
+    boolean hasArrays = false;
+    for (VariableElement parameter : method.getParameters()) {
+      if (parameter.asType().getKind() == TypeKind.ARRAY) {
+        if (RuntimeTypes.onDevice(parameter.asType()).isEmpty()) {
+          return false;
+        }
+        hasArrays = true;
+      }
+    }
+    return hasArrays;
   }
 
   private static boolean isNameable(ExecutableElement method) {
@@ -71,65 +74,74 @@ final class LaunchMethods {
     MethodSpec.Builder method =
         MethodSpec.methodBuilder(kernel.spec().name())
             .returns(result)
-            .varargs(element.isVarArgs() && !onDevice)
-            .addJavadoc(
-                onDevice && !reduces
-                    ? "Enqueues {@code $L} on device arrays, and returns.\n\n"
-                    : "Runs {@code $L} for every work-item, and waits.\n\n",
-                ElementNames.display(element));
+            .varargs(element.isVarArgs() && !onDevice);
+    String display = "{@code " + ElementNames.display(element) + "}";
+    StringBuilder javadoc =
+        new StringBuilder(
+            onDevice && !reduces
+                ? "Enqueues " + display + " on device arrays, and returns.\n\n"
+                : "Runs " + display + " for every work-item, and waits.\n\n");
     element.getTypeParameters().forEach(type -> method.addTypeVariable(TypeVariableName.get(type)));
     if (element.getModifiers().contains(Modifier.PUBLIC)) {
       method.addModifiers(Modifier.PUBLIC);
     }
 
-    NameAllocator names = new NameAllocator();
-    CodeBlock.Builder arguments = CodeBlock.builder();
+    Names names = new Names();
+    StringBuilder arguments = new StringBuilder();
     int position = 0;
     for (VariableElement parameter : element.getParameters()) {
       TypeMirror type = parameter.asType();
       String original = parameter.getSimpleName().toString();
       if (position == 0 && ElementNames.isWorkItem(type)) {
-        String grid = names.newName("grid");
-        method
-            .addParameter(RuntimeTypes.GRID, grid)
-            .addJavadoc("@param $L how many work-items or groups run\n", grid);
-        arguments.add("$Z.grid($N)", grid);
+        String grid = names.add("grid");
+        method.addParameter(RuntimeTypes.GRID, grid);
+        javadoc.append("@param " + grid + " how many work-items or groups run\n");
+        arguments.append("$Z.grid(" + grid + ")");
         position++;
         continue;
       }
       boolean isIndex = position++ < kernel.spec().indexCount();
-      String name = names.newName(isIndex ? original + "Extent" : original);
+      String name = names.add(isIndex ? original + "Extent" : original);
       boolean isArray = type.getKind() == TypeKind.ARRAY;
       method.addParameter(
           onDevice && isArray ? RuntimeTypes.onDevice(type).orElseThrow() : TypeName.get(type),
           name);
-      method.addJavadoc(
+      javadoc.append(
           isIndex
-              ? "@param $L how many values {@code $L} takes\n"
-              : "@param $L the kernel's {@code $L}\n",
-          name,
-          original);
+              ? "@param " + name + " how many values {@code " + original + "} takes\n"
+              : "@param " + name + " the kernel's {@code " + original + "}\n");
       String setter =
           isIndex
               ? "extent"
               : isArray ? "array" : type.getKind().isPrimitive() ? "scalar" : "value";
-      arguments.add("$Z.$L($N)", setter, name);
+      arguments.append("$Z." + setter + "(" + Body.name(name) + ")");
     }
     if (reduces) {
-      method.addJavadoc("@return the kernel's results, folded\n");
+      javadoc.append("@return the kernel's results, folded\n");
     }
+    method.addJavadoc("$L", javadoc.toString());
     if (!kernel.isValid()) {
       return method.addStatement("throw new $T()", UnsupportedOperationException.class).build();
     }
 
-    String launch = names.newName("launch");
-    method.beginControlFlow(
-        "try ($T $N = this.kiln$$launchpad.prepare($L))", RuntimeTypes.ONE_LAUNCH, launch, number);
-    if (reduces) {
-      method.addStatement("return ($T) $N$L.reduce()", result, launch, arguments.build());
-    } else {
-      method.addStatement("$N$L.run()", launch, arguments.build());
-    }
-    return method.endControlFlow().build();
+    String launch = names.add("launch");
+    Body body = new Body();
+    body.line(
+            body.type(RuntimeTypes.ONE_LAUNCH)
+                + " "
+                + launch
+                + " = this.kiln$$launchpad.prepare("
+                + number
+                + ");")
+        // javac takes much longer over a try with resources.
+        .begin("try")
+        .line(
+            reduces
+                ? "return (" + body.type(result) + ") " + launch + arguments + ".reduce();"
+                : launch + arguments + ".run();")
+        .next("finally")
+        .line(launch + ".close();")
+        .end();
+    return method.addCode(body.build()).build();
   }
 }

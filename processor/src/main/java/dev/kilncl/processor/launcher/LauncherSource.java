@@ -78,16 +78,13 @@ public final class LauncherSource {
                     .build())
             .addMethod(factory(launcher, visibility, RuntimeTypes.DEVICE_CONTEXT, "context"))
             .addMethod(factory(launcher, visibility, RuntimeTypes.DEVICE_QUEUE, "queue"));
+    Set<String> names = new HashSet<>();
+    boolean isOverloaded = !holder.kernels().stream().allMatch(k -> names.add(k.spec().name()));
     Set<String> signatures = new HashSet<>();
     for (int number = 0; number < holder.kernels().size(); number++) {
       KernelMethod kernel = holder.kernels().get(number);
       for (MethodSpec method : LaunchMethods.of(kernel, number)) {
-        String signature =
-            method.name()
-                + method.parameters().stream()
-                    .map(p -> p.type().toString().replaceAll("<.*>", ""))
-                    .toList();
-        if (signatures.add(signature)) {
+        if (!isOverloaded || signatures.add(signature(method))) {
           type.addMethod(method);
         } else if (kernel.isValid()) {
           errors.add(
@@ -100,6 +97,13 @@ public final class LauncherSource {
       }
     }
     return type.addType(compiledClass()).build();
+  }
+
+  private static String signature(MethodSpec method) {
+    return method.name()
+        + method.parameters().stream()
+            .map(p -> p.type().toString().replaceAll("<.*>", ""))
+            .toList();
   }
 
   private static MethodSpec factory(
@@ -133,7 +137,7 @@ public final class LauncherSource {
       if (kernel.isValid()) {
         MethodSpec loop = JvmLoops.of("run" + number, kernels, kernel);
         loops.add(loop);
-        dispatch.addStatement("case $L -> $N(work)", number, loop);
+        dispatch.addCode("case " + number + " -> " + loop.name() + "(work);\n");
       }
     }
     dispatch

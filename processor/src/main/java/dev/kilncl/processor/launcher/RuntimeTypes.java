@@ -1,10 +1,12 @@
 package dev.kilncl.processor.launcher;
 
+import static java.util.Objects.requireNonNull;
+
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import dev.kilncl.processor.signature.ElementNames;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.type.TypeKind;
@@ -23,16 +25,32 @@ final class RuntimeTypes {
   static final ClassName ONE_LAUNCH = ClassName.get(LAUNCH, "Launch");
   static final ClassName JVM_WORK = ClassName.get(LAUNCH, "JvmWork");
 
+  private static final Map<TypeKind, ClassName> PRIMITIVE_ARRAYS =
+      Map.of(
+          TypeKind.BOOLEAN,
+          ClassName.get(API, "DeviceBooleans"),
+          TypeKind.BYTE,
+          ClassName.get(API, "DeviceBytes"),
+          TypeKind.SHORT,
+          ClassName.get(API, "DeviceShorts"),
+          TypeKind.CHAR,
+          ClassName.get(API, "DeviceChars"),
+          TypeKind.INT,
+          ClassName.get(API, "DeviceInts"),
+          TypeKind.LONG,
+          ClassName.get(API, "DeviceLongs"),
+          TypeKind.FLOAT,
+          ClassName.get(API, "DeviceFloats"),
+          TypeKind.DOUBLE,
+          ClassName.get(API, "DeviceDoubles"));
+
   private RuntimeTypes() {}
 
   /** The device array that stands for a Java array, if there is one. */
   static Optional<TypeName> onDevice(TypeMirror array) {
     TypeMirror element = ElementNames.component(array);
     if (element.getKind().isPrimitive()) {
-      String kind = element.getKind().name();
-      return Optional.of(
-          ClassName.get(
-              API, "Device" + kind.charAt(0) + kind.substring(1).toLowerCase(Locale.ROOT) + "s"));
+      return Optional.of(requireNonNull(PRIMITIVE_ARRAYS.get(element.getKind())));
     }
     boolean isRecord =
         element.getKind() == TypeKind.DECLARED

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** All the device code that a compilation can see: its own, and what is stored in its libraries. */
+/**
+ * All the device code that a compilation can see: its own, and what is stored in its libraries.
+ * Threads may share it, and ask its store one at a time.
+ */
 public final class Library {
   /** Finds the stored unit of a top-level class. */
   public interface Store {
@@ -55,7 +58,7 @@ public final class Library {
     throw new Refusal(Code.LIBRARY, "No device code is stored for " + className, use);
   }
 
-  private Optional<Unit> unit(String name, Position use) {
+  private synchronized Optional<Unit> unit(String name, Position use) {
     if (compiled.containsKey(name)) {
       return Optional.of(compiled.get(name));
     }

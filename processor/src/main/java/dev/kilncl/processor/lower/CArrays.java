@@ -82,6 +82,8 @@ final class CArrays {
   private static final CExpr VALUE = CExpr.atom("value");
 
   private final ProgramBuilder program;
+  private final Map<ArrayType, Shape> shapes = new HashMap<>();
+  private final Map<Shape, String> structs = new HashMap<>();
 
   CArrays(ProgramBuilder program) {
     this.program = program;
@@ -92,6 +94,16 @@ final class CArrays {
   }
 
   private Shape shape(ArrayType type) {
+    // Not computeIfAbsent: a record among the elements may hold arrays in turn.
+    Shape shape = shapes.get(type);
+    if (shape == null) {
+      shape = newShape(type);
+      shapes.put(type, shape);
+    }
+    return shape;
+  }
+
+  private Shape newShape(ArrayType type) {
     List<Space> spaces = type.origins().stream().map(Space::of).distinct().sorted().toList();
     return new Shape(
         program.types.stored(type.innermost()),
@@ -101,7 +113,10 @@ final class CArrays {
   }
 
   String name(ArrayType type) {
-    Shape shape = shape(type);
+    return structs.computeIfAbsent(shape(type), this::defineStruct);
+  }
+
+  private String defineStruct(Shape shape) {
     String name =
         "kiln_"
             + (shape.spaces().equals(List.of(Space.GLOBAL))
