@@ -27,7 +27,7 @@ final class FailureSweep {
   /** Each failure that no caller can be told of is logged. */
   private static final Logger LOG = Logger.getLogger("dev.kilncl");
 
-  /** Two chunks of a large transfer. */
+  /** Several chunks of a large transfer. */
   private static final int LARGE = (1 << 20) + 100;
 
   private static final int[] SOURCE = new int[LARGE];
@@ -65,6 +65,7 @@ final class FailureSweep {
   /** Returns how many of the failures came as JOCL's exceptions. */
   private static int sweep(boolean exceptions) {
     LOG.setLevel(Level.OFF);
+    System.setProperty("kiln.test.pieceIndices", "64");
     Arrays.setAll(SOURCE, i -> i);
     try (DeviceContext owner = DeviceContext.open(new Device(ThriftyDriver.INSTANCE));
         JoclInterop.Loan loan = JoclInterop.lend(owner)) {
@@ -74,6 +75,7 @@ final class FailureSweep {
       int failures = 0;
       for (DeviceInfo info : TestDevices.treatments()) {
         failures += sweep.sweep(info, false, FailureSweep::launchOnJavaArrays);
+        failures += sweep.sweep(info, false, FailureSweep::launchInPieces);
         failures += sweep.sweep(info, false, FailureSweep::transferMuch);
         failures += sweep.sweep(info, false, FailureSweep::fillAndCopy);
         failures += sweep.sweep(info, false, FailureSweep::crossQueues);
@@ -163,6 +165,14 @@ final class FailureSweep {
     int[] out = new int[2];
     kernels.divide(2, new int[] {1, 2}, out);
     assertThat(kernels.sum(2, out)).isEqualTo(150);
+  }
+
+  private static void launchInPieces(DeviceContext context) {
+    float[] x = new float[130];
+    Arrays.fill(x, 1);
+    float[] y = new float[x.length];
+    new FixtureLauncher(context).saxpy(x.length, 1, x, y);
+    assertThat(y).isEqualTo(x);
   }
 
   private static void transferMuch(DeviceContext context) {

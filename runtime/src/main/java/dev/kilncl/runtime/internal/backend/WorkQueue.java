@@ -73,7 +73,7 @@ public abstract class WorkQueue implements Awaited {
   /**
    * Notes that a thread has stopped waiting for a position, so that closing will not wait either.
    */
-  final void giveUp(long position) {
+  public final void giveUp(long position) {
     givenUp.accumulateAndGet(position, Math::max);
   }
 

@@ -67,12 +67,21 @@ public abstract class Storage implements Ownership.Release {
    */
   public final void upload(Object host, int from, int offset, int count) {
     write(host, from, offset, count);
-    arena.uploaded.addAndGet((long) count * type.bytes());
+    countUpload(count);
   }
 
   /** The reverse of {@link #upload}. */
   public final void download(Object host, int to, int offset, int count) {
     read(host, to, offset, count);
+    countDownload(count);
+  }
+
+  /** Adds elements to the statistics. */
+  public final void countUpload(int count) {
+    arena.uploaded.addAndGet((long) count * type.bytes());
+  }
+
+  public final void countDownload(int count) {
     arena.downloaded.addAndGet((long) count * type.bytes());
   }
 

@@ -54,7 +54,8 @@ final class Bindings {
     }
   }
 
-  private Handle add(Block block, long from, long to, boolean writes) {
+  /** Adds a range of bytes. */
+  Handle add(Block block, long from, long to, boolean writes) {
     if (count == bindings.size()) {
       bindings.add(new Binding());
     }

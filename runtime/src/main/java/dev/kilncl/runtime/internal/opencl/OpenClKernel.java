@@ -31,6 +31,7 @@ final class OpenClKernel implements Executable {
   private final Grids grids;
   private final Terms tests;
   private final @Nullable Geometry finishing;
+  private final int leastOverlapped;
 
   /** The OpenCL dimension of each index parameter. */
   private final int[] dimensions;
@@ -47,6 +48,7 @@ final class OpenClKernel implements Executable {
     work = "the kernel " + kernel.name();
     grids = new Grids(backend.device, kernel, entries);
     finishing = spec.finish() == null ? null : grids.finishing(entries.get(entries.size() - 1));
+    leastOverlapped = Overlap.leastIndices(spec, backend.timelines);
     dimensions = new int[spec.indexCount()];
     for (int d = 0; d < dimensions.length; d++) {
       dimensions[spec.axes().get(d)] = d;
@@ -62,8 +64,16 @@ final class OpenClKernel implements Executable {
       return null;
     }
     try (Temporaries temporaries = new Temporaries(call, spec)) {
-      temporaries.copyIn(backend, run.line, run.version, terms);
+      temporaries.allocate(backend, run.line, run.version, terms);
       run.temporaries = temporaries;
+      int pieces = Overlap.pieces(leastOverlapped, run.version, call);
+      List<Temporary> divided = pieces > 1 ? temporaries.divisible() : List.of();
+      temporaries.copyIn(divided);
+      if (!divided.isEmpty()) {
+        new Overlap(backend, run.line, divided, (int) call.value(0), pieces, run).run();
+        run.line.await(run.position, Deadline.NONE);
+        return null;
+      }
       Object result;
       try (Printout printout =
           run.version.takes(Version.Source.OUTPUT, -1)
@@ -80,7 +90,7 @@ final class OpenClKernel implements Executable {
   }
 
   /** One launch. */
-  private final class Run {
+  private final class Run implements Overlap.Launcher {
     final Timeline line;
     final Version version;
     @Nullable Temporaries temporaries;
@@ -90,6 +100,10 @@ final class OpenClKernel implements Executable {
     private final Call call;
     private final Entry entry;
     private Geometry piece;
+
+    // The range of the index that an overlapped launch has come to. Empty in any other.
+    private int rangeFirst;
+    private int rangeCount;
 
     private @Nullable Shares shares;
     private LaunchLog.@Nullable Ticket ticket;
@@ -122,6 +136,15 @@ final class OpenClKernel implements Executable {
         }
       } while (piece.next());
       return reducer.takeBoxed();
+    }
+
+    @Override
+    public long launch(int first, int count) {
+      rangeFirst = first;
+      rangeCount = count;
+      piece = grids.start(entry, new long[] {count}, version);
+      enqueue();
+      return position;
     }
 
     /** Enqueues all pieces; of a reduction only the current one, as each has its own shares. */
@@ -194,7 +217,7 @@ final class OpenClKernel implements Executable {
         int p = arguments.get(at).parameter();
         int part = arguments.get(at).part();
         switch (arguments.get(at).source()) {
-          case FIRST -> entry.setScalar(at, bytes(p), piece.first[dimensions[p]]);
+          case FIRST -> entry.setScalar(at, bytes(p), rangeFirst + piece.first[dimensions[p]]);
           case COUNT -> entry.setScalar(at, Integer.BYTES, piece.count[dimensions[p]]);
           case FIRST_GROUP ->
               entry.setScalar(at, Integer.BYTES, piece.first[part] / piece.local[part]);
@@ -221,9 +244,15 @@ final class OpenClKernel implements Executable {
     private Handle buffer(int parameter) {
       boolean writes = spec.parameters().get(parameter).written();
       Span span = call.deviceArray(parameter);
-      return span != null
-          ? bindings.add(span, writes)
-          : bindings.add(Objects.requireNonNull(temporaries).block(parameter), writes);
+      if (span != null) {
+        return bindings.add(span, writes);
+      }
+      Temporary copy = Objects.requireNonNull(temporaries).of(parameter);
+      if (rangeCount == 0 || !copy.use.own()) {
+        return bindings.add(copy.block(), writes);
+      }
+      Route route = copy.route(rangeFirst, rangeCount);
+      return bindings.add(copy.block(), route.start(), route.end(), writes);
     }
 
     private @Nullable Handle flags(int parameter) {

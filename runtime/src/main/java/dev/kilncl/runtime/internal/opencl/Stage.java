@@ -30,6 +30,20 @@ final class Stage implements AutoCloseable {
     line.await(position, deadline);
   }
 
+  /** Asks whether the last command has ended. */
+  boolean hasArrived() {
+    return line.poll(position);
+  }
+
+  /** Notes that the borrower has stopped waiting for the last command. */
+  void giveUp() {
+    line.giveUp(position);
+  }
+
+  boolean isBorrowed() {
+    return borrowed.get();
+  }
+
   boolean isFree() {
     return !borrowed.get() && line.completed() >= position;
   }

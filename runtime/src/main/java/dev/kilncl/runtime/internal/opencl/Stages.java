@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * transfer waits, and that stalls the garbage collector for every thread.
  */
 final class Stages {
-  static final int BUFFER_BYTES = 4 << 20;
+  private static final int BUFFER_BYTES = 4 << 20;
 
   private record Mapping(Handle buffer, ByteBuffer memory) {}
 
@@ -28,6 +29,7 @@ final class Stages {
   private final int maxBuffers;
   private final List<Stage> stages = new CopyOnWriteArrayList<>();
   private final List<Mapping> mappings = new CopyOnWriteArrayList<>();
+  private final AtomicInteger waiting = new AtomicInteger();
 
   Stages(Timelines timelines, int stageBytes, int maxBuffers) {
     this.timelines = timelines;
@@ -39,6 +41,7 @@ final class Stages {
   Stage borrow(Deadline deadline) {
     Stage stage = tryBorrow();
     if (stage == null) {
+      waiting.incrementAndGet();
       try (Waiter waiter = new Waiter(timelines, deadline)) {
         boolean hasGrown = false;
         while ((stage = pollAndBorrow()) == null) {
@@ -49,15 +52,20 @@ final class Stages {
           }
           waiter.pause(timelines.pace);
         }
+      } finally {
+        waiting.decrementAndGet();
       }
     }
     return stage;
   }
 
-  /** Returns a stage if that takes no waiting, and otherwise sees that there soon is another. */
+  /**
+   * Returns a further stage if that takes no waiting and nobody waits for a first one. Otherwise
+   * sees that there soon is another, within the bound.
+   */
   @Nullable Stage tryBorrowAnother() {
-    Stage stage = pollAndBorrow();
-    if (stage == null) {
+    Stage stage = waiting.get() == 0 ? pollAndBorrow() : null;
+    if (stage == null && areAllBorrowed()) {
       grow(Deadline.NONE);
     }
     return stage;
@@ -80,6 +88,15 @@ final class Stages {
       failures.run(
           () -> resources.driver.unmap(timelines.main.queue, mapping.buffer(), mapping.memory()));
     }
+  }
+
+  private boolean areAllBorrowed() {
+    for (Stage stage : stages) {
+      if (!stage.isBorrowed()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private @Nullable Stage tryBorrow() {

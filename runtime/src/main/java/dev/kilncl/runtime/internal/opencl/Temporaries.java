@@ -3,7 +3,10 @@ package dev.kilncl.runtime.internal.opencl;
 import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.HostArray;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.descriptor.Version;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +24,8 @@ final class Temporaries implements AutoCloseable {
     copies = new Temporary[kernel.parameters().size()];
   }
 
-  /** Makes the copies, and uploads those whose old elements can matter. */
-  void copyIn(OpenClBackend backend, Timeline line, Version version, long[] terms) {
+  /** Makes the copies, still empty. */
+  void allocate(OpenClBackend backend, Timeline line, Version version, long[] terms) {
     for (int i = 0; i < copies.length; i++) {
       HostArray array = call.hostArray(i);
       if (array == null || call.firstUse(i) != i) {
@@ -32,29 +35,49 @@ final class Temporaries implements AutoCloseable {
       boolean read = false;
       boolean written = false;
       boolean overwritten = false;
+      boolean own = !array.isNested();
       for (int alias = i; alias < copies.length; alias++) {
         if (call.javaArray(alias) == array.array()) {
-          passed |= version.takes(Version.Source.BUFFER, alias);
-          read |= kernel.parameters().get(alias).read();
-          written |= kernel.parameters().get(alias).written();
+          Parameter parameter = kernel.parameters().get(alias);
+          boolean isTaken = version.takes(Version.Source.BUFFER, alias);
+          passed |= isTaken;
+          read |= parameter.read();
+          written |= parameter.written();
           overwritten |= kernel.overwrites(alias, terms);
+          own &= parameter.own() || !isTaken;
         }
       }
       if (passed) {
-        Temporary copy =
-            new Temporary(backend, line, array, kernel.parameters().get(i).type(), written);
-        copies[i] = copy;
-        if (read) {
-          copy.upload();
-        } else if (written && !overwritten) {
-          copy.preserve();
-        }
+        Temporary.Use use = new Temporary.Use(read, written, overwritten, own);
+        copies[i] = new Temporary(backend, line, array, kernel.parameters().get(i).type(), use);
       }
     }
   }
 
-  Block block(int parameter) {
-    return Objects.requireNonNull(copies[call.firstUse(parameter)]).block();
+  /** Returns the copies that can travel in pieces: none, unless all that are written can. */
+  List<Temporary> divisible() {
+    List<Temporary> found = new ArrayList<>();
+    for (Temporary copy : copies) {
+      if (copy != null && copy.use.own()) {
+        found.add(copy);
+      } else if (copy != null && copy.use.written()) {
+        return List.of();
+      }
+    }
+    return found;
+  }
+
+  /** Uploads the copies whose old elements can matter, but for some. */
+  void copyIn(List<Temporary> except) {
+    for (Temporary copy : copies) {
+      if (copy != null && !except.contains(copy)) {
+        copy.copyIn();
+      }
+    }
+  }
+
+  Temporary of(int parameter) {
+    return Objects.requireNonNull(copies[call.firstUse(parameter)]);
   }
 
   /** Returns where the kernel marks the elements that it writes, or null if nobody asks. */

@@ -9,11 +9,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The device's copy of one Java array, for one launch. */
 final class Temporary {
+  /**
+   * What a launch does with the array, through all the parameters that it is passed for.
+   *
+   * @param overwritten whether it writes every element
+   * @param own whether each index touches only the primitive of its own number
+   */
+  record Use(boolean read, boolean written, boolean overwritten, boolean own) {}
+
+  final Use use;
+
   private final OpenClBackend backend;
   private final Timeline line;
   private final HostArray array;
   private final boolean references;
-  private final boolean written;
   private final BufferStorage storage;
 
   /** A flag for each element that the kernel writes, where the old ones cannot be uploaded. */
@@ -21,12 +30,11 @@ final class Temporary {
 
   private Object @Nullable [] decoded;
 
-  Temporary(
-      OpenClBackend backend, Timeline line, HostArray array, ValueType type, boolean written) {
+  Temporary(OpenClBackend backend, Timeline line, HostArray array, ValueType type, Use use) {
     this.line = line;
     this.backend = backend;
     this.array = array;
-    this.written = written;
+    this.use = use;
     references = type instanceof ReferenceType;
     ValueType layout =
         array.isNested() && type instanceof ElementType element
@@ -43,22 +51,40 @@ final class Temporary {
     return flags == null ? null : flags.block;
   }
 
-  void upload() {
-    storage.upload(
-        references && array.isNested() ? array.flatten() : elements(), 0, 0, array.count());
+  /** Returns whether the old elements can matter. */
+  boolean goesUp() {
+    return use.read() || (use.written() && !use.overwritten());
   }
 
-  /** Sees to it that the elements which the kernel does not write keep their values. */
-  void preserve() {
-    if (array.firstNull() == null) {
+  /** Uploads the whole array, or else sees that the elements which are not written stay. */
+  void copyIn() {
+    if (use.read() || (goesUp() && array.firstNull() == null)) {
       upload();
-    } else {
+    } else if (goesUp()) {
       flags = backend.newStorage(ElementType.BOOLEAN, array.count(), true, line);
     }
   }
 
+  /** Returns the elements that a range of indices touches in an array that is their own. */
+  Route route(int first, int count) {
+    return new Route(storage.type(), array.array(), 0, block(), 0, array.count())
+        .part(first, count);
+  }
+
+  /** Counts what has travelled along such routes. */
+  void countTraffic(int extent) {
+    int count = Math.min(extent, array.count());
+    storage.countUpload(goesUp() ? count : 0);
+    storage.countDownload(comesBack() ? count : 0);
+  }
+
+  private void upload() {
+    storage.upload(
+        references && array.isNested() ? array.flatten() : elements(), 0, 0, array.count());
+  }
+
   boolean comesBack() {
-    return written && array.count() > 0;
+    return use.written() && array.count() > 0;
   }
 
   /** Downloads records or enums, which can be refused, without changing the Java array. */

@@ -147,6 +147,11 @@ final class Timeline extends WorkQueue {
     return issued - completed >= MAX_BACKLOG;
   }
 
+  /** Asks whether a full queue has room again. */
+  boolean pollRoom() {
+    return poll(issued - MAX_BACKLOG + FENCE_INTERVAL);
+  }
+
   void awaitRoom(Deadline deadline) {
     await(issued - MAX_BACKLOG + FENCE_INTERVAL, deadline);
   }

@@ -30,6 +30,9 @@ final class Timelines implements Awaited {
   /** For transfers while kernels run. It never waits for one. */
   private @Nullable Timeline lane;
 
+  /** Like the lane, for downloads that run beside uploads. */
+  private @Nullable Timeline returnLane;
+
   private @Nullable Timeline current;
   private final AtomicInteger loads = new AtomicInteger();
   private int userQueues;
@@ -82,24 +85,39 @@ final class Timelines implements Awaited {
     }
   }
 
-  /** Returns the preferred queue, or another if that is busy with a kernel. Needs the lock. */
-  private Timeline prompt(Timeline preferred) {
-    if (preferred.isPrompt()) {
-      return preferred;
+  /** Needs the lock. */
+  private Timeline lane(boolean returns) {
+    if (returns) {
+      returnLane = returnLane == null ? addLane() : returnLane;
+      return returnLane;
     }
-    if (lane == null) {
-      lane = add(resources.ownHelper(resources.driver.createQueue(resources.context)));
-    }
+    lane = lane == null ? addLane() : lane;
     return lane;
   }
 
-  /** Takes the lock, once a prompt queue has room for a command, and returns that queue. */
+  private Timeline addLane() {
+    return add(resources.ownHelper(resources.driver.createQueue(resources.context)));
+  }
+
+  /**
+   * Takes the lock, once a queue that is not busy with a kernel has room for a command, and returns
+   * that queue.
+   */
   Timeline lockPrompt(Timeline preferred, Deadline deadline) {
+    return lockWithRoom(preferred, false, deadline);
+  }
+
+  /** Like {@link #lockPrompt}, but each direction of transfer has its own queue. */
+  Timeline lockLane(boolean uploads) {
+    return lockWithRoom(null, !uploads, Deadline.NONE);
+  }
+
+  private Timeline lockWithRoom(@Nullable Timeline preferred, boolean returns, Deadline deadline) {
     while (true) {
       lock(deadline);
       Timeline line;
       try {
-        line = prompt(preferred);
+        line = preferred != null && preferred.isPrompt() ? preferred : lane(returns);
       } catch (RuntimeException | Error e) {
         unlock();
         throw e;
@@ -155,7 +173,7 @@ final class Timelines implements Awaited {
   }
 
   boolean isLane(Timeline line) {
-    return line == lane;
+    return line == lane || line == returnLane;
   }
 
   /** Returns whether launches may have to wait for each other. Needs the lock. */

@@ -2,16 +2,13 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.backend.Uses;
 import dev.kilncl.runtime.internal.driver.Driver;
-import dev.kilncl.runtime.internal.element.Buffers;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.waiting.Deadline;
-import java.nio.Buffer;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves elements between the host and buffers, in chunks, while the next chunk is being copied.
+ * Moves elements between the host and buffers, through stages. Large transfers take a {@link
+ * Conveyor}.
  *
  * <p>A transfer waits only for the commands that use its range. The thread waits for those, and the
  * transfer then takes a queue on which no kernel is in its way. Only a small read goes straight
@@ -19,19 +16,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transfers {
   private static final int SMALL_BYTES = 64 << 10;
-  private static final int MAX_LARGE_STAGES = 8;
+  private static final int MAX_LARGE_BUFFERS = Integer.getInteger("kiln.tune.buffers", 16);
+  private static final int LARGE_BYTES = Integer.getInteger("kiln.tune.stageKiB", 4096) << 10;
 
   final Stages small;
+  final Stages large;
 
   private final Timelines timelines;
   private final Driver driver;
-  private final Stages large;
 
   Transfers(Timelines timelines) {
     this.timelines = timelines;
     driver = timelines.resources.driver;
     small = new Stages(timelines, SMALL_BYTES, 1);
-    large = new Stages(timelines, Stages.BUFFER_BYTES, MAX_LARGE_STAGES);
+    large = new Stages(timelines, LARGE_BYTES, MAX_LARGE_BUFFERS);
   }
 
   /** Copies from a Java array or an NIO buffer. The last chunks may still be on their way. */
@@ -43,41 +41,36 @@ final class Transfers {
       int offset,
       int count,
       Timeline preferred) {
-    long start = (long) offset * type.bytes();
-    long bytes = (long) count * type.bytes();
-    awaitConflicts(block, start, start + bytes, true);
-    Stages stages = bytes <= SMALL_BYTES ? small : large;
-    int done = 0;
-    while (done < count) {
-      int step = Math.min(count - done, stages.stageBytes / type.bytes());
-      try (Stage stage = stages.borrow(Deadline.NONE)) {
-        if (host instanceof Buffer buffer) {
-          Buffers.copy(buffer, from + done, Buffers.view(stage.memory, buffer), 0, step);
-        } else {
-          type.pack(host, from + done, step, stage.memory);
-        }
-        send(
-            stage, block, start + (long) done * type.bytes(), step * type.bytes(), true, preferred);
+    Route route = new Route(type, host, from, block, offset, count);
+    awaitConflicts(block, route.start(), route.end(), true);
+    if (route.bytes() > SMALL_BYTES) {
+      Conveyor conveyor = new Conveyor(this, timelines, preferred);
+      conveyor.upload(route);
+      conveyor.run(null);
+    } else if (count > 0) {
+      try (Stage stage = small.borrow(Deadline.NONE)) {
+        route.pack(stage.memory);
+        send(stage, block, route.start(), (int) route.bytes(), true, preferred);
       }
-      done += step;
     }
     if (block.isShared) {
       // Other code has no way to wait for the transfer.
-      block.uses.await(start, start + bytes, false);
+      block.uses.await(route.start(), route.end(), false);
     }
   }
 
   /** The reverse of {@link #write}, which waits. */
   void read(
       ValueType type, Object host, int to, Block block, int offset, int count, Timeline preferred) {
-    long start = (long) offset * type.bytes();
-    long bytes = (long) count * type.bytes();
-    if (bytes > SMALL_BYTES) {
-      awaitConflicts(block, start, start + bytes, false);
-      readLarge(type, host, to, block, start, count, preferred);
+    Route route = new Route(type, host, to, block, offset, count);
+    if (route.bytes() > SMALL_BYTES) {
+      awaitConflicts(block, route.start(), route.end(), false);
+      Conveyor conveyor = new Conveyor(this, timelines, preferred);
+      conveyor.download(route);
+      conveyor.run(null);
     } else if (count > 0) {
-      try (Stage stage = fetch(block, start, (int) bytes, preferred)) {
-        unpack(type, stage, host, to, count);
+      try (Stage stage = fetch(block, route.start(), (int) route.bytes(), preferred)) {
+        route.unpack(stage.memory);
       }
     }
   }
@@ -128,6 +121,26 @@ final class Transfers {
     block.uses.add(line, position, start, start + bytes, writes);
   }
 
+  /** Starts one transfer where no kernel is in its way: without a preferred queue, on a lane. */
+  void send(
+      Stage stage,
+      Block block,
+      long start,
+      int bytes,
+      boolean writes,
+      @Nullable Timeline preferred) {
+    Timeline line =
+        preferred == null
+            ? timelines.lockLane(writes)
+            : timelines.lockPrompt(preferred, Deadline.NONE);
+    try {
+      enqueue(line, stage, block, start, bytes, writes);
+      line.start();
+    } finally {
+      timelines.unlock();
+    }
+  }
+
   void unmap(Failures failures) {
     small.unmap(failures);
     large.unmap(failures);
@@ -159,64 +172,6 @@ final class Transfers {
       return true;
     } finally {
       timelines.unlock();
-    }
-  }
-
-  private void send(
-      Stage stage, Block block, long start, int bytes, boolean writes, Timeline preferred) {
-    Timeline line = timelines.lockPrompt(preferred, Deadline.NONE);
-    try {
-      enqueue(line, stage, block, start, bytes, writes);
-      line.start();
-    } finally {
-      timelines.unlock();
-    }
-  }
-
-  /** Waits for a stage only while it holds none, so that readers cannot starve each other. */
-  private void readLarge(
-      ValueType type, Object host, int to, Block block, long start, int count, Timeline preferred) {
-    int chunk = large.stageBytes / type.bytes();
-    Deque<Stage> inFlight = new ArrayDeque<>(2);
-    int asked = 0;
-    int done = 0;
-    try {
-      while (done < count) {
-        while (asked < count && inFlight.size() < 2) {
-          Stage stage = inFlight.isEmpty() ? large.borrow(Deadline.NONE) : large.tryBorrowAnother();
-          if (stage == null) {
-            break;
-          }
-          inFlight.addLast(stage);
-          int step = Math.min(count - asked, chunk);
-          send(
-              stage,
-              block,
-              start + (long) asked * type.bytes(),
-              step * type.bytes(),
-              false,
-              preferred);
-          asked += step;
-        }
-        int step = Math.min(count - done, chunk);
-        try (Stage stage = inFlight.removeFirst()) {
-          stage.await(Deadline.NONE);
-          unpack(type, stage, host, to + done, step);
-        }
-        done += step;
-      }
-    } finally {
-      for (Stage stage : inFlight) {
-        stage.close();
-      }
-    }
-  }
-
-  private static void unpack(ValueType type, Stage stage, Object host, int to, int count) {
-    if (host instanceof Buffer buffer) {
-      Buffers.copy(Buffers.view(stage.memory, buffer), 0, buffer, to, count);
-    } else {
-      type.unpack(stage.memory, host, to, count);
     }
   }
 }

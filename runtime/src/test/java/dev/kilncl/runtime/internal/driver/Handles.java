@@ -1,11 +1,16 @@
 package dev.kilncl.runtime.internal.driver;
 
 import org.jocl.CL;
+import org.jocl.cl_mem;
 import org.jocl.cl_program;
 
 /** Makes the handles that the wrappers of a driver need. */
 public final class Handles {
   private Handles() {}
+
+  public static Handle nullBuffer() {
+    return new Handle(new cl_mem());
+  }
 
   public static long address(Handle handle) {
     return handle.peer.getNativePointer();

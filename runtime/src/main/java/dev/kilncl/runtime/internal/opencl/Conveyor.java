@@ -1,0 +1,267 @@
+package dev.kilncl.runtime.internal.opencl;
+
+import dev.kilncl.runtime.KilnInterruptedException;
+import dev.kilncl.runtime.internal.element.ReferenceType;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Waiter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's large transfers, in chunks. Each chunk takes a stage and two steps: going up, a copy
+ * on the host and then a command; coming down, the reverse. The steps of different chunks overlap.
+ * This thread gives all the commands, and copies when it has none to give.
+ *
+ * <p>It waits for a stage only while it holds none, so transfers cannot starve each other.
+ */
+final class Conveyor {
+  /** Work that the thread does between its transfers. It never waits for the device. */
+  interface Companion {
+    /** Does what is due, and returns whether there was any. */
+    boolean advance();
+
+    boolean isDone();
+  }
+
+  /** The most stages that one direction holds. */
+  static final int WINDOW = Integer.getInteger("kiln.tune.window", 8);
+
+  /** A CPU's driver copies too, and should find the chunk in the cache. */
+  private static final int CPU_WINDOW = Integer.getInteger("kiln.tune.cpuWindow", 3);
+
+  private static final int CPU_CHUNK_BYTES =
+      Integer.getInteger("kiln.tune.cpuChunkKiB", 4096) << 10;
+
+  /** A transfer is cut into so many chunks, unless they would be too small or too large. */
+  private static final int CHUNKS = Integer.getInteger("kiln.tune.chunks", 4);
+
+  private static final int LEAST_CHUNK_BYTES =
+      Integer.getInteger("kiln.tune.leastChunkKiB", 1024) << 10;
+
+  /** Less is copied before another thread has woken. */
+  private static final int LEAST_SHARED_BYTES =
+      Integer.getInteger("kiln.tune.leastSharedKiB", 1024) << 10;
+
+  private static final class Chunk {
+    final Route route;
+    final boolean isShared;
+    @Nullable Stage stage;
+    @Nullable HostCopy copy;
+
+    Chunk(Route route, boolean isShared) {
+      this.route = route;
+      this.isShared = isShared;
+    }
+
+    Stage stage() {
+      return Objects.requireNonNull(stage);
+    }
+
+    HostCopy copy() {
+      return Objects.requireNonNull(copy);
+    }
+  }
+
+  /** The chunks of one direction, by their step. They stay in order. */
+  private static final class Belt {
+    final boolean goesUp;
+    final Deque<Chunk> waiting = new ArrayDeque<>();
+    final Deque<Chunk> copying = new ArrayDeque<>();
+    final Deque<Chunk> travelling = new ArrayDeque<>();
+    int added;
+
+    Belt(boolean goesUp) {
+      this.goesUp = goesUp;
+    }
+
+    int stages() {
+      return copying.size() + travelling.size();
+    }
+  }
+
+  private final Transfers transfers;
+  private final Timelines timelines;
+  private final Stages stages;
+  private final @Nullable Timeline preferred;
+  private final Belt up = new Belt(true);
+  private final Belt down = new Belt(false);
+
+  /** Without a preferred queue, each direction takes a lane, and so both can run at once. */
+  Conveyor(Transfers transfers, Timelines timelines, @Nullable Timeline preferred) {
+    this.transfers = transfers;
+    this.timelines = timelines;
+    this.preferred = preferred;
+    stages = transfers.large;
+  }
+
+  /** Adds an upload to a range that no command uses. Returns a mark for {@link #hasUploaded}. */
+  int upload(Route route) {
+    add(up, route);
+    return up.added;
+  }
+
+  /** Adds a download from a range that no command writes. */
+  void download(Route route) {
+    add(down, route);
+  }
+
+  /** Returns whether the uploads up to a mark are on the device. */
+  boolean hasUploaded(int mark) {
+    return up.added - up.waiting.size() - up.stages() >= mark;
+  }
+
+  /**
+   * Runs until only the last uploads' commands are left. However it ends, no thread touches the
+   * host's elements afterwards.
+   */
+  void run(@Nullable Companion companion) {
+    Waiter waiter = null;
+    try {
+      while (!isDone() || (companion != null && !companion.isDone())) {
+        timelines.main.requireNotAbandoned();
+        boolean hasMoved = companion != null && companion.advance();
+        hasMoved |= advance();
+        if (!hasMoved && !copySlice(down) && !copySlice(up)) {
+          waiter = waiter == null ? new Waiter(timelines, Deadline.NONE) : waiter;
+          waiter.pause(timelines.pace);
+        } else if (waiter != null) {
+          waiter.close();
+          waiter = null;
+        }
+      }
+    } catch (KilnInterruptedException e) {
+      giveUp(up);
+      giveUp(down);
+      throw e;
+    } finally {
+      if (waiter != null) {
+        waiter.close();
+      }
+      clear(up);
+      clear(down);
+    }
+  }
+
+  private void add(Belt belt, Route route) {
+    // A lane's transfers are parts of a larger one, and need no cutting to overlap.
+    long even = preferred == null ? Long.MAX_VALUE : route.bytes() / CHUNKS;
+    long bytes = timelines.isCpu ? CPU_CHUNK_BYTES : Math.max(even, LEAST_CHUNK_BYTES);
+    int length = (int) Math.max(1, Math.min(bytes, stages.stageBytes) / route.type().bytes());
+    boolean isShared =
+        !timelines.isCpu
+            && route.bytes() >= LEAST_SHARED_BYTES
+            && !(route.type() instanceof ReferenceType);
+    for (long done = 0; done < route.count(); done += length) {
+      belt.waiting.addLast(new Chunk(route.part((int) done, length), isShared));
+      belt.added++;
+    }
+  }
+
+  private boolean isDone() {
+    return up.waiting.isEmpty()
+        && up.copying.isEmpty()
+        && down.waiting.isEmpty()
+        && down.stages() == 0;
+  }
+
+  /** Downloads get a free stage first: they cannot outrun the uploads that they follow. */
+  private boolean advance() {
+    boolean hasMoved = endCopy(up);
+    hasMoved |= endTravel(down);
+    hasMoved |= endCopy(down);
+    hasMoved |= endTravel(up);
+    return begin(down) || begin(up) || hasMoved;
+  }
+
+  private boolean begin(Belt belt) {
+    if (belt.waiting.isEmpty() || belt.stages() >= (timelines.isCpu ? CPU_WINDOW : WINDOW)) {
+      return false;
+    }
+    Chunk chunk = belt.waiting.getFirst();
+    chunk.stage =
+        up.stages() + down.stages() == 0 ? stages.borrow(Deadline.NONE) : stages.tryBorrowAnother();
+    if (chunk.stage == null) {
+      return false;
+    }
+    if (belt.goesUp) {
+      startCopy(belt, belt.waiting);
+    } else {
+      startTravel(belt, belt.waiting);
+    }
+    return true;
+  }
+
+  private boolean endCopy(Belt belt) {
+    if (belt.copying.isEmpty() || !belt.copying.getFirst().copy().finish()) {
+      return false;
+    }
+    if (belt.goesUp) {
+      startTravel(belt, belt.copying);
+    } else {
+      belt.copying.removeFirst().stage().close();
+    }
+    return true;
+  }
+
+  private boolean endTravel(Belt belt) {
+    if (belt.travelling.isEmpty() || !belt.travelling.getFirst().stage().hasArrived()) {
+      return false;
+    }
+    timelines.requireSound();
+    if (belt.goesUp) {
+      belt.travelling.removeFirst().stage().close();
+    } else {
+      startCopy(belt, belt.travelling);
+    }
+    return true;
+  }
+
+  /** A chunk moves on once its step has begun, so that {@link #clear} finds it after a failure. */
+  private static void startCopy(Belt belt, Deque<Chunk> source) {
+    Chunk chunk = source.getFirst();
+    chunk.copy = HostCopy.start(chunk.route, chunk.stage().memory, belt.goesUp, chunk.isShared);
+    belt.copying.addLast(source.removeFirst());
+  }
+
+  private void startTravel(Belt belt, Deque<Chunk> source) {
+    Chunk chunk = source.getFirst();
+    Route route = chunk.route;
+    transfers.send(
+        chunk.stage(), route.block(), route.start(), (int) route.bytes(), belt.goesUp, preferred);
+    belt.travelling.addLast(source.removeFirst());
+  }
+
+  private static boolean copySlice(Belt belt) {
+    for (Chunk chunk : belt.copying) {
+      if (chunk.copy().work()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void giveUp(Belt belt) {
+    for (Chunk chunk : belt.travelling) {
+      chunk.stage().giveUp();
+    }
+  }
+
+  private static void clear(Belt belt) {
+    clear(belt.copying);
+    clear(belt.travelling);
+    clear(belt.waiting);
+  }
+
+  private static void clear(Deque<Chunk> chunks) {
+    for (Chunk chunk = chunks.pollLast(); chunk != null; chunk = chunks.pollLast()) {
+      if (chunk.copy != null) {
+        chunk.copy.cancel();
+      }
+      if (chunk.stage != null) {
+        chunk.stage.close();
+      }
+    }
+  }
+}

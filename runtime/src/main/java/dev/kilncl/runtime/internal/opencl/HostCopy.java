@@ -1,0 +1,131 @@
+package dev.kilncl.runtime.internal.opencl;
+
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A copy between the host's elements and one stage. A shared one is cut into slices, which its
+ * owner and the {@link Copiers} take in turn.
+ */
+final class HostCopy {
+  private static final int SLICE_BYTES = Integer.getInteger("kiln.tune.sliceKiB", 256) << 10;
+  private static final long NAP_NANOS = 20_000;
+
+  private final Route route;
+  private final ByteBuffer memory;
+  private final boolean packs;
+  private final int sliceLength;
+  private final int slices;
+  private final AtomicInteger taken = new AtomicInteger();
+  private final AtomicInteger ended = new AtomicInteger();
+
+  /** Whether a copier has failed, as it does on a buffer that is confined to the owner's thread. */
+  private volatile boolean isSpoiled;
+
+  private HostCopy(Route route, ByteBuffer memory, boolean packs, int sliceLength) {
+    this.route = route;
+    this.memory = memory;
+    this.packs = packs;
+    this.sliceLength = sliceLength;
+    slices = (int) Geometry.ceilDiv(route.count(), sliceLength);
+  }
+
+  /** Starts a copy of at least one element. Its owner must {@link #finish} or {@link #cancel}. */
+  static HostCopy start(Route route, ByteBuffer memory, boolean packs, boolean isShared) {
+    int sliceLength = isShared ? SLICE_BYTES / route.type().bytes() : route.count();
+    HostCopy copy = new HostCopy(route, memory, packs, sliceLength);
+    if (copy.slices > 1) {
+      Copiers.offer(copy);
+    }
+    return copy;
+  }
+
+  boolean hasSlices() {
+    return taken.get() < slices;
+  }
+
+  /** Copies a slice on the owner's thread, and returns false if none was left. */
+  boolean work() {
+    int slice = take();
+    if (slice < 0) {
+      return false;
+    }
+    try {
+      copy(slice * sliceLength, sliceLength);
+    } finally {
+      ended.incrementAndGet();
+    }
+    return true;
+  }
+
+  /** Copies a slice, if one is left, on a copier's thread. */
+  void help() {
+    int slice = take();
+    if (slice >= 0) {
+      try {
+        copy(slice * sliceLength, sliceLength);
+      } catch (RuntimeException | Error e) {
+        isSpoiled = true;
+      } finally {
+        ended.incrementAndGet();
+      }
+    }
+  }
+
+  /**
+   * Returns whether all is copied. Where a copier has failed the owner copies again, so that a
+   * failure which is not the thread's reaches the caller.
+   */
+  boolean finish() {
+    if (ended.get() < slices) {
+      return false;
+    }
+    withdraw();
+    if (isSpoiled) {
+      isSpoiled = false;
+      copy(0, route.count());
+    }
+    return true;
+  }
+
+  /** Drops the slices that nobody has begun, and waits for the rest, which never block. */
+  void cancel() {
+    ended.addAndGet(slices - taken.getAndSet(slices));
+    withdraw();
+    boolean isInterrupted = false;
+    while (ended.get() < slices) {
+      isInterrupted |= Thread.interrupted();
+      LockSupport.parkNanos(this, NAP_NANOS);
+    }
+    if (isInterrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void withdraw() {
+    if (slices > 1) {
+      Copiers.withdraw(this);
+    }
+  }
+
+  private int take() {
+    for (int slice = taken.get(); slice < slices; slice = taken.get()) {
+      if (taken.compareAndSet(slice, slice + 1)) {
+        return slice;
+      }
+    }
+    return -1;
+  }
+
+  private void copy(int skipped, int most) {
+    Route part = route.part(skipped, most);
+    ByteBuffer place =
+        memory.slice(skipped * route.type().bytes(), (int) part.bytes()).order(memory.order());
+    if (packs) {
+      part.pack(place);
+    } else {
+      part.unpack(place);
+    }
+  }
+}
