@@ -4,15 +4,19 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -160,6 +164,34 @@ class LargeTransferTest {
       assertThat(Arrays.mismatch(y, filled(7))).isEqualTo(-1);
     }
     driver.assertBalanced();
+  }
+
+  @Test
+  @Tag(Matrix.TAG)
+  void aBufferMayBeConfinedToItsThread(@TempDir Path folder) throws Exception {
+    ChildJvm child = new ChildJvm(folder, Confined.class).javaHome(Matrix.jdk(25));
+    assertThat(child.run().out()).containsExactly("first difference -1");
+  }
+
+  static final class Confined {
+    public static void main(String[] arguments) throws Exception {
+      int[] values = ints(8 * STAGE_INTS);
+      Class<?> arenas = Class.forName("java.lang.foreign.Arena");
+      Object segment =
+          arenas
+              .getMethod("allocate", long.class)
+              .invoke(arenas.getMethod("ofConfined").invoke(null), 4L * values.length);
+      Method view = Class.forName("java.lang.foreign.MemorySegment").getMethod("asByteBuffer");
+      IntBuffer buffer = ((ByteBuffer) view.invoke(segment)).asIntBuffer();
+      Device gpu = new WatchedDriver(TestDevices.asDiscreteGpu(true)).device();
+      try (DeviceContext context = DeviceContext.open(gpu);
+          DeviceInts array = context.upload(values)) {
+        array.download(buffer);
+        array.fill(0);
+        array.upload(buffer.flip());
+        System.out.println("first difference " + Arrays.mismatch(array.download(), values));
+      }
+    }
   }
 
   private static boolean hasCopiers() {

@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.internal.driver;
 
 import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.process.Preloader;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,6 +18,7 @@ public record Discovery(List<Driver> drivers, List<String> problems) {
   public static Discovery run() {
     List<Driver> drivers = new ArrayList<>();
     List<String> problems = new ArrayList<>();
+    Preloader.start();
     try {
       NativeLibraries.loadJna();
       Exit.prepare();

@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.internal.driver;
 
 import com.sun.jna.Function;
+import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import dev.kilncl.runtime.internal.process.Symbols;
@@ -23,7 +24,8 @@ final class NativeLibraries {
 
   static void loadJna() throws Missing {
     try {
-      NativeLibrary.getInstance(Platform.C_LIBRARY_NAME);
+      // Its initialiser loads the native library.
+      Native.getDefaultStringEncoding();
     } catch (VirtualMachineError e) {
       throw e;
     } catch (RuntimeException | Error e) {

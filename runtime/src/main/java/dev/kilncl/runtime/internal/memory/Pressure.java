@@ -29,7 +29,11 @@ public final class Pressure {
   }
 
   public void addLive(long bytes) {
-    least.accumulateAndGet(live.addAndGet(bytes), Math::min);
+    long now = live.addAndGet(bytes);
+    long known = least.get();
+    while (now < known && !least.compareAndSet(known, now)) {
+      known = least.get();
+    }
   }
 
   /** Looks for dropped arrays if so many more bytes make it time to. */

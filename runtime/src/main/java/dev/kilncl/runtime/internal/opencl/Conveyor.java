@@ -26,13 +26,10 @@ final class Conveyor {
   }
 
   /** The most stages that one direction holds. */
-  static final int WINDOW = Integer.getInteger("kiln.tune.window", 8);
+  private static final int WINDOW = Integer.getInteger("kiln.tune.window", 8);
 
-  /** A CPU's driver copies too, and should find the chunk in the cache. */
-  private static final int CPU_WINDOW = Integer.getInteger("kiln.tune.cpuWindow", 3);
-
-  private static final int CPU_CHUNK_BYTES =
-      Integer.getInteger("kiln.tune.cpuChunkKiB", 4096) << 10;
+  /** On a CPU the driver copies one chunk while this thread copies the other. */
+  private static final int CPU_WINDOW = 2;
 
   /** A transfer is cut into so many chunks, unless they would be too small or too large. */
   private static final int CHUNKS = Integer.getInteger("kiln.tune.chunks", 4);
@@ -145,9 +142,11 @@ final class Conveyor {
   }
 
   private void add(Belt belt, Route route) {
-    // A lane's transfers are parts of a larger one, and need no cutting to overlap.
-    long even = preferred == null ? Long.MAX_VALUE : route.bytes() / CHUNKS;
-    long bytes = timelines.isCpu ? CPU_CHUNK_BYTES : Math.max(even, LEAST_CHUNK_BYTES);
+    // A lane's transfers are parts of a larger one, and a CPU pays for each command.
+    long bytes =
+        preferred == null || timelines.isCpu
+            ? stages.stageBytes
+            : Math.max(route.bytes() / CHUNKS, LEAST_CHUNK_BYTES);
     int length = (int) Math.max(1, Math.min(bytes, stages.stageBytes) / route.type().bytes());
     boolean isShared =
         !timelines.isCpu

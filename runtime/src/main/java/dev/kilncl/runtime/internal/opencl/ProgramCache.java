@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ProgramCache {
   private final OpenClBackend backend;
   private final Resources resources;
-  private final Map<String, Map<String, Program>> bySource = new HashMap<>();
+  private final Map<List<String>, Program> programs = new HashMap<>();
 
   /** Stores that would hold up launches. Guarded by this. */
   private final List<Store> deferred = new ArrayList<>();
@@ -91,9 +91,14 @@ final class ProgramCache {
   }
 
   private synchronized Program program(String source, String options, boolean isStored) {
-    return bySource
-        .computeIfAbsent(source, unused -> new HashMap<>())
-        .computeIfAbsent(options, unused -> new Program(source, options, isStored));
+    // Without lambdas, each of which would cost the first launch a millisecond or more.
+    List<String> key = List.of(source, options);
+    Program program = programs.get(key);
+    if (program == null) {
+      program = new Program(source, options, isStored);
+      programs.put(key, program);
+    }
+    return program;
   }
 
   private synchronized void defer(Store store) {

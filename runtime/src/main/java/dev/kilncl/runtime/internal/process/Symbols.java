@@ -1,17 +1,39 @@
 package dev.kilncl.runtime.internal.process;
 
+import static java.lang.invoke.MethodType.methodType;
+
 import com.sun.jna.Function;
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the dynamic linker. Each question waits while another thread is loading a library. */
 public final class Symbols {
   /** A {@code Dl_info} is four pointers, and the first is the library's path. */
   private static final long INFO_POINTERS = 4;
+
+  /** JNA's default for {@code dlopen}. */
+  private static final int USUAL_FLAGS = -1;
+
+  /** JNA's own {@code dlsym}, and its handle of the process. */
+  private record Finder(MethodHandle findSymbol, long process) {
+    long find(String name) {
+      try {
+        return (long) findSymbol.invokeExact(process, name);
+      } catch (RuntimeException | Error e) {
+        throw e;
+      } catch (Throwable e) {
+        throw new AssertionError(e);
+      }
+    }
+  }
+
+  private static final @Nullable Finder FINDER = finder();
 
   private Symbols() {}
 
@@ -21,7 +43,9 @@ public final class Symbols {
       return null;
     }
     try {
-      return NativeLibrary.getProcess().getFunction(name);
+      return FINDER == null
+          ? NativeLibrary.getProcess().getFunction(name)
+          : Function.getFunction(new Pointer(FINDER.find(name)));
     } catch (UnsatisfiedLinkError e) {
       return null;
     }
@@ -36,6 +60,29 @@ public final class Symbols {
       }
       String path = info.getPointer(0).getString(0);
       return path.substring(path.lastIndexOf('/') + 1);
+    }
+  }
+
+  /**
+   * Reaches beneath {@code NativeLibrary}, whose initialiser runs {@code ldconfig} in a child
+   * process. Returns null where JNA does not allow that.
+   */
+  private static @Nullable Finder finder() {
+    if (Platform.isWindows()) {
+      return null;
+    }
+    try {
+      // Reflection would load the AWT classes that other methods there take.
+      MethodHandles.Lookup inside =
+          MethodHandles.privateLookupIn(Native.class, MethodHandles.lookup());
+      MethodHandle open =
+          inside.findStatic(Native.class, "open", methodType(long.class, String.class, int.class));
+      return new Finder(
+          inside.findStatic(
+              Native.class, "findSymbol", methodType(long.class, long.class, String.class)),
+          (long) open.invokeExact((String) null, USUAL_FLAGS));
+    } catch (Throwable e) {
+      return null;
     }
   }
 }

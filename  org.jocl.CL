@@ -1,0 +1,1 @@
+233ms 91  org.jocl.CL .. 12

@@ -1,0 +1,89 @@
+package dev.kilncl.runtime.internal.process;
+
+import dev.kilncl.runtime.internal.waiting.Errand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Loads and verifies the classes that a first launch needs, on a spare core, while another thread
+ * starts the drivers. It initialises only classes of the JDK, so it changes nothing but the time.
+ */
+public final class Preloader implements Runnable {
+  /** In the order of need: a package, and then classes in it. Their nested classes come along. */
+  private static final String CLASSES =
+      """
+      com.sun.jna. Platform Pointer Memory Structure CallbackReference Function
+      VarArgsChecker NativeString
+      org.jocl. CL LibTracker LibUtils LibInitializer Pointer Sizeof cl_platform_id cl_context
+      cl_command_queue cl_mem cl_program cl_kernel cl_event cl_context_properties cl_sampler
+      cl_image_format cl_image_desc cl_buffer_region cl_queue_properties cl_pipe_properties
+      cl_sampler_properties cl_device_partition_property
+      dev.kilncl.runtime.internal.driver. Platforms Status Query DeviceQuery JoclDriver References
+      Handle JoclNatives Cell
+      dev.kilncl.runtime.internal.opencl. OpenClBackend Resources Timelines Timeline FaultSlots
+      Bindings Transfers Stages LaunchLog ProgramCache Copies Sharing BufferPool Neighbours
+      dev.kilncl.runtime.internal.memory. Arena Ownership Leaks Span
+      dev.kilncl.runtime.internal.fault. FaultLedger FaultDecoder
+      dev.kilncl.runtime. SharedContext DeviceArray DeviceQueue
+      dev.kilncl.runtime.launch. KernelClass Launchpad Links Launch
+      dev.kilncl.runtime.internal.element. Access ElementType RecordType
+      dev.kilncl.runtime.internal.descriptor. UserClasses DescriptorParser KernelParser Line
+      TypeTable ProgramSpec Site Parameter Term Terms Version KernelSpec Descriptor Needs
+      dev.kilncl.runtime.internal.backend. Gate CompiledKernel Call HostArray JavaArrayRules Demands
+      GroupForm Uses
+      dev.kilncl.runtime.internal.cache. DiskCache Settings Target Folder Privacy Key EntryFormat
+      dev.kilncl.runtime.internal.opencl. OpenClKernel BuildOptions Entry Grids GroupShape Geometry
+      Overlap Temporaries Temporary BufferStorage Block Route Stage
+      """;
+
+  private static final AtomicBoolean STARTED = new AtomicBoolean();
+
+  private Preloader() {}
+
+  public static void start() {
+    if (Runtime.getRuntime().availableProcessors() > 1 && STARTED.compareAndSet(false, true)) {
+      Errand.newThread("kiln-preloader", new Preloader()).start();
+    }
+  }
+
+  @Override
+  @SuppressWarnings({"checkstyle:EmptyCatchBlock", "ReturnValueIgnored"})
+  public void run() {
+    try {
+      // JNA and JOCL name their files by the JDK's secure generator, and JNA starts this class.
+      UUID.randomUUID();
+      Class.forName("java.lang.SecurityManager");
+    } catch (ClassNotFoundException | RuntimeException | Error e) {
+      // Whoever needs them meets the same failure, and reports it.
+    }
+    try {
+      for (String name : names()) {
+        for (Class<?> member : load(name).getNestMembers()) {
+          // Reflection links a class, which verifies it.
+          member.getDeclaredConstructors();
+        }
+      }
+    } catch (ClassNotFoundException | RuntimeException | Error e) {
+      // Likewise.
+    }
+  }
+
+  static List<String> names() {
+    List<String> names = new ArrayList<>();
+    String prefix = "";
+    for (String word : CLASSES.replace('\n', ' ').split(" ", -1)) {
+      if (word.endsWith(".")) {
+        prefix = word;
+      } else if (!word.isEmpty()) {
+        names.add(prefix.concat(word));
+      }
+    }
+    return names;
+  }
+
+  static Class<?> load(String name) throws ClassNotFoundException {
+    return Class.forName(name, false, Preloader.class.getClassLoader());
+  }
+}
