@@ -4,10 +4,13 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -16,6 +19,8 @@ import java.util.Random;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -70,6 +75,26 @@ class LargeTransferTest {
         assertSame(array.download(), values);
       }
     }
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "A mapped file cannot be truncated there")
+  void aTruncatedFileFailsTheCallerWhoeverCopies(@TempDir Path folder) throws IOException {
+    int count = 2 * STAGE_INTS;
+    try (DeviceContext context = DeviceContext.open(driver.device());
+        DeviceInts array = context.ints(count);
+        RandomAccessFile file = new RandomAccessFile(folder.resolve("ints").toFile(), "rw")) {
+      IntBuffer mapped =
+          file.getChannel()
+              .map(FileChannel.MapMode.READ_WRITE, 0, 4L * count)
+              .order(ByteOrder.nativeOrder())
+              .asIntBuffer();
+      file.setLength(4L * count - (1 << 17));
+      for (int round = 0; round < 50; round++) {
+        assertThrows(InternalError.class, () -> array.upload(mapped));
+      }
+    }
+    driver.assertBalanced();
   }
 
   @Test

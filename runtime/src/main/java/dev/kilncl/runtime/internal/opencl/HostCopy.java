@@ -1,5 +1,6 @@
 package dev.kilncl.runtime.internal.opencl;
 
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -11,6 +12,8 @@ import java.util.concurrent.locks.LockSupport;
 final class HostCopy {
   private static final int SLICE_BYTES = Integer.getInteger("kiln.tune.sliceKiB", 256) << 10;
   private static final long NAP_NANOS = 20_000;
+
+  private static volatile byte[][] made = new byte[1][0];
 
   private final Route route;
   private final ByteBuffer memory;
@@ -127,5 +130,16 @@ final class HostCopy {
     } else {
       part.unpack(place);
     }
+    if (route.host() instanceof Buffer buffer && buffer.isDirect()) {
+      raisePendingError();
+    }
+  }
+
+  /**
+   * After a fault in a mapped file, as when that has been truncated, HotSpot throws at some later
+   * call into the VM. Making a nested array of unknown size is such a call.
+   */
+  private static void raisePendingError() {
+    made = new byte[made.length][0];
   }
 }
