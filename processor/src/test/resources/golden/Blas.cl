@@ -14,6 +14,32 @@
 
 typedef struct { global float *data; int length; } kiln_floats;
 
+typedef struct { int start; int end; int step; int gap; } kiln_run;
+
+// This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
+// wants one stretch, a GPU neighbours side by side.
+static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+  uint items = get_global_size(0);
+  uint taken = width * vectors;
+#ifdef KILN_CPU
+  uint item = get_global_id(0);
+  uint stretch = (count + items * taken - 1) / (items * taken) * taken;
+  kiln_run run = {item * stretch, min((item + 1) * stretch, count), taken, width};
+#else
+  uint group = get_local_size(0);
+  uint first = get_group_id(0) * group * vectors + get_local_id(0);
+  kiln_run run = {first * width, count, items * taken, group * width};
+#endif
+  return run;
+}
+
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
 
@@ -38,25 +64,6 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
   }
 }
 
-typedef struct { int start; int end; int step; int gap; } kiln_run;
-
-// This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
-// wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
-  uint items = get_global_size(0);
-  uint taken = width * vectors;
-#ifdef KILN_CPU
-  uint item = get_global_id(0);
-  uint stretch = (count + items * taken - 1) / (items * taken) * taken;
-  kiln_run run = {item * stretch, min((item + 1) * stretch, count), taken, width};
-#else
-  uint group = get_local_size(0);
-  uint first = get_group_id(0) * group * vectors + get_local_id(0);
-  kiln_run run = {first * width, count, items * taken, group * width};
-#endif
-  return run;
-}
-
 static inline uint kiln_item_in_group(void) {
   return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
 }
@@ -75,6 +82,38 @@ static inline void Blas_saxpy(int i, float a, kiln_floats x, kiln_floats y) {
   y.data[i] = a * x.data[i] + y.data[i];
 }
 
+// demo.Blas.saxpy(Blas.java:9)
+static inline void Blas_saxpy_2(int i, float a, kiln_floats x, kiln_floats y, int gap, int own) {
+  int i_2 = i + 0 * gap;
+  int i_3 = i + 1 * gap;
+  int i_4 = i + 2 * gap;
+  int i_5 = i + 3 * gap;
+  int i_6 = i_2;
+  int i_7 = i_3;
+  int i_8 = i_4;
+  int i_9 = i_5;
+  float a_2 = a;
+  kiln_floats x_2 = x;
+  kiln_floats y_2 = y;
+  float element = y_2.data[i_6];
+  float element_2 = y_2.data[i_7];
+  float element_3 = y_2.data[i_8];
+  float element_4 = y_2.data[i_9];
+  float element_5 = x_2.data[i_6];
+  float element_6 = x_2.data[i_7];
+  float element_7 = x_2.data[i_8];
+  float element_8 = x_2.data[i_9];
+  // Blas.java:10
+  float value = a_2 * element_5 + element;
+  float value_2 = a_2 * element_6 + element_2;
+  float value_3 = a_2 * element_7 + element_3;
+  float value_4 = a_2 * element_8 + element_4;
+  y_2.data[i_6] = value;
+  y_2.data[i_7] = value_2;
+  y_2.data[i_8] = value_3;
+  y_2.data[i_9] = value_4;
+}
+
 // Launches demo.Blas.saxpy(Blas.java:9).
 // Used when a test before the launch has proved the checks that it leaves out.
 kernel void saxpy_fast(
@@ -87,21 +126,26 @@ kernel void saxpy_fast(
     int y_offset) {
   kiln_floats x = {(global float *) (x_buffer + x_offset / 4), 0};
   kiln_floats y = {(global float *) (y_buffer + y_offset / 4), 0};
-  uint i_at = get_global_id(0) * 4;
-  if (i_at + 4 <= i_count) {
-    Blas_saxpy((i_first + (int) i_at) & -4, a, x, y);
-    Blas_saxpy(((i_first + (int) i_at) & -4) + 1, a, x, y);
-    Blas_saxpy(((i_first + (int) i_at) & -4) + 2, a, x, y);
-    Blas_saxpy(((i_first + (int) i_at) & -4) + 3, a, x, y);
-  } else {
-    for (; i_at < i_count; i_at++) {
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
       Blas_saxpy(i_first + (int) i_at, a, x, y);
+    }
+  } else {
+    uint i_at = get_global_id(0) * 4;
+    if (i_at + 4 <= i_count) {
+      Blas_saxpy_2((i_first + (int) i_at) & -4, a, x, y, 1, (i_first + (int) i_at) & -4);
+    } else {
+      for (; i_at < i_count; i_at++) {
+        Blas_saxpy(i_first + (int) i_at, a, x, y);
+      }
     }
   }
 }
 
 // demo.Blas.saxpy(Blas.java:9)
-static inline void Blas_saxpy_2(int i, float a, kiln_floats x, kiln_floats y, kiln_fault *fault) {
+static inline void Blas_saxpy_3(int i, float a, kiln_floats x, kiln_floats y, kiln_fault *fault) {
   // Blas.java:10
   if ((uint) i >= (uint) x.length) {
     kiln_throw(fault, 1, i, x.length);
@@ -135,14 +179,26 @@ kernel void saxpy_checked(
   kiln_floats x = {(global float *) (x_buffer + x_offset), x_length};
   kiln_floats y = {y_buffer + y_offset, y_length};
   kiln_fault fault = {0};
-  uint i_at = get_global_id(0);
-  if (i_at >= i_count) {
-    return;
-  }
-  Blas_saxpy_2(i_first + (int) i_at, a, x, y, &fault);
-  if (fault.site) {
-    kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
-    return;
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
+      Blas_saxpy_3(i_first + (int) i_at, a, x, y, &fault);
+      if (fault.site) {
+        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        return;
+      }
+    }
+  } else {
+    uint i_at = get_global_id(0);
+    if (i_at >= i_count) {
+      return;
+    }
+    Blas_saxpy_3(i_first + (int) i_at, a, x, y, &fault);
+    if (fault.site) {
+      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      return;
+    }
   }
 }
 

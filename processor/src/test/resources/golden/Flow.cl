@@ -51,6 +51,32 @@ static inline int kiln_divide_int(int a, int b) { return b == -1 ? kiln_negate_i
 
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
+typedef struct { int start; int end; int step; int gap; } kiln_run;
+
+// This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
+// wants one stretch, a GPU neighbours side by side.
+static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+  uint items = get_global_size(0);
+  uint taken = width * vectors;
+#ifdef KILN_CPU
+  uint item = get_global_id(0);
+  uint stretch = (count + items * taken - 1) / (items * taken) * taken;
+  kiln_run run = {item * stretch, min((item + 1) * stretch, count), taken, width};
+#else
+  uint group = get_local_size(0);
+  uint first = get_group_id(0) * group * vectors + get_local_id(0);
+  kiln_run run = {first * width, count, items * taken, group * width};
+#endif
+  return run;
+}
+
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
 
@@ -120,11 +146,19 @@ kernel void steps_fast(
     global char *restrict out_buffer,
     int out_offset) {
   kiln_chars out = {out_buffer + out_offset, 0};
-  uint i_at = get_global_id(0);
-  if (i_at >= i_count) {
-    return;
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
+      Flow_steps(i_first + (int) i_at, divisor, out);
+    }
+  } else {
+    uint i_at = get_global_id(0);
+    if (i_at >= i_count) {
+      return;
+    }
+    Flow_steps(i_first + (int) i_at, divisor, out);
   }
-  Flow_steps(i_first + (int) i_at, divisor, out);
 }
 
 // demo.Flow.steps(Flow.java:11)
@@ -184,14 +218,26 @@ kernel void steps_checked(
     int slot) {
   kiln_chars out = {out_buffer + out_offset, out_length};
   kiln_fault fault = {0};
-  uint i_at = get_global_id(0);
-  if (i_at >= i_count) {
-    return;
-  }
-  Flow_steps_2(i_first + (int) i_at, divisor, out, &fault);
-  if (fault.site) {
-    kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
-    return;
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
+      Flow_steps_2(i_first + (int) i_at, divisor, out, &fault);
+      if (fault.site) {
+        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        return;
+      }
+    }
+  } else {
+    uint i_at = get_global_id(0);
+    if (i_at >= i_count) {
+      return;
+    }
+    Flow_steps_2(i_first + (int) i_at, divisor, out, &fault);
+    if (fault.site) {
+      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      return;
+    }
   }
 }
 
@@ -208,6 +254,32 @@ kernel void steps_checked(
 
 typedef struct { global float *data; int length; } kiln_floats;
 
+typedef struct { int start; int end; int step; int gap; } kiln_run;
+
+// This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
+// wants one stretch, a GPU neighbours side by side.
+static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+  uint items = get_global_size(0);
+  uint taken = width * vectors;
+#ifdef KILN_CPU
+  uint item = get_global_id(0);
+  uint stretch = (count + items * taken - 1) / (items * taken) * taken;
+  kiln_run run = {item * stretch, min((item + 1) * stretch, count), taken, width};
+#else
+  uint group = get_local_size(0);
+  uint first = get_group_id(0) * group * vectors + get_local_id(0);
+  kiln_run run = {first * width, count, items * taken, group * width};
+#endif
+  return run;
+}
+
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
 // demo.Flow.relaxed(Flow.java:29)
 static inline void Flow_relaxed(long i, kiln_floats x) {
   // Flow.java:30
@@ -222,15 +294,23 @@ kernel void relaxed_fast(
     global float4 *restrict x_buffer,
     int x_offset) {
   kiln_floats x = {(global float *) (x_buffer + x_offset / 4), 0};
-  uint i_at = get_global_id(0) * 4;
-  if (i_at + 4 <= i_count) {
-    Flow_relaxed((i_first + (long) i_at) & -4, x);
-    Flow_relaxed(((i_first + (long) i_at) & -4) + 1, x);
-    Flow_relaxed(((i_first + (long) i_at) & -4) + 2, x);
-    Flow_relaxed(((i_first + (long) i_at) & -4) + 3, x);
-  } else {
-    for (; i_at < i_count; i_at++) {
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
       Flow_relaxed(i_first + (long) i_at, x);
+    }
+  } else {
+    uint i_at = get_global_id(0) * 4;
+    if (i_at + 4 <= i_count) {
+      Flow_relaxed((i_first + (long) i_at) & -4, x);
+      Flow_relaxed(((i_first + (long) i_at) & -4) + 1, x);
+      Flow_relaxed(((i_first + (long) i_at) & -4) + 2, x);
+      Flow_relaxed(((i_first + (long) i_at) & -4) + 3, x);
+    } else {
+      for (; i_at < i_count; i_at++) {
+        Flow_relaxed(i_first + (long) i_at, x);
+      }
     }
   }
 }
@@ -239,11 +319,19 @@ kernel void relaxed_fast(
 // Used in any other launch.
 kernel void relaxed_checked(long i_first, uint i_count, global float *x_buffer, int x_offset) {
   kiln_floats x = {x_buffer + x_offset, 0};
-  uint i_at = get_global_id(0);
-  if (i_at >= i_count) {
-    return;
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
+      Flow_relaxed(i_first + (long) i_at, x);
+    }
+  } else {
+    uint i_at = get_global_id(0);
+    if (i_at >= i_count) {
+      return;
+    }
+    Flow_relaxed(i_first + (long) i_at, x);
   }
-  Flow_relaxed(i_first + (long) i_at, x);
 }
 
 #endif

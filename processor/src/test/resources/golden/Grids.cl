@@ -20,6 +20,48 @@
 
 typedef struct { global float *data; int length; } kiln_floats;
 
+// How far apart a tile's columns are. A CPU wants neighbours in one work-item, a GPU in the next.
+#ifdef KILN_CPU
+#define kiln_tile_gap 1
+#else
+#define kiln_tile_gap 32
+#endif
+
+typedef struct { int own; int start; } kiln_side;
+
+// Where this work-item's tile is along an axis. One that would pass the end starts earlier.
+static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap) {
+  int own = id / gap * gap * lanes;
+  kiln_side side = {own, min(own, count - gap * lanes) + (int) (id % gap)};
+  return side;
+}
+
+typedef struct { int start; int end; int step; int gap; } kiln_run;
+
+// This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
+// wants one stretch, a GPU neighbours side by side.
+static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+  uint items = get_global_size(0);
+  uint taken = width * vectors;
+#ifdef KILN_CPU
+  uint item = get_global_id(0);
+  uint stretch = (count + items * taken - 1) / (items * taken) * taken;
+  kiln_run run = {item * stretch, min((item + 1) * stretch, count), taken, width};
+#else
+  uint group = get_local_size(0);
+  uint first = get_group_id(0) * group * vectors + get_local_id(0);
+  kiln_run run = {first * width, count, items * taken, group * width};
+#endif
+  return run;
+}
+
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
 // Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
 // of a negative number for positive, and ends some loops early.
 static inline int kiln_opaque_int(int a) {
@@ -64,6 +106,179 @@ static inline void Grids_matmul(
     int n,
     kiln_floats a,
     kiln_floats b,
+    kiln_floats c,
+    int gap,
+    int own,
+    int own_2) {
+  int col_2 = col + 0 * gap;
+  int col_3 = col + 1 * gap;
+  int col_4 = col + 2 * gap;
+  int col_5 = col + 3 * gap;
+  int row_2 = row + 0;
+  int row_3 = row + 1;
+  int row_4 = row + 2;
+  int row_5 = row + 3;
+  int row_6 = row + 4;
+  int row_7 = row + 5;
+  int row_8 = row + 6;
+  int row_9 = row + 7;
+  int row_10 = row_2;
+  int row_11 = row_3;
+  int row_12 = row_4;
+  int row_13 = row_5;
+  int row_14 = row_6;
+  int row_15 = row_7;
+  int row_16 = row_8;
+  int row_17 = row_9;
+  int col_6 = col_2;
+  int col_7 = col_3;
+  int col_8 = col_4;
+  int col_9 = col_5;
+  int n_2 = n;
+  kiln_floats a_2 = a;
+  kiln_floats b_2 = b;
+  kiln_floats c_2 = c;
+  // Grids.java:9
+  float sum = 0.0f;
+  float sum_2 = 0.0f;
+  float sum_3 = 0.0f;
+  float sum_4 = 0.0f;
+  float sum_5 = 0.0f;
+  float sum_6 = 0.0f;
+  float sum_7 = 0.0f;
+  float sum_8 = 0.0f;
+  float sum_9 = 0.0f;
+  float sum_10 = 0.0f;
+  float sum_11 = 0.0f;
+  float sum_12 = 0.0f;
+  float sum_13 = 0.0f;
+  float sum_14 = 0.0f;
+  float sum_15 = 0.0f;
+  float sum_16 = 0.0f;
+  float sum_17 = 0.0f;
+  float sum_18 = 0.0f;
+  float sum_19 = 0.0f;
+  float sum_20 = 0.0f;
+  float sum_21 = 0.0f;
+  float sum_22 = 0.0f;
+  float sum_23 = 0.0f;
+  float sum_24 = 0.0f;
+  float sum_25 = 0.0f;
+  float sum_26 = 0.0f;
+  float sum_27 = 0.0f;
+  float sum_28 = 0.0f;
+  float sum_29 = 0.0f;
+  float sum_30 = 0.0f;
+  float sum_31 = 0.0f;
+  float sum_32 = 0.0f;
+  // Grids.java:10
+  for (int k = 0; k < n_2; k++) {
+    // Grids.java:11
+    sum += a_2.data[row_10 * n_2 + k] * b_2.data[k * n_2 + col_6];
+    sum_2 += a_2.data[row_10 * n_2 + k] * b_2.data[k * n_2 + col_7];
+    sum_3 += a_2.data[row_10 * n_2 + k] * b_2.data[k * n_2 + col_8];
+    sum_4 += a_2.data[row_10 * n_2 + k] * b_2.data[k * n_2 + col_9];
+    sum_5 += a_2.data[row_11 * n_2 + k] * b_2.data[k * n_2 + col_6];
+    sum_6 += a_2.data[row_11 * n_2 + k] * b_2.data[k * n_2 + col_7];
+    sum_7 += a_2.data[row_11 * n_2 + k] * b_2.data[k * n_2 + col_8];
+    sum_8 += a_2.data[row_11 * n_2 + k] * b_2.data[k * n_2 + col_9];
+    sum_9 += a_2.data[row_12 * n_2 + k] * b_2.data[k * n_2 + col_6];
+    sum_10 += a_2.data[row_12 * n_2 + k] * b_2.data[k * n_2 + col_7];
+    sum_11 += a_2.data[row_12 * n_2 + k] * b_2.data[k * n_2 + col_8];
+    sum_12 += a_2.data[row_12 * n_2 + k] * b_2.data[k * n_2 + col_9];
+    sum_13 += a_2.data[row_13 * n_2 + k] * b_2.data[k * n_2 + col_6];
+    sum_14 += a_2.data[row_13 * n_2 + k] * b_2.data[k * n_2 + col_7];
+    sum_15 += a_2.data[row_13 * n_2 + k] * b_2.data[k * n_2 + col_8];
+    sum_16 += a_2.data[row_13 * n_2 + k] * b_2.data[k * n_2 + col_9];
+    sum_17 += a_2.data[row_14 * n_2 + k] * b_2.data[k * n_2 + col_6];
+    sum_18 += a_2.data[row_14 * n_2 + k] * b_2.data[k * n_2 + col_7];
+    sum_19 += a_2.data[row_14 * n_2 + k] * b_2.data[k * n_2 + col_8];
+    sum_20 += a_2.data[row_14 * n_2 + k] * b_2.data[k * n_2 + col_9];
+    sum_21 += a_2.data[row_15 * n_2 + k] * b_2.data[k * n_2 + col_6];
+    sum_22 += a_2.data[row_15 * n_2 + k] * b_2.data[k * n_2 + col_7];
+    sum_23 += a_2.data[row_15 * n_2 + k] * b_2.data[k * n_2 + col_8];
+    sum_24 += a_2.data[row_15 * n_2 + k] * b_2.data[k * n_2 + col_9];
+    sum_25 += a_2.data[row_16 * n_2 + k] * b_2.data[k * n_2 + col_6];
+    sum_26 += a_2.data[row_16 * n_2 + k] * b_2.data[k * n_2 + col_7];
+    sum_27 += a_2.data[row_16 * n_2 + k] * b_2.data[k * n_2 + col_8];
+    sum_28 += a_2.data[row_16 * n_2 + k] * b_2.data[k * n_2 + col_9];
+    sum_29 += a_2.data[row_17 * n_2 + k] * b_2.data[k * n_2 + col_6];
+    sum_30 += a_2.data[row_17 * n_2 + k] * b_2.data[k * n_2 + col_7];
+    sum_31 += a_2.data[row_17 * n_2 + k] * b_2.data[k * n_2 + col_8];
+    sum_32 += a_2.data[row_17 * n_2 + k] * b_2.data[k * n_2 + col_9];
+  }
+  // Grids.java:13
+  c_2.data[row_10 * n_2 + col_6] = sum;
+  c_2.data[row_10 * n_2 + col_7] = sum_2;
+  c_2.data[row_10 * n_2 + col_8] = sum_3;
+  c_2.data[row_10 * n_2 + col_9] = sum_4;
+  c_2.data[row_11 * n_2 + col_6] = sum_5;
+  c_2.data[row_11 * n_2 + col_7] = sum_6;
+  c_2.data[row_11 * n_2 + col_8] = sum_7;
+  c_2.data[row_11 * n_2 + col_9] = sum_8;
+  c_2.data[row_12 * n_2 + col_6] = sum_9;
+  c_2.data[row_12 * n_2 + col_7] = sum_10;
+  c_2.data[row_12 * n_2 + col_8] = sum_11;
+  c_2.data[row_12 * n_2 + col_9] = sum_12;
+  c_2.data[row_13 * n_2 + col_6] = sum_13;
+  c_2.data[row_13 * n_2 + col_7] = sum_14;
+  c_2.data[row_13 * n_2 + col_8] = sum_15;
+  c_2.data[row_13 * n_2 + col_9] = sum_16;
+  c_2.data[row_14 * n_2 + col_6] = sum_17;
+  c_2.data[row_14 * n_2 + col_7] = sum_18;
+  c_2.data[row_14 * n_2 + col_8] = sum_19;
+  c_2.data[row_14 * n_2 + col_9] = sum_20;
+  c_2.data[row_15 * n_2 + col_6] = sum_21;
+  c_2.data[row_15 * n_2 + col_7] = sum_22;
+  c_2.data[row_15 * n_2 + col_8] = sum_23;
+  c_2.data[row_15 * n_2 + col_9] = sum_24;
+  c_2.data[row_16 * n_2 + col_6] = sum_25;
+  c_2.data[row_16 * n_2 + col_7] = sum_26;
+  c_2.data[row_16 * n_2 + col_8] = sum_27;
+  c_2.data[row_16 * n_2 + col_9] = sum_28;
+  c_2.data[row_17 * n_2 + col_6] = sum_29;
+  c_2.data[row_17 * n_2 + col_7] = sum_30;
+  c_2.data[row_17 * n_2 + col_8] = sum_31;
+  c_2.data[row_17 * n_2 + col_9] = sum_32;
+}
+
+// Launches demo.Grids.matmul(Grids.java:8).
+// Used in large launches. A work-item takes 4 x 8 indices.
+kernel void matmul_tiled(
+    int row_first,
+    uint row_count,
+    int col_first,
+    uint col_count,
+    int n,
+    global const float *restrict a_buffer,
+    int a_offset,
+    global const float *restrict b_buffer,
+    int b_offset,
+    global float *restrict c_buffer,
+    int c_offset) {
+  kiln_floats a = {(global float *) (a_buffer + a_offset), 0};
+  kiln_floats b = {(global float *) (b_buffer + b_offset), 0};
+  kiln_floats c = {c_buffer + c_offset, 0};
+  kiln_side side = kiln_my_side(get_global_id(0), col_count, 4, kiln_tile_gap);
+  if (side.own >= col_count) {
+    return;
+  }
+  int col_at = side.start;
+  kiln_side side_2 = kiln_my_side(get_global_id(1), row_count, 8, 1);
+  if (side_2.own >= row_count) {
+    return;
+  }
+  int row_at = side_2.start;
+  Grids_matmul(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c, kiln_tile_gap, col_first + side.own, row_first + side_2.own);
+}
+
+// demo.Grids.matmul(Grids.java:8)
+static inline void Grids_matmul_2(
+    int row,
+    int col,
+    int n,
+    kiln_floats a,
+    kiln_floats b,
     kiln_floats c) {
   // Grids.java:9
   float sum = 0.0f;
@@ -93,16 +308,27 @@ kernel void matmul_fast(
   kiln_floats a = {(global float *) (a_buffer + a_offset), 0};
   kiln_floats b = {(global float *) (b_buffer + b_offset), 0};
   kiln_floats c = {c_buffer + c_offset, 0};
-  uint col_at = get_global_id(0);
   uint row_at = get_global_id(1);
-  if (col_at >= col_count || row_at >= row_count) {
+  if (row_at >= row_count) {
     return;
   }
-  Grids_matmul(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c);
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(col_count, 1, 1);
+    int col_at = run.start;
+    for (; col_at < run.end; col_at += run.step) {
+      Grids_matmul_2(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c);
+    }
+  } else {
+    uint col_at = get_global_id(0);
+    if (col_at >= col_count) {
+      return;
+    }
+    Grids_matmul_2(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c);
+  }
 }
 
 // demo.Grids.matmul(Grids.java:8)
-static inline void Grids_matmul_2(
+static inline void Grids_matmul_3(
     int row,
     int col,
     int n,
@@ -113,19 +339,31 @@ static inline void Grids_matmul_2(
   // Grids.java:9
   float sum = 0.0f;
   // Grids.java:10
-  for (int k = 0; k < n; k++) {
-    // Grids.java:11
-    int index = kiln_add_int(kiln_multiply_int(row, n), k);
-    if ((uint) index >= (uint) a.length) {
-      kiln_throw(fault, 1, index, a.length);
-      return;
+  int k = 0;
+  int bound = n;
+  int first = k;
+  long last = (long) bound - 1L;
+  if (k < bound && last <= 2147483646L && last - (long) first < 1073741824L && 0L <= (long) first + (long) kiln_multiply_int(row, n) && last + (long) kiln_multiply_int(row, n) <= (long) a.length - 1L && 0L <= (long) n * (long) first + (long) col && (long) n * (long) first + (long) col <= (long) b.length - 1L && 0L <= (long) n * last + (long) col && (long) n * last + (long) col <= (long) b.length - 1L) {
+    int start = (int) ((long) first + (long) kiln_multiply_int(row, n));
+    int start_2 = (int) ((long) n * (long) first + (long) col);
+    for (; k < bound; k++) {
+      // Grids.java:11
+      sum += a.data[start + (k - first) * 1] * b.data[start_2 + (k - first) * n];
     }
-    int index_2 = kiln_add_int(kiln_multiply_int(k, n), col);
-    if ((uint) index_2 >= (uint) b.length) {
-      kiln_throw(fault, 1, index_2, b.length);
-      return;
+  } else {
+    for (; k < bound; k++) {
+      int index = kiln_add_int(kiln_multiply_int(row, n), k);
+      if ((uint) index >= (uint) a.length) {
+        kiln_throw(fault, 1, index, a.length);
+        return;
+      }
+      int index_2 = kiln_add_int(kiln_multiply_int(k, n), col);
+      if ((uint) index_2 >= (uint) b.length) {
+        kiln_throw(fault, 1, index_2, b.length);
+        return;
+      }
+      sum += a.data[index] * b.data[index_2];
     }
-    sum += a.data[index] * b.data[index_2];
   }
   // Grids.java:13
   int index_3 = kiln_add_int(kiln_multiply_int(row, n), col);
@@ -159,15 +397,30 @@ kernel void matmul_checked(
   kiln_floats b = {(global float *) (b_buffer + b_offset), b_length};
   kiln_floats c = {c_buffer + c_offset, c_length};
   kiln_fault fault = {0};
-  uint col_at = get_global_id(0);
   uint row_at = get_global_id(1);
-  if (col_at >= col_count || row_at >= row_count) {
+  if (row_at >= row_count) {
     return;
   }
-  Grids_matmul_2(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c, &fault);
-  if (fault.site) {
-    kiln_report(faults, slot, fault, row_first + (int) row_at, col_first + (int) col_at, 0);
-    return;
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(col_count, 1, 1);
+    int col_at = run.start;
+    for (; col_at < run.end; col_at += run.step) {
+      Grids_matmul_3(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c, &fault);
+      if (fault.site) {
+        kiln_report(faults, slot, fault, row_first + (int) row_at, col_first + (int) col_at, 0);
+        return;
+      }
+    }
+  } else {
+    uint col_at = get_global_id(0);
+    if (col_at >= col_count) {
+      return;
+    }
+    Grids_matmul_3(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c, &fault);
+    if (fault.site) {
+      kiln_report(faults, slot, fault, row_first + (int) row_at, col_first + (int) col_at, 0);
+      return;
+    }
   }
 }
 
@@ -216,6 +469,32 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
   }
 }
 
+typedef struct { int start; int end; int step; int gap; } kiln_run;
+
+// This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
+// wants one stretch, a GPU neighbours side by side.
+static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+  uint items = get_global_size(0);
+  uint taken = width * vectors;
+#ifdef KILN_CPU
+  uint item = get_global_id(0);
+  uint stretch = (count + items * taken - 1) / (items * taken) * taken;
+  kiln_run run = {item * stretch, min((item + 1) * stretch, count), taken, width};
+#else
+  uint group = get_local_size(0);
+  uint first = get_group_id(0) * group * vectors + get_local_id(0);
+  kiln_run run = {first * width, count, items * taken, group * width};
+#endif
+  return run;
+}
+
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
 // demo.Grids.at(Grids.java:21)
 static inline double Grids_at(kiln_doubles values, int index, kiln_fault *fault) {
   // Grids.java:22
@@ -259,14 +538,26 @@ kernel void gather_fast(
   kiln_doubles in = {(global double *) (in_buffer + in_offset), in_length};
   kiln_doubles out = {out_buffer + out_offset, 0};
   kiln_fault fault = {0};
-  uint i_at = get_global_id(0);
-  if (i_at >= i_count) {
-    return;
-  }
-  Grids_gather(i_first + (int) i_at, from, in, out, &fault);
-  if (fault.site) {
-    kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
-    return;
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
+      Grids_gather(i_first + (int) i_at, from, in, out, &fault);
+      if (fault.site) {
+        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        return;
+      }
+    }
+  } else {
+    uint i_at = get_global_id(0);
+    if (i_at >= i_count) {
+      return;
+    }
+    Grids_gather(i_first + (int) i_at, from, in, out, &fault);
+    if (fault.site) {
+      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      return;
+    }
   }
 }
 
@@ -313,14 +604,26 @@ kernel void gather_checked(
   kiln_doubles in = {(global double *) (in_buffer + in_offset), in_length};
   kiln_doubles out = {out_buffer + out_offset, out_length};
   kiln_fault fault = {0};
-  uint i_at = get_global_id(0);
-  if (i_at >= i_count) {
-    return;
-  }
-  Grids_gather_2(i_first + (int) i_at, from, in, out, &fault);
-  if (fault.site) {
-    kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
-    return;
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
+      Grids_gather_2(i_first + (int) i_at, from, in, out, &fault);
+      if (fault.site) {
+        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        return;
+      }
+    }
+  } else {
+    uint i_at = get_global_id(0);
+    if (i_at >= i_count) {
+      return;
+    }
+    Grids_gather_2(i_first + (int) i_at, from, in, out, &fault);
+    if (fault.site) {
+      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      return;
+    }
   }
 }
 

@@ -48,6 +48,32 @@ static inline int kiln_floor_mod_int(int a, int b) {
   return (rest ^ b) < 0 && rest != 0 ? rest + b : rest;
 }
 
+typedef struct { int start; int end; int step; int gap; } kiln_run;
+
+// This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
+// wants one stretch, a GPU neighbours side by side.
+static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+  uint items = get_global_size(0);
+  uint taken = width * vectors;
+#ifdef KILN_CPU
+  uint item = get_global_id(0);
+  uint stretch = (count + items * taken - 1) / (items * taken) * taken;
+  kiln_run run = {item * stretch, min((item + 1) * stretch, count), taken, width};
+#else
+  uint group = get_local_size(0);
+  uint first = get_group_id(0) * group * vectors + get_local_id(0);
+  kiln_run run = {first * width, count, items * taken, group * width};
+#endif
+  return run;
+}
+
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
 static inline int kiln_subtract_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) - (uint) b); }
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
@@ -94,25 +120,6 @@ static inline float kiln_min_float(float a, float b) {
 
 static inline float kiln_max_float(float a, float b) {
   return -kiln_min_float(-a, -b);
-}
-
-typedef struct { int start; int end; int step; int gap; } kiln_run;
-
-// This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
-// wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
-  uint items = get_global_size(0);
-  uint taken = width * vectors;
-#ifdef KILN_CPU
-  uint item = get_global_id(0);
-  uint stretch = (count + items * taken - 1) / (items * taken) * taken;
-  kiln_run run = {item * stretch, min((item + 1) * stretch, count), taken, width};
-#else
-  uint group = get_local_size(0);
-  uint first = get_group_id(0) * group * vectors + get_local_id(0);
-  kiln_run run = {first * width, count, items * taken, group * width};
-#endif
-  return run;
 }
 
 static inline uint kiln_item_in_group(void) {
@@ -193,11 +200,19 @@ kernel void blur_fast(
   int edge = edge_part0;
   kiln_ints in = {(global int *) (in_buffer + in_offset), in_length};
   kiln_ints out = {out_buffer + out_offset, 0};
-  uint i_at = get_global_id(0);
-  if (i_at >= i_count) {
-    return;
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
+      Values_blur(i_first + (int) i_at, edge, in, out);
+    }
+  } else {
+    uint i_at = get_global_id(0);
+    if (i_at >= i_count) {
+      return;
+    }
+    Values_blur(i_first + (int) i_at, edge, in, out);
   }
-  Values_blur(i_first + (int) i_at, edge, in, out);
 }
 
 // demo.Values.sum(Values.java:41)
@@ -279,14 +294,26 @@ kernel void blur_checked(
   kiln_ints in = {(global int *) (in_buffer + in_offset), in_length};
   kiln_ints out = {out_buffer + out_offset, out_length};
   kiln_fault fault = {0};
-  uint i_at = get_global_id(0);
-  if (i_at >= i_count) {
-    return;
-  }
-  Values_blur_2(i_first + (int) i_at, edge, in, out, &fault);
-  if (fault.site) {
-    kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
-    return;
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
+      Values_blur_2(i_first + (int) i_at, edge, in, out, &fault);
+      if (fault.site) {
+        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        return;
+      }
+    }
+  } else {
+    uint i_at = get_global_id(0);
+    if (i_at >= i_count) {
+      return;
+    }
+    Values_blur_2(i_first + (int) i_at, edge, in, out, &fault);
+    if (fault.site) {
+      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      return;
+    }
   }
 }
 

@@ -11,7 +11,7 @@ enum Count {
   FAST("  whose test before the launch chose a fast version"),
   UNCHECKED("  of a version without any check"),
   WIDE("  of a version with several indices to a work-item"),
-  TILED("  whose test chose tiles, which the smallest of them are too small for"),
+  TILED("  whose test chose tiles, which need extents of a tile at least"),
   BINNED("  of a version that gathers atomic additions"),
   COVERING("  proved to overwrite a Java array"),
   ON_DEVICE_ARRAYS("  on device arrays"),

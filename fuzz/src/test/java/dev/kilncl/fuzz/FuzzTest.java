@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 class FuzzTest {
   private static final int KERNELS = 200;
   private static final int GROUP_KERNELS = 10;
+  private static final int TUNED_KERNELS = 40;
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final PrintStream out = new PrintStream(printed, true, UTF_8);
@@ -52,6 +53,18 @@ class FuzzTest {
     assertThat(counts.get(Count.DIVERGED)).isGreaterThan(0);
     assertThat(counts.get(Count.FAULTED)).isGreaterThan(counts.get(Count.DIVERGED));
     assertThat(counts.get(Count.FAULTED)).isLessThan(counts.get(Count.LAUNCHES) * 2 / 3);
+  }
+
+  @Test
+  void fixedTunedSeedsMatchTheJvm() throws Exception {
+    Counts counts = Campaign.run(Family.TUNED, 0, TUNED_KERNELS, 2, out);
+
+    assertWithMessage("%s", printed.toString(UTF_8))
+        .that(counts.get(Count.DIFFERENCES))
+        .isEqualTo(0);
+    for (Count count : List.of(Count.FAULTED, Count.TILED, Count.BINNED)) {
+      assertWithMessage(count.label).that(counts.get(count)).isGreaterThan(0);
+    }
   }
 
   @Test

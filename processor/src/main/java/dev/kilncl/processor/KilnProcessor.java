@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Compiles {@code @Kernel} methods to OpenCL C, and writes their launchers. */
 @AutoService(Processor.class)
 public final class KilnProcessor extends AbstractProcessor {
+  private static final String CHECKS = "kiln.checks";
+
   /** Null if the compiler is not javac. */
   private @Nullable Rounds rounds;
 
@@ -26,6 +28,15 @@ public final class KilnProcessor extends AbstractProcessor {
   @Override
   public Set<String> getSupportedAnnotationTypes() {
     return Set.of(ElementNames.KERNEL, ElementNames.INDEX, ElementNames.DEVICE_CODE);
+  }
+
+  @Override
+  public Set<String> getSupportedOptions() {
+    return Set.of(CHECKS);
+  }
+
+  static boolean reportsChecks(ProcessingEnvironment environment) {
+    return !"false".equals(environment.getOptions().getOrDefault(CHECKS, "false"));
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.kilncl.processor.link.LinkKernel;
 import dev.kilncl.processor.lower.Flatten;
 import dev.kilncl.processor.lower.LowerClass;
 import dev.kilncl.processor.lower.LoweredClass;
+import dev.kilncl.processor.output.CheckReport;
 import dev.kilncl.processor.output.Descriptor;
 import dev.kilncl.processor.tune.Tune;
 import java.util.ArrayList;
@@ -23,7 +24,8 @@ final class Pipeline {
   /**
    * A class's errors and warnings, and its {@code .cl} file and descriptor if there is no error.
    */
-  record Result(List<Problem> problems, String source, String descriptor) {}
+  record Result(
+      List<Problem> problems, List<CheckReport.Note> notes, String source, String descriptor) {}
 
   private Pipeline() {}
 
@@ -46,14 +48,16 @@ final class Pipeline {
       if (plans.size() == kernels.size()) {
         LoweredClass lowered = LowerClass.run(plans);
         String source = Printer.print(className, lowered.programs());
-        return new Result(problems, source, Descriptor.of(lowered));
+        List<CheckReport.Note> notes = new ArrayList<>();
+        plans.forEach(plan -> notes.addAll(CheckReport.of(plan)));
+        return new Result(problems, notes, source, Descriptor.of(lowered));
       }
     } catch (Refusal refusal) {
       refusal.problem().ifPresent(problems::add);
     } catch (RuntimeException | StackOverflowError e) {
       problems.add(new Problem(Code.INTERNAL, "Cannot compile the kernels: " + describe(e), place));
     }
-    return new Result(problems, "", "");
+    return new Result(problems, List.of(), "", "");
   }
 
   /** Says in one line what went wrong in Kiln itself, and where. */

@@ -71,7 +71,7 @@ final class GroupKernelWriter {
         seed,
         members,
         List.copyOf(parameters),
-        false,
+        List.of(),
         new RandomKernel.Group(group.sizes, group.wedge != null));
   }
 

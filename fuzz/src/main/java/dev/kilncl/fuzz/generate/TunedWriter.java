@@ -1,5 +1,6 @@
 package dev.kilncl.fuzz.generate;
 
+import dev.kilncl.fuzz.generate.Parameter.Role;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -58,9 +59,11 @@ final class TunedWriter {
             + String.join(", ", declarations)
             + ")";
     List<Integer> extents =
-        count == 1
-            ? List.of(256, 1003, 4099, 17_001)
-            : count == 2 ? List.of(9, 128, 131, 160) : List.of(2, 9, 9, 130);
+        shape == 9 && count == 1
+            ? List.of(1003, 17_001, 20_000)
+            : count == 1
+                ? List.of(256, 1003, 4099, 17_001)
+                : count == 2 ? List.of(9, 128, 131, 131, 160) : List.of(2, 9, 9, 130);
     return new RandomKernel(
         seed,
         Text.layOut(helpers + Text.block(header, body)),
@@ -132,7 +135,7 @@ final class TunedWriter {
             + dice.pick(" < ", " < ", " <= ")
             + bound
             + "; k += "
-            + dice.pick(1, 1, 2, 3)
+            + dice.pick("1", "1", "2", "3", "1, t += 2")
             + ")";
     StringBuilder body =
         new StringBuilder(

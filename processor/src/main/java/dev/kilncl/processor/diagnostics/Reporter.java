@@ -41,6 +41,18 @@ public final class Reporter {
     }
   }
 
+  /** Prints a remark that the user has asked for. */
+  public void note(String text, Position position, TreePath fallback) {
+    TreePath place = places.get(position);
+    String where = place != null ? "" : " (" + position.file() + ":" + position.line() + ")";
+    place = place != null ? place : fallback;
+    trees.printMessage(
+        Diagnostic.Kind.NOTE,
+        "[Kiln] " + text + where,
+        place.getLeaf(),
+        place.getCompilationUnit());
+  }
+
   public void report(Code code, String text, TreePath place) {
     hasErrors |= !code.isWarning();
     trees.printMessage(

@@ -27,7 +27,7 @@ public final class CheckReport {
                 check.position()));
       }
     }
-    return notes;
+    return notes.stream().distinct().toList();
   }
 
   private static String summary(Plan plan) {

@@ -2,6 +2,7 @@ package dev.kilncl.processor.tune;
 
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
@@ -65,7 +66,8 @@ final class CountedLoop {
         && (test.operator() == Operator.LESS || test.operator() == Operator.LESS_OR_EQUAL)
         && test.left() instanceof Expr.Read counter
         && counter.type() == Primitive.INT
-        && loop.update().size() == 1
+        && !loop.update().isEmpty()
+        && arePlain(loop.update().subList(1, loop.update().size()), counter)
         && loop.update().get(0) instanceof Stmt.Assign update
         && update.variable().equals(counter.variable())
         && update.value() instanceof Expr.Operation sum
@@ -82,6 +84,18 @@ final class CountedLoop {
           : null;
     }
     return null;
+  }
+
+  /** Whether further updates are arithmetic on other variables. */
+  private static boolean arePlain(List<Stmt> updates, Expr.Read counter) {
+    return Nodes.find(Node.class, updates).stream()
+        .allMatch(
+            node ->
+                node instanceof Stmt.Assign assign
+                    ? !assign.variable().equals(counter.variable())
+                    : node instanceof Expr.Operation
+                        || node instanceof Expr.Read
+                        || node instanceof Expr.Constant);
   }
 
   /** Whether a part of the bound gives the same each time, if its operands do. */

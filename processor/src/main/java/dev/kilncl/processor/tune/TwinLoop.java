@@ -77,13 +77,9 @@ final class TwinLoop {
     out.add(new Stmt.Declare(first.variable(), counted.counter));
     out.add(new Stmt.Declare(last.variable(), lastValue(bound)));
     Expr next = Linear.fitting(Operator.ADD, counted.counter, Expr.Constant.of(counted.step));
-    Stmt twin =
-        new Stmt.Loop(
-            loop.label(),
-            true,
-            test,
-            body,
-            List.of(new Stmt.Assign(counted.counter.variable(), next)));
+    List<Stmt> update = new ArrayList<>(loop.update());
+    update.set(0, new Stmt.Assign(counted.counter.variable(), next));
+    Stmt twin = new Stmt.Loop(loop.label(), true, test, body, update);
     twin = new Rename(locals, List.of(), List.of(twin)).statement(twin);
     Stmt original = new Stmt.Loop(loop.label(), true, test, loop.body(), loop.update());
     if (missed == null) {

@@ -1,0 +1,52 @@
+package dev.kilncl.processor;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import com.google.testing.compile.Compilation;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+
+/** The option {@code kiln.checks}. */
+final class CheckReportTest {
+  private static final String SOURCE =
+      """
+      class K {
+        @Kernel static void k(@Index int i, int[] starts, int[] at, float[] x, float[] y) {
+          float sum = 0;
+          for (int k = starts[i]; k < starts[i + 1]; k++) {
+            int column = at[k];
+            sum += x[column];
+          }
+          y[(int) sum] = 1 / at.length;
+        }
+      }
+      """;
+
+  private static List<String> notes(String... options) {
+    Compilation compilation =
+        Snippets.javac().withOptions((Object[]) options).compile(Snippets.file(SOURCE));
+    assertThat(compilation.errors()).isEmpty();
+    assertThat(compilation.warnings()).isEmpty();
+    return compilation.notes().stream()
+        .map(note -> note.getLineNumber() + " " + note.getMessage(Locale.ROOT))
+        .toList();
+  }
+
+  @Test
+  void saysWhatBecomesOfEachCheckAndWhy() {
+    assertThat(notes("-Akiln.checks"))
+        .containsExactly(
+            "2 [Kiln] The checks of k: 3 made before the launch, 1 made before the loop, 1 made without a branch, 1 made each time.",
+            "5 [Kiln] In k, the check of this index of at is made before the loop, because it depends on an array's element.",
+            "6 [Kiln] In k, the check of this index of x is made without a branch, because it depends on an array's element.",
+            "8 [Kiln] In k, the check of this index of y is made each time, because it is converted from a floating value. An index that is masked, clamped or guarded on both sides needs none.")
+        .inOrder();
+  }
+
+  @Test
+  void isSilentUnlessAsked() {
+    assertThat(notes()).isEmpty();
+    assertThat(notes("-Akiln.checks=false")).isEmpty();
+  }
+}

@@ -1,0 +1,136 @@
+package dev.kilncl.processor;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+import static dev.kilncl.processor.Described.kernel;
+
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.Version;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Which kernels get tiles, bins and hints. The end-to-end tests show that they stay right. */
+final class TuningTest {
+  private static Version first(String parameters, String body) {
+    return kernel("@Kernel static void k(" + parameters + ") {" + body + "}")
+        .spec()
+        .versions()
+        .get(0);
+  }
+
+  private static Version square(String body) {
+    return first("@Index int y, @Index int x, int n, float[] a, float[] b, float[] c", body);
+  }
+
+  private static List<Integer> sides(Version version) {
+    return version.walk().isTile() ? List.of(version.width(), version.height()) : List.of();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          4 | 8 | for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];
+          4 | 8 | if (y >= n) return; for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];
+          1 | 8 | if (x >= n) return; for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];
+          8 | 1 | for (int k = 0; k <= y; k++) s += a[y * n + k] * b[k * n + x];
+          1 | 8 | s = a[x * n + y];
+          1 | 4 | s = a[y * n + x] + a[y * n + x + 1];
+          """)
+  void lanesThatShareLoadsMakeATile(int width, int height, String work) {
+    assertThat(sides(square("float s = 0; " + work + " c[y * n + x] = s;")))
+        .containsExactly(width, height)
+        .inOrder();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "for (int k = 0; k < n; k++) c[y * n + x] += a[y * n + k] * b[k * n + x];",
+        "float s = a[y * n + x]; while (s < 4) s += b[0]; c[y * n + x] = s;",
+        "float s = 0; for (int k = 0; k < n; k++) s += a[(int) b[k] + x]; c[y * n + x] = s;"
+      })
+  void storesInLoopsUnevenLoopsAndChecksMakeNone(String body) {
+    assertThat(sides(square(body))).isEmpty();
+  }
+
+  @Test
+  void onlyShortArraysThatAreOnlyAddedToGetBins() {
+    String head = "@Kernel static void k(@Index int i, int[] in, int[] counts) {";
+    Described counting = kernel(head + "Atomics.add(counts, in[i], 1); }");
+
+    assertThat(counting.launch(100_000, 100_000, 4096).version().walk())
+        .isEqualTo(Version.Walk.LOOPS);
+    assertThat(counting.launch(100_000, 100_000, 4097).version().walk())
+        .isEqualTo(Version.Walk.STRETCHES);
+    assertThat(counting.launch(100, 100, 16).version().walk()).isEqualTo(Version.Walk.STRETCHES);
+    for (String body :
+        List.of(
+            "in[i] = Atomics.add(counts, 0, 1);",
+            "Atomics.add(counts, 1, counts[0]);",
+            "Atomics.add(counts, 0, 1); Atomics.max(counts, 1, i);",
+            "Atomics.add(counts, 0, 1); Atomics.fence();")) {
+      assertWithMessage(body)
+          .that(kernel(head + body + "}").spec().versions().get(0).walk())
+          .isEqualTo(Version.Walk.STRETCHES);
+    }
+  }
+
+  @Test
+  void anAssertionKeepsVectors() {
+    assertThat(first("@Index int i, float[] x", "assert x[i] > 0; x[i]++;").width()).isEqualTo(4);
+  }
+
+  @Test
+  void aSparseRowGathers() {
+    Described sparse =
+        kernel(
+            """
+            @Kernel static void k(@Index int i, int[] starts, int[] at, float[] x, float[] y) {
+              for (int k = starts[i]; k < starts[i + 1]; k++) y[i] += x[at[k]];
+            }
+            """);
+
+    assertThat(sparse.spec().hint()).isEqualTo(KernelSpec.Hint.GATHERS);
+    assertThat(sparse.spec().parameters().stream().filter(p -> p.own()).map(p -> p.name()).toList())
+        .containsExactly("y");
+  }
+
+  @Test
+  void aGuardNarrowsWhatWasComputedBeforeIt() {
+    Described stencil =
+        kernel(
+            """
+            @Kernel static void k(@Index int y, @Index int x, int n, float[] in, float[] out) {
+              int at = y * n + x;
+              if (x == 0 || y == 0 || x == n - 1 || y == n - 1) return;
+              out[at] = in[at - n - 1] + in[at + n + 1];
+            }
+            """);
+
+    assertThat(stencil.launch(50, 50, 50, 2500, 2500).isCheckFree()).isTrue();
+    assertThat(stencil.launch(50, 50, 50, 2499, 2500).isCheckFree()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"i % w", "i - y * w"})
+  void aGuardOnRowAndColumnNarrowsTheirIndex(String column) {
+    Described stencil =
+        kernel(
+            """
+            @Kernel static void k(@Index int i, int w, int h, float[] in, float[] out) {
+              int y = i / w;
+              int x = %s;
+              if (x > 0 && y > 0 && x < w - 1 && y < h - 1) out[i] = in[i - w - 1] + in[i + w + 1];
+            }
+            """
+                .formatted(column));
+
+    assertThat(stencil.launch(600, 30, 20, 600, 600).isCheckFree()).isTrue();
+    assertThat(stencil.launch(600, 30, 20, 599, 600).isCheckFree()).isFalse();
+  }
+}
