@@ -436,8 +436,8 @@ kernel void dot_checked(
   }
 }
 
-// Folds the groups' shares into the first.
-kernel void reduction_finish(global float *partials, uint count) {
+// Folds the groups' shares into one.
+kernel void reduction_finish(global float *partials, uint count, global float *result) {
   uint item = kiln_item_in_group();
   float share = -0.0f;
   for (uint at = item; at < count; at += kiln_group_size()) {
@@ -452,6 +452,6 @@ kernel void reduction_finish(global float *partials, uint count) {
     }
   }
   if (item == 0) {
-    partials[item] = tree[item];
+    result[item] = tree[item];
   }
 }

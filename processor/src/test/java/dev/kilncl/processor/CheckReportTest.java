@@ -25,7 +25,10 @@ final class CheckReportTest {
 
   private static List<String> notes(String... options) {
     Compilation compilation =
-        Snippets.javac().withOptions((Object[]) options).compile(Snippets.file(SOURCE));
+        Snippets.javac()
+            .withProcessors(new KilnProcessor())
+            .withOptions((Object[]) options)
+            .compile(Snippets.file(SOURCE));
     assertThat(compilation.errors()).isEmpty();
     assertThat(compilation.warnings()).isEmpty();
     return compilation.notes().stream()

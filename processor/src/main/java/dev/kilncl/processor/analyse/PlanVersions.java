@@ -40,7 +40,7 @@ public final class PlanVersions {
     Set<Node> safe = proofs.certain();
     Term test = proofs.hoist(safe);
     Program fast = RemoveChecks.run(program, safe, kernel);
-    boolean reduces = kernel.reducer() != null;
+    boolean reduces = kernel.reducer() != null || linked.combiner() != null;
     int width = linked.combiner() == null ? layout.width() : 1;
     if (width > 1 && !reduces && faultsWithoutAssertions(fast)) {
       width = 1;

@@ -41,18 +41,16 @@ final class WriteFinish {
                 "reach",
                 CStmt.when(item.op("<", reach), CStmt.assign(tree.at(item), pair)),
                 program),
-            CStmt.when(item.op("==", 0), CStmt.assign(partials.at(item), tree.at(item))));
+            CStmt.when(
+                item.op("==", 0), CStmt.assign(CExpr.atom("result").at(item), tree.at(item))));
     List<CStmt.Define> parameters =
         List.of(
             new CStmt.Define("global " + type + " *", "partials", null),
-            new CStmt.Define("uint", "count", null));
+            new CStmt.Define("uint", "count", null),
+            new CStmt.Define("global " + type + " *", "result", null));
     return program.define(
         new CFunction(
-            List.of("Folds the groups' shares into the first."),
-            "kernel void",
-            "",
-            parameters,
-            body),
+            List.of("Folds the groups' shares into one."), "kernel void", "", parameters, body),
         () -> program.names.derived("reduction", "finish"));
   }
 }

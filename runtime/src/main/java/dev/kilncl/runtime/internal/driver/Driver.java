@@ -22,6 +22,12 @@ public interface Driver extends Commands {
   /** Creates a buffer in page-locked host memory, to be mapped. */
   Handle createPinnedBuffer(Handle context, long bytes);
 
+  /**
+   * Creates a buffer that a kernel can write while it is mapped. Returns null if the driver is not
+   * known to have such.
+   */
+  @Nullable Handle createHostBuffer(Handle context, long bytes);
+
   /** Compiles and links a program. A failure's message has the build log. */
   Handle build(Handle context, String source, String options);
 

@@ -84,6 +84,14 @@ final class JoclDriver extends JoclCommands implements Driver {
     return allocate(context, CL.CL_MEM_READ_WRITE | CL.CL_MEM_ALLOC_HOST_PTR, bytes);
   }
 
+  @Override
+  public @Nullable Handle createHostBuffer(Handle context, long bytes) {
+    if (info.isPocl() && info.kind() == DeviceInfo.Kind.CPU) {
+      return createPinnedBuffer(context, bytes);
+    }
+    return info.isNvidia() ? HostBuffers.create(platform, context, bytes) : null;
+  }
+
   private static Handle allocate(Handle context, long flags, long bytes) {
     int[] status = new int[1];
     try {

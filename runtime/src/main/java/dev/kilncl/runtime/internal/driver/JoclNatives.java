@@ -60,13 +60,21 @@ final class JoclNatives {
   /** Makes a second object for an address, since JOCL's are mutable. */
   static NativePointerObject copy(NativePointerObject object) {
     try {
-      Field address = NativePointerObject.class.getDeclaredField("nativePointer");
-      address.setAccessible(true);
-      NativePointerObject copy = object.getClass().getConstructor().newInstance();
-      address.setLong(copy, object.getNativePointer());
-      return copy;
+      return at(object.getClass().getConstructor().newInstance(), object.getNativePointer());
     } catch (ReflectiveOperationException e) {
       throw new KilnException("Could not copy a " + object.getClass().getSimpleName(), e);
+    }
+  }
+
+  /** Gives a new object its address. */
+  static NativePointerObject at(NativePointerObject object, long address) {
+    try {
+      Field field = NativePointerObject.class.getDeclaredField("nativePointer");
+      field.setAccessible(true);
+      field.setLong(object, address);
+      return object;
+    } catch (ReflectiveOperationException e) {
+      throw new KilnException("Could not make a " + object.getClass().getSimpleName(), e);
     }
   }
 

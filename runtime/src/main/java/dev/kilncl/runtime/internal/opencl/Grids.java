@@ -94,6 +94,7 @@ final class Grids {
   }
 
   /** Returns the first piece of a launch. */
+  @SuppressWarnings("ReferenceEquality") // A kernel's versions are made once.
   Geometry start(Entry entry, long[] items, Version version) {
     long[] extents = takesTurns ? groups(items) : items;
     Last known = last;

@@ -99,6 +99,7 @@ final class OpenClKernel implements Executable {
 
     private final Call call;
     private final Entry entry;
+    private long[] extents;
     private Geometry piece;
 
     // The range of the index that an overlapped launch has come to. Empty in any other.
@@ -111,7 +112,7 @@ final class OpenClKernel implements Executable {
     Run(Timeline line, Call call, long[] terms) {
       this.line = line;
       this.call = call;
-      long[] extents = call.extentsByAxis();
+      extents = call.extentsByAxis();
       int chosen = spec.chooseVersion(terms);
       while (!grids.suits(spec.versions().get(chosen), extents)) {
         chosen = spec.chooseVersion(terms, chosen + 1);
@@ -128,7 +129,7 @@ final class OpenClKernel implements Executable {
         return null;
       }
       do {
-        try (Shares each = new Shares(backend, line, reducer, piece.groups())) {
+        try (Shares each = new Shares(backend, line, reducer, piece.groups(), finishing != null)) {
           shares = each;
           each.prepare();
           enqueueAndThrowFaults();
@@ -142,7 +143,8 @@ final class OpenClKernel implements Executable {
     public long launch(int first, int count) {
       rangeFirst = first;
       rangeCount = count;
-      piece = grids.start(entry, new long[] {count}, version);
+      extents = new long[] {count};
+      piece = grids.start(entry, extents, version);
       enqueue();
       return position;
     }
@@ -160,7 +162,7 @@ final class OpenClKernel implements Executable {
           position = line.issued();
           isEnqueued = true;
         } while (shares == null && piece.next());
-        if (shares != null && finishing != null) {
+        if (shares != null) {
           shares.finish(entries.get(entries.size() - 1), finishing, work);
           position = line.issued();
         }
@@ -189,7 +191,7 @@ final class OpenClKernel implements Executable {
           throw e;
         }
         entry.hasRefused = true;
-        piece = grids.start(entry, call.extentsByAxis(), version);
+        piece = grids.start(entry, extents, version);
         launchPiece(true);
       }
     }
@@ -235,8 +237,7 @@ final class OpenClKernel implements Executable {
               entry.setBuffer(at, bindings.add(Objects.requireNonNull(shares).filled(), true));
           case FAULTS -> entry.setBuffer(at, line.faults.records().buffer);
           case SLOT -> entry.setScalar(at, Integer.BYTES, line.faults.next());
-          case PARTIALS ->
-              entry.setBuffer(at, bindings.add(Objects.requireNonNull(shares).partials, true));
+          case PARTIALS -> entry.setBuffer(at, Objects.requireNonNull(shares).bindPartials());
         }
       }
     }

@@ -2,89 +2,130 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.backend.Fold;
 import dev.kilncl.runtime.internal.backend.Reducer;
+import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.element.ValueType;
+import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.lang.reflect.Array;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The buffers in which the groups of one piece of a reduction leave their results. */
+/**
+ * The buffers in which the groups of one piece of a reduction leave their results. Where it can,
+ * the last kernel writes straight to the host's memory.
+ */
 final class Shares implements AutoCloseable {
-  static final int FINISH_ARGUMENTS = 2;
+  static final int FINISH_ARGUMENTS = 3;
 
   /** The host folds so many sooner than a second launch does, even before its code is compiled. */
   private static final int FEW = Integer.getInteger("few", 64);
 
-  final Block partials;
+  static final int RESULT_BYTES = FEW * Long.BYTES;
 
   private final OpenClBackend backend;
   private final Timeline line;
   private final Reducer reducer;
+  private final boolean isFinished;
   private int groups;
+  private @Nullable Stage result;
+  private @Nullable Block partials;
   private @Nullable Block filled;
 
-  Shares(OpenClBackend backend, Timeline line, Reducer reducer, int groups) {
+  Shares(OpenClBackend backend, Timeline line, Reducer reducer, int groups, boolean canFinish) {
     this.backend = backend;
     this.line = line;
     this.reducer = reducer;
     this.groups = groups;
-    partials = backend.pool.take((long) groups * reducer.type().bytes(), false, line);
+    isFinished = canFinish && groups > FEW;
   }
 
-  /** Readies the flags that a combiner needs, since it has no identity for an idle group. */
+  /** Takes the buffers. A combiner needs flags too, since it has no identity for an idle group. */
   void prepare() {
     if (!(reducer instanceof Fold)) {
       filled = backend.pool.take((long) groups * Integer.BYTES, true, line);
+    } else if (isFinished || groups <= FEW) {
+      result = backend.transfers.results.tryBorrowAnother();
     }
+    if (result == null || isFinished) {
+      partials = backend.pool.take((long) groups * reducer.type().bytes(), false, line);
+    }
+  }
+
+  /** Returns where the groups write, for the launch that is being bound. */
+  Handle bindPartials() {
+    return partials == null
+        ? Objects.requireNonNull(result).buffer
+        : backend.bindings.add(partials, true);
   }
 
   Block filled() {
     return Objects.requireNonNull(filled);
   }
 
-  /** Has the device fold the shares into one, if they are many. Needs the lock. */
-  void finish(Entry finish, Geometry oneGroup, String work) {
-    if (groups > FEW) {
-      Bindings bindings = backend.bindings;
-      bindings.clear();
-      finish.setBuffer(0, bindings.add(partials, true));
+  /** Follows the piece, and has the device fold its shares if they are many. Needs the lock. */
+  void finish(Entry finish, @Nullable Geometry oneGroup, String work) {
+    if (isFinished) {
+      backend.bindings.clear();
+      Handle shares = bindPartials();
+      finish.setBuffer(0, shares);
       finish.setScalar(1, Integer.BYTES, groups);
-      bindings.launch(line, finish, oneGroup, work);
+      finish.setBuffer(2, result == null ? shares : result.buffer);
+      backend.bindings.launch(line, finish, Objects.requireNonNull(oneGroup), work);
       groups = 1;
+    }
+    if (result != null) {
+      result.useUntil(line, line.issued());
     }
   }
 
   /** Waits for the piece, and adds its shares to the reducer. */
   void collect() {
-    if (reducer instanceof Fold fold) {
-      ElementType type = fold.type();
-      try (Stage stage = backend.transfers.fetch(partials, 0, groups * type.bytes(), line)) {
-        for (int i = 0; i < groups; i++) {
-          fold.add(type.bitsAt(stage.memory, i));
-        }
-      }
-      return;
-    }
-    int[] flags = new int[groups];
-    backend.transfers.read(ElementType.INT, flags, 0, filled(), 0, groups, line);
-    ValueType type = reducer.type();
-    Object values = type instanceof ReferenceType ? skipping(flags) : type.newArray(groups);
-    backend.transfers.read(type, values, 0, partials, 0, groups, line);
-    for (int i = 0; i < groups; i++) {
-      if (flags[i] != 0) {
-        reducer.addBoxed(Array.get(values, i));
+    if (!(reducer instanceof Fold fold)) {
+      combine(Objects.requireNonNull(partials));
+    } else if (result != null) {
+      result.await(Deadline.NONE);
+      add(result, fold);
+    } else {
+      try (Stage stage =
+          backend.transfers.fetch(
+              Objects.requireNonNull(partials), 0, groups * fold.type().bytes(), line)) {
+        add(stage, fold);
       }
     }
   }
 
   @Override
   public void close() {
+    if (result != null) {
+      result.close();
+    }
     try {
-      backend.pool.giveBack(partials);
+      if (partials != null) {
+        backend.pool.giveBack(partials);
+      }
     } finally {
       if (filled != null) {
         backend.pool.giveBack(filled);
+      }
+    }
+  }
+
+  private void add(Stage stage, Fold fold) {
+    for (int i = 0; i < groups; i++) {
+      fold.add(fold.type().bitsAt(stage.memory, i));
+    }
+  }
+
+  private void combine(Block shares) {
+    int[] flags = new int[groups];
+    backend.transfers.read(ElementType.INT, flags, 0, filled(), 0, groups, line);
+    ValueType type = reducer.type();
+    Object values = type instanceof ReferenceType ? skipping(flags) : type.newArray(groups);
+    backend.transfers.read(type, values, 0, shares, 0, groups, line);
+    for (int i = 0; i < groups; i++) {
+      if (flags[i] != 0) {
+        reducer.addBoxed(Array.get(values, i));
       }
     }
   }

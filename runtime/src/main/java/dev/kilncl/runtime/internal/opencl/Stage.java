@@ -1,11 +1,15 @@
 package dev.kilncl.runtime.internal.opencl;
 
+import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Host memory that the driver can reach directly, for one transfer at a time. */
 final class Stage implements AutoCloseable {
+  /** Holds the memory, and maybe that of other stages. */
+  final Handle buffer;
+
   final ByteBuffer memory;
 
   private final AtomicBoolean borrowed = new AtomicBoolean();
@@ -14,7 +18,8 @@ final class Stage implements AutoCloseable {
   private volatile Timeline line;
   private volatile long position;
 
-  Stage(ByteBuffer memory, Timeline line, long position) {
+  Stage(Handle buffer, ByteBuffer memory, Timeline line, long position) {
+    this.buffer = buffer;
     this.memory = memory;
     this.line = line;
     this.position = position;

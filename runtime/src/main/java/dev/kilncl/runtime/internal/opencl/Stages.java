@@ -26,12 +26,19 @@ final class Stages {
 
   private final Timelines timelines;
   private final Resources resources;
-  private final int maxBuffers;
+  private final boolean forKernels;
+  private volatile int maxBuffers;
   private final List<Stage> stages = new CopyOnWriteArrayList<>();
   private final List<Mapping> mappings = new CopyOnWriteArrayList<>();
   private final AtomicInteger waiting = new AtomicInteger();
 
   Stages(Timelines timelines, int stageBytes, int maxBuffers) {
+    this(timelines, stageBytes, maxBuffers, false);
+  }
+
+  /** Stages for kernels are whole buffers that those can write. Some drivers have none. */
+  Stages(Timelines timelines, int stageBytes, int maxBuffers, boolean forKernels) {
+    this.forKernels = forKernels;
     this.timelines = timelines;
     this.stageBytes = stageBytes;
     this.maxBuffers = maxBuffers;
@@ -134,11 +141,19 @@ final class Stages {
 
   private void addBuffer(Timeline line) {
     line.begin(null);
-    Handle buffer =
-        resources.ownHelper(resources.driver.createPinnedBuffer(resources.context, BUFFER_BYTES));
+    int bytes = forKernels ? stageBytes : BUFFER_BYTES;
+    Handle made =
+        forKernels
+            ? resources.driver.createHostBuffer(resources.context, bytes)
+            : resources.driver.createPinnedBuffer(resources.context, bytes);
+    if (made == null) {
+      maxBuffers = mappings.size();
+      return;
+    }
+    Handle buffer = resources.ownHelper(made);
     ByteBuffer memory;
     try {
-      memory = resources.driver.map(line.queue, buffer, BUFFER_BYTES);
+      memory = resources.driver.map(line.queue, buffer, bytes);
     } catch (RuntimeException | Error e) {
       resources.release(buffer);
       throw e;
@@ -146,9 +161,10 @@ final class Stages {
     long position = line.end(null, null);
     mappings.add(new Mapping(buffer, memory));
     List<Stage> cut = new ArrayList<>();
-    for (int at = 0; at < BUFFER_BYTES; at += stageBytes) {
+    for (int at = 0; at < bytes; at += stageBytes) {
       cut.add(
-          new Stage(memory.slice(at, stageBytes).order(ByteOrder.nativeOrder()), line, position));
+          new Stage(
+              buffer, memory.slice(at, stageBytes).order(ByteOrder.nativeOrder()), line, position));
     }
     stages.addAll(cut);
     line.poll(position);

@@ -19,8 +19,13 @@ final class Transfers {
   private static final int MAX_LARGE_BUFFERS = Integer.getInteger("kiln.tune.buffers", 16);
   private static final int LARGE_BYTES = Integer.getInteger("kiln.tune.stageKiB", 4096) << 10;
 
+  private static final int MAX_RESULTS = 8;
+
   final Stages small;
   final Stages large;
+
+  /** For the results of reductions, which then need no transfer. */
+  final Stages results;
 
   private final Timelines timelines;
   private final Driver driver;
@@ -29,6 +34,7 @@ final class Transfers {
     this.timelines = timelines;
     driver = timelines.resources.driver;
     small = new Stages(timelines, SMALL_BYTES, 1);
+    results = new Stages(timelines, Shares.RESULT_BYTES, MAX_RESULTS, true);
     large = new Stages(timelines, LARGE_BYTES, MAX_LARGE_BUFFERS);
   }
 
@@ -144,6 +150,7 @@ final class Transfers {
   void unmap(Failures failures) {
     small.unmap(failures);
     large.unmap(failures);
+    results.unmap(failures);
   }
 
   /** Returns the queue whose last command is the only one that a read must wait for, or null. */
