@@ -36,7 +36,6 @@ final class Rounds {
   private final Set<String> waiting = new LinkedHashSet<>();
 
   private final Set<String> stamped = new HashSet<>();
-  private boolean seesRuntime;
 
   Rounds(ProcessingEnvironment environment, Build build) {
     this.environment = environment;
@@ -78,8 +77,7 @@ final class Rounds {
   }
 
   private void writeLauncher(KernelHolder holder) {
-    seesRuntime = seesRuntime || LauncherSource.seesRuntime(environment.getElementUtils());
-    if (!seesRuntime) {
+    if (!LauncherSource.seesRuntime(environment.getElementUtils(), holder)) {
       build.hold(Code.NO_RUNTIME, "The launcher needs Kiln's runtime", holder.element());
       return;
     }

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class Workers {
   private static final int MAX_THREADS = 4;
 
-  private final int limit = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+  /** One core is left to javac. */
+  private final int limit =
+      Math.max(1, Math.min(Runtime.getRuntime().availableProcessors() - 1, MAX_THREADS));
+
   private final List<Thread> threads = new ArrayList<>();
   private final List<CompletableFuture<?>> outcomes = new ArrayList<>();
   private final Queue<Runnable> jobs = new ArrayDeque<>();

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An array. An array of arrays is rectangular, and its rows cannot be replaced.
@@ -87,5 +88,19 @@ public record ArrayType(Type element, List<Origin> origins) implements Type {
   @Override
   public Stream<Type> parts() {
     return Stream.concat(element.parts(), Stream.of(this));
+  }
+
+  // Written out, since the generated methods are slow until the JIT compiler has seen them.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof ArrayType that
+            && element.equals(that.element)
+            && origins.equals(that.origins));
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * element.hashCode() + origins.hashCode();
   }
 }

@@ -2,43 +2,56 @@ package dev.kilncl.processor.ir;
 
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The array parameters, by position, whose innermost elements a kernel may read and may write. */
 public record ArrayUse(Set<Integer> read, Set<Integer> written) {
   public static ArrayUse of(Program program) {
-    Stream<Expr> loaded =
-        program.find(Expr.Load.class).stream()
-            .filter(load -> !(load.type() instanceof ArrayType))
-            .map(Expr.Load::array);
-    Stream<Expr> stored = program.find(Stmt.Store.class).stream().map(Stmt.Store::array);
-    return new ArrayUse(
-        parameters(Stream.concat(loaded, arrays(program, Builtin::readsArray))),
-        parameters(Stream.concat(stored, arrays(program, Builtin::writesArray))));
+    Set<Integer> read = new TreeSet<>();
+    Set<Integer> written = new TreeSet<>();
+    for (Node node : program.find(Node.class)) {
+      if (node instanceof Expr.Load load && !(load.type() instanceof ArrayType)) {
+        add(load.array(), read);
+      } else if (node instanceof Stmt.Store store) {
+        add(store.array(), written);
+      } else if (node instanceof Expr.Intrinsic e) {
+        if (e.builtin().readsArray()) {
+          add(e.operands().get(0), read);
+        }
+        if (e.builtin().writesArray()) {
+          add(e.operands().get(0), written);
+        }
+      }
+    }
+    return new ArrayUse(read, written);
   }
 
   /** The parameters that vectors or tiles are moved to or from. */
   public static Set<Integer> byVectors(Program program) {
-    return parameters(
-        arrays(
-            program, b -> b.kind() != Builtin.Kind.ATOMIC && (b.readsArray() || b.writesArray())));
-  }
-
-  private static Stream<Expr> arrays(Program program, Predicate<Builtin> chosen) {
-    return program.find(Expr.Intrinsic.class).stream()
-        .filter(e -> chosen.test(e.builtin()))
-        .map(e -> e.operands().get(0));
+    Set<Integer> parameters = new TreeSet<>();
+    for (Expr.Intrinsic e : program.find(Expr.Intrinsic.class)) {
+      Builtin builtin = e.builtin();
+      if (builtin.kind() != Builtin.Kind.ATOMIC
+          && (builtin.readsArray() || builtin.writesArray())) {
+        add(e.operands().get(0), parameters);
+      }
+    }
+    return parameters;
   }
 
   /** The parameters that any of these array expressions can be, or be a row of. */
   public static Set<Integer> parameters(Stream<Expr> arrays) {
-    return arrays
-        .flatMap(array -> ((ArrayType) array.type()).origins().stream())
-        .filter(Origin.Argument.class::isInstance)
-        .map(origin -> ((Origin.Argument) origin).parameter())
-        .collect(Collectors.toCollection(TreeSet::new));
+    Set<Integer> parameters = new TreeSet<>();
+    arrays.forEach(array -> add(array, parameters));
+    return parameters;
+  }
+
+  private static void add(Expr array, Set<Integer> parameters) {
+    for (Origin origin : ((ArrayType) array.type()).origins()) {
+      if (origin instanceof Origin.Argument argument) {
+        parameters.add(argument.parameter());
+      }
+    }
   }
 
   public Set<Integer> touched() {

@@ -1,5 +1,7 @@
 package dev.kilncl.processor.ir;
 
+import org.jspecify.annotations.Nullable;
+
 /** Where an array comes from. */
 public sealed interface Origin {
   /**
@@ -8,7 +10,21 @@ public sealed interface Origin {
    * @param level 0 for the array itself, 1 for its rows, 2 for theirs
    * @param isTracked whether stores are noted, so that the host can tell them from nulls
    */
-  record Argument(int parameter, int level, boolean isTracked) implements Origin {}
+  record Argument(int parameter, int level, boolean isTracked) implements Origin {
+    // Written out, since the generated methods are slow until the JIT compiler has seen them.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Argument that
+          && parameter == that.parameter
+          && level == that.level
+          && isTracked == that.isTracked;
+    }
+
+    @Override
+    public int hashCode() {
+      return parameter * ArrayType.MAX_DEPTH + level;
+    }
+  }
 
   /** Arrays whose length is known while compiling. */
   sealed interface Sized extends Origin {

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.ModuleElement;
 import javax.lang.model.util.Elements;
 
 /** Writes {@code FooLauncher} for a class {@code Foo}. */
@@ -36,8 +37,12 @@ public final class LauncherSource {
   }
 
   /** Whether the compilation can see the runtime, without which no launcher compiles. */
-  public static boolean seesRuntime(Elements elements) {
-    return !elements.getAllTypeElements(RuntimeTypes.LAUNCHPAD.canonicalName()).isEmpty();
+  public static boolean seesRuntime(Elements elements, KernelHolder holder) {
+    String name = RuntimeTypes.LAUNCHPAD.canonicalName();
+    ModuleElement module = elements.getModuleOf(holder.element());
+    // Searching all modules opens each of the JDK's.
+    return (module != null && elements.getTypeElement(module, name) != null)
+        || !elements.getAllTypeElements(name).isEmpty();
   }
 
   /** Returns the source, and reports the kernels whose methods would clash. */

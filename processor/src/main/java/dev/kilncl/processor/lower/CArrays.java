@@ -7,6 +7,7 @@ import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Origin;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -83,7 +84,7 @@ final class CArrays {
 
   private final ProgramBuilder program;
   private final Map<ArrayType, Shape> shapes = new HashMap<>();
-  private final Map<Shape, String> structs = new HashMap<>();
+  private final IdentityHashMap<Shape, String> structs = new IdentityHashMap<>();
 
   CArrays(ProgramBuilder program) {
     this.program = program;

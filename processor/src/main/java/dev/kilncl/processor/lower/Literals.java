@@ -8,6 +8,9 @@ import java.math.MathContext;
 
 /** Spells primitive types and constants in C. */
 final class Literals {
+  /** Every whole number below this is a float, and so needs all its digits. */
+  private static final int EXACT_IN_FLOAT = 1 << 24;
+
   private Literals() {}
 
   static String typeName(Primitive type) {
@@ -48,6 +51,9 @@ final class Literals {
 
   /** The fewest digits that read back exactly. {@code toString} differs between JDKs. */
   private static String decimal(Primitive type, double value) {
+    if (value < EXACT_IN_FLOAT && value == Math.rint(value)) {
+      return (int) value + ".0";
+    }
     BigDecimal exact = new BigDecimal(value);
     for (int digits = 1; ; digits++) {
       BigDecimal rounded = exact.round(new MathContext(digits));

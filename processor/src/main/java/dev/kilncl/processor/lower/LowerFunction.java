@@ -98,8 +98,9 @@ final class LowerFunction {
     List<CStmt> body = lower(function.body());
 
     parameters.addAll(shared);
-    if (Nodes.find(Expr.Intrinsic.class, function.body()).stream()
-        .anyMatch(e -> GroupNeeds.usesScratch(e.builtin()))) {
+    if (Nodes.any(
+        function.body(),
+        node -> node instanceof Expr.Intrinsic e && GroupNeeds.usesScratch(e.builtin()))) {
       parameters.add(new CStmt.Define("local ulong *", expressions.scratch(), null));
     }
     if (effects.canFault(function)) {

@@ -74,11 +74,14 @@ final class Unrolling {
         || Nodes.assigned(loop.body()).contains(counter.variable())) {
       return 0;
     }
-    Expr current = new Expr.Read(counter.variable());
     Constant value = constants.of(counter.value());
     for (int trips = 0; trips <= MAX_TRIPS && value != null; trips++) {
       Constant now = value;
-      Constants.Leaves leaves = leaf -> leaf.equals(current) ? now : constants.of(leaf);
+      Constants.Leaves leaves =
+          leaf ->
+              leaf instanceof Expr.Read read && read.variable().equals(counter.variable())
+                  ? now
+                  : constants.of(leaf);
       Constant goesOn = Constants.evaluate(loop.test(), leaves);
       if (!Constant.TRUE.equals(goesOn)) {
         return goesOn == null ? 0 : trips;
