@@ -142,10 +142,10 @@ public final class BlasLauncher {
     }
 
     private static void run0(JvmWork work) {
-      float a = (float) work.argument(1);
-      float[] x = (float[]) work.argument(2);
-      float[] y = (float[]) work.argument(3);
       while (work.next()) {
+        float a = (float) work.argument(1);
+        float[] x = (float[]) work.argument(2);
+        float[] y = (float[]) work.argument(3);
         int i = (int) work.start(0);
         try {
           int end = (int) work.end();
@@ -159,9 +159,9 @@ public final class BlasLauncher {
     }
 
     private static void run1(JvmWork work) {
-      float[] x = (float[]) work.argument(1);
-      float[] y = (float[]) work.argument(2);
       while (work.next()) {
+        float[] x = (float[]) work.argument(1);
+        float[] y = (float[]) work.argument(2);
         int i = (int) work.start(0);
         try {
           int end = (int) work.end();

@@ -64,10 +64,14 @@ final class JvmLoops {
 
   private MethodSpec build() {
     int indexCount = kernel.spec().indexCount();
-    for (int p = kernel.spec().isGroup() ? 1 : indexCount; p < arguments.size(); p++) {
-      fetch(types.get(p), arguments.get(p), "argument(" + p + ")");
+    if (kernel.spec().isGroup()) {
+      fetchArguments(1);
+      body.begin("while (" + work + ".next())");
+    } else {
+      // Values that are live across next() would stay on the stack in the inner loop too.
+      body.begin("while (" + work + ".next())");
+      fetchArguments(indexCount);
     }
-    body.begin("while (" + work + ".next())");
     StringBuilder failure = new StringBuilder(fault);
     for (int p = 0; p < indexCount; p++) {
       fetch(types.get(p), arguments.get(p), "start(" + p + ")");
@@ -95,6 +99,12 @@ final class JvmLoops {
         .end()
         .end();
     return method.addCode(body.build()).build();
+  }
+
+  private void fetchArguments(int first) {
+    for (int p = first; p < arguments.size(); p++) {
+      fetch(types.get(p), arguments.get(p), "argument(" + p + ")");
+    }
   }
 
   /** Declares a variable that holds what a method of the work gives. */

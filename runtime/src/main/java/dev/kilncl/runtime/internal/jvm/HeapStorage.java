@@ -9,6 +9,7 @@ import dev.kilncl.runtime.internal.memory.Arena;
 import dev.kilncl.runtime.internal.memory.Pressure;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
+import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -72,15 +73,22 @@ final class HeapStorage extends Storage {
 
   @Override
   protected void write(Object host, int from, int offset, int count) {
-    uses.await(offset, (long) offset + count, true);
+    awaitUses(offset, (long) offset + count, true);
     Buffers.copy(host, from, elements(), offset, count);
   }
 
   @Override
   protected void read(Object host, int to, int offset, int count) {
-    uses.await(offset, (long) offset + count, false);
+    awaitUses(offset, (long) offset + count, false);
     requireValues(offset, count);
     Buffers.copy(elements(), offset, host, to, count);
+  }
+
+  /** Waits until a range may be read, or written. */
+  void awaitUses(long from, long to, boolean writes) {
+    for (Uses.Use<JvmQueue> use : uses.conflicts(from, to, writes, null)) {
+      use.queue().sleepUntil(use.position(), Deadline.NONE);
+    }
   }
 
   @Override

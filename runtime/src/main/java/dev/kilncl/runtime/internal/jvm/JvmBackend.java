@@ -72,7 +72,7 @@ public final class JvmBackend extends Backend {
   @Override
   protected void fillSpan(Span span, Object one) {
     HeapStorage storage = HeapStorage.of(span);
-    storage.uses.await(span.offset(), span.end(), true);
+    storage.awaitUses(span.offset(), span.end(), true);
     Object elements = storage.elements();
     System.arraycopy(one, 0, elements, span.offset(), 1);
     int done = 1;
@@ -85,7 +85,7 @@ public final class JvmBackend extends Backend {
 
   @Override
   protected void copySpan(Span source, Span target) {
-    HeapStorage.of(target).uses.await(target.offset(), target.end(), true);
+    HeapStorage.of(target).awaitUses(target.offset(), target.end(), true);
     HeapStorage.of(source)
         .read(HeapStorage.of(target).elements(), target.offset(), source.offset(), source.length());
     if (!ledger().isEmpty()) {
@@ -98,12 +98,12 @@ public final class JvmBackend extends Backend {
 
   @Override
   protected void settleWriters(Span span) {
-    HeapStorage.of(span).uses.await(span.offset(), span.end(), false);
+    HeapStorage.of(span).awaitUses(span.offset(), span.end(), false);
   }
 
   @Override
   protected void settle(WorkQueue queue, long position, Deadline deadline) {
-    queue.await(position, deadline);
+    ((JvmQueue) queue).sleepUntil(position, deadline);
   }
 
   @Override

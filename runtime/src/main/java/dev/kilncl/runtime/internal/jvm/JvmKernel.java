@@ -134,7 +134,7 @@ final class JvmKernel implements Executable {
 
   private static void awaitAll(Map<JvmQueue, Long> positions) {
     for (Map.Entry<JvmQueue, Long> each : positions.entrySet()) {
-      each.getKey().await(each.getValue(), Deadline.NONE);
+      each.getKey().sleepUntil(each.getValue(), Deadline.NONE);
     }
   }
 

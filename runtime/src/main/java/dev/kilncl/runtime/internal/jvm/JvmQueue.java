@@ -4,18 +4,40 @@ import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Waiter;
 import dev.kilncl.runtime.internal.waiting.Watcher;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A queue of the JVM device: a daemon thread that starts on demand and ends when idle. */
 final class JvmQueue extends WorkQueue {
   private static final int MAX_BACKLOG = 256;
 
+  /** Waking a thread takes longer than the shortest kernels. */
+  private static final long EAGER_NANOS = 100_000;
+
+  /** From then on, polling costs little beside the work. */
+  private static final long MOST_SLEEP_NANOS = 250_000_000;
+
+  /** Nothing wakes a sleeper when its context is closed. */
+  private static final long CHECK_NANOS = 5_000_000;
+
   private final ExecutorService worker = Watcher.pool(1, "kiln-jvm-queue");
   private volatile @Nullable String running;
   private final AtomicLong issued = new AtomicLong();
   private final AtomicLong completed = new AtomicLong();
+  private final Queue<Sleeper> sleepers = new ConcurrentLinkedQueue<>();
+
+  private static final class Sleeper {
+    final Thread thread = Thread.currentThread();
+    final long position;
+
+    Sleeper(long position) {
+      this.position = position;
+    }
+  }
 
   JvmQueue() {
     super(Waiter.Pace.CPU);
@@ -47,6 +69,44 @@ final class JvmQueue extends WorkQueue {
     worker.shutdown();
   }
 
+  /** Waits as {@link #await} does, but leaves the caller's core to the kernels. */
+  void sleepUntil(long position, Deadline deadline) {
+    if (!poll(position)) {
+      Sleeper sleeper = new Sleeper(position);
+      sleepers.add(sleeper);
+      try {
+        sleep(position, Math.min(deadline.remainingNanos(), MOST_SLEEP_NANOS));
+      } finally {
+        sleepers.remove(sleeper);
+      }
+    }
+    await(position, deadline);
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck")
+  private void sleep(long position, long nanos) {
+    long start = System.nanoTime();
+    long elapsed = 0;
+    while (elapsed < nanos && !poll(position) && !Thread.currentThread().isInterrupted()) {
+      requireNotAbandoned();
+      if (elapsed < EAGER_NANOS) {
+        Thread.yield();
+      } else {
+        LockSupport.parkNanos(this, Math.min(nanos - elapsed, CHECK_NANOS));
+      }
+      elapsed = System.nanoTime() - start;
+    }
+  }
+
+  private void complete() {
+    long position = completed.incrementAndGet();
+    for (Sleeper sleeper : sleepers) {
+      if (sleeper.position <= position) {
+        LockSupport.unpark(sleeper.thread);
+      }
+    }
+  }
+
   void awaitRoom() {
     await(issued.get() - MAX_BACKLOG, Deadline.NONE);
   }
@@ -62,7 +122,7 @@ final class JvmQueue extends WorkQueue {
             running = kernelName;
             task.run();
           } finally {
-            completed.incrementAndGet();
+            complete();
           }
         });
     issued.incrementAndGet();

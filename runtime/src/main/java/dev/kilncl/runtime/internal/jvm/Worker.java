@@ -11,6 +11,7 @@ final class Worker implements JvmBody.Runs {
 
   private final Job job;
   private final boolean isCaller;
+  private final int[] axes;
   private final int axis;
   private final @Nullable Reducer fold;
 
@@ -26,7 +27,11 @@ final class Worker implements JvmBody.Runs {
   Worker(Job job, boolean isCaller) {
     this.job = job;
     this.isCaller = isCaller;
-    axis = job.spec.axes().get(0);
+    axes = new int[job.extents.length];
+    for (int i = 0; i < axes.length; i++) {
+      axes[i] = job.spec.axes().get(i);
+    }
+    axis = axes[0];
     start = new long[job.extents.length];
     fold = job.reducer == null ? null : job.reducer.fresh();
   }
@@ -38,10 +43,13 @@ final class Worker implements JvmBody.Runs {
       return false;
     }
     long rest = position;
-    for (int i = 0; i < start.length; i++) {
-      start[job.spec.axes().get(i)] = rest % job.extents[i];
-      rest /= job.extents[i];
+    int last = axes.length - 1;
+    for (int i = 0; i < last; i++) {
+      long above = rest / job.extents[i];
+      start[axes[i]] = rest - above * job.extents[i];
+      rest = above;
     }
+    start[axes[last]] = rest;
     long length = Math.min(job.extents[0] - start[axis], taskEnd - position);
     if (fold != null) {
       length = Math.min(length, MAX_REDUCTION_RUN);
