@@ -14,10 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Workers {
   private static final int MAX_THREADS = 4;
 
-  /** One core is left to javac. */
-  private final int limit =
-      Math.max(1, Math.min(Runtime.getRuntime().availableProcessors() - 1, MAX_THREADS));
-
+  private final int cores = Runtime.getRuntime().availableProcessors();
   private final List<Thread> threads = new ArrayList<>();
   private final List<CompletableFuture<?>> outcomes = new ArrayList<>();
   private final Queue<Runnable> jobs = new ArrayDeque<>();
@@ -29,7 +26,12 @@ final class Workers {
 
   private synchronized void enqueue(Runnable job) {
     jobs.add(job);
-    if (running < limit) {
+    // One core is left to javac.
+    addThread(Math.max(1, cores - 1));
+  }
+
+  private synchronized void addThread(int limit) {
+    if (!jobs.isEmpty() && running < Math.min(limit, MAX_THREADS)) {
       threads.add(DeepStack.start(this::work));
       running++;
     }
@@ -50,6 +52,7 @@ final class Workers {
 
   /** Waits for all jobs and their threads, and then throws if a job did. */
   void finish() {
+    addThread(cores);
     threads.forEach(DeepStack::join);
     threads.clear();
     outcomes.forEach(CompletableFuture::join);

@@ -17,14 +17,4 @@ public record CFunction(
   public CFunction named(String newName) {
     return new CFunction(comment, head, newName, parameters, body);
   }
-
-  /** Leaves out the body's tree: the comment names the Java method, whose copies are few. */
-  @Override
-  public int hashCode() {
-    int hash = 31 * comment.hashCode() + body.size();
-    for (CStmt.Define parameter : parameters) {
-      hash = 31 * hash + parameter.type().hashCode();
-    }
-    return hash;
-  }
 }
