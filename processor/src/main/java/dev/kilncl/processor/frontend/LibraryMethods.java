@@ -132,7 +132,8 @@ final class LibraryMethods {
 
   static String constantName(String method) {
     StringBuilder name = new StringBuilder();
-    for (char c : method.toCharArray()) {
+    for (int i = 0; i < method.length(); i++) {
+      char c = method.charAt(i);
       name.append(Character.isUpperCase(c) ? "_" : "").append(Character.toUpperCase(c));
     }
     return name.toString();

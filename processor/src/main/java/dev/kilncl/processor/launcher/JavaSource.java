@@ -15,7 +15,8 @@ final class JavaSource {
             .build()
             .toString();
     StringBuilder ascii = new StringBuilder(source.length());
-    for (char c : source.toCharArray()) {
+    for (int i = 0; i < source.length(); i++) {
+      char c = source.charAt(i);
       if (c < 0x7f) {
         ascii.append(c);
       } else {
