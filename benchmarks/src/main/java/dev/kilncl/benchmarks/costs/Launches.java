@@ -67,8 +67,9 @@ final class Launches {
     Runnable launch = () -> launcher.saxpy(data.x.length, A, data.x, data.y);
     List<Contender> all = new ArrayList<>();
     all.add(data.contender(Team.KILN, () -> {}, launch, () -> {}));
-    all.add(data.jocl(bench.plain(), true));
-    bench.aparapi().ifPresent(aparapi -> all.add(data.aparapi(aparapi, true)));
+    // Each has its own arrays, since Aparapi has the driver pin those that it uses.
+    all.add(new Launches(data.x.clone()).jocl(bench.plain(), true));
+    bench.aparapi().ifPresent(aparapi -> all.add(new Launches(data.x.clone()).aparapi(aparapi, true)));
     return new Contest(data.x.length + " floats", all);
   }
 

@@ -1,6 +1,12 @@
 package dev.kilncl.benchmarks.harness;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import com.aparapi.Range;
+import com.aparapi.Config;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import com.aparapi.device.OpenCLDevice;
 import com.aparapi.exception.CompileFailedException;
 import com.aparapi.exception.QueryFailedException;
@@ -14,9 +20,10 @@ import java.util.Optional;
 
 /** Runs Aparapi's kernels on one OpenCL device, and never on Java threads in its place. */
 public final class Aparapi implements AutoCloseable {
-  /** It warns of each class file from Java 11 on, and of each driver for OpenCL 3. */
-  private static final java.util.logging.Logger LOG =
-      java.util.logging.Logger.getLogger(com.aparapi.Config.getLoggerName());
+  /** It warns of each class file from Java 11 on. */
+  private static final Logger LOG = Logger.getLogger(Config.getLoggerName());
+
+  private static final Map<String, Optional<OpenCLDevice>> DEVICES = new HashMap<>();
 
   private final OpenCLDevice device;
   private final List<com.aparapi.Kernel> kernels = new ArrayList<>();
@@ -27,12 +34,15 @@ public final class Aparapi implements AutoCloseable {
 
   /** Returns nothing where Aparapi has no native library, or does not see the device. */
   public static Optional<Aparapi> open(String name) {
-    LOG.setLevel(java.util.logging.Level.SEVERE);
+    LOG.setLevel(Level.SEVERE);
+    return DEVICES.computeIfAbsent(name, Aparapi::find).map(Aparapi::new);
+  }
+
+  private static Optional<OpenCLDevice> find(String name) {
     return OpenCLPlatform.getUncachedOpenCLPlatforms().stream()
         .flatMap(platform -> platform.getOpenCLDevices().stream())
         .filter(device -> device.getName().trim().equals(name))
-        .findFirst()
-        .map(Aparapi::new);
+        .findFirst();
   }
 
   /** Builds a kernel, which is disposed with this. Returns the most work-items in its groups. */

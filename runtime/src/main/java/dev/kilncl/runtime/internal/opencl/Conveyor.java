@@ -26,20 +26,20 @@ final class Conveyor {
   }
 
   /** The most stages that one direction holds. */
-  private static final int WINDOW = Integer.getInteger("kiln.tune.window", 8);
+  private static final int WINDOW = 8;
 
   /** On a CPU the driver copies one chunk while this thread copies the other. */
   private static final int CPU_WINDOW = 2;
 
   /** A transfer is cut into so many chunks, unless they would be too small or too large. */
-  private static final int CHUNKS = Integer.getInteger("kiln.tune.chunks", 4);
+  private static final int CHUNKS = 4;
 
   private static final int LEAST_CHUNK_BYTES =
-      Integer.getInteger("kiln.tune.leastChunkKiB", 1024) << 10;
+      1 << 20;
 
   /** Less is copied before another thread has woken. */
   private static final int LEAST_SHARED_BYTES =
-      Integer.getInteger("kiln.tune.leastSharedKiB", 1024) << 10;
+      1 << 20;
 
   private static final class Chunk {
     final Route route;

@@ -15,12 +15,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Copiers {
   /** The thread that transfers takes a core too. */
   private static final int MOST =
-      Integer.getInteger(
-          "kiln.tune.copiers", Math.min(Runtime.getRuntime().availableProcessors() - 1, 15));
+      Math.min(Runtime.getRuntime().availableProcessors() - 1, 15);
 
   /** Longer than the gaps within a transfer: waking a thread costs more than a slice. */
   private static final long LINGER_NANOS =
-      Integer.getInteger("kiln.tune.lingerMicros", 200) * 1000L;
+      200_000;
 
   private static final long IDLE_SECONDS = 2;
 

@@ -27,7 +27,7 @@ final class Geometry {
   private static final long REDUCTION_GROUPS_PER_UNIT = 16;
 
   /** One that only streams has enough loads in flight with so few. */
-  private static final long STREAMING_GROUPS_PER_UNIT = Long.getLong("gpu", 4);
+  private static final long STREAMING_GROUPS_PER_UNIT = 4;
 
   private static final long MAX_WANTED_GROUPS = 8192;
 

@@ -10,7 +10,7 @@ import java.util.concurrent.locks.LockSupport;
  * owner and the {@link Copiers} take in turn.
  */
 final class HostCopy {
-  private static final int SLICE_BYTES = Integer.getInteger("kiln.tune.sliceKiB", 256) << 10;
+  private static final int SLICE_BYTES = 256 << 10;
   private static final long NAP_NANOS = 20_000;
 
   private static volatile byte[][] made = new byte[1][0];

@@ -20,9 +20,9 @@ final class Overlap implements Conveyor.Companion {
   }
 
   /** Fills a GPU several times over, so that a piece's last groups leave little of it idle. */
-  private static final int LEAST_INDICES = Integer.getInteger("kiln.tune.pieceIndices", 1 << 21);
+  private static final int LEAST_INDICES = 1 << 21;
 
-  private static final int MOST_PIECES = Integer.getInteger("kiln.tune.pieces", 32);
+  private static final int MOST_PIECES = 32;
 
   /** Keeps the device busy, and leaves other threads' launches their turn. */
   private static final int MOST_RUNNING = 4;

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Shares implements AutoCloseable {
   static final int FINISH_ARGUMENTS = 3;
 
-  /** The host folds so many sooner than a second launch does, even before its code is compiled. */
-  private static final int FEW = Integer.getInteger("few", 64);
+  /** The host folds so many sooner than a second launch does. */
+  private static final int FEW = 640;
 
   static final int RESULT_BYTES = FEW * Long.BYTES;
 

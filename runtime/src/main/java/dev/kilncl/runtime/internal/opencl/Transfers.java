@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transfers {
   private static final int SMALL_BYTES = 64 << 10;
-  private static final int MAX_LARGE_BUFFERS = Integer.getInteger("kiln.tune.buffers", 16);
-  private static final int LARGE_BYTES = Integer.getInteger("kiln.tune.stageKiB", 4096) << 10;
+  private static final int MAX_LARGE_BUFFERS = 16;
+  private static final int LARGE_BYTES = 4 << 20;
 
   private static final int MAX_RESULTS = 8;
 

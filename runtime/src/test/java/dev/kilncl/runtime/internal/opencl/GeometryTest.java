@@ -40,8 +40,8 @@ class GeometryTest {
   @Test
   void aLargeGpuReductionFillsTheDevice() {
     int groups = new Geometry(GPU, 256, new long[] {1 << 28}, 4, 1, true).groups();
-    assertThat(groups).isAtLeast(132 * 7);
-    assertThat(groups).isAtMost(132 * 8);
+    assertThat(groups).isAtLeast(132 * 3);
+    assertThat(groups).isAtMost(132 * 4);
   }
 
   @Test
