@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import dev.kilncl.kernel.Atomics;
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
+import dev.kilncl.kernel.Reduction;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
@@ -86,6 +87,11 @@ class TunedTest {
     Atomics.add(sums, i & 3, values[i] * 100_000_007);
   }
 
+  @Kernel(reduce = Reduction.SUM)
+  static long squares(@Index int i, int[] values) {
+    return (long) values[i / 2] * i;
+  }
+
   private static int[] random(int length, int bound) {
     return new Random(length).ints(length, 0, bound).toArray();
   }
@@ -154,6 +160,18 @@ class TunedTest {
     TunedTestLauncher.on(Backend.OPENCL.context()).shrinking(2, ends, ends);
 
     assertThat(ends).isEqualTo(expected);
+  }
+
+  @Test
+  void manySharesAreFoldedOnTheDevice() {
+    // The first launch makes the memory in which the others leave their results.
+    for (int launch = 0; launch < 2; launch++) {
+      Call.of(this, "squares")
+          .over(CELLS)
+          .with(random(CELLS, 1000))
+          .foldedBy(Reduction.SUM)
+          .assertMatchesJava(Backend.OPENCL);
+    }
   }
 
   @Test

@@ -53,17 +53,6 @@ final class Compilations {
           }
           """);
 
-  private static final String CLASS =
-      """
-      import dev.kilncl.kernel.*;
-
-      class Part%d {
-        static int clamp(int value, int end) {
-          return Math.min(Math.max(value, 0), end - 1);
-        }
-      %s}
-      """;
-
   private Compilations() {}
 
   static Contest of(Bench bench, int methods, boolean areKernels) {
@@ -82,9 +71,7 @@ final class Compilations {
       }
       try {
         files.add(
-            Files.writeString(
-                    sources.resolve("Part" + first + ".java"),
-                    String.format(Locale.ROOT, CLASS, first, body))
+            Files.writeString(sources.resolve("Part" + first + ".java"), source(first, body))
                 .toString());
       } catch (IOException e) {
         throw new UncheckedIOException(e);
@@ -94,6 +81,22 @@ final class Compilations {
         methods + (areKernels ? " kernels" : " methods"),
         contender(Team.KILN, bench, files, areKernels ? "Part0.cl" : "Part0.class"),
         contender(Team.JAVAC, bench, files, "Part0.class"));
+  }
+
+  private static String source(int number, CharSequence methods) {
+    return String.format(
+        Locale.ROOT,
+        """
+        import dev.kilncl.kernel.*;
+
+        class Part%d {
+          static int clamp(int value, int end) {
+            return Math.min(Math.max(value, 0), end - 1);
+          }
+        %s}
+        """,
+        number,
+        methods);
   }
 
   private static Contender contender(Team team, Bench bench, List<String> files, String expected) {

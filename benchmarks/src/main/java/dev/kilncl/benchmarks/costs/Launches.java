@@ -52,7 +52,7 @@ final class Launches {
     all.add(data.contender(Team.KILN, () -> dy.upload(data.y), launch, () -> dy.download(data.y)));
     all.add(data.jocl(bench.plain(), false));
     bench.aparapi().ifPresent(aparapi -> all.add(data.aparapi(aparapi, false)));
-    all.forEach(each -> repeat(each.timed()::getAsLong));
+    all.forEach(each -> repeat(each.timed()::run));
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
     repeat(launch);
@@ -69,7 +69,9 @@ final class Launches {
     all.add(data.contender(Team.KILN, () -> {}, launch, () -> {}));
     // Each has its own arrays, since Aparapi has the driver pin those that it uses.
     all.add(new Launches(data.x.clone()).jocl(bench.plain(), true));
-    bench.aparapi().ifPresent(aparapi -> all.add(new Launches(data.x.clone()).aparapi(aparapi, true)));
+    bench
+        .aparapi()
+        .ifPresent(aparapi -> all.add(new Launches(data.x.clone()).aparapi(aparapi, true)));
     return new Contest(data.x.length + " floats", all);
   }
 

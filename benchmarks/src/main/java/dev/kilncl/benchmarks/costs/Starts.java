@@ -4,12 +4,12 @@ import dev.kilncl.benchmarks.harness.Bench;
 import dev.kilncl.benchmarks.harness.Contender;
 import dev.kilncl.benchmarks.harness.Contest;
 import dev.kilncl.benchmarks.harness.Team;
+import dev.kilncl.benchmarks.harness.Timed;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
 
 /** Times new processes from their start to their first result, with warm caches. */
 final class Starts {
@@ -30,7 +30,7 @@ final class Starts {
 
   private static Contender contender(Team team, Map<String, String> variables, String device) {
     String[] printed = {""};
-    LongSupplier run =
+    Timed run =
         () -> {
           Instant start = Instant.now();
           printed[0] =

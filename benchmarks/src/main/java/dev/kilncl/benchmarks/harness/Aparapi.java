@@ -1,12 +1,7 @@
 package dev.kilncl.benchmarks.harness;
 
-import java.util.HashMap;
-import java.util.Map;
-
-import com.aparapi.Range;
 import com.aparapi.Config;
-import java.util.logging.Level;
-import java.util.logging.Logger;
+import com.aparapi.Range;
 import com.aparapi.device.OpenCLDevice;
 import com.aparapi.exception.CompileFailedException;
 import com.aparapi.exception.QueryFailedException;
@@ -14,9 +9,13 @@ import com.aparapi.internal.kernel.KernelManager;
 import com.aparapi.internal.opencl.OpenCLPlatform;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** Runs Aparapi's kernels on one OpenCL device, and never on Java threads in its place. */
 public final class Aparapi implements AutoCloseable {

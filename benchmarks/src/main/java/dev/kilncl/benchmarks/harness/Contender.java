@@ -1,24 +1,17 @@
 package dev.kilncl.benchmarks.harness;
 
 import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
 
 /**
  * One team's way to run a workload.
  *
  * @param reset restores the inputs and spoils the outputs, so that an earlier run proves nothing
- * @param timed does the work, and returns the nanoseconds until it was finished
  * @param isCorrect whether one run after a reset gave the right result
  * @param share the fraction of the work that a run does, below 1 where all of it takes too long
  * @param note what a reader of the figures should know, or the empty string
  */
 public record Contender(
-    Team team,
-    Runnable reset,
-    LongSupplier timed,
-    BooleanSupplier isCorrect,
-    double share,
-    String note) {
+    Team team, Runnable reset, Timed timed, BooleanSupplier isCorrect, double share, String note) {
   /** For work that returns when it is finished. */
   public Contender(Team team, Runnable reset, Runnable run, BooleanSupplier isCorrect) {
     this(team, reset, Race.timing(run), isCorrect, 1, "");
@@ -34,7 +27,7 @@ public record Contender(
 
   boolean passesCheck() {
     reset.run();
-    timed.getAsLong();
+    timed.run();
     return isCorrect.getAsBoolean();
   }
 }

@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 
 /** Times entrants by the wall clock in turns, so that a machine's drift falls on all alike. */
 public final class Race {
@@ -24,7 +23,7 @@ public final class Race {
   private Race() {}
 
   public static <T> Map<T, Double> medianMillis(
-      List<T> entrants, Function<T, LongSupplier> work, int rounds, Duration turn) {
+      List<T> entrants, Function<T, Timed> work, int rounds, Duration turn) {
     List<Lane> lanes = entrants.stream().map(entrant -> new Lane(work.apply(entrant))).toList();
     var order = new ArrayList<>(lanes);
     for (int round = 0; round < rounds; round++) {
@@ -39,7 +38,7 @@ public final class Race {
     return medians;
   }
 
-  static LongSupplier timing(Runnable work) {
+  static Timed timing(Runnable work) {
     return () -> {
       long start = System.nanoTime();
       work.run();
@@ -48,11 +47,11 @@ public final class Race {
   }
 
   private static final class Lane {
-    private final LongSupplier work;
+    private final Timed work;
     private final List<Long> nanos = new ArrayList<>();
     private long spent;
 
-    Lane(LongSupplier work) {
+    Lane(Timed work) {
       this.work = work;
     }
 
@@ -63,12 +62,12 @@ public final class Race {
       long begin = System.nanoTime();
       // Untimed: this run pays for the switch from another context, and for cold caches.
       if (nanos.isEmpty() || nanos.get(0) < LONG_RUN_NANOS) {
-        work.getAsLong();
+        work.run();
       }
       long deadline = System.nanoTime() + turn.toNanos();
       long now;
       do {
-        nanos.add(work.getAsLong());
+        nanos.add(work.run());
         now = System.nanoTime();
       } while (now - deadline < 0);
       spent += now - begin;

@@ -108,7 +108,7 @@ final class Options implements Problem {
     float k = 1 / (1 + 0.2316419f * Math.abs(d));
     float series =
         k
-            * (0.31938153f
+            * (0.31938154f
                 + k * (-0.35656378f + k * (1.7814779f + k * (-1.821256f + k * 1.3302745f))));
     float tail = 0.3989423f * FloatMath.exp(-0.5f * d * d) * series;
     return d > 0 ? 1 - tail : tail;
@@ -146,7 +146,7 @@ final class Options implements Problem {
       float k = 1 / (1 + 0.2316419f * abs(d));
       float series =
           k
-              * (0.31938153f
+              * (0.31938154f
                   + k * (-0.35656378f + k * (1.7814779f + k * (-1.821256f + k * 1.3302745f))));
       float tail = 0.3989423f * exp(-0.5f * d * d) * series;
       return d > 0 ? 1 - tail : tail;

@@ -34,12 +34,10 @@ final class Conveyor {
   /** A transfer is cut into so many chunks, unless they would be too small or too large. */
   private static final int CHUNKS = 4;
 
-  private static final int LEAST_CHUNK_BYTES =
-      1 << 20;
+  private static final int LEAST_CHUNK_BYTES = 1 << 20;
 
   /** Less is copied before another thread has woken. */
-  private static final int LEAST_SHARED_BYTES =
-      1 << 20;
+  private static final int LEAST_SHARED_BYTES = 1 << 20;
 
   private static final class Chunk {
     final Route route;

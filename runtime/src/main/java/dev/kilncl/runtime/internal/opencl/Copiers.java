@@ -14,12 +14,10 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class Copiers {
   /** The thread that transfers takes a core too. */
-  private static final int MOST =
-      Math.min(Runtime.getRuntime().availableProcessors() - 1, 15);
+  private static final int MOST = Math.min(Runtime.getRuntime().availableProcessors() - 1, 15);
 
   /** Longer than the gaps within a transfer: waking a thread costs more than a slice. */
-  private static final long LINGER_NANOS =
-      200_000;
+  private static final long LINGER_NANOS = 200_000;
 
   private static final long IDLE_SECONDS = 2;
 
