@@ -81,6 +81,14 @@ final class TuningTest {
   }
 
   @Test
+  void aGuardMayFollowAChoiceOnTheSameVariable() {
+    assertThat(
+            first("@Index int i, int[] a", "int j = (i > 1 ? 2 : i) + 1; if (i < 9) a[i] = j;")
+                .canFault())
+        .isFalse();
+  }
+
+  @Test
   void anAssertionKeepsVectors() {
     assertThat(first("@Index int i, float[] x", "assert x[i] > 0; x[i]++;").width()).isEqualTo(4);
   }

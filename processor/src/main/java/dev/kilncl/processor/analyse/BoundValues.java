@@ -138,7 +138,9 @@ final class BoundValues {
       state.definitions.put(variable, value);
     } else if (value instanceof Expr.Operation sum
         && sum.type().isDiscrete()
-        && State.isFormula(value)) {
+        && State.isFormula(value)
+        // Evaluating a choice would split the state, and so narrow again.
+        && !Nodes.any(value, Expr.Conditional.class::isInstance)) {
       State.Formula formula = State.Formula.of(value);
       if (!formula.reads().contains(variable)) {
         state.formulas.put(variable, formula);

@@ -7,7 +7,6 @@ import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
 /** Which functions of a program can fault, and which write to arrays. */
@@ -20,11 +19,10 @@ public final class Effects {
   public static Effects of(Program program) {
     Effects effects = new Effects();
     for (Function function : program.functions().values()) {
-      List<Node> nodes = Nodes.find(Node.class, function.body());
-      if (nodes.stream().anyMatch(effects::faults)) {
+      if (Nodes.any(function.body(), effects::faults)) {
         effects.faulting.add(function.id());
       }
-      if (nodes.stream().anyMatch(effects::writes)) {
+      if (Nodes.any(function.body(), effects::writes)) {
         effects.writing.add(function.id());
       }
     }

@@ -52,15 +52,15 @@ final class State {
 
   /** Whether an expression's value depends on its variables alone, and it changes nothing. */
   static boolean isFormula(Expr expression) {
-    return Nodes.find(Expr.class, expression).stream()
-        .noneMatch(
-            e ->
-                e instanceof Expr.Load
-                    || e instanceof Expr.Call
-                    || e instanceof Expr.Intrinsic
-                    || e instanceof Expr.Within
-                    || e instanceof Expr.NewArray
-                    || e instanceof Expr.Sequence);
+    return !Nodes.any(
+        expression,
+        e ->
+            e instanceof Expr.Load
+                || e instanceof Expr.Call
+                || e instanceof Expr.Intrinsic
+                || e instanceof Expr.Within
+                || e instanceof Expr.NewArray
+                || e instanceof Expr.Sequence);
   }
 
   boolean isDead() {
@@ -95,8 +95,9 @@ final class State {
   void assign(Variable variable, Value value) {
     Predicate<Expr> uses =
         formula ->
-            Nodes.find(Expr.Read.class, formula).stream()
-                .anyMatch(read -> read.variable().equals(variable));
+            Nodes.any(
+                formula,
+                node -> node instanceof Expr.Read read && read.variable().equals(variable));
     variables.put(variable, value);
     bounds.keySet().removeIf(uses);
     formulas.remove(variable);

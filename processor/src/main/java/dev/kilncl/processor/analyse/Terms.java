@@ -3,27 +3,43 @@ package dev.kilncl.processor.analyse;
 import dev.kilncl.processor.analyse.Term.Op;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
-import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BinaryOperator;
 import java.util.function.LongBinaryOperator;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the terms of one kernel, simplified as far as is known at compile time. */
 public final class Terms {
   private static final int PROOF_DEPTH = 4;
 
-  private record Key(Op op, List<Long> numbers, List<Term> operands) {}
+  private record Key(Op op, List<Long> numbers, List<Term> operands) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key
+          && op == key.op
+          && numbers.equals(key.numbers)
+          && operands.equals(key.operands);
+    }
+
+    @Override
+    public int hashCode() {
+      return (op.hashCode() * 31 + numbers.hashCode()) * 31 + operands.hashCode();
+    }
+  }
+
+  private final Map<Long, Term> constants = new HashMap<>();
 
   private final Map<Key, Term> known = new HashMap<>();
 
   public Term constant(long value) {
-    return known.computeIfAbsent(
-        new Key(Op.CONST, List.of(value), List.of()),
-        key -> new Term(Op.CONST, key.numbers(), List.of(), value, value));
+    Term term = constants.get(value);
+    if (term == null) {
+      term = new Term(Op.CONST, List.of(value), List.of(), value, value);
+      constants.put(value, term);
+    }
+    return term;
   }
 
   Term extent(int parameter, Primitive type) {
@@ -60,10 +76,17 @@ public final class Terms {
     return input(Op.DISJOINT, 0, 1, Math.min(first, second), Math.max(first, second));
   }
 
-  private Term input(Op op, long min, long max, long... numbers) {
+  private Term input(Op op, long min, long max, long number) {
+    return input(op, min, max, List.of(number));
+  }
+
+  private Term input(Op op, long min, long max, long first, long second) {
+    return input(op, min, max, List.of(first, second));
+  }
+
+  private Term input(Op op, long min, long max, List<Long> numbers) {
     return known.computeIfAbsent(
-        new Key(op, Arrays.stream(numbers).boxed().toList(), List.of()),
-        key -> new Term(op, key.numbers(), List.of(), min, max));
+        new Key(op, numbers, List.of()), key -> new Term(op, key.numbers(), List.of(), min, max));
   }
 
   private Term make(Op op, long min, long max, Term... operands) {
@@ -85,14 +108,21 @@ public final class Terms {
     return make(op, values[0], values[3], a, b);
   }
 
-  private static LongBinaryOperator clamped(BinaryOperator<BigInteger> exact) {
-    return (a, b) -> {
-      BigInteger value = exact.apply(BigInteger.valueOf(a), BigInteger.valueOf(b));
-      if (value.bitLength() < Long.SIZE) {
-        return value.longValue();
-      }
-      return value.signum() > 0 ? Long.MAX_VALUE : Long.MIN_VALUE;
-    };
+  private static long clampedSum(long a, long b) {
+    return ((a ^ (a + b)) & (b ^ (a + b))) < 0 ? limit(a) : a + b;
+  }
+
+  private static long clampedDifference(long a, long b) {
+    return ((a ^ b) & (a ^ (a - b))) < 0 ? limit(a) : a - b;
+  }
+
+  private static long clampedProduct(long a, long b) {
+    long high = Math.multiplyHigh(a, b);
+    return high == (a * b) >> (Long.SIZE - 1) ? a * b : limit(high);
+  }
+
+  private static long limit(long sign) {
+    return sign < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
   }
 
   Term add(Term a, long b) {
@@ -107,7 +137,7 @@ public final class Terms {
     } else if (b.isConstant() && isSmall(b) && offset(a) != 0) {
       return add(base(a), offset(a) + b.min());
     }
-    return corners(Op.ADD, a, b, clamped(BigInteger::add));
+    return corners(Op.ADD, a, b, Terms::clampedSum);
   }
 
   Term sub(Term a, Term b) {
@@ -116,14 +146,14 @@ public final class Terms {
     } else if (base(a) == base(b)) {
       return constant(offset(a) - offset(b));
     }
-    return corners(Op.SUB, a, b, clamped(BigInteger::subtract));
+    return corners(Op.SUB, a, b, Terms::clampedDifference);
   }
 
   Term mul(Term a, Term b) {
     if (a.is(1) || b.is(1)) {
       return a.is(1) ? b : a;
     }
-    return corners(Op.MUL, a, b, clamped(BigInteger::multiply));
+    return corners(Op.MUL, a, b, Terms::clampedProduct);
   }
 
   /** Divides by {@code max(b, 1)}: no proof needs a divisor that is not positive. */
@@ -211,12 +241,19 @@ public final class Terms {
     } else if (depth == 0 || a.min() > b.max()) {
       return false;
     }
-    Predicate<Term> belowB = part -> atMost(part, b, depth - 1);
-    Predicate<Term> aboveA = part -> atMost(a, part, depth - 1);
-    return (a.op() == Op.MIN && a.operands().stream().anyMatch(belowB))
-        || (a.op() == Op.MAX && a.operands().stream().allMatch(belowB))
-        || (b.op() == Op.MAX && b.operands().stream().anyMatch(aboveA))
-        || (b.op() == Op.MIN && b.operands().stream().allMatch(aboveA));
+    int next = depth - 1;
+    return (a.op() == Op.MIN && (atMost(left(a), b, next) || atMost(right(a), b, next)))
+        || (a.op() == Op.MAX && atMost(left(a), b, next) && atMost(right(a), b, next))
+        || (b.op() == Op.MAX && (atMost(a, left(b), next) || atMost(a, right(b), next)))
+        || (b.op() == Op.MIN && atMost(a, left(b), next) && atMost(a, right(b), next));
+  }
+
+  private static Term left(Term term) {
+    return term.operands().get(0);
+  }
+
+  private static Term right(Term term) {
+    return term.operands().get(1);
   }
 
   /** Whether sums of a few such terms are never clamped, and so obey algebra. */

@@ -219,11 +219,14 @@ public final class Descriptor {
   private void define(Term term) {
     if (!terms.containsKey(term)) {
       term.operands().forEach(this::define);
-      line(
-          "  term",
-          term.op().name().toLowerCase(Locale.ROOT),
-          words(term.numbers().stream()),
-          words(term.operands().stream().map(this::number)));
+      out.append("  term ").append(term.op().name().toLowerCase(Locale.ROOT));
+      for (long number : term.numbers()) {
+        out.append(' ').append(number);
+      }
+      for (Term operand : term.operands()) {
+        out.append(' ').append(number(operand));
+      }
+      out.append('\n');
       terms.put(term, terms.size());
     }
   }
@@ -233,7 +236,12 @@ public final class Descriptor {
   }
 
   private void line(Object... words) {
-    out.append(words(Stream.of(words))).append('\n');
+    int start = out.length();
+    for (Object word : words) {
+      String text = word.toString();
+      out.append(out.length() == start || text.isEmpty() ? "" : " ").append(text);
+    }
+    out.append('\n');
   }
 
   private static String words(Stream<?> words) {

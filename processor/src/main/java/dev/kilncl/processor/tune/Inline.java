@@ -35,12 +35,12 @@ public final class Inline extends Rewriter {
   public static Set<String> holding(Program program, Predicate<Node> kind) {
     Set<String> found = new HashSet<>();
     for (Function function : program.functions().values()) {
-      for (Node node : Nodes.find(Node.class, function.body())) {
-        if (kind.test(node)
-            || (node instanceof Expr.Call call && found.contains(call.function()))) {
-          found.add(function.id());
-          break;
-        }
+      if (Nodes.any(
+          function.body(),
+          node ->
+              kind.test(node)
+                  || (node instanceof Expr.Call call && found.contains(call.function())))) {
+        found.add(function.id());
       }
     }
     return found;

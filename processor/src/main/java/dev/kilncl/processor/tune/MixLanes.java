@@ -29,8 +29,6 @@ import java.util.Map;
  * the lanes that overlap are left out. A vector is a tile of one row that never moves.
  */
 final class MixLanes {
-  /** A variable or a label, in one lane. */
-  private record Key(Object original, int column, int row) {}
 
   private final Function kernel;
   private final Lanes lanes;
@@ -40,8 +38,10 @@ final class MixLanes {
   private final List<Variable> indices = new ArrayList<>();
   private final List<Variable> owned = new ArrayList<>();
   private final Label givenUp;
-  private final Map<Key, Variable> variables = new HashMap<>();
-  private final Map<Key, Label> labels = new HashMap<>();
+
+  // By the original's number and the lane.
+  private final Map<Integer, Variable> variables = new HashMap<>();
+  private final Map<Integer, Label> labels = new HashMap<>();
 
   MixLanes(Plan plan, Function kernel, Lanes lanes, Portion tile, Locals locals) {
     this.kernel = kernel;
@@ -162,7 +162,8 @@ final class MixLanes {
       return mask == 0
           ? variable
           : variables.computeIfAbsent(
-              key(variable, mask), unused -> locals.variable(variable.name(), variable.type()));
+              key(variable.number(), mask),
+              unused -> locals.variable(variable.name(), variable.type()));
     }
 
     @Override
@@ -202,12 +203,12 @@ final class MixLanes {
 
     private Label label(Label label) {
       return labels.computeIfAbsent(
-          key(label, lanes.of(label)), unused -> locals.label(label.name()));
+          key(label.number(), lanes.of(label)), unused -> locals.label(label.name()));
     }
 
-    private Key key(Object original, int mask) {
-      return new Key(
-          original, (mask & Lanes.ACROSS) == 0 ? 0 : column, (mask & Lanes.DOWN) == 0 ? 0 : row);
+    private int key(int number, int mask) {
+      int down = number * tile.height() + ((mask & Lanes.DOWN) == 0 ? 0 : row);
+      return down * tile.width() + ((mask & Lanes.ACROSS) == 0 ? 0 : column);
     }
   }
 }

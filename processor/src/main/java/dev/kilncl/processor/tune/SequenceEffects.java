@@ -221,8 +221,11 @@ public final class SequenceEffects {
 
   /** Flattens a node's operands, and returns what copies the node with them. */
   private Rewriter pureOperands(Node node, List<Stmt> out) {
-    Iterator<Expr> operands =
-        operands(Nodes.children(node).stream().map(Expr.class::cast).toList(), out).iterator();
+    List<Expr> children = new ArrayList<>();
+    for (Node child : Nodes.children(node)) {
+      children.add((Expr) child);
+    }
+    Iterator<Expr> operands = operands(children, out).iterator();
     return new Rewriter() {
       @Override
       public Expr expression(Expr child) {
@@ -242,7 +245,10 @@ public final class SequenceEffects {
     }
     for (int i = 0; i < values.size(); i++) {
       out.addAll(preludes.get(i));
-      List<Stmt> later = preludes.stream().skip(i + 1L).flatMap(List::stream).toList();
+      List<Stmt> later = new ArrayList<>();
+      for (int next = i + 1; next < values.size(); next++) {
+        later.addAll(preludes.get(next));
+      }
       if (!later.isEmpty() && changes(later, values.get(i))) {
         values.set(i, locals.hold("operand", values.get(i), out));
       }
@@ -252,16 +258,16 @@ public final class SequenceEffects {
 
   private boolean changes(List<Stmt> statements, Expr value) {
     Set<Variable> assigned = Nodes.assigned(statements);
-    boolean writes = Nodes.find(Node.class, statements).stream().anyMatch(effects::writes);
-    return Nodes.find(Expr.class, value).stream()
-        .anyMatch(
-            part ->
-                part instanceof Expr.Read read
-                    ? assigned.contains(read.variable())
-                    : writes
-                        && (part instanceof Expr.Load
-                            || part instanceof Expr.Call
-                            || part instanceof Expr.Intrinsic));
+    boolean writes = Nodes.any(statements, effects::writes);
+    return Nodes.any(
+        value,
+        part ->
+            part instanceof Expr.Read read
+                ? assigned.contains(read.variable())
+                : writes
+                    && (part instanceof Expr.Load
+                        || part instanceof Expr.Call
+                        || part instanceof Expr.Intrinsic));
   }
 
   /** Checks an access. Its index is read once, since another work-item may change memory. */

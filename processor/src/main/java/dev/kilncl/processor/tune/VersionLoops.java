@@ -44,7 +44,8 @@ final class VersionLoops extends Rewriter {
   /** Notes in {@code fates} the checks that it moves. */
   static Program run(
       Program program, Predicate<ArrayType> isStable, Map<Position, Check.Fate> fates) {
-    if (program.find(Stmt.Loop.class).isEmpty()) {
+    if (!program.any(Stmt.Loop.class::isInstance)
+        || !Effects.of(program).canFault(program.kernel())) {
       return program;
     }
     VersionLoops pass = new VersionLoops(program, isStable, fates);
