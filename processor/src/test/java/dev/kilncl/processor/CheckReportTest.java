@@ -23,12 +23,12 @@ final class CheckReportTest {
       }
       """;
 
-  private static List<String> notes(String... options) {
+  private static List<String> notes(String source, String... options) {
     Compilation compilation =
         Snippets.javac()
             .withProcessors(new KilnProcessor())
             .withOptions((Object[]) options)
-            .compile(Snippets.file(SOURCE));
+            .compile(Snippets.file(source));
     assertThat(compilation.errors()).isEmpty();
     assertThat(compilation.warnings()).isEmpty();
     return compilation.notes().stream()
@@ -38,7 +38,7 @@ final class CheckReportTest {
 
   @Test
   void saysWhatBecomesOfEachCheckAndWhy() {
-    assertThat(notes("-Akiln.checks"))
+    assertThat(notes(SOURCE, "-Akiln.checks"))
         .containsExactly(
             "2 [Kiln] The checks of k: 3 made before the launch, 1 made before the loop, 1 made without a branch, 1 made each time.",
             "5 [Kiln] In k, the check of this index of at is made before the loop, because it depends on an array's element.",
@@ -49,7 +49,16 @@ final class CheckReportTest {
 
   @Test
   void isSilentUnlessAsked() {
-    assertThat(notes()).isEmpty();
-    assertThat(notes("-Akiln.checks=false")).isEmpty();
+    assertThat(notes(SOURCE)).isEmpty();
+    assertThat(notes(SOURCE, "-Akiln.checks=false")).isEmpty();
+  }
+
+  @Test
+  void aCounterIsAsDoubtfulAsItsBound() {
+    String source =
+        "class K { @Kernel static void k(@Index int i, int[] s, int[] x) { for (int k = 0; k < s[i]; k++) x[k] = 1; } }";
+
+    assertThat(notes(source, "-Akiln.checks").get(1))
+        .contains("because it depends on an array's element");
   }
 }

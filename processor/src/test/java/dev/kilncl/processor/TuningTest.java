@@ -89,6 +89,48 @@ final class TuningTest {
   }
 
   @Test
+  void aChainOfChoicesIsNotEvaluatedAgainForEachOfThem() {
+    StringBuilder body = new StringBuilder("int s0 = 0;");
+    for (int k = 1; k <= 10; k++) {
+      body.append(" int s%d = s%d + (i >= n * %d ? 1 : 0);".formatted(k, k - 1, k));
+    }
+
+    assertThat(first("@Index int i, int n, int[] a", body + " if (i < n) a[i] = s10;").canFault())
+        .isFalse();
+  }
+
+  @Test
+  void anUncheckedKernelThatReadsWhatItWritesGetsNoTile() {
+    Described unchecked =
+        kernel(
+            """
+            @Kernel(checked = false) static void k(@Index int i, int[] slot, int[] w) {
+              int s = 0;
+              for (int k = 0; k < w.length; k++) s += w[k] * i;
+              slot[i] = s & 7;
+              slot[i] = w[slot[i]];
+            }
+            """);
+
+    assertThat(sides(unchecked.spec().versions().get(0))).isEmpty();
+  }
+
+  @Test
+  void helpersThatWouldNestTooDeeplyGetNoBins() {
+    StringBuilder members =
+        new StringBuilder("@Kernel static void k(@Index int i, int[] c) { h70(i, c); }");
+    members.append("static void h0(int i, int[] c) { Atomics.add(c, 0, 1); }");
+    for (int h = 1; h <= 70; h++) {
+      members.append(
+          "static void h%d(int i, int[] c) { if (i > 1) if (i > 2) if (i > 3) h%d(i, c); }"
+              .formatted(h, h - 1));
+    }
+
+    assertThat(kernel(members.toString()).spec().versions().get(0).walk())
+        .isEqualTo(Version.Walk.STRETCHES);
+  }
+
+  @Test
   void anAssertionKeepsVectors() {
     assertThat(first("@Index int i, float[] x", "assert x[i] > 0; x[i]++;").width()).isEqualTo(4);
   }

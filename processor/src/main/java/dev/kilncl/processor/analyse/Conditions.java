@@ -128,8 +128,14 @@ final class Conditions {
     Range any = ranges.any(small.type());
     Term most = terms.add(large.value().high(), -gap);
     Term least = terms.add(small.value().low(), gap);
-    restrict(small, new Range(any.low(), most, false, large.value().tightHigh()), state);
-    restrict(large, new Range(least, any.high(), small.value().tightLow(), false), state);
+    restrict(
+        small,
+        new Range(any.low(), most, false, large.value().tightHigh()).like(large.value()),
+        state);
+    restrict(
+        large,
+        new Range(least, any.high(), small.value().tightLow(), false).like(small.value()),
+        state);
     if (small.expression() != null
         && large.expression() != null
         && State.isFormula(small.expression())

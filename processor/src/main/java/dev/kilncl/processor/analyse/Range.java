@@ -63,6 +63,12 @@ record Range(Term low, Term high, boolean tightLow, boolean tightHigh, @Nullable
     return low == high;
   }
 
+  /** A limit that was taken from another value, and so is as doubtful as that. */
+  Range like(Range other) {
+    Check.Doubt doubt = other.source == null || tightLow || tightHigh ? null : other.source.doubt;
+    return doubt == null ? this : from(new Source(doubt));
+  }
+
   Range from(@Nullable Source newSource) {
     return new Range(low, high, tightLow, tightHigh, newSource);
   }

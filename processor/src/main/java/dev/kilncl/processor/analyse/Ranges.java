@@ -59,7 +59,7 @@ final class Ranges {
         terms.min(a.high(), b.high()),
         a.tightLow() || b.tightLow(),
         a.tightHigh() || b.tightHigh(),
-        a.source());
+        b.source() == null || b.source().doubt == null ? a.source() : new Range.Source(null, b, a));
   }
 
   /** Leaves out one value, which helps where it is a bound. */

@@ -49,11 +49,13 @@ public final class CheckReport {
 
   private static String layout(Portion portion) {
     if (portion.isTile()) {
-      return " In a large launch a work-item takes "
+      return " In a large launch"
+          + (portion.walk() == Portion.Walk.GPU_TILE ? " on a GPU" : "")
+          + " a work-item takes "
           + portion.width()
           + " x "
           + portion.height()
-          + " indices.";
+          + " indices, the fastest axis first.";
     } else if (!portion.bins().isEmpty()) {
       return " In a large launch a group gathers its additions to arrays of up to "
           + BinAtomics.room(portion)

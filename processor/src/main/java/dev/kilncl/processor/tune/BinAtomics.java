@@ -55,8 +55,8 @@ public final class BinAtomics extends Rewriter {
       return null;
     }
     Program program = Inline.gather(fast.program(), Expr.Intrinsic.class::isInstance);
-    List<Integer> arrays = onlyAddedTo(program);
-    if (arrays.isEmpty()) {
+    List<Integer> arrays = program == null ? List.of() : onlyAddedTo(program);
+    if (program == null || arrays.isEmpty()) {
       return null;
     }
     Portion portion = new Portion(Portion.Walk.LOOPS, 1, 1, 1, arrays);

@@ -51,11 +51,15 @@ public final class Inline extends Rewriter {
     return new Inline(flat, chosen).rewrite(flat.kernel());
   }
 
-  /** Flattens a program, and brings all nodes of some kind into the kernel's own function. */
-  static Program gather(Program program, Predicate<Node> kind) {
+  /**
+   * Flattens a program, and brings all nodes of some kind into the kernel's own function. Returns
+   * null if that gets too deep.
+   */
+  static @Nullable Program gather(Program program, Predicate<Node> kind) {
     Set<String> chosen = holding(program, kind);
     Program flat = SequenceEffects.run(program, chosen);
-    return Program.reachableFrom(run(flat, chosen), flat.functions());
+    Function kernel = run(flat, chosen);
+    return SequenceEffects.isDeep(kernel) ? null : Program.reachableFrom(kernel, flat.functions());
   }
 
   /** A function's body, which has no result, as a block of another with the given arguments. */

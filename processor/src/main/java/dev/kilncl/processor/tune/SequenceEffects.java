@@ -79,6 +79,11 @@ public final class SequenceEffects {
     return function.withBody(body);
   }
 
+  /** Whether a function is so near the limit of nesting that no optional pass may add to it. */
+  static boolean isDeep(Function function) {
+    return nesting(function.body()) > MAX_NESTING / 4;
+  }
+
   private static int nesting(List<? extends Node> nodes) {
     int deepest = 0;
     for (Node node : nodes) {

@@ -11,6 +11,7 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,12 +41,10 @@ final class TileIndices {
   private final Locals locals;
   private final Stmt body;
 
-  private TileIndices(Plan plan, Plan.Version fast) {
+  private TileIndices(Plan plan, Plan.Version fast, Program program) {
     this.plan = plan;
     this.fast = fast;
-    program =
-        Inline.gather(
-            fast.program(), node -> node instanceof Stmt.Loop || node instanceof Stmt.Store);
+    this.program = program;
     Function kernel = program.kernel();
     locals = new Locals(kernel);
     body =
@@ -60,6 +59,10 @@ final class TileIndices {
     List<Variable> indices = program.kernel().parameters().subList(0, plan.kernel().indexCount());
     if (fast.portion().walk() != Portion.Walk.STRETCHES
         || plan.use().read().isEmpty()
+        // Lanes that overlap read values that Java never would, and only a proof keeps those in
+        // bounds.
+        || (!plan.kernel().checked()
+            && !Collections.disjoint(plan.use().read(), plan.use().written()))
         || (!hasLoops && indices.size() < 2)
         || !indices.stream().allMatch(index -> index.type() == Primitive.INT)
         || Effects.of(program).canFault(program.kernel())
@@ -68,7 +71,12 @@ final class TileIndices {
         || program.inlinedSize() > (hasLoops ? MAX_SIZE / 2 : MAX_PLAIN_SIZE)) {
       return null;
     }
-    TileIndices pass = new TileIndices(plan, fast);
+    Program gathered =
+        Inline.gather(program, node -> node instanceof Stmt.Loop || node instanceof Stmt.Store);
+    if (gathered == null) {
+      return null;
+    }
+    TileIndices pass = new TileIndices(plan, fast, gathered);
     return hasLoops ? pass.withLoops() : pass.plain();
   }
 

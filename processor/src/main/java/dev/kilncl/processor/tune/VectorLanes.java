@@ -50,6 +50,9 @@ final class VectorLanes extends Rewriter {
     }
     Program program =
         Inline.gather(whole, node -> node instanceof Expr.Load || node instanceof Stmt.Store);
+    if (program == null) {
+      return null;
+    }
     VectorLanes pass = new VectorLanes(plan, program.kernel());
     Function split = pass.rewrite(program.kernel());
     Stmt body =

@@ -52,7 +52,7 @@ final class VersionLoops extends Rewriter {
     return program.map(
         function -> {
           pass.locals = new Locals(function);
-          return pass.rewrite(function);
+          return SequenceEffects.isDeep(function) ? function : pass.rewrite(function);
         });
   }
 

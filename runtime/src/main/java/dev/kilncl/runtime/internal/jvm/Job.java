@@ -6,6 +6,7 @@ import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.fault.Fault;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -28,6 +29,17 @@ final class Job implements Runnable {
 
   private static final long SLOW_NANOS = 100_000;
 
+  /**
+   * Waking a thread takes about as long, so the caller looks for its helpers' end without a sleep.
+   */
+  private static final long EAGER_NANOS = 300_000;
+
+  /** A thread claims this part of its share of what is left, so that it walks long stretches. */
+  private static final int CLAIMS_PER_SHARE = 4;
+
+  private static final int INVITATIONS = 3;
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+
   final KernelSpec spec;
   final JvmArguments arguments;
   final long[] extents;
@@ -39,6 +51,7 @@ final class Job implements Runnable {
   private final int tasks;
   private final Object[] results;
   private final AtomicInteger nextTask = new AtomicInteger();
+  private final AtomicInteger uninvited = new AtomicInteger();
   private final Failure failure = new Failure();
   private final long started = System.nanoTime();
   private final ReentrantLock lock = new ReentrantLock();
@@ -48,8 +61,11 @@ final class Job implements Runnable {
   private boolean invited;
   private @Nullable Object result;
 
-  // Guarded by the lock.
-  private int helpers;
+  // Changed under the lock.
+  private volatile int helpers;
+
+  /** Tasks from this one on are not started. */
+  private final AtomicInteger firstFailed = new AtomicInteger(Integer.MAX_VALUE);
 
   Job(CompiledKernel kernel, Call call, JvmArguments arguments, @Nullable Reducer reducer) {
     this.reducer = reducer;
@@ -66,8 +82,13 @@ final class Job implements Runnable {
   }
 
   /** Runs the launch to its end, and returns the fault with the lowest number, if any. */
+  @SuppressWarnings("ThreadPriorityCheck")
   @Nullable Fault runToEnd() {
     work(true);
+    long end = System.nanoTime() + EAGER_NANOS;
+    while (helpers > 0 && System.nanoTime() - end < 0) {
+      Thread.yield();
+    }
     lock.lock();
     try {
       while (helpers > 0) {
@@ -100,6 +121,7 @@ final class Job implements Runnable {
 
   /** The part of a helper. */
   @Override
+  @SuppressWarnings("NonAtomicVolatileUpdate")
   public void run() {
     lock.lock();
     try {
@@ -109,6 +131,11 @@ final class Job implements Runnable {
       helpers++;
     } finally {
       lock.unlock();
+    }
+    try {
+      invite();
+    } catch (RejectedExecutionException | OutOfMemoryError e) {
+      // Those who are at work take all tasks.
     }
     work(false);
     lock.lock();
@@ -124,19 +151,35 @@ final class Job implements Runnable {
     failure.guard(kernel, new Worker(this, isCaller));
   }
 
-  /** Returns the next task, or -1. */
-  int claim(boolean isCaller) {
-    int task = nextTask.getAndIncrement();
-    if (task >= tasks) {
-      return -1;
-    }
+  /** Returns how many tasks a thread should claim next. */
+  int batch(boolean isCaller) {
+    return isCaller && !invited
+        ? 1
+        : Math.max(1, (tasks - nextTask.get()) / (CLAIMS_PER_SHARE * CORES));
+  }
+
+  /**
+   * Returns the first of so many tasks, of which those {@linkplain #isDue that are due} are run.
+   */
+  int claim(int count, boolean isCaller) {
+    int task = nextTask.getAndAdd(count);
     if (isCaller
         && !invited
+        && task < tasks
         && (size >= SMALL_LAUNCH || (task > 0 && System.nanoTime() - started > SLOW_NANOS))) {
       invited = true;
-      invite(Math.min(tasks - task, Runtime.getRuntime().availableProcessors()) - 1);
+      int others = Math.min(tasks - task, CORES) - 1;
+      // A helper would block on the class that the caller is initialising (JLS 12.4.2).
+      if (others > 0 && !inStaticInitializer()) {
+        uninvited.set(others);
+        invite();
+      }
     }
     return task;
+  }
+
+  boolean isDue(int task) {
+    return task < tasks && task < firstFailed.get();
   }
 
   void complete(int task, Object share) {
@@ -146,15 +189,14 @@ final class Job implements Runnable {
   /** Hands out no more tasks. Earlier ones are already claimed, and may still fail in turn. */
   void fail(int task, Throwable exception, long[] indices) {
     nextTask.set(tasks);
+    firstFailed.accumulateAndGet(task, Math::min);
     failure.note(task, exception, indices);
   }
 
-  private void invite(int count) {
-    // A helper would block on the class that the caller is initialising (JLS 12.4.2).
-    if (count > 0 && !inStaticInitializer()) {
-      for (int i = 0; i < count; i++) {
-        ForkJoinPool.commonPool().execute(this);
-      }
+  /** Each thread wakes a few others, which takes less long than one waking them all. */
+  private void invite() {
+    for (int i = 0; i < INVITATIONS && uninvited.getAndDecrement() > 0; i++) {
+      ForkJoinPool.commonPool().execute(this);
     }
   }
 

@@ -15,8 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class JvmQueue extends WorkQueue {
   private static final int MAX_BACKLOG = 256;
 
-  /** Waking a thread takes longer than the shortest kernels. */
-  private static final long EAGER_NANOS = 100_000;
+  /**
+   * Waking a thread takes longer than the shortest kernels. Of many cores, a waiter takes little.
+   */
+  private static final long EAGER_NANOS =
+      Runtime.getRuntime().availableProcessors() < 8 ? 100_000 : 3_000_000;
+
+  /** How long the thread looks out for another launch before it sleeps. */
+  private static final long LINGER_NANOS = 100_000;
 
   /** From then on, polling costs little beside the work. */
   private static final long MOST_SLEEP_NANOS = 250_000_000;
@@ -107,6 +113,14 @@ final class JvmQueue extends WorkQueue {
     }
   }
 
+  @SuppressWarnings("ThreadPriorityCheck")
+  private void linger() {
+    long end = System.nanoTime() + LINGER_NANOS;
+    while (isIdle() && System.nanoTime() - end < 0) {
+      Thread.yield();
+    }
+  }
+
   void awaitRoom() {
     await(issued.get() - MAX_BACKLOG, Deadline.NONE);
   }
@@ -124,6 +138,7 @@ final class JvmQueue extends WorkQueue {
           } finally {
             complete();
           }
+          linger();
         });
     issued.incrementAndGet();
   }

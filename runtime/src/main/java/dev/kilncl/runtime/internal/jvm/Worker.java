@@ -20,6 +20,7 @@ final class Worker implements JvmBody.Runs {
 
   private long end;
   private int task = -1;
+  private int batchEnd;
   private long position;
   private long taskEnd;
   private boolean done;
@@ -63,8 +64,12 @@ final class Worker implements JvmBody.Runs {
     if (fold != null && task >= 0) {
       job.complete(task, fold.takeBoxed());
     }
-    task = job.claim(isCaller);
-    if (task < 0) {
+    if (++task >= batchEnd) {
+      int count = job.batch(isCaller);
+      task = job.claim(count, isCaller);
+      batchEnd = task + count;
+    }
+    if (!job.isDue(task)) {
       return false;
     }
     position = task * job.taskSize;
