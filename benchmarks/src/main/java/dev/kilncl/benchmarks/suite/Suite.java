@@ -65,6 +65,9 @@ public final class Suite {
           List.of(Team.KILN, Team.PARALLEL_JAVA),
           List.of(new Section.Ratio("/ streams", Team.KILN, Team.PARALLEL_JAVA)));
 
+  /** How long a loop on the JVM runs before it is timed. */
+  private static final long JIT_NANOS = 500_000_000;
+
   private final Problem problem;
   private final Judge judge;
 
@@ -99,8 +102,14 @@ public final class Suite {
     Suite suite = new Suite(maker.make().apply(false));
     DeviceContext context = DeviceContext.open(Device.jvm());
     bench.cleanUps().push(context::close);
-    return new Contest(
-        suite.problem.size(), suite.kiln(Team.KILN, new KilnArrays(context)), suite.java());
+    List<Contender> both = List.of(suite.kiln(Team.KILN, new KilnArrays(context)), suite.java());
+    for (Contender each : both) {
+      long spent = 0;
+      while (spent < JIT_NANOS) {
+        spent += each.timed().run();
+      }
+    }
+    return new Contest(suite.problem.size(), both);
   }
 
   private Contender kiln(Team team, KilnArrays arrays) {

@@ -74,9 +74,10 @@ final class Job implements Runnable {
     spec = kernel.spec();
     extents = call.extentsByAxis();
     size = call.size();
-    taskSize =
-        Math.max(
-            ceilDiv(size, MAX_TASKS), Math.min(ceilDiv(size, SMALL_TASKS), PREFERRED_TASK_SIZE));
+    // Each task of a reduction has a result to fold. Other tasks cost nothing, since they are
+    // joined.
+    long least = reducer == null ? 1 : Math.min(ceilDiv(size, SMALL_TASKS), PREFERRED_TASK_SIZE);
+    taskSize = Math.max(ceilDiv(size, MAX_TASKS), least);
     tasks = (int) ceilDiv(size, taskSize);
     results = new Object[reducer == null ? 0 : tasks];
   }
@@ -153,9 +154,9 @@ final class Job implements Runnable {
 
   /** Returns how many tasks a thread should claim next. */
   int batch(boolean isCaller) {
-    return isCaller && !invited
-        ? 1
-        : Math.max(1, (tasks - nextTask.get()) / (CLAIMS_PER_SHARE * CORES));
+    int next = nextTask.get();
+    // Alone, the caller doubles its claims, and so soon learns whether the indices are slow.
+    return Math.max(1, isCaller && !invited ? next : (tasks - next) / (CLAIMS_PER_SHARE * CORES));
   }
 
   /**

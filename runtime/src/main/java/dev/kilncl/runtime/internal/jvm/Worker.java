@@ -64,7 +64,7 @@ final class Worker implements JvmBody.Runs {
     if (fold != null && task >= 0) {
       job.complete(task, fold.takeBoxed());
     }
-    if (++task >= batchEnd) {
+    if (fold == null || ++task >= batchEnd) {
       int count = job.batch(isCaller);
       task = job.claim(count, isCaller);
       batchEnd = task + count;
@@ -73,7 +73,9 @@ final class Worker implements JvmBody.Runs {
       return false;
     }
     position = task * job.taskSize;
-    taskEnd = position + Math.min(job.taskSize, job.size - position);
+    long joined = fold == null ? batchEnd - task : 1;
+    long left = job.size - position;
+    taskEnd = position + (joined <= left / job.taskSize ? joined * job.taskSize : left);
     return true;
   }
 
