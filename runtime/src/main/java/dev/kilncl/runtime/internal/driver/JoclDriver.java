@@ -89,6 +89,8 @@ final class JoclDriver extends JoclCommands implements Driver {
     if (info.isPocl() && info.kind() == DeviceInfo.Kind.CPU) {
       return createPinnedBuffer(context, bytes);
     }
+    // An extension's function is called past the loader, which is what refuses a null context.
+    Query.of(context.peer).count(CL.CL_CONTEXT_NUM_DEVICES);
     return info.isNvidia() ? HostBuffers.create(platform, context, bytes) : null;
   }
 
