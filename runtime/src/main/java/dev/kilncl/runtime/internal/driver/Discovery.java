@@ -12,6 +12,12 @@ import java.util.List;
  */
 public record Discovery(List<Driver> drivers, List<String> problems) {
   /**
+   * A lock that copies of Kiln in other class loaders share. While one thread starts PoCL, that
+   * gives another a device without a name, and crashes when asked for it.
+   */
+  private static final Object STARTING = "dev.kilncl.runtime starts the drivers";
+
+  /**
    * Loads the drivers and asks them, on this thread and for as long as they take. Never throws for
    * a missing or broken installation.
    */
@@ -22,13 +28,15 @@ public record Discovery(List<Driver> drivers, List<String> problems) {
     try {
       NativeLibraries.loadJna();
       Exit.prepare();
-      SignalGuard guard = SignalGuard.begin();
-      try {
-        NativeLibraries.loadLoader();
-        NativeLibraries.loadJocl();
-        Platforms.scan(drivers, problems);
-      } finally {
-        guard.end();
+      synchronized (STARTING) {
+        SignalGuard guard = SignalGuard.begin();
+        try {
+          NativeLibraries.loadLoader();
+          NativeLibraries.loadJocl();
+          Platforms.scan(drivers, problems);
+        } finally {
+          guard.end();
+        }
       }
     } catch (NativeLibraries.Missing e) {
       problems.add(String.valueOf(e.getMessage()));
