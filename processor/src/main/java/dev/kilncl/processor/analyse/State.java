@@ -120,7 +120,7 @@ final class State {
       bounds.replaceAll(
           (e, range) -> (Range) ranges.join(range, requireNonNull(other.bounds.get(e))));
       definitions.entrySet().retainAll(other.definitions.entrySet());
-      formulas.entrySet().removeIf(each -> other.formulas.get(each.getKey()) != each.getValue());
+      formulas.entrySet().retainAll(other.formulas.entrySet());
       orders.retainAll(other.orders);
     }
   }
