@@ -22,6 +22,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -125,7 +126,7 @@ public final class BinAtomics extends Rewriter {
       return super.expression(node);
     }
     List<Expr> operands = new ArrayList<>(e.operands());
-    operands.set(0, new Expr.Read(bins.get(parameter(e))));
+    operands.set(0, new Expr.Read(Objects.requireNonNull(bins.get(parameter(e)))));
     return new Expr.Intrinsic(e.builtin(), e.type(), operands, e.position());
   }
 }
