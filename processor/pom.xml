@@ -13,11 +13,7 @@
   <description>The javac annotation processor that compiles kernels and writes their launchers.</description>
 
   <dependencies>
-    <dependency>
-      <groupId>com.palantir.javapoet</groupId>
-      <artifactId>javapoet</artifactId>
-      <version>0.23.0</version>
-    </dependency>
+    
     <dependency>
       <groupId>com.google.auto.service</groupId>
       <artifactId>auto-service-annotations</artifactId>

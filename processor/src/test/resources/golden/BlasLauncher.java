@@ -6,19 +6,16 @@ import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceQueue;
 import dev.kilncl.runtime.launch.JvmWork;
 import dev.kilncl.runtime.launch.KernelClass;
-import dev.kilncl.runtime.launch.Launch;
 import dev.kilncl.runtime.launch.Launchpad;
 import java.io.InputStream;
 import java.lang.IndexOutOfBoundsException;
+import java.lang.Object;
 import java.lang.Override;
 import java.lang.String;
 import java.lang.SuppressWarnings;
-import java.lang.Throwable;
 import java.lang.invoke.MethodHandles;
 
-/**
- * Launches the kernels of {@code Blas}. Threads may share a launcher.
- */
+/** Launches the kernels of {@code Blas}. Threads may share a launcher. */
 @SuppressWarnings({"auxiliaryclass", "cast", "deprecation", "exports", "removal"})
 public final class BlasLauncher {
   private static final KernelClass kiln$kernels = new CompiledBlas();
@@ -58,12 +55,7 @@ public final class BlasLauncher {
    * @param y the kernel's {@code y}
    */
   public void saxpy(int iExtent, float a, float[] x, float[] y) {
-    Launch launch = this.kiln$launchpad.prepare(0);
-    try {
-      launch.extent(iExtent).scalar(a).array(x).array(y).run();
-    } finally {
-      launch.close();
-    }
+    this.kiln$launchpad.run(0, iExtent, a, x, y);
   }
 
   /**
@@ -75,12 +67,7 @@ public final class BlasLauncher {
    * @param y the kernel's {@code y}
    */
   public void saxpy(int iExtent, float a, DeviceFloats x, DeviceFloats y) {
-    Launch launch = this.kiln$launchpad.prepare(0);
-    try {
-      launch.extent(iExtent).scalar(a).array(x).array(y).run();
-    } finally {
-      launch.close();
-    }
+    this.kiln$launchpad.run(0, iExtent, a, x, y);
   }
 
   /**
@@ -92,12 +79,7 @@ public final class BlasLauncher {
    * @return the kernel's results, folded
    */
   float dot(int iExtent, float[] x, float[] y) {
-    Launch launch = this.kiln$launchpad.prepare(1);
-    try {
-      return (float) launch.extent(iExtent).array(x).array(y).reduce();
-    } finally {
-      launch.close();
-    }
+    return (float) this.kiln$launchpad.reduce(1, iExtent, x, y);
   }
 
   /**
@@ -109,17 +91,15 @@ public final class BlasLauncher {
    * @return the kernel's results, folded
    */
   float dot(int iExtent, DeviceFloats x, DeviceFloats y) {
-    Launch launch = this.kiln$launchpad.prepare(1);
-    try {
-      return (float) launch.extent(iExtent).array(x).array(y).reduce();
-    } finally {
-      launch.close();
-    }
+    return (float) this.kiln$launchpad.reduce(1, iExtent, x, y);
   }
 
   private static final class CompiledBlas extends KernelClass {
     CompiledBlas() {
-      super("demo.Blas", "Blas", "saxpy(int,float,float[],float[])", "dot(int,float[],float[])");
+      super(
+          "demo.Blas", "Blas",
+          "saxpy(int,float,float[],float[])",
+          "dot(int,float[],float[])");
     }
 
     @Override
@@ -134,45 +114,43 @@ public final class BlasLauncher {
 
     @Override
     protected void runOnJvm(int kernel, JvmWork work) {
+      Object[] arguments = work.arguments();
+      long[] indices = work.indices();
       switch (kernel) {
-        case 0 -> run0(work);
-        case 1 -> run1(work);
+        case 0 -> run0(work, arguments, indices);
+        case 1 -> run1(work, arguments, indices);
         default -> throw new IndexOutOfBoundsException(kernel);
       }
     }
 
-    private static void run0(JvmWork work) {
-      while (work.next()) {
-        float a = (float) work.argument(1);
-        float[] x = (float[]) work.argument(2);
-        float[] y = (float[]) work.argument(3);
-        int i = (int) work.start(0);
-        try {
-          int end = (int) work.end();
-          for (; i < end; i++) {
-            Blas.saxpy(i, a, x, y);
-          }
-        } catch (Throwable fault) {
-          work.fail(fault, i);
+    private static void run0(JvmWork work, Object[] arguments, long[] indices) {
+      int i = (int) indices[0];
+      float a = (float) arguments[1];
+      float[] x = (float[]) arguments[2];
+      float[] y = (float[]) arguments[3];
+      try {
+        int end = (int) work.end();
+        for (; i < end; i++) {
+          Blas.saxpy(i, a, x, y);
         }
+      } finally {
+        indices[0] = i;
       }
     }
 
-    private static void run1(JvmWork work) {
-      while (work.next()) {
-        float[] x = (float[]) work.argument(1);
-        float[] y = (float[]) work.argument(2);
-        int i = (int) work.start(0);
-        try {
-          int end = (int) work.end();
-          float result = Blas.dot(i, x, y);
-          for (i++; i < end; i++) {
-            result = (float) (result + Blas.dot(i, x, y));
-          }
-          work.result(result);
-        } catch (Throwable fault) {
-          work.fail(fault, i);
+    private static void run1(JvmWork work, Object[] arguments, long[] indices) {
+      int i = (int) indices[0];
+      float[] x = (float[]) arguments[1];
+      float[] y = (float[]) arguments[2];
+      try {
+        int end = (int) work.end();
+        float result = Blas.dot(i, x, y);
+        for (i++; i < end; i++) {
+          result = (float) (result + Blas.dot(i, x, y));
         }
+        work.result(result);
+      } finally {
+        indices[0] = i;
       }
     }
   }

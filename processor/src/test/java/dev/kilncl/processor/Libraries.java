@@ -1,6 +1,5 @@
 package dev.kilncl.processor;
 
-import com.palantir.javapoet.JavaFile;
 import dev.kilncl.kernel.Kernel;
 import dev.kilncl.runtime.DeviceContext;
 import java.io.File;
@@ -20,7 +19,7 @@ final class Libraries {
           home(org.jocl.CL.class),
           home(com.sun.jna.Native.class));
 
-  static final List<Path> PROCESSOR = List.of(home(KilnProcessor.class), home(JavaFile.class));
+  static final List<Path> PROCESSOR = List.of(home(KilnProcessor.class));
 
   private Libraries() {}
 

@@ -2,7 +2,6 @@ package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.launch.JvmWork;
 import dev.kilncl.runtime.launch.KernelClass;
-import dev.kilncl.runtime.launch.Launch;
 import dev.kilncl.runtime.launch.Launchpad;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -22,75 +21,37 @@ final class FixtureLauncher {
   }
 
   void saxpy(int n, float a, Object x, Object y) {
-    try (Launch launch = launchpad.prepare(0)) {
-      arrays(launch.extent(n).scalar(a), x, y).run();
-    }
+    launchpad.run(0, n, a, x, y);
   }
 
   void divide(int n, Object in, Object out) {
-    try (Launch launch = launchpad.prepare(1)) {
-      arrays(launch.extent(n), in, out).run();
-    }
+    launchpad.run(1, n, in, out);
   }
 
   void increment(int n, Object in, Object out) {
-    try (Launch launch = launchpad.prepare(2)) {
-      arrays(launch.extent(n), in, out).run();
-    }
+    launchpad.run(2, n, in, out);
   }
 
   long sum(int n, Object in) {
-    try (Launch launch = launchpad.prepare(3)) {
-      return (long) arrays(launch.extent(n), in).reduce();
-    }
+    return (long) launchpad.reduce(3, n, in);
   }
 
   long series(long n) {
-    try (Launch launch = launchpad.prepare(4)) {
-      return (long) launch.extent(n).reduce();
-    }
+    return (long) launchpad.reduce(4, n);
   }
 
   void place(int height, int width, Object row, Object out) {
-    try (Launch launch = launchpad.prepare(5)) {
-      arrays(launch.extent(height).extent(width), row, out).run();
-    }
+    launchpad.run(5, height, width, row, out);
   }
 
   long[] scalars(boolean z, byte b, short s, char c, int n, long l, float f, double d) {
     long[] out = new long[8];
-    try (Launch launch = launchpad.prepare(6)) {
-      launch
-          .extent(1)
-          .scalar(z)
-          .scalar(b)
-          .scalar(s)
-          .scalar(c)
-          .scalar(n)
-          .scalar(l)
-          .scalar(f)
-          .scalar(d)
-          .array(out)
-          .run();
-    }
+    launchpad.run(6, 1, z, b, s, c, n, l, f, d, out);
     return out;
   }
 
   void broken(int n) {
-    try (Launch launch = launchpad.prepare(7)) {
-      launch.extent(n).run();
-    }
-  }
-
-  static Launch arrays(Launch launch, Object... arrays) {
-    for (Object array : arrays) {
-      if (array instanceof DeviceArray onDevice) {
-        launch.array(onDevice);
-      } else {
-        launch.array(array);
-      }
-    }
-    return launch;
+    launchpad.run(7, n);
   }
 
   private static final class Compiled extends KernelClass {
@@ -120,19 +81,12 @@ final class FixtureLauncher {
 
     @Override
     protected void runOnJvm(int kernel, JvmWork work) {
-      while (work.next()) {
-        long i = work.start(work.axis());
-        try {
-          long total = 0;
-          for (; i < work.end(); i++) {
-            total += call(kernel, work, i);
-          }
-          if (kernel == 3 || kernel == 4) {
-            work.result(total);
-          }
-        } catch (RuntimeException | Error e) {
-          work.fail(e, work.axis() == 0 ? new long[] {i} : new long[] {work.start(0), i});
-        }
+      long total = 0;
+      for (long[] at = work.indices(); at[work.axis()] < work.end(); at[work.axis()]++) {
+        total += call(kernel, work, at[work.axis()]);
+      }
+      if (kernel == 3 || kernel == 4) {
+        work.result(total);
       }
     }
 
@@ -142,32 +96,35 @@ final class FixtureLauncher {
         case 0 ->
             Fixture.saxpy(
                 i,
-                (float) work.argument(1),
-                (float[]) work.argument(2),
-                (float[]) work.argument(3));
-        case 1 -> Fixture.divide(i, (int[]) work.argument(1), (int[]) work.argument(2));
-        case 2 -> Fixture.increment(i, (int[]) work.argument(1), (int[]) work.argument(2));
+                (float) work.arguments()[1],
+                (float[]) work.arguments()[2],
+                (float[]) work.arguments()[3]);
+        case 1 -> Fixture.divide(i, (int[]) work.arguments()[1], (int[]) work.arguments()[2]);
+        case 2 -> Fixture.increment(i, (int[]) work.arguments()[1], (int[]) work.arguments()[2]);
         case 3 -> {
-          return ((int[]) work.argument(1))[i];
+          return ((int[]) work.arguments()[1])[i];
         }
         case 4 -> {
           return index;
         }
         case 5 ->
             Fixture.place(
-                (int) work.start(0), i, (int[]) work.argument(2), (int[]) work.argument(3));
+                (int) work.indices()[0],
+                i,
+                (int[]) work.arguments()[2],
+                (int[]) work.arguments()[3]);
         case 6 -> {
           long[] values = {
-            (boolean) work.argument(1) ? 1 : 0,
-            (byte) work.argument(2),
-            (short) work.argument(3),
-            (char) work.argument(4),
-            (int) work.argument(5),
-            (long) work.argument(6),
-            (long) (float) work.argument(7),
-            (long) (double) work.argument(8)
+            (boolean) work.arguments()[1] ? 1 : 0,
+            (byte) work.arguments()[2],
+            (short) work.arguments()[3],
+            (char) work.arguments()[4],
+            (int) work.arguments()[5],
+            (long) work.arguments()[6],
+            (long) (float) work.arguments()[7],
+            (long) (double) work.arguments()[8]
           };
-          System.arraycopy(values, 0, work.argument(9), 0, values.length);
+          System.arraycopy(values, 0, work.arguments()[9], 0, values.length);
         }
         default -> Fixture.broken(i);
       }

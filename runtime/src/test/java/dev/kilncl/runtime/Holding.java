@@ -2,7 +2,6 @@ package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.launch.JvmWork;
 import dev.kilncl.runtime.launch.KernelClass;
-import dev.kilncl.runtime.launch.Launch;
 import dev.kilncl.runtime.launch.Launchpad;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -55,9 +54,7 @@ final class Holding implements AutoCloseable {
   }
 
   private static void launch(Launchpad launchpad, int kernel, DeviceInts flag) {
-    try (Launch launch = launchpad.prepare(kernel)) {
-      launch.extent(1).array(flag).run();
-    }
+    launchpad.run(kernel, 1, flag);
   }
 
   private static final class Compiled extends KernelClass {
@@ -77,12 +74,10 @@ final class Holding implements AutoCloseable {
 
     @Override
     protected void runOnJvm(int kernel, JvmWork work) {
-      while (work.next()) {
-        while (kernel == 1 || !released) {
-          LockSupport.parkNanos(100_000);
-        }
-        ((int[]) work.argument(1))[0] = RESULT;
+      while (kernel == 1 || !released) {
+        LockSupport.parkNanos(100_000);
       }
+      ((int[]) work.arguments()[1])[0] = RESULT;
     }
   }
 }

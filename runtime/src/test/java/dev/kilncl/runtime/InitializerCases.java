@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import dev.kilncl.runtime.ChildCases.Case;
 import dev.kilncl.runtime.launch.JvmWork;
 import dev.kilncl.runtime.launch.KernelClass;
-import dev.kilncl.runtime.launch.Launch;
 import dev.kilncl.runtime.launch.Launchpad;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -69,9 +68,7 @@ final class InitializerCases {
     }
 
     private static void divideInPlace(Launchpad launchpad, Object array) {
-      try (Launch launch = launchpad.prepare(0)) {
-        FixtureLauncher.arrays(launch.extent(LENGTH), array, array).run();
-      }
+      launchpad.run(0, LENGTH, array, array);
     }
   }
 
@@ -92,15 +89,8 @@ final class InitializerCases {
 
     @Override
     protected void runOnJvm(int kernel, JvmWork work) {
-      while (work.next()) {
-        int i = (int) work.start(0);
-        try {
-          for (; i < work.end(); i++) {
-            Eager.divide(i, (int[]) work.argument(1), (int[]) work.argument(2));
-          }
-        } catch (ArithmeticException e) {
-          work.fail(e, new long[] {i});
-        }
+      for (long[] at = work.indices(); at[0] < work.end(); at[0]++) {
+        Eager.divide((int) at[0], (int[]) work.arguments()[1], (int[]) work.arguments()[2]);
       }
     }
   }

@@ -2,7 +2,6 @@ package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.launch.JvmWork;
 import dev.kilncl.runtime.launch.KernelClass;
-import dev.kilncl.runtime.launch.Launch;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import org.jocl.CL;
@@ -66,18 +65,15 @@ final class Scenarios {
 
             @Override
             protected void runOnJvm(int kernel, JvmWork work) {
-              while (work.next()) {
-                long total = 0;
-                for (long i = work.start(0); i < work.end(); i++) {
-                  total += series(i);
-                }
-                work.result(total);
+              long total = 0;
+              for (long i = work.indices()[0]; i < work.end(); i++) {
+                total += series(i);
               }
+              work.result(total);
             }
           };
-      try (DeviceContext context = DeviceContext.open(Device.jvm());
-          Launch launch = kernels.on(context).prepare(0)) {
-        return launch.extent(10_000_000).reduce();
+      try (DeviceContext context = DeviceContext.open(Device.jvm())) {
+        return kernels.on(context).reduce(0, 10_000_000L);
       }
     }
   }

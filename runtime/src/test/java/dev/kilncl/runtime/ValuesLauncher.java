@@ -6,7 +6,6 @@ import dev.kilncl.runtime.Values.Mixed;
 import dev.kilncl.runtime.Values.Point;
 import dev.kilncl.runtime.launch.JvmWork;
 import dev.kilncl.runtime.launch.KernelClass;
-import dev.kilncl.runtime.launch.Launch;
 import dev.kilncl.runtime.launch.Launchpad;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -32,59 +31,41 @@ final class ValuesLauncher {
   }
 
   void shift(int n, Object in, Object out) {
-    try (Launch launch = launchpad.prepare(0)) {
-      FixtureLauncher.arrays(launch.extent(n), in, out).run();
-    }
+    launchpad.run(0, n, in, out);
   }
 
   void fill(int n, Point p, Color color, Point[] points, Color[][] colors) {
-    try (Launch launch = launchpad.prepare(1)) {
-      launch.extent(n).value(p).value(color).array(points).array(colors).run();
-    }
+    launchpad.run(1, n, p, color, points, colors);
   }
 
   void number(int count, int n, Object plain, Object evens) {
-    try (Launch launch = launchpad.prepare(2)) {
-      FixtureLauncher.arrays(launch.extent(count).scalar(n), plain, evens).run();
-    }
+    launchpad.run(2, count, n, plain, evens);
   }
 
   void layer(int n, int[][][] cube, int[][] out, int[] bias) {
-    try (Launch launch = launchpad.prepare(3)) {
-      launch.extent(n).array(cube).array(out).array(bias).run();
-    }
+    launchpad.run(3, n, cube, out, bias);
   }
 
   Point total(int n, Object points) {
-    try (Launch launch = launchpad.prepare(4)) {
-      return (Point) FixtureLauncher.arrays(launch.extent(n), points).reduce();
-    }
+    return (Point) launchpad.reduce(4, n, points);
   }
 
   int last(int n) {
-    try (Launch launch = launchpad.prepare(5)) {
-      return (int) launch.extent(n).reduce();
-    }
+    return (int) launchpad.reduce(5, n);
   }
 
   void fail(int site) {
-    try (Launch launch = launchpad.prepare(6)) {
-      launch.extent(4).scalar(site).run();
-    }
+    launchpad.run(6, 4, site);
   }
 
   void say(int n, Object fails) {
-    try (Launch launch = launchpad.prepare(7)) {
-      FixtureLauncher.arrays(launch.extent(n), fails).run();
-    }
+    launchpad.run(7, n, fails);
   }
 
   /** Returns, from an OpenCL device, the two assertion options and the size of a group. */
   int[] probe(int n) {
     int[] out = new int[3];
-    try (Launch launch = launchpad.prepare(8)) {
-      launch.extent(n).array(out).run();
-    }
+    launchpad.run(8, n, out);
     return out;
   }
 
@@ -130,51 +111,45 @@ final class ValuesLauncher {
 
     @Override
     protected void runOnJvm(int kernel, JvmWork work) {
-      while (work.next()) {
-        int i = (int) work.start(0);
-        try {
-          Object total = null;
-          for (; i < work.end(); i++) {
-            Object value = call(kernel, work, i);
-            total = total == null ? value : combine(kernel, total, value);
-          }
-          if (total != null) {
-            work.result(total);
-          }
-        } catch (RuntimeException | Error e) {
-          work.fail(e, i);
-        }
+      Object total = null;
+      for (long[] at = work.indices(); at[0] < work.end(); at[0]++) {
+        Object value = call(kernel, work, (int) at[0]);
+        total = total == null ? value : combine(kernel, total, value);
+      }
+      if (total != null) {
+        work.result(total);
       }
     }
 
     private static Object call(int kernel, JvmWork work, int i) {
       switch (kernel) {
-        case 0 -> ((Mixed[]) work.argument(2))[i] = Values.shifted(((Mixed[]) work.argument(1))[i]);
+        case 0 ->
+            ((Mixed[]) work.arguments()[2])[i] = Values.shifted(((Mixed[]) work.arguments()[1])[i]);
         case 1 ->
             Values.fill(
                 i,
-                (Point) work.argument(1),
-                (Color) work.argument(2),
-                (Point[]) work.argument(3),
-                (Color[][]) work.argument(4));
+                (Point) work.arguments()[1],
+                (Color) work.arguments()[2],
+                (Point[]) work.arguments()[3],
+                (Color[][]) work.arguments()[4]);
         case 2 -> {
-          ((int[]) work.argument(2))[i] = (int) work.argument(1);
-          ((Even[]) work.argument(3))[i] = new Even((int) work.argument(1));
+          ((int[]) work.arguments()[2])[i] = (int) work.arguments()[1];
+          ((Even[]) work.arguments()[3])[i] = new Even((int) work.arguments()[1]);
         }
         case 3 ->
             Values.layer(
                 i,
-                (int[][][]) work.argument(1),
-                (int[][]) work.argument(2),
-                (int[]) work.argument(3));
+                (int[][][]) work.arguments()[1],
+                (int[][]) work.arguments()[2],
+                (int[]) work.arguments()[3]);
         case 4 -> {
-          return ((Point[]) work.argument(1))[i];
+          return ((Point[]) work.arguments()[1])[i];
         }
         case 5 -> {
           return i;
         }
-        case 6 -> Values.fail(i, (int) work.argument(1));
-        case 7 -> Values.say((int[]) work.argument(1));
+        case 6 -> Values.fail(i, (int) work.arguments()[1]);
+        case 7 -> Values.say((int[]) work.arguments()[1]);
         default -> {}
       }
       return null;

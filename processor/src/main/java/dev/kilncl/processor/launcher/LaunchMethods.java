@@ -1,16 +1,18 @@
 package dev.kilncl.processor.launcher;
 
-import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.TypeName;
-import com.palantir.javapoet.TypeVariableName;
+import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.signature.ElementNames;
 import dev.kilncl.processor.signature.KernelMethod;
 import dev.kilncl.processor.signature.SignatureReader;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeParameterElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
@@ -18,38 +20,153 @@ import javax.lang.model.type.TypeMirror;
 import javax.lang.model.type.TypeVariable;
 import javax.lang.model.type.WildcardType;
 
-/** Writes the launcher's methods for one kernel: for Java arrays, and for device arrays. */
+/** Writes a launcher's methods for each kernel: for Java arrays, and for device arrays. */
 final class LaunchMethods {
-  private LaunchMethods() {}
+  private final JavaFile file;
+  private final SignatureReader.Errors errors;
 
-  static List<MethodSpec> of(KernelMethod kernel, int number) {
-    ExecutableElement element = kernel.element();
-    if (!kernel.isValid() && !isNameable(element)) {
-      return List.of();
+  /** The names and erased parameters of the methods so far. */
+  private final Set<String> signatures = new HashSet<>();
+
+  LaunchMethods(JavaFile file, SignatureReader.Errors errors) {
+    this.file = file;
+    this.errors = errors;
+  }
+
+  /** A kernel with errors gets methods too where it can, so that its callers have none. */
+  static boolean canWrite(KernelMethod kernel) {
+    ExecutableElement method = kernel.element();
+    return kernel.isValid() || namedTypes(method).stream().allMatch(t -> isNameable(t, method));
+  }
+
+  static List<TypeMirror> namedTypes(ExecutableElement method) {
+    List<TypeMirror> types = new ArrayList<>(List.of(method.getReturnType()));
+    for (VariableElement parameter : method.getParameters()) {
+      types.add(parameter.asType());
     }
-    return hasDeviceForm(element)
-        ? List.of(method(kernel, number, false), method(kernel, number, true))
-        : List.of(method(kernel, number, false));
+    for (TypeParameterElement variable : method.getTypeParameters()) {
+      types.addAll(variable.getBounds());
+    }
+    return types;
+  }
+
+  void write(KernelMethod kernel, int number) {
+    if (canWrite(kernel)) {
+      write(kernel, number, false);
+      if (hasDeviceForm(kernel.element())) {
+        write(kernel, number, true);
+      }
+    }
+  }
+
+  private void write(KernelMethod kernel, int number, boolean onDevice) {
+    ExecutableElement element = kernel.element();
+    Names names = new Names();
+    StringJoiner parameters = new StringJoiner(", ");
+    StringBuilder signature = new StringBuilder(kernel.spec().name());
+    StringBuilder arguments = new StringBuilder().append(number);
+    List<String> tags = new ArrayList<>();
+    List<? extends VariableElement> declared = element.getParameters();
+    for (int p = 0; p < declared.size(); p++) {
+      TypeMirror mirror = declared.get(p).asType();
+      String original = declared.get(p).getSimpleName().toString();
+      String name;
+      String type;
+      if (p == 0 && ElementNames.isWorkItem(mirror)) {
+        name = names.add("grid");
+        type = file.type(RuntimeTypes.API, "Grid");
+        tags.add("@param " + name + " how many work-items or groups run");
+      } else if (p < kernel.spec().indexCount()) {
+        name = names.add(original + "Extent");
+        type = spell(mirror, onDevice);
+        tags.add("@param " + name + " how many values {@code " + original + "} takes");
+      } else {
+        name = names.add(original);
+        type = spell(mirror, onDevice);
+        tags.add("@param " + name + " the kernel's {@code " + original + "}");
+      }
+      signature.append(' ').append(erased(type));
+      boolean isVariable = element.isVarArgs() && !onDevice && p == declared.size() - 1;
+      parameters.add(
+          (isVariable ? type.substring(0, type.length() - 2) + "..." : type) + " " + name);
+      arguments.append(", ").append(name);
+    }
+    if (signatures.add(signature.toString())) {
+      write(kernel, onDevice, parameters.toString(), arguments.toString(), tags);
+    } else if (kernel.isValid()) {
+      errors.add(
+          Code.LAUNCHER_CLASH,
+          "Two kernels named "
+              + kernel.spec().name()
+              + " would have the same launcher method for device arrays",
+          element);
+    }
+  }
+
+  private void write(
+      KernelMethod kernel,
+      boolean onDevice,
+      String parameters,
+      String arguments,
+      List<String> tags) {
+    ExecutableElement element = kernel.element();
+    boolean reduces = element.getReturnType().getKind() != TypeKind.VOID;
+    if (reduces) {
+      tags.add("@return the kernel's results, folded");
+    }
+    String result = file.type(element.getReturnType());
+    String display = "{@code " + ElementNames.display(element) + "}";
+    file.line("")
+        .javadoc(
+            onDevice && !reduces
+                ? "Enqueues " + display + " on device arrays, and returns."
+                : "Runs " + display + " for every work-item, and waits.",
+            tags)
+        .begin(
+            (element.getModifiers().contains(Modifier.PUBLIC) ? "public " : "")
+                + typeParameters(element)
+                + (result + " " + kernel.spec().name() + "(" + parameters + ")"));
+    if (!kernel.isValid()) {
+      file.line("throw new " + file.type(UnsupportedOperationException.class) + "();");
+    } else if (reduces) {
+      file.line("return (" + result + ") this.kiln$launchpad.reduce(" + arguments + ");");
+    } else {
+      file.line("this.kiln$launchpad.run(" + arguments + ");");
+    }
+    file.end();
+  }
+
+  private String spell(TypeMirror type, boolean onDevice) {
+    return onDevice && type.getKind() == TypeKind.ARRAY
+        ? RuntimeTypes.onDevice(type, file)
+        : file.type(type);
+  }
+
+  private static String erased(String type) {
+    int open = type.indexOf('<');
+    return open < 0 ? type : type.substring(0, open) + type.substring(type.lastIndexOf('>') + 1);
+  }
+
+  private String typeParameters(ExecutableElement method) {
+    StringJoiner text = new StringJoiner(", ", "<", "> ").setEmptyValue("");
+    for (TypeParameterElement variable : method.getTypeParameters()) {
+      String bounds = file.types(variable.getBounds(), " & ");
+      text.add(variable.getSimpleName() + (bounds.isEmpty() ? "" : " extends " + bounds));
+    }
+    return text.toString();
   }
 
   private static boolean hasDeviceForm(ExecutableElement method) {
     boolean hasArrays = false;
     for (VariableElement parameter : method.getParameters()) {
       if (parameter.asType().getKind() == TypeKind.ARRAY) {
-        if (RuntimeTypes.onDevice(parameter.asType()).isEmpty()) {
+        if (!RuntimeTypes.hasDeviceForm(parameter.asType())) {
           return false;
         }
         hasArrays = true;
       }
     }
     return hasArrays;
-  }
-
-  private static boolean isNameable(ExecutableElement method) {
-    List<TypeMirror> types = new ArrayList<>(List.of(method.getReturnType()));
-    method.getParameters().forEach(parameter -> types.add(parameter.asType()));
-    method.getTypeParameters().forEach(parameter -> types.addAll(parameter.getBounds()));
-    return types.stream().allMatch(type -> isNameable(type, method));
   }
 
   private static boolean isNameable(TypeMirror type, ExecutableElement method) {
@@ -65,83 +182,5 @@ final class LaunchMethods {
       case TYPEVAR -> method.getTypeParameters().contains(((TypeVariable) type).asElement());
       default -> true;
     };
-  }
-
-  private static MethodSpec method(KernelMethod kernel, int number, boolean onDevice) {
-    ExecutableElement element = kernel.element();
-    boolean reduces = element.getReturnType().getKind() != TypeKind.VOID;
-    TypeName result = TypeName.get(element.getReturnType());
-    MethodSpec.Builder method =
-        MethodSpec.methodBuilder(kernel.spec().name())
-            .returns(result)
-            .varargs(element.isVarArgs() && !onDevice);
-    String display = "{@code " + ElementNames.display(element) + "}";
-    StringBuilder javadoc =
-        new StringBuilder(
-            onDevice && !reduces
-                ? "Enqueues " + display + " on device arrays, and returns.\n\n"
-                : "Runs " + display + " for every work-item, and waits.\n\n");
-    element.getTypeParameters().forEach(type -> method.addTypeVariable(TypeVariableName.get(type)));
-    if (element.getModifiers().contains(Modifier.PUBLIC)) {
-      method.addModifiers(Modifier.PUBLIC);
-    }
-
-    Names names = new Names();
-    StringBuilder arguments = new StringBuilder();
-    int position = 0;
-    for (VariableElement parameter : element.getParameters()) {
-      TypeMirror type = parameter.asType();
-      String original = parameter.getSimpleName().toString();
-      if (position == 0 && ElementNames.isWorkItem(type)) {
-        String grid = names.add("grid");
-        method.addParameter(RuntimeTypes.GRID, grid);
-        javadoc.append("@param " + grid + " how many work-items or groups run\n");
-        arguments.append("$Z.grid(" + grid + ")");
-        position++;
-        continue;
-      }
-      boolean isIndex = position++ < kernel.spec().indexCount();
-      String name = names.add(isIndex ? original + "Extent" : original);
-      boolean isArray = type.getKind() == TypeKind.ARRAY;
-      method.addParameter(
-          onDevice && isArray ? RuntimeTypes.onDevice(type).orElseThrow() : TypeName.get(type),
-          name);
-      javadoc.append(
-          isIndex
-              ? "@param " + name + " how many values {@code " + original + "} takes\n"
-              : "@param " + name + " the kernel's {@code " + original + "}\n");
-      String setter =
-          isIndex
-              ? "extent"
-              : isArray ? "array" : type.getKind().isPrimitive() ? "scalar" : "value";
-      arguments.append("$Z." + setter + "(" + Body.name(name) + ")");
-    }
-    if (reduces) {
-      javadoc.append("@return the kernel's results, folded\n");
-    }
-    method.addJavadoc("$L", javadoc.toString());
-    if (!kernel.isValid()) {
-      return method.addStatement("throw new $T()", UnsupportedOperationException.class).build();
-    }
-
-    String launch = names.add("launch");
-    Body body = new Body();
-    body.line(
-            body.type(RuntimeTypes.ONE_LAUNCH)
-                + " "
-                + launch
-                + " = this.kiln$$launchpad.prepare("
-                + number
-                + ");")
-        // javac takes much longer over a try with resources.
-        .begin("try")
-        .line(
-            reduces
-                ? "return (" + body.type(result) + ") " + launch + arguments + ".reduce();"
-                : launch + arguments + ".run();")
-        .next("finally")
-        .line(launch + ".close();")
-        .end();
-    return method.addCode(body.build()).build();
   }
 }

@@ -1,13 +1,5 @@
 package dev.kilncl.processor.launcher;
 
-import com.palantir.javapoet.AnnotationSpec;
-import com.palantir.javapoet.ClassName;
-import com.palantir.javapoet.CodeBlock;
-import com.palantir.javapoet.FieldSpec;
-import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.TypeName;
-import com.palantir.javapoet.TypeSpec;
-import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.signature.ElementNames;
 import dev.kilncl.processor.signature.KernelHolder;
 import dev.kilncl.processor.signature.KernelMethod;
@@ -15,30 +7,40 @@ import dev.kilncl.processor.signature.SignatureReader;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.StringJoiner;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.ModuleElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.TypeParameterElement;
 import javax.lang.model.util.Elements;
 
-/** Writes {@code FooLauncher} for a class {@code Foo}. */
+/**
+ * Writes {@code FooLauncher} for a class {@code Foo}. javac compiles it with the user's code, and
+ * takes longest over calls, so it has few.
+ */
 public final class LauncherSource {
   private final KernelHolder holder;
-  private final ClassName kernels;
-  private final ClassName launcher;
-  private final ClassName compiled;
+  private final JavaFile file;
+  private final String launcher;
+  private final String compiled;
+  private final String visibility;
 
   private LauncherSource(KernelHolder holder) {
     this.holder = holder;
-    this.kernels = ClassName.get(holder.element());
-    this.launcher = ClassName.get(holder.packageName(), holder.launcherName());
-    this.compiled = launcher.nestedClass("Compiled" + holder.baseName());
+    file = new JavaFile(holder.packageName());
+    launcher = holder.launcherName();
+    compiled = "Compiled" + holder.baseName();
+    boolean isPublic = true;
+    for (TypeElement type : ElementNames.nesting(holder.element())) {
+      isPublic &= type.getModifiers().contains(Modifier.PUBLIC);
+    }
+    visibility = isPublic ? "public " : "";
   }
 
   /** Whether the compilation can see the runtime, without which no launcher compiles. */
   public static boolean seesRuntime(Elements elements, KernelHolder holder) {
-    String name = RuntimeTypes.LAUNCHPAD.canonicalName();
+    String name = RuntimeTypes.LAUNCH + ".Launchpad";
     ModuleElement module = elements.getModuleOf(holder.element());
     // Searching all modules opens each of the JDK's.
     return (module != null && elements.getTypeElement(module, name) != null)
@@ -47,163 +49,148 @@ public final class LauncherSource {
 
   /** Returns the source, and reports the kernels whose methods would clash. */
   public static String of(KernelHolder holder, SignatureReader.Errors errors) {
-    return JavaSource.print(holder.packageName(), new LauncherSource(holder).type(errors));
+    LauncherSource source = new LauncherSource(holder);
+    source.claimNames();
+    source.writeLauncher(errors);
+    return source.file.text();
   }
 
-  private TypeSpec type(SignatureReader.Errors errors) {
-    boolean isPublic =
-        ElementNames.nesting(holder.element()).stream()
-            .allMatch(type -> type.getModifiers().contains(Modifier.PUBLIC));
-    Modifier[] visibility = isPublic ? new Modifier[] {Modifier.PUBLIC} : new Modifier[0];
-    TypeSpec.Builder type =
-        TypeSpec.classBuilder(launcher)
-            .addJavadoc(
-                "Launches the kernels of {@code $L}. Threads may share a launcher.\n",
-                String.join(".", kernels.simpleNames()))
-            .addAnnotation(
-                AnnotationSpec.builder(SuppressWarnings.class)
-                    .addMember(
-                        "value",
-                        "{$L}",
-                        "\"auxiliaryclass\", \"cast\", \"deprecation\", \"exports\", \"removal\"")
-                    .build())
-            .addModifiers(visibility)
-            .addModifiers(Modifier.FINAL)
-            .addField(
-                FieldSpec.builder(RuntimeTypes.KERNEL_CLASS, "kiln$kernels")
-                    .addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
-                    .initializer("new $T()", compiled)
-                    .build())
-            .addField(RuntimeTypes.LAUNCHPAD, "kiln$launchpad", Modifier.PRIVATE, Modifier.FINAL)
-            .addMethod(
-                MethodSpec.constructorBuilder()
-                    .addModifiers(Modifier.PRIVATE)
-                    .addParameter(RuntimeTypes.LAUNCHPAD, "launchpad")
-                    .addStatement("kiln$$launchpad = launchpad")
-                    .build())
-            .addMethod(factory(launcher, visibility, RuntimeTypes.DEVICE_CONTEXT, "context"))
-            .addMethod(factory(launcher, visibility, RuntimeTypes.DEVICE_QUEUE, "queue"));
-    Set<String> names = new HashSet<>();
-    boolean isOverloaded = !holder.kernels().stream().allMatch(k -> names.add(k.spec().name()));
-    Set<String> signatures = new HashSet<>();
-    for (int number = 0; number < holder.kernels().size(); number++) {
-      KernelMethod kernel = holder.kernels().get(number);
-      for (MethodSpec method : LaunchMethods.of(kernel, number)) {
-        if (!isOverloaded || signatures.add(signature(method))) {
-          type.addMethod(method);
-        } else if (kernel.isValid()) {
-          errors.add(
-              Code.LAUNCHER_CLASH,
-              "Two kernels named "
-                  + method.name()
-                  + " would have the same launcher method for device arrays",
-              kernel.element());
-        }
+  /** The user's classes get their simple names first, since some have no other. */
+  private void claimNames() {
+    file.reserve(launcher);
+    file.reserve(compiled);
+    for (KernelMethod kernel : holder.kernels()) {
+      for (TypeParameterElement variable : kernel.element().getTypeParameters()) {
+        file.reserve(variable.getSimpleName().toString());
       }
     }
-    return type.addType(compiledClass()).build();
+    file.type(holder.element());
+    for (KernelMethod kernel : holder.kernels()) {
+      if (LaunchMethods.canWrite(kernel)) {
+        file.types(LaunchMethods.namedTypes(kernel.element()), "");
+      }
+    }
   }
 
-  private static String signature(MethodSpec method) {
-    return method.name()
-        + method.parameters().stream()
-            .map(p -> p.type().toString().replaceAll("<.*>", ""))
-            .toList();
+  private void writeLauncher(SignatureReader.Errors errors) {
+    StringJoiner title = new StringJoiner(".");
+    for (TypeElement type : ElementNames.nesting(holder.element())) {
+      title.add(type.getSimpleName());
+    }
+    String launchpad = file.type(RuntimeTypes.LAUNCH, "Launchpad");
+    file.javadoc(
+            "Launches the kernels of {@code " + title + "}. Threads may share a launcher.",
+            List.of())
+        .line(
+            "@"
+                + file.type(SuppressWarnings.class)
+                + "({\"auxiliaryclass\", \"cast\", \"deprecation\", \"exports\", \"removal\"})")
+        .begin(visibility + "final class " + launcher)
+        .line("private static final " + kernelClass() + " kiln$kernels = new " + compiled + "();")
+        .line("")
+        .line("private final " + launchpad + " kiln$launchpad;")
+        .line("")
+        .begin("private " + launcher + "(" + launchpad + " launchpad)")
+        .line("kiln$launchpad = launchpad;")
+        .end();
+    writeFactory("DeviceContext", "context");
+    writeFactory("DeviceQueue", "queue");
+    LaunchMethods methods = new LaunchMethods(file, errors);
+    for (int number = 0; number < holder.kernels().size(); number++) {
+      methods.write(holder.kernels().get(number), number);
+    }
+    writeCompiledClass();
+    file.end();
   }
 
-  private static MethodSpec factory(
-      ClassName launcher, Modifier[] visibility, ClassName target, String name) {
-    return MethodSpec.methodBuilder("on")
-        .addJavadoc("Returns a launcher, which needs no closing.\n\n")
-        .addJavadoc("@param $L where the kernels run\n@return the launcher\n", name)
-        .addModifiers(visibility)
-        .addModifiers(Modifier.STATIC)
-        .returns(launcher)
-        .addParameter(target, name)
-        .addStatement("return new $T(kiln$$kernels.on($L))", launcher, name)
-        .build();
+  private String kernelClass() {
+    return file.type(RuntimeTypes.LAUNCH, "KernelClass");
+  }
+
+  private void writeFactory(String target, String name) {
+    String parameter = file.type(RuntimeTypes.API, target) + " " + name;
+    file.line("")
+        .javadoc(
+            "Returns a launcher, which needs no closing.",
+            List.of("@param " + name + " where the kernels run", "@return the launcher"))
+        .begin(visibility + "static " + launcher + " on(" + parameter + ")")
+        .line("return new " + launcher + "(kiln$kernels.on(" + name + "));")
+        .end();
   }
 
   /** The class through which the runtime reaches the resources and methods beside the launcher. */
-  private TypeSpec compiledClass() {
-    CodeBlock.Builder names =
-        CodeBlock.builder().add("$S,$W$S", holder.binaryName(), holder.baseName());
-    MethodSpec.Builder dispatch =
-        MethodSpec.methodBuilder("runOnJvm")
-            .addAnnotation(Override.class)
-            .addModifiers(Modifier.PROTECTED)
-            .addParameter(int.class, "kernel")
-            .addParameter(RuntimeTypes.JVM_WORK, "work")
-            .beginControlFlow("switch (kernel)");
-    List<MethodSpec> loops = new ArrayList<>();
-    for (int number = 0; number < holder.kernels().size(); number++) {
-      KernelMethod kernel = holder.kernels().get(number);
-      names.add(",$W$S", kernel.spec().signature());
-      if (kernel.isValid()) {
-        MethodSpec loop = JvmLoops.of("run" + number, kernels, kernel);
-        loops.add(loop);
-        dispatch.addCode("case " + number + " -> " + loop.name() + "(work);\n");
+  private void writeCompiledClass() {
+    file.line("")
+        .begin("private static final class " + compiled + " extends " + kernelClass())
+        .begin(compiled + "()")
+        .line("super(");
+    // These hold only identifiers, which need no escapes.
+    String last = "\"" + holder.binaryName() + "\", \"" + holder.baseName() + "\"";
+    for (KernelMethod kernel : holder.kernels()) {
+      file.line("    " + last + ",");
+      last = "\"" + kernel.spec().signature() + "\"";
+    }
+    file.line("    " + last + ");").end();
+    override(file.type(InputStream.class) + " open(" + file.type(String.class) + " name)")
+        // Only code in the launcher's own module may read its resources.
+        .line("return " + launcher + ".class.getResourceAsStream(name);")
+        .end();
+    String handles = file.type(MethodHandles.class);
+    override(handles + ".Lookup lookup()").line("return " + handles + ".lookup();").end();
+    writeCombine();
+    writeLoops();
+    file.end();
+  }
+
+  private JavaFile override(String head) {
+    return file.line("").line("@" + file.type(Override.class)).begin("protected " + head);
+  }
+
+  private void writeLoops() {
+    List<KernelMethod> kernels = holder.kernels();
+    override("void runOnJvm(int kernel, " + file.type(RuntimeTypes.LAUNCH, "JvmWork") + " work)")
+        .line(file.type(Object.class) + "[] arguments = work.arguments();")
+        .line("long[] indices = work.indices();")
+        .begin("switch (kernel)");
+    for (int number = 0; number < kernels.size(); number++) {
+      if (kernels.get(number).isValid()) {
+        file.line("case " + number + " -> run" + number + "(work, arguments, indices);");
       }
     }
-    dispatch
-        .addStatement("default -> throw new $T(kernel)", IndexOutOfBoundsException.class)
-        .endControlFlow();
-    return TypeSpec.classBuilder(compiled)
-        .addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
-        .superclass(RuntimeTypes.KERNEL_CLASS)
-        .addMethod(MethodSpec.constructorBuilder().addStatement("super($L)", names.build()).build())
-        .addMethod(
-            MethodSpec.methodBuilder("open")
-                .addAnnotation(Override.class)
-                .addModifiers(Modifier.PROTECTED)
-                .returns(InputStream.class)
-                .addParameter(String.class, "name")
-                // Only code in the launcher's own module may read its resources.
-                .addStatement("return $T.class.getResourceAsStream(name)", launcher)
-                .build())
-        .addMethod(
-            MethodSpec.methodBuilder("lookup")
-                .addAnnotation(Override.class)
-                .addModifiers(Modifier.PROTECTED)
-                .returns(MethodHandles.Lookup.class)
-                .addStatement("return $T.lookup()", MethodHandles.class)
-                .build())
-        .addMethod(dispatch.build())
-        .addMethods(combine())
-        .addMethods(loops)
-        .build();
+    file.line(refusal("kernel")).end().end();
+    for (int number = 0; number < kernels.size(); number++) {
+      if (kernels.get(number).isValid()) {
+        JvmLoops.write(file.line(""), "run" + number, holder, kernels.get(number));
+      }
+    }
   }
 
   /** Lets the runtime call the combiners, if there are any. */
-  private List<MethodSpec> combine() {
-    CodeBlock.Builder cases = CodeBlock.builder();
+  private void writeCombine() {
+    List<String> cases = new ArrayList<>();
     for (int number = 0; number < holder.kernels().size(); number++) {
       KernelMethod kernel = holder.kernels().get(number);
       if (kernel.isValid() && !kernel.combine().isEmpty()) {
-        TypeName type = TypeName.get(kernel.element().getReturnType());
-        cases.addStatement(
-            "case $1L -> $2T.$3N(($4T) first$$, ($4T) second$$)",
-            number,
-            kernels,
-            kernel.combine(),
-            type);
+        String cast = "(" + file.type(kernel.element().getReturnType()) + ") ";
+        String method = file.type(holder.element()) + "." + kernel.combine();
+        cases.add(
+            "case " + number + " -> " + method + "(" + cast + "first$, " + cast + "second$);");
       }
     }
-    if (cases.isEmpty()) {
-      return List.of();
+    if (!cases.isEmpty()) {
+      String object = file.type(Object.class);
+      override(object + " combine(int kernel$, " + object + " first$, " + object + " second$)")
+          .begin("return switch (kernel$)");
+      cases.forEach(file::line);
+      file.line(refusal("kernel$")).end(";").end();
     }
-    return List.of(
-        MethodSpec.methodBuilder("combine")
-            .addAnnotation(Override.class)
-            .addModifiers(Modifier.PROTECTED)
-            .returns(Object.class)
-            .addParameter(int.class, "kernel$")
-            .addParameter(Object.class, "first$")
-            .addParameter(Object.class, "second$")
-            .beginControlFlow("return switch (kernel$$)")
-            .addCode(cases.build())
-            .addStatement("default -> throw new $T(kernel$$)", IndexOutOfBoundsException.class)
-            .addCode("$<};\n")
-            .build());
+  }
+
+  private String refusal(String kernel) {
+    return "default -> throw new "
+        + file.type(IndexOutOfBoundsException.class)
+        + "("
+        + kernel
+        + ");";
   }
 }

@@ -3,10 +3,7 @@ package dev.kilncl.processor.launcher;
 import java.util.HashSet;
 import java.util.Set;
 
-/**
- * Hands out the variable names of one method. JavaPoet's own allocator draws a secure random number
- * for each, which is slow in a JVM that has just started.
- */
+/** Hands out the variable names of one method. */
 final class Names {
   private final Set<String> taken = new HashSet<>();
 

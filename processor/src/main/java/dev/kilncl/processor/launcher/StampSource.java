@@ -1,10 +1,10 @@
 package dev.kilncl.processor.launcher;
 
-import com.palantir.javapoet.ClassName;
-import com.palantir.javapoet.FieldSpec;
-import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.TypeSpec;
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
 
 /**
@@ -20,28 +20,25 @@ public final class StampSource {
   }
 
   public static String of(TypeElement type, String sourceHash) {
-    TypeSpec stamp =
-        TypeSpec.classBuilder(name(type))
-            .addJavadoc(
-                "Makes build tools recompile the kernels that use {@code $L}.\n",
-                type.getSimpleName())
-            .addModifiers(
-                type.getModifiers().stream()
-                    .filter(Modifier.PUBLIC::equals)
-                    .toArray(Modifier[]::new))
-            .addModifiers(Modifier.FINAL)
-            .addField(
-                FieldSpec.builder(
-                        String.class,
-                        "SOURCE_HASH",
-                        Modifier.PUBLIC,
-                        Modifier.STATIC,
-                        Modifier.FINAL)
-                    .addJavadoc("A hash of the source file.\n")
-                    .initializer("$S", sourceHash)
-                    .build())
-            .addMethod(MethodSpec.constructorBuilder().addModifiers(Modifier.PRIVATE).build())
-            .build();
-    return JavaSource.print(ClassName.get(type).packageName(), stamp);
+    PackageElement owner = (PackageElement) requireNonNull(type.getEnclosingElement());
+    JavaFile file = new JavaFile(owner.getQualifiedName().toString());
+    String visibility = type.getModifiers().contains(Modifier.PUBLIC) ? "public " : "";
+    return file.javadoc(
+            "Makes build tools recompile the kernels that use {@code "
+                + type.getSimpleName()
+                + "}.",
+            List.of())
+        .begin(visibility + "final class " + name(type))
+        .javadoc("A hash of the source file.", List.of())
+        .line(
+            "public static final "
+                + file.type(String.class)
+                + " SOURCE_HASH = \""
+                + sourceHash
+                + "\";")
+        .line("")
+        .line("private " + name(type) + "() {}")
+        .end()
+        .text();
   }
 }

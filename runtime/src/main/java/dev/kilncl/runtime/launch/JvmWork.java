@@ -1,11 +1,10 @@
 package dev.kilncl.runtime.launch;
 
-import dev.kilncl.kernel.WorkItem;
 import dev.kilncl.runtime.internal.backend.JvmBody;
 
 /**
- * One thread's share of a launch on the JVM device, as a sequence of runs. A run is a non-empty
- * range of one index, with the other indices fixed. For a group kernel it is one work-item.
+ * One run of a launch on the JVM device: a non-empty range of one index, with the other indices
+ * fixed. For a group kernel it is one work-item.
  */
 public final class JvmWork {
   private final JvmBody.Runs runs;
@@ -15,45 +14,30 @@ public final class JvmWork {
   }
 
   /**
-   * Returns a boxed scalar, a record, an enum or a Java array. Parameters are numbered from 0,
-   * indices first.
+   * Returns an argument for each parameter but the indices: a boxed scalar, a record, an enum, a
+   * Java array or the work-item.
    */
-  public Object argument(int parameter) {
-    return runs.argument(parameter);
+  public Object[] arguments() {
+    return runs.arguments();
   }
 
-  /** Moves to the next run, if there is one. */
-  public boolean next() {
-    return runs.next();
+  /** Returns the first indices. If the kernel throws, its own must be stored here. */
+  public long[] indices() {
+    return runs.indices();
   }
 
-  /** Returns the work-item of this run of a group kernel. */
-  public WorkItem item() {
-    return runs.item();
-  }
-
-  /** Returns the index parameter that varies within a run. */
+  /** Returns the index parameter that varies. */
   public int axis() {
     return runs.axis();
   }
 
-  /** Returns an index's value at the start of this run. */
-  public long start(int indexParameter) {
-    return runs.start(indexParameter);
-  }
-
-  /** Returns the exclusive end of this run along its axis. */
+  /** Returns the exclusive end along the axis. */
   public long end() {
     return runs.end();
   }
 
-  /** Gives the fold of this run's results. A reduction calls it once for each run. */
+  /** Gives the fold of a reduction's results. */
   public void result(Object boxed) {
     runs.result(boxed);
-  }
-
-  /** Reports what the kernel threw, and its indices in parameter order. No run follows. */
-  public void fail(Throwable thrown, long... indices) {
-    runs.fail(thrown, indices);
   }
 }

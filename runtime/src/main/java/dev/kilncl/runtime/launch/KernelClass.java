@@ -65,7 +65,7 @@ public abstract class KernelClass {
             + ". Recompile the class in a clean build.");
   }
 
-  /** Calls a kernel's Java method for each index that {@code work} hands out. */
+  /** Calls a kernel's Java method for each index of one run. */
   protected abstract void runOnJvm(int kernel, JvmWork work);
 
   /**
@@ -168,7 +168,10 @@ public abstract class KernelClass {
 
     @Override
     public void run(Runs runs) {
-      runOnJvm(kernel, new JvmWork(runs));
+      JvmWork work = new JvmWork(runs);
+      while (runs.next()) {
+        runOnJvm(kernel, work);
+      }
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.kilncl.runtime.internal.backend;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.descriptor.Terms;
-import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
@@ -18,20 +17,16 @@ import org.jspecify.annotations.Nullable;
 public final class Call implements Terms.Inputs {
   private static final int ALIGNED_BYTES = 16;
   private static final int ALIGNED_ELEMENTS = 4;
-  private static final Object[] NO_OBJECTS = {};
+
   private static final long[][] NO_LEAVES = {};
 
   private final KernelSpec kernel;
   private final long[] values;
 
-  /** A {@link HostArray} or a span for each array parameter. */
-  private final @Nullable Object[] arrays;
+  /** What the launcher gave, with a {@link HostArray} or a span for each array once it is set. */
+  private final Object[] arguments;
 
-  /**
-   * A record or an enum for each such parameter, and the bits of its leaves once they are needed.
-   */
-  private @Nullable Object[] objects = NO_OBJECTS;
-
+  /** The bits of the leaves of each record or enum, once they are needed. */
   private long[] @Nullable [] leaves = NO_LEAVES;
 
   /** A group kernel's work-items along each dimension. */
@@ -40,10 +35,11 @@ public final class Call implements Terms.Inputs {
   private boolean hasJavaArrays;
   private boolean hasDeviceArrays;
 
-  public Call(KernelSpec kernel) {
+  /** Takes over a launcher's arguments, each of which must then be set. */
+  public Call(KernelSpec kernel, Object[] arguments) {
     this.kernel = kernel;
     values = new long[kernel.parameters().size()];
-    arrays = new Object[values.length];
+    this.arguments = arguments;
   }
 
   /** Sets an extent, or a scalar's bits. */
@@ -56,35 +52,34 @@ public final class Call implements Terms.Inputs {
   }
 
   /** Sets a record or an enum that holds no null. */
-  public void setObject(int parameter, Object value) {
-    if (objects.length == 0) {
-      objects = new Object[values.length];
+  public void setObject(int parameter) {
+    if (leaves.length == 0) {
       leaves = new long[values.length][];
     }
-    objects[parameter] = value;
-    if (value instanceof Enum) {
+    if (arguments[parameter] instanceof Enum) {
       values[parameter] = field(parameter, 0);
     }
   }
 
   /** Sets a Java array, unless it is not rectangular. */
-  public void setJavaArray(int parameter, Object array, String kernelName) {
-    HostArray host = new HostArray(kernel.parameters().get(parameter), array, kernelName);
+  public void setJavaArray(int parameter, String kernelName) {
+    HostArray host =
+        new HostArray(kernel.parameters().get(parameter), arguments[parameter], kernelName);
     values[parameter] = host.length(0);
-    arrays[parameter] = host;
+    arguments[parameter] = host;
     hasJavaArrays = true;
   }
 
   /** Sets a device array, and takes over one reference to its storage. */
   public void setDeviceArray(int parameter, Span span) {
     values[parameter] = span.length();
-    arrays[parameter] = span;
+    arguments[parameter] = span;
     hasDeviceArrays = true;
   }
 
   /** Takes a second reference to each device array, for a launch that runs later. */
   public void retain() {
-    for (Object array : arrays) {
+    for (Object array : arguments) {
       if (array instanceof Span span) {
         span.storage().retain();
       }
@@ -93,7 +88,7 @@ public final class Call implements Terms.Inputs {
 
   /** Gives up one reference to each device array. */
   public void release() {
-    for (Object array : arrays) {
+    for (Object array : arguments) {
       if (array instanceof Span span) {
         span.storage().release();
       }
@@ -101,11 +96,11 @@ public final class Call implements Terms.Inputs {
   }
 
   public @Nullable Object javaArray(int parameter) {
-    return arrays[parameter] instanceof HostArray host ? host.array() : null;
+    return arguments[parameter] instanceof HostArray host ? host.array() : null;
   }
 
   public @Nullable HostArray hostArray(int parameter) {
-    return arrays[parameter] instanceof HostArray host ? host : null;
+    return arguments[parameter] instanceof HostArray host ? host : null;
   }
 
   /** Returns the first parameter that has the same Java array as this one. */
@@ -119,9 +114,7 @@ public final class Call implements Terms.Inputs {
 
   /** Returns a scalar argument as the kernel's Java method takes it. */
   public Object boxed(int parameter) {
-    return kernel.parameters().get(parameter).type() instanceof ElementType type
-        ? type.box(values[parameter])
-        : Objects.requireNonNull(objects[parameter]);
+    return arguments[parameter];
   }
 
   /** Refuses Java arrays whose copies could not stand in for them. All must have been set. */
@@ -132,7 +125,7 @@ public final class Call implements Terms.Inputs {
   }
 
   public @Nullable Span deviceArray(int parameter) {
-    return arrays[parameter] instanceof Span span ? span : null;
+    return arguments[parameter] instanceof Span span ? span : null;
   }
 
   public boolean hasJavaArrays() {
@@ -184,8 +177,8 @@ public final class Call implements Terms.Inputs {
   public Footprint footprint(WorkQueue queue, long position) {
     List<Span> reads = new ArrayList<>();
     List<Span> writes = new ArrayList<>();
-    for (int i = 0; i < arrays.length; i++) {
-      if (arrays[i] instanceof Span span) {
+    for (int i = 0; i < arguments.length; i++) {
+      if (arguments[i] instanceof Span span) {
         Parameter parameter = kernel.parameters().get(i);
         if (parameter.read()) {
           reads.add(span);
@@ -234,17 +227,17 @@ public final class Call implements Terms.Inputs {
   /** OpenCL aligns the start of every buffer for its widest vector type. */
   @Override
   public boolean aligned(int parameter) {
-    return !(arrays[parameter] instanceof Span span)
+    return !(arguments[parameter] instanceof Span span)
         || (span.offset() % ALIGNED_ELEMENTS == 0
             && (long) span.offset() * span.storage().type().bytes() % ALIGNED_BYTES == 0);
   }
 
   @Override
   public boolean disjoint(int first, int second) {
-    if (arrays[first] instanceof Span a && arrays[second] instanceof Span b) {
+    if (arguments[first] instanceof Span a && arguments[second] instanceof Span b) {
       return !a.overlaps(b);
     }
-    return !(arrays[first] instanceof HostArray host)
+    return !(arguments[first] instanceof HostArray host)
         || host.array() != javaArray(second)
         || host.count() == 0;
   }

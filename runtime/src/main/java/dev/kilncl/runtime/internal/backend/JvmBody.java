@@ -1,7 +1,5 @@
 package dev.kilncl.runtime.internal.backend;
 
-import dev.kilncl.kernel.WorkItem;
-
 /** The generated loop that calls a kernel's Java method. */
 public interface JvmBody {
   /** Calls the method for each index of each run, until there are no more runs. */
@@ -12,19 +10,13 @@ public interface JvmBody {
 
   /** One thread's view of a launch. The public {@code JvmWork} describes the methods. */
   interface Runs {
-    Object argument(int parameter);
+    Object[] arguments();
 
     boolean next();
 
-    default WorkItem item() {
-      throw otherKind();
-    }
+    long[] indices();
 
     default int axis() {
-      throw otherKind();
-    }
-
-    default long start(int indexParameter) {
       throw otherKind();
     }
 
@@ -41,6 +33,7 @@ public interface JvmBody {
           "The launcher is for another kind of kernel than its descriptor");
     }
 
-    void fail(Throwable thrown, long[] indices);
+    /** Reports what the current run threw. No run follows. */
+    void fail(Throwable thrown);
   }
 }

@@ -10,19 +10,21 @@ import java.util.List;
  * a boolean as 0 or 1, a floating value in its raw IEEE 754 form.
  */
 public enum ElementType implements ValueType {
-  BOOLEAN(boolean.class, 1),
-  BYTE(byte.class, 1),
-  SHORT(short.class, 2),
-  CHAR(char.class, 2),
-  INT(int.class, 4),
-  LONG(long.class, 8),
-  FLOAT(float.class, 4),
-  DOUBLE(double.class, 8);
+  BOOLEAN(boolean.class, Boolean.class, 1),
+  BYTE(byte.class, Byte.class, 1),
+  SHORT(short.class, Short.class, 2),
+  CHAR(char.class, Character.class, 2),
+  INT(int.class, Integer.class, 4),
+  LONG(long.class, Long.class, 8),
+  FLOAT(float.class, Float.class, 4),
+  DOUBLE(double.class, Double.class, 8);
 
   private final Class<?> javaType;
+  private final Class<?> boxType;
   private final int bytes;
 
-  ElementType(Class<?> javaType, int bytes) {
+  ElementType(Class<?> javaType, Class<?> boxType, int bytes) {
+    this.boxType = boxType;
     this.javaType = javaType;
     this.bytes = bytes;
   }
@@ -94,6 +96,10 @@ public enum ElementType implements ValueType {
       case INT, FLOAT -> source.getInt(index * bytes);
       case LONG, DOUBLE -> source.getLong(index * bytes);
     };
+  }
+
+  public boolean isBoxOf(Object value) {
+    return value.getClass() == boxType;
   }
 
   public long bitsOf(Object boxed) {

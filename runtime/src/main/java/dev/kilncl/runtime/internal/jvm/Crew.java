@@ -27,6 +27,7 @@ final class Crew {
 
   private static final long ANYWHERE = 1;
 
+  private static final long[] NO_INDICES = {};
   private static final StackWalker STACK = StackWalker.getInstance();
 
   final List<Member> members = new ArrayList<>();
@@ -94,11 +95,13 @@ final class Crew {
   final class Member implements JvmBody.Runs, Lane {
     private final int seat;
     private final WorkItem item = WorkItems.of(this);
+    private final Object[] arguments = job.arguments.values().clone();
     private volatile @Nullable Thread thread;
     private int index = -1;
 
     private Member(int seat) {
       this.seat = seat;
+      arguments[0] = item;
     }
 
     @Override
@@ -160,7 +163,7 @@ final class Crew {
     }
 
     @Override
-    public void fail(Throwable thrown, long[] none) {
+    public void fail(Throwable thrown) {
       long[] ids = new long[index < 0 ? 0 : Group.DIMENSIONS];
       Arrays.setAll(ids, item::globalId);
       job.failure.note(number, thrown, ids);
@@ -168,13 +171,13 @@ final class Crew {
     }
 
     @Override
-    public Object argument(int parameter) {
-      return job.arguments.get(parameter);
+    public Object[] arguments() {
+      return arguments;
     }
 
     @Override
-    public WorkItem item() {
-      return item;
+    public long[] indices() {
+      return NO_INDICES;
     }
 
     @Override

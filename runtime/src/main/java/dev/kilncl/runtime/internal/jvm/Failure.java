@@ -29,8 +29,7 @@ final class Failure {
     try {
       kernel.body().run(runs);
     } catch (Throwable e) {
-      // What the generated loop lets through, such as a stack overflow, must reach the caller too.
-      runs.fail(e, new long[0]);
+      runs.fail(e);
     } finally {
       halt.exit();
     }

@@ -89,7 +89,7 @@ final class GroupJob {
       }
       failure.guard(kernel, members.get(0));
     } catch (RuntimeException | Error noThread) {
-      members.forEach(member -> member.fail(noThread, new long[0]));
+      members.forEach(member -> member.fail(noThread));
     }
     ended.acquireUninterruptibly(started);
   }

@@ -37,8 +37,9 @@ final class JvmArguments {
     }
   }
 
-  Object get(int parameter) {
-    return values[parameter];
+  /** Returns them by parameter, not to be changed. */
+  Object[] values() {
+    return values;
   }
 
   void copyBack() {

@@ -9,6 +9,9 @@ final class Worker implements JvmBody.Runs {
   /** Bounds the rounding error that a floating reduction gathers in sequence. */
   private static final int MAX_REDUCTION_RUN = 1024;
 
+  /** A loop that is called often is soon compiled whole. Entered midway, it gets worse code. */
+  private static final int MAX_RUN = 16_384;
+
   private final Job job;
   private final boolean isCaller;
   private final int[] axes;
@@ -52,9 +55,7 @@ final class Worker implements JvmBody.Runs {
     }
     start[axes[last]] = rest;
     long length = Math.min(job.extents[0] - start[axis], taskEnd - position);
-    if (fold != null) {
-      length = Math.min(length, MAX_REDUCTION_RUN);
-    }
+    length = Math.min(length, fold == null ? MAX_RUN : MAX_REDUCTION_RUN);
     end = start[axis] + length;
     position += length;
     return true;
@@ -80,8 +81,8 @@ final class Worker implements JvmBody.Runs {
   }
 
   @Override
-  public Object argument(int parameter) {
-    return job.arguments.get(parameter);
+  public Object[] arguments() {
+    return job.arguments.values();
   }
 
   @Override
@@ -90,8 +91,8 @@ final class Worker implements JvmBody.Runs {
   }
 
   @Override
-  public long start(int indexParameter) {
-    return start[indexParameter];
+  public long[] indices() {
+    return start;
   }
 
   @Override
@@ -113,7 +114,11 @@ final class Worker implements JvmBody.Runs {
   }
 
   @Override
-  public void fail(Throwable thrown, long[] indices) {
+  public void fail(Throwable thrown) {
+    fail(thrown, start);
+  }
+
+  private void fail(Throwable thrown, long[] indices) {
     done = true;
     job.fail(task, thrown, indices);
   }

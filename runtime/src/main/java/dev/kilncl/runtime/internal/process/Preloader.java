@@ -27,7 +27,7 @@ public final class Preloader implements Runnable {
       dev.kilncl.runtime.internal.memory. Arena Ownership Leaks Span
       dev.kilncl.runtime.internal.fault. FaultLedger FaultDecoder
       dev.kilncl.runtime. SharedContext DeviceArray DeviceQueue
-      dev.kilncl.runtime.launch. KernelClass Launchpad Links Launch
+      dev.kilncl.runtime.launch. KernelClass Launchpad Links Binder
       dev.kilncl.runtime.internal.element. Access ElementType RecordType
       dev.kilncl.runtime.internal.descriptor. UserClasses DescriptorParser KernelParser Line
       TypeTable ProgramSpec Site Parameter Term Terms Version KernelSpec Descriptor Needs

@@ -1,0 +1,125 @@
+package dev.kilncl.runtime.launch;
+
+import dev.kilncl.runtime.DeviceArray;
+import dev.kilncl.runtime.Grid;
+import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.Bridge;
+import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.backend.Call;
+import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.descriptor.Group;
+import dev.kilncl.runtime.internal.descriptor.Parameter;
+import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ReferenceType;
+import dev.kilncl.runtime.internal.memory.Span;
+import dev.kilncl.runtime.internal.memory.Storage;
+import java.util.List;
+import java.util.Objects;
+
+/** Checks a launcher's arguments against the kernel's descriptor, and puts them into a call. */
+final class Binder {
+  private Binder() {}
+
+  /** Whether it returns or throws, the caller must release the call. */
+  static void bind(Call call, Object[] arguments, CompiledKernel kernel, Backend backend) {
+    List<Parameter> parameters = kernel.spec().parameters();
+    requireMatch(arguments.length == parameters.size(), kernel);
+    for (int i = 0; i < arguments.length; i++) {
+      Parameter parameter = parameters.get(i);
+      Object argument = arguments[i];
+      if (argument == null) {
+        String name = parameter.kind() == Parameter.Kind.GRID ? "grid" : parameter.name();
+        throw new NullPointerException(name + " is null" + where(kernel));
+      } else if (parameter.kind() == Parameter.Kind.GRID && argument instanceof Grid grid) {
+        call.setGrid(items(grid, kernel));
+      } else if (parameter.kind() != Parameter.Kind.ARRAY) {
+        setScalar(call, i, argument, kernel);
+      } else if (argument instanceof DeviceArray array) {
+        call.setDeviceArray(i, acquire(array, parameter, kernel, backend));
+      } else {
+        requireMatch(parameter.accepts(argument), kernel);
+        call.setJavaArray(i, kernel.name());
+      }
+    }
+    call.checkJavaArrays();
+  }
+
+  private static void setScalar(Call call, int position, Object value, CompiledKernel kernel) {
+    Parameter parameter = kernel.spec().parameters().get(position);
+    requireMatch(parameter.kind() != Parameter.Kind.GRID, kernel);
+    if (parameter.type() instanceof ReferenceType type) {
+      requireMatch(type.javaType().isInstance(value), kernel);
+      String path = type.nullPath(value);
+      if (path != null) {
+        throw new NullPointerException(parameter.name() + path + " is null" + where(kernel));
+      }
+      call.setObject(position);
+      return;
+    }
+    ElementType type = (ElementType) parameter.type();
+    requireMatch(type.isBoxOf(value), kernel);
+    long bits = type.bitsOf(value);
+    if (parameter.kind() == Parameter.Kind.INDEX && bits < 0) {
+      throw new IllegalArgumentException(
+          "The extent of " + parameter.name() + " is negative: " + bits + where(kernel));
+    }
+    call.setValue(position, bits);
+  }
+
+  private static long[] items(Grid grid, CompiledKernel kernel) {
+    Group group = Objects.requireNonNull(kernel.spec().group());
+    long[] items = new long[Group.DIMENSIONS];
+    for (int d = 0; d < items.length; d++) {
+      items[d] = (long) grid.groupCount(d, group.size(d)) * group.size(d);
+    }
+    boolean isEmpty = items[0] == 0 || items[1] == 0 || items[2] == 0;
+    for (int d = 0; d < items.length && !isEmpty; d++) {
+      if (items[d] > Integer.MAX_VALUE) {
+        throw new IllegalArgumentException(
+            "grid has "
+                + items[d]
+                + " work-items in dimension "
+                + d
+                + ", with whole groups, but ids are ints"
+                + where(kernel));
+      }
+    }
+    return items;
+  }
+
+  private static Span acquire(
+      DeviceArray array, Parameter parameter, CompiledKernel kernel, Backend backend) {
+    Span span = Bridge.get().tryAcquire(array);
+    if (span == null) {
+      throw new IllegalStateException(parameter.name() + " is closed" + where(kernel));
+    }
+    Storage storage = span.storage();
+    if (storage.arena() != backend.arena()) {
+      storage.release();
+      throw new IllegalArgumentException(
+          parameter.name() + " belongs to another context" + where(kernel));
+    }
+    if (storage.type() != parameter.type() || parameter.dimensions() > 1) {
+      storage.release();
+      throw mismatch(kernel);
+    }
+    return span;
+  }
+
+  private static void requireMatch(boolean matches, CompiledKernel kernel) {
+    if (!matches) {
+      throw mismatch(kernel);
+    }
+  }
+
+  static KilnException mismatch(CompiledKernel kernel) {
+    return new KilnException(
+        "The launcher of "
+            + kernel.name()
+            + " does not match its descriptor. Recompile its class in a clean build.");
+  }
+
+  static String where(CompiledKernel kernel) {
+    return " (in " + kernel.name() + ")";
+  }
+}
