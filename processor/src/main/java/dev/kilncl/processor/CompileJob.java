@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
 final class CompileJob {
   private final String className;
   private final List<KernelSpec> kernels;
+  private final boolean reportsChecks;
   private Pipeline.@Nullable Result result;
   private boolean needsOtherClasses;
 
-  CompileJob(String className, List<KernelSpec> kernels) {
+  CompileJob(String className, List<KernelSpec> kernels, boolean reportsChecks) {
+    this.reportsChecks = reportsChecks;
     this.className = className;
     this.kernels = kernels;
   }
@@ -40,7 +42,7 @@ final class CompileJob {
   /** Compiles, unless there is a result already. */
   void run(Library library) {
     if (result == null) {
-      result = Pipeline.run(library, className, kernels);
+      result = Pipeline.run(library, className, kernels, reportsChecks);
     }
   }
 

@@ -29,7 +29,8 @@ final class Pipeline {
 
   private Pipeline() {}
 
-  static Result run(Library library, String className, List<KernelSpec> kernels) {
+  static Result run(
+      Library library, String className, List<KernelSpec> kernels, boolean reportsChecks) {
     List<Problem> problems = new ArrayList<>();
     Position place = new Position(className, "", "", 0);
     try {
@@ -49,7 +50,9 @@ final class Pipeline {
         LoweredClass lowered = LowerClass.run(plans);
         String source = Printer.print(className, lowered.programs());
         List<CheckReport.Note> notes = new ArrayList<>();
-        plans.forEach(plan -> notes.addAll(CheckReport.of(plan)));
+        if (reportsChecks) {
+          plans.forEach(plan -> notes.addAll(CheckReport.of(plan)));
+        }
         return new Result(problems, notes, source, Descriptor.of(lowered));
       }
     } catch (Refusal refusal) {

@@ -51,7 +51,9 @@ final class TopLevelClass {
 
   void add(KernelHolder holder) {
     holders.add(holder);
-    jobs.add(new CompileJob(holder.binaryName(), holder.validKernels()));
+    jobs.add(
+        new CompileJob(
+            holder.binaryName(), holder.validKernels(), KilnProcessor.reportsChecks(environment)));
   }
 
   void addDeviceCode() {
@@ -109,9 +111,7 @@ final class TopLevelClass {
       KernelHolder holder = holders.get(i);
       Pipeline.Result result = jobs.get(i).result();
       result.problems().forEach(problem -> reporter.report(problem, place));
-      if (KilnProcessor.reportsChecks(environment)) {
-        result.notes().forEach(note -> reporter.note(note.text(), note.position(), place));
-      }
+      result.notes().forEach(note -> reporter.note(note.text(), note.position(), place));
       results.put(path(holder, SOURCE), result.source());
       results.put(path(holder, DESCRIPTOR), result.descriptor());
     }

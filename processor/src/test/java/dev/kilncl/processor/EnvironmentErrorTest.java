@@ -36,7 +36,8 @@ final class EnvironmentErrorTest {
                   throw new IllegalStateException("broken");
                 }),
             "Fill",
-            List.of(missing));
+            List.of(missing),
+            false);
 
     assertThat(result.problems().stream().map(Problem::code)).containsExactly(Code.INTERNAL);
     assertThat(result.source()).isEmpty();

@@ -55,6 +55,10 @@ public record Plan(
     public Version(Program program, Term test, Portion portion, boolean isFast) {
       this(program, null, test, portion, isFast);
     }
+
+    public Version with(Program newProgram, @Nullable Program newVector) {
+      return new Version(newProgram, newVector, test, portion, isFast);
+    }
   }
 
   public Plan with(List<Version> newVersions, List<Check> newChecks) {

@@ -60,12 +60,6 @@ public final class Collectives {
         : statement instanceof Stmt.Evaluate s ? s.value() : null;
   }
 
-  static boolean isJump(Stmt statement) {
-    return statement instanceof Stmt.Break
-        || statement instanceof Stmt.Continue
-        || statement instanceof Stmt.Return;
-  }
-
   /** The labels outside a statement that it may jump to. */
   static Set<Label> exits(Stmt statement) {
     Set<Label> aimedAt = new HashSet<>();
@@ -73,7 +67,7 @@ public final class Collectives {
     for (Stmt part : Nodes.find(Stmt.class, statement)) {
       Label label = Labels.of(part);
       if (label != null) {
-        (isJump(part) ? aimedAt : inside).add(label);
+        (Labels.isJump(part) ? aimedAt : inside).add(label);
       }
     }
     aimedAt.removeAll(inside);
@@ -94,7 +88,7 @@ public final class Collectives {
   }
 
   private boolean isCollective(Stmt node, Set<Stmt> harmless) {
-    if (isJump(node)) {
+    if (Labels.isJump(node)) {
       return !harmless.contains(node instanceof Stmt.Return ? RETURN : node);
     } else if (node instanceof Stmt.If s) {
       boolean inFirst = mark(s.whenTrue(), harmless);

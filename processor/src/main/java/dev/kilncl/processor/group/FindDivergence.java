@@ -8,6 +8,7 @@ import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
@@ -117,7 +118,7 @@ public final class FindDivergence {
     } else if (node instanceof Stmt.Loop s) {
       loop(s);
     }
-    return Collectives.isJump(node) ? node : null;
+    return Labels.isJump(node) ? node : null;
   }
 
   private void loop(Stmt.Loop loop) {

@@ -101,7 +101,7 @@ final class JoinJumps {
   }
 
   private boolean onlyFirstJumps(List<Stmt> first, List<Stmt> second) {
-    return first.stream().anyMatch(s -> Collectives.isJump(s) && collectives.contains(s))
+    return first.stream().anyMatch(s -> Labels.isJump(s) && collectives.contains(s))
         && second.stream().noneMatch(collectives::contains);
   }
 
@@ -128,7 +128,7 @@ final class JoinJumps {
         .sorted(Comparator.comparing(jump -> harmless.contains(jump.getKey())))
         .forEach(jump -> out.add(new Stmt.If(jump.getValue(), List.of(jump.getKey()), List.of())));
     notes.addAll(note.taken.values());
-    if (Collectives.isJump(last)) {
+    if (Labels.isJump(last)) {
       out.add(last);
     }
   }

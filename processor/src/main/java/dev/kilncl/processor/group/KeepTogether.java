@@ -9,6 +9,7 @@ import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
@@ -113,7 +114,7 @@ public final class KeepTogether {
   }
 
   private void addCollective(Stmt node, List<Stmt> out) {
-    if (Collectives.isJump(node)) {
+    if (Labels.isJump(node)) {
       if (isUnsure) {
         unsureJumps.add(node);
       }

@@ -20,6 +20,12 @@ public final class Labels {
     return node instanceof Stmt.Continue s ? s.label() : null;
   }
 
+  public static boolean isJump(Node node) {
+    return node instanceof Stmt.Break
+        || node instanceof Stmt.Continue
+        || node instanceof Stmt.Return;
+  }
+
   public static Stmt replace(Stmt node, UnaryOperator<Label> renaming) {
     if (node instanceof Stmt.Loop s) {
       return new Stmt.Loop(

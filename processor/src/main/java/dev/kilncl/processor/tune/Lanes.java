@@ -126,7 +126,7 @@ final class Lanes {
       }
     }
     // Equal jumps and lines may be one object, and neither is ever repeated by itself.
-    if (!Rename.isJump(node) && !(node instanceof Stmt.Line)) {
+    if (!Labels.isJump(node) && !(node instanceof Stmt.Line)) {
       statements.put(node, own);
     }
   }

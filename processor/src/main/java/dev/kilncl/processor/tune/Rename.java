@@ -3,7 +3,6 @@ package dev.kilncl.processor.tune;
 import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Locals;
-import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
@@ -24,15 +23,11 @@ class Rename extends Rewriter {
       Label label = Labels.of(statement);
       if (statement instanceof Stmt.Declare s) {
         defined.add(s.variable());
-      } else if (label != null && !isJump(statement)) {
+      } else if (label != null && !Labels.isJump(statement)) {
         labels.put(label, locals.label(label.name()));
       }
     }
     defined.forEach(old -> variables.put(old, locals.variable(old.name(), old.type())));
-  }
-
-  static boolean isJump(Node node) {
-    return node instanceof Stmt.Break || node instanceof Stmt.Continue;
   }
 
   @Override

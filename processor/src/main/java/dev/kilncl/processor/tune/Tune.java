@@ -16,32 +16,23 @@ public final class Tune {
   private Tune() {}
 
   public static Plan run(Plan plan) {
-    List<Plan.Version> versions = new ArrayList<>();
     IdentityHashMap<Position, Check.Fate> fates = new IdentityHashMap<>();
-    for (Plan.Version version : plan.versions()) {
-      // A group kernel is large, and is written to pass its test.
-      if (!versions.isEmpty() && plan.kernel().isGroup()) {
-        versions.add(version);
-        continue;
-      }
-      Program program =
-          VersionLoops.run(
-              version.program(),
-              array -> isStable(array, plan, version),
-              versions.isEmpty() ? fates : new IdentityHashMap<>());
-      versions.add(new Plan.Version(program, version.test(), version.portion(), version.isFast()));
-    }
-    Plan.Version first = versions.get(0);
+    Plan.Version first = versionLoops(plan, plan.versions().get(0), fates);
+    List<Plan.Version> versions = new ArrayList<>();
     if (first.isFast() && plan.restricts()) {
-      versions.set(
-          0,
-          new Plan.Version(
-              first.program(), VectorLanes.run(plan, first), first.test(), first.portion(), true));
+      Program vector = VectorLanes.run(plan, first);
       Plan.Version special = TileIndices.run(plan, first);
       special = special != null ? special : BinAtomics.run(plan, first);
       if (special != null) {
-        versions.add(0, special);
+        versions.add(special);
       }
+      first = first.with(first.program(), vector);
+    }
+    versions.add(first);
+    for (Plan.Version later : plan.versions().subList(1, plan.versions().size())) {
+      // A group kernel is large, and is written to pass its test.
+      versions.add(
+          plan.kernel().isGroup() ? later : versionLoops(plan, later, new IdentityHashMap<>()));
     }
     List<Check> checks = new ArrayList<>();
     for (Check check : plan.checks()) {
@@ -51,6 +42,12 @@ public final class Tune {
               : check);
     }
     return plan.with(List.copyOf(versions), checks);
+  }
+
+  private static Plan.Version versionLoops(
+      Plan plan, Plan.Version version, IdentityHashMap<Position, Check.Fate> fates) {
+    return version.with(
+        VersionLoops.run(version.program(), array -> isStable(array, plan, version), fates), null);
   }
 
   /** Whether no work-item can change an array, through any parameter. */

@@ -5,8 +5,6 @@ import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.fault.Fault;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -37,7 +35,6 @@ final class Job implements Runnable {
   /** A thread claims this part of its share of what is left, so that it walks long stretches. */
   private static final int CLAIMS_PER_SHARE = 4;
 
-  private static final int INVITATIONS = 3;
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
   final KernelSpec spec;
@@ -51,7 +48,7 @@ final class Job implements Runnable {
   private final int tasks;
   private final Object[] results;
   private final AtomicInteger nextTask = new AtomicInteger();
-  private final AtomicInteger uninvited = new AtomicInteger();
+  private final Helpers others = new Helpers(this);
   private final Failure failure = new Failure();
   private final long started = System.nanoTime();
   private final ReentrantLock lock = new ReentrantLock();
@@ -133,11 +130,7 @@ final class Job implements Runnable {
     } finally {
       lock.unlock();
     }
-    try {
-      invite();
-    } catch (RejectedExecutionException | OutOfMemoryError e) {
-      // Those who are at work take all tasks.
-    }
+    others.callMore();
     work(false);
     lock.lock();
     try {
@@ -146,6 +139,7 @@ final class Job implements Runnable {
     } finally {
       lock.unlock();
     }
+    Helpers.linger();
   }
 
   private void work(boolean isCaller) {
@@ -169,11 +163,10 @@ final class Job implements Runnable {
         && task < tasks
         && (size >= SMALL_LAUNCH || (task > 0 && System.nanoTime() - started > SLOW_NANOS))) {
       invited = true;
-      int others = Math.min(tasks - task, CORES) - 1;
+      int wanted = Math.min(tasks - task, CORES) - 1;
       // A helper would block on the class that the caller is initialising (JLS 12.4.2).
-      if (others > 0 && !inStaticInitializer()) {
-        uninvited.set(others);
-        invite();
+      if (wanted > 0 && !inStaticInitializer()) {
+        others.call(wanted);
       }
     }
     return task;
@@ -192,13 +185,6 @@ final class Job implements Runnable {
     nextTask.set(tasks);
     firstFailed.accumulateAndGet(task, Math::min);
     failure.note(task, exception, indices);
-  }
-
-  /** Each thread wakes a few others, which takes less long than one waking them all. */
-  private void invite() {
-    for (int i = 0; i < INVITATIONS && uninvited.getAndDecrement() > 0; i++) {
-      ForkJoinPool.commonPool().execute(this);
-    }
   }
 
   static boolean inStaticInitializer() {

@@ -16,16 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class Grids {
   private static final int MAX_FINISHING_ITEMS = 256;
 
-  /** On a GPU, so many work-items take the columns of their tiles side by side. */
-  private static final int TILE_ITEMS = 32;
-
   /** Enough to even out indices of unequal cost, and few enough to cost nothing themselves. */
   private static final int STRETCHES_PER_CORE = 64;
 
   private static final int LONGEST_STRETCH = 1 << 16;
-
-  /** For Kiln's own tests, whose launches are small. */
-  private static final boolean ALWAYS_TILES = Boolean.getBoolean("kiln.test.tiles");
 
   private record Last(Version version, Geometry piece) {}
 
@@ -46,6 +40,7 @@ final class Grids {
   /** Whether a group is one work-item to the driver. */
   private final boolean takesTurns;
 
+  private final Tiles tiles;
   private volatile @Nullable Last last;
 
   Grids(DeviceInfo device, CompiledKernel kernel, List<Entry> entries) {
@@ -60,6 +55,7 @@ final class Grids {
       limit = Math.min(limit, entry.groupLimit);
     }
     groupLimit = limit;
+    tiles = new Tiles(device, limit);
     // NVIDIA's compiler fits a kernel to the group that it declares, whatever it then reports.
     if (group != null && !device.isNvidia() && !takesTurns) {
       entries.forEach(
@@ -72,25 +68,8 @@ final class Grids {
     inPatches = !isCpu && spec.hint() == KernelSpec.Hint.PATCHES && spec.indexCount() == 2;
   }
 
-  /** Returns false for tiles that do not fit a launch, or would leave part of the device idle. */
   boolean suits(Version version, long[] extents) {
-    if (!version.walk().isTile()) {
-      return true;
-    }
-    boolean isWide = version.width() > 1;
-    int across = isWide && !isCpu ? TILE_ITEMS : 1;
-    if (extents[0] < (long) across * version.width()
-        || (extents.length > 1 && extents[1] < version.height())
-        || Math.min(groupLimit, device.maxItems().get(0)) < across) {
-      return false;
-    }
-
-    // The more a tile holds, the fewer work-items hide the latency of memory.
-    int perUnit = isCpu ? 4 : !isWide ? 2048 : version.height() > 1 ? 224 : 512;
-    return ALWAYS_TILES
-        || (GroupShape.size(extents) / version.width() / version.height()
-                >= (long) perUnit * device.computeUnits()
-            && !(isCpu && version.walk() == Version.Walk.GPU_TILE));
+    return !version.walk().isTile() || tiles.suit(version, extents);
   }
 
   /** Returns the first piece of a launch. */
@@ -129,10 +108,7 @@ final class Grids {
       shape = alone(extents);
       width = stretch(extents);
     } else if (version.walk().isTile() && width > 1) {
-      shape =
-          isCpu
-              ? alone(extents)
-              : GroupShape.ofTiles(device, groupLimit, TILE_ITEMS, extents.length);
+      shape = isCpu ? alone(extents) : tiles.groupShape(extents.length);
     } else if (triesTall && mayBeTall && !loops && width * version.height() == 1) {
       shape = GroupShape.tall(device, extents);
     } else if (inPatches) {
