@@ -3,6 +3,7 @@
 module dev.kilncl.runtime {
   requires transitive dev.kilncl.kernel;
   requires static org.jspecify;
+  requires static jdk.jfr;
   requires com.sun.jna;
   requires jocl;
   // JOCL and JNA use it, and an automatic module cannot ask for it.

@@ -44,7 +44,10 @@ final class GoldenTest {
   }
 
   private static void compare(String name, String actual) throws IOException {
-    Path golden = FOLDER.resolve(name);
+    compare(FOLDER.resolve(name), actual);
+  }
+
+  static void compare(Path golden, String actual) throws IOException {
     if (Boolean.getBoolean(SWITCH)) {
       Files.writeString(golden, actual);
     }

@@ -71,8 +71,7 @@ public final class Device {
    * @throws KilnInterruptedException as {@link #all()} does
    */
   public static Device best() {
-    String request =
-        DeviceSelection.request(System.getProperty("kiln.device"), System.getenv("KILN_DEVICE"));
+    String request = DeviceSelection.request();
     // Asking for the JVM must not load a driver.
     if (request.equalsIgnoreCase("jvm")) {
       return JVM;
@@ -205,7 +204,7 @@ public final class Device {
   }
 
   /** What the one discovery found. */
-  private record Installed(List<Device> devices, List<String> problems) {
+  record Installed(List<Device> devices, List<String> problems) {
     private static @Nullable Errand<Installed> search;
 
     static Installed get() {

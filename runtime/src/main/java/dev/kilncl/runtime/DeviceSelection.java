@@ -15,6 +15,10 @@ final class DeviceSelection {
   private DeviceSelection() {}
 
   /** Returns the override in force, or the empty string. */
+  static String request() {
+    return request(System.getProperty("kiln.device"), System.getenv("KILN_DEVICE"));
+  }
+
   static String request(@Nullable String property, @Nullable String variable) {
     if (property != null && !property.isBlank()) {
       return property.strip();
@@ -24,14 +28,9 @@ final class DeviceSelection {
 
   /** Chooses among the OpenCL devices. The problems say why others are missing, and the cure. */
   static Device choose(String request, List<Device> devices, List<String> problems) {
-    String wanted = request.toLowerCase(Locale.ROOT);
-    Device best = null;
-    for (Device device : devices) {
-      if (matches(device, wanted) && (best == null || rank(device) > rank(best))) {
-        best = device;
-      }
-    }
+    Device best = match(request, devices);
     if (best != null) {
+      Log.debug("Kiln chooses " + explain(request, best));
       return best;
     }
     if (!request.isEmpty()) {
@@ -40,10 +39,34 @@ final class DeviceSelection {
     if (WARNED.compareAndSet(false, true)) {
       Log.warn(
           "No OpenCL device was found, so kernels run on the JVM."
-              + explain(devices, problems)
+              + cures(devices, problems)
               + " Set KILN_DEVICE=jvm to choose the JVM without this warning.");
     }
     return Device.jvm();
+  }
+
+  static @Nullable Device match(String request, List<Device> devices) {
+    String wanted = request.toLowerCase(Locale.ROOT);
+    Device best = null;
+    for (Device device : devices) {
+      if (matches(device, wanted) && (best == null || rank(device) > rank(best))) {
+        best = device;
+      }
+    }
+    return best;
+  }
+
+  /** Names the chosen device, and says why it is that. */
+  static String explain(String request, Device chosen) {
+    String reason;
+    if (!request.isEmpty()) {
+      reason = "kiln.device or KILN_DEVICE asks for \"" + request + "\"";
+    } else if (!chosen.isGpu()) {
+      reason = "it is the first OpenCL device, and there is no GPU";
+    } else {
+      reason = chosen.info().discrete() ? "it is the first discrete GPU" : "it is the first GPU";
+    }
+    return chosen + ", because " + reason + ".";
   }
 
   private static boolean matches(Device device, String wanted) {
@@ -71,10 +94,10 @@ final class DeviceSelection {
       text.append(device).append(", ");
     }
     text.append(Device.jvm()).append(". Use gpu, cpu, opencl, jvm or part of a name.");
-    return text + explain(devices, problems);
+    return text + cures(devices, problems);
   }
 
-  private static String explain(List<Device> devices, List<String> problems) {
+  private static String cures(List<Device> devices, List<String> problems) {
     if (problems.isEmpty()) {
       return devices.isEmpty() ? " " + SetupFaults.INSTALL_A_DRIVER : "";
     }

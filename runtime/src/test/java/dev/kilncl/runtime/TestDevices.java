@@ -41,8 +41,7 @@ final class TestDevices {
   /** Returns the driver of the best OpenCL device, or of the one that KILN_DEVICE names. */
   static Driver driver() {
     List<Device> devices = DISCOVERY.drivers().stream().map(Device::new).toList();
-    String request =
-        DeviceSelection.request(System.getProperty("kiln.device"), System.getenv("KILN_DEVICE"));
+    String request = DeviceSelection.request();
     Device chosen =
         DeviceSelection.choose(
             request.isEmpty() || request.equals("jvm") ? "opencl" : request,
@@ -77,7 +76,7 @@ final class TestDevices {
     return treatments(driver().info().memoryBytes());
   }
 
-  private static DeviceInfo gpu(String platform, long memoryBytes, boolean doubles) {
+  static DeviceInfo gpu(String platform, long memoryBytes, boolean doubles) {
     String name = driver().info().name() + " as a GPU";
     return describe(name, platform, DeviceInfo.Kind.GPU, true, memoryBytes, doubles);
   }

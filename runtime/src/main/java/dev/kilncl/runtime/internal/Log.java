@@ -4,6 +4,10 @@ package dev.kilncl.runtime.internal;
 public final class Log {
   private Log() {}
 
+  public static void debug(String message) {
+    System.getLogger("dev.kilncl").log(System.Logger.Level.DEBUG, message);
+  }
+
   public static void warn(String message) {
     System.getLogger("dev.kilncl").log(System.Logger.Level.WARNING, message);
   }

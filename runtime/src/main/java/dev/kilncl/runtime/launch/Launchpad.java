@@ -8,11 +8,13 @@ import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.Combiner;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.backend.Executable;
 import dev.kilncl.runtime.internal.backend.Fold;
 import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.profile.Profile;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
@@ -76,15 +78,23 @@ public final class Launchpad {
       Binder.bind(call, arguments, compiled, backend);
       backend.enter(queue);
       try {
-        return size(call, compiled) > 0
-            ? links.executable(kernel).execute(queue, call, reducer)
-            : null;
+        return size(call, compiled) > 0 ? execute(kernel, call, reducer) : null;
       } finally {
         backend.exit(queue);
       }
     } finally {
       call.release();
       Reference.reachabilityFence(this);
+    }
+  }
+
+  private @Nullable Object execute(int kernel, Call call, @Nullable Reducer reducer) {
+    Executable executable = links.executable(kernel);
+    long start = Profile.begin();
+    try {
+      return executable.execute(queue, call, reducer);
+    } finally {
+      Profile.endCall(backend.deviceName(), links.kernels.get(kernel).name(), start);
     }
   }
 

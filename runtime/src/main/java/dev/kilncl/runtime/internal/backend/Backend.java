@@ -144,6 +144,8 @@ public abstract class Backend implements Awaited {
   /** Returns the queue that the context starts with. */
   public abstract WorkQueue mainQueue();
 
+  public abstract String deviceName();
+
   /** Readies a kernel for launches, building it if need be. */
   public abstract Executable link(CompiledKernel kernel);
 

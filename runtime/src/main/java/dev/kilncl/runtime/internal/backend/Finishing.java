@@ -1,5 +1,6 @@
 package dev.kilncl.runtime.internal.backend;
 
+import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -10,16 +11,19 @@ public final class Finishing {
   private Finishing() {}
 
   public static void finish(Backend backend, Deadline deadline) {
+    long start = Profile.begin();
     backend.enter();
     try {
       settleAll(backend, deadline);
       backend.ledger().throwOwn(Thread.currentThread(), null, 0);
     } finally {
       backend.exit();
+      Profile.endCall(backend.deviceName(), "finish", start);
     }
   }
 
   public static void finish(Backend backend, WorkQueue queue, Deadline deadline) {
+    long start = Profile.begin();
     backend.enter(queue);
     try {
       Milestone work = new Milestone(List.of(queue), deadline);
@@ -27,6 +31,7 @@ public final class Finishing {
       backend.ledger().throwOwn(Thread.currentThread(), queue, work.position(queue));
     } finally {
       backend.exit(queue);
+      Profile.endCall(backend.deviceName(), "finish", start);
     }
   }
 

@@ -45,6 +45,14 @@ public final class DiskCache {
     }
   }
 
+  /** Says where the cache is, or that it is off. */
+  public static String describe() {
+    Settings settings = Settings.read(System.getProperties(), System.getenv());
+    return settings == null
+        ? "off"
+        : settings.folder() + ", up to " + (settings.maxBytes() >> 20) + " MiB";
+  }
+
   /** Returns a built program for the caller to release, or null if it must build from source. */
   public @Nullable Handle load(Handle context) {
     byte[] binary = folder.read(key);

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread at a time may enqueue on a queue, and one may ask for the status of its events.
  */
 public interface Commands {
+  /** A command's moments, in nanoseconds of the device's clock. */
+  record Times(long enqueued, long started, long ended) {}
+
   /** Enqueues a kernel with the arguments that it has now. */
   @Nullable Handle launch(Handle queue, Handle kernel, long[] global, long[] local, boolean event);
 
@@ -46,6 +49,9 @@ public interface Commands {
 
   /** Returns 0 if a command has ended, more if it has not, and an error code if it failed. */
   int status(Handle queue, Handle event);
+
+  /** Returns null unless the command has ended, on a queue that keeps times. */
+  @Nullable Times times(Handle event);
 
   /** Waits for all commands, beyond the reach of an interrupt. */
   void finish(Handle queue);

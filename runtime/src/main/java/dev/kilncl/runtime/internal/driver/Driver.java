@@ -14,7 +14,7 @@ public interface Driver extends Commands {
 
   Handle createContext();
 
-  /** Creates an in-order queue. */
+  /** Creates an in-order queue, which keeps its commands' times while Kiln profiles. */
   Handle createQueue(Handle context);
 
   Handle createBuffer(Handle context, long bytes);

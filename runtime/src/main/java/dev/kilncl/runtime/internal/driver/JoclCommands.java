@@ -1,5 +1,6 @@
 package dev.kilncl.runtime.internal.driver;
 
+import dev.kilncl.runtime.KilnException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jocl.CL;
@@ -152,6 +153,27 @@ abstract class JoclCommands implements Commands {
     } catch (CLException e) {
       throw Status.failure("clGetEventInfo", e);
     }
+  }
+
+  @Override
+  public @Nullable Times times(Handle event) {
+    try {
+      return new Times(
+          time(event, CL.CL_PROFILING_COMMAND_QUEUED),
+          time(event, CL.CL_PROFILING_COMMAND_START),
+          time(event, CL.CL_PROFILING_COMMAND_END));
+    } catch (CLException | KilnException e) {
+      return null;
+    }
+  }
+
+  private static long time(Handle event, int moment) {
+    long[] nanos = new long[1];
+    Status.check(
+        "clGetEventProfilingInfo",
+        CL.clGetEventProfilingInfo(
+            (cl_event) event.peer, moment, Long.BYTES, Pointer.to(nanos), null));
+    return nanos[0];
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.internal.driver;
 
 import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.profile.Profile;
 import org.jocl.CL;
 import org.jocl.CLException;
 import org.jocl.NativePointerObject;
@@ -65,7 +66,11 @@ final class JoclDriver extends JoclCommands implements Driver {
     try {
       return created(
           "clCreateCommandQueue",
-          CL.clCreateCommandQueue((cl_context) context.peer, device, 0, status),
+          CL.clCreateCommandQueue(
+              (cl_context) context.peer,
+              device,
+              Profile.IS_ON ? CL.CL_QUEUE_PROFILING_ENABLE : 0,
+              status),
           status);
     } catch (CLException e) {
       throw Status.failure("clCreateCommandQueue", e);

@@ -9,6 +9,8 @@ import dev.kilncl.runtime.internal.memory.Arena;
 import dev.kilncl.runtime.internal.memory.Pressure;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
+import dev.kilncl.runtime.internal.profile.Profile;
+import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.Arrays;
 import java.util.Objects;
@@ -74,14 +76,29 @@ final class HeapStorage extends Storage {
   @Override
   protected void write(Object host, int from, int offset, int count) {
     awaitUses(offset, (long) offset + count, true);
+    long start = Profile.begin();
     Buffers.copy(host, from, elements(), offset, count);
+    profile("upload", count, start);
   }
 
   @Override
   protected void read(Object host, int to, int offset, int count) {
+    copyOut("download", host, to, offset, count);
+  }
+
+  /** Copies to a Java array or a buffer, under a name in the profile. */
+  void copyOut(String name, Object host, int to, int offset, int count) {
     awaitUses(offset, (long) offset + count, false);
     requireValues(offset, count);
+    long start = Profile.begin();
     Buffers.copy(elements(), offset, host, to, count);
+    profile(name, count, start);
+  }
+
+  void profile(String name, int count, long start) {
+    if (Profile.IS_ON) {
+      Profile.endHere(JvmBackend.NAME, Work.transfer(name, (long) count * type().bytes()), start);
+    }
   }
 
   /** Waits until a range may be read, or written. */

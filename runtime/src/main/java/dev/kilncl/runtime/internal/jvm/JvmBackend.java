@@ -12,6 +12,7 @@ import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
+import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -21,11 +22,18 @@ public final class JvmBackend extends Backend {
   /** Each work-item of a group may need a thread. */
   public static final int MAX_GROUP_SIZE = 1024;
 
+  static final String NAME = "JVM";
+
   private final JvmQueue main = new JvmQueue();
   private final List<JvmQueue> queues = new CopyOnWriteArrayList<>(List.of(main));
   private final Object order = new Object();
 
   public JvmBackend() {}
+
+  @Override
+  public String deviceName() {
+    return NAME;
+  }
 
   @Override
   public WorkQueue mainQueue() {
@@ -73,6 +81,7 @@ public final class JvmBackend extends Backend {
   protected void fillSpan(Span span, Object one) {
     HeapStorage storage = HeapStorage.of(span);
     storage.awaitUses(span.offset(), span.end(), true);
+    long start = Profile.begin();
     Object elements = storage.elements();
     System.arraycopy(one, 0, elements, span.offset(), 1);
     int done = 1;
@@ -81,13 +90,19 @@ public final class JvmBackend extends Backend {
       System.arraycopy(elements, span.offset(), elements, span.offset() + done, step);
       done += step;
     }
+    storage.profile("fill", span.length(), start);
   }
 
   @Override
   protected void copySpan(Span source, Span target) {
     HeapStorage.of(target).awaitUses(target.offset(), target.end(), true);
     HeapStorage.of(source)
-        .read(HeapStorage.of(target).elements(), target.offset(), source.offset(), source.length());
+        .copyOut(
+            "copy",
+            HeapStorage.of(target).elements(),
+            target.offset(),
+            source.offset(),
+            source.length());
     if (!ledger().isEmpty()) {
       ledger()
           .record(

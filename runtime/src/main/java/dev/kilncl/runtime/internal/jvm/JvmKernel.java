@@ -10,6 +10,8 @@ import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
 import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Span;
+import dev.kilncl.runtime.internal.profile.Profile;
+import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.HashMap;
 import java.util.Map;
@@ -56,6 +58,7 @@ final class JvmKernel implements Executable {
   private record Outcome(@Nullable Fault fault, @Nullable Object result) {}
 
   private Outcome run(Call call, @Nullable Reducer reducer) {
+    long start = Profile.begin();
     JvmArguments arguments = new JvmArguments(kernel, call);
     Outcome outcome;
     if (kernel.spec().group() == null) {
@@ -65,6 +68,9 @@ final class JvmKernel implements Executable {
       outcome = new Outcome(new GroupJob(kernel, call, arguments).runToEnd(), null);
     }
     arguments.copyBack();
+    if (Profile.IS_ON) {
+      Profile.endHere(JvmBackend.NAME, Work.launch(kernel.name(), call.size(), true), start);
+    }
     return outcome;
   }
 

@@ -3,6 +3,8 @@ package dev.kilncl.runtime.internal.opencl;
 import dev.kilncl.runtime.internal.backend.Uses;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.profile.Profile;
+import dev.kilncl.runtime.internal.profile.Work;
 import java.util.List;
 
 /** An OpenCL buffer, and the commands that may still use it. Ranges are in bytes. */
@@ -33,6 +35,9 @@ final class Block {
   /** Enqueues the repetition of a value's low bytes over a range. Needs the lock. */
   void fill(Driver driver, Timeline line, long from, long to, long bits, int width) {
     order(line, from, to, true);
+    if (Profile.IS_ON) {
+      line.expect(Work.transfer("fill", to - from));
+    }
     boolean event = line.begin(null);
     long position =
         line.end(null, driver.fill(line.queue, buffer, from, to - from, bits, width, event));
@@ -44,6 +49,9 @@ final class Block {
   void copy(Driver driver, Timeline line, Block source, long from, long to, long bytes) {
     source.order(line, from, from + bytes, false);
     order(line, to, to + bytes, true);
+    if (Profile.IS_ON) {
+      line.expect(Work.transfer("copy", bytes));
+    }
     boolean event = line.begin(null);
     long position =
         line.end(null, driver.copy(line.queue, source.buffer, from, buffer, to, bytes, event));

@@ -3,6 +3,7 @@ package dev.kilncl.runtime.internal.opencl;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
+import dev.kilncl.runtime.internal.profile.Profile;
 
 /** A device array's memory on an OpenCL device. */
 final class BufferStorage extends Storage {
@@ -35,12 +36,16 @@ final class BufferStorage extends Storage {
 
   @Override
   protected void write(Object host, int from, int offset, int count) {
+    long start = Profile.begin();
     backend.transfers.write(type(), host, from, block, offset, count, home);
+    Profile.endCall(backend.deviceName(), "upload", start);
   }
 
   @Override
   protected void read(Object host, int to, int offset, int count) {
+    long start = Profile.begin();
     backend.transfers.read(type(), host, to, block, offset, count, home);
+    Profile.endCall(backend.deviceName(), "download", start);
   }
 
   @Override

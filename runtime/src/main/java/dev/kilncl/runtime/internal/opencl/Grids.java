@@ -40,7 +40,7 @@ final class Grids {
   /** Whether a group is one work-item to the driver. */
   private final boolean takesTurns;
 
-  private final Tiles tiles;
+  private final TileLayout tiles;
   private volatile @Nullable Last last;
 
   Grids(DeviceInfo device, CompiledKernel kernel, List<Entry> entries) {
@@ -55,7 +55,7 @@ final class Grids {
       limit = Math.min(limit, entry.groupLimit);
     }
     groupLimit = limit;
-    tiles = new Tiles(device, limit);
+    tiles = new TileLayout(device, limit);
     // NVIDIA's compiler fits a kernel to the group that it declares, whatever it then reports.
     if (group != null && !device.isNvidia() && !takesTurns) {
       entries.forEach(

@@ -97,6 +97,11 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
   }
 
   @Override
+  public String deviceName() {
+    return device.name();
+  }
+
+  @Override
   public WorkQueue mainQueue() {
     return timelines.main;
   }

@@ -12,6 +12,8 @@ import dev.kilncl.runtime.internal.driver.GroupRefusal;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
 import dev.kilncl.runtime.internal.memory.Span;
+import dev.kilncl.runtime.internal.profile.Profile;
+import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.List;
 import java.util.Objects;
@@ -163,6 +165,7 @@ final class OpenClKernel implements Executable {
           isEnqueued = true;
         } while (shares == null && piece.next());
         if (shares != null) {
+          describe();
           shares.finish(entries.get(entries.size() - 1), finishing, work);
           position = line.issued();
         }
@@ -182,8 +185,18 @@ final class OpenClKernel implements Executable {
       }
     }
 
+    private void describe() {
+      if (Profile.IS_ON) {
+        line.expect(
+            position == 0
+                ? Work.launch(kernel.name(), call.size(), version.canFault())
+                : Work.sequel(kernel.name()));
+      }
+    }
+
     private void launchPiece(boolean isFirst) {
       setArguments();
+      describe();
       try {
         bindings.launch(line, entry, piece, work);
       } catch (GroupRefusal e) {

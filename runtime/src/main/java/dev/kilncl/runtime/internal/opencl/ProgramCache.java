@@ -2,6 +2,7 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.KilnInterruptedException;
+import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Demands;
 import dev.kilncl.runtime.internal.cache.DiskCache;
@@ -10,6 +11,8 @@ import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.profile.Profile;
+import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Errand;
 import java.util.ArrayList;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -153,6 +157,7 @@ final class ProgramCache {
     private final ReentrantLock lock = new ReentrantLock();
     private final Map<String, Entry> byName = new HashMap<>();
     private @Nullable Handle handle;
+    private boolean isFromDisk;
 
     Program(String source, String options, boolean isStored) {
       this.isStored = isStored;
@@ -161,13 +166,39 @@ final class ProgramCache {
     }
 
     List<Entry> entries(CompiledKernel kernel) {
+      long start = System.nanoTime();
       Linking linking = linking(kernel);
       try {
-        return linking.await(Deadline.NONE);
+        List<Entry> entries = linking.await(Deadline.NONE);
+        report(kernel, linking.origin.getAndSet(null), start);
+        return entries;
       } catch (KilnInterruptedException e) {
         linking.giveUp();
         throw e;
       }
+    }
+
+    /** On the caller's thread, since a logger may be the user's code. */
+    private void report(CompiledKernel kernel, @Nullable String origin, long start) {
+      if (origin == null) {
+        return;
+      }
+      String device = backend.deviceName();
+      if (Profile.IS_ON) {
+        Profile.endHere(device, new Work(Work.Kind.BUILD, kernel.name(), 0, origin), start);
+      }
+      long millis = (System.nanoTime() - start) / 1_000_000;
+      Log.debug(
+          kernel.name()
+              + " is ready on "
+              + device
+              + " after "
+              + millis
+              + " ms: "
+              + origin
+              + ", with \""
+              + options
+              + "\".");
     }
 
     private synchronized Linking linking(CompiledKernel kernel) {
@@ -191,6 +222,9 @@ final class ProgramCache {
 
     /** Builds the program if need be, and makes one kernel's entries. It is inside the context. */
     private final class Linking extends Errand<List<Entry>> {
+      /** Where the program came from, until somebody has reported it. */
+      final AtomicReference<@Nullable String> origin = new AtomicReference<>();
+
       private final KernelSpec spec;
       private boolean isUnwanted;
       private boolean hasEnded;
@@ -205,11 +239,14 @@ final class ProgramCache {
         lock.lock();
         try {
           if (handle != null) {
+            origin.set("shared with another kernel");
             return entriesOf(handle, spec);
           }
           backend.timelines.beginLoad();
           try {
-            return loadOrBuild(spec);
+            List<Entry> entries = loadOrBuild(spec);
+            origin.set(isFromDisk ? "loaded from the disk cache" : "built from source");
+            return entries;
           } finally {
             backend.timelines.endLoad();
           }
@@ -243,6 +280,7 @@ final class ProgramCache {
         try {
           List<Entry> entries = entriesOf(cached, spec);
           handle = cached;
+          isFromDisk = true;
           loaded.incrementAndGet();
           return entries;
         } catch (KilnException e) {

@@ -5,6 +5,8 @@ import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.driver.Status;
 import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.profile.Profile;
+import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Watcher;
 import java.util.ArrayDeque;
@@ -33,13 +35,18 @@ final class Timeline extends WorkQueue {
   private static final int FENCE_INTERVAL = 64;
 
   /** Covers the commands since the last fence, among which is at most one kernel, however often. */
-  private record Fence(long position, Handle event, @Nullable String work) {}
+  private record Fence(
+      long position,
+      Handle event,
+      @Nullable String work,
+      QueueProfile.@Nullable Pending profiled) {}
 
   final Handle queue;
   final FaultSlots faults;
 
   private final Timelines timelines;
   private final Driver driver;
+  private final @Nullable QueueProfile profile;
 
   /** Guards the fences. Taken after the timelines' lock. */
   private final ReentrantLock polling = new ReentrantLock();
@@ -71,6 +78,7 @@ final class Timeline extends WorkQueue {
     this.timelines = timelines;
     this.queue = queue;
     driver = timelines.resources.driver;
+    profile = Profile.IS_ON ? new QueueProfile(driver) : null;
     faults = new FaultSlots(this, timelines.resources);
   }
 
@@ -82,6 +90,13 @@ final class Timeline extends WorkQueue {
   @Override
   public long completed() {
     return completed;
+  }
+
+  /** Tells the profile what the next kernel, transfer or fill does. Needs the lock. */
+  void expect(Work work) {
+    if (profile != null) {
+      profile.expect(work);
+    }
   }
 
   /**
@@ -99,7 +114,10 @@ final class Timeline extends WorkQueue {
         && (timelines.areSeveral() || !work.equals(unfencedWork))) {
       fence();
     }
-    return timelines.isCpu;
+    if (profile != null) {
+      profile.begin();
+    }
+    return timelines.isCpu || profile != null;
   }
 
   /** Counts a command that the driver has taken, and returns its position. */
@@ -111,7 +129,7 @@ final class Timeline extends WorkQueue {
       lastSlow = position;
     }
     if (event != null) {
-      addFence(event);
+      addFence(event, profile == null ? null : profile.end());
     }
     Exit.noteDriverWork();
     return position;
@@ -244,6 +262,7 @@ final class Timeline extends WorkQueue {
       Failures failures = new Failures();
       failures.run(this::releaseSpent);
       for (Fence fence : fences) {
+        failures.run(() -> record(fence));
         failures.run(() -> driver.release(fence.event()));
       }
       fences.clear();
@@ -292,7 +311,7 @@ final class Timeline extends WorkQueue {
   }
 
   private void fence() {
-    addFence(driver.fence(queue));
+    addFence(driver.fence(queue), null);
     // The fence is a command too, which a flush for earlier ones did not cover.
     flushed = Math.min(flushed, issued - 1);
   }
@@ -302,10 +321,10 @@ final class Timeline extends WorkQueue {
     flushed = issued;
   }
 
-  private void addFence(Handle event) {
+  private void addFence(Handle event, QueueProfile.@Nullable Pending profiled) {
     polling.lock();
     try {
-      fences.addLast(new Fence(issued, event, unfencedWork));
+      fences.addLast(new Fence(issued, event, unfencedWork, profiled));
       oldest = fences.peekFirst();
       fenced = issued;
       unfencedWork = null;
@@ -337,7 +356,17 @@ final class Timeline extends WorkQueue {
       fences.removeFirst();
       oldest = fences.peekFirst();
       spent = first.event();
-      completed = first.position();
+      try {
+        record(first);
+      } finally {
+        completed = first.position();
+      }
+    }
+  }
+
+  private void record(Fence ended) {
+    if (profile != null && ended.profiled() != null) {
+      profile.complete(ended.profiled(), ended.event());
     }
   }
 

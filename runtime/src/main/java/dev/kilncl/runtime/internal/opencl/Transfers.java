@@ -3,6 +3,8 @@ package dev.kilncl.runtime.internal.opencl;
 import dev.kilncl.runtime.internal.backend.Uses;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.element.ValueType;
+import dev.kilncl.runtime.internal.profile.Profile;
+import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import org.jspecify.annotations.Nullable;
 
@@ -116,6 +118,9 @@ final class Transfers {
   /** Enqueues one transfer between a stage and a buffer. Needs the lock. */
   void enqueue(Timeline line, Stage stage, Block block, long start, int bytes, boolean writes) {
     block.order(line, start, start + bytes, writes);
+    if (Profile.IS_ON) {
+      line.expect(Work.transfer(writes ? "upload" : "download", bytes));
+    }
     boolean event = line.begin(null) || !writes || bytes > SMALL_BYTES;
     long position =
         line.end(

@@ -34,6 +34,7 @@ public final class Exit {
   private static final AtomicInteger AT_WORK = new AtomicInteger();
   private static final AtomicBoolean FLUSHED = new AtomicBoolean();
   private static volatile @Nullable QuickExit quickExit;
+  private static volatile @Nullable Runnable lastWord;
   private static volatile boolean begun;
 
   static {
@@ -61,6 +62,11 @@ public final class Exit {
 
   public static void remove(Drainable context) {
     OPEN.remove(context);
+  }
+
+  /** Sets a step for when the open contexts have been waited for. */
+  public static void afterDraining(Runnable step) {
+    lastWord = step;
   }
 
   public static boolean hasBegun() {
@@ -120,6 +126,10 @@ public final class Exit {
         Deadline deadline = Deadline.after(DRAIN_TIME);
         attempt(() -> drain(deadline), deadline);
         noteDriverWork();
+      }
+      Runnable step = lastWord;
+      if (step != null) {
+        attempt(step, Deadline.after(DRAIN_TIME));
       }
     }
   }

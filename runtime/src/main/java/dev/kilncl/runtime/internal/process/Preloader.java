@@ -34,7 +34,7 @@ public final class Preloader implements Runnable {
       dev.kilncl.runtime.internal.backend. Gate CompiledKernel Call HostArray JavaArrayRules Demands
       GroupForm Uses
       dev.kilncl.runtime.internal.cache. DiskCache Settings Target Folder Privacy Key EntryFormat
-      dev.kilncl.runtime.internal.opencl. OpenClKernel BuildOptions Entry Grids Tiles GroupShape Geometry
+      dev.kilncl.runtime.internal.opencl. OpenClKernel BuildOptions Entry Grids TileLayout GroupShape Geometry
       Overlap Temporaries Temporary BufferStorage Block Route Stage
       """;
 

@@ -4,7 +4,7 @@ import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 
 /** Says which launches suit a version whose work-items take tiles of indices, and their groups. */
-final class Tiles {
+final class TileLayout {
   /** On a GPU, so many work-items take the columns of their tiles side by side. */
   private static final int ITEMS_ACROSS = 32;
 
@@ -21,7 +21,7 @@ final class Tiles {
   private final boolean isCpu;
   private final int groupLimit;
 
-  Tiles(DeviceInfo device, int groupLimit) {
+  TileLayout(DeviceInfo device, int groupLimit) {
     this.device = device;
     this.groupLimit = groupLimit;
     isCpu = device.kind() == DeviceInfo.Kind.CPU;
