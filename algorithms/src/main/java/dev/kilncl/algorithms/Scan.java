@@ -7,9 +7,18 @@ import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.DeviceLongs;
 import dev.kilncl.runtime.Grid;
+import java.util.function.IntFunction;
 
 /** Running sums. */
 record Scan(DeviceContext context, Form form) {
+  private interface SumSpans<A> {
+    void launch(Grid grid, A in, A sums);
+  }
+
+  private interface ScanSpans<A> {
+    void launch(Grid grid, boolean inclusive, A in, A starts, A out);
+  }
+
   private int spans(DeviceArray in) {
     return Spans.count(in.length(), form == Form.CORES ? Spans.ON_CORE : SpanScan.SPAN);
   }
@@ -22,76 +31,54 @@ record Scan(DeviceContext context, Form form) {
   void run(boolean inclusive, DeviceInts in, DeviceInts out) {
     if (form == Form.CHAINED) {
       ChainedScan.run(context, inclusive, in, out);
-      return;
-    }
-    try (DeviceInts starts = context.ints(spans(in))) {
-      if (starts.length() > 1) {
-        if (form == Form.CORES) {
-          CoreScanLauncher.on(context).sumSpans(grid(in), in, starts);
-        } else {
-          SpanScanLauncher.on(context).sumSpans(grid(in), in, starts);
-        }
-        run(false, starts, starts);
-      }
-      if (form == Form.CORES) {
-        CoreScanLauncher.on(context).scanSpans(grid(in), inclusive, in, starts, out);
-      } else {
-        SpanScanLauncher.on(context).scanSpans(grid(in), inclusive, in, starts, out);
-      }
+    } else if (form == Form.CORES) {
+      var kernels = CoreScanLauncher.on(context);
+      inSpans(inclusive, in, out, context::ints, kernels::sumSpans, kernels::scanSpans);
+    } else {
+      var kernels = SpanScanLauncher.on(context);
+      inSpans(inclusive, in, out, context::ints, kernels::sumSpans, kernels::scanSpans);
     }
   }
 
   void run(boolean inclusive, DeviceLongs in, DeviceLongs out) {
-    try (DeviceLongs starts = context.longs(spans(in))) {
-      if (starts.length() > 1) {
-        if (form == Form.CORES) {
-          CoreScanLauncher.on(context).sumSpans(grid(in), in, starts);
-        } else {
-          SpanScanLauncher.on(context).sumSpans(grid(in), in, starts);
-        }
-        run(false, starts, starts);
-      }
-      if (form == Form.CORES) {
-        CoreScanLauncher.on(context).scanSpans(grid(in), inclusive, in, starts, out);
-      } else {
-        SpanScanLauncher.on(context).scanSpans(grid(in), inclusive, in, starts, out);
-      }
+    if (form == Form.CORES) {
+      var kernels = CoreScanLauncher.on(context);
+      inSpans(inclusive, in, out, context::longs, kernels::sumSpans, kernels::scanSpans);
+    } else {
+      var kernels = SpanScanLauncher.on(context);
+      inSpans(inclusive, in, out, context::longs, kernels::sumSpans, kernels::scanSpans);
     }
   }
 
   void run(boolean inclusive, DeviceFloats in, DeviceFloats out) {
-    try (DeviceFloats starts = context.floats(spans(in))) {
-      if (starts.length() > 1) {
-        if (form == Form.CORES) {
-          CoreScanLauncher.on(context).sumSpans(grid(in), in, starts);
-        } else {
-          SpanScanLauncher.on(context).sumSpans(grid(in), in, starts);
-        }
-        run(false, starts, starts);
-      }
-      if (form == Form.CORES) {
-        CoreScanLauncher.on(context).scanSpans(grid(in), inclusive, in, starts, out);
-      } else {
-        SpanScanLauncher.on(context).scanSpans(grid(in), inclusive, in, starts, out);
-      }
+    if (form == Form.CORES) {
+      var kernels = CoreScanLauncher.on(context);
+      inSpans(inclusive, in, out, context::floats, kernels::sumSpans, kernels::scanSpans);
+    } else {
+      var kernels = SpanScanLauncher.on(context);
+      inSpans(inclusive, in, out, context::floats, kernels::sumSpans, kernels::scanSpans);
     }
   }
 
   void run(boolean inclusive, DeviceDoubles in, DeviceDoubles out) {
-    try (DeviceDoubles starts = context.doubles(spans(in))) {
+    if (form == Form.CORES) {
+      var kernels = CoreScanLauncher.on(context);
+      inSpans(inclusive, in, out, context::doubles, kernels::sumSpans, kernels::scanSpans);
+    } else {
+      var kernels = SpanScanLauncher.on(context);
+      inSpans(inclusive, in, out, context::doubles, kernels::sumSpans, kernels::scanSpans);
+    }
+  }
+
+  /** Sums each span, scans those sums, and then scans each span from its start. */
+  private <A extends DeviceArray> void inSpans(
+      boolean inclusive, A in, A out, IntFunction<A> zeros, SumSpans<A> sum, ScanSpans<A> scan) {
+    try (A starts = zeros.apply(spans(in))) {
       if (starts.length() > 1) {
-        if (form == Form.CORES) {
-          CoreScanLauncher.on(context).sumSpans(grid(in), in, starts);
-        } else {
-          SpanScanLauncher.on(context).sumSpans(grid(in), in, starts);
-        }
-        run(false, starts, starts);
+        sum.launch(grid(in), in, starts);
+        inSpans(false, starts, starts, zeros, sum, scan);
       }
-      if (form == Form.CORES) {
-        CoreScanLauncher.on(context).scanSpans(grid(in), inclusive, in, starts, out);
-      } else {
-        SpanScanLauncher.on(context).scanSpans(grid(in), inclusive, in, starts, out);
-      }
+      scan.launch(grid(in), inclusive, in, starts, out);
     }
   }
 }

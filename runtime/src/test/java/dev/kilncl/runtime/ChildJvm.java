@@ -88,7 +88,7 @@ public final class ChildJvm {
     command.add("-XX:ErrorFile=" + own.resolve(ChildProcess.CRASH_REPORT));
     command.add("-XX:-CreateCoredumpOnCrash");
     // A busy machine must not add a warning to the output. A later option overrides this.
-    command.add("-Dkiln.longWaitSeconds=3600");
+    command.add("-Dkiln.longwait.seconds=3600");
     command.addAll(options);
     command.addAll(List.of("-cp", classPath));
     command.addAll(program);

@@ -56,7 +56,7 @@ class DiscoveryTest {
   void aLongBuildLogsWhatIsBuilt() throws Exception {
     try (ChildProcess child =
         new ChildJvm(folder, SetupScenarios.class, "slow-build")
-            .options("-Dkiln.longWaitSeconds=1")
+            .options("-Dkiln.longwait.seconds=1")
             .start()) {
       child.awaitLog("s for the build of Fixture.series for ");
       child.send("");
@@ -74,7 +74,7 @@ class DiscoveryTest {
     return Matrix.Cpu.POCL_7
         .select(new ChildJvm(folder, SetupScenarios.class, scenario))
         .environment("OCL_ICD_VENDORS", vendors.toString())
-        .options("-Dkiln.longWaitSeconds=1");
+        .options("-Dkiln.longwait.seconds=1");
   }
 
   private Path pipe() {

@@ -102,7 +102,7 @@ class ProfileTest {
       child.awaitEnd(ChildProcess.KILLED);
     }
 
-    assertThat(slices(events(onlyFile(traces) + "]"), "launch", "Fixture.increment")).hasSize(1);
+    assertThat(slices(events(onlyFile(traces)), "launch", "Fixture.increment")).hasSize(1);
   }
 
   @Test

@@ -26,7 +26,7 @@ class StuckKernelTest {
   void itBlocksNothingButThoseWhoWaitForIt(String device) throws Exception {
     ChildProcess.Output output =
         new ChildJvm(folder, Child.class, device)
-            .options("-Xmx64m", "-Dkiln.longWaitSeconds=1")
+            .options("-Xmx64m", "-Dkiln.longwait.seconds=1")
             .run();
 
     assertThat(output.out())

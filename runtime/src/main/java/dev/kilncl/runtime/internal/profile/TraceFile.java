@@ -4,8 +4,8 @@ import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.waiting.Chore;
 import dev.kilncl.runtime.internal.waiting.Watcher;
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -17,8 +17,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The timeline, in the array form of Chrome's trace events. That form may lack its last bracket, so
- * the file opens while the program runs, and after it was killed.
+ * The timeline, in the array form of Chrome's trace events. Each write ends the array, and the next
+ * goes over that end. So the file opens while the program runs, and after it was killed.
  */
 final class TraceFile {
   /** About 130 MB, which a browser still opens. */
@@ -26,6 +26,7 @@ final class TraceFile {
 
   private static final int BUFFER_CHARS = 1 << 16;
   private static final long FLUSH_NANOS = 200_000_000;
+  private static final String END = "\n]\n";
   private static final String THREADS = "Java threads";
 
   private final long origin = System.nanoTime();
@@ -34,7 +35,7 @@ final class TraceFile {
   private final Set<Track> tracks = new HashSet<>();
 
   /** No channel, since an interrupt of any thread that writes would close that. */
-  private @Nullable FileOutputStream out;
+  private @Nullable RandomAccessFile out;
 
   /** What the user is told at the end. */
   private String outcome;
@@ -45,10 +46,12 @@ final class TraceFile {
   TraceFile(String setting) {
     try {
       File file = choose(setting);
-      out = new FileOutputStream(file);
+      out = new RandomAccessFile(file, "rw");
+      out.setLength(0);
       outcome = "Open the timeline in Perfetto: " + file.getAbsolutePath();
     } catch (IOException e) {
       outcome = warn(e);
+      stop();
     }
   }
 
@@ -114,7 +117,7 @@ final class TraceFile {
 
   /** Ends the file, and returns a line about it. */
   synchronized String close() {
-    buffer.append("\n]\n");
+
     flush();
     stop();
     return events < MOST_EVENTS ? outcome : outcome + " (only the first million events)";
@@ -179,7 +182,8 @@ final class TraceFile {
   private synchronized void flush() {
     try {
       if (out != null) {
-        out.write(buffer.toString().getBytes(StandardCharsets.US_ASCII));
+        out.write(buffer.append(END).toString().getBytes(StandardCharsets.US_ASCII));
+        out.seek(out.getFilePointer() - END.length());
       }
     } catch (IOException e) {
       outcome = warn(e);

@@ -37,7 +37,7 @@ public final class Waiter implements AutoCloseable {
   }
 
   private static final long LONG_WAIT_NANOS =
-      TimeUnit.SECONDS.toNanos(Math.max(1, Long.getLong("kiln.longWaitSeconds", 10)));
+      TimeUnit.SECONDS.toNanos(Math.max(1, Long.getLong("kiln.longwait.seconds", 10)));
   private static final long LEAST_NAP_NANOS = 20_000;
   private static final long MOST_NAP_NANOS = 5_000_000;
   private static final int MOST_EAGER = Runtime.getRuntime().availableProcessors();
