@@ -1,9 +1,9 @@
 package dev.kilncl.runtime;
 
-import dev.kilncl.runtime.internal.Bridge;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Finishing;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
+import dev.kilncl.runtime.internal.bridge.Bridge;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.RecordType;
 import dev.kilncl.runtime.internal.element.ValueType;

@@ -1,9 +1,9 @@
 package dev.kilncl.runtime;
 
+import dev.kilncl.runtime.internal.Daemons;
 import dev.kilncl.runtime.internal.cache.DiskCache;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.MissingDrivers;
-import dev.kilncl.runtime.internal.waiting.Errand;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -125,7 +125,7 @@ final class Doctor {
     out.flush();
     SelfTest test = new SelfTest();
     FutureTask<Boolean> outcome = new FutureTask<>(() -> test.run(device), true);
-    Errand.newThread("kiln-self-test", outcome).start();
+    Daemons.newThread("kiln-self-test", outcome).start();
     String failure;
     try {
       outcome.get(PATIENCE_SECONDS, TimeUnit.SECONDS);

@@ -1,4 +1,4 @@
-/** The runtime's implementation. Of the public API, the packages below know only its exception. */
+/** The runtime's implementation. Its log and its threads are here, and the rest is below. */
 @NullMarked
 package dev.kilncl.runtime.internal;
 

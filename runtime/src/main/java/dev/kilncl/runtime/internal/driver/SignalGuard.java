@@ -1,8 +1,8 @@
 package dev.kilncl.runtime.internal.driver;
 
+import dev.kilncl.runtime.internal.Daemons;
 import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.process.SignalHandlers;
-import dev.kilncl.runtime.internal.waiting.Errand;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -41,7 +41,7 @@ final class SignalGuard {
       handlers.save();
     }
     if (!watched) {
-      Errand.newThread("kiln-signals", new Watcher()).start();
+      Daemons.newThread("kiln-signals", new Watcher()).start();
       watched = true;
     }
     open++;

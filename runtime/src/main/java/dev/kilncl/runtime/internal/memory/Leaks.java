@@ -1,8 +1,8 @@
 package dev.kilncl.runtime.internal.memory;
 
+import dev.kilncl.runtime.internal.Daemons;
 import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.process.Exit;
-import dev.kilncl.runtime.internal.waiting.Errand;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class Leaks {
 
   static {
     if (ENABLED && !Exit.hasBegun()) {
-      Runtime.getRuntime().addShutdownHook(Errand.newThread("kiln-leaks", Leaks::reportOpen));
+      Runtime.getRuntime().addShutdownHook(Daemons.newThread("kiln-leaks", Leaks::reportOpen));
     }
   }
 

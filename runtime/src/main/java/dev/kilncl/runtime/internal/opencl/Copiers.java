@@ -1,6 +1,6 @@
 package dev.kilncl.runtime.internal.opencl;
 
-import dev.kilncl.runtime.internal.waiting.Errand;
+import dev.kilncl.runtime.internal.Daemons;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -46,7 +46,7 @@ final class Copiers {
             IDLE_SECONDS,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            task -> Errand.newThread("kiln-copier", task));
+            task -> Daemons.newThread("kiln-copier", task));
     threads.allowCoreThreadTimeOut(true);
     return threads;
   }

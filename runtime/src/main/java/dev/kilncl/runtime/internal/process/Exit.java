@@ -1,7 +1,7 @@
 package dev.kilncl.runtime.internal.process;
 
+import dev.kilncl.runtime.internal.Daemons;
 import dev.kilncl.runtime.internal.waiting.Deadline;
-import dev.kilncl.runtime.internal.waiting.Errand;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,7 +39,7 @@ public final class Exit {
 
   static {
     try {
-      Runtime.getRuntime().addShutdownHook(Errand.newThread("kiln-exit", new Hook()));
+      Runtime.getRuntime().addShutdownHook(Daemons.newThread("kiln-exit", new Hook()));
     } catch (IllegalStateException e) {
       begun = true;
     }
@@ -99,7 +99,7 @@ public final class Exit {
 
   /** Gives a step that may block a thread of its own, and waits for it no longer than given. */
   private static void attempt(Runnable step, Deadline deadline) {
-    Thread thread = Errand.newThread("kiln-drain", step);
+    Thread thread = Daemons.newThread("kiln-drain", step);
     thread.start();
     try {
       TimeUnit.NANOSECONDS.timedJoin(thread, deadline.remainingNanos());

@@ -1,6 +1,6 @@
 package dev.kilncl.runtime.internal.process;
 
-import dev.kilncl.runtime.internal.waiting.Errand;
+import dev.kilncl.runtime.internal.Daemons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -44,7 +44,7 @@ public final class Preloader implements Runnable {
 
   public static void start() {
     if (Runtime.getRuntime().availableProcessors() > 1 && STARTED.compareAndSet(false, true)) {
-      Errand.newThread("kiln-preloader", new Preloader()).start();
+      Daemons.newThread("kiln-preloader", new Preloader()).start();
     }
   }
 

@@ -1,4 +1,4 @@
-/** What a driver does to the whole process: its signal handlers and its exit. */
+/** What a driver does to the whole process: threads that may block in it, signal handlers, exit. */
 @NullMarked
 package dev.kilncl.runtime.internal.process;
 

@@ -1,5 +1,6 @@
 package dev.kilncl.runtime.internal.waiting;
 
+import dev.kilncl.runtime.internal.Daemons;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -60,7 +61,7 @@ public final class Callbacks {
     public void run() {
       WATCHED.set(false);
       if (!WAITING.isEmpty()) {
-        Errand.newThread(NAME, Callbacks::drain).start();
+        Daemons.newThread(NAME, Callbacks::drain).start();
         watch();
       }
     }

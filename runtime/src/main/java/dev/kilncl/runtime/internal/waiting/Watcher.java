@@ -1,5 +1,6 @@
 package dev.kilncl.runtime.internal.waiting;
 
+import dev.kilncl.runtime.internal.Daemons;
 import dev.kilncl.runtime.internal.Log;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -58,7 +59,7 @@ public final class Watcher {
             1,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            task -> Errand.newThread(name, task));
+            task -> Daemons.newThread(name, task));
     pool.allowCoreThreadTimeOut(true);
     return pool;
   }

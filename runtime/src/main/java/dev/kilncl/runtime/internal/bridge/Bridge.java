@@ -1,4 +1,4 @@
-package dev.kilncl.runtime.internal;
+package dev.kilncl.runtime.internal.bridge;
 
 import dev.kilncl.runtime.DeviceArray;
 import dev.kilncl.runtime.DeviceContext;

@@ -1,9 +1,12 @@
-package dev.kilncl.runtime.internal.waiting;
+package dev.kilncl.runtime.internal.process;
 
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.KilnInterruptedException;
+import dev.kilncl.runtime.internal.Daemons;
 import dev.kilncl.runtime.internal.Log;
-import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.waiting.Awaited;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Waiter;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * <p>An errand must not touch a user's class: the thread that waits may be initialising it.
  */
 public abstract class Errand<T> implements Awaited {
-  /** Drivers compile on the caller's stack, and LLVM recurses deeply. */
-  private static final long STACK_BYTES = 64L << 20;
 
   private final String what;
   private final CountDownLatch ended = new CountDownLatch(1);
@@ -29,14 +30,6 @@ public abstract class Errand<T> implements Awaited {
     this.what = what;
   }
 
-  /** Makes a daemon thread that keeps nothing of its creator alive. */
-  public static Thread newThread(String name, Runnable task) {
-    Thread thread = new Thread(null, task, name, STACK_BYTES, false);
-    thread.setDaemon(true);
-    thread.setContextClassLoader(Errand.class.getClassLoader());
-    return thread;
-  }
-
   protected abstract T run();
 
   /** Frees a result that came after {@link #call} stopped waiting. */
@@ -45,7 +38,7 @@ public abstract class Errand<T> implements Awaited {
   public final Errand<T> start() {
     Exit.beginDriverWork();
     try {
-      newThread("kiln-driver", new Runner()).start();
+      Daemons.newThread("kiln-driver", new Runner()).start();
     } catch (RuntimeException | Error e) {
       Exit.endDriverWork();
       throw e;
