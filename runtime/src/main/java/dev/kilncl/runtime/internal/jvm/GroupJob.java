@@ -47,10 +47,9 @@ final class GroupJob {
     groups = call.size() / group.items();
   }
 
-  /** Other threads would block on the class that the caller is initialising (JLS 12.4.2). */
   static void refuseInInitializer(CompiledKernel kernel) {
     Group group = kernel.spec().group();
-    if (group != null && group.cooperation() != null && Job.inStaticInitializer()) {
+    if (group != null && group.cooperation() != null && Initializers.areRunning()) {
       throw new KilnException(
           kernel.name()
               + " has barriers or local arrays, so the JVM device cannot run it from a static initialiser. Launch it later.");
@@ -60,7 +59,7 @@ final class GroupJob {
   /** Runs the launch to its end, and returns the fault of the first group that had one. */
   @Nullable Fault runToEnd() {
     int lanes = group.cooperation() == null ? 1 : group.items();
-    int cores = Job.inStaticInitializer() ? 1 : Runtime.getRuntime().availableProcessors();
+    int cores = Initializers.areRunning() ? 1 : Runtime.getRuntime().availableProcessors();
     int crews = (int) Math.min(groups, Math.min(cores, MOST_THREADS / lanes));
     List<Crew.Member> members = new ArrayList<>();
     for (int i = 0; i < crews; i++) {

@@ -45,6 +45,7 @@ final class Job implements Runnable {
   final @Nullable Reducer reducer;
 
   private final CompiledKernel kernel;
+  private final boolean isQueued;
   private final int tasks;
   private final Object[] results;
   private final AtomicInteger nextTask = new AtomicInteger();
@@ -64,7 +65,13 @@ final class Job implements Runnable {
   /** Tasks from this one on are not started. */
   private final AtomicInteger firstFailed = new AtomicInteger(Integer.MAX_VALUE);
 
-  Job(CompiledKernel kernel, Call call, JvmArguments arguments, @Nullable Reducer reducer) {
+  Job(
+      CompiledKernel kernel,
+      Call call,
+      JvmArguments arguments,
+      @Nullable Reducer reducer,
+      boolean isQueued) {
+    this.isQueued = isQueued;
     this.reducer = reducer;
     this.kernel = kernel;
     this.arguments = arguments;
@@ -164,8 +171,8 @@ final class Job implements Runnable {
         && (size >= SMALL_LAUNCH || (task > 0 && System.nanoTime() - started > SLOW_NANOS))) {
       invited = true;
       int wanted = Math.min(tasks - task, CORES) - 1;
-      // A helper would block on the class that the caller is initialising (JLS 12.4.2).
-      if (wanted > 0 && !inStaticInitializer()) {
+
+      if (wanted > 0 && (isQueued || !Initializers.areRunning())) {
         others.call(wanted);
       }
     }
@@ -185,11 +192,6 @@ final class Job implements Runnable {
     nextTask.set(tasks);
     firstFailed.accumulateAndGet(task, Math::min);
     failure.note(task, exception, indices);
-  }
-
-  static boolean inStaticInitializer() {
-    return StackWalker.getInstance()
-        .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
   }
 
   private static long ceilDiv(long positive, long divisor) {

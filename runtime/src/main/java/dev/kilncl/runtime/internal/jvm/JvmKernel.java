@@ -39,14 +39,14 @@ final class JvmKernel implements Executable {
     JvmQueue queue = (JvmQueue) workQueue;
     JvmArguments.refusePartialOverlaps(kernel, call);
     GroupJob.refuseInInitializer(kernel);
-    // Another thread would block on the class that the caller is initialising (JLS 12.4.2).
-    if (!call.waits() && !mayLackValues(call) && !Job.inStaticInitializer()) {
+
+    if (!call.waits() && !mayLackValues(call) && !Initializers.areRunning()) {
       enqueue(queue, call);
       return null;
     }
     Footprint footprint = call.footprint(queue, queue.issued());
     awaitAll(conflicts(footprint, null));
-    Outcome outcome = run(call, reducer);
+    Outcome outcome = run(call, reducer, false);
     Fault fault = outcome.fault();
     record(footprint, call.waits() ? null : fault);
     if (call.waits()) {
@@ -57,12 +57,12 @@ final class JvmKernel implements Executable {
 
   private record Outcome(@Nullable Fault fault, @Nullable Object result) {}
 
-  private Outcome run(Call call, @Nullable Reducer reducer) {
+  private Outcome run(Call call, @Nullable Reducer reducer, boolean isQueued) {
     long start = Profile.begin();
     JvmArguments arguments = new JvmArguments(kernel, call);
     Outcome outcome;
     if (kernel.spec().group() == null) {
-      Job job = new Job(kernel, call, arguments, reducer);
+      Job job = new Job(kernel, call, arguments, reducer, isQueued);
       outcome = new Outcome(job.runToEnd(), job.result());
     } else {
       outcome = new Outcome(new GroupJob(kernel, call, arguments).runToEnd(), null);
@@ -95,7 +95,7 @@ final class JvmKernel implements Executable {
     Fault fault;
     try {
       awaitAll(earlier);
-      fault = run(call, null).fault();
+      fault = run(call, null, true).fault();
     } catch (RuntimeException | Error e) {
       fault = kernel.faults().fromJvm(e, new long[0]);
     }
