@@ -1,1 +1,0 @@
-233ms 91  org.jocl.CL .. 12
