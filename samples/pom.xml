@@ -10,7 +10,7 @@
 
   <artifactId>kiln-samples</artifactId>
   <name>Kiln samples</name>
-  <description>The demo, and the end-to-end tests of compiled kernels.</description>
+  <description>The gallery, and the end-to-end tests of compiled kernels.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -21,6 +21,16 @@
     <dependency>
       <groupId>dev.kilncl</groupId>
       <artifactId>kiln-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.kilncl</groupId>
+      <artifactId>kiln-algorithms</artifactId>
+    </dependency>
+    <!-- Tells which way up a photo is, which ImageIO does not. -->
+    <dependency>
+      <groupId>com.drewnoakes</groupId>
+      <artifactId>metadata-extractor</artifactId>
+      <version>2.22.0</version>
     </dependency>
     <!-- Maven orders modules by their dependencies, and a processor path does not count as one. -->
     <dependency>

@@ -1,40 +1,72 @@
 package dev.kilncl.samples;
 
+import dev.kilncl.kernel.FloatMath;
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
+import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.samples.picture.Picture;
 
-/** Draws the Mandelbrot set: a kernel with two indices, a loop and helpers. */
-final class Mandelbrot {
-  private static final int MAX_STEPS = 256;
-  private static final int BLACK = 0xFF000000;
+/** Draws a spiral of the Mandelbrot set: one kernel with two indices, launched on a Java array. */
+public final class Mandelbrot {
+  private static final float CENTRE_RE = -0.7457f;
+  private static final float CENTRE_IM = 0.1127f;
+  private static final float SPAN = 0.0105f;
+  private static final int MAX_STEPS = 1000;
+
+  /** Leaving so late makes the fraction of the last step accurate, which hides the bands. */
+  private static final float ESCAPE = 1024;
 
   private Mandelbrot() {}
 
+  /** Averages {@code grid} by {@code grid} points in each pixel. */
+  public static Picture render(DeviceContext context, int width, int height, int grid) {
+    var picture = new Picture(width, height);
+    // The first two arguments are the extents of y and x.
+    MandelbrotLauncher.on(context).draw(height, width, width, height, grid, picture.pixels());
+    return picture;
+  }
+
   @Kernel
-  static void draw(@Index int y, @Index int x, int width, int height, int[] pixels) {
-    float scale = 3.6f / width;
-    int steps = stepsToEscape(-0.65f + (x - width / 2) * scale, (y - height / 2) * scale);
-    pixels[y * width + x] = steps == MAX_STEPS ? BLACK : glow(steps);
-  }
-
-  private static int stepsToEscape(float cr, float ci) {
-    float zr = 0;
-    float zi = 0;
-    int steps = 0;
-    while (steps < MAX_STEPS && zr * zr + zi * zi <= 4) {
-      float next = zr * zr - zi * zi + cr;
-      zi = 2 * zr * zi + ci;
-      zr = next;
-      steps++;
+  public static void draw(
+      @Index int y, @Index int x, int width, int height, int grid, int[] pixels) {
+    float spacing = SPAN / (width * grid);
+    float red = 0;
+    float green = 0;
+    float blue = 0;
+    for (int row = y * grid; row < (y + 1) * grid; row++) {
+      for (int column = x * grid; column < (x + 1) * grid; column++) {
+        float re = CENTRE_RE + (column - width * grid / 2) * spacing;
+        float im = CENTRE_IM - (row - height * grid / 2) * spacing;
+        float steps = stepsToEscape(re, im);
+        if (steps < MAX_STEPS) {
+          float phase = 3.1f * FloatMath.log(steps) + 3.3f;
+          red += wave(phase);
+          green += wave(phase + 0.55f);
+          blue += wave(phase + 1.1f);
+        }
+      }
     }
-    return steps;
+    float scale = 255f / (grid * grid);
+    pixels[y * width + x] =
+        0xFF000000 | (int) (red * scale) << 16 | (int) (green * scale) << 8 | (int) (blue * scale);
   }
 
-  /** Goes from dark red through yellow to white, like something heating up. */
-  private static int glow(int steps) {
-    int red = Math.min(255, 12 * steps);
-    int green = Math.min(255, steps * steps / 5);
-    int blue = Math.min(255, 24 + 2 * steps);
-    return BLACK | red << 16 | green << 8 | blue;
+  private static float stepsToEscape(float cRe, float cIm) {
+    float re = 0;
+    float im = 0;
+    for (int step = 0; step < MAX_STEPS; step++) {
+      float square = re * re + im * im;
+      if (square > ESCAPE) {
+        return step - FloatMath.log(FloatMath.log(square)) / FloatMath.log(2);
+      }
+      float next = re * re - im * im + cRe;
+      im = 2 * re * im + cIm;
+      re = next;
+    }
+    return MAX_STEPS;
+  }
+
+  private static float wave(float phase) {
+    return 0.5f + 0.49f * FloatMath.cos(phase);
   }
 }

@@ -1,4 +1,4 @@
-/** Sample kernels, and the {@link dev.kilncl.samples.Demo} that runs them. */
+/** The gallery: each class is one sample, with its kernels and the method that launches them. */
 @NullMarked
 package dev.kilncl.samples;
 

@@ -1,0 +1,106 @@
+package dev.kilncl.samples;
+
+import dev.kilncl.kernel.Float4;
+import dev.kilncl.kernel.FloatMath;
+import dev.kilncl.kernel.Index;
+import dev.kilncl.kernel.Kernel;
+import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.runtime.DeviceInts;
+import dev.kilncl.runtime.DeviceRecords;
+import dev.kilncl.samples.picture.Picture;
+
+/**
+ * Turns a picture into a drawing in ink and wash: a chain of kernels whose data stays on the device.
+ *
+ * <p>Between the kernels a pixel is red, green, blue and opacity. The colours are linear light
+ * times the opacity, so that a blur neither darkens edges nor shows what is transparent.
+ */
+public final class ImagePipeline {
+  private static final float GAMMA = 2.2f;
+  private static final Float4 LUMINANCE = new Float4(0.2126f, 0.7152f, 0.0722f, 0);
+
+  private ImagePipeline() {}
+
+  /** The ink's lines are about {@code radius} pixels wide. */
+  public static Picture draw(DeviceContext context, Picture picture, int radius) {
+    var kernels = ImagePipelineLauncher.on(context);
+    int width = picture.width();
+    int height = picture.height();
+    try (DeviceInts pixels = context.upload(picture.pixels());
+        DeviceRecords<Float4> light = context.records(Float4.class, pixels.length());
+        DeviceRecords<Float4> halfway = context.records(Float4.class, pixels.length())) {
+      // Each launch returns at once, and they run in order. Only the download waits.
+      kernels.decode(pixels.length(), pixels, light);
+      kernels.blur(height, width, width, height, radius, 1, 0, light, halfway);
+      kernels.blur(height, width, width, height, radius, 0, 1, halfway, light);
+      kernels.ink(height, width, width, height, radius, light, halfway);
+      kernels.encode(pixels.length(), halfway, pixels);
+      return new Picture(width, height, pixels.download());
+    }
+  }
+
+  @Kernel
+  public static void decode(@Index int i, int[] pixels, Float4[] light) {
+    int argb = pixels[i];
+    var colour = new Float4(toLight(argb >> 16), toLight(argb >> 8), toLight(argb), 1);
+    light[i] = colour.times((argb >>> 24) / 255f);
+  }
+
+  /** Blurs along the direction ({@code dx}, {@code dy}), with weights that form a triangle. */
+  @Kernel
+  public static void blur(
+      @Index int y,
+      @Index int x,
+      int width,
+      int height,
+      int radius,
+      int dx,
+      int dy,
+      Float4[] in,
+      Float4[] out) {
+    Float4 sum = Float4.all(0);
+    for (int k = -radius; k <= radius; k++) {
+      Float4 neighbour = at(in, x + k * dx, y + k * dy, width, height);
+      sum = sum.plus(neighbour.times(radius + 1 - Math.abs(k)));
+    }
+    out[y * width + x] = sum.times(1f / ((radius + 1) * (radius + 1)));
+  }
+
+  /** Thins the colours with white, and darkens them where they change quickly. */
+  @Kernel
+  public static void ink(
+      @Index int y, @Index int x, int width, int height, int radius, Float4[] in, Float4[] out) {
+    Float4 here = in[y * width + x];
+    Float4 across = at(in, x + 1, y, width, height).minus(at(in, x - 1, y, width, height));
+    Float4 down = at(in, x, y + 1, width, height).minus(at(in, x, y - 1, width, height));
+    // The eye judges a change against the brightness around it.
+    float slope = FloatMath.sqrt(across.dot(across) + down.dot(down));
+    float edge = radius * slope / (here.dot(LUMINANCE) + 0.1f);
+    float bare = 1 / (1 + 6 * edge * edge * edge * edge);
+    Float4 wash = here.times(0.88f).plus(Float4.all(0.12f * here.w())).times(bare);
+    out[y * width + x] = new Float4(wash.x(), wash.y(), wash.z(), here.w());
+  }
+
+  @Kernel
+  public static void encode(@Index int i, Float4[] light, int[] pixels) {
+    int alpha = Math.round(255 * light[i].w());
+    Float4 colour = light[i].times(alpha == 0 ? 0 : 1 / light[i].w());
+    pixels[i] =
+        alpha << 24 | toLevel(colour.x()) << 16 | toLevel(colour.y()) << 8 | toLevel(colour.z());
+  }
+
+  /** Beyond the border, the nearest pixel stands in. */
+  private static Float4 at(Float4[] light, int x, int y, int width, int height) {
+    int row = Math.max(0, Math.min(y, height - 1));
+    int column = Math.max(0, Math.min(x, width - 1));
+    return light[row * width + column];
+  }
+
+  private static float toLight(int level) {
+    return FloatMath.pow((level & 0xFF) / 255f, GAMMA);
+  }
+
+  private static int toLevel(float light) {
+    return Math.round(255 * FloatMath.pow(Math.min(light, 1), 1 / GAMMA));
+  }
+}
