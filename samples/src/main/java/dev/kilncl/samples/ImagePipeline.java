@@ -10,13 +10,13 @@ import dev.kilncl.runtime.DeviceRecords;
 import dev.kilncl.samples.picture.Picture;
 
 /**
- * Turns a picture into a drawing in ink and wash: a chain of kernels whose data stays on the device.
+ * Turns a picture into a drawing in ink and wash: a chain of kernels whose data stays on the
+ * device.
  *
  * <p>Between the kernels a pixel is red, green, blue and opacity. The colours are linear light
  * times the opacity, so that a blur neither darkens edges nor shows what is transparent.
  */
 public final class ImagePipeline {
-  private static final float GAMMA = 2.2f;
   private static final Float4 LUMINANCE = new Float4(0.2126f, 0.7152f, 0.0722f, 0);
 
   private ImagePipeline() {}
@@ -76,8 +76,8 @@ public final class ImagePipeline {
     // The eye judges a change against the brightness around it.
     float slope = FloatMath.sqrt(across.dot(across) + down.dot(down));
     float edge = radius * slope / (here.dot(LUMINANCE) + 0.1f);
-    float bare = 1 / (1 + 6 * edge * edge * edge * edge);
-    Float4 wash = here.times(0.88f).plus(Float4.all(0.12f * here.w())).times(bare);
+    float bare = 1 / (1 + 10 * edge * edge * edge * edge);
+    Float4 wash = here.times(0.94f).plus(Float4.all(0.06f * here.w())).times(bare);
     out[y * width + x] = new Float4(wash.x(), wash.y(), wash.z(), here.w());
   }
 
@@ -96,11 +96,13 @@ public final class ImagePipeline {
     return light[row * width + column];
   }
 
+  /** A square is close to the curve of sRGB. */
   private static float toLight(int level) {
-    return FloatMath.pow((level & 0xFF) / 255f, GAMMA);
+    float fraction = (level & 0xFF) / 255f;
+    return fraction * fraction;
   }
 
   private static int toLevel(float light) {
-    return Math.round(255 * FloatMath.pow(Math.min(light, 1), 1 / GAMMA));
+    return Math.round(255 * FloatMath.sqrt(Math.min(light, 1)));
   }
 }

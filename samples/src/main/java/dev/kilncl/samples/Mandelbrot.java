@@ -8,9 +8,9 @@ import dev.kilncl.samples.picture.Picture;
 
 /** Draws a spiral of the Mandelbrot set: one kernel with two indices, launched on a Java array. */
 public final class Mandelbrot {
-  private static final float CENTRE_RE = -0.7457f;
-  private static final float CENTRE_IM = 0.1127f;
-  private static final float SPAN = 0.0105f;
+  private static final float CENTRE_RE = -0.7466f;
+  private static final float CENTRE_IM = 0.1138f;
+  private static final float SPAN = 0.012f;
   private static final int MAX_STEPS = 1000;
 
   /** Leaving so late makes the fraction of the last step accurate, which hides the bands. */

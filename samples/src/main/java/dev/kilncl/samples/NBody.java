@@ -19,7 +19,7 @@ public final class NBody {
 
   public static final int STEPS_PER_FRAME = 3;
   private static final float TIME_STEP = 0.06f;
-  private static final float VIEW_WIDTH = 11;
+  private static final float VIEW_WIDTH = 9;
 
   /** Is added to each squared distance, so that close stars do not fling each other away. */
   private static final float SOFTENING = 0.05f;
@@ -88,7 +88,7 @@ public final class NBody {
     for (int dy = -1; dy <= 1; dy++) {
       for (int dx = -1; dx <= 1; dx++) {
         int pixel = (y + dy) * width + x + dx;
-        Atomics.add(light, 2 * pixel + i % 2, 16 >> 2 * (dx * dx + dy * dy));
+        Atomics.add(light, 2 * pixel + i % 2, (4 - 3 * dx * dx) * (4 - 3 * dy * dy));
       }
     }
   }
@@ -96,7 +96,7 @@ public final class NBody {
   /** Gives each galaxy's brightness four bits of the index into the palette. */
   @Kernel
   public static void develop(@Index int pixel, int starCount, int[] light, byte[] frame) {
-    float exposure = 0.0011f * frame.length / starCount;
+    float exposure = 0.0006f * frame.length / starCount;
     int warm = level(exposure * light[2 * pixel]);
     int cool = level(exposure * light[2 * pixel + 1]);
     frame[pixel] = (byte) (warm << 4 | cool);
@@ -106,23 +106,23 @@ public final class NBody {
     return Math.round(15 * FloatMath.sqrt(light / (1 + light)));
   }
 
-  /** Two spinning discs around heavy cores, set to pass close by each other. */
+  /** Two discs with spiral arms spin around heavy cores, which will pass close by each other. */
   public static Star[] galaxies(int count) {
     var random = new Random(1);
     var stars = new Star[count];
     for (int i = 0; i < count; i++) {
       boolean core = i < 2;
       double radius = core ? 0 : 0.05 + 0.95 * random.nextDouble();
-      double angle = 2 * Math.PI * random.nextDouble();
+      double angle = Math.PI * random.nextInt(2) - 5 * radius + 0.55 * random.nextGaussian();
       double inside = CORE_MASS + DISC_MASS * radius;
       double speed = radius * Math.sqrt(inside / Math.pow(radius * radius + SOFTENING, 1.5));
       int side = i % 2 == 0 ? 1 : -1;
       stars[i] =
           new Star(
-              (float) (side * 2.6 + radius * Math.cos(angle)),
-              (float) (side * -0.9 + radius * Math.sin(angle)),
-              (float) (side * -0.2 - speed * Math.sin(angle)),
-              (float) (side * 0.26 + speed * Math.cos(angle)),
+              (float) (side * 1.9 + radius * Math.cos(angle)),
+              (float) (radius * Math.sin(angle)),
+              (float) (-speed * Math.sin(angle)),
+              (float) (side * 0.225 + speed * Math.cos(angle)),
               core ? CORE_MASS : 2 * DISC_MASS / count);
     }
     return stars;

@@ -62,6 +62,11 @@ public final class PathTracer {
       float distance = middle - half > NEAR ? middle - half : middle + half;
       return distance > NEAR ? distance : Float.POSITIVE_INFINITY;
     }
+
+    Vec colourAt(Vec point) {
+      int tile = Math.round(point.x() + point.z()) + Math.round(point.x() - point.z());
+      return material == Material.TILES && tile % 2 == 0 ? colour.times(DARK_TILE) : colour;
+    }
   }
 
   public static final int RAYS_PER_PASS = 4;
@@ -72,8 +77,10 @@ public final class PathTracer {
 
   private static final Vec BLACK = new Vec(0, 0, 0);
   private static final Vec WHITE = new Vec(1, 1, 1);
+  private static final Vec DARK_TILE = new Vec(0.14f, 0.4f, 0.55f);
   private static final Vec EYE = new Vec(0, 2.3f, -8.5f);
-  private static final Vec SUN = new Vec(-0.64f, 0.6f, -0.48f);
+  private static final Vec SUN = new Vec(-0.768f, 0.6f, -0.224f);
+  private static final Vec SUNLIGHT = new Vec(1.5f, 1.15f, 0.7f);
 
   private PathTracer() {}
 
@@ -114,52 +121,73 @@ public final class PathTracer {
     pixels[i] = 0xFF000000 | level(mean.x()) << 16 | level(mean.y()) << 8 | level(mean.z());
   }
 
+  /** Gives the light that reaches the eye along one random path. */
   private static Vec follow(Vec direction, Sphere[] scene, int ray, int pixel) {
-    Vec origin = EYE;
+    Vec point = EYE;
     Vec filter = WHITE;
+    Vec light = BLACK;
+    boolean scattered = false;
     for (int bounce = 1; bounce <= MAX_BOUNCES; bounce++) {
-      int hit = -1;
-      float nearest = Float.POSITIVE_INFINITY;
-      for (int s = 0; s < scene.length; s++) {
-        float distance = scene[s].distance(origin, direction);
-        if (distance < nearest) {
-          nearest = distance;
-          hit = s;
-        }
-      }
+      int hit = firstHit(point, direction, scene);
       if (hit < 0) {
-        return filter.times(sky(direction));
+        // A scattered ray has had its sunlight.
+        boolean sunny = !scattered && direction.dot(SUN) > 0.985f;
+        return light.plus(filter.times(sunny ? SUNLIGHT.times(12) : sky(direction)));
       }
       Sphere sphere = scene[hit];
-      origin = origin.plus(direction.times(nearest));
-      Vec normal = origin.minus(sphere.centre()).unit();
+      point = point.plus(direction.times(sphere.distance(point, direction)));
+      Vec normal = point.minus(sphere.centre()).unit();
       Float4 random = Philox.floats(ray, pixel, bounce);
-      boolean varnish = sphere.material() == Material.PAINT && glints(direction, normal, random);
-      if (varnish) {
+      if (sphere.material() != Material.TILES && glints(direction, normal, random)) {
         direction = reflect(direction, normal);
         continue;
       }
-      direction =
-          switch (sphere.material()) {
-            case TILES, PAINT -> normal.plus(anyDirection(random)).unit();
-            case METAL -> reflect(direction, normal);
-            case GLASS -> refract(direction, normal, random);
-          };
-      boolean dark = sphere.material() == Material.TILES && isDarkTile(origin);
-      filter = filter.times(sphere.colour()).times(dark ? 0.45f : 1);
+      filter = filter.times(sphere.colourAt(point));
+      switch (sphere.material()) {
+        case METAL -> direction = reflect(direction, normal);
+        case GLASS -> direction = refract(direction, normal);
+        case TILES, PAINT -> {
+          Vec anywhere = anyDirection(random);
+          // Aiming at the sun gives far less noise than waiting to hit it by chance.
+          Vec toSun = SUN.plus(anywhere.times(0.12f)).unit();
+          light = light.plus(filter.times(sunlight(point, normal, toSun, scene)));
+          direction = normal.plus(anywhere).unit();
+          scattered = true;
+        }
+      }
     }
-    return BLACK;
+    return light;
+  }
+
+  /** Gives the index of the nearest sphere in the way, or -1. */
+  private static int firstHit(Vec origin, Vec direction, Sphere[] scene) {
+    int hit = -1;
+    float nearest = Float.POSITIVE_INFINITY;
+    for (int s = 0; s < scene.length; s++) {
+      float distance = scene[s].distance(origin, direction);
+      if (distance < nearest) {
+        nearest = distance;
+        hit = s;
+      }
+    }
+    return hit;
+  }
+
+  private static Vec sunlight(Vec point, Vec normal, Vec toSun, Sphere[] scene) {
+    int hit = firstHit(point, toSun, scene);
+    float clear = hit < 0 ? 1 : scene[hit].material() == Material.GLASS ? 0.5f : 0;
+    return SUNLIGHT.times(clear * Math.max(0, normal.dot(toSun)));
   }
 
   private static Vec reflect(Vec direction, Vec normal) {
     return direction.minus(normal.times(2 * direction.dot(normal)));
   }
 
-  private static Vec refract(Vec direction, Vec normal, Float4 random) {
+  private static Vec refract(Vec direction, Vec normal) {
     float cosine = direction.dot(normal);
     float ratio = cosine < 0 ? 1 / 1.5f : 1.5f;
     float square = 1 - ratio * ratio * (1 - cosine * cosine);
-    if (square < 0 || glints(direction, normal, random)) {
+    if (square < 0) {
       return reflect(direction, normal);
     }
     float onward = Math.copySign(FloatMath.sqrt(square), cosine);
@@ -180,16 +208,10 @@ public final class PathTracer {
     return around.times(FloatMath.sqrt(1 - y * y)).plus(new Vec(0, y, 0));
   }
 
-  private static boolean isDarkTile(Vec point) {
-    return (Math.round(point.x() + point.z()) + Math.round(point.x() - point.z())) % 2 == 0;
-  }
-
   private static Vec sky(Vec direction) {
-    float high = FloatMath.sqrt(Math.max(0, direction.y()));
-    float glow = Math.max(0, 4 * direction.dot(SUN) - 3);
-    Vec haze = new Vec(0.95f, 0.72f, 0.55f).times(1 - high);
-    Vec blue = new Vec(0.1f, 0.24f, 0.6f).times(high);
-    return haze.plus(blue).plus(new Vec(5, 4.2f, 3).times(glow));
+    float high = Math.max(0, direction.y() + 0.1f);
+    float haze = 1 / (1 + 14 * high);
+    return new Vec(1, 0.8f, 0.62f).times(haze).plus(new Vec(0.14f, 0.3f, 0.62f).times(1 - haze));
   }
 
   private static int level(float light) {
@@ -199,7 +221,7 @@ public final class PathTracer {
   /** The floor, three large balls and five small ones. */
   public static Sphere[] scene() {
     return new Sphere[] {
-      new Sphere(new Vec(0, -500, 0), 500, Material.TILES, new Vec(0.7f, 0.68f, 0.64f)),
+      new Sphere(new Vec(0, -500, 0), 500, Material.TILES, new Vec(0.72f, 0.66f, 0.56f)),
       ball(-2.3f, 0.6f, 1, Material.PAINT, new Vec(0.8f, 0.06f, 0.05f)),
       ball(0, -0.4f, 1, Material.GLASS, WHITE),
       ball(2.3f, 0.8f, 1, Material.METAL, new Vec(0.95f, 0.7f, 0.3f)),

@@ -13,7 +13,9 @@ import dev.kilncl.samples.picture.Picture;
  */
 public final class PixelSort {
   private static final int SIXTH = 1 << 16;
-  private static final int GREY = -1;
+
+  /** A colour whose levels are closer together than this has no hue to speak of. */
+  private static final int DULL = 24;
 
   private PixelSort() {}
 
@@ -49,15 +51,15 @@ public final class PixelSort {
     keys[i] = column * 4096 - brightness;
   }
 
-  /** Goes round the colour wheel from magenta, through red, yellow, green and blue. */
+  /** Greys come first, from cool to warm. Then come magenta, red, yellow, green and blue. */
   private static int hue(int argb) {
     int red = red(argb);
     int green = green(argb);
     int blue = blue(argb);
     int high = Math.max(red, Math.max(green, blue));
     int range = high - Math.min(red, Math.min(green, blue));
-    if (range == 0) {
-      return GREY;
+    if (range < DULL) {
+      return red - blue - DULL;
     } else if (high == red) {
       return SIXTH + SIXTH * (green - blue) / range;
     } else if (high == green) {

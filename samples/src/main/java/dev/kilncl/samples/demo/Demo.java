@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Runs the samples on the best device, beside plain Java. The property {@code demo.output} names the
- * folder for the results, and {@code demo.terminal} says that standard error is a terminal.
+ * Runs the samples on the best device, beside plain Java. The property {@code demo.output} names
+ * the folder for the results, and {@code demo.terminal} says that standard error is a terminal.
  */
 public final class Demo {
   private static final int MAX_PIXELS = 1 << 24;
@@ -46,10 +46,10 @@ public final class Demo {
       var reader = new PictureReader(maxPixels(), err::println);
       Picture picture = request.picture() == null ? null : reader.read(request.picture());
       var output = OutputFolder.create(folder, request.picture());
+      var report = new Report(out);
       try (var context = DeviceContext.open()) {
         Size size = request.size() == null ? Speed.suitableSize(context) : request.size();
         var gallery = new Gallery(context, size, progress, picture);
-        var report = new Report(out);
         report.begin(context.device(), size);
         for (Sample sample : request.samples()) {
           Outcome outcome = gallery.run(sample);
@@ -58,8 +58,11 @@ public final class Demo {
           progress.clear();
           report.add(sample, outcome, file);
         }
-        return report.end() ? 0 : 1;
+        // Closing stores newly built programs in the disk cache, which takes PoCL a while.
+        progress.begin("closing the device");
       }
+      progress.clear();
+      return report.end() ? 0 : 1;
     } catch (IOException | KilnException e) {
       progress.clear();
       err.println(e.getMessage());

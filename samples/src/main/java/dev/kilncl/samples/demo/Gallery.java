@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs samples. Those that take a picture get the user's, or else the path tracer's. */
 final class Gallery {
-  private static final int COLOURS = 12;
+  private static final int COLOURS = 16;
 
   private final DeviceContext context;
   private final Size size;

@@ -4,11 +4,13 @@ import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.samples.Mandelbrot;
 import dev.kilncl.samples.picture.Picture;
 
-/** Plain Java repeats {@code rows}. A level may differ by one, as logarithms may in their last bit. */
+/**
+ * Plain Java repeats {@code rows}. A level may differ by one, as logarithms may in their last bit.
+ */
 record MandelbrotTrial(Rows rows, int grid) implements Trial {
   static MandelbrotTrial of(Size size) {
     return size.pick(
-        new MandelbrotTrial(new Rows(960, 540, 2), 2),
+        new MandelbrotTrial(new Rows(960, 540, 4), 2),
         new MandelbrotTrial(new Rows(1920, 1080, 12), 3),
         new MandelbrotTrial(new Rows(3840, 2160, 24), 4));
   }

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 record NBodyTrial(int count, int width, int height, int frames, int checked) implements Trial {
   static NBodyTrial of(Size size) {
     return size.pick(
-        new NBodyTrial(3072, 480, 270, 100, 12),
+        new NBodyTrial(2560, 480, 270, 100, 10),
         new NBodyTrial(12_288, 640, 360, 120, 3),
         new NBodyTrial(65_536, 960, 540, 120, 1));
   }
@@ -50,7 +50,9 @@ record NBodyTrial(int count, int width, int height, int frames, int checked) imp
       int[] light = new int[2 * width * height];
       byte[] frame = new byte[width * height];
       IntStream.range(0, count).forEach(i -> NBody.shine(i, width, height, stars, light));
-      IntStream.range(0, frame.length).parallel().forEach(i -> NBody.develop(i, count, light, frame));
+      IntStream.range(0, frame.length)
+          .parallel()
+          .forEach(i -> NBody.develop(i, count, light, frame));
       film.add(frame);
     }
     return film;

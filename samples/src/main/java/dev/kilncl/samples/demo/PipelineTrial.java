@@ -4,8 +4,9 @@ import dev.kilncl.kernel.Float4;
 import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.samples.ImagePipeline;
 import dev.kilncl.samples.picture.Picture;
+import java.util.Arrays;
 
-/** Plain Java repeats it all. A level may differ by one, as powers may in their last bits. */
+/** Plain Java repeats it all, and must get the same pixels. */
 record PipelineTrial(Picture picture) implements Trial {
   @Override
   public Outcome run(DeviceContext context, Progress progress) {
@@ -19,7 +20,7 @@ record PipelineTrial(Picture picture) implements Trial {
         kiln,
         java.seconds(),
         1,
-        Rows.all(picture).agree(java.value(), kiln.value().pixels(), 1));
+        Arrays.equals(java.value(), kiln.value().pixels()));
   }
 
   private int[] inJava(int radius) {
@@ -30,8 +31,10 @@ record PipelineTrial(Picture picture) implements Trial {
     var halfway = new Float4[pixels.length];
     Rows rows = Rows.all(picture);
     rows.forEachPixel((y, x) -> ImagePipeline.decode(y * width + x, pixels, light));
-    rows.forEachPixel((y, x) -> ImagePipeline.blur(y, x, width, height, radius, 1, 0, light, halfway));
-    rows.forEachPixel((y, x) -> ImagePipeline.blur(y, x, width, height, radius, 0, 1, halfway, light));
+    rows.forEachPixel(
+        (y, x) -> ImagePipeline.blur(y, x, width, height, radius, 1, 0, light, halfway));
+    rows.forEachPixel(
+        (y, x) -> ImagePipeline.blur(y, x, width, height, radius, 0, 1, halfway, light));
     rows.forEachPixel((y, x) -> ImagePipeline.ink(y, x, width, height, radius, light, halfway));
     rows.forEachPixel((y, x) -> ImagePipeline.encode(y * width + x, halfway, pixels));
     return pixels;

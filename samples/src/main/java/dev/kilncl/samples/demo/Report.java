@@ -1,6 +1,7 @@
 package dev.kilncl.samples.demo;
 
 import dev.kilncl.runtime.Device;
+import dev.kilncl.samples.Mandelbrot;
 import java.io.PrintStream;
 import java.net.URI;
 import java.net.URL;
@@ -9,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import dev.kilncl.samples.Mandelbrot;
 
 /** Prints the demo's table as its rows arrive, and keeps the verdict. */
 final class Report {

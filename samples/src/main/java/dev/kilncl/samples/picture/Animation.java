@@ -81,7 +81,9 @@ public final class Animation implements Artwork {
     return (IIOMetadataNode) parent.getElementsByTagName(name).item(0);
   }
 
-  /** GIF itself has no loops. Viewers follow Netscape's extension, where a count of 0 is endless. */
+  /**
+   * GIF itself has no loops. Viewers follow Netscape's extension, where a count of 0 is endless.
+   */
   private static IIOMetadataNode repeatForEver() {
     var loop = new IIOMetadataNode("ApplicationExtension");
     loop.setAttribute("applicationID", "NETSCAPE");

@@ -54,7 +54,8 @@ public final class PictureReader {
         }
       }
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      // The decoders answer some damaged files with unchecked exceptions, and wrap a lack of memory.
+      // The decoders answer some damaged files with unchecked exceptions, and wrap a lack of
+      // memory.
       boolean memory = e instanceof OutOfMemoryError || e.getCause() instanceof OutOfMemoryError;
       String reason = memory ? "does not fit in memory." : "is damaged, or of a rare kind.";
       throw new IOException(problem + "the picture " + reason, e);
