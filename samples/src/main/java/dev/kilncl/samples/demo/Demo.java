@@ -14,8 +14,6 @@ import java.util.List;
  * the folder for the results, and {@code demo.terminal} says that standard error is a terminal.
  */
 public final class Demo {
-  private static final int MAX_PIXELS = 1 << 24;
-
   /** Plain Java's pipeline needs the most: three records for each pixel, and some arrays. */
   private static final int HEAP_BYTES_PER_PIXEL = 160;
 
@@ -42,35 +40,34 @@ public final class Demo {
       return 2;
     }
     var progress = new Progress(err, Boolean.getBoolean("demo.terminal"), System::nanoTime);
-    try {
-      var reader = new PictureReader(maxPixels(), err::println);
+    var report = new Report(out);
+    try (var context = DeviceContext.open()) {
+      Size size = request.size() == null ? Speed.suitableSize(context) : request.size();
+      var reader = new PictureReader(maxPixels(size), err::println);
       Picture picture = request.picture() == null ? null : reader.read(request.picture());
       var output = OutputFolder.create(folder, request.picture());
-      var report = new Report(out);
-      try (var context = DeviceContext.open()) {
-        Size size = request.size() == null ? Speed.suitableSize(context) : request.size();
-        var gallery = new Gallery(context, size, progress, picture);
-        report.begin(context.device(), size);
-        for (Sample sample : request.samples()) {
-          Outcome outcome = gallery.run(sample);
-          progress.begin("saving " + sample.label());
-          Path file = output.save(sample.label(), outcome.kiln().value());
-          progress.clear();
-          report.add(sample, outcome, file);
-        }
-        // Closing stores newly built programs in the disk cache, which takes PoCL a while.
-        progress.begin("closing the device");
+      var gallery = new Gallery(context, size, progress, picture);
+      report.begin(context.device(), size);
+      for (Sample sample : request.samples()) {
+        Outcome outcome = gallery.run(sample);
+        progress.begin("saving " + sample.label());
+        Path file = output.save(sample.label(), outcome.kiln().value());
+        progress.clear();
+        report.add(sample, outcome, file);
       }
-      progress.clear();
-      return report.end() ? 0 : 1;
+      // Closing stores newly built programs in the disk cache, which takes PoCL a while.
+      progress.begin("closing the device");
     } catch (IOException | KilnException e) {
       progress.clear();
       err.println(e.getMessage());
       return 1;
     }
+    progress.clear();
+    return report.end() ? 0 : 1;
   }
 
-  private static int maxPixels() {
-    return (int) Math.min(MAX_PIXELS, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_PIXEL);
+  private static int maxPixels(Size size) {
+    int quick = size.pick(1 << 22, 1 << 24, 1 << 24);
+    return (int) Math.min(quick, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_PIXEL);
   }
 }

@@ -5,6 +5,8 @@ import java.util.stream.IntStream;
 
 /** The rows of a picture that plain Java computes: one in every {@code spacing}. */
 record Rows(int width, int height, int spacing) {
+  private static final int PIECE = 256;
+
   /** A kernel's method, with all but its indices filled in. */
   interface Body {
     void run(int y, int x);
@@ -15,16 +17,19 @@ record Rows(int width, int height, int spacing) {
   }
 
   double share() {
-    return (double) indices().count() / height;
+    return (double) count() / height;
   }
 
-  /** Uses all cores. */
+  /** Shares out pieces of rows, since there may be hardly more rows than cores. */
   void forEachPixel(Body body) {
-    indices()
+    int pieces = (width - 1) / PIECE + 1;
+    IntStream.range(0, count() * pieces)
         .parallel()
         .forEach(
-            y -> {
-              for (int x = 0; x < width; x++) {
+            piece -> {
+              int y = piece / pieces * spacing;
+              int start = piece % pieces * PIECE;
+              for (int x = start; x < Math.min(width, start + PIECE); x++) {
                 body.run(y, x);
               }
             });
@@ -33,13 +38,14 @@ record Rows(int width, int height, int spacing) {
   /** Lets each of a pixel's four levels differ by up to {@code tolerance}. */
   boolean agree(int[] expected, int[] actual, int tolerance) {
     return expected.length == actual.length
-        && indices()
+        && IntStream.range(0, count())
+            .map(row -> row * spacing)
             .flatMap(y -> IntStream.range(y * width, (y + 1) * width))
             .allMatch(i -> difference(expected[i], actual[i]) <= tolerance);
   }
 
-  private IntStream indices() {
-    return IntStream.range(0, (height - 1) / spacing + 1).map(row -> row * spacing);
+  private int count() {
+    return (height - 1) / spacing + 1;
   }
 
   private static int difference(int a, int b) {

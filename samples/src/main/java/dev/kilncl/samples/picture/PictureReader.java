@@ -1,9 +1,9 @@
 package dev.kilncl.samples.picture;
 
 import java.awt.color.ColorSpace;
+import java.awt.color.ICC_ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
-import java.awt.image.Raster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,13 +42,17 @@ public final class PictureReader {
     if (!Files.isReadable(file)) {
       throw new IOException(problem + "permission denied.");
     }
+    String reason = "it is not a PNG, JPEG, GIF, BMP or TIFF picture.";
     try (var in = new FileImageInputStream(file.toFile())) {
       Iterator<ImageReader> readers = ImageIO.getImageReaders(in);
       if (readers.hasNext()) {
         ImageReader reader = readers.next();
         try {
           reader.setInput(in, true, true);
-          return Orientation.of(file).turn(toPicture(decode(reader, file)));
+          if ((long) reader.getWidth(0) * reader.getHeight(0) < Integer.MAX_VALUE) {
+            return Orientation.of(file).turn(decode(reader, file));
+          }
+          reason = "the picture has more than 2 billion pixels.";
         } finally {
           reader.dispose();
         }
@@ -57,13 +61,13 @@ public final class PictureReader {
       // The decoders answer some damaged files with unchecked exceptions, and wrap a lack of
       // memory.
       boolean memory = e instanceof OutOfMemoryError || e.getCause() instanceof OutOfMemoryError;
-      String reason = memory ? "does not fit in memory." : "is damaged, or of a rare kind.";
+      reason = memory ? "does not fit in memory." : "is damaged, or of a rare kind.";
       throw new IOException(problem + "the picture " + reason, e);
     }
-    throw new IOException(problem + "it is not a PNG, JPEG, GIF, BMP or TIFF picture.");
+    throw new IOException(problem + reason);
   }
 
-  private BufferedImage decode(ImageReader reader, Path file) throws IOException {
+  private Picture decode(ImageReader reader, Path file) throws IOException {
     int width = reader.getWidth(0);
     int height = reader.getHeight(0);
     int step = (Math.max(width, height) - 1) / MAX_SIDE + 1;
@@ -75,7 +79,10 @@ public final class PictureReader {
     // The JPEG decoder fills in what is missing with grey, and only warns.
     var warnings = new ArrayList<String>();
     reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
-    BufferedImage image = reader.read(0, thinning);
+    Picture picture = toPicture(reader.read(0, thinning));
+    if (reader.getFormatName().equals("png")) {
+      TransparentGrey.clear(picture, reader.getImageMetadata(0));
+    }
     if (!warnings.isEmpty()) {
       notes.accept(file + " may be damaged: " + warnings.get(0));
     }
@@ -89,7 +96,7 @@ public final class PictureReader {
               height,
               step));
     }
-    return image;
+    return picture;
   }
 
   private static long thinned(int side, int step) {
@@ -99,24 +106,31 @@ public final class PictureReader {
   private static Picture toPicture(BufferedImage image) {
     int width = image.getWidth();
     int height = image.getHeight();
-    int[] pixels =
-        image.getColorModel().getColorSpace().getType() == ColorSpace.TYPE_GRAY
-            ? greys(image.getRaster(), image.getColorModel())
-            : image.getRGB(0, 0, width, height, null, 0, width);
-    return new Picture(width, height, pixels);
+    ColorModel model = image.getColorModel();
+    ColorSpace space = model.getColorSpace();
+    boolean grey = space.getType() == ColorSpace.TYPE_GRAY;
+    boolean inks = space.getType() == ColorSpace.TYPE_CMYK && !(space instanceof ICC_ColorSpace);
+    if (!grey && !inks) {
+      return new Picture(width, height, image.getRGB(0, 0, width, height, null, 0, width));
+    }
+    // getRGB takes these levels for linear light, which would brighten the picture.
+    var picture = new Picture(width, height);
+    float[] parts = new float[model.getNumComponents()];
+    for (int i = 0; i < picture.pixels().length; i++) {
+      Object stored = image.getRaster().getDataElements(i % width, i / width, null);
+      model.getNormalizedComponents(stored, parts, 0);
+      int alpha = model.hasAlpha() ? toByte(parts[parts.length - 1]) : 255;
+      picture.pixels()[i] = alpha << 24 | (grey ? toByte(parts[0]) * 0x010101 : fromInks(parts));
+    }
+    return picture;
   }
 
-  /** {@code getRGB} takes grey levels for linear light, which would brighten the picture. */
-  private static int[] greys(Raster raster, ColorModel model) {
-    int width = raster.getWidth();
-    int[] pixels = new int[width * raster.getHeight()];
-    float[] parts = new float[model.getNumComponents()];
-    for (int i = 0; i < pixels.length; i++) {
-      model.getNormalizedComponents(raster.getDataElements(i % width, i / width, null), parts, 0);
-      int alpha = model.hasAlpha() ? toByte(parts[1]) : 255;
-      pixels[i] = alpha << 24 | toByte(parts[0]) * 0x010101;
+  private static int fromInks(float[] cmyk) {
+    int rgb = 0;
+    for (int ink = 0; ink < 3; ink++) {
+      rgb = rgb << 8 | toByte((1 - cmyk[ink]) * (1 - cmyk[3]));
     }
-    return pixels;
+    return rgb;
   }
 
   private static int toByte(float fraction) {

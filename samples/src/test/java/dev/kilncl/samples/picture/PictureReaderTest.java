@@ -10,21 +10,30 @@ import java.awt.image.BufferedImage;
 import java.awt.image.ComponentColorModel;
 import java.awt.image.DataBuffer;
 import java.awt.image.IndexColorModel;
+import java.awt.image.Raster;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Random;
+import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PictureReaderTest {
+  /** A PNG with the levels 0 to 3 in two bits each, of which 2 is transparent. */
+  private static final String FOUR_GREYS =
+      "iVBORw0KGgoAAAANSUhEUgAAAAQAAAABAgAAAACW50iwAAAAAnRSTlMA"
+          + "ApidrBQAAAAKSURBVHicY5AGAAAdAByO9PUhAAAAAElFTkSuQmCC";
+
   @TempDir Path folder;
 
   private final List<String> notes = new ArrayList<>();
@@ -36,6 +45,27 @@ class PictureReaderTest {
     assertThat(onePixel("jpeg", ColorSpace.CS_GRAY, 8, false, 0x40)).isEqualTo(0xFF404040);
     assertThat(onePixel("png", ColorSpace.CS_GRAY, 16, false, 0x4040)).isEqualTo(0xFF404040);
     assertThat(onePixel("png", ColorSpace.CS_GRAY, 8, false, 0x40, 0x80)).isEqualTo(0x80404040);
+  }
+
+  @Test
+  void aTwoBitGreyLevelCanBeTransparent() throws IOException {
+    byte[] png = Base64.getDecoder().decode(FOUR_GREYS);
+    assertThat(reader.read(Files.write(folder.resolve("greys.png"), png)).pixels())
+        .isEqualTo(new int[] {0xFF000000, 0xFF555555, 0x00AAAAAA, 0xFFFFFFFF});
+  }
+
+  @Test
+  void printingInksKeepTheirBrightness() throws IOException {
+    var inks = Raster.createInterleavedRaster(DataBuffer.TYPE_BYTE, 1, 1, 4, null);
+    // A JPEG stores how much of each ink is missing.
+    inks.setPixel(0, 0, new int[] {0xFF, 0x80, 0, 0x80});
+    Path file = folder.resolve("cmyk.jpeg");
+    ImageWriter writer = ImageIO.getImageWritersByFormatName("jpeg").next();
+    try (var out = ImageIO.createImageOutputStream(file.toFile())) {
+      writer.setOutput(out);
+      writer.write(new IIOImage(inks, null, null));
+    }
+    assertThat(reader.read(file).pixels()).isEqualTo(new int[] {0xFF804000});
   }
 
   @Test
@@ -119,6 +149,11 @@ class PictureReaderTest {
     assertRefused(firstHalf("png"), "the picture is damaged, or of a rare kind.");
     assertRefused(Files.writeString(folder.resolve("text.png"), "Only some words."), unknown);
     assertRefused(Files.createFile(folder.resolve("empty.png")), unknown);
+
+    Path giant = write(new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB), "png");
+    // A PNG's width and height start at its byte 16.
+    var bytes = ByteBuffer.wrap(Files.readAllBytes(giant)).putInt(16, 60_000).putInt(20, 60_000);
+    assertRefused(Files.write(giant, bytes.array()), "the picture has more than 2 billion pixels.");
   }
 
   private void assertRefused(Path file, String reason) {
