@@ -121,6 +121,7 @@ class SamplesTest {
   void theSizeSuitsTheDevice() {
     assertThat(Speed.suitableSize(jvm)).isEqualTo(Size.SMALL);
     assertThat(Speed.suitableSize(best) == Size.SMALL).isEqualTo(!best.device().isGpu());
+    assertThat(Speed.stepsPerSecond(best, 64)).isFinite();
   }
 
   private static Picture row(int... pixels) {
