@@ -16,6 +16,7 @@ import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.process.Errand;
 import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.waiting.Awaited;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Waiter;
 import java.time.Duration;
@@ -31,6 +32,13 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
    * @param part the device, if it has a reference count
    */
   public record Adopted(Handle context, @Nullable Handle part, @Nullable Handle queue) {}
+
+  private record Storing(String device) implements Awaited {
+    @Override
+    public String describeWait() {
+      return "the driver of " + device + " to compile programs for the disk cache";
+    }
+  }
 
   /** Freeing takes commands, which never start while other contexts' kernels hold every core. */
   private static final Duration FREEING_TIME = Duration.ofSeconds(10);
@@ -224,7 +232,7 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
             return true;
           }
         }.start();
-    Waiter.await(stored, freeing, Deadline.NONE);
+    Waiter.await(stored, new Storing(device.name()), Deadline.NONE);
     try {
       freeing.await(Deadline.after(FREEING_TIME));
     } catch (KilnTimeoutException e) {
