@@ -7,6 +7,7 @@ import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Foreign;
 import dev.kilncl.runtime.internal.driver.GroupSupport;
 import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.driver.Location;
 import dev.kilncl.runtime.internal.jvm.JvmBackend;
 import dev.kilncl.runtime.internal.opencl.DeviceMemory;
 import dev.kilncl.runtime.internal.opencl.OpenClBackend;
@@ -28,6 +29,11 @@ public final class Device {
 
   /** Whether this is a sub-device, which may be gone once its adopted context is closed. */
   private final boolean isPart;
+
+  /** Made on first need. Guarded by the lock, since users may synchronize on a device. */
+  private @Nullable ResidentContext resident;
+
+  private final Object residentLock = new Object();
 
   Device(Driver driver) {
     this(driver, driver.info());
@@ -78,6 +84,28 @@ public final class Device {
     }
     Installed installed = Installed.get();
     return DeviceSelection.choose(request, installed.devices(), installed.problems());
+  }
+
+  /**
+   * Returns the device at an address, such as a cluster's scheduler gives a task. It never falls
+   * back to another device, and {@code kiln.device} does not override it.
+   *
+   * <ul>
+   *   <li>{@code 1}: the GPU with that index in {@code nvidia-smi}, or else in the order of the PCI
+   *       bus;
+   *   <li>a UUID, with or without {@code GPU-} or {@code MIG-} before it;
+   *   <li>{@code 0000:3b:00.0}: a PCI address;
+   *   <li>{@code opencl:1}: that position in {@link #all()}, which need not hold a GPU.
+   * </ul>
+   *
+   * @throws IllegalArgumentException if the address has none of these forms
+   * @throws KilnException listing the devices, if none is there or Kiln cannot be sure which
+   * @throws KilnInterruptedException as {@link #all()} does
+   */
+  public static Device forAddress(String address) {
+    Objects.requireNonNull(address, "address");
+    Installed installed = Installed.get();
+    return Addresses.of(installed.devices(), installed.problems()).find(address);
   }
 
   /** Returns the name that the driver reports, or {@code JVM}. */
@@ -159,6 +187,19 @@ public final class Device {
 
   DeviceInfo info() {
     return info;
+  }
+
+  Location locate() {
+    return Location.of(Objects.requireNonNull(driver));
+  }
+
+  ResidentContext resident() {
+    synchronized (residentLock) {
+      if (resident == null) {
+        resident = new ResidentContext(this);
+      }
+      return resident;
+    }
   }
 
   /** Returns a sub-device, whose arrays count against this device's memory. */

@@ -88,6 +88,29 @@ public final class DeviceContext implements AutoCloseable {
     return new DeviceContext(new SharedContext(device, device.openBackend()));
   }
 
+  /** Returns a new handle to the shared context on {@link Device#best()}. */
+  public static DeviceContext shared() {
+    return shared(Device.best());
+  }
+
+  /**
+   * Returns a new handle to the one context that this process shares on a device, and opens it on
+   * first need. It is for tasks that have no place to keep a context, such as Spark's: each takes a
+   * handle and closes it, while the context and its built programs live on.
+   *
+   * <p>Closing such a handle waits for the context's work so far, and throws the calling thread's
+   * faults that nobody saw. It frees no arrays or queues, so close those too.
+   *
+   * <p>A context that has failed is replaced. So is one with work on which a wait has timed out or
+   * was interrupted, if that does not end within a second. Open handles stay with the old one.
+   *
+   * @throws IllegalArgumentException if the device is the sub-device of an adopted context
+   * @throws KilnException if the driver fails
+   */
+  public static DeviceContext shared(Device device) {
+    return new DeviceContext(Objects.requireNonNull(device, "device").resident().acquire());
+  }
+
   /** Returns whether an array was made in this context, through any of its handles. */
   public boolean owns(DeviceArray array) {
     return Objects.requireNonNull(array, "array").context == requireOpen();
@@ -260,12 +283,14 @@ public final class DeviceContext implements AutoCloseable {
    *
    * <p>It does not wait for work on which a wait has timed out or was interrupted, nor once this
    * thread is interrupted. The context is then freed in the background when the work ends.
+   *
+   * <p>A {@linkplain #shared(Device) shared} context outlives its handles.
    */
   @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
       ownership.close();
-      shared.release();
+      shared.closeHandle();
     }
   }
 

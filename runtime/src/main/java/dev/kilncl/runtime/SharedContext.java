@@ -1,9 +1,12 @@
 package dev.kilncl.runtime;
 
+import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Closing;
+import dev.kilncl.runtime.internal.backend.Tenancy;
 import dev.kilncl.runtime.internal.memory.Ownership;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the handles of one context share. Arrays and queues refer to it too, so a context that was
@@ -16,10 +19,37 @@ final class SharedContext {
   private final AtomicInteger handles = new AtomicInteger(1);
   private final Ownership ownership;
 
+  /** Null unless the handles are those of unrelated tasks. */
+  private final @Nullable Tenancy tenancy;
+
   SharedContext(Device device, Backend backend) {
+    this(device, backend, null, new Close(backend));
+  }
+
+  private SharedContext(
+      Device device, Backend backend, @Nullable Tenancy tenancy, Ownership.Release release) {
     this.device = device;
     this.backend = backend;
-    ownership = Ownership.ofInternal(this, new Close(backend));
+    this.tenancy = tenancy;
+    ownership = Ownership.ofInternal(this, release);
+  }
+
+  static SharedContext forTasks(Device device, Backend backend) {
+    return new SharedContext(device, backend, new Tenancy(backend), new Retire(backend));
+  }
+
+  boolean admitsTask() {
+    return tenancy != null && tenancy.admits();
+  }
+
+  void closeHandle() {
+    try {
+      if (tenancy != null) {
+        tenancy.leave();
+      }
+    } finally {
+      release();
+    }
   }
 
   void retain() {
@@ -42,6 +72,18 @@ final class SharedContext {
     @Override
     public void release(boolean dropped) {
       Closing.close(backend, !dropped);
+    }
+  }
+
+  /** Whoever happens to be the last is not held up by other tasks' work, nor given their faults. */
+  private record Retire(Backend backend) implements Ownership.Release {
+    @Override
+    public void release(boolean dropped) {
+      try {
+        Closing.close(backend, false);
+      } catch (RuntimeException | AssertionError e) {
+        Log.warn("Work that nobody waited for has failed.", e);
+      }
     }
   }
 }

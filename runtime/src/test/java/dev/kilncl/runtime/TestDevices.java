@@ -81,7 +81,7 @@ final class TestDevices {
     return describe(name, platform, DeviceInfo.Kind.GPU, true, memoryBytes, doubles);
   }
 
-  private static DeviceInfo describe(
+  static DeviceInfo describe(
       String name,
       String platform,
       DeviceInfo.Kind kind,

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -225,17 +226,21 @@ final class ProgramCache {
       /** Where the program came from, until somebody has reported it. */
       final AtomicReference<@Nullable String> origin = new AtomicReference<>();
 
-      private final KernelSpec spec;
+      /** Dropped when it runs: it refers to the user's classes, which a context may outlive. */
+      private @Nullable KernelSpec pending;
+
       private boolean isUnwanted;
       private boolean hasEnded;
 
       Linking(String what, KernelSpec spec) {
         super(what);
-        this.spec = spec;
+        pending = spec;
       }
 
       @Override
       protected List<Entry> run() {
+        KernelSpec spec = Objects.requireNonNull(pending);
+        pending = null;
         lock.lock();
         try {
           if (handle != null) {
