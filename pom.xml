@@ -25,6 +25,7 @@
     <module>samples</module>
     <module>benchmarks</module>
     <module>fuzz</module>
+    <module>spark</module>
   </modules>
 
   <properties>

@@ -130,7 +130,8 @@ final class Addresses {
     } else if (gpus.stream().map(it -> it.location.vendor()).distinct().count() > 1) {
       throw severalMakers(address);
     }
-    for (String name : gpus.get(0).location.vendor() == Location.NVIDIA ? HIDE_NVIDIA : HIDE_OTHERS) {
+    for (String name :
+        gpus.get(0).location.vendor() == Location.NVIDIA ? HIDE_NVIDIA : HIDE_OTHERS) {
       if (environment.containsKey(name)) {
         throw refusal(
             address,
@@ -140,11 +141,13 @@ final class Addresses {
     if (gpus.size() == 1 && index == 0) {
       return gpus.get(0).device;
     }
-    List<String> places = gpus.stream().map(it -> it.location.pci()).filter(Objects::nonNull).toList();
+    List<String> places =
+        gpus.stream().map(it -> it.location.pci()).filter(Objects::nonNull).toList();
     if (gpus.size() > 1 && places.size() < gpus.size()) {
       throw refusal(address, "a GPU reports no PCI address, so their order is unknown");
     }
-    if (gpus.stream().map(it -> it.location.pci() + it.device.info().platform()).distinct().count() < gpus.size()) {
+    if (gpus.stream().map(it -> it.location.pci() + it.device.info().platform()).distinct().count()
+        < gpus.size()) {
       throw refusal(address, "several devices share a PCI address, so their order is unknown");
     }
     String place = places.stream().distinct().sorted().skip(index).findFirst().orElse("");
@@ -178,7 +181,8 @@ final class Addresses {
 
   private KilnException severalMakers(String address) {
     return refusal(
-        address, "the GPUs are of several makers, who each count from 0. Use UUIDs or PCI addresses");
+        address,
+        "the GPUs are of several makers, who each count from 0. Use UUIDs or PCI addresses");
   }
 
   private KilnException refusal(String address, String reason) {

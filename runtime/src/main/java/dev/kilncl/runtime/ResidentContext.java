@@ -7,7 +7,9 @@ import dev.kilncl.runtime.internal.waiting.Waiter;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one device's context for {@link DeviceContext#shared}, and replaces it when it is unfit. */
+/**
+ * Keeps one device's context for {@link DeviceContext#shared}, and replaces it when it is unfit.
+ */
 final class ResidentContext implements Awaited {
   private final Device device;
   private final ReentrantLock lock = new ReentrantLock();

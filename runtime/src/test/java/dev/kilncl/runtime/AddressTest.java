@@ -45,7 +45,8 @@ class AddressTest {
   @Test
   void installedGpusAreWhereNvidiaSmiSays() throws IOException {
     assumeTrue(
-        Device.all().stream().anyMatch(device -> device.info().isNvidia()), "No NVIDIA GPU is here");
+        Device.all().stream().anyMatch(device -> device.info().isNvidia()),
+        "No NVIDIA GPU is here");
     List<String[]> rows = nvidiaSmi().lines().map(line -> line.split(", ", 4)).toList();
     assertThat(rows).isNotEmpty();
     assertThat(Nvml.uuids()).isEqualTo(rows.stream().map(row -> row[1]).toList());
@@ -104,7 +105,8 @@ class AddressTest {
     assertRefused(machine(uuids(low), Map.of(), low, amd), "0", "several makers");
     assertRefused(machine(amd, card("AMD", AMD, null)), "0", "their order is unknown");
     assertRefused(machine(amd, card("AMD", AMD, 0x0c)), "0", "several devices");
-    for (var hiding : Map.of("CUDA_VISIBLE_DEVICES", high, "ROCR_VISIBLE_DEVICES", amd).entrySet()) {
+    for (var hiding :
+        Map.of("CUDA_VISIBLE_DEVICES", high, "ROCR_VISIBLE_DEVICES", amd).entrySet()) {
       Addresses machine = machine(List.of(), Map.of(hiding.getKey(), "1"), hiding.getValue());
       assertRefused(machine, "0", hiding.getKey() + " may hide");
     }
@@ -177,7 +179,8 @@ class AddressTest {
 
   private static Entry entry(
       String platform, DeviceInfo.Kind kind, boolean discrete, long vendor, @Nullable Integer bus) {
-    DeviceInfo info = TestDevices.describe("Device " + bus, platform, kind, discrete, 1 << 30, true);
+    DeviceInfo info =
+        TestDevices.describe("Device " + bus, platform, kind, discrete, 1 << 30, true);
     return new Entry(
         new WatchedDriver(info).device(),
         bus == null

@@ -33,7 +33,9 @@ public record Location(long vendor, @Nullable String pci, @Nullable UUID uuid) {
     Query device = Query.of(((JoclDriver) driver).device());
     String extensions = " " + device.text(CL.CL_DEVICE_EXTENSIONS) + " ";
     return new Location(
-        device.number(CL.CL_DEVICE_VENDOR_ID), pciOf(device, extensions), uuidOf(device, extensions));
+        device.number(CL.CL_DEVICE_VENDOR_ID),
+        pciOf(device, extensions),
+        uuidOf(device, extensions));
   }
 
   public static String pci(int domain, int bus, int device, int function) {

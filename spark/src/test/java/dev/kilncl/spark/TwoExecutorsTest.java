@@ -1,0 +1,142 @@
+package dev.kilncl.spark;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.kilncl.runtime.Device;
+import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.spark.Witness.Report;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.SparkException;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.CollectionAccumulator;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The job on a cluster, which is costly to start. So the tests share it, and the kill is last. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Timeout(300)
+class TwoExecutorsTest {
+  private static final Map<String, String> ADDRESSES = Map.of("1", "opencl:1", "2", "opencl:0");
+  private static final String COLUMN = "x.y `z`";
+
+  private static LoopbackCluster cluster;
+  private static JavaRDD<Block> blocks;
+  private static Clusters onOneMachine;
+
+  @BeforeAll
+  @Timeout(300)
+  static void start(@TempDir Path folder) throws Exception {
+    assumeTrue(
+        Device.all().size() >= 2 || System.getenv("CI") != null,
+        "Needs PoCL, or two other OpenCL devices");
+    cluster = new LoopbackCluster(folder);
+    cluster.start(ADDRESSES);
+
+    List<float[]> points = Points.clouds();
+    onOneMachine = Points.fit(Device.jvm(), points, Points.K, Integer.MAX_VALUE);
+    String files = folder.resolve("some points").toString();
+    List<Row> rows = points.stream().map(point -> RowFactory.create((Object) point)).toList();
+    cluster
+        .spark
+        .createDataFrame(rows, new StructType().add(COLUMN, "array<float>"))
+        .write()
+        .parquet(files);
+    blocks = KMeansJob.blocks(cluster.spark.read().parquet(files), COLUMN, 1000).cache();
+  }
+
+  @AfterAll
+  static void stop() {
+    if (cluster != null) {
+      cluster.close();
+    }
+  }
+
+  @Test
+  @Order(1)
+  void tasksUseTheirAssignedDeviceAndShareOneBuild() {
+    CollectionAccumulator<Report> reports = cluster.spark.sparkContext().collectionAccumulator();
+    assertThat(KMeansJob.fit(blocks.mapPartitions(new Witness(reports, "", 0)), Points.K))
+        .isEqualTo(onOneMachine);
+
+    List<Report> tasks = kernelTasks(reports);
+    for (String executor : ADDRESSES.keySet()) {
+      assertThat(tasks.stream().filter(it -> it.executor().equals(executor)).count()).isAtLeast(2);
+    }
+  }
+
+  @Test
+  @Order(2)
+  void otherPartitionsGiveTheSameBits() {
+    assertThat(KMeansJob.fit(blocks.repartition(3), Points.K)).isEqualTo(onOneMachine);
+  }
+
+  @Test
+  @Order(3)
+  void aNullIsRefused() {
+    for (String point : List.of("cast(null as array<int>)", "array(1, null)")) {
+      JavaRDD<Block> bad = KMeansJob.blocks(cluster.spark.sql("select " + point + " p"), "p", 10);
+      assertThat(assertThrows(SparkException.class, () -> KMeansJob.fit(bad, 1)))
+          .hasMessageThat()
+          .containsMatch("A point (is null|has a null coordinate)");
+    }
+  }
+
+  @Test
+  @Order(4)
+  void aCapturedLauncherIsNamedBeforeAnyTaskRuns() {
+    try (DeviceContext context = DeviceContext.shared(Device.jvm())) {
+      NearestLauncher launcher = NearestLauncher.on(context);
+      assertThat(assertThrows(SparkException.class, () -> blocks.map(it -> launcher.toString())))
+          .hasCauseThat()
+          .hasMessageThat()
+          .startsWith(NearestLauncher.class.getName());
+    }
+  }
+
+  @Test
+  @Order(5)
+  void killingAnExecutorMidwayChangesNothing() {
+    assertThat(onOneMachine.rounds()).isAtLeast(3);
+    // After the stage that asks come the survey and a round in which both executors take part.
+    int fatalStage = blocks.map(it -> TaskContext.get().stageId()).first() + 3;
+    CollectionAccumulator<Report> reports = cluster.spark.sparkContext().collectionAccumulator();
+    assertThat(KMeansJob.fit(blocks.mapPartitions(new Witness(reports, "1", fatalStage)), Points.K))
+        .isEqualTo(onOneMachine);
+
+    assertThat(cluster.executor("1").onExit().join().exitValue()).isEqualTo(Witness.KILLED);
+    List<Report> tasks = kernelTasks(reports);
+    assertThat(tasks.stream().filter(it -> it.executor().equals("1")).toList()).isNotEmpty();
+    assertThat(tasks.stream().filter(it -> it.attempt() > 0).toList()).isNotEmpty();
+  }
+
+  /** Returns the tasks of the rounds, each checked for its process, its device and the builds. */
+  private static List<Report> kernelTasks(CollectionAccumulator<Report> reports) {
+    int survey = reports.value().stream().mapToInt(Report::stage).min().orElseThrow();
+    List<Report> tasks = reports.value().stream().filter(it -> it.stage() > survey).toList();
+    assertThat(tasks).hasSize(onOneMachine.rounds() * blocks.getNumPartitions());
+    for (Report task : tasks) {
+      assertWithMessage("%s", task)
+          .that(task.pid())
+          .isEqualTo(cluster.executor(task.executor()).pid());
+      assertWithMessage("%s", task).that(task.address()).isEqualTo(ADDRESSES.get(task.executor()));
+      assertWithMessage("%s", task).that(task.busy()).containsExactly(task.address());
+      assertWithMessage("%s", task).that(task.builds()).isEqualTo(1);
+    }
+    return tasks;
+  }
+}
