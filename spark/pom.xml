@@ -66,6 +66,7 @@
             --add-opens=java.base/java.io=ALL-UNNAMED
             --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
             --add-opens=java.base/java.nio=ALL-UNNAMED
+            --add-opens=java.base/java.util=ALL-UNNAMED
             --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
             -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
             -Djava.net.preferIPv4Stack=true

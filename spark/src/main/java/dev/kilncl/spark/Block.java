@@ -8,8 +8,17 @@ import java.util.Iterator;
 import java.util.List;
 
 /** Many points in one array, since a launch for each row would cost more than it computes. */
-@SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
-record Block(int dimensions, float[] values) implements Serializable {
+final class Block implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final int dimensions;
+  private final float[] values;
+
+  Block(int dimensions, float[] values) {
+    this.dimensions = dimensions;
+    this.values = values;
+  }
+
   /** Packs points as they are asked for, into blocks of about so many values. */
   static Iterator<Block> pack(Iterator<float[]> points, int values) {
     return new Iterator<>() {
@@ -43,6 +52,14 @@ record Block(int dimensions, float[] values) implements Serializable {
       throw new IllegalArgumentException(
           "Some points have " + dimensions + " coordinates, and others " + others);
     }
+  }
+
+  int dimensions() {
+    return dimensions;
+  }
+
+  float[] values() {
+    return values;
   }
 
   int size() {

@@ -31,7 +31,7 @@ record Clusters(List<Cluster> all, int rounds) {
       for (float coordinate : centres.point(i)) {
         centre.add(coordinate);
       }
-      all.add(new Cluster(tally.counts()[i], List.copyOf(centre)));
+      all.add(new Cluster(tally.count(i), List.copyOf(centre)));
     }
     return List.copyOf(all);
   }

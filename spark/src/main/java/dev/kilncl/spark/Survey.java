@@ -11,9 +11,17 @@ final class Survey implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int CANDIDATES_PER_CENTRE = 32;
 
-  @SuppressWarnings("ArrayRecordComponent") // Compared by content below.
-  private record Candidate(long hash, float[] point)
-      implements Comparable<Candidate>, Serializable {
+  private static final class Candidate implements Comparable<Candidate>, Serializable {
+    private static final long serialVersionUID = 1;
+
+    final long hash;
+    final float[] point;
+
+    Candidate(long hash, float[] point) {
+      this.hash = hash;
+      this.point = point;
+    }
+
     @Override
     public int compareTo(Candidate other) {
       return hash != other.hash
@@ -74,7 +82,7 @@ final class Survey implements Serializable {
       throw new IllegalArgumentException(
           "k is " + k + ", but there are only " + sample.size() + " distinct points");
     }
-    List<float[]> points = sample.stream().map(Candidate::point).toList();
+    List<float[]> points = sample.stream().map(it -> it.point).toList();
     int dimensions = points.get(0).length;
     float[] centres = new float[k * dimensions];
     double[] gaps = new double[points.size()];

@@ -8,8 +8,17 @@ import java.util.Arrays;
 import java.util.Iterator;
 
 /** For each centre, the scaled sum and the number of the points that are nearest to it. */
-@SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
-record Tally(long[] sums, long[] counts) implements Serializable {
+final class Tally implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final long[] sums;
+  private final long[] counts;
+
+  private Tally(long[] sums, long[] counts) {
+    this.sums = sums;
+    this.counts = counts;
+  }
+
   static Tally of(DeviceContext context, Iterator<Block> blocks, Block centres, double scale) {
     NearestLauncher nearest = NearestLauncher.on(context);
     try (DeviceFloats onDevice = context.upload(centres.values());
@@ -23,6 +32,10 @@ record Tally(long[] sums, long[] counts) implements Serializable {
       }
       return new Tally(sums.download(), counts.download());
     }
+  }
+
+  long count(int centre) {
+    return counts[centre];
   }
 
   Tally plus(Tally other) {

@@ -11,9 +11,12 @@ import dev.kilncl.spark.Witness.Report;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.serializer.KryoSerializer;
+import org.apache.spark.serializer.SerializerInstance;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
@@ -26,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import scala.reflect.ClassTag;
 
 /** The job on a cluster, which is costly to start. So the tests share it, and the kill is last. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -110,6 +114,19 @@ class TwoExecutorsTest {
 
   @Test
   @Order(5)
+  void kryoCanCarryWhatTravels() {
+    SerializerInstance kryo = new KryoSerializer(new SparkConf()).newInstance();
+    Block block = copy(kryo, new Block(1, new float[] {1, 3}));
+    Survey survey = copy(kryo, new Survey(1).add(block));
+    try (DeviceContext context = DeviceContext.shared(Device.jvm())) {
+      Tally tally = Tally.of(context, List.of(block).iterator(), survey.seeds(), survey.scale());
+      assertThat(copy(kryo, tally).means(survey.seeds(), survey.scale()).values())
+          .isEqualTo(new float[] {2});
+    }
+  }
+
+  @Test
+  @Order(6)
   void killingAnExecutorMidwayChangesNothing() {
     assertThat(onOneMachine.rounds()).isAtLeast(3);
     // After the stage that asks come the survey and a round in which both executors take part.
@@ -122,6 +139,11 @@ class TwoExecutorsTest {
     List<Report> tasks = kernelTasks(reports);
     assertThat(tasks.stream().filter(it -> it.executor().equals("1")).toList()).isNotEmpty();
     assertThat(tasks.stream().filter(it -> it.attempt() > 0).toList()).isNotEmpty();
+  }
+
+  private static <T> T copy(SerializerInstance serializer, T value) {
+    ClassTag<T> tag = ClassTag.apply(value.getClass());
+    return serializer.deserialize(serializer.serialize(value, tag), tag);
   }
 
   /** Returns the tasks of the rounds, each checked for its process, its device and the builds. */
