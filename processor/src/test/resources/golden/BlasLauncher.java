@@ -16,7 +16,7 @@ import java.lang.SuppressWarnings;
 import java.lang.invoke.MethodHandles;
 
 /** Launches the kernels of {@code Blas}. Threads may share a launcher. */
-@SuppressWarnings({"auxiliaryclass", "cast", "deprecation", "exports", "removal"})
+@SuppressWarnings({"all", "auxiliaryclass", "cast", "deprecation", "exports", "removal"})
 public final class BlasLauncher {
   private static final KernelClass kiln$kernels = new CompiledBlas();
 

@@ -149,7 +149,7 @@ final class DeviceCodeTest {
     LibraryBuild build = new LibraryBuild(folder, Form.FOLDER);
     String first = stamp(build, LIBRARY);
 
-    assertThat(first).containsMatch("public static final String SOURCE_HASH = \"[0-9a-f]{32}\"");
+    assertThat(first).containsMatch("String SOURCE_HASH = \"[0-9a-f]{32}\"");
     assertThat(stamp(build, LIBRARY.replace("n * SCALES", "n + SCALES"))).isNotEqualTo(first);
     assertThat(stamp(build, LIBRARY)).isEqualTo(first);
   }

@@ -50,7 +50,7 @@ public enum Code {
       "Return the value and fold it with 'reduce', or use Atomics.  @SuppressWarnings(\"kiln:race\") silences this."),
   LIBRARY(
       30,
-      "Compile that class with this release of Kiln's processor, and keep the .ir files in its jar."),
+      "Compile that class with this release of Kiln's processor, keep the .ir files in its jar, and have that jar on the class path."),
   GROUP(
       31,
       "A group kernel is 'static void name(WorkItem w, ...)', with 'group' set to one to three positive sizes."),

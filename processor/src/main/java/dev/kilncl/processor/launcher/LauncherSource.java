@@ -81,10 +81,7 @@ public final class LauncherSource {
     file.javadoc(
             "Launches the kernels of {@code " + title + "}. Threads may share a launcher.",
             List.of())
-        .line(
-            "@"
-                + file.type(SuppressWarnings.class)
-                + "({\"auxiliaryclass\", \"cast\", \"deprecation\", \"exports\", \"removal\"})")
+        .suppressWarnings("auxiliaryclass", "cast", "deprecation", "exports", "removal")
         .begin(visibility + "final class " + launcher)
         .line("private static final " + kernelClass() + " kiln$kernels = new " + compiled + "();")
         .line("")
