@@ -1,5 +1,6 @@
 package dev.kilncl.processor;
 
+import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import com.sun.source.util.TreePath;
@@ -31,6 +32,7 @@ final class Build implements TaskListener {
   private record Held(Code code, String text, TreePath place) {}
 
   private final ProcessingEnvironment environment;
+  private final BuildFiles files;
   private final Trees trees;
   private final Reporter reporter;
   private final Workers workers = new Workers();
@@ -43,10 +45,15 @@ final class Build implements TaskListener {
   /** False under {@code -proc:only}. */
   private boolean analysed;
 
-  Build(ProcessingEnvironment environment) {
+  Build(ProcessingEnvironment environment, BuildFiles files) {
     this.environment = environment;
+    this.files = files;
     this.trees = Trees.instance(environment);
     this.reporter = new Reporter(trees);
+  }
+
+  void listen() {
+    JavacTask.instance(environment).addTaskListener(this);
   }
 
   void expect(TypeElement topLevel) {
@@ -59,7 +66,7 @@ final class Build implements TaskListener {
   TopLevelClass classOf(Element element) {
     TypeElement topLevel = ElementNames.topLevel(element);
     return classes.computeIfAbsent(
-        name(topLevel), unused -> new TopLevelClass(environment, reporter, topLevel));
+        name(topLevel), unused -> new TopLevelClass(environment, files, reporter, topLevel));
   }
 
   /** Keeps an error in a declaration, which is reported even beside errors in the Java. */
@@ -107,7 +114,7 @@ final class Build implements TaskListener {
     if (unfinished.isEmpty()) {
       Map<String, Unit> units = new HashMap<>();
       classes.forEach((name, type) -> type.unit().ifPresent(unit -> units.put(name, unit)));
-      Library library = new Library(units, new BuildFiles(environment)::findUnit);
+      Library library = new Library(units, files::findUnit);
       // The library asks javac for stored units, so this thread leaves javac alone meanwhile.
       classes.values().forEach(type -> type.compile(library, workers));
       workers.finish();

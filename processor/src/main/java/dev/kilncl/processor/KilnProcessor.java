@@ -1,26 +1,25 @@
 package dev.kilncl.processor;
 
 import com.google.auto.service.AutoService;
-import com.sun.source.util.JavacTask;
-import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.output.BuildFiles;
 import dev.kilncl.processor.signature.ElementNames;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.Processor;
 import javax.annotation.processing.RoundEnvironment;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.TypeElement;
-import javax.tools.Diagnostic;
-import org.jspecify.annotations.Nullable;
 
 /** Compiles {@code @Kernel} methods to OpenCL C, and writes their launchers. */
 @AutoService(Processor.class)
 public final class KilnProcessor extends AbstractProcessor {
   private static final String CHECKS = "kiln.checks";
 
-  /** Null if the compiler is not javac. */
-  private @Nullable Rounds rounds;
+  private BiConsumer<Set<? extends TypeElement>, RoundEnvironment> rounds =
+      (annotations, round) -> {};
 
   /** For javac's service loader. */
   public KilnProcessor() {}
@@ -47,25 +46,23 @@ public final class KilnProcessor extends AbstractProcessor {
   @Override
   public synchronized void init(ProcessingEnvironment environment) {
     super.init(environment);
-    try {
-      JavacTask task = JavacTask.instance(environment);
-      Build build = new Build(environment);
-      task.addTaskListener(build);
-      rounds = new Rounds(environment, build);
-    } catch (IllegalArgumentException | LinkageError notJavac) {
-      rounds = null;
-    }
+    Optional<ProcessingEnvironment> javac = JavacEnvironment.behind(environment);
+    rounds =
+        javac.isPresent() ? follow(javac.get())::process : new OtherCompiler(environment)::process;
+  }
+
+  private Rounds follow(ProcessingEnvironment javac) {
+    // A tool wraps the environment to learn which files each source gave rise to.
+    BuildFiles files = new BuildFiles(processingEnv);
+    Build build = new Build(javac, files);
+    build.listen();
+    return new Rounds(javac, files, build);
   }
 
   @Override
   @SuppressWarnings("DoNotClaimAnnotations") // Unclaimed ones fail -Xlint:all -Werror.
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-    if (rounds != null) {
-      rounds.process(annotations, round);
-    } else if (!annotations.isEmpty()) {
-      String message = Code.COMPILER.message("Kiln cannot read this compiler's trees");
-      processingEnv.getMessager().printMessage(Diagnostic.Kind.ERROR, message);
-    }
+    rounds.accept(annotations, round);
     return true;
   }
 }

@@ -30,6 +30,7 @@ import javax.lang.model.util.ElementFilter;
  */
 final class Rounds {
   private final ProcessingEnvironment environment;
+  private final BuildFiles files;
   private final Build build;
 
   /** By name, since javac makes new elements when it starts a round. */
@@ -37,8 +38,9 @@ final class Rounds {
 
   private final Set<String> stamped = new HashSet<>();
 
-  Rounds(ProcessingEnvironment environment, Build build) {
+  Rounds(ProcessingEnvironment environment, BuildFiles files, Build build) {
     this.environment = environment;
+    this.files = files;
     this.build = build;
   }
 
@@ -113,7 +115,7 @@ final class Rounds {
 
   private boolean write(TypeElement origin, String name, Source source) {
     try {
-      new BuildFiles(environment).writeSource(origin, name, source.text());
+      files.writeSource(origin, name, source.text());
       return true;
     } catch (FilerException taken) {
       build.hold(

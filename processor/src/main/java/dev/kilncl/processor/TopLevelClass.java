@@ -41,9 +41,10 @@ final class TopLevelClass {
   private @Nullable Unit unit;
   private String failure = "";
 
-  TopLevelClass(ProcessingEnvironment environment, Reporter reporter, TypeElement type) {
+  TopLevelClass(
+      ProcessingEnvironment environment, BuildFiles files, Reporter reporter, TypeElement type) {
     this.environment = environment;
-    this.files = new BuildFiles(environment);
+    this.files = files;
     this.reporter = reporter;
     this.type = type;
     this.place = Trees.instance(environment).getPath(type);

@@ -44,7 +44,7 @@ final class EnvironmentErrorTest {
   }
 
   @Test
-  void environmentThatIsNotJavacsIsRefused() {
+  void environmentThatHidesJavacsIsRefused() {
     Processor kiln = new KilnProcessor();
     Processor wrapped =
         (Processor)
@@ -64,10 +64,11 @@ final class EnvironmentErrorTest {
   }
 
   private Object disguise(Object environment) {
+    Object[] outOfSight = {environment};
     return Proxy.newProxyInstance(
         getClass().getClassLoader(),
         new Class<?>[] {ProcessingEnvironment.class},
-        (proxy, method, arguments) -> method.invoke(environment, arguments));
+        (proxy, method, arguments) -> method.invoke(outOfSight[0], arguments));
   }
 
   @Test

@@ -13,12 +13,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
@@ -86,13 +89,24 @@ final class Project {
 
   /** Compiles with this JVM's javac. */
   Outcome compile(String... moreOptions) throws IOException {
+    return compile(files -> files, task -> {}, moreOptions);
+  }
+
+  /** Compiles as a tool that embeds javac does, with a file manager and a set-up of its own. */
+  Outcome compile(
+      UnaryOperator<JavaFileManager> wrap,
+      Consumer<JavaCompiler.CompilationTask> setUp,
+      String... moreOptions)
+      throws IOException {
     JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
     List<String> options = options();
     options.addAll(List.of(moreOptions));
     try (StandardJavaFileManager files = javac.getStandardFileManager(diagnostics, null, UTF_8)) {
       var units = files.getJavaFileObjectsFromPaths(filesIn(sources));
-      boolean succeeded = javac.getTask(null, files, diagnostics, options, null, units).call();
+      var task = javac.getTask(null, wrap.apply(files), diagnostics, options, null, units);
+      setUp.accept(task);
+      boolean succeeded = task.call();
       return new Outcome(succeeded, diagnostics.getDiagnostics());
     }
   }

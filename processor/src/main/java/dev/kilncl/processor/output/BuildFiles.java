@@ -52,7 +52,9 @@ public final class BuildFiles {
   /** Writes a resource of the module of {@code origin}, by its path from that module's root. */
   public void write(TypeElement origin, String path, String ascii) throws IOException {
     FileObject file =
-        open(origin, module -> filer.createResource(StandardLocation.CLASS_OUTPUT, module, path));
+        open(
+            origin,
+            module -> filer.createResource(StandardLocation.CLASS_OUTPUT, module, path, origin));
     try (OutputStream out = file.openOutputStream()) {
       out.write(ascii.getBytes(StandardCharsets.US_ASCII));
     }
