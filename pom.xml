@@ -22,6 +22,7 @@
     <module>runtime</module>
     <module>processor</module>
     <module>algorithms</module>
+    <module>integration</module>
     <module>samples</module>
     <module>benchmarks</module>
     <module>fuzz</module>
@@ -33,6 +34,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
 
     <auto-service.version>1.1.1</auto-service.version>
+    <jna.version>5.19.1</jna.version>
+    <jocl.version>2.0.6</jocl.version>
     <junit.version>6.1.3</junit.version>
     <!-- The next three are the last releases that run on JDK 17. -->
     <checkstyle.version>12.3.1</checkstyle.version>
@@ -66,12 +69,12 @@
       <dependency>
         <groupId>org.jocl</groupId>
         <artifactId>jocl</artifactId>
-        <version>2.0.6</version>
+        <version>${jocl.version}</version>
       </dependency>
       <dependency>
         <groupId>net.java.dev.jna</groupId>
         <artifactId>jna</artifactId>
-        <version>5.19.1</version>
+        <version>${jna.version}</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
@@ -89,17 +92,6 @@
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.google.truth</groupId>
-      <artifactId>truth</artifactId>
-      <version>1.4.5</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -142,6 +134,39 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <!-- The next two run after "package", which is as far as the scripts build. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <use>false</use>
+            <locale>en</locale>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -188,6 +213,29 @@
   </build>
 
   <profiles>
+    <!-- Maven fetches test libraries even for a build that compiles no tests. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>junit-jupiter</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.google.truth</groupId>
+          <artifactId>truth</artifactId>
+          <version>1.4.5</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <!-- The formatter needs a release that knows the JDK it runs on. -->
     <profile>
       <id>jdk-25</id>
@@ -197,6 +245,50 @@
       <properties>
         <google-java-format.version>1.30.0</google-java-format.version>
       </properties>
+    </profile>
+
+    <!-- For scripts/api-diff, which puts the jars into these folders. -->
+    <profile>
+      <id>api-diff</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <inherited>false</inherited>
+            <configuration>
+              <oldVersions>
+                <configurationFile><path>${api.old}/annotations.jar</path></configurationFile>
+                <configurationFile><path>${api.old}/runtime.jar</path></configurationFile>
+                <configurationFile><path>${api.old}/algorithms.jar</path></configurationFile>
+              </oldVersions>
+              <newVersions>
+                <configurationFile><path>${api.new}/annotations.jar</path></configurationFile>
+                <configurationFile><path>${api.new}/runtime.jar</path></configurationFile>
+                <configurationFile><path>${api.new}/algorithms.jar</path></configurationFile>
+              </newVersions>
+              <parameter>
+                <skipPomModules>false</skipPomModules>
+                <accessModifier>protected</accessModifier>
+                <onlyModified>true</onlyModified>
+                <excludes>
+                  <exclude>dev.kilncl.kernel.internal</exclude>
+                  <exclude>dev.kilncl.runtime.internal</exclude>
+                  <exclude>dev.kilncl.*_KilnStamp</exclude>
+                </excludes>
+                <ignoreMissingClassesByRegularExpressions>
+                  <expression>dev\.kilncl\..*\.internal\..*</expression>
+                  <expression>org\.jocl\..*</expression>
+                  <expression>com\.sun\.jna\..*</expression>
+                </ignoreMissingClassesByRegularExpressions>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- The formatter and Checkstyle on all code; Error Prone and NullAway on main sources. -->

@@ -13,7 +13,6 @@
   <description>The javac annotation processor that compiles kernels and writes their launchers.</description>
 
   <dependencies>
-    
     <dependency>
       <groupId>com.google.auto.service</groupId>
       <artifactId>auto-service-annotations</artifactId>
@@ -23,12 +22,6 @@
     <dependency>
       <groupId>dev.kilncl</groupId>
       <artifactId>kiln-runtime</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.google.testing.compile</groupId>
-      <artifactId>compile-testing</artifactId>
-      <version>0.24.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -52,15 +45,6 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <!-- MavenTest starts the Maven that runs this build. -->
-            <maven.home>${maven.home}</maven.home>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
@@ -70,6 +54,35 @@
           </archive>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- Only the entry point: the stages are public for each other. -->
+          <excludePackageNames>dev.kilncl.processor.*</excludePackageNames>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.google.testing.compile</groupId>
+          <artifactId>compile-testing</artifactId>
+          <version>0.24.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

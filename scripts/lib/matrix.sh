@@ -1,5 +1,5 @@
-# Provides the drivers and JDKs of the tests tagged "drivers" and "every-driver", each in a
-# variable KILN_TEST_*. A variable that is already set is used as it is.
+# Provides the drivers, JDKs and Gradle of the integration tests and of the tests tagged "drivers"
+# and "every-driver", each in a variable KILN_TEST_*. A variable that is already set is used as it is.
 
 matrix_cache=${XDG_CACHE_HOME:-$HOME/.cache}/kiln-tests
 
@@ -18,7 +18,7 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "$@"
 }
 
-# install_from_conda VARIABLE PACKAGE [SUBFOLDER]
+# install_from_conda VARIABLE PACKAGE [SUBFOLDER [MICROMAMBA_OPTION...]]
 install_from_conda() {
   local variable=$1 package=$2 prefix=$matrix_cache/${2/=/-}
   [[ -z ${!variable-} ]] || return 0
@@ -26,7 +26,7 @@ install_from_conda() {
     command -v micromamba >/dev/null || return
     echo "Installing $package from conda-forge into $prefix..."
     rm -rf "$prefix"
-    micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$package" || return
+    micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "${@:4}" "$package" || return
     touch "$prefix/.complete"
   fi
   export "$variable=$prefix${3-}"
@@ -65,6 +65,8 @@ provide_matrix() {
     provide_oclgrind || lacking+=' Oclgrind;'
     provide_jdk 17 || lacking+=' JDK 17;'
     provide_jdk 25 || lacking+=' JDK 25;'
+    # Its only dependency is a JDK of its own.
+    install_from_conda KILN_TEST_GRADLE gradle=9.3.1 '' --no-deps || lacking+=' Gradle;'
   } 9>"$matrix_cache/lock"
 }
 
@@ -73,6 +75,6 @@ ensure_matrix() {
   provide_matrix
   [[ -n $lacking ]] || return 0
   local reason="Missing:${lacking%;}. On Linux x86-64, this script installs them if micromamba and apt-get are on the PATH."
-  [[ ${CI-} != true ]] || fail "CI must run the tests on every driver and JDK. $reason"
-  echo "LEAVING OUT the tests that need further drivers or JDKs. $reason" >&2
+  [[ ${CI-} != true ]] || fail "CI must run the tests on every driver, JDK and build tool. $reason"
+  echo "LEAVING OUT the tests that need further drivers, JDKs or Gradle. $reason" >&2
 }

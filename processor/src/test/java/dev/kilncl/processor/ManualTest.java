@@ -66,7 +66,7 @@ final class ManualTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/language.md", "docs/groups.md"})
+  @ValueSource(strings = {"docs/language.md", "docs/groups.md"})
   void classesShownOnThePageCompile(String page) throws IOException {
     List<String> classes =
         javaBlocks(Files.readString(ROOT.resolve(page))).stream()

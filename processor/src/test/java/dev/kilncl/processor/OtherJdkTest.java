@@ -8,8 +8,6 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Kiln depends on the order of javac's events and on its lints, and both change by release. */
 final class OtherJdkTest {
@@ -17,7 +15,7 @@ final class OtherJdkTest {
   private Project project;
 
   @BeforeEach
-  void findTheNewestOtherJdk(@TempDir Path folder) throws IOException {
+  void findTheOtherJdk(@TempDir Path folder) throws IOException {
     jdk = OtherJdk.home();
     project = new Project(folder);
   }
@@ -41,27 +39,12 @@ final class OtherJdkTest {
   }
 
   @Test
-  void kernelErrorFailsTheCommandAtItsLine() throws IOException {
-    project.write("demo/Fill.java", Sources.REFUSED_FILL);
-
-    Command.Result result = project.compileWith(jdk);
-
-    assertThat(result.status()).isEqualTo(1);
-    assertThat(result.output()).containsMatch("Fill.java:" + Sources.FILL_LINE + ": .*KILN012");
-    assertThat(project.outputs().keySet()).doesNotContain("demo/Fill.class");
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void deviceCodeComesFromALibrary(LibraryBuild.Form form, @TempDir Path folder)
-      throws IOException {
-    LibraryBuild build = new LibraryBuild(folder, form);
+  void deviceCodeKeepsItsFingerprints(@TempDir Path folder) throws IOException {
+    LibraryBuild build = new LibraryBuild(folder, LibraryBuild.Form.MODULE);
     build.compileLibrary(LibraryBuild.LIBRARY);
 
     assertThat(build.app().compileWith(jdk)).isEqualTo(new Command.Result(0, ""));
-    assertThat(build.run(jdk)).isEqualTo(LibraryBuild.PRINTS);
 
-    // Another javac must give unchanged code the same fingerprints.
     assertThat(build.library().compileWith(jdk)).isEqualTo(new Command.Result(0, ""));
     build.library().jar();
     assertThat(build.run(jdk)).isEqualTo(LibraryBuild.PRINTS);
