@@ -24,6 +24,11 @@
       <artifactId>kiln-algorithms</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.kilncl</groupId>
+      <artifactId>kiln-processor</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -37,6 +42,12 @@
               <include>src/**/*.java</include>
             </includes>
           </java>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <proc>none</proc>
         </configuration>
       </plugin>
       <plugin>

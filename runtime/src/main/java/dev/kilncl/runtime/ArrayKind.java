@@ -33,7 +33,7 @@ enum ArrayKind {
   }
 
   /** Makes a handle that takes over one reference to the span's storage. */
-  DeviceArray wrap(SharedContext context, Span span) {
+  DeviceArray wrap(ContextCore context, Span span) {
     return switch (this) {
       case BOOLEANS -> new DeviceBooleans(context, span);
       case BYTES -> new DeviceBytes(context, span);

@@ -34,12 +34,12 @@ public abstract sealed class DeviceArray implements AutoCloseable
         DeviceLongs,
         DeviceRecords,
         DeviceShorts {
-  final SharedContext context;
+  final ContextCore context;
   private final Span span;
   private final Ownership ownership;
 
   /** Takes over one reference to the span's storage. */
-  DeviceArray(SharedContext context, Span span) {
+  DeviceArray(ContextCore context, Span span) {
     this.context = context;
     this.span = span;
     ownership = new Ownership(this, span.storage());

@@ -4,7 +4,7 @@ import dev.kilncl.runtime.internal.memory.Span;
 
 /** An array of {@code boolean} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceBooleans extends DeviceArray {
-  DeviceBooleans(SharedContext context, Span span) {
+  DeviceBooleans(ContextCore context, Span span) {
     super(context, span);
   }
 

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 
 /** An array of {@code byte} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceBytes extends DeviceArray {
-  DeviceBytes(SharedContext context, Span span) {
+  DeviceBytes(ContextCore context, Span span) {
     super(context, span);
   }
 

@@ -5,7 +5,7 @@ import java.nio.CharBuffer;
 
 /** An array of {@code char} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceChars extends DeviceArray {
-  DeviceChars(SharedContext context, Span span) {
+  DeviceChars(ContextCore context, Span span) {
     super(context, span);
   }
 

@@ -62,13 +62,13 @@ public final class DeviceContext implements AutoCloseable {
         });
   }
 
-  private final SharedContext shared;
+  private final ContextCore shared;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   /** Only reports a leak: a dropped handle's arrays may still need the context. */
   private final Ownership ownership = new Ownership(this, Ownership.NOTHING);
 
-  DeviceContext(SharedContext shared) {
+  DeviceContext(ContextCore shared) {
     this.shared = shared;
   }
 
@@ -85,7 +85,7 @@ public final class DeviceContext implements AutoCloseable {
    */
   public static DeviceContext open(Device device) {
     Objects.requireNonNull(device, "device");
-    return new DeviceContext(new SharedContext(device, device.openBackend()));
+    return new DeviceContext(new ContextCore(device, device.openBackend()));
   }
 
   /** Returns a new handle to the shared context on {@link Device#best()}. */
@@ -311,7 +311,7 @@ public final class DeviceContext implements AutoCloseable {
     return shared.backend.allocate(type, length, contents);
   }
 
-  SharedContext requireOpen() {
+  ContextCore requireOpen() {
     if (closed.get()) {
       throw new IllegalStateException("The context is closed");
     }

@@ -5,7 +5,7 @@ import java.nio.DoubleBuffer;
 
 /** An array of {@code double} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceDoubles extends DeviceArray {
-  DeviceDoubles(SharedContext context, Span span) {
+  DeviceDoubles(ContextCore context, Span span) {
     super(context, span);
   }
 

@@ -5,7 +5,7 @@ import java.nio.FloatBuffer;
 
 /** An array of {@code float} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceFloats extends DeviceArray {
-  DeviceFloats(SharedContext context, Span span) {
+  DeviceFloats(ContextCore context, Span span) {
     super(context, span);
   }
 

@@ -5,7 +5,7 @@ import java.nio.IntBuffer;
 
 /** An array of {@code int} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceInts extends DeviceArray {
-  DeviceInts(SharedContext context, Span span) {
+  DeviceInts(ContextCore context, Span span) {
     super(context, span);
   }
 

@@ -5,7 +5,7 @@ import java.nio.LongBuffer;
 
 /** An array of {@code long} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceLongs extends DeviceArray {
-  DeviceLongs(SharedContext context, Span span) {
+  DeviceLongs(ContextCore context, Span span) {
     super(context, span);
   }
 

@@ -24,12 +24,12 @@ import java.util.concurrent.CompletableFuture;
  * }</pre>
  */
 public final class DeviceQueue implements AutoCloseable {
-  final SharedContext context;
+  final ContextCore context;
   final WorkQueue queue;
 
   private final Ownership ownership;
 
-  DeviceQueue(SharedContext context, WorkQueue queue) {
+  DeviceQueue(ContextCore context, WorkQueue queue) {
     this.context = context;
     this.queue = queue;
     Backend backend = context.backend;

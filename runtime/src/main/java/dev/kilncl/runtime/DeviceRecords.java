@@ -17,7 +17,7 @@ import java.util.Objects;
 public final class DeviceRecords<R extends Record> extends DeviceArray {
   private final RecordType type;
 
-  DeviceRecords(SharedContext context, Span span, RecordType type) {
+  DeviceRecords(ContextCore context, Span span, RecordType type) {
     super(context, span);
     this.type = type;
   }

@@ -5,7 +5,7 @@ import java.nio.ShortBuffer;
 
 /** An array of {@code short} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceShorts extends DeviceArray {
-  DeviceShorts(SharedContext context, Span span) {
+  DeviceShorts(ContextCore context, Span span) {
     super(context, span);
   }
 

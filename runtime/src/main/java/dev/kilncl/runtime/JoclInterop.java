@@ -145,7 +145,7 @@ public final class JoclInterop {
 
   /** Wraps the caller's in-order queue, which must be on the same context and device. */
   public static DeviceQueue adopt(DeviceContext context, cl_command_queue queue) {
-    SharedContext shared = Objects.requireNonNull(context, "context").requireOpen();
+    ContextCore shared = Objects.requireNonNull(context, "context").requireOpen();
     return new DeviceQueue(shared, sharing(shared).adoptQueue(Foreign.borrow(queue, "queue")));
   }
 
@@ -159,7 +159,7 @@ public final class JoclInterop {
    */
   public static <A extends DeviceArray> A adopt(
       DeviceContext context, cl_mem buffer, Class<A> type, int length) {
-    SharedContext shared = Objects.requireNonNull(context, "context").requireOpen();
+    ContextCore shared = Objects.requireNonNull(context, "context").requireOpen();
     ArrayKind kind = ArrayKind.of(Objects.requireNonNull(type, "type"));
     return type.cast(kind.wrap(shared, adoptBuffer(shared, buffer, kind.element, length)));
   }
@@ -167,7 +167,7 @@ public final class JoclInterop {
   /** Wraps a buffer that holds records, laid out as C lays out a struct of their components. */
   public static <R extends Record> DeviceRecords<R> adoptRecords(
       DeviceContext context, cl_mem buffer, Class<R> type, int length) {
-    SharedContext shared = Objects.requireNonNull(context, "context").requireOpen();
+    ContextCore shared = Objects.requireNonNull(context, "context").requireOpen();
     RecordType layout = RecordType.of(Objects.requireNonNull(type, "type"));
     layout.requireAccess();
     return new DeviceRecords<>(shared, adoptBuffer(shared, buffer, layout, length), layout);
@@ -178,7 +178,7 @@ public final class JoclInterop {
    * arrays, and throws a fault that marks one.
    */
   public static Loan lend(DeviceContext context, DeviceArray... arrays) {
-    SharedContext shared = Objects.requireNonNull(context, "context").requireOpen();
+    ContextCore shared = Objects.requireNonNull(context, "context").requireOpen();
     return lend(shared, shared.backend.mainQueue(), arrays);
   }
 
@@ -193,10 +193,10 @@ public final class JoclInterop {
   static DeviceContext adopt(Device device, Handle context, Handle id, @Nullable Handle queue) {
     OpenClBackend.Adopted adopted =
         new OpenClBackend.Adopted(context, Foreign.isPart(id) ? id : null, queue);
-    return new DeviceContext(new SharedContext(device, device.adoptBackend(adopted)));
+    return new DeviceContext(new ContextCore(device, device.adoptBackend(adopted)));
   }
 
-  private static Loan lend(SharedContext context, WorkQueue queue, DeviceArray... arrays) {
+  private static Loan lend(ContextCore context, WorkQueue queue, DeviceArray... arrays) {
     Sharing sharing = sharing(context);
     List<DeviceArray> lent = new ArrayList<>();
     for (DeviceArray array : Objects.requireNonNull(arrays, "arrays")) {
@@ -225,8 +225,7 @@ public final class JoclInterop {
     }
   }
 
-  private static Span adoptBuffer(
-      SharedContext context, cl_mem buffer, ValueType type, int length) {
+  private static Span adoptBuffer(ContextCore context, cl_mem buffer, ValueType type, int length) {
     if (length < 0) {
       throw new IllegalArgumentException("length is negative: " + length);
     }
@@ -243,7 +242,7 @@ public final class JoclInterop {
     return Foreign.isPart(id) ? deviceFor(Foreign.parentOf(id)).part(driver) : new Device(driver);
   }
 
-  private static Sharing sharing(SharedContext context) {
+  private static Sharing sharing(ContextCore context) {
     if (context.backend instanceof OpenClBackend backend) {
       return backend.sharing();
     }

@@ -15,17 +15,17 @@ final class ResidentContext implements Awaited {
   private final ReentrantLock lock = new ReentrantLock();
 
   /** Holds one reference. Guarded by the lock. */
-  private @Nullable SharedContext current;
+  private @Nullable ContextCore current;
 
   ResidentContext(Device device) {
     this.device = device;
   }
 
   /** Returns the context, with a reference for the caller. */
-  SharedContext acquire() {
+  ContextCore acquire() {
     Waiter.lock(lock, this, Deadline.NONE);
     try {
-      SharedContext context = current;
+      ContextCore context = current;
       if (context != null && !context.admitsTask()) {
         current = null;
         Log.warn(
@@ -36,7 +36,7 @@ final class ResidentContext implements Awaited {
         context = null;
       }
       if (context == null) {
-        context = SharedContext.forTasks(device, device.openBackend());
+        context = ContextCore.forTasks(device, device.openBackend());
         current = context;
       }
       context.retain();

@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.kilncl.runtime.Device;
 import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.spark.Witness.Report;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,7 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.SparkException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.serializer.KryoSerializer;
 import org.apache.spark.serializer.SerializerInstance;
 import org.apache.spark.sql.Row;
@@ -31,7 +34,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import scala.reflect.ClassTag;
 
-/** The job on a cluster, which is costly to start. So the tests share it, and the kill is last. */
+/** The job on a cluster, which is costly to start. So the tests share it, in an order. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Timeout(300)
 class TwoExecutorsTest {
@@ -139,6 +142,20 @@ class TwoExecutorsTest {
     List<Report> tasks = kernelTasks(reports);
     assertThat(tasks.stream().filter(it -> it.executor().equals("1")).toList()).isNotEmpty();
     assertThat(tasks.stream().filter(it -> it.attempt() > 0).toList()).isNotEmpty();
+  }
+
+  /** Builds a second program, so it comes after the tests that count builds. */
+  @Test
+  @Order(7)
+  void theManualsExampleRuns() throws IOException {
+    String shown = Files.readString(Path.of("../docs/spark.md")).split("```(java)?", -1)[1];
+    String source = Files.readString(Path.of("src/test/java/dev/kilncl/spark/Blas.java"));
+    assertThat(source.replaceAll("\\s", "")).contains(shown.replaceAll("\\s", ""));
+
+    JavaRDD<float[]> vectors =
+        JavaSparkContext.fromSparkContext(cluster.spark.sparkContext())
+            .parallelize(List.of(new float[] {3, 4}, new float[] {2}), 2);
+    assertThat(Blas.squares(vectors)).containsExactly(25f, 4f).inOrder();
   }
 
   private static <T> T copy(SerializerInstance serializer, T value) {

@@ -26,7 +26,7 @@ public final class Preloader implements Runnable {
       Bindings Transfers Stages LaunchLog ProgramCache Copies Sharing BufferPool Neighbours
       dev.kilncl.runtime.internal.memory. Arena Ownership Leaks Span
       dev.kilncl.runtime.internal.fault. FaultLedger FaultDecoder
-      dev.kilncl.runtime. SharedContext DeviceArray DeviceQueue
+      dev.kilncl.runtime. ContextCore DeviceArray DeviceQueue
       dev.kilncl.runtime.launch. KernelClass Launchpad Links Binder
       dev.kilncl.runtime.internal.element. Access ElementType RecordType
       dev.kilncl.runtime.internal.descriptor. UserClasses DescriptorParser KernelParser Line

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What the handles of one context share. Arrays and queues refer to it too, so a context that was
  * never closed is cleaned up only when none of its handles, arrays and launchers is reachable.
  */
-final class SharedContext {
+final class ContextCore {
   final Device device;
   final Backend backend;
 
@@ -22,11 +22,11 @@ final class SharedContext {
   /** Null unless the handles are those of unrelated tasks. */
   private final @Nullable Tenancy tenancy;
 
-  SharedContext(Device device, Backend backend) {
+  ContextCore(Device device, Backend backend) {
     this(device, backend, null, new Close(backend));
   }
 
-  private SharedContext(
+  private ContextCore(
       Device device, Backend backend, @Nullable Tenancy tenancy, Ownership.Release release) {
     this.device = device;
     this.backend = backend;
@@ -34,8 +34,8 @@ final class SharedContext {
     ownership = Ownership.ofInternal(this, release);
   }
 
-  static SharedContext forTasks(Device device, Backend backend) {
-    return new SharedContext(device, backend, new Tenancy(backend), new Retire(backend));
+  static ContextCore forTasks(Device device, Backend backend) {
+    return new ContextCore(device, backend, new Tenancy(backend), new Retire(backend));
   }
 
   boolean admitsTask() {
