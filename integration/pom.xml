@@ -53,6 +53,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Each fork would install Kiln again. -->
+          <forkCount>1</forkCount>
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>
