@@ -58,32 +58,12 @@
             <manifestEntries>
               <Main-Class>dev.kilncl.runtime.Doctor</Main-Class>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              <!-- Where the doctor looks. As a Class-Path, this would fail users' builds under
+                   -Xlint:path -Werror, and would put this JNA before the one that they chose. -->
+              <Kiln-Dependencies>kiln-annotations-${project.version}.jar jocl-${jocl.version}.jar jna-${jna.version}.jar ../../kiln-annotations/${project.version}/kiln-annotations-${project.version}.jar ../../../../org/jocl/jocl/${jocl.version}/jocl-${jocl.version}.jar ../../../../net/java/dev/jna/jna/${jna.version}/jna-${jna.version}.jar</Kiln-Dependencies>
             </manifestEntries>
           </archive>
         </configuration>
-        <executions>
-          <!-- A jar of only a manifest, which starts the doctor with the dependencies beside it or in
-               a Maven repository. In the runtime's own jar, this Class-Path would fail users' builds
-               under -Xlint:path -Werror, and would put this JNA before the one that they chose. -->
-          <execution>
-            <id>doctor</id>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-            <configuration>
-              <classifier>doctor</classifier>
-              <excludes>
-                <exclude>**</exclude>
-              </excludes>
-              <archive>
-                <addMavenDescriptor>false</addMavenDescriptor>
-                <manifestEntries>
-                  <Class-Path>kiln-runtime-${project.version}.jar kiln-annotations-${project.version}.jar jocl-${jocl.version}.jar jna-${jna.version}.jar ../../kiln-annotations/${project.version}/kiln-annotations-${project.version}.jar ../../../../org/jocl/jocl/${jocl.version}/jocl-${jocl.version}.jar ../../../../net/java/dev/jna/jna/${jna.version}/jna-${jna.version}.jar</Class-Path>
-                </manifestEntries>
-              </archive>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>

@@ -18,7 +18,7 @@ import java.lang.invoke.MethodHandles;
 /** Launches the kernels of {@code Blas}. Threads may share a launcher. */
 @SuppressWarnings({"all", "auxiliaryclass", "cast", "deprecation", "exports", "removal"})
 public final class BlasLauncher {
-  private static final KernelClass kiln$kernels = new CompiledBlas();
+  private static final KernelClass kiln$kernels = new Kiln$Kernels();
 
   private final Launchpad kiln$launchpad;
 
@@ -94,8 +94,8 @@ public final class BlasLauncher {
     return (float) this.kiln$launchpad.reduce(1, iExtent, x, y);
   }
 
-  private static final class CompiledBlas extends KernelClass {
-    CompiledBlas() {
+  private static final class Kiln$Kernels extends KernelClass {
+    Kiln$Kernels() {
       super(
           "demo.Blas", "Blas",
           "saxpy(int,float,float[],float[])",

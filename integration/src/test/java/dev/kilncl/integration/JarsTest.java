@@ -4,12 +4,9 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import org.junit.jupiter.api.Test;
@@ -87,23 +84,12 @@ final class JarsTest {
         .isEmpty();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"", "-doctor"})
-  void manifestNamesTheDoctor(String suffix) throws IOException {
-    try (JarFile jar = new JarFile(kiln.jar("runtime", suffix).toFile())) {
-      Attributes manifest = jar.getManifest().getMainAttributes();
-
-      assertThat(manifest.getValue("Main-Class")).isEqualTo("dev.kilncl.runtime.Doctor");
-      assertThat(manifest.getValue("Enable-Native-Access")).isEqualTo("ALL-UNNAMED");
-    }
-  }
-
   @Test
   void doctorRunsFromTheRepository() throws IOException {
     Machine.requireOpenCl();
     Command doctor =
         new Command(kiln.repository(), Machine.jdk(25).resolve("bin/java"))
-            .add(Command.QUICK_JIT, "-jar", kiln.jar("runtime", "-doctor"));
+            .add(Command.QUICK_JIT, "-jar", kiln.jar("runtime"));
 
     String report = doctor.succeeds();
 
@@ -112,32 +98,19 @@ final class JarsTest {
   }
 
   @Test
-  void doctorsJarFindsTheRuntimeInARepositoryAndBesideIt(@TempDir Path folder) throws IOException {
-    Path doctor = kiln.jar("runtime", "-doctor");
+  void doctorFindsTheDependenciesBesideIt(@TempDir Path folder) throws IOException {
+    Machine.requireOpenCl();
+    Path lib = Files.createDirectory(folder.resolve("my lib"));
     for (Path jar :
         List.of(
-            doctor,
-            kiln.jar("runtime"),
-            kiln.jar("annotations"),
-            kiln.tool("jocl"),
-            kiln.tool("jna"))) {
-      Files.copy(jar, folder.resolve(jar.getFileName()));
+            kiln.jar("runtime"), kiln.jar("annotations"), kiln.tool("jocl"), kiln.tool("jna"))) {
+      Files.copy(jar, lib.resolve(jar.getFileName()));
     }
+    Command doctor =
+        new Command(lib, Machine.jdk(17).resolve("bin/java"))
+            .add(Command.QUICK_JIT, "-jar", kiln.jar("runtime").getFileName());
 
-    for (Path jar : List.of(doctor, folder.resolve(doctor.getFileName()))) {
-      try (URLClassLoader loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, null)) {
-        for (String type :
-            List.of(
-                "dev/kilncl/runtime/Device",
-                "dev/kilncl/kernel/Kernel",
-                "org/jocl/CL",
-                "com/sun/jna/Native")) {
-          assertWithMessage("%s from %s", type, jar)
-              .that(loader.getResource(type + ".class"))
-              .isNotNull();
-        }
-      }
-    }
+    assertThat(doctor.succeeds()).containsMatch("self-test +passed");
   }
 
   private static List<String> entries(Path jar) throws IOException {

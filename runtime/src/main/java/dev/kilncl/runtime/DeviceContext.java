@@ -42,7 +42,7 @@ public final class DeviceContext implements AutoCloseable {
           @Override
           public Backend backend(DeviceContext context) {
             context.requireOpen();
-            return context.shared.backend;
+            return context.core.backend;
           }
 
           @Override
@@ -62,14 +62,14 @@ public final class DeviceContext implements AutoCloseable {
         });
   }
 
-  private final ContextCore shared;
+  private final ContextCore core;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   /** Only reports a leak: a dropped handle's arrays may still need the context. */
   private final Ownership ownership = new Ownership(this, Ownership.NOTHING);
 
-  DeviceContext(ContextCore shared) {
-    this.shared = shared;
+  DeviceContext(ContextCore core) {
+    this.core = core;
   }
 
   /** Opens a context on {@link Device#best()}. */
@@ -99,7 +99,9 @@ public final class DeviceContext implements AutoCloseable {
    * handle and closes it, while the context and its built programs live on.
    *
    * <p>Closing such a handle waits for the context's work so far, and throws the calling thread's
-   * faults that nobody saw. It frees no arrays or queues, so close those too.
+   * faults that nobody saw. It does not wait behind work on which any wait has timed out or was
+   * interrupted; reading a result throws its fault in any case. It frees no arrays or queues, so
+   * close those too.
    *
    * <p>A context that has failed is replaced. So is one with work on which a wait has timed out or
    * was interrupted, if that does not end within a second. Open handles stay with the old one.
@@ -118,87 +120,87 @@ public final class DeviceContext implements AutoCloseable {
 
   /** Returns the device that this context was opened on. */
   public Device device() {
-    return shared.device;
+    return core.device;
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceFloats upload(float[] array) {
-    return new DeviceFloats(shared, copyOf(ElementType.FLOAT, array));
+    return new DeviceFloats(core, copyOf(ElementType.FLOAT, array));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceFloats floats(int length) {
-    return new DeviceFloats(shared, allocate(ElementType.FLOAT, length, null));
+    return new DeviceFloats(core, allocate(ElementType.FLOAT, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceInts upload(int[] array) {
-    return new DeviceInts(shared, copyOf(ElementType.INT, array));
+    return new DeviceInts(core, copyOf(ElementType.INT, array));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceInts ints(int length) {
-    return new DeviceInts(shared, allocate(ElementType.INT, length, null));
+    return new DeviceInts(core, allocate(ElementType.INT, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceLongs upload(long[] array) {
-    return new DeviceLongs(shared, copyOf(ElementType.LONG, array));
+    return new DeviceLongs(core, copyOf(ElementType.LONG, array));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceLongs longs(int length) {
-    return new DeviceLongs(shared, allocate(ElementType.LONG, length, null));
+    return new DeviceLongs(core, allocate(ElementType.LONG, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceDoubles upload(double[] array) {
-    return new DeviceDoubles(shared, copyOf(ElementType.DOUBLE, array));
+    return new DeviceDoubles(core, copyOf(ElementType.DOUBLE, array));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceDoubles doubles(int length) {
-    return new DeviceDoubles(shared, allocate(ElementType.DOUBLE, length, null));
+    return new DeviceDoubles(core, allocate(ElementType.DOUBLE, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceBytes upload(byte[] array) {
-    return new DeviceBytes(shared, copyOf(ElementType.BYTE, array));
+    return new DeviceBytes(core, copyOf(ElementType.BYTE, array));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceBytes bytes(int length) {
-    return new DeviceBytes(shared, allocate(ElementType.BYTE, length, null));
+    return new DeviceBytes(core, allocate(ElementType.BYTE, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceShorts upload(short[] array) {
-    return new DeviceShorts(shared, copyOf(ElementType.SHORT, array));
+    return new DeviceShorts(core, copyOf(ElementType.SHORT, array));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceShorts shorts(int length) {
-    return new DeviceShorts(shared, allocate(ElementType.SHORT, length, null));
+    return new DeviceShorts(core, allocate(ElementType.SHORT, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceChars upload(char[] array) {
-    return new DeviceChars(shared, copyOf(ElementType.CHAR, array));
+    return new DeviceChars(core, copyOf(ElementType.CHAR, array));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceChars chars(int length) {
-    return new DeviceChars(shared, allocate(ElementType.CHAR, length, null));
+    return new DeviceChars(core, allocate(ElementType.CHAR, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceBooleans upload(boolean[] array) {
-    return new DeviceBooleans(shared, copyOf(ElementType.BOOLEAN, array));
+    return new DeviceBooleans(core, copyOf(ElementType.BOOLEAN, array));
   }
 
   /** Returns a new device array of {@code false}. */
   public DeviceBooleans booleans(int length) {
-    return new DeviceBooleans(shared, allocate(ElementType.BOOLEAN, length, null));
+    return new DeviceBooleans(core, allocate(ElementType.BOOLEAN, length, null));
   }
 
   /**
@@ -213,7 +215,7 @@ public final class DeviceContext implements AutoCloseable {
         RecordType.of(Objects.requireNonNull(array, "array").getClass().getComponentType());
     type.requireAccess();
     type.requireNoNulls(array, "array");
-    return new DeviceRecords<>(shared, copyOf(type, array), type);
+    return new DeviceRecords<>(core, copyOf(type, array), type);
   }
 
   /**
@@ -226,12 +228,12 @@ public final class DeviceContext implements AutoCloseable {
   public <R extends Record> DeviceRecords<R> records(Class<R> type, int length) {
     RecordType layout = RecordType.of(Objects.requireNonNull(type, "type"));
     layout.requireAccess();
-    return new DeviceRecords<>(shared, allocate(layout, length, null), layout);
+    return new DeviceRecords<>(core, allocate(layout, length, null), layout);
   }
 
   /** Returns a further queue, whose launches may overlap those of the context and other queues. */
   public DeviceQueue newQueue() {
-    return new DeviceQueue(shared, requireOpen().backend.openQueue());
+    return new DeviceQueue(core, requireOpen().backend.openQueue());
   }
 
   /**
@@ -267,14 +269,14 @@ public final class DeviceContext implements AutoCloseable {
 
   /** Returns the context's counters as they are now. */
   public ContextStats stats() {
-    return new ContextStats(shared.backend);
+    return new ContextStats(core.backend);
   }
 
   /** Returns a new handle to this context, closed on its own. */
   public DeviceContext retain() {
     requireOpen();
-    shared.retain();
-    return new DeviceContext(shared);
+    core.retain();
+    return new DeviceContext(core);
   }
 
   /**
@@ -290,13 +292,13 @@ public final class DeviceContext implements AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       ownership.close();
-      shared.closeHandle();
+      core.closeHandle();
     }
   }
 
   @Override
   public String toString() {
-    return "DeviceContext on " + shared.device;
+    return "DeviceContext on " + core.device;
   }
 
   private Span copyOf(ValueType type, Object array) {
@@ -308,13 +310,13 @@ public final class DeviceContext implements AutoCloseable {
     if (length < 0) {
       throw new IllegalArgumentException("length is negative: " + length);
     }
-    return shared.backend.allocate(type, length, contents);
+    return core.backend.allocate(type, length, contents);
   }
 
   ContextCore requireOpen() {
     if (closed.get()) {
       throw new IllegalStateException("The context is closed");
     }
-    return shared;
+    return core;
   }
 }

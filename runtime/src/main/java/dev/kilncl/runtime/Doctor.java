@@ -4,7 +4,9 @@ import dev.kilncl.runtime.internal.Daemons;
 import dev.kilncl.runtime.internal.cache.DiskCache;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.MissingDrivers;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,8 +35,14 @@ final class Doctor {
     this.out = out;
   }
 
-  public static void main(String[] arguments) throws InterruptedException {
-    if (arguments.length == 0) {
+  public static void main(String[] arguments)
+      throws InterruptedException, IOException, ReflectiveOperationException {
+    ClassLoader complete = Dependencies.loader();
+    if (complete != null) {
+      Method main = complete.loadClass(Doctor.class.getName()).getMethod("main", String[].class);
+      main.setAccessible(true);
+      main.invoke(null, (Object) arguments);
+    } else if (arguments.length == 0) {
       Device.Installed installed = Device.Installed.get();
       boolean isWell =
           new Doctor(System.out)
@@ -68,7 +76,7 @@ final class Doctor {
         platform = device.info().platform();
         out.printf("%nPlatform: %s%n", platform);
       }
-      describe(device);
+      describe(device, devices.indexOf(device));
       if (passes(device)) {
         working.add(device);
       }
@@ -81,7 +89,7 @@ final class Doctor {
     return working.contains(chosen);
   }
 
-  private void describe(Device device) {
+  private void describe(Device device, int position) {
     DeviceInfo info = device.info();
     out.println("  Device: " + device.name());
     if (device.isOpenCl()) {
@@ -90,6 +98,7 @@ final class Doctor {
           (info.discrete() && device.isGpu() ? "discrete " : "")
               + (info.kind() == DeviceInfo.Kind.OTHER ? "accelerator" : info.kind()));
       row("version", info.version());
+      row("address", "opencl:" + position);
     }
     row("compute units", device.computeUnits());
     row(
@@ -127,20 +136,26 @@ final class Doctor {
     FutureTask<Boolean> outcome = new FutureTask<>(() -> test.run(device), true);
     Daemons.newThread("kiln-self-test", outcome).start();
     String failure;
+    String cure =
+        device.isOpenCl()
+            ? "See that no other program fills it, and update its driver; or choose another device with KILN_DEVICE."
+            : "See that the JVM has memory and threads to spare.";
     try {
       outcome.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
       out.println("passed");
       return true;
     } catch (ExecutionException e) {
       failure = String.valueOf(e.getCause());
+      cure =
+          e.getCause() instanceof NoClassDefFoundError
+              ? "Put kiln-annotations on the class path, or beside this jar."
+              : cure;
     } catch (TimeoutException e) {
       failure = "no answer in " + PATIENCE_SECONDS + " s";
     }
     out.println("FAILED while " + test.step() + ": " + failure);
     outcome.cancel(true);
-    cures.add(
-        device.name()
-            + " failed the self-test. See that no other program fills it, and update its driver; or choose another device with KILN_DEVICE.");
+    cures.add(device.name() + " failed the self-test. " + cure);
     return false;
   }
 

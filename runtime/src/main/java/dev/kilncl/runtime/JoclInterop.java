@@ -145,8 +145,8 @@ public final class JoclInterop {
 
   /** Wraps the caller's in-order queue, which must be on the same context and device. */
   public static DeviceQueue adopt(DeviceContext context, cl_command_queue queue) {
-    ContextCore shared = Objects.requireNonNull(context, "context").requireOpen();
-    return new DeviceQueue(shared, sharing(shared).adoptQueue(Foreign.borrow(queue, "queue")));
+    ContextCore core = Objects.requireNonNull(context, "context").requireOpen();
+    return new DeviceQueue(core, sharing(core).adoptQueue(Foreign.borrow(queue, "queue")));
   }
 
   /**
@@ -159,18 +159,18 @@ public final class JoclInterop {
    */
   public static <A extends DeviceArray> A adopt(
       DeviceContext context, cl_mem buffer, Class<A> type, int length) {
-    ContextCore shared = Objects.requireNonNull(context, "context").requireOpen();
+    ContextCore core = Objects.requireNonNull(context, "context").requireOpen();
     ArrayKind kind = ArrayKind.of(Objects.requireNonNull(type, "type"));
-    return type.cast(kind.wrap(shared, adoptBuffer(shared, buffer, kind.element, length)));
+    return type.cast(kind.wrap(core, adoptBuffer(core, buffer, kind.element, length)));
   }
 
   /** Wraps a buffer that holds records, laid out as C lays out a struct of their components. */
   public static <R extends Record> DeviceRecords<R> adoptRecords(
       DeviceContext context, cl_mem buffer, Class<R> type, int length) {
-    ContextCore shared = Objects.requireNonNull(context, "context").requireOpen();
+    ContextCore core = Objects.requireNonNull(context, "context").requireOpen();
     RecordType layout = RecordType.of(Objects.requireNonNull(type, "type"));
     layout.requireAccess();
-    return new DeviceRecords<>(shared, adoptBuffer(shared, buffer, layout, length), layout);
+    return new DeviceRecords<>(core, adoptBuffer(core, buffer, layout, length), layout);
   }
 
   /**
@@ -178,8 +178,8 @@ public final class JoclInterop {
    * arrays, and throws a fault that marks one.
    */
   public static Loan lend(DeviceContext context, DeviceArray... arrays) {
-    ContextCore shared = Objects.requireNonNull(context, "context").requireOpen();
-    return lend(shared, shared.backend.mainQueue(), arrays);
+    ContextCore core = Objects.requireNonNull(context, "context").requireOpen();
+    return lend(core, core.backend.mainQueue(), arrays);
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.kilncl.runtime;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.kilncl.runtime.ChildCases.Case;
+import java.util.stream.IntStream;
 
 /** The JVM device's arrays share a small heap with the application. */
 final class HeapCases {
@@ -19,6 +20,21 @@ final class HeapCases {
         assertThat(context.bytes(length).get(length - 1)).isEqualTo(0);
         assertThat(context.stats().deviceBytes()).isLessThan(HEAP / 2);
       }
+    }
+  }
+
+  /** The pool's threads are all busy here, and take no task of Kiln's until the end. */
+  @Case
+  static void launchesFromAParallelStreamKeepNoArrays() {
+    int length = (int) (HEAP / 256 / Integer.BYTES);
+    try (DeviceContext context = DeviceContext.open(Device.jvm())) {
+      FixtureLauncher launcher = new FixtureLauncher(context);
+      assertThat(
+              IntStream.range(0, 1024)
+                  .parallel()
+                  .mapToLong(unused -> launcher.sum(length, new int[length]))
+                  .sum())
+          .isEqualTo(0);
     }
   }
 

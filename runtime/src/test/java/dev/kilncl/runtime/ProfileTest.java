@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,6 +116,20 @@ class ProfileTest {
         .contains("must be true, false, an existing folder or a file that ends in .json");
     assertThat(err).containsMatch("Fixture.increment +2 ");
     assertThat(Files.readString(precious)).isEqualTo("kept");
+  }
+
+  @Test
+  @Tag(Matrix.TAG)
+  void devicesOfOneNameHaveATableEach() throws Exception {
+    String err =
+        Matrix.Cpu.POCL_7
+            .select(new ChildJvm(folder, Everywhere.class))
+            .environment("POCL_DEVICES", "pthread pthread")
+            .options("-Dkiln.profile=" + folder)
+            .run()
+            .err();
+
+    assertThat(err).containsMatch("(?s)Kiln's profile of .*Kiln's profile of .* \\(opencl:1\\)");
   }
 
   private static String onlyFile(Path folder) {
@@ -215,6 +230,18 @@ class ProfileTest {
       context.finish();
       System.out.println("finished");
       Children.awaitParent();
+    }
+  }
+
+  static final class Everywhere {
+    private Everywhere() {}
+
+    public static void main(String[] arguments) {
+      for (Device device : Device.all()) {
+        try (DeviceContext context = DeviceContext.open(device)) {
+          context.upload(new int[1]).download();
+        }
+      }
     }
   }
 

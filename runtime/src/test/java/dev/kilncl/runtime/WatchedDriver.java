@@ -144,6 +144,8 @@ final class WatchedDriver implements InvocationHandler {
     String name = method.getName();
     if (name.equals("info")) {
       return info;
+    } else if (name.equals("title")) {
+      return info.name();
     }
     Object[] arguments = given == null ? new Object[0] : given;
     try {

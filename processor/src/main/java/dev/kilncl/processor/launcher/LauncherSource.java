@@ -20,17 +20,19 @@ import javax.lang.model.util.Elements;
  * takes longest over calls, so it has few.
  */
 public final class LauncherSource {
+  private static final String COMPILED = "Kiln$Kernels";
+
   private final KernelHolder holder;
   private final JavaFile file;
   private final String launcher;
-  private final String compiled;
+
   private final String visibility;
 
   private LauncherSource(KernelHolder holder) {
     this.holder = holder;
     file = new JavaFile(holder.packageName());
     launcher = holder.launcherName();
-    compiled = "Compiled" + holder.baseName();
+
     boolean isPublic = true;
     for (TypeElement type : ElementNames.nesting(holder.element())) {
       isPublic &= type.getModifiers().contains(Modifier.PUBLIC);
@@ -58,7 +60,7 @@ public final class LauncherSource {
   /** The user's classes get their simple names first, since some have no other. */
   private void claimNames() {
     file.reserve(launcher);
-    file.reserve(compiled);
+    file.reserve(COMPILED);
     for (KernelMethod kernel : holder.kernels()) {
       for (TypeParameterElement variable : kernel.element().getTypeParameters()) {
         file.reserve(variable.getSimpleName().toString());
@@ -83,7 +85,7 @@ public final class LauncherSource {
             List.of())
         .suppressWarnings("auxiliaryclass", "cast", "deprecation", "exports", "removal")
         .begin(visibility + "final class " + launcher)
-        .line("private static final " + kernelClass() + " kiln$kernels = new " + compiled + "();")
+        .line("private static final " + kernelClass() + " kiln$kernels = new " + COMPILED + "();")
         .line("")
         .line("private final " + launchpad + " kiln$launchpad;")
         .line("")
@@ -118,8 +120,8 @@ public final class LauncherSource {
   /** The class through which the runtime reaches the resources and methods beside the launcher. */
   private void writeCompiledClass() {
     file.line("")
-        .begin("private static final class " + compiled + " extends " + kernelClass())
-        .begin(compiled + "()")
+        .begin("private static final class " + COMPILED + " extends " + kernelClass())
+        .begin(COMPILED + "()")
         .line("super(");
     // These hold only identifiers, which need no escapes.
     String last = "\"" + holder.binaryName() + "\", \"" + holder.baseName() + "\"";

@@ -262,7 +262,14 @@ public final class SignatureReader {
     if (reducer != null) {
       refuse(Code.COMBINE, "This kernel sets both 'reduce' and 'combine'", kernel);
     } else if (found.isEmpty() && valid) {
-      refuse(Code.COMBINE, "There is no method " + name + " that folds two of " + type, kernel);
+      refuse(
+          Code.COMBINE,
+          "There is no method "
+              + name
+              + " that folds two of "
+              + type
+              + ", is static and not private, and declares no checked exception",
+          kernel);
     }
     return found.map(method -> ElementNames.id(method, environment)).orElse(null);
   }

@@ -14,8 +14,8 @@ public final class JvmWork {
   }
 
   /**
-   * Returns an argument for each parameter but the indices: a boxed scalar, a record, an enum, a
-   * Java array or the work-item.
+   * Returns the arguments, each at its parameter's position: a boxed scalar, a record, an enum, a
+   * Java array or the work-item. The elements at the indices' positions mean nothing.
    */
   public Object[] arguments() {
     return runs.arguments();

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 public interface Driver extends Commands {
   DeviceInfo info();
 
+  /** Returns the device's name, and its address too if an earlier device has the same name. */
+  String title();
+
   /** Returns the platform's version, where a driver may name the compiler that it is built on. */
   String platformVersion();
 

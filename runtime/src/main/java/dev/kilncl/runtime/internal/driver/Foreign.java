@@ -74,7 +74,7 @@ public final class Foreign {
     }
     cl_platform_id platform = query.object(CL.CL_DEVICE_PLATFORM, new cl_platform_id());
     DeviceInfo info = DeviceQuery.describe(Query.of(platform).text(CL.CL_PLATFORM_NAME), query);
-    return new JoclDriver(platform, (cl_device_id) device.peer, info);
+    return new JoclDriver(platform, (cl_device_id) device.peer, info, info.name());
   }
 
   public static void requireDeviceIn(Handle context, Handle device) {

@@ -21,8 +21,10 @@ final class JoclDriver extends JoclCommands implements Driver {
   private final cl_platform_id platform;
   private final cl_device_id device;
   private final DeviceInfo info;
+  private final String title;
 
-  JoclDriver(cl_platform_id platform, cl_device_id device, DeviceInfo info) {
+  JoclDriver(cl_platform_id platform, cl_device_id device, DeviceInfo info, String title) {
+    this.title = title;
     this.platform = platform;
     this.device = device;
     this.info = info;
@@ -31,6 +33,11 @@ final class JoclDriver extends JoclCommands implements Driver {
   @Override
   public DeviceInfo info() {
     return info;
+  }
+
+  @Override
+  public String title() {
+    return title;
   }
 
   @Override

@@ -26,7 +26,8 @@ final class Platforms {
         for (cl_device_id device : devices) {
           Query query = Query.of(device);
           if (DeviceQuery.isUsable(query)) {
-            drivers.add(new JoclDriver(platform, device, DeviceQuery.describe(name, query)));
+            DeviceInfo info = DeviceQuery.describe(name, query);
+            drivers.add(new JoclDriver(platform, device, info, title(info.name(), drivers)));
           } else {
             problems.add(SetupFaults.unusableDevice(query.text(CL.CL_DEVICE_NAME)));
           }
@@ -35,6 +36,15 @@ final class Platforms {
         problems.add(SetupFaults.broken("The platform " + name, e));
       }
     }
+  }
+
+  private static String title(String name, List<Driver> earlier) {
+    for (Driver driver : earlier) {
+      if (driver.info().name().equals(name)) {
+        return name + " (opencl:" + earlier.size() + ")";
+      }
+    }
+    return name;
   }
 
   private static cl_platform_id[] platforms() {

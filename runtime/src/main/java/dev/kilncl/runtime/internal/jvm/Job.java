@@ -89,7 +89,13 @@ final class Job implements Runnable {
   /** Runs the launch to its end, and returns the fault with the lowest number, if any. */
   @SuppressWarnings("ThreadPriorityCheck")
   @Nullable Fault runToEnd() {
-    work(true);
+    try {
+      work(true);
+    } finally {
+      if (invited) {
+        others.dismiss();
+      }
+    }
     long end = System.nanoTime() + EAGER_NANOS;
     while (helpers > 0 && System.nanoTime() - end < 0) {
       Thread.yield();
@@ -137,7 +143,7 @@ final class Job implements Runnable {
     } finally {
       lock.unlock();
     }
-    others.callMore();
+
     work(false);
     lock.lock();
     try {
@@ -146,7 +152,6 @@ final class Job implements Runnable {
     } finally {
       lock.unlock();
     }
-    Helpers.linger();
   }
 
   private void work(boolean isCaller) {

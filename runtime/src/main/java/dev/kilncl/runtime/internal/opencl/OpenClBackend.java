@@ -106,7 +106,7 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
 
   @Override
   public String deviceName() {
-    return device.name();
+    return resources.driver.title();
   }
 
   @Override

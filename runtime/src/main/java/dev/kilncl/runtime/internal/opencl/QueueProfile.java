@@ -62,6 +62,6 @@ final class QueueProfile {
     long start = Math.max(command.enqueued() + queued, lastEnd);
     long nanos = Math.max(0, times.ended() - times.started());
     lastEnd = start + nanos;
-    Profile.record(new Interval(command.work(), driver.info().name(), track, start, nanos, queued));
+    Profile.record(new Interval(command.work(), driver.title(), track, start, nanos, queued));
   }
 }

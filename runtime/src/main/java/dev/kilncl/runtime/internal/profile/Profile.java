@@ -1,5 +1,7 @@
 package dev.kilncl.runtime.internal.profile;
 
+import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The switch for profiling. While it is off, no other class of this package is loaded. */
@@ -7,7 +9,8 @@ public final class Profile {
   private static final String SETTING = setting();
 
   /** A constant to the JIT compiler, which so drops the code that it guards. */
-  public static final boolean IS_ON = !SETTING.isEmpty() && !SETTING.equalsIgnoreCase("false");
+  public static final boolean IS_ON =
+      !List.of("", "false", "off", "no", "0").contains(SETTING.toLowerCase(Locale.ROOT));
 
   private static final @Nullable Recorder RECORDER = IS_ON ? Recorder.start(SETTING) : null;
 

@@ -49,6 +49,7 @@ final class TraceFile {
       out = new RandomAccessFile(file, "rw");
       out.setLength(0);
       outcome = "Open the timeline in Perfetto: " + file.getAbsolutePath();
+      flush();
     } catch (IOException e) {
       outcome = warn(e);
       stop();
@@ -78,7 +79,7 @@ final class TraceFile {
   }
 
   private static String warn(IOException failure) {
-    String text = "Kiln cannot write its timeline: " + failure.getMessage();
+    String text = "Kiln profiles, but cannot write its timeline: " + failure.getMessage();
     Log.warn(text);
     return text;
   }
