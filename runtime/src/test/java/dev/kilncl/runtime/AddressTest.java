@@ -3,7 +3,6 @@ package dev.kilncl.runtime;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.kilncl.runtime.TestDevices.message;
 import static org.junit.jupiter.api.Assumptions.abort;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kilncl.runtime.Addresses.Entry;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
@@ -41,12 +40,19 @@ class AddressTest {
         .contains("opencl:0 is " + all.get(0));
   }
 
-  /** Needs NVIDIA's hardware, with no GPU hidden or divided. */
   @Test
-  void installedGpusAreWhereNvidiaSmiSays() throws IOException {
-    assumeTrue(
-        Device.all().stream().anyMatch(device -> device.info().isNvidia()),
-        "No NVIDIA GPU is here");
+  void anIndexFindsAnInstalledGpuOrIsRefused() throws IOException {
+    if (Device.all().stream().anyMatch(device -> device.info().isNvidia())) {
+      assertAsNvidiaSmiSays();
+    } else if (Device.all().stream().anyMatch(Device::isGpu)) {
+      assertThat(Device.forAddress("0").isGpu()).isTrue();
+    } else {
+      assertThat(message(KilnException.class, () -> Device.forAddress("0"))).contains("opencl:0");
+    }
+  }
+
+  /** Expects no GPU to be hidden or divided. */
+  private static void assertAsNvidiaSmiSays() throws IOException {
     List<String[]> rows = nvidiaSmi().lines().map(line -> line.split(", ", 4)).toList();
     assertThat(rows).isNotEmpty();
     assertThat(Nvml.uuids()).isEqualTo(rows.stream().map(row -> row[1]).toList());
