@@ -15,19 +15,26 @@ require_tools() {
     fail "Kiln needs JDK 17 or later and Maven. On Debian or Ubuntu: apt-get install default-jdk maven"
 }
 
-# build MODULES SCOPE [MAVEN_ARGUMENT...]
-# Compiles the modules and what they need, and lists each one's jars in target/SCOPE.classpath.
-build() {
-  local modules=$1 scope=$2 log
-  shift 2
-  require_tools
-  echo "Building Kiln (the first build downloads its dependencies)..." >&2
+# maven_in FOLDER MAVEN_ARGUMENT...
+# Prints nothing unless the build fails.
+maven_in() {
+  local log
   # Not -q, which hides the warning that fails a -Werror build, yet lets Maven's own through.
-  if ! log=$(cd "$root" && mvn -B -ntp -pl "$modules" -am "$@" package dependency:build-classpath \
-    -DincludeScope="$scope" -Dmdep.outputFile="target/$scope.classpath" 2>&1); then
+  if ! log=$(cd "$1" && mvn -B -ntp "${@:2}" 2>&1); then
     grep -v '^\[INFO\]' <<<"$log" >&2
     fail "The build failed."
   fi
+}
+
+# build MODULES SCOPE [MAVEN_ARGUMENT...]
+# Compiles the modules and what they need, and lists each one's jars in target/SCOPE.classpath.
+build() {
+  local modules=$1 scope=$2
+  shift 2
+  require_tools
+  echo "Building Kiln (the first build downloads its dependencies)..." >&2
+  maven_in "$root" -pl "$modules" -am "$@" package dependency:build-classpath \
+    -DincludeScope="$scope" -Dmdep.outputFile="target/$scope.classpath"
 }
 
 # run_module MODULE JAVA_ARGUMENT...

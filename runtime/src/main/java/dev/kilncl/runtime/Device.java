@@ -79,7 +79,7 @@ public final class Device {
   public static Device best() {
     String request = DeviceSelection.request();
     // Asking for the JVM must not load a driver.
-    if (request.equalsIgnoreCase("jvm")) {
+    if (DeviceSelection.asksForJvm(request)) {
       return JVM;
     }
     Installed installed = Installed.get();
@@ -228,7 +228,7 @@ public final class Device {
   private static DeviceInfo describeJvm() {
     long heap = Runtime.getRuntime().maxMemory();
     return new DeviceInfo(
-        "JVM",
+        JvmBackend.NAME,
         "Java " + System.getProperty("java.version"),
         System.getProperty("java.vm.version", ""),
         DeviceInfo.Kind.OTHER,

@@ -26,6 +26,10 @@ final class DeviceSelection {
     return variable == null ? "" : variable.strip();
   }
 
+  static boolean asksForJvm(String request) {
+    return request.equalsIgnoreCase("jvm");
+  }
+
   /** Chooses among the OpenCL devices. The problems say why others are missing, and the cure. */
   static Device choose(String request, List<Device> devices, List<String> problems) {
     Device best = match(request, devices);

@@ -162,7 +162,9 @@ final class Doctor {
   /** Returns null unless a program would get a device without an error or a warning. */
   private @Nullable Device choose(String request, List<Device> devices) {
     Device chosen =
-        request.equalsIgnoreCase("jvm") ? Device.jvm() : DeviceSelection.match(request, devices);
+        DeviceSelection.asksForJvm(request)
+            ? Device.jvm()
+            : DeviceSelection.match(request, devices);
     out.println();
     if (chosen != null) {
       out.println("Kiln chooses " + DeviceSelection.explain(request, chosen));

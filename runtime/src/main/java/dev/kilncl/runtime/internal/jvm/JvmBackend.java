@@ -22,7 +22,7 @@ public final class JvmBackend extends Backend {
   /** Each work-item of a group may need a thread. */
   public static final int MAX_GROUP_SIZE = 1024;
 
-  static final String NAME = "JVM";
+  public static final String NAME = "JVM";
 
   private final JvmQueue main = new JvmQueue();
   private final List<JvmQueue> queues = new CopyOnWriteArrayList<>(List.of(main));

@@ -65,7 +65,7 @@ final class JvmKernel implements Executable {
       Job job = new Job(kernel, call, arguments, reducer, isQueued);
       outcome = new Outcome(job.runToEnd(), job.result());
     } else {
-      outcome = new Outcome(new GroupJob(kernel, call, arguments).runToEnd(), null);
+      outcome = new Outcome(new GroupJob(kernel, call, arguments).runToEnd(isQueued), null);
     }
     arguments.copyBack();
     if (Profile.IS_ON) {
