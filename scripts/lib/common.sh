@@ -5,6 +5,10 @@ root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
 # The JDK that Maven uses, so that what is built and what runs it are the same.
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 
+# For JVMs that end before the JIT's second tier pays for itself. The first option alone cuts the
+# code cache to 48 MiB, which Maven and the linters overflow; the second restores the usual size.
+quick_jit=(-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m)
+
 fail() {
   printf '%s\n' "$*" >&2
   exit 1
