@@ -55,7 +55,10 @@
         <configuration>
           <!-- Each fork would install Kiln again. -->
           <forkCount>1</forkCount>
-          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
+          <argLine>
+            --enable-native-access=ALL-UNNAMED
+            -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m
+          </argLine>
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>
             <maven.settings>${session.request.userSettingsFile.path}</maven.settings>

@@ -68,7 +68,7 @@
             --add-opens=java.base/java.nio=ALL-UNNAMED
             --add-opens=java.base/java.util=ALL-UNNAMED
             --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
-            -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+            -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC
             -Djava.net.preferIPv4Stack=true
             "-Djdk.net.hosts.file=${project.build.testOutputDirectory}/hosts"
             "-Djava.io.tmpdir=${project.build.directory}"

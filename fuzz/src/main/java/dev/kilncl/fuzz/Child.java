@@ -74,6 +74,8 @@ final class Child implements AutoCloseable {
         "-Dkiln.test.tiles=true",
         // The optimising compiler drops the message and the frames of an exception that is hot.
         "-XX:TieredStopAtLevel=1",
+        // The usual size, which the option above cuts to 48 MiB.
+        "-XX:ReservedCodeCacheSize=240m",
         "-XX:+UseSerialGC",
         "-Xmx1g",
         "-XX:ErrorFile=" + scratch.resolve("crash.log"),

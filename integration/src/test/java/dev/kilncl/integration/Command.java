@@ -17,6 +17,11 @@ final class Command {
   /** These JVMs end before a better compiler would pay. */
   static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";
 
+  /**
+   * For Maven and Gradle, which need the usual code cache. {@link #QUICK_JIT} cuts it to 48 MiB.
+   */
+  static final String BUILD_JIT = QUICK_JIT + " -XX:ReservedCodeCacheSize=240m";
+
   /** Only there to end a hang. */
   private static final int DEADLINE_MINUTES = 10;
 
@@ -36,7 +41,7 @@ final class Command {
             "CLASSPATH")
         .forEach(environment::remove);
     environment.keySet().removeIf(name -> name.startsWith("GIT_"));
-    environment.merge("MAVEN_OPTS", QUICK_JIT, (own, more) -> own + " " + more);
+    environment.merge("MAVEN_OPTS", BUILD_JIT, (own, more) -> own + " " + more);
     environment.put("KILN_DEVICE", "opencl");
     on(Machine.THIS_JDK);
   }

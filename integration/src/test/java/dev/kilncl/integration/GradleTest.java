@@ -103,8 +103,8 @@ final class GradleTest {
         cache.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(cache);
     return new Command(folder, Machine.gradle())
         .with("GRADLE_USER_HOME", caches.resolve("kiln-tests/gradle-home").toString())
-        .with("GRADLE_OPTS", Command.QUICK_JIT)
-        .add("-Dorg.gradle.jvmargs=" + Command.QUICK_JIT)
+        .with("GRADLE_OPTS", Command.BUILD_JIT)
+        .add("-Dorg.gradle.jvmargs=" + Command.BUILD_JIT)
         .add("-Dorg.gradle.daemon.registry.base=" + daemons)
         // Ends the daemon also if the tests are killed.
         .add("-Dorg.gradle.daemon.idletimeout=120000");

@@ -108,7 +108,8 @@ final class LoopbackCluster implements AutoCloseable {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
-    command.addAll(List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(List.of("-Xmx1g", "-XX:+UseSerialGC"));
+    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m"));
     // A killed JVM would leave these files outside the folder.
     command.addAll(List.of("-XX:-UsePerfData", "-Djava.io.tmpdir=" + home, "-Djna.tmpdir=" + home));
     command.add("-Djava.net.preferIPv4Stack=true");
