@@ -8,6 +8,9 @@ import org.jocl.cl_platform_id;
 
 /** Lists the usable devices of every platform. A broken platform does not hide the others. */
 final class Platforms {
+  /** JOCL's {@code CL_DEVICE_TYPE_ALL} sets all 64 bits, which Mesa's rusticl refuses. */
+  private static final long ALL_TYPES = 0xFFFFFFFFL;
+
   private Platforms() {}
 
   static void scan(List<Driver> drivers, List<String> problems) {
@@ -72,10 +75,10 @@ final class Platforms {
     int[] count = new int[1];
     cl_device_id[] devices = {};
     try {
-      status = CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, 0, null, count);
+      status = CL.clGetDeviceIDs(platform, ALL_TYPES, 0, null, count);
       if (status == CL.CL_SUCCESS && count[0] > 0) {
         devices = new cl_device_id[count[0]];
-        status = CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, devices.length, devices, null);
+        status = CL.clGetDeviceIDs(platform, ALL_TYPES, devices.length, devices, null);
       }
     } catch (CLException e) {
       status = e.getStatus();
