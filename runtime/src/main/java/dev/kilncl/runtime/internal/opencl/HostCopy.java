@@ -1,9 +1,9 @@
 package dev.kilncl.runtime.internal.opencl;
 
+import dev.kilncl.runtime.internal.waiting.Scheduler;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * A copy between the host's elements and one stage. A shared one is cut into slices, which its
@@ -99,7 +99,7 @@ final class HostCopy {
     boolean isInterrupted = false;
     while (ended.get() < slices) {
       isInterrupted |= Thread.interrupted();
-      LockSupport.parkNanos(this, NAP_NANOS);
+      Scheduler.SYSTEM.nap(this, NAP_NANOS);
     }
     if (isInterrupted) {
       Thread.currentThread().interrupt();

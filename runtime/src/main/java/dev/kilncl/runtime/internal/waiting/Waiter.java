@@ -6,7 +6,6 @@ import dev.kilncl.runtime.internal.Log;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -15,7 +14,7 @@ import java.util.concurrent.locks.ReentrantLock;
  *
  * <p>No thread waits inside a driver, where it could not be interrupted and would pin a virtual
  * thread's carrier. It polls instead: eagerly at first, as a driver's own wait does, and then with
- * naps that are a small part of the time so far.
+ * naps that are a small part of the time so far. Where naps are coarse, it is eager for longer.
  */
 public final class Waiter implements AutoCloseable {
   /** How eagerly to poll. */
@@ -45,13 +44,20 @@ public final class Waiter implements AutoCloseable {
 
   private final Awaited subject;
   private final Deadline deadline;
-  private final long start = System.nanoTime();
+  private final Scheduler scheduler;
+  private final long start;
   private long logAfter = LONG_WAIT_NANOS;
   private boolean eager;
 
   public Waiter(Awaited subject, Deadline deadline) {
+    this(subject, deadline, Scheduler.SYSTEM);
+  }
+
+  Waiter(Awaited subject, Deadline deadline, Scheduler scheduler) {
     this.subject = subject;
     this.deadline = deadline;
+    this.scheduler = scheduler;
+    start = scheduler.nanoTime();
   }
 
   /** Waits for a latch to open. */
@@ -87,23 +93,23 @@ public final class Waiter implements AutoCloseable {
   }
 
   /** Lets some time pass between two polls. */
-  @SuppressWarnings("ThreadPriorityCheck") // A nap takes several times as long as a short kernel.
   public void pause(Pace pace) {
     long limit = nanosToNextCheck();
-    long elapsed = System.nanoTime() - start;
-    if (elapsed >= pace.yieldNanos) {
+    long elapsed = scheduler.nanoTime() - start;
+    if (elapsed >= Math.max(pace.yieldNanos, scheduler.tickNanos)) {
       close();
     } else if (!eager && EAGER.get() < MOST_EAGER) {
       EAGER.incrementAndGet();
       eager = true;
     }
     if (!eager) {
-      long nap = Math.max(LEAST_NAP_NANOS, Math.min(elapsed / pace.napDivisor, MOST_NAP_NANOS));
-      LockSupport.parkNanos(this, Math.min(nap, limit));
+      long most = Math.max(MOST_NAP_NANOS, scheduler.tickNanos);
+      long nap = Math.max(LEAST_NAP_NANOS, Math.min(elapsed / pace.napDivisor, most));
+      scheduler.nap(this, Math.min(nap, limit));
     } else if (elapsed < pace.spinNanos) {
       Thread.onSpinWait();
     } else {
-      Thread.yield();
+      scheduler.yieldCore();
     }
   }
 
@@ -125,7 +131,7 @@ public final class Waiter implements AutoCloseable {
       throw new KilnTimeoutException(
           "Timed out after " + deadline + " waiting for " + subject.describeWait());
     }
-    long elapsed = System.nanoTime() - start;
+    long elapsed = scheduler.nanoTime() - start;
     if (elapsed >= logAfter) {
       logAfter = 2 * elapsed;
       Log.warn(

@@ -73,7 +73,7 @@ public final class Watcher {
           CHORES.removeIf(Watcher::startIfDue);
           long now = System.nanoTime();
           long nap = Math.min((now - lastAdded) / NAP_DIVISOR, MOST_NAP_NANOS);
-          LockSupport.parkNanos(Math.max(Math.max(nap, now - start), LEAST_NAP_NANOS));
+          Scheduler.SYSTEM.nap(CHORES, Math.max(Math.max(nap, now - start), LEAST_NAP_NANOS));
         }
       } finally {
         WATCHING.set(false);
