@@ -41,7 +41,7 @@ final class Folder {
       }
       Path path = folder.resolve(key.name + ENTRY);
       File file = path.toFile();
-      if (!file.isFile() || !fits(file.length()) || !privacy.isPrivate(path)) {
+      if (!file.isFile() || !fits(file.length()) || privacy.exposure(path) != null) {
         return null;
       }
       try (InputStream in = new FileInputStream(file)) {
@@ -68,7 +68,7 @@ final class Folder {
         if (!areSafeParents(existing.toRealPath())) {
           return null;
         }
-        Files.createDirectories(settings.folder(), Privacy.permissions("rwx------"));
+        privacy.createFolders(settings.folder());
       }
       Path folder = trusted();
       if (folder != null && !(Files.isDirectory(folder) && Files.isWritable(folder))) {
@@ -96,7 +96,7 @@ final class Folder {
           Files.newByteChannel(
               temporary,
               Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-              Privacy.permissions("rw-------"))) {
+              privacy.fileAttributes())) {
         while (entry.hasRemaining()) {
           out.write(entry);
         }
@@ -116,30 +116,28 @@ final class Folder {
   /** Returns the folder's path without links, or null if another user could put code there. */
   private @Nullable Path trusted() throws IOException {
     Path real = settings.folder().toRealPath();
-    if (!privacy.isPrivate(real)) {
-      warnOfStranger(real);
-      return null;
-    }
-    return areSafeParents(real.getParent()) ? real : null;
+    return isSafe(privacy.exposure(real)) && areSafeParents(real.getParent()) ? real : null;
   }
 
   private boolean areSafeParents(@Nullable Path nearest) throws IOException {
     for (Path parent = nearest; parent != null; parent = parent.getParent()) {
-      if (!privacy.isSafeParent(parent)) {
-        warnOfStranger(parent);
+      if (!isSafe(privacy.exposureAsParent(parent))) {
         return false;
       }
     }
     return true;
   }
 
-  private void warnOfStranger(Path culprit) {
-    Warnings.once(
-        "The disk cache in "
-            + settings.folder()
-            + " is not used, because another user owns or may write "
-            + culprit
-            + ". Set KILN_CACHE to a private folder, or to \"off\".");
+  private boolean isSafe(@Nullable String exposure) {
+    if (exposure != null) {
+      Warnings.once(
+          "The disk cache in "
+              + settings.folder()
+              + " is not used, because "
+              + exposure
+              + ". Set KILN_CACHE to a private folder, or to \"off\".");
+    }
+    return exposure == null;
   }
 
   private void warnOfWrite(IOException failure) {

@@ -26,7 +26,7 @@ record Settings(Path folder, long maxBytes, boolean isChosen) {
     if (choice.equalsIgnoreCase("off")) {
       return null;
     } else if (SWITCHES.contains(choice.toLowerCase(Locale.ROOT))) {
-      return refuse(choice);
+      return refuse(choice, "must be a folder or \"off\"");
     }
     long maxBytes =
         maxBytes(setting(properties, "kiln.cache.megabytes", environment, "KILN_CACHE_MEGABYTES"));
@@ -34,12 +34,22 @@ record Settings(Path folder, long maxBytes, boolean isChosen) {
       return null;
     }
     Path home = absolute(environment.get("HOME"), absolute(properties.getProperty("user.home")));
+    String system = properties.getProperty("os.name", "");
     if (choice.isEmpty()) {
-      Path caches = userCaches(properties.getProperty("os.name", ""), environment, home);
+      Path caches = userCaches(system, environment, home);
       return caches == null ? null : new Settings(caches.resolve("kiln"), maxBytes, false);
     }
-    Path folder = chosenFolder(choice, home);
-    return folder == null ? refuse(choice) : new Settings(folder, maxBytes, true);
+    try {
+      if (!startsAtHome(choice, system)) {
+        return new Settings(Path.of(choice).toAbsolutePath(), maxBytes, true);
+      } else if (home == null) {
+        return refuse(choice, "this user has no home folder");
+      }
+      String inside = choice.substring(Math.min(2, choice.length()));
+      return new Settings(Path.of(home.toString(), inside), maxBytes, true);
+    } catch (InvalidPathException e) {
+      return refuse(choice, "that is no path (" + e.getReason() + ")");
+    }
   }
 
   private static String setting(
@@ -48,11 +58,13 @@ record Settings(Path folder, long maxBytes, boolean isChosen) {
     return value.isEmpty() ? environment.getOrDefault(variable, "").trim() : value;
   }
 
-  private static @Nullable Settings refuse(String choice) {
+  private static @Nullable Settings refuse(String choice, String reason) {
     Warnings.once(
         "kiln.cache or KILN_CACHE is \""
             + choice
-            + "\", but must be a folder or \"off\". The disk cache is off.");
+            + "\", but "
+            + reason
+            + ". The disk cache is off.");
     return null;
   }
 
@@ -75,16 +87,11 @@ record Settings(Path folder, long maxBytes, boolean isChosen) {
     return Math.min(count, Integer.MAX_VALUE) << 20;
   }
 
-  private static @Nullable Path chosenFolder(String choice, @Nullable Path home) {
-    try {
-      // A shell does not expand the tilde in -Dkiln.cache=~/folder.
-      if (choice.equals("~") || choice.startsWith("~/")) {
-        return home == null ? null : Path.of(home.toString(), choice.substring(1));
-      }
-      return Path.of(choice).toAbsolutePath();
-    } catch (InvalidPathException e) {
-      return null;
-    }
+  /** A shell does not expand the tilde in -Dkiln.cache=~/folder. */
+  private static boolean startsAtHome(String choice, String system) {
+    return choice.equals("~")
+        || choice.startsWith("~/")
+        || (choice.startsWith("~\\") && system.startsWith("Windows"));
   }
 
   private static @Nullable Path userCaches(

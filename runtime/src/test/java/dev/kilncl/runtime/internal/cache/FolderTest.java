@@ -15,10 +15,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "Files have no modes there")
 class FolderTest {
   private static final Key A = new Key("", "", "a");
   private static final Key B = new Key("", "", "b");
@@ -59,7 +62,7 @@ class FolderTest {
   @Test
   void folderOfAnotherUserIsNotUsed() throws IOException {
     folder().write(A, BINARY);
-    Privacy other = new Privacy((int) Files.getAttribute(root, "unix:uid") + 1);
+    Privacy other = new UnixPrivacy((int) Files.getAttribute(root, "unix:uid") + 1);
     Folder foreign = new Folder(new Settings(path(), BOUND, false), other);
     assertThat(foreign.read(A)).isNull();
     foreign.write(B, BINARY);

@@ -7,10 +7,13 @@ import java.util.Map;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "Its paths are not absolute there")
 class SettingsTest {
   private static final long USUAL = 256L << 20;
 
@@ -41,6 +44,15 @@ class SettingsTest {
     assertThat(read(Map.of(), variables)).isEqualTo(new Settings(Path.of("/v"), 2 << 20, true));
     assertThat(read(Map.of("kiln.cache", "~/p", "kiln.cache.megabytes", "3"), variables))
         .isEqualTo(new Settings(Path.of("/home/u/p"), 3 << 20, true));
+  }
+
+  @Test
+  void onlyWindowsHasABackslashAfterTheTilde() {
+    Map<String, String> variables = Map.of("KILN_CACHE", "~\\p");
+    assertThat(read(Map.of("os.name", "Windows 11"), variables))
+        .isEqualTo(new Settings(Path.of("/home/u/p"), USUAL, true));
+    assertThat(read(Map.of("os.name", "Linux"), variables))
+        .isEqualTo(new Settings(Path.of("~\\p").toAbsolutePath(), USUAL, true));
   }
 
   @ParameterizedTest
