@@ -1,5 +1,6 @@
 package dev.kilncl.runtime;
 
+import dev.kilncl.runtime.internal.driver.DriverKind;
 import dev.kilncl.runtime.internal.driver.Location;
 import dev.kilncl.runtime.internal.driver.Nvml;
 import dev.kilncl.runtime.internal.process.Errand;
@@ -162,13 +163,8 @@ final class Addresses {
       throw refusal(address, "several devices of one platform share it");
     }
     return found.stream()
-        .min(Comparator.comparing(Addresses::isOnGeneralPlatform))
+        .min(Comparator.comparing(it -> DriverKind.of(it.info())))
         .orElseThrow(() -> refusal(address, otherwise));
-  }
-
-  private static boolean isOnGeneralPlatform(Device device) {
-    String platform = device.info().platform();
-    return device.info().isPocl() || List.of("rusticl", "Clover", "clvk").contains(platform);
   }
 
   private List<Entry> gpus() {

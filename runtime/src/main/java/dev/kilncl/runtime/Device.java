@@ -67,11 +67,12 @@ public final class Device {
   }
 
   /**
-   * Returns a GPU, else another OpenCL device, else the JVM device with one logged warning.
+   * Returns a GPU, else another OpenCL device, else the JVM device with one logged warning. A
+   * maker's driver comes before a layer over another API, and software that poses as a GPU last.
    *
    * <p>The system property {@code kiln.device}, or else the environment variable {@code
    * KILN_DEVICE}, overrides the choice: {@code gpu}, {@code cpu}, {@code opencl}, {@code jvm}, or
-   * part of a device's name, in any case.
+   * part of the name of a device or of its platform, in any case.
    *
    * @throws KilnException if no device matches the override
    * @throws KilnInterruptedException as {@link #all()} does

@@ -2,6 +2,8 @@ package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import dev.kilncl.runtime.internal.driver.DriverKind;
+import dev.kilncl.runtime.internal.driver.Maker;
 import dev.kilncl.runtime.internal.driver.SetupFaults;
 import java.util.List;
 import java.util.Locale;
@@ -10,6 +12,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The rule behind {@link Device#best()}. */
 final class DeviceSelection {
+  /** From the best to the worst. */
+  private enum Rank {
+    DISCRETE_GPU("it is the first discrete GPU"),
+    INTEGRATED_GPU("it is the first GPU with a driver of its own"),
+    INDIRECT_GPU("no GPU has a driver of its own"),
+    NO_GPU("it is the first OpenCL device that is not emulated, and there is no GPU"),
+    SOFTWARE("there are only emulated devices");
+
+    private final String reason;
+
+    Rank(String reason) {
+      this.reason = reason;
+    }
+  }
+
+  private static final List<String> KINDS = List.of("", "opencl", "gpu", "cpu");
   private static final AtomicBoolean WARNED = new AtomicBoolean();
 
   private DeviceSelection() {}
@@ -34,7 +52,7 @@ final class DeviceSelection {
   static Device choose(String request, List<Device> devices, List<String> problems) {
     Device best = match(request, devices);
     if (best != null) {
-      Log.debug("Kiln chooses " + explain(request, best));
+      Log.debug("Kiln chooses " + explain(request, best, devices));
       return best;
     }
     if (!request.isEmpty()) {
@@ -52,24 +70,25 @@ final class DeviceSelection {
   static @Nullable Device match(String request, List<Device> devices) {
     String wanted = request.toLowerCase(Locale.ROOT);
     Device best = null;
+    Device bestByName = null;
     for (Device device : devices) {
-      if (matches(device, wanted) && (best == null || rank(device) > rank(best))) {
-        best = device;
+      if (matches(device, wanted)) {
+        best = better(best, device, devices);
+        if (!KINDS.contains(wanted) && contains(device.name(), wanted)) {
+          bestByName = better(bestByName, device, devices);
+        }
       }
     }
-    return best;
+    // A layer's "AMD Radeon" must not beat the same GPU as "gfx1100" on AMD's platform.
+    return bestByName == null || rank(bestByName, devices) == Rank.INDIRECT_GPU ? best : bestByName;
   }
 
   /** Names the chosen device, and says why it is that. */
-  static String explain(String request, Device chosen) {
-    String reason;
-    if (!request.isEmpty()) {
-      reason = "kiln.device or KILN_DEVICE asks for \"" + request + "\"";
-    } else if (!chosen.isGpu()) {
-      reason = "it is the first OpenCL device, and there is no GPU";
-    } else {
-      reason = chosen.info().discrete() ? "it is the first discrete GPU" : "it is the first GPU";
-    }
+  static String explain(String request, Device chosen, List<Device> devices) {
+    String reason =
+        request.isEmpty()
+            ? rank(chosen, devices).reason
+            : "kiln.device or KILN_DEVICE asks for \"" + request + "\"";
     return chosen + ", because " + reason + ".";
   }
 
@@ -78,15 +97,52 @@ final class DeviceSelection {
       case "", "opencl" -> true;
       case "gpu" -> device.isGpu();
       case "cpu" -> device.info().kind() == DeviceInfo.Kind.CPU;
-      default -> device.name().toLowerCase(Locale.ROOT).contains(wanted);
+      default ->
+          contains(device.toString(), wanted) || (wanted.equals("pocl") && device.info().isPocl());
     };
   }
 
-  private static int rank(Device device) {
-    if (!device.isGpu()) {
-      return 0;
+  private static boolean contains(String text, String wanted) {
+    return text.toLowerCase(Locale.ROOT).contains(wanted);
+  }
+
+  /** The first wins a tie, unless only the second is a discrete GPU. */
+  private static Device better(@Nullable Device first, Device second, List<Device> devices) {
+    if (first == null) {
+      return second;
     }
-    return device.info().discrete() ? 2 : 1;
+    Rank rank = rank(second, devices);
+    int order = rank.compareTo(rank(first, devices));
+    if (order == 0 && rank == Rank.INDIRECT_GPU) {
+      order = Boolean.compare(first.info().discrete(), second.info().discrete());
+    }
+    return order < 0 ? second : first;
+  }
+
+  private static Rank rank(Device device, List<Device> devices) {
+    DriverKind driver = DriverKind.of(device.info());
+    if (driver == DriverKind.SOFTWARE) {
+      return Rank.SOFTWARE;
+    } else if (!device.isGpu()) {
+      return Rank.NO_GPU;
+    } else if (driver == DriverKind.LAYER
+        || (driver == DriverKind.GENERAL && hasMakersDriver(device, devices))) {
+      return Rank.INDIRECT_GPU;
+    }
+    return device.info().discrete() ? Rank.DISCRETE_GPU : Rank.INTEGRATED_GPU;
+  }
+
+  /** Platforms disagree on a GPU's name, and on whether it is discrete, but not on its maker. */
+  private static boolean hasMakersDriver(Device gpu, List<Device> devices) {
+    Maker maker = Maker.of(gpu.info());
+    for (Device other : devices) {
+      if (maker != null
+          && Maker.of(other.info()) == maker
+          && DriverKind.of(other.info()) == DriverKind.MAKERS) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static String noMatch(String request, List<Device> devices, List<String> problems) {
@@ -97,7 +153,8 @@ final class DeviceSelection {
     for (Device device : devices) {
       text.append(device).append(", ");
     }
-    text.append(Device.jvm()).append(". Use gpu, cpu, opencl, jvm or part of a name.");
+    text.append(Device.jvm())
+        .append(". Use gpu, cpu, opencl, jvm or part of the name of a device or platform.");
     return text + cures(devices, problems);
   }
 

@@ -4,12 +4,14 @@ import dev.kilncl.runtime.internal.Daemons;
 import dev.kilncl.runtime.internal.cache.DiskCache;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.MissingDrivers;
+import dev.kilncl.runtime.internal.driver.SetupFaults;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +25,8 @@ final class Doctor {
       """
       Usage: java -jar kiln-runtime.jar
       Lists the devices, says which one Kiln chooses, tests each, and gives cures for what is missing.
-      KILN_DEVICE or -Dkiln.device chooses as in any program: gpu, cpu, opencl, jvm, or part of a name.
+      KILN_DEVICE or -Dkiln.device chooses as in any program: gpu, cpu, opencl, jvm, or part of
+      the name of a device or platform.
       The exit status is 0 if the chosen device works, and 1 if it fails or the JVM only stands in.""";
 
   private static final long PATIENCE_SECONDS = 120;
@@ -68,7 +71,9 @@ final class Doctor {
     cures.addAll(problems);
     cures.addAll(
         MissingDrivers.find(
-            Path.of("/sys/bus/pci/devices"), devices.stream().map(Device::info).toList()));
+            Path.of("/sys/bus/pci/devices"),
+            devices.stream().map(Device::info).toList(),
+            System.getenv()));
     List<Device> working = new ArrayList<>();
     String platform = "";
     for (Device device : Stream.concat(devices.stream(), Stream.of(Device.jvm())).toList()) {
@@ -136,27 +141,32 @@ final class Doctor {
     FutureTask<Boolean> outcome = new FutureTask<>(() -> test.run(device), true);
     Daemons.newThread("kiln-self-test", outcome).start();
     String failure;
-    String cure =
-        device.isOpenCl()
-            ? "See that no other program fills it, and update its driver; or choose another device with KILN_DEVICE."
-            : "See that the JVM has memory and threads to spare.";
+    Throwable cause = null;
     try {
       outcome.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
       out.println("passed");
       return true;
     } catch (ExecutionException e) {
-      failure = String.valueOf(e.getCause());
-      cure =
-          e.getCause() instanceof NoClassDefFoundError
-              ? "Put kiln-annotations on the class path, or beside this jar."
-              : cure;
+      cause = e.getCause();
+      failure = String.valueOf(cause);
     } catch (TimeoutException e) {
       failure = "no answer in " + PATIENCE_SECONDS + " s";
     }
     out.println("FAILED while " + test.step() + ": " + failure);
     outcome.cancel(true);
-    cures.add(device.name() + " failed the self-test. " + cure);
+    cures.add(device.name() + " failed the self-test. " + cure(device, cause));
     return false;
+  }
+
+  private static String cure(Device device, @Nullable Throwable failure) {
+    if (failure instanceof NoClassDefFoundError) {
+      return "Put kiln-annotations on the class path, or beside this jar.";
+    } else if (!device.isOpenCl()) {
+      return "See that the JVM has memory and threads to spare.";
+    }
+    return Objects.requireNonNullElse(
+        SetupFaults.cannotBuild(device.info()),
+        "See that no other program fills it, and update its driver; or choose another device with KILN_DEVICE.");
   }
 
   /** Returns null unless a program would get a device without an error or a warning. */
@@ -167,13 +177,13 @@ final class Doctor {
             : DeviceSelection.match(request, devices);
     out.println();
     if (chosen != null) {
-      out.println("Kiln chooses " + DeviceSelection.explain(request, chosen));
+      out.println("Kiln chooses " + DeviceSelection.explain(request, chosen, devices));
     } else if (request.isEmpty()) {
       out.println("Kiln falls back to the JVM, because there is no OpenCL device.");
     } else {
       out.println("Kiln has no device: none matches \"" + request + "\".");
       cures.add(
-          "Unset kiln.device and KILN_DEVICE, or set them to gpu, cpu, opencl, jvm or part of a name above.");
+          "Unset kiln.device and KILN_DEVICE, or set them to gpu, cpu, opencl, jvm or part of the name of a device or platform above.");
     }
     return chosen;
   }

@@ -24,6 +24,7 @@ public final class ChildJvm {
   private Path javaHome = Path.of(System.getProperty("java.home"));
   private String classPath = System.getProperty("java.class.path");
   private boolean cold;
+  private boolean hasNativeAccess = true;
 
   /** Describes a child. Each start gets a new folder inside the given one. */
   public ChildJvm(Path folder, Class<?> main, String... arguments) {
@@ -49,6 +50,11 @@ public final class ChildJvm {
 
   public ChildJvm javaHome(Path home) {
     javaHome = home;
+    return this;
+  }
+
+  public ChildJvm withoutNativeAccess() {
+    hasNativeAccess = false;
     return this;
   }
 
@@ -84,7 +90,9 @@ public final class ChildJvm {
     Path own = Files.createTempDirectory(folder, "child").toAbsolutePath();
     List<String> command = new ArrayList<>(wrapper);
     command.add(javaHome.resolve("bin").resolve("java").toString());
-    command.add("--enable-native-access=ALL-UNNAMED");
+    if (hasNativeAccess) {
+      command.add("--enable-native-access=ALL-UNNAMED");
+    }
     command.add("-XX:ErrorFile=" + own.resolve(ChildProcess.CRASH_REPORT));
     command.add("-XX:-CreateCoredumpOnCrash");
     // A busy machine must not add a warning to the output. A later option overrides this.

@@ -13,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -90,11 +91,26 @@ class DoctorTest {
     addPciDevice("0x030000", "0x1234");
     DeviceInfo nvidia = TestDevices.gpu("NVIDIA CUDA", 1, true);
 
-    assertThat(
-            MissingDrivers.find(folder, List.of()).stream().collect(MoreCollectors.onlyElement()))
-        .contains("a GPU by NVIDIA");
-    assertThat(MissingDrivers.find(folder, List.of(nvidia))).isEmpty();
-    assertThat(MissingDrivers.find(folder.resolve("none"), List.of())).isEmpty();
+    assertThat(missing(Map.of())).contains("a GPU by NVIDIA");
+    assertThat(missing(Map.of("CUDA_VISIBLE_DEVICES", "")))
+        .contains("CUDA_VISIBLE_DEVICES=\"\" may hide it");
+    assertThat(MissingDrivers.find(folder, List.of(nvidia), Map.of())).isEmpty();
+    assertThat(MissingDrivers.find(folder.resolve("none"), List.of(), Map.of())).isEmpty();
+  }
+
+  @Test
+  void mesaIsOfferedWithItsSwitch() throws IOException {
+    addPciDevice("0x030000", "0x1002");
+    DeviceInfo radeon =
+        TestDevices.describe("Radeon RX 580", "rusticl", DeviceInfo.Kind.GPU, true, 1, true);
+
+    assertThat(missing(Map.of())).contains("RUSTICL_ENABLE=radeonsi");
+    assertThat(MissingDrivers.find(folder, List.of(radeon), Map.of())).isEmpty();
+  }
+
+  private String missing(Map<String, String> environment) {
+    return MissingDrivers.find(folder, List.of(), environment).stream()
+        .collect(MoreCollectors.onlyElement());
   }
 
   private void addPciDevice(String kind, String vendor) throws IOException {

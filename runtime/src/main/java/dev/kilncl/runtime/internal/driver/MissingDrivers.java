@@ -4,63 +4,75 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Finds, in Linux's list of PCI devices, the GPUs that no OpenCL driver offers. */
 public final class MissingDrivers {
   private static final String DISPLAY_CONTROLLER = "0x03";
-
-  private enum Vendor {
-    NVIDIA(
-        "0x10de",
-        "NVIDIA",
-        "Install NVIDIA's driver with its OpenCL part (on Debian: nvidia-opencl-icd). A container needs access to the GPU, and a file /etc/OpenCL/vendors/nvidia.icd that holds the line libnvidia-opencl.so.1."),
-    AMD(
-        "0x1002",
-        "AMD",
-        "Install ROCm's OpenCL runtime, or Mesa's (mesa-opencl-icd), and join the group render."),
-    INTEL("0x8086", "Intel", "Install intel-opencl-icd, and join the group render.");
-
-    private final String pciId;
-    private final String title;
-    private final String cure;
-
-    Vendor(String pciId, String title, String cure) {
-      this.pciId = pciId;
-      this.title = title;
-      this.cure = cure;
-    }
-
-    boolean made(DeviceInfo device) {
-      return device.kind() == DeviceInfo.Kind.GPU
-          && (device.platform() + device.name()).contains(title);
-    }
-  }
+  private static final Map<String, Maker> PCI_VENDORS =
+      Map.of("0x10de", Maker.NVIDIA, "0x1002", Maker.AMD, "0x8086", Maker.INTEL);
 
   private MissingDrivers() {}
 
-  /** Returns a cure for each vendor, and none where there is no such list. */
-  public static List<String> find(Path pciDevices, List<DeviceInfo> offered) {
-    Set<String> present = new HashSet<>();
+  /**
+   * Returns a cure for each maker. There is none without such a list, or if Kiln could not ask the
+   * drivers.
+   */
+  public static List<String> find(
+      Path pciDevices, List<DeviceInfo> offered, Map<String, String> environment) {
     File[] folders = pciDevices.toFile().listFiles();
-    for (File folder : folders == null ? new File[0] : folders) {
-      if (read(folder, "class").startsWith(DISPLAY_CONTROLLER)) {
-        present.add(read(folder, "vendor"));
+    if (folders == null || NativeLibraries.bindingsFailed()) {
+      return List.of();
+    }
+    Set<Maker> missing = EnumSet.noneOf(Maker.class);
+    for (File folder : folders) {
+      Maker maker = PCI_VENDORS.get(read(folder, "vendor"));
+      if (maker != null && read(folder, "class").startsWith(DISPLAY_CONTROLLER)) {
+        missing.add(maker);
       }
     }
-    return Stream.of(Vendor.values())
-        .filter(
-            vendor -> present.contains(vendor.pciId) && offered.stream().noneMatch(vendor::made))
-        .map(
-            vendor ->
-                "This machine has a GPU by "
-                    + vendor.title
-                    + ", but OpenCL does not offer it. "
-                    + vendor.cure)
-        .toList();
+    offered.forEach(device -> missing.remove(Maker.of(device)));
+    return missing.stream().map(maker -> advice(maker, environment)).toList();
+  }
+
+  private static String advice(Maker maker, Map<String, String> environment) {
+    List<String> settings = new ArrayList<>();
+    for (String name : filters(maker)) {
+      if (environment.containsKey(name)) {
+        settings.add(name + "=\"" + environment.get(name) + "\"");
+      }
+    }
+    return "This machine has a GPU by "
+        + maker
+        + ", but OpenCL does not offer it. "
+        + (settings.isEmpty()
+            ? ""
+            : String.join(" or ", settings) + " may hide it. If it is missing without that too: ")
+        + cure(maker);
+  }
+
+  /** The variables that hide a GPU whose driver is installed. */
+  private static List<String> filters(Maker maker) {
+    return switch (maker) {
+      case NVIDIA -> List.of("CUDA_VISIBLE_DEVICES", "OCL_ICD_VENDORS");
+      case AMD -> List.of("ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "OCL_ICD_VENDORS");
+      case INTEL -> List.of("ZE_AFFINITY_MASK", "OCL_ICD_VENDORS");
+    };
+  }
+
+  private static String cure(Maker maker) {
+    return switch (maker) {
+      case NVIDIA ->
+          "Install NVIDIA's driver with its OpenCL part (on Debian: nvidia-opencl-icd). A container needs access to the GPU, and a file /etc/OpenCL/vendors/nvidia.icd that holds the line libnvidia-opencl.so.1.";
+      case AMD ->
+          "Install ROCm's OpenCL runtime, or Mesa's (mesa-opencl-icd) with RUSTICL_ENABLE=radeonsi, and join the group render.";
+      case INTEL ->
+          "Install intel-opencl-icd, or Mesa's (mesa-opencl-icd) with RUSTICL_ENABLE=iris, and join the group render.";
+    };
   }
 
   private static String read(File folder, String name) {

@@ -20,7 +20,14 @@ final class NativeLibraries {
 
   private static final int RTLD_LAZY = 1;
 
+  private static volatile boolean bindingsFailed;
+
   private NativeLibraries() {}
+
+  /** Returns whether JNA or JOCL did not load, so that nothing is known about the drivers. */
+  static boolean bindingsFailed() {
+    return bindingsFailed;
+  }
 
   static void loadJna() throws Missing {
     try {
@@ -30,12 +37,14 @@ final class NativeLibraries {
       throw e;
     } catch (RuntimeException | Error e) {
       // JNA throws a plain Error when it finds another release's native library.
-      throw new Missing(SetupFaults.noJna(e));
+      bindingsFailed = true;
+      throw new Missing(LibraryFaults.noJna(e));
     }
   }
 
   /** Looks just where JOCL will, because JOCL prints to standard output when it finds no loader. */
   static void loadLoader() throws Missing {
+    PoclCache.unsetIfEmpty();
     Function dlopen = Symbols.find("dlopen");
     if (dlopen == null) {
       loadWindowsLoader();
@@ -57,7 +66,8 @@ final class NativeLibraries {
     try {
       JoclLibrary.load();
     } catch (RuntimeException | LinkageError e) {
-      throw new Missing(SetupFaults.noJocl(e));
+      bindingsFailed = true;
+      throw new Missing(LibraryFaults.noJocl(e));
     }
   }
 

@@ -1,54 +1,61 @@
 package dev.kilncl.runtime.internal.driver;
 
 import java.io.File;
-import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says which layer of an installation is missing or broken, and what cures it. */
+/** Says which layer of an OpenCL installation is missing or broken, and what cures it. */
 public final class SetupFaults {
   public static final String INSTALL_A_DRIVER =
-      "Install your GPU's OpenCL driver, or PoCL to run on the CPU (on Debian and Ubuntu: apt install pocl-opencl-icd).";
+      isLinux()
+          ? "Install your GPU's OpenCL driver, or PoCL to run on the CPU (on Debian and Ubuntu: apt install pocl-opencl-icd)."
+          : "Install your GPU's driver from its maker, or PoCL to run on the CPU.";
 
   private SetupFaults() {}
 
-  static String noJna(Throwable cause) {
-    String folder = System.getProperty("jna.tmpdir");
-    return noLibrary("JNA", "net.java.dev.jna:jna", "jna.tmpdir", folder, cause);
-  }
-
-  static String noJocl(Throwable cause) {
-    String folder = System.getProperty("java.io.tmpdir");
-    return noLibrary("JOCL", "org.jocl:jocl", "java.io.tmpdir", folder, cause);
+  /** Returns what in the set-up keeps a device from building any program, with the cure. */
+  public static @Nullable String cannotBuild(DeviceInfo device) {
+    return device.isPocl() ? PoclCache.fault() : null;
   }
 
   static String noLoader(String library) {
-    if (!isSupportedSystem()) {
-      return unsupportedSystem();
+    if (!LibraryFaults.isSupportedSystem()) {
+      return LibraryFaults.unsupportedSystem();
     }
-    return "The OpenCL loader library is missing or damaged ("
-        + library
-        + "). Install it (on Debian and Ubuntu: apt install ocl-icd-libopencl1; on Windows it comes with the GPU's driver). "
-        + INSTALL_A_DRIVER;
+    String fault = "The OpenCL loader library is missing or damaged (" + library + "). ";
+    if (isLinux()) {
+      return fault
+          + "Install it (on Debian and Ubuntu: apt install ocl-icd-libopencl1). "
+          + INSTALL_A_DRIVER;
+    }
+    return fault
+        + (LibraryFaults.system().startsWith("Windows")
+            ? "It comes with the GPU's driver: install that from its maker."
+            : "It is a part of macOS.");
   }
 
   static String noPlatform() {
     StringBuilder text =
-        new StringBuilder("The OpenCL loader is installed, but finds no driver (no platform). ")
-            .append(INSTALL_A_DRIVER);
-    String vendors = System.getenv("OCL_ICD_VENDORS");
-    if (vendors != null && !vendors.isEmpty()) {
+        new StringBuilder("The OpenCL loader is installed, but finds no driver (no platform). ");
+    String vendors = System.getenv().getOrDefault("OCL_ICD_VENDORS", "");
+    List<String> registered = icdFiles(vendors.isEmpty() ? "/etc/OpenCL/vendors" : vendors);
+    if (!registered.isEmpty()) {
+      text.append("The drivers named in ")
+          .append(String.join(", ", registered))
+          .append(" did not load, or found no hardware that this process may use. ");
+    }
+    text.append(INSTALL_A_DRIVER);
+    if (!vendors.isEmpty()) {
       text.append(" OCL_ICD_VENDORS makes the loader look only in ").append(vendors).append('.');
-    } else if (system().startsWith("Linux")) {
+    } else if (isLinux()) {
       text.append(" A driver counts only if a file in /etc/OpenCL/vendors names its library.");
     }
     return text.toString();
   }
 
   static String noDevices(String platform) {
-    return "The platform "
-        + platform
-        + " has no devices. Check that this process may use its hardware: the kernel's driver, the permissions in /dev, a container's GPU options, and variables such as CUDA_VISIBLE_DEVICES and POCL_DEVICES.";
+    return "The platform " + platform + " has no devices. " + whyNoDevices(platform);
   }
 
   static String unusableDevice(String device) {
@@ -56,88 +63,42 @@ public final class SetupFaults {
   }
 
   static String broken(String layer, Throwable cause) {
-    return layer + " does not work (" + summary(cause) + "). Update or reinstall it.";
-  }
-
-  /** The folder is null where the library chooses its own. */
-  private static String noLibrary(
-      String library, String artifact, String property, @Nullable String folder, Throwable cause) {
-    if (isMissingClass(cause)) {
-      return library + " is not on the class path. Add the dependency " + artifact + ".";
+    if (cause instanceof IncompatibleClassChangeError) {
+      return "The class path has a release of JOCL or JNA that does not fit ("
+          + Causes.summary(cause)
+          + "). Use those that kiln-runtime depends on.";
     }
-    if (!isSupportedSystem()) {
-      return unsupportedSystem();
-    }
-    String cure = "Set -D" + property + " to a folder that allows writing and executing.";
-    String defect = folder == null ? null : defectOf(new File(folder));
-    if (defect != null) {
-      return library
-          + " unpacks its native library to the temporary folder "
-          + folder
-          + ", which "
-          + defect
-          + ". "
-          + cure;
-    }
-    return library
-        + "'s native library did not load ("
-        + summary(cause)
-        + "). It is unpacked to a temporary folder, which may be full, read-only or mounted noexec. "
-        + cure;
+    return layer + " does not work (" + Causes.summary(cause) + "). Update or reinstall it.";
   }
 
-  private static boolean isMissingClass(Throwable failure) {
-    return failure instanceof NoClassDefFoundError
-        && failure.getCause() instanceof ClassNotFoundException;
-  }
-
-  private static @Nullable String defectOf(File folder) {
-    File probe;
-    try {
-      probe = File.createTempFile("kiln", null, folder);
-    } catch (IOException e) {
-      return "cannot be written (" + e.getMessage() + ")";
-    }
-    boolean executable = probe.setExecutable(true) && probe.canExecute();
-    probe.delete();
-    return executable ? null : "does not allow executing (it is mounted noexec)";
-  }
-
-  /** Whether JOCL's jar has a native library for this system. */
-  private static boolean isSupportedSystem() {
-    boolean x64 = List.of("amd64", "x86_64").contains(processor());
-    boolean arm64 = List.of("aarch64", "arm64").contains(processor());
-    if (system().startsWith("Windows")) {
-      return x64;
-    }
-    return (system().startsWith("Linux") || system().startsWith("Mac OS")) && (x64 || arm64);
-  }
-
-  private static String unsupportedSystem() {
-    return "JOCL has no native library for "
-        + system()
-        + " on "
-        + processor()
-        + ". Use a JVM for Linux or macOS on x86-64 or arm64, or for Windows on x86-64; or build JOCL's library and put it on java.library.path.";
-  }
-
-  private static String system() {
-    return System.getProperty("os.name", "");
-  }
-
-  private static String processor() {
-    return System.getProperty("os.arch", "");
-  }
-
-  /** JOCL's message is a page of stack traces, of which the last has the reason. */
-  private static String summary(Throwable failure) {
-    List<String> lines = failure.toString().lines().toList();
-    String summary = lines.get(0);
-    for (String line : lines) {
-      if (line.startsWith("java.")) {
-        summary = line;
+  private static String whyNoDevices(String platform) {
+    String hardware =
+        "Check that this process may use its hardware: the kernel's driver, the permissions in /dev, a container's GPU options, and variables such as CUDA_VISIBLE_DEVICES.";
+    if (platform.startsWith("Portable Computing Language")) {
+      String cache = PoclCache.fault();
+      String devices = System.getenv("POCL_DEVICES");
+      if (cache != null) {
+        return cache;
       }
+      return devices == null
+          ? "Run with POCL_DEBUG=err to have PoCL say why."
+          : "POCL_DEVICES is \"" + devices + "\", and PoCL offers only what that names. Unset it.";
+    } else if (platform.equals("rusticl")) {
+      String enabled = System.getenv().getOrDefault("RUSTICL_ENABLE", "");
+      return "Mesa offers only the devices whose drivers RUSTICL_ENABLE names: radeonsi for AMD, iris for Intel, llvmpipe for the CPU. "
+          + (enabled.isEmpty() ? "Set it to yours." : "It is \"" + enabled + "\". " + hardware);
     }
-    return summary;
+    return hardware;
+  }
+
+  private static List<String> icdFiles(String folder) {
+    File[] files = isLinux() ? new File(folder).listFiles() : null;
+    return files == null
+        ? List.of()
+        : Stream.of(files).map(File::toString).filter(it -> it.endsWith(".icd")).sorted().toList();
+  }
+
+  private static boolean isLinux() {
+    return LibraryFaults.system().startsWith("Linux");
   }
 }

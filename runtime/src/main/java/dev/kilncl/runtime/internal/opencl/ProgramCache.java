@@ -10,6 +10,7 @@ import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.driver.SetupFaults;
 import dev.kilncl.runtime.internal.process.Errand;
 import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.profile.Profile;
@@ -82,6 +83,7 @@ final class ProgramCache {
     } catch (KilnInterruptedException e) {
       throw e;
     } catch (KilnException e) {
+      String cure = SetupFaults.cannotBuild(device);
       throw new KilnException(
           "Could not build "
               + kernel.name()
@@ -90,6 +92,7 @@ final class ProgramCache {
               + " with \""
               + options
               + "\": "
+              + (cure == null ? "" : cure + " ")
               + e.getMessage(),
           e);
     }
