@@ -37,25 +37,24 @@ public final class Library {
 
   /** Finds a function that the code at {@code use} needs, or refuses that code. */
   public Member get(String id, Position use) {
-    String name = unitName(id.substring(0, id.indexOf('#')), use);
-    Unit unit = unit(name, use).orElseThrow();
-    Function function = unit.functions().get(id);
-    if (function == null) {
-      throw new Refusal(Code.UNSUPPORTED, id.replace('#', '.') + " has no device version", use);
-    }
-    return new Member(
-        function, unit.problems().getOrDefault(id, List.of()), name, !compiled.containsKey(name));
-  }
-
-  /** A dollar sign may be part of a class's own name, so each is tried as the end of the unit's. */
-  private String unitName(String className, Position use) {
+    String className = id.substring(0, id.indexOf('#'));
+    boolean hasUnit = false;
+    // A dollar sign may be part of a class's own name, so each is tried as the end of the unit's.
     for (int end = 1; end <= className.length(); end++) {
-      if ((end == className.length() || className.charAt(end) == '$')
-          && unit(className.substring(0, end), use).isPresent()) {
-        return className.substring(0, end);
+      if (end == className.length() || className.charAt(end) == '$') {
+        String name = className.substring(0, end);
+        Unit unit = unit(name, use).orElse(null);
+        Function function = unit == null ? null : unit.functions().get(id);
+        if (unit != null && function != null) {
+          List<Problem> problems = unit.problems().getOrDefault(id, List.of());
+          return new Member(function, problems, name, !compiled.containsKey(name));
+        }
+        hasUnit |= unit != null;
       }
     }
-    throw new Refusal(Code.LIBRARY, "No device code is stored for " + className, use);
+    throw hasUnit
+        ? new Refusal(Code.UNSUPPORTED, id.replace('#', '.') + " has no device version", use)
+        : new Refusal(Code.LIBRARY, "No device code is stored for " + className, use);
   }
 
   private synchronized Optional<Unit> unit(String name, Position use) {
