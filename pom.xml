@@ -136,6 +136,14 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
         </plugin>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
         <!-- The next two run after "package", which is as far as the scripts build. -->
         <plugin>
           <artifactId>maven-source-plugin</artifactId>

@@ -13,6 +13,12 @@
   <description>The javac annotation processor that compiles kernels and writes their launchers.</description>
 
   <dependencies>
+    <!-- What has the compile scope goes into the jar. It needs a relocation below, and its licence in META-INF/licenses. -->
+    <dependency>
+      <groupId>com.palantir.javapoet</groupId>
+      <artifactId>javapoet</artifactId>
+      <version>0.23.0</version>
+    </dependency>
     <dependency>
       <groupId>com.google.auto.service</groupId>
       <artifactId>auto-service-annotations</artifactId>
@@ -53,6 +59,58 @@
             </manifestEntries>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <relocations>
+                <relocation><pattern>com.palantir.javapoet</pattern><shadedPattern>dev.kilncl.processor.shaded.javapoet</shadedPattern></relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <!-- A build that changes nothing starts from the jar that the last one shaded. -->
+                    <exclude>dev/kilncl/processor/shaded/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <!-- Keeps this module's own manifest. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+              </transformers>
+              <!-- The POM that is installed. Later goals take its folder for this module's base. -->
+              <dependencyReducedPomLocation>${project.build.directory}/dependency-reduced-pom.xml</dependencyReducedPomLocation>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Shading always writes the jar anew. It gets its input's time, or every build would recompile all kernels. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <touch>
+                  <fileset dir="${project.build.directory}" includes="original-${project.build.finalName}.jar"/>
+                  <globmapper from="original-*" to="${project.build.directory}/*"/>
+                </touch>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>

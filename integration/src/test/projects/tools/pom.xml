@@ -30,6 +30,12 @@
       <artifactId>ecj</artifactId>
       <version>3.46.100</version>
     </dependency>
+    <!-- Not the version that Kiln's processor holds. -->
+    <dependency>
+      <groupId>com.palantir.javapoet</groupId>
+      <artifactId>javapoet</artifactId>
+      <version>0.9.0</version>
+    </dependency>
     <!-- For Gradle, which runs offline. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>

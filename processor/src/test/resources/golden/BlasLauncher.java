@@ -15,8 +15,17 @@ import java.lang.String;
 import java.lang.SuppressWarnings;
 import java.lang.invoke.MethodHandles;
 
-/** Launches the kernels of {@code Blas}. Threads may share a launcher. */
-@SuppressWarnings({"all", "auxiliaryclass", "cast", "deprecation", "exports", "removal"})
+/**
+ * Launches the kernels of {@code Blas}. Threads may share a launcher.
+ */
+@SuppressWarnings({
+    "all",
+    "auxiliaryclass",
+    "cast",
+    "deprecation",
+    "exports",
+    "removal"
+})
 public final class BlasLauncher {
   private static final KernelClass kiln$kernels = new Kiln$Kernels();
 

@@ -103,6 +103,31 @@ final class CompilersTest {
         .contains(Workspace.output(3, 100));
   }
 
+  @ParameterizedTest(name = "Kiln first: {0}")
+  @ValueSource(booleans = {true, false})
+  void worksBesideAProcessorWithAnotherJavaPoet(boolean kilnFirst) throws IOException {
+    Machine.requireOpenCl();
+    Path jdk = Machine.jdk(17);
+    Path javaPoet = kiln.tool("javapoet");
+    project.withExample().copy("neighbour");
+    new Command(project.folder(), jdk.resolve("bin/javac"))
+        .add("-J" + Command.QUICK_JIT, "-cp", javaPoet, "neighbour/Neighbour.java")
+        .succeeds();
+    List<Path> processors = new ArrayList<>(List.of(Path.of("neighbour"), javaPoet));
+    processors.add(kilnFirst ? 0 : processors.size(), kiln.jar("processor"));
+
+    javac(jdk)
+        .add("-cp", path(runtime()), "-processorpath", path(processors))
+        .add("-processor", "Neighbour,dev.kilncl.processor.KilnProcessor")
+        .addAll(project.filesIn("src"))
+        .succeeds();
+
+    assertThat(project.read("classes/demo/Versions.java"))
+        .contains("JAVAPOET = \"" + kiln.toolVersion("javapoet") + "\"");
+    assertThat(java(jdk).add("-cp", "classes:" + path(runtime()), "demo.Blas").succeeds())
+        .startsWith(Manual.promisedOutput());
+  }
+
   /** Eclipse may run on a Java runtime that has no javac. */
   @ParameterizedTest
   @ValueSource(strings = {"--add-modules=jdk.compiler", "--limit-modules=java.se,jdk.zipfs"})

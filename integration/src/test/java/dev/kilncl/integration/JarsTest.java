@@ -2,12 +2,15 @@ package dev.kilncl.integration;
 
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -85,6 +88,31 @@ final class JarsTest {
   }
 
   @Test
+  void processorHoldsJavaPoetUnderAnotherNameAndWithItsLicence() throws IOException {
+    try (JarFile jar = new JarFile(kiln.jar("processor").toFile())) {
+      assertThat(jar.getEntry("dev/kilncl/processor/shaded/javapoet/TypeSpec.class")).isNotNull();
+      for (JarEntry entry : jar.stream().toList()) {
+        assertThat(entry.getName()).doesNotContain("com/palantir");
+        if (entry.getName().endsWith(".class")) {
+          assertWithMessage("whether %s names JavaPoet's own package", entry)
+              .that(Pattern.compile("com[./]palantir").matcher(read(jar, entry.getName())).find())
+              .isFalse();
+        }
+      }
+      assertThat(read(jar, "META-INF/licenses/javapoet.txt"))
+          .containsMatch("(?s)Copyright .* Square, Inc.*Apache License.*END OF TERMS");
+      assertThat(jar.getManifest().getMainAttributes().getValue("Automatic-Module-Name"))
+          .isEqualTo("dev.kilncl.processor");
+    }
+  }
+
+  @Test
+  void installLeavesNothingAmongTheSources() throws IOException {
+    assertThat(new Command(kiln.checkout(), "git").add("status", "--porcelain").succeeds())
+        .isEmpty();
+  }
+
+  @Test
   void doctorRunsFromTheRepository() throws IOException {
     Machine.requireOpenCl();
     Command doctor =
@@ -111,6 +139,10 @@ final class JarsTest {
             .add(Command.QUICK_JIT, "-jar", kiln.jar("runtime").getFileName());
 
     assertThat(doctor.succeeds()).containsMatch("self-test +passed");
+  }
+
+  private static String read(JarFile jar, String name) throws IOException {
+    return new String(jar.getInputStream(jar.getEntry(name)).readAllBytes(), ISO_8859_1);
   }
 
   private static List<String> entries(Path jar) throws IOException {

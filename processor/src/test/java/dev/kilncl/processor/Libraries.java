@@ -19,7 +19,9 @@ final class Libraries {
           home(org.jocl.CL.class),
           home(com.sun.jna.Native.class));
 
-  static final List<Path> PROCESSOR = List.of(home(KilnProcessor.class));
+  /** The tests run before the jar is shaded. */
+  static final List<Path> PROCESSOR =
+      List.of(home(KilnProcessor.class), home(com.palantir.javapoet.JavaFile.class));
 
   private Libraries() {}
 

@@ -1,120 +1,123 @@
 package dev.kilncl.processor.launcher;
 
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.NameAllocator;
+import com.palantir.javapoet.TypeName;
 import dev.kilncl.processor.ir.Reducer;
-import dev.kilncl.processor.signature.KernelHolder;
 import dev.kilncl.processor.signature.KernelMethod;
 import java.util.ArrayList;
 import java.util.List;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 
 /**
- * Writes the loops in which the JVM device calls a kernel. Each is a plain counted loop around a
+ * Makes the loops in which the JVM device calls a kernel. Each is a plain counted loop around a
  * direct call, which the JIT compiler can inline and vectorise. Which index varies fastest is known
  * only once the body has been read, so there is one loop for each.
  */
 final class JvmLoops {
-  private final JavaFile file;
+  private final MethodSpec.Builder method;
+  private final ClassName owner;
   private final KernelMethod kernel;
   private final List<String> variables = new ArrayList<>();
-  private final List<String> types = new ArrayList<>();
-  private final String owner;
-  private final String call;
+  private final List<TypeName> types = new ArrayList<>();
+  private final CodeBlock call;
   private final String work;
   private final String arguments;
   private final String indices;
   private final String end;
   private final String result;
 
-  private JvmLoops(JavaFile file, KernelHolder holder, KernelMethod kernel) {
-    this.file = file;
+  private JvmLoops(String name, ClassName owner, KernelMethod kernel, NameAllocator names) {
+    method = MethodSpec.methodBuilder(name);
+    this.owner = owner;
     this.kernel = kernel;
-    owner = file.type(holder.element());
-    // A variable would hide a class or package of its name.
-    Names names = new Names();
-    names.reserve(owner.contains(".") ? owner.substring(0, owner.indexOf('.')) : owner);
-    names.reserve("java");
-    names.reserve("Math");
     for (VariableElement parameter : kernel.element().getParameters()) {
-      variables.add(names.add(parameter.getSimpleName().toString()));
-      types.add(file.type(parameter.asType()));
+      variables.add(names.newName(parameter.getSimpleName().toString(), parameter));
+      types.add(TypeName.get(parameter.asType()));
     }
-    call = owner + "." + kernel.spec().name() + "(" + String.join(", ", variables) + ")";
-    work = names.add("work");
-    arguments = names.add("arguments");
-    indices = names.add("indices");
-    end = names.add("end");
-    result = names.add("result");
+    call = CodeBlock.of("$T.$N($L)", owner, kernel.spec().name(), String.join(", ", variables));
+    work = names.newName("work", "work");
+    arguments = names.newName("arguments", "arguments");
+    indices = names.newName("indices", "indices");
+    end = names.newName("end", "end");
+    result = names.newName("result", "result");
   }
 
-  static void write(JavaFile file, String name, KernelHolder holder, KernelMethod kernel) {
-    new JvmLoops(file, holder, kernel).write(name);
+  /** Returns the method with a kernel's loops, whose variables {@code names} hands out. */
+  static MethodSpec of(String name, ClassName owner, KernelMethod kernel, NameAllocator names) {
+    return new JvmLoops(name, owner, kernel, names).build();
   }
 
-  private void write(String name) {
-    file.begin(
-        ("private static void " + name + "(")
-            + (file.type(RuntimeTypes.LAUNCH, "JvmWork") + " " + work + ", ")
-            + (file.type(Object.class) + "[] " + arguments + ", long[] " + indices + ")"));
+  private MethodSpec build() {
+    method
+        .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+        .addParameter(RuntimeTypes.JVM_WORK, work)
+        .addParameter(Object[].class, arguments)
+        .addParameter(long[].class, indices);
     int indexCount = kernel.spec().indexCount();
     for (int p = 0; p < variables.size(); p++) {
-      declare(
-          types.get(p), variables.get(p), (p < indexCount ? indices : arguments) + "[" + p + "]");
+      method.addStatement(
+          "$1T $2N = ($1T) $3N[$4L]",
+          types.get(p),
+          variables.get(p),
+          p < indexCount ? indices : arguments,
+          p);
     }
     if (kernel.spec().isGroup()) {
-      file.line(call + ";").end();
-      return;
+      return method.addStatement(call).build();
     }
-    file.begin("try");
+    method.beginControlFlow("try");
     for (int axis = 0; axis < indexCount; axis++) {
       if (axis == 0 && indexCount > 1) {
-        file.begin("if (" + work + ".axis() == 0)");
+        method.beginControlFlow("if ($N.axis() == 0)", work);
       } else if (axis == indexCount - 1 && axis > 0) {
-        file.next("else");
+        method.nextControlFlow("else");
       } else if (axis > 0) {
-        file.next("else if (" + work + ".axis() == " + axis + ")");
+        method.nextControlFlow("else if ($N.axis() == $L)", work, axis);
       }
-      loop(axis);
+      addLoop(axis);
     }
     if (indexCount > 1) {
-      file.end();
+      method.endControlFlow();
     }
-    file.next("finally");
+    method.nextControlFlow("finally");
     for (int p = 0; p < indexCount; p++) {
-      file.line(indices + "[" + p + "] = " + variables.get(p) + ";");
+      method.addStatement("$N[$L] = $N", indices, p, variables.get(p));
     }
-    file.end().end();
+    return method.endControlFlow().build();
   }
 
-  private void declare(String type, String variable, String value) {
-    file.line(type + " " + variable + " = (" + type + ") " + value + ";");
-  }
-
-  private void loop(int axis) {
+  private void addLoop(int axis) {
     String index = variables.get(axis);
-    String rest = "; " + index + " < " + end + "; " + index + "++)";
-    declare(types.get(axis), end, work + ".end()");
+    method.addStatement("$1T $2N = ($1T) $3N.end()", types.get(axis), end, work);
     if (kernel.element().getReturnType().getKind() == TypeKind.VOID) {
-      file.begin("for (" + rest).line(call + ";").end();
+      method
+          .beginControlFlow("for (; $1N < $2N; $1N++)", index, end)
+          .addStatement(call)
+          .endControlFlow();
       return;
     }
-    String type = file.type(kernel.element().getReturnType());
-    file.line(type + " " + result + " = " + call + ";")
-        .begin("for (" + index + "++" + rest)
-        .line(result + " = (" + type + ") " + fold() + ";")
-        .end()
-        .line(work + ".result(" + result + ");");
+    TypeName type = TypeName.get(kernel.element().getReturnType());
+    method
+        .addStatement("$T $N = $L", type, result, call)
+        .beginControlFlow("for ($1N++; $1N < $2N; $1N++)", index, end)
+        .addStatement("$N = ($T) $L", result, type, fold())
+        .endControlFlow()
+        .addStatement("$N.result($N)", work, result);
   }
 
-  private String fold() {
+  private CodeBlock fold() {
     Reducer reducer = kernel.spec().reducer();
-    String both = "(" + result + ", " + call + ")";
     if (reducer == null) {
-      return owner + "." + kernel.combine() + both;
+      return invoke(owner, kernel.combine());
     }
     return switch (reducer) {
-      case MIN -> file.type(Math.class) + ".min" + both;
-      case MAX -> file.type(Math.class) + ".max" + both;
+      case MIN -> invoke(ClassName.get(Math.class), "min");
+      case MAX -> invoke(ClassName.get(Math.class), "max");
       case SUM -> infix("+");
       case PRODUCT -> infix("*");
       case AND -> infix("&");
@@ -123,7 +126,11 @@ final class JvmLoops {
     };
   }
 
-  private String infix(String operator) {
-    return "(" + result + " " + operator + " " + call + ")";
+  private CodeBlock invoke(ClassName type, String name) {
+    return CodeBlock.of("$T.$N($N, $L)", type, name, result, call);
+  }
+
+  private CodeBlock infix(String operator) {
+    return CodeBlock.of("($N $L $L)", result, operator, call);
   }
 }

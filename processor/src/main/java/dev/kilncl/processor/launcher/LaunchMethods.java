@@ -1,14 +1,23 @@
 package dev.kilncl.processor.launcher;
 
+import com.palantir.javapoet.ArrayTypeName;
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.FieldSpec;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.NameAllocator;
+import com.palantir.javapoet.ParameterSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeVariableName;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.signature.ElementNames;
 import dev.kilncl.processor.signature.KernelMethod;
 import dev.kilncl.processor.signature.SignatureReader;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.StringJoiner;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -20,26 +29,129 @@ import javax.lang.model.type.TypeMirror;
 import javax.lang.model.type.TypeVariable;
 import javax.lang.model.type.WildcardType;
 
-/** Writes a launcher's methods for each kernel: for Java arrays, and for device arrays. */
+/** Makes a launcher's methods for each kernel: for Java arrays, and for device arrays. */
 final class LaunchMethods {
-  private final JavaFile file;
+  private final FieldSpec launchpad;
   private final SignatureReader.Errors errors;
 
-  /** The names and erased parameters of the methods so far. */
-  private final Set<String> signatures = new HashSet<>();
+  /** The methods so far, by their names and erased parameters. */
+  private final Map<String, MethodSpec> methods = new LinkedHashMap<>();
 
-  LaunchMethods(JavaFile file, SignatureReader.Errors errors) {
-    this.file = file;
+  private LaunchMethods(FieldSpec launchpad, SignatureReader.Errors errors) {
+    this.launchpad = launchpad;
     this.errors = errors;
   }
 
   /** A kernel with errors gets methods too where it can, so that its callers have none. */
-  static boolean canWrite(KernelMethod kernel) {
-    ExecutableElement method = kernel.element();
-    return kernel.isValid() || namedTypes(method).stream().allMatch(t -> isNameable(t, method));
+  static List<MethodSpec> of(
+      List<KernelMethod> kernels, FieldSpec launchpad, SignatureReader.Errors errors) {
+    LaunchMethods launcher = new LaunchMethods(launchpad, errors);
+    for (int number = 0; number < kernels.size(); number++) {
+      KernelMethod kernel = kernels.get(number);
+      if (kernel.isValid() || hasNameableTypes(kernel.element())) {
+        launcher.add(kernel, number, false);
+        if (hasDeviceForm(kernel.element())) {
+          launcher.add(kernel, number, true);
+        }
+      }
+    }
+    return List.copyOf(launcher.methods.values());
   }
 
-  static List<TypeMirror> namedTypes(ExecutableElement method) {
+  private void add(KernelMethod kernel, int number, boolean onDevice) {
+    MethodSpec method = method(kernel, number, onDevice);
+    StringBuilder signature = new StringBuilder(method.name());
+    for (ParameterSpec parameter : method.parameters()) {
+      signature.append(' ').append(erasure(parameter.type()));
+    }
+    if (methods.putIfAbsent(signature.toString(), method) != null && kernel.isValid()) {
+      errors.add(
+          Code.LAUNCHER_CLASH,
+          "Two kernels named "
+              + kernel.spec().name()
+              + " would have the same launcher method for device arrays",
+          kernel.element());
+    }
+  }
+
+  private MethodSpec method(KernelMethod kernel, int number, boolean onDevice) {
+    ExecutableElement element = kernel.element();
+    boolean reduces = element.getReturnType().getKind() != TypeKind.VOID;
+    TypeName result = TypeName.get(element.getReturnType());
+    MethodSpec.Builder method =
+        MethodSpec.methodBuilder(kernel.spec().name())
+            .addJavadoc(
+                onDevice && !reduces
+                    ? "Enqueues {@code $L} on device arrays, and returns.\n\n"
+                    : "Runs {@code $L} for every work-item, and waits.\n\n",
+                ElementNames.display(element))
+            .returns(result)
+            .varargs(element.isVarArgs() && !onDevice);
+    if (element.getModifiers().contains(Modifier.PUBLIC)) {
+      method.addModifiers(Modifier.PUBLIC);
+    }
+    for (TypeParameterElement variable : element.getTypeParameters()) {
+      method.addTypeVariable(TypeVariableName.get(variable));
+    }
+    CodeBlock.Builder arguments = CodeBlock.builder().add("$L", number);
+    NameAllocator names = new NameAllocator();
+    for (int p = 0; p < element.getParameters().size(); p++) {
+      arguments.add(", $N", addParameter(method, names, kernel, p, onDevice));
+    }
+    if (reduces) {
+      method.addJavadoc("@return the kernel's results, folded\n");
+    }
+    if (!kernel.isValid()) {
+      method.addStatement("throw new $T()", UnsupportedOperationException.class);
+    } else if (reduces) {
+      method.addStatement("return ($T) this.$N.reduce($L)", result, launchpad, arguments.build());
+    } else {
+      method.addStatement("this.$N.run($L)", launchpad, arguments.build());
+    }
+    return method.build();
+  }
+
+  /** Declares and documents what stands for a parameter of the kernel, and returns its name. */
+  private static String addParameter(
+      MethodSpec.Builder method,
+      NameAllocator names,
+      KernelMethod kernel,
+      int position,
+      boolean onDevice) {
+    VariableElement parameter = kernel.element().getParameters().get(position);
+    TypeMirror mirror = parameter.asType();
+    String original = parameter.getSimpleName().toString();
+    TypeName type =
+        onDevice && mirror.getKind() == TypeKind.ARRAY
+            ? RuntimeTypes.onDevice(mirror)
+            : TypeName.get(mirror);
+    String name;
+    if (position == 0 && ElementNames.isWorkItem(mirror)) {
+      name = names.newName("grid", position);
+      type = RuntimeTypes.GRID;
+      method.addJavadoc("@param $N how many work-items or groups run\n", name);
+    } else if (position < kernel.spec().indexCount()) {
+      name = names.newName(original + "Extent", position);
+      method.addJavadoc("@param $N how many values {@code $N} takes\n", name, original);
+    } else {
+      name = names.newName(original, position);
+      method.addJavadoc("@param $N the kernel's {@code $N}\n", name, original);
+    }
+    method.addParameter(type, name);
+    return name;
+  }
+
+  private static TypeName erasure(TypeName type) {
+    if (type instanceof ArrayTypeName array) {
+      return ArrayTypeName.of(erasure(array.componentType()));
+    }
+    if (type instanceof TypeVariableName variable) {
+      return variable.bounds().isEmpty() ? ClassName.OBJECT : erasure(variable.bounds().get(0));
+    }
+    return type instanceof ParameterizedTypeName generic ? generic.rawType() : type;
+  }
+
+  private static boolean hasNameableTypes(ExecutableElement method) {
     List<TypeMirror> types = new ArrayList<>(List.of(method.getReturnType()));
     for (VariableElement parameter : method.getParameters()) {
       types.add(parameter.asType());
@@ -47,113 +159,7 @@ final class LaunchMethods {
     for (TypeParameterElement variable : method.getTypeParameters()) {
       types.addAll(variable.getBounds());
     }
-    return types;
-  }
-
-  void write(KernelMethod kernel, int number) {
-    if (canWrite(kernel)) {
-      write(kernel, number, false);
-      if (hasDeviceForm(kernel.element())) {
-        write(kernel, number, true);
-      }
-    }
-  }
-
-  private void write(KernelMethod kernel, int number, boolean onDevice) {
-    ExecutableElement element = kernel.element();
-    Names names = new Names();
-    StringJoiner parameters = new StringJoiner(", ");
-    StringBuilder signature = new StringBuilder(kernel.spec().name());
-    StringBuilder arguments = new StringBuilder().append(number);
-    List<String> tags = new ArrayList<>();
-    List<? extends VariableElement> declared = element.getParameters();
-    for (int p = 0; p < declared.size(); p++) {
-      TypeMirror mirror = declared.get(p).asType();
-      String original = declared.get(p).getSimpleName().toString();
-      String name;
-      String type;
-      if (p == 0 && ElementNames.isWorkItem(mirror)) {
-        name = names.add("grid");
-        type = file.type(RuntimeTypes.API, "Grid");
-        tags.add("@param " + name + " how many work-items or groups run");
-      } else if (p < kernel.spec().indexCount()) {
-        name = names.add(original + "Extent");
-        type = spell(mirror, onDevice);
-        tags.add("@param " + name + " how many values {@code " + original + "} takes");
-      } else {
-        name = names.add(original);
-        type = spell(mirror, onDevice);
-        tags.add("@param " + name + " the kernel's {@code " + original + "}");
-      }
-      signature.append(' ').append(erased(type));
-      boolean isVariable = element.isVarArgs() && !onDevice && p == declared.size() - 1;
-      parameters.add(
-          (isVariable ? type.substring(0, type.length() - 2) + "..." : type) + " " + name);
-      arguments.append(", ").append(name);
-    }
-    if (signatures.add(signature.toString())) {
-      write(kernel, onDevice, parameters.toString(), arguments.toString(), tags);
-    } else if (kernel.isValid()) {
-      errors.add(
-          Code.LAUNCHER_CLASH,
-          "Two kernels named "
-              + kernel.spec().name()
-              + " would have the same launcher method for device arrays",
-          element);
-    }
-  }
-
-  private void write(
-      KernelMethod kernel,
-      boolean onDevice,
-      String parameters,
-      String arguments,
-      List<String> tags) {
-    ExecutableElement element = kernel.element();
-    boolean reduces = element.getReturnType().getKind() != TypeKind.VOID;
-    if (reduces) {
-      tags.add("@return the kernel's results, folded");
-    }
-    String result = file.type(element.getReturnType());
-    String display = "{@code " + ElementNames.display(element) + "}";
-    file.line("")
-        .javadoc(
-            onDevice && !reduces
-                ? "Enqueues " + display + " on device arrays, and returns."
-                : "Runs " + display + " for every work-item, and waits.",
-            tags)
-        .begin(
-            (element.getModifiers().contains(Modifier.PUBLIC) ? "public " : "")
-                + typeParameters(element)
-                + (result + " " + kernel.spec().name() + "(" + parameters + ")"));
-    if (!kernel.isValid()) {
-      file.line("throw new " + file.type(UnsupportedOperationException.class) + "();");
-    } else if (reduces) {
-      file.line("return (" + result + ") this.kiln$launchpad.reduce(" + arguments + ");");
-    } else {
-      file.line("this.kiln$launchpad.run(" + arguments + ");");
-    }
-    file.end();
-  }
-
-  private String spell(TypeMirror type, boolean onDevice) {
-    return onDevice && type.getKind() == TypeKind.ARRAY
-        ? RuntimeTypes.onDevice(type, file)
-        : file.type(type);
-  }
-
-  private static String erased(String type) {
-    int open = type.indexOf('<');
-    return open < 0 ? type : type.substring(0, open) + type.substring(type.lastIndexOf('>') + 1);
-  }
-
-  private String typeParameters(ExecutableElement method) {
-    StringJoiner text = new StringJoiner(", ", "<", "> ").setEmptyValue("");
-    for (TypeParameterElement variable : method.getTypeParameters()) {
-      String bounds = file.types(variable.getBounds(), " & ");
-      text.add(variable.getSimpleName() + (bounds.isEmpty() ? "" : " extends " + bounds));
-    }
-    return text.toString();
+    return types.stream().allMatch(type -> isNameable(type, method));
   }
 
   private static boolean hasDeviceForm(ExecutableElement method) {
@@ -174,12 +180,14 @@ final class LaunchMethods {
       case ARRAY -> isNameable(ElementNames.component(type), method);
       case DECLARED ->
           !SignatureReader.isPrivate(ElementNames.declaration(type))
+              && isNameable(((DeclaredType) type).getEnclosingType(), method)
               && ((DeclaredType) type)
                   .getTypeArguments().stream().allMatch(t -> isNameable(t, method));
       case WILDCARD ->
           Stream.of(((WildcardType) type).getExtendsBound(), ((WildcardType) type).getSuperBound())
               .allMatch(bound -> bound == null || isNameable(bound, method));
       case TYPEVAR -> method.getTypeParameters().contains(((TypeVariable) type).asElement());
+      case ERROR -> false;
       default -> true;
     };
   }

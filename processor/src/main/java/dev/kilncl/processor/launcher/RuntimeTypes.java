@@ -1,5 +1,8 @@
 package dev.kilncl.processor.launcher;
 
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
 import dev.kilncl.processor.signature.ElementNames;
 import java.util.Locale;
 import javax.lang.model.element.ElementKind;
@@ -8,8 +11,15 @@ import javax.lang.model.type.TypeMirror;
 
 /** The classes of {@code kiln-runtime} that generated code names. */
 final class RuntimeTypes {
-  static final String API = "dev.kilncl.runtime";
-  static final String LAUNCH = API + ".launch";
+  private static final String API = "dev.kilncl.runtime";
+  private static final String LAUNCH = API + ".launch";
+
+  static final ClassName DEVICE_CONTEXT = ClassName.get(API, "DeviceContext");
+  static final ClassName DEVICE_QUEUE = ClassName.get(API, "DeviceQueue");
+  static final ClassName GRID = ClassName.get(API, "Grid");
+  static final ClassName JVM_WORK = ClassName.get(LAUNCH, "JvmWork");
+  static final ClassName KERNEL_CLASS = ClassName.get(LAUNCH, "KernelClass");
+  static final ClassName LAUNCHPAD = ClassName.get(LAUNCH, "Launchpad");
 
   private RuntimeTypes() {}
 
@@ -21,14 +31,14 @@ final class RuntimeTypes {
             && ElementNames.declaration(element).getKind() == ElementKind.RECORD);
   }
 
-  /** Spells the device array that stands for a Java array. */
-  static String onDevice(TypeMirror array, JavaFile file) {
+  /** The device array that stands for a Java array. */
+  static TypeName onDevice(TypeMirror array) {
     TypeMirror element = ElementNames.component(array);
     if (!element.getKind().isPrimitive()) {
-      return file.type(API, "DeviceRecords") + "<" + file.type(element) + ">";
+      return ParameterizedTypeName.get(ClassName.get(API, "DeviceRecords"), TypeName.get(element));
     }
     String kind = element.getKind().name();
-    return file.type(
+    return ClassName.get(
         API, "Device" + kind.charAt(0) + kind.substring(1).toLowerCase(Locale.ROOT) + "s");
   }
 }

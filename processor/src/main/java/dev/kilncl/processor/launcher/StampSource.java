@@ -2,10 +2,12 @@ package dev.kilncl.processor.launcher;
 
 import static java.util.Objects.requireNonNull;
 
+import com.palantir.javapoet.AnnotationSpec;
+import com.palantir.javapoet.FieldSpec;
+import com.palantir.javapoet.TypeSpec;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
-import java.util.List;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
@@ -27,23 +29,32 @@ public final class StampSource {
   }
 
   public static String of(TypeElement type, String sourceHash) {
+    TypeSpec.Builder stamp =
+        TypeSpec.annotationBuilder(name(type))
+            .addJavadoc(
+                "Makes build tools recompile the kernels that use {@code $N}.\n",
+                type.getSimpleName())
+            .addJavadoc("\n@hidden\n")
+            .addAnnotation(JavaSource.suppressWarnings())
+            .addAnnotation(
+                AnnotationSpec.builder(Retention.class)
+                    .addMember("value", "$T.SOURCE", RetentionPolicy.class)
+                    .build())
+            .addAnnotation(AnnotationSpec.builder(Target.class).addMember("value", "{}").build())
+            .addField(
+                FieldSpec.builder(
+                        String.class,
+                        "SOURCE_HASH",
+                        Modifier.PUBLIC,
+                        Modifier.STATIC,
+                        Modifier.FINAL)
+                    .addJavadoc("A hash of the source file.\n")
+                    .initializer("$S", sourceHash)
+                    .build());
+    if (type.getModifiers().contains(Modifier.PUBLIC)) {
+      stamp.addModifiers(Modifier.PUBLIC);
+    }
     PackageElement owner = (PackageElement) requireNonNull(type.getEnclosingElement());
-    JavaFile file = new JavaFile(owner.getQualifiedName().toString());
-    file.reserve(name(type));
-    String visibility = type.getModifiers().contains(Modifier.PUBLIC) ? "public " : "";
-    return file.javadoc(
-            "Makes build tools recompile the kernels that use {@code "
-                + type.getSimpleName()
-                + "}.",
-            List.of("@hidden"))
-        .suppressWarnings()
-        .line(
-            "@" + file.type(Retention.class) + "(" + file.type(RetentionPolicy.class) + ".SOURCE)")
-        .line("@" + file.type(Target.class) + "({})")
-        .begin(visibility + "@interface " + name(type))
-        .javadoc("A hash of the source file.", List.of())
-        .line(file.type(String.class) + " SOURCE_HASH = \"" + sourceHash + "\";")
-        .end()
-        .text();
+    return JavaSource.of(owner.getQualifiedName().toString(), stamp.build());
   }
 }
