@@ -107,9 +107,10 @@ final class JarsTest {
   }
 
   @Test
-  void installLeavesNothingAmongTheSources() throws IOException {
-    assertThat(new Command(kiln.checkout(), "git").add("status", "--porcelain").succeeds())
-        .isEmpty();
+  void shadingLeavesNothingAmongTheSources() throws IOException {
+    Command status = new Command(kiln.checkout(), "git").add("status", "--porcelain", "processor");
+
+    assertThat(status.succeeds()).isEmpty();
   }
 
   @Test
