@@ -12,13 +12,31 @@
 #pragma clang fp exceptions(maytrap)
 #endif
 
-typedef struct { global float *data; int length; } kiln_floats;
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
 
-typedef struct { int start; int end; int step; int gap; } kiln_run;
+typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+
+// Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
+// them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
+// replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
+// there, the vectoriser takes the variable's address to test for overlap, and the link aborts.
+#ifdef KILN_POCL
+#define kiln_in_entry inline __attribute__((always_inline))
+#else
+#define kiln_in_entry inline
+#endif
+
+typedef struct { kiln_member int start, end, step, gap; } kiln_run;
 
 // This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
 // wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   uint items = get_global_size(0);
   uint taken = width * vectors;
 #ifdef KILN_CPU
@@ -41,7 +59,11 @@ static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
 #endif
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
-typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -64,15 +86,29 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
   }
 }
 
-static inline uint kiln_item_in_group(void) {
+#if defined(KILN_POCL)
+// A compiler may not fold a weak constant, yet may load it once before a loop.
+__attribute__((weak, visibility("hidden"))) constant int kiln_unknown_zero = 0;
+#elif defined(KILN_RUSTICL)
+#define kiln_unknown_zero ((int) get_work_dim() >> 2)
+#endif
+
+// Gives its argument. Mesa folds x * 0 and x + 0 without regard to NaN, infinity or the sign of zero.
+#ifdef KILN_RUSTICL
+#define kiln_unfolded_float(a) as_float(as_int(a) ^ kiln_unknown_zero)
+#else
+#define kiln_unfolded_float(a) (a)
+#endif
+
+static kiln_in_entry uint kiln_item_in_group(void) {
   return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
 }
 
-static inline uint kiln_group(void) {
+static kiln_in_entry uint kiln_group(void) {
   return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
 }
 
-static inline uint kiln_group_size(void) {
+static kiln_in_entry uint kiln_group_size(void) {
   return get_local_size(0) * get_local_size(1) * get_local_size(2);
 }
 
@@ -224,22 +260,22 @@ kernel void dot_fast(
     global float *partials) {
   kiln_floats x = {(global float *) (x_buffer + x_offset / 4), 0};
   kiln_floats y = {(global float *) (y_buffer + y_offset / 4), 0};
-  float share = -0.0f;
-  float share_2 = -0.0f;
-  float share_3 = -0.0f;
-  float share_4 = -0.0f;
-  float share_5 = -0.0f;
-  float share_6 = -0.0f;
-  float share_7 = -0.0f;
-  float share_8 = -0.0f;
-  float share_9 = -0.0f;
-  float share_10 = -0.0f;
-  float share_11 = -0.0f;
-  float share_12 = -0.0f;
-  float share_13 = -0.0f;
-  float share_14 = -0.0f;
-  float share_15 = -0.0f;
-  float share_16 = -0.0f;
+  float share = kiln_unfolded_float(-0.0f);
+  float share_2 = kiln_unfolded_float(-0.0f);
+  float share_3 = kiln_unfolded_float(-0.0f);
+  float share_4 = kiln_unfolded_float(-0.0f);
+  float share_5 = kiln_unfolded_float(-0.0f);
+  float share_6 = kiln_unfolded_float(-0.0f);
+  float share_7 = kiln_unfolded_float(-0.0f);
+  float share_8 = kiln_unfolded_float(-0.0f);
+  float share_9 = kiln_unfolded_float(-0.0f);
+  float share_10 = kiln_unfolded_float(-0.0f);
+  float share_11 = kiln_unfolded_float(-0.0f);
+  float share_12 = kiln_unfolded_float(-0.0f);
+  float share_13 = kiln_unfolded_float(-0.0f);
+  float share_14 = kiln_unfolded_float(-0.0f);
+  float share_15 = kiln_unfolded_float(-0.0f);
+  float share_16 = kiln_unfolded_float(-0.0f);
   kiln_run run = kiln_my_run(i_count, 4, 4);
   int i_at = run.start;
   for (; i_at <= run.end - run.gap * 3 - 4; i_at += run.step - run.gap * 3) {
@@ -311,22 +347,22 @@ kernel void dot_checked(
   kiln_floats x = {(global float *) (x_buffer + x_offset), x_length};
   kiln_floats y = {(global float *) (y_buffer + y_offset), y_length};
   kiln_fault fault = {0};
-  float share = -0.0f;
-  float share_2 = -0.0f;
-  float share_3 = -0.0f;
-  float share_4 = -0.0f;
-  float share_5 = -0.0f;
-  float share_6 = -0.0f;
-  float share_7 = -0.0f;
-  float share_8 = -0.0f;
-  float share_9 = -0.0f;
-  float share_10 = -0.0f;
-  float share_11 = -0.0f;
-  float share_12 = -0.0f;
-  float share_13 = -0.0f;
-  float share_14 = -0.0f;
-  float share_15 = -0.0f;
-  float share_16 = -0.0f;
+  float share = kiln_unfolded_float(-0.0f);
+  float share_2 = kiln_unfolded_float(-0.0f);
+  float share_3 = kiln_unfolded_float(-0.0f);
+  float share_4 = kiln_unfolded_float(-0.0f);
+  float share_5 = kiln_unfolded_float(-0.0f);
+  float share_6 = kiln_unfolded_float(-0.0f);
+  float share_7 = kiln_unfolded_float(-0.0f);
+  float share_8 = kiln_unfolded_float(-0.0f);
+  float share_9 = kiln_unfolded_float(-0.0f);
+  float share_10 = kiln_unfolded_float(-0.0f);
+  float share_11 = kiln_unfolded_float(-0.0f);
+  float share_12 = kiln_unfolded_float(-0.0f);
+  float share_13 = kiln_unfolded_float(-0.0f);
+  float share_14 = kiln_unfolded_float(-0.0f);
+  float share_15 = kiln_unfolded_float(-0.0f);
+  float share_16 = kiln_unfolded_float(-0.0f);
   kiln_run run = kiln_my_run(i_count, 4, 4);
   int i_at = run.start;
   for (; i_at <= run.end - run.gap * 3 - 4; i_at += run.step - run.gap * 3) {
@@ -439,7 +475,7 @@ kernel void dot_checked(
 // Folds the groups' shares into one.
 kernel void reduction_finish(global float *partials, uint count, global float *result) {
   uint item = kiln_item_in_group();
-  float share = -0.0f;
+  float share = kiln_unfolded_float(-0.0f);
   for (uint at = item; at < count; at += kiln_group_size()) {
     share = Reduction_SUM_float(share, partials[at]);
   }

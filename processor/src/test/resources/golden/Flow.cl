@@ -18,7 +18,15 @@
 #pragma clang fp exceptions(maytrap)
 #endif
 
-typedef struct { global char *data; int length; } kiln_chars;
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
+typedef struct { global char *kiln_member data; int kiln_member length; } kiln_chars;
 
 static inline long kiln_shift_right_unsigned_long(long a, int n) { return (long) ((ulong) a >> (n & 63)); }
 
@@ -51,11 +59,21 @@ static inline int kiln_divide_int(int a, int b) { return b == -1 ? kiln_negate_i
 
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
-typedef struct { int start; int end; int step; int gap; } kiln_run;
+// Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
+// them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
+// replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
+// there, the vectoriser takes the variable's address to test for overlap, and the link aborts.
+#ifdef KILN_POCL
+#define kiln_in_entry inline __attribute__((always_inline))
+#else
+#define kiln_in_entry inline
+#endif
+
+typedef struct { kiln_member int start, end, step, gap; } kiln_run;
 
 // This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
 // wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   uint items = get_global_size(0);
   uint taken = width * vectors;
 #ifdef KILN_CPU
@@ -78,7 +96,11 @@ static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
 #endif
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
-typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -252,13 +274,31 @@ kernel void steps_checked(
 #define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
 #endif
 
-typedef struct { global float *data; int length; } kiln_floats;
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
 
-typedef struct { int start; int end; int step; int gap; } kiln_run;
+typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+
+// Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
+// them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
+// replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
+// there, the vectoriser takes the variable's address to test for overlap, and the link aborts.
+#ifdef KILN_POCL
+#define kiln_in_entry inline __attribute__((always_inline))
+#else
+#define kiln_in_entry inline
+#endif
+
+typedef struct { kiln_member int start, end, step, gap; } kiln_run;
 
 // This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
 // wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   uint items = get_global_size(0);
   uint taken = width * vectors;
 #ifdef KILN_CPU

@@ -18,7 +18,29 @@
 #pragma clang fp exceptions(maytrap)
 #endif
 
-typedef struct { global float *data; int length; } kiln_floats;
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+
+#if defined(KILN_POCL)
+// A compiler may not fold a weak constant, yet may load it once before a loop.
+__attribute__((weak, visibility("hidden"))) constant int kiln_unknown_zero = 0;
+#elif defined(KILN_RUSTICL)
+#define kiln_unknown_zero ((int) get_work_dim() >> 2)
+#endif
+
+// Gives its argument. Mesa folds x * 0 and x + 0 without regard to NaN, infinity or the sign of zero.
+#ifdef KILN_RUSTICL
+#define kiln_unfolded_float(a) as_float(as_int(a) ^ kiln_unknown_zero)
+#else
+#define kiln_unfolded_float(a) (a)
+#endif
 
 // How far apart a tile's columns are. A CPU wants neighbours in one work-item, a GPU in the next.
 #ifdef KILN_CPU
@@ -27,7 +49,7 @@ typedef struct { global float *data; int length; } kiln_floats;
 #define kiln_tile_gap 32
 #endif
 
-typedef struct { int own; int start; } kiln_side;
+typedef struct { kiln_member int own, start; } kiln_side;
 
 // Where this work-item's tile is along an axis. One that would pass the end starts earlier.
 static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap) {
@@ -36,11 +58,21 @@ static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap) {
   return side;
 }
 
-typedef struct { int start; int end; int step; int gap; } kiln_run;
+// Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
+// them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
+// replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
+// there, the vectoriser takes the variable's address to test for overlap, and the link aborts.
+#ifdef KILN_POCL
+#define kiln_in_entry inline __attribute__((always_inline))
+#else
+#define kiln_in_entry inline
+#endif
+
+typedef struct { kiln_member int start, end, step, gap; } kiln_run;
 
 // This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
 // wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   uint items = get_global_size(0);
   uint taken = width * vectors;
 #ifdef KILN_CPU
@@ -76,7 +108,11 @@ static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) kiln_op
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
-typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -139,38 +175,38 @@ static inline void Grids_matmul(
   kiln_floats b_2 = b;
   kiln_floats c_2 = c;
   // Grids.java:9
-  float sum = 0.0f;
-  float sum_2 = 0.0f;
-  float sum_3 = 0.0f;
-  float sum_4 = 0.0f;
-  float sum_5 = 0.0f;
-  float sum_6 = 0.0f;
-  float sum_7 = 0.0f;
-  float sum_8 = 0.0f;
-  float sum_9 = 0.0f;
-  float sum_10 = 0.0f;
-  float sum_11 = 0.0f;
-  float sum_12 = 0.0f;
-  float sum_13 = 0.0f;
-  float sum_14 = 0.0f;
-  float sum_15 = 0.0f;
-  float sum_16 = 0.0f;
-  float sum_17 = 0.0f;
-  float sum_18 = 0.0f;
-  float sum_19 = 0.0f;
-  float sum_20 = 0.0f;
-  float sum_21 = 0.0f;
-  float sum_22 = 0.0f;
-  float sum_23 = 0.0f;
-  float sum_24 = 0.0f;
-  float sum_25 = 0.0f;
-  float sum_26 = 0.0f;
-  float sum_27 = 0.0f;
-  float sum_28 = 0.0f;
-  float sum_29 = 0.0f;
-  float sum_30 = 0.0f;
-  float sum_31 = 0.0f;
-  float sum_32 = 0.0f;
+  float sum = kiln_unfolded_float(0.0f);
+  float sum_2 = kiln_unfolded_float(0.0f);
+  float sum_3 = kiln_unfolded_float(0.0f);
+  float sum_4 = kiln_unfolded_float(0.0f);
+  float sum_5 = kiln_unfolded_float(0.0f);
+  float sum_6 = kiln_unfolded_float(0.0f);
+  float sum_7 = kiln_unfolded_float(0.0f);
+  float sum_8 = kiln_unfolded_float(0.0f);
+  float sum_9 = kiln_unfolded_float(0.0f);
+  float sum_10 = kiln_unfolded_float(0.0f);
+  float sum_11 = kiln_unfolded_float(0.0f);
+  float sum_12 = kiln_unfolded_float(0.0f);
+  float sum_13 = kiln_unfolded_float(0.0f);
+  float sum_14 = kiln_unfolded_float(0.0f);
+  float sum_15 = kiln_unfolded_float(0.0f);
+  float sum_16 = kiln_unfolded_float(0.0f);
+  float sum_17 = kiln_unfolded_float(0.0f);
+  float sum_18 = kiln_unfolded_float(0.0f);
+  float sum_19 = kiln_unfolded_float(0.0f);
+  float sum_20 = kiln_unfolded_float(0.0f);
+  float sum_21 = kiln_unfolded_float(0.0f);
+  float sum_22 = kiln_unfolded_float(0.0f);
+  float sum_23 = kiln_unfolded_float(0.0f);
+  float sum_24 = kiln_unfolded_float(0.0f);
+  float sum_25 = kiln_unfolded_float(0.0f);
+  float sum_26 = kiln_unfolded_float(0.0f);
+  float sum_27 = kiln_unfolded_float(0.0f);
+  float sum_28 = kiln_unfolded_float(0.0f);
+  float sum_29 = kiln_unfolded_float(0.0f);
+  float sum_30 = kiln_unfolded_float(0.0f);
+  float sum_31 = kiln_unfolded_float(0.0f);
+  float sum_32 = kiln_unfolded_float(0.0f);
   // Grids.java:10
   for (int k = 0; k < n_2; k++) {
     // Grids.java:11
@@ -281,7 +317,7 @@ static inline void Grids_matmul_2(
     kiln_floats b,
     kiln_floats c) {
   // Grids.java:9
-  float sum = 0.0f;
+  float sum = kiln_unfolded_float(0.0f);
   // Grids.java:10
   for (int k = 0; k < n; k++) {
     // Grids.java:11
@@ -337,7 +373,7 @@ static inline void Grids_matmul_3(
     kiln_floats c,
     kiln_fault *fault) {
   // Grids.java:9
-  float sum = 0.0f;
+  float sum = kiln_unfolded_float(0.0f);
   // Grids.java:10
   int k = 0;
   int bound = n;
@@ -441,10 +477,22 @@ kernel void matmul_checked(
 #pragma clang fp exceptions(maytrap)
 #endif
 
-typedef struct { global double *data; int length; } kiln_doubles;
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
+typedef struct { global double *kiln_member data; int kiln_member length; } kiln_doubles;
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
-typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -452,7 +500,7 @@ static inline void kiln_throw(kiln_fault *fault, int site, int first, int second
   fault->second = second;
 }
 
-typedef struct { global int *data; int length; } kiln_ints;
+typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
 
 // Leaves the launch's first fault for the host.
 static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
@@ -469,11 +517,21 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
   }
 }
 
-typedef struct { int start; int end; int step; int gap; } kiln_run;
+// Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
+// them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
+// replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
+// there, the vectoriser takes the variable's address to test for overlap, and the link aborts.
+#ifdef KILN_POCL
+#define kiln_in_entry inline __attribute__((always_inline))
+#else
+#define kiln_in_entry inline
+#endif
+
+typedef struct { kiln_member int start, end, step, gap; } kiln_run;
 
 // This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
 // wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   uint items = get_global_size(0);
   uint taken = width * vectors;
 #ifdef KILN_CPU

@@ -12,9 +12,31 @@
 #pragma clang fp exceptions(maytrap)
 #endif
 
-typedef struct { private int *data; int length; } kiln_private_ints;
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
 
-typedef struct { kiln_private_ints window; } Lambda_t;
+typedef struct { private int *kiln_member data; int kiln_member length; } kiln_private_ints;
+
+typedef struct { kiln_private_ints kiln_member window; } Lambda_t;
+
+#if defined(KILN_POCL)
+// A compiler may not fold a weak constant, yet may load it once before a loop.
+__attribute__((weak, visibility("hidden"))) constant int kiln_unknown_zero = 0;
+#elif defined(KILN_RUSTICL)
+#define kiln_unknown_zero ((int) get_work_dim() >> 2)
+#endif
+
+// Mesa would know the elements too, and aborts on some casts of a constant address.
+#ifdef KILN_RUSTICL
+#define kiln_unfolded_table(table) ((table) + kiln_unknown_zero)
+#else
+#define kiln_unfolded_table(table) table
+#endif
 
 // Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
 // of a negative number for positive, and ends some loops early.
@@ -35,7 +57,7 @@ static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_
 #define kiln_unroll _Pragma("unroll")
 #endif
 
-typedef struct { global int *data; int length; } kiln_ints;
+typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
 
 static inline int kiln_min_int(int a, int b) { return a < b ? a : b; }
 
@@ -48,11 +70,21 @@ static inline int kiln_floor_mod_int(int a, int b) {
   return (rest ^ b) < 0 && rest != 0 ? rest + b : rest;
 }
 
-typedef struct { int start; int end; int step; int gap; } kiln_run;
+// Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
+// them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
+// replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
+// there, the vectoriser takes the variable's address to test for overlap, and the link aborts.
+#ifdef KILN_POCL
+#define kiln_in_entry inline __attribute__((always_inline))
+#else
+#define kiln_in_entry inline
+#endif
+
+typedef struct { kiln_member int start, end, step, gap; } kiln_run;
 
 // This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
 // wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   uint items = get_global_size(0);
   uint taken = width * vectors;
 #ifdef KILN_CPU
@@ -77,7 +109,11 @@ static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
 static inline int kiln_subtract_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) - (uint) b); }
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
-typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -100,9 +136,9 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
   }
 }
 
-typedef struct { float low; float high; } Values_Span_t;
+typedef struct { float kiln_member low; float kiln_member high; } Values_Span_t;
 
-typedef struct { global Values_Span_t *data; int length; } kiln_Values_Span_ts;
+typedef struct { global Values_Span_t *kiln_member data; int kiln_member length; } kiln_Values_Span_ts;
 
 // NaN wins, and -0 is less than 0.
 static inline float kiln_min_float(float a, float b) {
@@ -122,15 +158,15 @@ static inline float kiln_max_float(float a, float b) {
   return -kiln_min_float(-a, -b);
 }
 
-static inline uint kiln_item_in_group(void) {
+static kiln_in_entry uint kiln_item_in_group(void) {
   return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
 }
 
-static inline uint kiln_group(void) {
+static kiln_in_entry uint kiln_group(void) {
   return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
 }
 
-static inline uint kiln_group_size(void) {
+static kiln_in_entry uint kiln_group_size(void) {
   return get_local_size(0) * get_local_size(1) * get_local_size(2);
 }
 
@@ -139,7 +175,7 @@ constant int Values_WEIGHTS[] = {1, 4, 6, 4, 1};
 // demo.Values.lambda$blur(Values.java:38)
 static inline int Values_lambda_blur(Lambda_t lambda, int k) {
   kiln_private_ints window = lambda.window;
-  return kiln_multiply_int(Values_WEIGHTS[k], window.data[k]);
+  return kiln_multiply_int(kiln_unfolded_table(Values_WEIGHTS)[k], window.data[k]);
 }
 
 // demo.Values.sum(Values.java:41)

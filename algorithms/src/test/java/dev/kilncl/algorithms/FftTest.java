@@ -20,13 +20,17 @@ class FftTest {
         try (DeviceFloats floats = rig.context().upload(Data.floats(signal));
             DeviceDoubles doubles = rig.context().upload(signal)) {
           rig.algorithms().fft(n, floats);
-          rig.algorithms().fft(n, doubles);
           assertClose(Data.doubles(floats.download()), spectrum, 1e-6);
-          assertClose(doubles.download(), spectrum, 1e-14);
           rig.algorithms().inverseFft(n, floats);
-          rig.algorithms().inverseFft(n, doubles);
           assertClose(Data.doubles(floats.download()), signal, 1e-6);
-          assertClose(doubles.download(), signal, 1e-14);
+          Refusals.onDoubles(
+              rig,
+              () -> {
+                rig.algorithms().fft(n, doubles);
+                assertClose(doubles.download(), spectrum, 1e-14);
+                rig.algorithms().inverseFft(n, doubles);
+                assertClose(doubles.download(), signal, 1e-14);
+              });
         }
       }
     }

@@ -65,8 +65,12 @@ class MatrixTest {
           DeviceDoubles right = context.upload(b);
           DeviceDoubles c = context.doubles(s.m * s.n)) {
         c.fill(Double.NaN);
-        rig.algorithms().matmul(s.m, s.n, s.k, left, right, c);
-        Data.assertSame(c.download(), s.product(a, b, false));
+        Refusals.onDoubles(
+            rig,
+            () -> {
+              rig.algorithms().matmul(s.m, s.n, s.k, left, right, c);
+              Data.assertSame(c.download(), s.product(a, b, false));
+            });
       }
     }
   }
@@ -110,11 +114,16 @@ class MatrixTest {
         rig.algorithms()
             .transpose(rows, columns, context.upload(LongStream.range(0, n).toArray()), longs);
         rig.algorithms().transpose(rows, columns, context.upload(Data.floats(values)), floats);
-        rig.algorithms().transpose(rows, columns, context.upload(values), doubles);
         Data.assertSame(ints.download(), expected);
         Data.assertSame(longs.download(), IntStream.of(expected).asLongStream().toArray());
-        Data.assertSame(Data.doubles(floats.download()), doubles.download());
-        Data.assertSame(doubles.download(), IntStream.of(expected).asDoubleStream().toArray());
+        double[] swapped = IntStream.of(expected).asDoubleStream().toArray();
+        Data.assertSame(Data.doubles(floats.download()), swapped);
+        Refusals.onDoubles(
+            rig,
+            () -> {
+              rig.algorithms().transpose(rows, columns, context.upload(values), doubles);
+              Data.assertSame(doubles.download(), swapped);
+            });
       }
     }
   }

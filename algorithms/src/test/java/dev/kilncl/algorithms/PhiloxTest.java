@@ -35,10 +35,14 @@ class PhiloxTest {
   }
 
   @Kernel
-  static void draw(@Index int i, long seed, float[] floats, double[] doubles, float[] gaussians) {
+  static void draw(@Index int i, long seed, float[] floats, float[] gaussians) {
     Philox.floats(seed, i, 0).store(floats, 4 * i);
-    Philox.doubles(seed, i, 1).store(doubles, 2 * i);
     Philox.gaussians(seed, i, 2).store(gaussians, 4 * i);
+  }
+
+  @Kernel
+  static void drawDoubles(@Index int i, long seed, double[] doubles) {
+    Philox.doubles(seed, i, 1).store(doubles, 2 * i);
   }
 
   @ParameterizedTest
@@ -68,13 +72,20 @@ class PhiloxTest {
     float[] floats = new float[4 * n];
     double[] doubles = new double[2 * n];
     float[] gaussians = new float[4 * n];
-    PhiloxTestLauncher.on(Rig.CORES.context()).draw(n, 42, floats, doubles, gaussians);
+    PhiloxTestLauncher.on(Rig.CORES.context()).draw(n, 42, floats, gaussians);
     for (int i = 0; i < n; i++) {
       assertThat(Float4.load(floats, 4 * i)).isEqualTo(Philox.floats(42, i, 0));
-      assertThat(Double2.load(doubles, 2 * i)).isEqualTo(Philox.doubles(42, i, 1));
       assertThat(gaussians[4 * i + 3]).isWithin(1e-5f).of(Philox.gaussians(42, i, 2).w());
     }
-    assertThat(DoubleStream.of(doubles).average().orElseThrow()).isWithin(0.02).of(0.5);
+    Refusals.onDoubles(
+        Rig.CORES,
+        () -> {
+          PhiloxTestLauncher.on(Rig.CORES.context()).drawDoubles(n, 42, doubles);
+          for (int i = 0; i < n; i++) {
+            assertThat(Double2.load(doubles, 2 * i)).isEqualTo(Philox.doubles(42, i, 1));
+          }
+          assertThat(DoubleStream.of(doubles).average().orElseThrow()).isWithin(0.02).of(0.5);
+        });
     assertThat(DoubleStream.of(Data.doubles(gaussians)).average().orElseThrow())
         .isWithin(0.05)
         .of(0);

@@ -44,8 +44,8 @@ enum Rig {
   }
 
   /**
-   * Lengths round the sizes of vectors, sub-groups, spans and tiles. A GPU gets more tiles than it
-   * runs at once.
+   * Lengths round the sizes of vectors, sub-groups, spans and tiles. A real GPU gets more tiles
+   * than it runs at once.
    */
   int[] lengths(int pastOneTile) {
     if (isSimulated()) {
@@ -64,7 +64,9 @@ enum Rig {
       16_384,
       16_385,
       70_001,
-      context().device().isGpu() ? 9_000_011 : 150_002
+      context().device().isGpu() && !context().device().name().contains("llvmpipe")
+          ? 9_000_011
+          : 150_002
     };
   }
 

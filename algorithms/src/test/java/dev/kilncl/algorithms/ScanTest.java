@@ -49,10 +49,14 @@ class ScanTest {
               rig.context()
                   .upload(
                       DoubleStream.of(values).mapToLong(v -> (long) v * 0x1234567890L).toArray())) {
-        rig.algorithms().inclusiveScan(doubles, doubles);
         rig.algorithms().inclusiveScan(floats, floats);
         rig.algorithms().exclusiveScan(longs, longs);
-        Data.assertSame(doubles.download(), sums);
+        Refusals.onDoubles(
+            rig,
+            () -> {
+              rig.algorithms().inclusiveScan(doubles, doubles);
+              Data.assertSame(doubles.download(), sums);
+            });
         Data.assertSame(floats.download(), Data.floats(sums));
         Data.assertSame(
             longs.download(),
@@ -94,8 +98,11 @@ class ScanTest {
         double[] expected = {whole.getSum(), whole.getMin(), whole.getMax()};
         assertThat(new double[] {algorithms.sum(c), algorithms.min(c), algorithms.max(c)})
             .isEqualTo(expected);
-        assertThat(new double[] {algorithms.sum(d), algorithms.min(d), algorithms.max(d)})
-            .isEqualTo(expected);
+        Refusals.onDoubles(
+            rig,
+            () ->
+                assertThat(new double[] {algorithms.sum(d), algorithms.min(d), algorithms.max(d)})
+                    .isEqualTo(expected));
       }
     }
   }

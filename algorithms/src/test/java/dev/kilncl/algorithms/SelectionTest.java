@@ -43,10 +43,14 @@ class SelectionTest {
         DeviceDoubles doubles = context.upload(new double[] {1, 2, 3, 0, 0})) {
       rig.algorithms().compact(longs.slice(0, 3), keep, longs.slice(3, 5));
       rig.algorithms().compact(floats.slice(0, 3), keep, floats.slice(3, 5));
-      rig.algorithms().compact(doubles.slice(0, 3), keep, doubles.slice(3, 5));
       assertThat(longs.download()).isEqualTo(new long[] {1, 2, 3, 2, 3});
       assertThat(floats.download()).isEqualTo(new float[] {1, 2, 3, 2, 3});
-      assertThat(doubles.download()).isEqualTo(new double[] {1, 2, 3, 2, 3});
+      Refusals.onDoubles(
+          rig,
+          () -> {
+            rig.algorithms().compact(doubles.slice(0, 3), keep, doubles.slice(3, 5));
+            assertThat(doubles.download()).isEqualTo(new double[] {1, 2, 3, 2, 3});
+          });
     }
   }
 

@@ -81,18 +81,25 @@ class SortTest {
       try (DeviceDoubles a = rig.context().upload(doubles);
           DeviceFloats b = rig.context().upload(floats);
           DeviceLongs c = rig.context().upload(longs)) {
-        rig.algorithms().sort(a);
         rig.algorithms().sort(b);
         rig.algorithms().sort(c);
         Arrays.sort(doubles);
         Arrays.sort(floats);
         Arrays.sort(longs);
-        Data.assertSame(a.download(), doubles);
         Data.assertSame(b.download(), floats);
         Data.assertSame(c.download(), longs);
-        Data.assertSame(
-            DoubleStream.of(a.download()).mapToLong(Double::doubleToRawLongBits).sorted().toArray(),
-            longs);
+        Refusals.onDoubles(
+            rig,
+            () -> {
+              rig.algorithms().sort(a);
+              Data.assertSame(a.download(), doubles);
+              Data.assertSame(
+                  DoubleStream.of(a.download())
+                      .mapToLong(Double::doubleToRawLongBits)
+                      .sorted()
+                      .toArray(),
+                  longs);
+            });
       }
     }
   }
@@ -110,13 +117,17 @@ class SortTest {
     IntStream.range(0, n).forEach(i -> bytes[i] = (byte) i);
     try (DeviceDoubles keys = context.upload(doubles);
         DeviceBytes values = context.upload(bytes)) {
-      rig.algorithms().sort(keys, values);
-      assertMoved(
-          (i, j) -> Double.compare(doubles[i], doubles[j]),
-          doubles,
-          keys.download(),
-          bytes,
-          values.download());
+      Refusals.onDoubles(
+          rig,
+          () -> {
+            rig.algorithms().sort(keys, values);
+            assertMoved(
+                (i, j) -> Double.compare(doubles[i], doubles[j]),
+                doubles,
+                keys.download(),
+                bytes,
+                values.download());
+          });
     }
     try (DeviceFloats keys = context.upload(floats);
         DeviceLongs values = context.upload(longs)) {
@@ -140,13 +151,17 @@ class SortTest {
     }
     try (DeviceInts keys = context.upload(ints);
         DeviceDoubles values = context.upload(doubles)) {
-      rig.algorithms().sort(keys, values);
-      assertMoved(
-          (i, j) -> Integer.compare(ints[i], ints[j]),
-          ints,
-          keys.download(),
-          doubles,
-          values.download());
+      Refusals.onDoubles(
+          rig,
+          () -> {
+            rig.algorithms().sort(keys, values);
+            assertMoved(
+                (i, j) -> Integer.compare(ints[i], ints[j]),
+                ints,
+                keys.download(),
+                doubles,
+                values.download());
+          });
     }
   }
 

@@ -247,7 +247,8 @@ public final class Atomics {
 
   /**
    * Keeps this work-item's accesses to global arrays before it ahead of those after it. To hand
-   * data to another group, write it, fence, and set a flag; there, get the flag, fence, and read.
+   * data to another group, write it, fence, and set a flag; there, get the flag, fence, and read. A
+   * device that has no such fence refuses the kernel, as {@code Device.supportsFence()} tells.
    */
   public static void fence() {
     VarHandle.fullFence();

@@ -1,9 +1,11 @@
 package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.driver.ArgumentLimit;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Discovery;
 import dev.kilncl.runtime.internal.driver.Driver;
+import dev.kilncl.runtime.internal.driver.Fence;
 import dev.kilncl.runtime.internal.driver.Foreign;
 import dev.kilncl.runtime.internal.driver.GroupSupport;
 import dev.kilncl.runtime.internal.driver.Handle;
@@ -157,6 +159,11 @@ public final class Device {
     return info.groups().longAtomics();
   }
 
+  /** Returns whether kernels that call {@code Atomics.fence()} can run here. */
+  public boolean supportsFence() {
+    return info.groups().fence() != Fence.NONE;
+  }
+
   /**
    * Returns whether a group that has started is known to keep running while others spin. Only then
    * may one group wait for another, and only for one that it knows to have started.
@@ -242,7 +249,13 @@ public final class Device {
         /* doubles= */ true,
         /* subnormals= */ true,
         /* exactDivideSqrt= */ true,
-        new GroupSupport(heap, /* longAtomics= */ true, /* ptx= */ 0, /* intelSubGroups= */ false));
+        new GroupSupport(
+            heap,
+            /* longAtomics= */ true,
+            /* ptx= */ 0,
+            /* intelSubGroups= */ false,
+            Fence.OF_DRIVER),
+        ArgumentLimit.NONE);
   }
 
   /** What the one discovery found. */

@@ -18,7 +18,15 @@
 #pragma clang fp exceptions(maytrap)
 #endif
 
-typedef struct { global float *data; int length; } kiln_floats;
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
 
 // Splits a positive finite float into 24 bits, the highest one set, and a power of two.
 static inline ulong kiln_significand(float a, int *exponent) {
@@ -72,11 +80,21 @@ static inline float kiln_divide_float(float a, float b) {
 #endif
 }
 
-typedef struct { int start; int end; int step; int gap; } kiln_run;
+// Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
+// them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
+// replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
+// there, the vectoriser takes the variable's address to test for overlap, and the link aborts.
+#ifdef KILN_POCL
+#define kiln_in_entry inline __attribute__((always_inline))
+#else
+#define kiln_in_entry inline
+#endif
+
+typedef struct { kiln_member int start, end, step, gap; } kiln_run;
 
 // This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
 // wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   uint items = get_global_size(0);
   uint taken = width * vectors;
 #ifdef KILN_CPU
@@ -99,7 +117,11 @@ static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
 #endif
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
-typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -122,7 +144,58 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
   }
 }
 
-typedef struct { global int *data; int length; } kiln_ints;
+#if defined(KILN_POCL)
+// A compiler may not fold a weak constant, yet may load it once before a loop.
+__attribute__((weak, visibility("hidden"))) constant int kiln_unknown_zero = 0;
+#elif defined(KILN_RUSTICL)
+#define kiln_unknown_zero ((int) get_work_dim() >> 2)
+#endif
+
+// Gives its argument. Mesa folds x * 0 and x + 0 without regard to NaN, infinity or the sign of zero.
+#ifdef KILN_RUSTICL
+#define kiln_unfolded_float(a) as_float(as_int(a) ^ kiln_unknown_zero)
+#else
+#define kiln_unfolded_float(a) (a)
+#endif
+
+#ifdef KILN_RUSTICL
+// Its library gives some zeros the wrong sign. Where the product is exact, nothing needs fusing.
+static inline float kiln_fma_float(float a, float b, float c) {
+  float fused = fma(a, b, c);
+  return a == 0 || b == 0 ? a * b + c : c == 0 ? a * b : fused == 0 && a * b == -c ? 0 : fused;
+}
+#else
+#define kiln_fma_float fma
+#endif
+
+// NaN wins, and -0 is less than 0.
+static inline float kiln_min_float(float a, float b) {
+  float least = as_float(as_int(a) | as_int(b));
+#if KILN_PTX >= 80
+  if (sizeof(a) == 4) {
+    float native;
+    __asm__("min.NaN.f32 %0, %1, %2;" : "=f"(native) : "f"((float) a), "f"((float) b));
+    return native;
+  }
+#endif
+  least = b < a ? b : least;
+  return a < b ? a : least;
+}
+
+static inline float kiln_max_float(float a, float b) {
+  return -kiln_min_float(-a, -b);
+}
+
+static inline int kiln_int_from_float(float a) {
+#ifdef KILN_PTX
+  if (sizeof(a) == 4) {
+    int saturated;
+    __asm__("cvt.rzi.s32.f32 %0, %1;" : "=r"(saturated) : "f"((float) a));
+    return saturated;
+  }
+#endif
+  return isnan(a) ? 0 : a >= 0x1p31f ? INT_MAX : a <= -0x1p31f ? INT_MIN : (int) a;
+}
 
 // Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
 // of a negative number for positive, and ends some loops early.
@@ -133,27 +206,31 @@ static inline int kiln_opaque_int(int a) {
   return a;
 }
 
+static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) * (uint) b); }
+
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
-static inline uint kiln_item_in_group(void) {
+typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+
+static kiln_in_entry uint kiln_item_in_group(void) {
   return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
 }
 
-static inline uint kiln_group(void) {
+static kiln_in_entry uint kiln_group(void) {
   return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
 }
 
-static inline uint kiln_group_size(void) {
+static kiln_in_entry uint kiln_group_size(void) {
   return get_local_size(0) * get_local_size(1) * get_local_size(2);
 }
 
-// dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:18)
+// dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:21)
 static inline void SelfTestKernels_compute(int i, kiln_floats x, kiln_floats y) {
-  // SelfTestKernels.java:19
+  // SelfTestKernels.java:22
   y.data[i] = kiln_divide_float(kiln_sqrt_float(x.data[i]), x.data[i] + 3.0f) + x.data[i] * x.data[i];
 }
 
-// dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:18)
+// dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:21)
 static inline void SelfTestKernels_compute_2(
     int i,
     kiln_floats x,
@@ -186,7 +263,7 @@ static inline void SelfTestKernels_compute_2(
   float element_14 = x_2.data[i_7];
   float element_15 = x_2.data[i_8];
   float element_16 = x_2.data[i_9];
-  // SelfTestKernels.java:19
+  // SelfTestKernels.java:22
   float value = kiln_divide_float(kiln_sqrt_float(element_13), element_9 + 3.0f) + element_5 * element;
   float value_2 = kiln_divide_float(kiln_sqrt_float(element_14), element_10 + 3.0f) + element_6 * element_2;
   float value_3 = kiln_divide_float(kiln_sqrt_float(element_15), element_11 + 3.0f) + element_7 * element_3;
@@ -197,7 +274,7 @@ static inline void SelfTestKernels_compute_2(
   y_2.data[i_9] = value_4;
 }
 
-// Launches dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:18).
+// Launches dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:21).
 // Used when a test before the launch has proved the checks that it leaves out.
 kernel void compute_fast(
     int i_first,
@@ -226,13 +303,13 @@ kernel void compute_fast(
   }
 }
 
-// dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:18)
+// dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:21)
 static inline void SelfTestKernels_compute_3(
     int i,
     kiln_floats x,
     kiln_floats y,
     kiln_fault *fault) {
-  // SelfTestKernels.java:19
+  // SelfTestKernels.java:22
   if ((uint) i >= (uint) x.length) {
     kiln_throw(fault, 1, i, x.length);
     return;
@@ -256,7 +333,7 @@ static inline void SelfTestKernels_compute_3(
   y.data[i] = kiln_divide_float(kiln_sqrt_float(x.data[i]), x.data[i] + 3.0f) + x.data[i] * x.data[i];
 }
 
-// Launches dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:18).
+// Launches dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:21).
 // Used in any other launch.
 kernel void compute_checked(
     int i_first,
@@ -295,16 +372,185 @@ kernel void compute_checked(
   }
 }
 
-// dev.kilncl.runtime.SelfTestKernels.gather(SelfTestKernels.java:23)
+// dev.kilncl.runtime.SelfTestKernels.special(SelfTestKernels.java:27)
+static inline void SelfTestKernels_special(int i, kiln_floats x, kiln_floats y) {
+  // SelfTestKernels.java:28
+  float a = x.data[i];
+  // SelfTestKernels.java:29
+  int at = i * 9;
+  // SelfTestKernels.java:30
+  y.data[at] = a + kiln_unfolded_float(0.0f);
+  // SelfTestKernels.java:31
+  y.data[at + 1] = kiln_unfolded_float(0.0f) - a;
+  // SelfTestKernels.java:32
+  y.data[at + 2] = a * kiln_unfolded_float(0.0f);
+  // SelfTestKernels.java:33
+  y.data[at + 3] = kiln_divide_float(kiln_unfolded_float(0.0f), a);
+  // SelfTestKernels.java:34
+  y.data[at + 4] = kiln_fma_float(kiln_unfolded_float(0.0f), a, kiln_unfolded_float(0.0f));
+  // SelfTestKernels.java:35
+  y.data[at + 5] = kiln_min_float(a, kiln_unfolded_float(0.0f));
+  // SelfTestKernels.java:36
+  y.data[at + 6] = kiln_max_float(a, kiln_unfolded_float(-0.0f));
+  // SelfTestKernels.java:37
+  y.data[at + 7] = kiln_unfolded_float((float) kiln_int_from_float(a));
+  // SelfTestKernels.java:38
+  y.data[at + 8] = kiln_unfolded_float((float) (a < 1.0f || a >= 1.0f ? 1 : 0));
+}
+
+// Launches dev.kilncl.runtime.SelfTestKernels.special(SelfTestKernels.java:27).
+// Used when a test before the launch has proved the checks that it leaves out.
+kernel void special_fast(
+    int i_first,
+    uint i_count,
+    global const float *restrict x_buffer,
+    int x_offset,
+    global float *restrict y_buffer,
+    int y_offset) {
+  kiln_floats x = {(global float *) (x_buffer + x_offset), 0};
+  kiln_floats y = {y_buffer + y_offset, 0};
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
+      SelfTestKernels_special(i_first + (int) i_at, x, y);
+    }
+  } else {
+    uint i_at = get_global_id(0);
+    if (i_at >= i_count) {
+      return;
+    }
+    SelfTestKernels_special(i_first + (int) i_at, x, y);
+  }
+}
+
+// dev.kilncl.runtime.SelfTestKernels.special(SelfTestKernels.java:27)
+static inline void SelfTestKernels_special_2(
+    int i,
+    kiln_floats x,
+    kiln_floats y,
+    kiln_fault *fault) {
+  // SelfTestKernels.java:28
+  if ((uint) i >= (uint) x.length) {
+    kiln_throw(fault, 2, i, x.length);
+    return;
+  }
+  float a = x.data[i];
+  // SelfTestKernels.java:29
+  int at = kiln_multiply_int(i, 9);
+  // SelfTestKernels.java:30
+  if ((uint) at >= (uint) y.length) {
+    kiln_throw(fault, 3, at, y.length);
+    return;
+  }
+  y.data[at] = a + kiln_unfolded_float(0.0f);
+  // SelfTestKernels.java:31
+  int index = kiln_add_int(at, 1);
+  if ((uint) index >= (uint) y.length) {
+    kiln_throw(fault, 4, index, y.length);
+    return;
+  }
+  y.data[index] = kiln_unfolded_float(0.0f) - a;
+  // SelfTestKernels.java:32
+  int index_2 = kiln_add_int(at, 2);
+  if ((uint) index_2 >= (uint) y.length) {
+    kiln_throw(fault, 5, index_2, y.length);
+    return;
+  }
+  y.data[index_2] = a * kiln_unfolded_float(0.0f);
+  // SelfTestKernels.java:33
+  int index_3 = kiln_add_int(at, 3);
+  if ((uint) index_3 >= (uint) y.length) {
+    kiln_throw(fault, 6, index_3, y.length);
+    return;
+  }
+  y.data[index_3] = kiln_divide_float(kiln_unfolded_float(0.0f), a);
+  // SelfTestKernels.java:34
+  int index_4 = kiln_add_int(at, 4);
+  if ((uint) index_4 >= (uint) y.length) {
+    kiln_throw(fault, 7, index_4, y.length);
+    return;
+  }
+  y.data[index_4] = kiln_fma_float(kiln_unfolded_float(0.0f), a, kiln_unfolded_float(0.0f));
+  // SelfTestKernels.java:35
+  int index_5 = kiln_add_int(at, 5);
+  if ((uint) index_5 >= (uint) y.length) {
+    kiln_throw(fault, 8, index_5, y.length);
+    return;
+  }
+  y.data[index_5] = kiln_min_float(a, kiln_unfolded_float(0.0f));
+  // SelfTestKernels.java:36
+  int index_6 = kiln_add_int(at, 6);
+  if ((uint) index_6 >= (uint) y.length) {
+    kiln_throw(fault, 9, index_6, y.length);
+    return;
+  }
+  y.data[index_6] = kiln_max_float(a, kiln_unfolded_float(-0.0f));
+  // SelfTestKernels.java:37
+  int index_7 = kiln_add_int(at, 7);
+  if ((uint) index_7 >= (uint) y.length) {
+    kiln_throw(fault, 10, index_7, y.length);
+    return;
+  }
+  y.data[index_7] = kiln_unfolded_float((float) kiln_int_from_float(a));
+  // SelfTestKernels.java:38
+  int index_8 = kiln_add_int(at, 8);
+  if ((uint) index_8 >= (uint) y.length) {
+    kiln_throw(fault, 11, index_8, y.length);
+    return;
+  }
+  y.data[index_8] = kiln_unfolded_float((float) (a < 1.0f || a >= 1.0f ? 1 : 0));
+}
+
+// Launches dev.kilncl.runtime.SelfTestKernels.special(SelfTestKernels.java:27).
+// Used in any other launch.
+kernel void special_checked(
+    int i_first,
+    uint i_count,
+    global const float *x_buffer,
+    int x_offset,
+    int x_length,
+    global float *y_buffer,
+    int y_offset,
+    int y_length,
+    global int *faults,
+    int slot) {
+  kiln_floats x = {(global float *) (x_buffer + x_offset), x_length};
+  kiln_floats y = {y_buffer + y_offset, y_length};
+  kiln_fault fault = {0};
+  if (kiln_stretches) {
+    kiln_run run = kiln_my_run(i_count, 1, 1);
+    int i_at = run.start;
+    for (; i_at < run.end; i_at += run.step) {
+      SelfTestKernels_special_2(i_first + (int) i_at, x, y, &fault);
+      if (fault.site) {
+        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        return;
+      }
+    }
+  } else {
+    uint i_at = get_global_id(0);
+    if (i_at >= i_count) {
+      return;
+    }
+    SelfTestKernels_special_2(i_first + (int) i_at, x, y, &fault);
+    if (fault.site) {
+      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      return;
+    }
+  }
+}
+
+// dev.kilncl.runtime.SelfTestKernels.gather(SelfTestKernels.java:42)
 static inline int SelfTestKernels_gather(
     int i,
     kiln_ints places,
     kiln_ints values,
     kiln_fault *fault) {
-  // SelfTestKernels.java:24
+  // SelfTestKernels.java:43
   int index = places.data[i];
   if ((uint) index >= (uint) values.length) {
-    kiln_throw(fault, 2, index, values.length);
+    kiln_throw(fault, 12, index, values.length);
     return 0;
   }
   return values.data[index];
@@ -314,7 +560,7 @@ static inline int Reduction_SUM_int(int a, int b) {
   return kiln_add_int(a, b);
 }
 
-// Launches dev.kilncl.runtime.SelfTestKernels.gather(SelfTestKernels.java:23).
+// Launches dev.kilncl.runtime.SelfTestKernels.gather(SelfTestKernels.java:42).
 // Used when a test before the launch has proved the checks that it leaves out.
 kernel void gather_fast(
     int i_first,
@@ -355,26 +601,26 @@ kernel void gather_fast(
   }
 }
 
-// dev.kilncl.runtime.SelfTestKernels.gather(SelfTestKernels.java:23)
+// dev.kilncl.runtime.SelfTestKernels.gather(SelfTestKernels.java:42)
 static inline int SelfTestKernels_gather_2(
     int i,
     kiln_ints places,
     kiln_ints values,
     kiln_fault *fault) {
-  // SelfTestKernels.java:24
+  // SelfTestKernels.java:43
   if ((uint) i >= (uint) places.length) {
-    kiln_throw(fault, 2, i, places.length);
+    kiln_throw(fault, 12, i, places.length);
     return 0;
   }
   int index = places.data[i];
   if ((uint) index >= (uint) values.length) {
-    kiln_throw(fault, 2, index, values.length);
+    kiln_throw(fault, 12, index, values.length);
     return 0;
   }
   return values.data[index];
 }
 
-// Launches dev.kilncl.runtime.SelfTestKernels.gather(SelfTestKernels.java:23).
+// Launches dev.kilncl.runtime.SelfTestKernels.gather(SelfTestKernels.java:42).
 // Used in any other launch.
 kernel void gather_checked(
     int i_first,
@@ -474,15 +720,33 @@ kernel void reduction_finish(global int *partials, uint count, global int *resul
 #define KILN_GROUP_SIZE __attribute__((reqd_work_group_size(KILN_SIZE_X, KILN_SIZE_Y, KILN_SIZE_Z)))
 #define kiln_group_kernel kernel KILN_GROUP_SIZE KILN_SUB_GROUP_SIZE
 
-typedef struct { int localX; int localY; int localZ; int groupX; int groupY; int groupZ; int globalX; int globalY; int globalZ; int groupsX; int groupsY; int groupsZ; int sizeX; int sizeY; int sizeZ; int item; } WorkItem_t;
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
 
-typedef struct { global int *data; int length; } kiln_ints;
+typedef struct { int kiln_member localX; int kiln_member localY; int kiln_member localZ; int kiln_member groupX; int kiln_member groupY; int kiln_member groupZ; int kiln_member globalX; int kiln_member globalY; int kiln_member globalZ; int kiln_member groupsX; int kiln_member groupsY; int kiln_member groupsZ; int kiln_member sizeX; int kiln_member sizeY; int kiln_member sizeZ; int kiln_member item; } WorkItem_t;
 
-typedef struct { local int *data; int length; } kiln_local_ints;
+typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+
+typedef struct { local int *kiln_member data; int kiln_member length; } kiln_local_ints;
 
 static inline void kiln_group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 
-static inline int kiln_item(void) {
+// Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
+// them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
+// replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
+// there, the vectoriser takes the variable's address to test for overlap, and the link aborts.
+#ifdef KILN_POCL
+#define kiln_in_entry inline __attribute__((always_inline))
+#else
+#define kiln_in_entry inline
+#endif
+
+static kiln_in_entry int kiln_item(void) {
   int row = (KILN_SIZE_Y > 1 ? get_local_id(1) : 0) + (KILN_SIZE_Z > 1 ? get_local_id(2) * KILN_SIZE_Y : 0);
   return (int) get_local_id(0) + row * KILN_SIZE_X;
 }
@@ -493,7 +757,7 @@ static inline int kiln_item(void) {
 #define kiln_unroll _Pragma("unroll")
 #endif
 
-static inline void kiln_zero(local uint4 *memory, int units) {
+static kiln_in_entry void kiln_zero(local uint4 *memory, int units) {
   kiln_unroll
   for (int first = 0; first < units; first += KILN_ITEMS) {
     if (first + kiln_item() < units) {
@@ -503,7 +767,11 @@ static inline void kiln_zero(local uint4 *memory, int units) {
 }
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
-typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -681,22 +949,22 @@ static inline bool kiln_checkpoint(kiln_fault *fault, int x, int y, int z, local
   return kiln_group_count(fault->site != 0, scratch) != 0;
 }
 
-// dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:28)
+// dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47)
 static inline void SelfTestKernels_mirror(
     WorkItem_t w,
     kiln_ints values,
     local int *shared_elements) {
-  // SelfTestKernels.java:29
+  // SelfTestKernels.java:48
   kiln_local_ints shared = {shared_elements, 32};
-  // SelfTestKernels.java:30
+  // SelfTestKernels.java:49
   shared.data[w.localX] = values.data[w.globalX];
-  // SelfTestKernels.java:31
+  // SelfTestKernels.java:50
   kiln_group_barrier();
-  // SelfTestKernels.java:32
+  // SelfTestKernels.java:51
   values.data[w.globalX] = shared.data[31 - w.localX];
 }
 
-// Launches dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:28).
+// Launches dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47).
 // Used when a test before the launch has proved the checks that it leaves out.
 kiln_group_kernel void mirror_fast(
     int x_first,
@@ -715,38 +983,38 @@ kiln_group_kernel void mirror_fast(
   SelfTestKernels_mirror(w, values, (local int *) memory);
 }
 
-// dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:28)
+// dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47)
 static inline void SelfTestKernels_mirror_2(
     WorkItem_t w,
     kiln_ints values,
     local int *shared_elements,
     local ulong *scratch,
     kiln_fault *fault) {
-  // SelfTestKernels.java:29
+  // SelfTestKernels.java:48
   kiln_local_ints shared = {shared_elements, 32};
-  // SelfTestKernels.java:30
+  // SelfTestKernels.java:49
   int index = w.globalX;
   if ((uint) index >= (uint) values.length) {
-    kiln_throw(fault, 3, index, values.length);
+    kiln_throw(fault, 13, index, values.length);
     goto own_end;
   }
   shared.data[w.localX] = values.data[index];
-  // SelfTestKernels.java:31
+  // SelfTestKernels.java:50
   own_end:;
   if (kiln_checkpoint(fault, w.globalX, w.globalY, w.globalZ, scratch)) {
     return;
   }
-  // SelfTestKernels.java:32
+  // SelfTestKernels.java:51
   int index_2 = w.globalX;
   if ((uint) index_2 >= (uint) values.length) {
-    kiln_throw(fault, 4, index_2, values.length);
+    kiln_throw(fault, 14, index_2, values.length);
     goto own_end_2;
   }
   values.data[index_2] = shared.data[31 - w.localX];
   own_end_2:;
 }
 
-// Launches dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:28).
+// Launches dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47).
 // Used in any other launch.
 kiln_group_kernel void mirror_checked(
     int x_first,
@@ -797,11 +1065,19 @@ kiln_group_kernel void mirror_checked(
 #define kiln_turns_kernel kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 #endif
 
-typedef struct { int localX; int localY; int localZ; int groupX; int groupY; int groupZ; int globalX; int globalY; int globalZ; int groupsX; int groupsY; int groupsZ; int sizeX; int sizeY; int sizeZ; int item; } WorkItem_t;
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
 
-typedef struct { global int *data; int length; } kiln_ints;
+typedef struct { int kiln_member localX; int kiln_member localY; int kiln_member localZ; int kiln_member groupX; int kiln_member groupY; int kiln_member groupZ; int kiln_member globalX; int kiln_member globalY; int kiln_member globalZ; int kiln_member groupsX; int kiln_member groupsY; int kiln_member groupsZ; int kiln_member sizeX; int kiln_member sizeY; int kiln_member sizeZ; int kiln_member item; } WorkItem_t;
 
-typedef struct { local int *data; int length; } kiln_local_ints;
+typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+
+typedef struct { local int *kiln_member data; int kiln_member length; } kiln_local_ints;
 
 typedef struct {
   char kiln_nothing;
@@ -814,7 +1090,11 @@ static inline void kiln_clear(local uint4 *memory, int units) {
 }
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
-typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
   fault->site = site;
@@ -935,7 +1215,7 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
   }
 }
 
-// dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:28)
+// dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47)
 static inline int SelfTestKernels_mirror(
     int kiln_turn,
     int kiln_from,
@@ -947,20 +1227,20 @@ static inline int SelfTestKernels_mirror(
     case 1:
       goto kiln_resume_1;
   }
-  // SelfTestKernels.java:29
+  // SelfTestKernels.java:48
   kiln_local_ints shared = {shared_elements, 32};
-  // SelfTestKernels.java:30
+  // SelfTestKernels.java:49
   shared.data[w.localX] = values.data[w.globalX];
-  // SelfTestKernels.java:31
+  // SelfTestKernels.java:50
   return 1;
   kiln_resume_1:;
   shared = (kiln_local_ints) {shared_elements, 32};
-  // SelfTestKernels.java:32
+  // SelfTestKernels.java:51
   values.data[w.globalX] = shared.data[31 - w.localX];
   return 0;
 }
 
-// Launches dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:28).
+// Launches dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47).
 // Used when a test before the launch has proved the checks that it leaves out.
 kiln_turns_kernel void mirror_fast(
     int x_first,
@@ -989,7 +1269,7 @@ kiln_turns_kernel void mirror_fast(
   } while (kiln_next);
 }
 
-// dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:28)
+// dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47)
 static inline int SelfTestKernels_mirror_2(
     int kiln_turn,
     int kiln_from,
@@ -1003,16 +1283,16 @@ static inline int SelfTestKernels_mirror_2(
     case 1:
       goto kiln_resume_1;
   }
-  // SelfTestKernels.java:29
+  // SelfTestKernels.java:48
   kiln_local_ints shared = {shared_elements, 32};
-  // SelfTestKernels.java:30
+  // SelfTestKernels.java:49
   int index = w.globalX;
   if ((uint) index >= (uint) values.length) {
-    kiln_throw(fault, 3, index, values.length);
+    kiln_throw(fault, 13, index, values.length);
     goto own_end;
   }
   shared.data[w.localX] = values.data[index];
-  // SelfTestKernels.java:31
+  // SelfTestKernels.java:50
   own_end:;
   kiln_post_int(fault->site, kiln_turn, scratch);
   return 1;
@@ -1021,10 +1301,10 @@ static inline int SelfTestKernels_mirror_2(
   if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, kiln_turn, kiln_settled(1, kiln_turn, scratch))) {
     return 0;
   }
-  // SelfTestKernels.java:32
+  // SelfTestKernels.java:51
   int index_2 = w.globalX;
   if ((uint) index_2 >= (uint) values.length) {
-    kiln_throw(fault, 4, index_2, values.length);
+    kiln_throw(fault, 14, index_2, values.length);
     goto own_end_2;
   }
   values.data[index_2] = shared.data[31 - w.localX];
@@ -1032,7 +1312,7 @@ static inline int SelfTestKernels_mirror_2(
   return 0;
 }
 
-// Launches dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:28).
+// Launches dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47).
 // Used in any other launch.
 kiln_turns_kernel void mirror_checked(
     int x_first,
@@ -1062,6 +1342,942 @@ kiln_turns_kernel void mirror_checked(
       kiln_ints values = {values_buffer + values_offset, values_length};
       kiln_fault fault = {0, faults + slot * 16};
       kiln_next = SelfTestKernels_mirror_2(kiln_turn, kiln_from, kiln_kept + kiln_turn, w, values, (local int *) (memory + (int) get_local_id(1)), scratch + (int) get_local_id(1), &fault);
+      if (fault.site) {
+        kiln_report(faults, slot, fault, w.globalX, w.globalY, w.globalZ);
+      }
+    }
+  } while (kiln_next);
+}
+
+#endif
+
+#endif
+
+#if KILN_PROGRAM == 2
+
+#pragma OPENCL FP_CONTRACT OFF
+
+#ifndef KILN_TURNS
+
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
+
+#define KILN_SIZE_X 64
+#define KILN_SIZE_Y 1
+#define KILN_SIZE_Z 1
+#define KILN_ITEMS 64
+
+#define KILN_TEAMS ((KILN_ITEMS + 31) / 32)
+#ifdef KILN_SUB_GROUPS
+#define KILN_NATIVE 1
+#else
+#define KILN_NATIVE 0
+#endif
+#if KILN_NATIVE && !defined(KILN_PTX)
+#pragma OPENCL EXTENSION cl_intel_subgroups : enable
+#define KILN_SUB_GROUP_SIZE __attribute__((intel_reqd_sub_group_size(32)))
+#else
+#define KILN_SUB_GROUP_SIZE
+#endif
+#define KILN_GROUP_SIZE __attribute__((reqd_work_group_size(KILN_SIZE_X, KILN_SIZE_Y, KILN_SIZE_Z)))
+#define kiln_group_kernel kernel KILN_GROUP_SIZE KILN_SUB_GROUP_SIZE
+
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
+typedef struct { int kiln_member localX; int kiln_member localY; int kiln_member localZ; int kiln_member groupX; int kiln_member groupY; int kiln_member groupZ; int kiln_member globalX; int kiln_member globalY; int kiln_member globalZ; int kiln_member groupsX; int kiln_member groupsY; int kiln_member groupsZ; int kiln_member sizeX; int kiln_member sizeY; int kiln_member sizeZ; int kiln_member item; } WorkItem_t;
+
+typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+
+// Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
+// them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
+// replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
+// there, the vectoriser takes the variable's address to test for overlap, and the link aborts.
+#ifdef KILN_POCL
+#define kiln_in_entry inline __attribute__((always_inline))
+#else
+#define kiln_in_entry inline
+#endif
+
+static kiln_in_entry int kiln_item(void) {
+  int row = (KILN_SIZE_Y > 1 ? get_local_id(1) : 0) + (KILN_SIZE_Z > 1 ? get_local_id(2) * KILN_SIZE_Y : 0);
+  return (int) get_local_id(0) + row * KILN_SIZE_X;
+}
+
+#ifdef KILN_CPU
+#define kiln_unroll
+#else
+#define kiln_unroll _Pragma("unroll")
+#endif
+
+#if KILN_NATIVE
+static inline int kiln_lane_int(int value, int lane) {
+#ifdef KILN_PTX
+  int bits;
+  __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, -1;" : "=r"(bits) : "r"(as_int(value)), "r"(lane));
+  return as_int(bits);
+#else
+  return intel_sub_group_shuffle(value, (uint) lane & 31);
+#endif
+}
+#endif
+
+enum { KILN_SUM, KILN_PRODUCT, KILN_MIN, KILN_MAX, KILN_AND, KILN_OR, KILN_XOR };
+
+static inline int kiln_min_int(int a, int b) { return a < b ? a : b; }
+
+static inline int kiln_max_int(int a, int b) { return a > b ? a : b; }
+
+// Takes one of kiln_operations, which is a constant wherever this is inlined.
+static inline int kiln_fold_int(int operation, int a, int b) {
+  return operation == KILN_SUM ? (int) ((uint) a + (uint) b)
+      : operation == KILN_PRODUCT ? (int) ((uint) a * (uint) b)
+      : operation == KILN_MIN ? kiln_min_int(a, b)
+      : operation == KILN_MAX ? kiln_max_int(a, b)
+      : operation == KILN_AND ? a & b
+      : operation == KILN_OR ? a | b : a ^ b;
+}
+
+static inline ulong kiln_slot_int(int value) { return as_uint(value); }
+
+static inline int kiln_value_int(ulong slot) { return as_int((uint) slot); }
+
+// Folds in the order of the native form.
+static inline void kiln_scan_slots_int(int operation, local ulong *mine, int lanes) {
+  for (int reach = 1; reach < lanes; reach *= 2) {
+    for (int i = lanes - 1; i >= reach; i--) {
+      mine[i] = kiln_slot_int(kiln_fold_int(operation, kiln_value_int(mine[i - reach]), kiln_value_int(mine[i])));
+    }
+  }
+}
+
+// How many work-items this sub-group has.
+static inline int kiln_lanes(void) {
+  return KILN_ITEMS % 32 == 0 ? 32 : min(32, KILN_ITEMS - (kiln_item() & -32));
+}
+
+static inline int kiln_sub_group_inclusive_scan_int(int operation, int value, local ulong *scratch) {
+  int lane = kiln_item() & 31;
+#if KILN_NATIVE
+  kiln_unroll
+  for (int reach = 1; reach < 32; reach *= 2) {
+    int before = kiln_lane_int(value, lane - reach);
+    value = lane >= reach ? kiln_fold_int(operation, before, value) : value;
+  }
+  return value;
+#else
+  local ulong *mine = scratch + KILN_TEAMS + kiln_item();
+  *mine = kiln_slot_int(value);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  kiln_scan_slots_int(operation, mine, lane == 0 ? kiln_lanes() : 0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return kiln_value_int(*mine);
+#endif
+}
+
+// Gives the value of any work-item of the group.
+static inline int kiln_take_int(int value, int item, local ulong *scratch) {
+  scratch[KILN_TEAMS + kiln_item()] = kiln_slot_int(value);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  value = kiln_value_int(scratch[KILN_TEAMS + item]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return value;
+}
+
+static inline int kiln_sub_group_shuffle_int(int value, uint source, local ulong *scratch) {
+#if KILN_NATIVE
+  return kiln_lane_int(value, source);
+#else
+  return kiln_take_int(value, (kiln_item() & -32) + source % kiln_lanes(), scratch);
+#endif
+}
+
+// Of one of kiln_operations.
+static inline int kiln_identity_int(int operation) {
+  int most = (int) (~(uint) 0 >> 1);
+  return operation == KILN_MIN ? most : operation == KILN_MAX ? ~most : operation == KILN_AND ? -1 : operation == KILN_PRODUCT;
+}
+
+// Turns a sub-group's inclusive scan into its exclusive one.
+static inline int kiln_previous_int(int operation, int scanned, local ulong *scratch) {
+  int lane = kiln_item() & 31;
+  int before = kiln_sub_group_shuffle_int(scanned, max(lane - 1, 0), scratch);
+  return lane == 0 ? kiln_identity_int(operation) : before;
+}
+
+// Folds what the last work-item of each of the first sub-groups holds, and at least the first's.
+static inline int kiln_totals_int(int operation, int value, int count, local ulong *scratch) {
+  if ((kiln_item() & 31) == kiln_lanes() - 1) {
+    scratch[kiln_item() >> 5] = kiln_slot_int(value);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  value = kiln_value_int(scratch[0]);
+  kiln_unroll
+  for (int team = 1; team < KILN_TEAMS; team++) {
+    int more = kiln_fold_int(operation, value, kiln_value_int(scratch[team]));
+    value = team < count ? more : value;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return value;
+}
+
+static inline int kiln_group_exclusive_scan_int(int operation, int value, local ulong *scratch) {
+  int scanned = kiln_sub_group_inclusive_scan_int(operation, value, scratch);
+  int own = kiln_previous_int(operation, scanned, scratch);
+  int before = kiln_totals_int(operation, scanned, kiln_item() >> 5, scratch);
+  return kiln_item() < 32 ? own : (kiln_item() & 31) == 0 ? before : kiln_fold_int(operation, before, own);
+}
+
+// Takes one of kiln_operations but the product.
+#if KILN_NATIVE && KILN_PTX >= 80
+#define KILN_REDUX(name) __asm__ volatile("redux.sync." name " %0, %0, -1;" : "+r"(value)); break
+static inline int kiln_redux(int operation, int value) {
+  switch (operation) {
+    case KILN_SUM: KILN_REDUX("add.s32");
+    case KILN_MIN: KILN_REDUX("min.s32");
+    case KILN_MAX: KILN_REDUX("max.s32");
+    case KILN_AND: KILN_REDUX("and.b32");
+    case KILN_OR: KILN_REDUX("or.b32");
+    default: KILN_REDUX("xor.b32");
+  }
+  return value;
+}
+#endif
+
+// Folds in the order of the native form.
+static inline void kiln_reduce_slots_int(int operation, local ulong *mine, int lanes) {
+  for (int reach = 16; reach > 0; reach /= 2) {
+    for (int i = 0; i < min(reach, lanes - reach); i++) {
+      mine[i] = kiln_slot_int(kiln_fold_int(operation, kiln_value_int(mine[i]), kiln_value_int(mine[i + reach])));
+    }
+  }
+  for (int i = 1; i < lanes; i++) {
+    mine[i] = mine[0];
+  }
+}
+
+static inline int kiln_sub_group_reduce_int(int operation, int value, local ulong *scratch) {
+#if KILN_NATIVE
+#if KILN_PTX >= 80
+  // Only int has an instruction.
+  if (sizeof(value) == 4 && (int) 0.5f == 0 && operation != KILN_PRODUCT) {
+    return kiln_redux(operation, (int) value);
+  }
+#endif
+  kiln_unroll
+  for (int reach = 16; reach > 0; reach /= 2) {
+    value = kiln_fold_int(operation, value, kiln_lane_int(value, kiln_item() ^ reach));
+  }
+  return value;
+#else
+  local ulong *mine = scratch + KILN_TEAMS + kiln_item();
+  *mine = kiln_slot_int(value);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  kiln_reduce_slots_int(operation, mine, (kiln_item() & 31) == 0 ? kiln_lanes() : 0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return kiln_value_int(*mine);
+#endif
+}
+
+static inline int kiln_sub_group_ballot(bool condition, local ulong *scratch) {
+#if KILN_NATIVE && defined(KILN_PTX)
+  int bits;
+  __asm__ volatile("{ .reg .pred p; setp.ne.b32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }" : "=r"(bits) : "r"((int) condition));
+  return bits;
+#elif KILN_NATIVE
+  return (int) sub_group_reduce_add((uint) condition << (kiln_item() & 31));
+#else
+  return kiln_sub_group_reduce_int(KILN_OR, (int) ((uint) condition << (kiln_item() & 31)), scratch);
+#endif
+}
+
+static inline int kiln_group_shuffle_int(int value, uint source, local ulong *scratch) {
+  return kiln_take_int(value, source % KILN_ITEMS, scratch);
+}
+
+// Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
+
+static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
+  fault->site = site;
+  fault->first = first;
+  fault->second = second;
+}
+
+// Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
+// of a negative number for positive, and ends some loops early.
+static inline int kiln_opaque_int(int a) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+r"(a));
+#endif
+  return a;
+}
+
+static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) * (uint) b); }
+
+// Leaves the launch's first fault for the host.
+static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
+  volatile global int *record = faults + 16 * slot;
+  if (atomic_cmpxchg(record, 0, fault.site) == 0) {
+    record[1] = fault.first;
+    record[2] = fault.second;
+    record[4] = (int) i;
+    record[5] = (int) (i >> 32);
+    record[6] = (int) j;
+    record[7] = (int) (j >> 32);
+    record[8] = (int) k;
+    record[9] = (int) (k >> 32);
+  }
+}
+
+static inline void kiln_group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+
+static inline int kiln_sub_group_count(bool condition, local ulong *scratch) {
+  return popcount(kiln_sub_group_ballot(condition, scratch));
+}
+
+// It is a barrier too.
+static inline int kiln_group_count(bool condition, local ulong *scratch) {
+#if KILN_NATIVE && defined(KILN_PTX)
+  int count;
+  __asm__ volatile("{ .reg .pred p; setp.ne.b32 p, %1, 0; barrier.red.popc.u32 %0, 0, p; }" : "=r"(count) : "r"((int) condition) : "memory");
+  return count;
+#elif KILN_NATIVE
+  kiln_group_barrier();
+  return kiln_totals_int(KILN_SUM, kiln_sub_group_count(condition, scratch), KILN_TEAMS, scratch);
+#else
+  local ulong *mine = scratch + KILN_TEAMS + kiln_item();
+  *mine = condition;
+  kiln_group_barrier();
+  int items = kiln_item() == 0 ? KILN_ITEMS : 0;
+  ulong count = 0;
+  for (int i = 0; i < items; i++) {
+    count += mine[i];
+  }
+  for (int i = 0; i < items; i++) {
+    mine[i] = count;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return (int) *mine;
+#endif
+}
+
+// A barrier that says whether the group must leave. The fault is reported first, since a work-item
+// that waits on an atomic gets here only once it has seen that.
+static inline bool kiln_checkpoint(kiln_fault *fault, int x, int y, int z, local ulong *scratch) {
+  if (fault->site) {
+    kiln_report(fault->record, 0, *fault, x, y, z);
+  }
+  return kiln_group_count(fault->site != 0, scratch) != 0;
+}
+
+static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
+
+// dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55)
+static inline void SelfTestKernels_collect(
+    WorkItem_t w,
+    kiln_ints values,
+    kiln_ints results,
+    local ulong *scratch) {
+  // SelfTestKernels.java:56
+  int value = values.data[w.globalX];
+  // SelfTestKernels.java:57
+  int at = w.globalX * 4;
+  // SelfTestKernels.java:58
+  int value_2 = kiln_group_exclusive_scan_int(KILN_SUM, value, scratch);
+  results.data[at] = value_2;
+  // SelfTestKernels.java:59
+  int value_3 = kiln_sub_group_reduce_int(KILN_SUM, value, scratch);
+  results.data[at + 1] = value_3;
+  // SelfTestKernels.java:60
+  int value_4 = kiln_sub_group_ballot(value % 3 == 0, scratch);
+  results.data[at + 2] = value_4;
+  // SelfTestKernels.java:61
+  int value_5 = kiln_group_shuffle_int(value, w.localX + 1, scratch);
+  results.data[at + 3] = value_5;
+}
+
+// Launches dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55).
+// Used when a test before the launch has proved the checks that it leaves out.
+kiln_group_kernel void collect_fast(
+    int x_first,
+    int x_groups,
+    int y_first,
+    int y_groups,
+    int z_first,
+    int z_groups,
+    global const int *values_buffer,
+    int values_offset,
+    global int *results_buffer,
+    int results_offset) {
+  WorkItem_t w = {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_item()};
+  kiln_ints values = {(global int *) (values_buffer + values_offset), 0};
+  kiln_ints results = {results_buffer + results_offset, 0};
+  local ulong scratch[KILN_NATIVE ? 66 : 66];
+  SelfTestKernels_collect(w, values, results, scratch);
+}
+
+// dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55)
+static inline void SelfTestKernels_collect_2(
+    WorkItem_t w,
+    kiln_ints values,
+    kiln_ints results,
+    local ulong *scratch,
+    kiln_fault *fault) {
+  // SelfTestKernels.java:56
+  int index = w.globalX;
+  if ((uint) index >= (uint) values.length) {
+    kiln_throw(fault, 15, index, values.length);
+    goto own_end;
+  }
+  int value = values.data[index];
+  // SelfTestKernels.java:57
+  int at = kiln_multiply_int(w.globalX, 4);
+  // SelfTestKernels.java:58
+  own_end:;
+  if (kiln_checkpoint(fault, w.globalX, w.globalY, w.globalZ, scratch)) {
+    return;
+  }
+  int value_2 = kiln_group_exclusive_scan_int(KILN_SUM, value, scratch);
+  if ((uint) at >= (uint) results.length) {
+    kiln_throw(fault, 16, at, results.length);
+    goto own_end_2;
+  }
+  results.data[at] = value_2;
+  // SelfTestKernels.java:59
+  own_end_2:;
+  if (kiln_checkpoint(fault, w.globalX, w.globalY, w.globalZ, scratch)) {
+    return;
+  }
+  int value_3 = kiln_sub_group_reduce_int(KILN_SUM, value, scratch);
+  int index_2 = kiln_add_int(at, 1);
+  if ((uint) index_2 >= (uint) results.length) {
+    kiln_throw(fault, 17, index_2, results.length);
+    goto own_end_3;
+  }
+  results.data[index_2] = value_3;
+  // SelfTestKernels.java:60
+  own_end_3:;
+  if (kiln_checkpoint(fault, w.globalX, w.globalY, w.globalZ, scratch)) {
+    return;
+  }
+  int value_4 = kiln_sub_group_ballot(value % 3 == 0, scratch);
+  int index_3 = kiln_add_int(at, 2);
+  if ((uint) index_3 >= (uint) results.length) {
+    kiln_throw(fault, 18, index_3, results.length);
+    goto own_end_4;
+  }
+  results.data[index_3] = value_4;
+  // SelfTestKernels.java:61
+  own_end_4:;
+  if (kiln_checkpoint(fault, w.globalX, w.globalY, w.globalZ, scratch)) {
+    return;
+  }
+  int value_5 = kiln_group_shuffle_int(value, w.localX + 1, scratch);
+  int index_4 = kiln_add_int(at, 3);
+  if ((uint) index_4 >= (uint) results.length) {
+    kiln_throw(fault, 19, index_4, results.length);
+    goto own_end_5;
+  }
+  results.data[index_4] = value_5;
+  own_end_5:;
+}
+
+// Launches dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55).
+// Used in any other launch.
+kiln_group_kernel void collect_checked(
+    int x_first,
+    int x_groups,
+    int y_first,
+    int y_groups,
+    int z_first,
+    int z_groups,
+    global const int *values_buffer,
+    int values_offset,
+    int values_length,
+    global int *results_buffer,
+    int results_offset,
+    int results_length,
+    global int *faults,
+    int slot) {
+  WorkItem_t w = {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_item()};
+  kiln_ints values = {(global int *) (values_buffer + values_offset), values_length};
+  kiln_ints results = {results_buffer + results_offset, results_length};
+  kiln_fault fault = {0, faults + slot * 16};
+  local ulong scratch[KILN_NATIVE ? 66 : 66];
+  SelfTestKernels_collect_2(w, values, results, scratch, &fault);
+  if (fault.site) {
+    kiln_report(faults, slot, fault, w.globalX, w.globalY, w.globalZ);
+  }
+}
+
+#else
+
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
+
+#define KILN_SIZE_X 64
+#define KILN_SIZE_Y 1
+#define KILN_SIZE_Z 1
+#define KILN_ITEMS 64
+
+#ifdef KILN_INTEL_CPU
+// One work-item has nothing to vectorise, and this vectoriser crashes on jumps into loops.
+#define kiln_turns_kernel kernel __attribute__((reqd_work_group_size(1, 1, 1), intel_vec_len_hint(1)))
+#else
+#define kiln_turns_kernel kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+#endif
+
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
+typedef struct { int kiln_member localX; int kiln_member localY; int kiln_member localZ; int kiln_member groupX; int kiln_member groupY; int kiln_member groupZ; int kiln_member globalX; int kiln_member globalY; int kiln_member globalZ; int kiln_member groupsX; int kiln_member groupsY; int kiln_member groupsZ; int kiln_member sizeX; int kiln_member sizeY; int kiln_member sizeZ; int kiln_member item; } WorkItem_t;
+
+typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+
+static inline ulong kiln_slot_int(int value) { return as_uint(value); }
+
+static inline void kiln_post_int(int value, int item, local ulong *slots) { slots[item] = kiln_slot_int(value); }
+
+static inline local ulong *kiln_settled(int rows, int item, local ulong *scratch) {
+  local ulong *settled = scratch + rows * KILN_ITEMS;
+  if (item == 0) {
+    for (int i = 0; i < rows * KILN_ITEMS; i++) {
+      settled[i] = scratch[i];
+    }
+  }
+  return settled;
+}
+
+enum { KILN_REDUCE, KILN_INCLUSIVE_SCAN, KILN_EXCLUSIVE_SCAN };
+
+enum { KILN_SUM, KILN_PRODUCT, KILN_MIN, KILN_MAX, KILN_AND, KILN_OR, KILN_XOR };
+
+static inline int kiln_min_int(int a, int b) { return a < b ? a : b; }
+
+static inline int kiln_max_int(int a, int b) { return a > b ? a : b; }
+
+// Takes one of kiln_operations, which is a constant wherever this is inlined.
+static inline int kiln_fold_int(int operation, int a, int b) {
+  return operation == KILN_SUM ? (int) ((uint) a + (uint) b)
+      : operation == KILN_PRODUCT ? (int) ((uint) a * (uint) b)
+      : operation == KILN_MIN ? kiln_min_int(a, b)
+      : operation == KILN_MAX ? kiln_max_int(a, b)
+      : operation == KILN_AND ? a & b
+      : operation == KILN_OR ? a | b : a ^ b;
+}
+
+static inline int kiln_value_int(ulong slot) { return as_int((uint) slot); }
+
+// Folds in the order of the native form.
+static inline void kiln_reduce_slots_int(int operation, local ulong *mine, int lanes) {
+  for (int reach = 16; reach > 0; reach /= 2) {
+    for (int i = 0; i < min(reach, lanes - reach); i++) {
+      mine[i] = kiln_slot_int(kiln_fold_int(operation, kiln_value_int(mine[i]), kiln_value_int(mine[i + reach])));
+    }
+  }
+  for (int i = 1; i < lanes; i++) {
+    mine[i] = mine[0];
+  }
+}
+
+// Folds in the order of the native form.
+static inline void kiln_scan_slots_int(int operation, local ulong *mine, int lanes) {
+  for (int reach = 1; reach < lanes; reach *= 2) {
+    for (int i = lanes - 1; i >= reach; i--) {
+      mine[i] = kiln_slot_int(kiln_fold_int(operation, kiln_value_int(mine[i - reach]), kiln_value_int(mine[i])));
+    }
+  }
+}
+
+// Of one of kiln_operations.
+static inline int kiln_identity_int(int operation) {
+  int most = (int) (~(uint) 0 >> 1);
+  return operation == KILN_MIN ? most : operation == KILN_MAX ? ~most : operation == KILN_AND ? -1 : operation == KILN_PRODUCT;
+}
+
+// Takes one of kiln_forms.
+static void kiln_fold_all_int(int form, int operation, bool on_group, local ulong *slots) {
+  int before = 0;
+  for (int first = 0; first < KILN_ITEMS; first += 32) {
+    local ulong *team = slots + first;
+    int lanes = min(32, KILN_ITEMS - first);
+    bool carries = on_group && first > 0;
+    if (form == KILN_REDUCE) {
+      kiln_reduce_slots_int(operation, team, lanes);
+    } else {
+      kiln_scan_slots_int(operation, team, lanes);
+    }
+    for (int i = 0; carries && i < lanes; i++) {
+      team[i] = kiln_slot_int(kiln_fold_int(operation, before, kiln_value_int(team[i])));
+    }
+    int total = kiln_value_int(team[lanes - 1]);
+    if (form == KILN_EXCLUSIVE_SCAN) {
+      for (int i = lanes - 1; i > 0; i--) {
+        team[i] = team[i - 1];
+      }
+      team[0] = kiln_slot_int(carries ? before : kiln_identity_int(operation));
+    }
+    before = total;
+  }
+}
+
+static inline int kiln_pick_folded_int(int form, int operation, bool on_group, int item, local ulong *slots) {
+  if (item == 0) {
+    kiln_fold_all_int(form, operation, on_group, slots);
+  }
+  return kiln_value_int(slots[form == KILN_REDUCE && on_group ? KILN_ITEMS - 1 : item]);
+}
+
+static inline int kiln_pick_int(uint source, bool on_group, int item, local ulong *slots) {
+  int first = on_group ? 0 : item & -32;
+  uint count = on_group ? KILN_ITEMS : min(32, KILN_ITEMS - first);
+  return kiln_value_int(slots[first + source % count]);
+}
+
+typedef struct {
+  int value;
+} kiln_kept_0;
+
+// Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
+
+static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
+  fault->site = site;
+  fault->first = first;
+  fault->second = second;
+}
+
+// Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
+// of a negative number for positive, and ends some loops early.
+static inline int kiln_opaque_int(int a) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+r"(a));
+#endif
+  return a;
+}
+
+static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) * (uint) b); }
+
+static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
+
+typedef struct {
+  int at;
+  int value;
+} kiln_kept_2;
+
+// Leaves the launch's first fault for the host.
+static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
+  volatile global int *record = faults + 16 * slot;
+  if (atomic_cmpxchg(record, 0, fault.site) == 0) {
+    record[1] = fault.first;
+    record[2] = fault.second;
+    record[4] = (int) i;
+    record[5] = (int) (i >> 32);
+    record[6] = (int) j;
+    record[7] = (int) (j >> 32);
+    record[8] = (int) k;
+    record[9] = (int) (k >> 32);
+  }
+}
+
+// dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55)
+static inline int SelfTestKernels_collect(
+    int kiln_turn,
+    int kiln_from,
+    kiln_kept_0 *kiln_kept,
+    WorkItem_t w,
+    kiln_ints values,
+    kiln_ints results,
+    local ulong *scratch) {
+  switch (kiln_from) {
+    case 1:
+      goto kiln_resume_1;
+    case 2:
+      goto kiln_resume_2;
+    case 3:
+      goto kiln_resume_3;
+    case 4:
+      goto kiln_resume_4;
+  }
+  // SelfTestKernels.java:56
+  int value = values.data[w.globalX];
+  // SelfTestKernels.java:57
+  int at = w.globalX * 4;
+  // SelfTestKernels.java:58
+  kiln_post_int(value, kiln_turn, scratch);
+  kiln_kept->value = value;
+  return 1;
+  kiln_resume_1:;
+  value = kiln_kept->value;
+  at = w.globalX * 4;
+  int value_2 = kiln_pick_folded_int(KILN_EXCLUSIVE_SCAN, KILN_SUM, true, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  results.data[at] = value_2;
+  // SelfTestKernels.java:59
+  kiln_post_int(value, kiln_turn, scratch);
+  kiln_kept->value = value;
+  return 2;
+  kiln_resume_2:;
+  value = kiln_kept->value;
+  at = w.globalX * 4;
+  int value_3 = kiln_pick_folded_int(KILN_REDUCE, KILN_SUM, false, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  results.data[at + 1] = value_3;
+  // SelfTestKernels.java:60
+  kiln_post_int((uint) (value % 3 == 0) << (kiln_turn & 31), kiln_turn, scratch);
+  kiln_kept->value = value;
+  return 3;
+  kiln_resume_3:;
+  value = kiln_kept->value;
+  at = w.globalX * 4;
+  int value_4 = kiln_pick_folded_int(KILN_REDUCE, KILN_OR, false, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  results.data[at + 2] = value_4;
+  // SelfTestKernels.java:61
+  kiln_post_int(value, kiln_turn, scratch);
+  return 4;
+  kiln_resume_4:;
+  at = w.globalX * 4;
+  int value_5 = kiln_pick_int(w.localX + 1, true, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  results.data[at + 3] = value_5;
+  return 0;
+}
+
+// Launches dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55).
+// Used when a test before the launch has proved the checks that it leaves out.
+kiln_turns_kernel void collect_fast(
+    int x_first,
+    int x_groups,
+    int y_first,
+    int y_groups,
+    int z_first,
+    int z_groups,
+    global const int *values_buffer,
+    int values_offset,
+    global int *results_buffer,
+    int results_offset) {
+  // Never true. PoCL 7 adds barriers to loops that all work-items surely reach.
+  if ((int) get_local_id(0)) {
+    return;
+  }
+  local ulong scratch[132];
+  kiln_kept_0 kiln_kept[KILN_ITEMS];
+  int kiln_next = 0;
+  do {
+    int kiln_from = kiln_next;
+    for (int kiln_turn = 0; kiln_turn < KILN_ITEMS; kiln_turn++) {
+      WorkItem_t w = {kiln_turn % 64, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + kiln_turn % 64, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_turn};
+      kiln_ints values = {(global int *) (values_buffer + values_offset), 0};
+      kiln_ints results = {results_buffer + results_offset, 0};
+      kiln_next = SelfTestKernels_collect(kiln_turn, kiln_from, kiln_kept + kiln_turn, w, values, results, scratch + (int) get_local_id(1));
+    }
+  } while (kiln_next);
+}
+
+// dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55)
+static inline int SelfTestKernels_collect_2(
+    int kiln_turn,
+    int kiln_from,
+    kiln_kept_2 *kiln_kept,
+    WorkItem_t w,
+    kiln_ints values,
+    kiln_ints results,
+    local ulong *scratch,
+    kiln_fault *fault) {
+  switch (kiln_from) {
+    case 1:
+      goto kiln_resume_1;
+    case 2:
+      goto kiln_resume_2;
+    case 3:
+      goto kiln_resume_3;
+    case 4:
+      goto kiln_resume_4;
+    case 5:
+      goto kiln_resume_5;
+    case 6:
+      goto kiln_resume_6;
+    case 7:
+      goto kiln_resume_7;
+    case 8:
+      goto kiln_resume_8;
+  }
+  // SelfTestKernels.java:56
+  int index = w.globalX;
+  if ((uint) index >= (uint) values.length) {
+    kiln_throw(fault, 15, index, values.length);
+    goto own_end;
+  }
+  int value = values.data[index];
+  // SelfTestKernels.java:57
+  int at = kiln_multiply_int(w.globalX, 4);
+  // SelfTestKernels.java:58
+  own_end:;
+  kiln_post_int(fault->site, kiln_turn, scratch);
+  kiln_kept->at = at;
+  kiln_kept->value = value;
+  return 1;
+  kiln_resume_1:;
+  value = kiln_kept->value;
+  at = kiln_kept->at;
+  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, kiln_turn, kiln_settled(1, kiln_turn, scratch))) {
+    return 0;
+  }
+  kiln_post_int(value, kiln_turn, scratch);
+  kiln_kept->at = at;
+  kiln_kept->value = value;
+  return 2;
+  kiln_resume_2:;
+  value = kiln_kept->value;
+  at = kiln_kept->at;
+  int value_2 = kiln_pick_folded_int(KILN_EXCLUSIVE_SCAN, KILN_SUM, true, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  if ((uint) at >= (uint) results.length) {
+    kiln_throw(fault, 16, at, results.length);
+    goto own_end_2;
+  }
+  results.data[at] = value_2;
+  // SelfTestKernels.java:59
+  own_end_2:;
+  kiln_post_int(fault->site, kiln_turn, scratch);
+  kiln_kept->at = at;
+  kiln_kept->value = value;
+  return 3;
+  kiln_resume_3:;
+  value = kiln_kept->value;
+  at = kiln_kept->at;
+  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, kiln_turn, kiln_settled(1, kiln_turn, scratch))) {
+    return 0;
+  }
+  kiln_post_int(value, kiln_turn, scratch);
+  kiln_kept->at = at;
+  kiln_kept->value = value;
+  return 4;
+  kiln_resume_4:;
+  value = kiln_kept->value;
+  at = kiln_kept->at;
+  int value_3 = kiln_pick_folded_int(KILN_REDUCE, KILN_SUM, false, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  int index_2 = kiln_add_int(at, 1);
+  if ((uint) index_2 >= (uint) results.length) {
+    kiln_throw(fault, 17, index_2, results.length);
+    goto own_end_3;
+  }
+  results.data[index_2] = value_3;
+  // SelfTestKernels.java:60
+  own_end_3:;
+  kiln_post_int(fault->site, kiln_turn, scratch);
+  kiln_kept->at = at;
+  kiln_kept->value = value;
+  return 5;
+  kiln_resume_5:;
+  value = kiln_kept->value;
+  at = kiln_kept->at;
+  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, kiln_turn, kiln_settled(1, kiln_turn, scratch))) {
+    return 0;
+  }
+  kiln_post_int((uint) (value % 3 == 0) << (kiln_turn & 31), kiln_turn, scratch);
+  kiln_kept->at = at;
+  kiln_kept->value = value;
+  return 6;
+  kiln_resume_6:;
+  value = kiln_kept->value;
+  at = kiln_kept->at;
+  int value_4 = kiln_pick_folded_int(KILN_REDUCE, KILN_OR, false, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  int index_3 = kiln_add_int(at, 2);
+  if ((uint) index_3 >= (uint) results.length) {
+    kiln_throw(fault, 18, index_3, results.length);
+    goto own_end_4;
+  }
+  results.data[index_3] = value_4;
+  // SelfTestKernels.java:61
+  own_end_4:;
+  kiln_post_int(fault->site, kiln_turn, scratch);
+  kiln_kept->at = at;
+  kiln_kept->value = value;
+  return 7;
+  kiln_resume_7:;
+  value = kiln_kept->value;
+  at = kiln_kept->at;
+  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, kiln_turn, kiln_settled(1, kiln_turn, scratch))) {
+    return 0;
+  }
+  kiln_post_int(value, kiln_turn, scratch);
+  kiln_kept->at = at;
+  return 8;
+  kiln_resume_8:;
+  at = kiln_kept->at;
+  int value_5 = kiln_pick_int(w.localX + 1, true, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  int index_4 = kiln_add_int(at, 3);
+  if ((uint) index_4 >= (uint) results.length) {
+    kiln_throw(fault, 19, index_4, results.length);
+    goto own_end_5;
+  }
+  results.data[index_4] = value_5;
+  own_end_5:;
+  return 0;
+}
+
+// Launches dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55).
+// Used in any other launch.
+kiln_turns_kernel void collect_checked(
+    int x_first,
+    int x_groups,
+    int y_first,
+    int y_groups,
+    int z_first,
+    int z_groups,
+    global const int *values_buffer,
+    int values_offset,
+    int values_length,
+    global int *results_buffer,
+    int results_offset,
+    int results_length,
+    global int *faults,
+    int slot) {
+  // Never true. PoCL 7 adds barriers to loops that all work-items surely reach.
+  if ((int) get_local_id(0)) {
+    return;
+  }
+  local ulong scratch[132];
+  kiln_kept_2 kiln_kept[KILN_ITEMS];
+  int kiln_next = 0;
+  do {
+    int kiln_from = kiln_next;
+    for (int kiln_turn = 0; kiln_turn < KILN_ITEMS; kiln_turn++) {
+      WorkItem_t w = {kiln_turn % 64, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + kiln_turn % 64, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_turn};
+      kiln_ints values = {(global int *) (values_buffer + values_offset), values_length};
+      kiln_ints results = {results_buffer + results_offset, results_length};
+      kiln_fault fault = {0, faults + slot * 16};
+      kiln_next = SelfTestKernels_collect_2(kiln_turn, kiln_from, kiln_kept + kiln_turn, w, values, results, scratch + (int) get_local_id(1), &fault);
       if (fault.site) {
         kiln_report(faults, slot, fault, w.globalX, w.globalY, w.globalZ);
       }

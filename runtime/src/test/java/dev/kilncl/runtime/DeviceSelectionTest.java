@@ -3,6 +3,7 @@ package dev.kilncl.runtime;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.kilncl.runtime.internal.driver.ArgumentLimit;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.GroupSupport;
 import java.util.List;
@@ -142,7 +143,8 @@ class DeviceSelectionTest {
                 true,
                 true,
                 true,
-                GroupSupport.LEAST))
+                GroupSupport.LEAST,
+                ArgumentLimit.LEAST))
         .device();
   }
 }

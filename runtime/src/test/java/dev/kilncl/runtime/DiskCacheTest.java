@@ -260,6 +260,7 @@ class DiskCacheTest {
         real.doubles(),
         real.subnormals(),
         real.exactDivideSqrt(),
-        real.groups());
+        real.groups(),
+        real.arguments());
   }
 }

@@ -103,7 +103,8 @@ final class TestDevices {
         doubles,
         real.subnormals(),
         real.exactDivideSqrt(),
-        real.groups());
+        real.groups(),
+        real.arguments());
   }
 
   /** Runs a task on several threads at once, and fails with the first failure. */

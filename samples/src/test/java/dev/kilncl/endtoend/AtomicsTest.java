@@ -110,6 +110,33 @@ class AtomicsTest {
         .assertMatchesJava(backend);
   }
 
+  /** Each group publishes its values, and the last to finish adds up those of all. */
+  @Kernel(group = 64)
+  static void handOver(WorkItem w, int[] values, int[] finished, int[] sum) {
+    values[w.globalId(0)] = w.globalId(0);
+    Atomics.fence();
+    w.barrier();
+    if (w.localId(0) == 0 && Atomics.add(finished, 0, 1) == w.groupCount(0) - 1) {
+      Atomics.fence();
+      int total = 0;
+      for (int value : values) {
+        total += value;
+      }
+      sum[0] = total;
+    }
+  }
+
+  @OnEachBackend
+  void aFenceHandsDataToAnotherGroup(Backend backend) {
+    // Oclgrind takes every hand-over between groups for a race.
+    int n =
+        backend.device().name().contains("Oclgrind") ? 64 : 64 * (backend == Backend.JVM ? 4 : 500);
+    int[] sum = new int[1];
+    AtomicsTestLauncher.on(backend.context()).handOver(Grid.items(n), new int[n], new int[1], sum);
+    assertThat(backend.device().supportsFence()).isTrue();
+    assertThat(sum[0]).isEqualTo(IntStream.range(0, n).sum());
+  }
+
   @Kernel
   static void tickets(@Index int i, int[] bins, int[] counts, int[] taken) {
     taken[i] = Atomics.add(counts, bins[i], 1);

@@ -90,9 +90,9 @@ final class Call {
   /** Both launcher forms give the loop's value and arrays, bit for bit. Any NaN equals any NaN. */
   void assertMatchesJava(Backend backend) {
     Outcome expected = inLoop();
-    assertSame("Java arrays", onJavaArrays(backend), expected);
+    Refusals.allow(() -> assertSame("Java arrays", onJavaArrays(backend), expected));
     if (hasDeviceForm()) {
-      assertSame("device arrays", onDeviceArrays(backend), expected);
+      Refusals.allow(() -> assertSame("device arrays", onDeviceArrays(backend), expected));
     }
   }
 
@@ -104,14 +104,14 @@ final class Call {
     Throwable expected = assertThrows(Throwable.class, this::inLoop);
     assertThat(expected.getClass())
         .isAnyOf(ArrayIndexOutOfBoundsException.class, ArithmeticException.class);
-    assertLaunchesThrow(backend, expected);
+    Refusals.allow(() -> assertLaunchesThrow(backend, expected));
   }
 
   /** As {@link #assertFaultsLikeJava}, for what a kernel throws itself. */
   void assertThrowsLikeJava(Backend backend, Class<? extends Throwable> type) {
     Throwable expected = assertThrows(type, this::inLoop);
     assertThat(expected.getClass()).isEqualTo(type);
-    assertLaunchesThrow(backend, expected);
+    Refusals.allow(() -> assertLaunchesThrow(backend, expected));
   }
 
   private void assertLaunchesThrow(Backend backend, Throwable expected) {

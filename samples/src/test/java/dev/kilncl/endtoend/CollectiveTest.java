@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Reductions, scans, shuffles and ballots, on whole and on partial sub-groups. */
 @Tag(Backend.EVERY_DRIVER)
@@ -124,6 +125,7 @@ class CollectiveTest {
   }
 
   @Test
+  @ExtendWith(Refusals.class)
   void everyDeviceGivesTheSameBits() {
     for (int size : new int[] {96, 45}) {
       double[] in = new Random(size).doubles(2 * size, -3, 3).toArray();
@@ -146,6 +148,32 @@ class CollectiveTest {
       assertThat(bits.get(1)).isEqualTo(bits.get(0));
       assertThat(values.get(0)[0]).isWithin(1e-4).of(Arrays.stream(in, 0, size).sum());
     }
+  }
+
+  @Kernel(group = 77)
+  static void narrow(WorkItem w, float[] in, long[] bits) {
+    float value = in[w.globalId(0)];
+    long own = Float.floatToIntBits(value) * 0x1_0000_0001L;
+    int at = 6 * w.globalId(0);
+    bits[at] = Float.floatToIntBits(w.reduce(Reduction.SUM, value));
+    bits[at + 1] = Float.floatToIntBits(w.exclusiveScan(Reduction.SUM, value));
+    bits[at + 2] = Float.floatToIntBits(w.subGroup().inclusiveScan(Reduction.MIN, value));
+    bits[at + 3] = w.reduce(Reduction.XOR, own);
+    bits[at + 4] = w.subGroup().exclusiveScan(Reduction.MAX, own);
+    bits[at + 5] = w.shuffle(own, w.localId(0) + 1);
+  }
+
+  @Test
+  void soDoesOneWithoutDoubles() {
+    float[] in = Values.randomFloats(2 * 77);
+    in[0] = -0f;
+    in[1] = 0f;
+    in[77 + 37] = Float.NaN;
+    long[] expected = new long[6 * in.length];
+    long[] actual = new long[expected.length];
+    CollectiveTestLauncher.on(Backend.JVM.context()).narrow(Grid.groups(2), in, expected);
+    CollectiveTestLauncher.on(Backend.OPENCL.context()).narrow(Grid.groups(2), in, actual);
+    assertThat(actual).isEqualTo(expected);
   }
 
   @Kernel(group = 64)

@@ -2,12 +2,17 @@ package dev.kilncl.endtoend;
 
 import dev.kilncl.kernel.FloatMath;
 import dev.kilncl.kernel.Index;
+import dev.kilncl.kernel.Int4;
 import dev.kilncl.kernel.Kernel;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
 
-/** Kernels whose plain translation the compiler of NVIDIA or of PoCL gets wrong. */
+/** Kernels whose plain translation the compiler of NVIDIA, PoCL or Mesa gets wrong. */
+@Tag(Backend.EVERY_DRIVER)
 class DriverOptimiserTest {
   private static final int N = 64;
   private static final int FORMS = 7;
+  private static final int[] PRIMES = {2, 3, 5, 7, 11};
 
   @Kernel
   static void magnitudes(@Index int i, int[] ints, long[] longs, boolean[] negative) {
@@ -60,6 +65,68 @@ class DriverOptimiserTest {
   @OnEachBackend
   void functionsAreRightForExtremeConstants(Backend backend) {
     Call.of(this, "extremes").over(1).with(new double[17]).assertMatchesJava(backend);
+  }
+
+  @Kernel
+  static void roundToLongs(@Index int i, double[] in, long[] out) {
+    out[i] = nearest(in[i]);
+  }
+
+  @Kernel
+  static void roundToBytes(@Index int i, double[] in, byte[] out) {
+    out[i] = (byte) nearest(in[i]);
+  }
+
+  private static long nearest(double x) {
+    return x > 0 ? (long) Math.ceil(x - 0.5) : (long) Math.floor(x + 0.5);
+  }
+
+  /** PoCL 3.1 inlines such a helper late, and then makes vectors of the checked version's loop. */
+  @OnEachBackend
+  void aHelperThatRoundsLinksInEveryVersion(Backend backend) {
+    double[] in = Values.doubles();
+    for (Call call :
+        List.of(
+            Call.of(this, "roundToLongs").with(in, new long[in.length]),
+            Call.of(this, "roundToBytes").with(in, new byte[in.length]))) {
+      call.over(in.length).assertMatchesJava(backend);
+      call.over(in.length + 1).assertFaultsLikeJava(backend);
+    }
+  }
+
+  record Pair(int x, int y) {}
+
+  @Kernel
+  static void rebuilt(@Index int i, int[] in, int[][] rows, int[] out) {
+    Pair pair = new Pair(in[i], i);
+    int sum = 0;
+    for (int k = 0; k < 3; k++) {
+      pair = new Pair(pair.y() + k, pair.x() * 3);
+      sum = sum * 31 + first(rows[k]);
+    }
+    out[i] = pair.x() + 1000 * pair.y() + sum;
+  }
+
+  private static int first(int[] row) {
+    return row[0];
+  }
+
+  @OnEachBackend
+  void aRecordThatIsMadeInEachRoundOfAShortLoopKeepsItsValues(Backend backend) {
+    Call.of(this, "rebuilt")
+        .over(2)
+        .with(new int[] {-77, 5}, new int[][] {{1}, {2}, {3}}, new int[2])
+        .assertMatchesJava(backend);
+  }
+
+  @Kernel
+  static void fromTable(@Index int i, int[] out) {
+    out[i] = Int4.load(PRIMES, i % 2).sum();
+  }
+
+  @OnEachBackend
+  void aTableMayBeUsedAsAValue(Backend backend) {
+    Call.of(this, "fromTable").over(2).with(new int[2]).assertMatchesJava(backend);
   }
 
   @Kernel

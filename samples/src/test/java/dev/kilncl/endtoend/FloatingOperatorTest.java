@@ -36,7 +36,7 @@ class FloatingOperatorTest {
 
   @OnEachBackend
   void floatOperatorsMatchJava(Backend backend) {
-    float[] values = Values.floats();
+    float[] values = Values.floats(backend);
     int n = values.length;
     Call.of(this, "floatOperators")
         .over(n, n)

@@ -153,7 +153,10 @@ class GroupFaultTest {
   }
 
   @Kernel
-  static void awaitFirst(@Index int i, int[] state) {
+  static void awaitFirst(@Index int i, int stride, int[] state) {
+    if (i % stride != 0) {
+      return;
+    }
     if (Atomics.add(state, 0, 1) == 0) {
       throw new UnsupportedOperationException("first");
     }
@@ -165,11 +168,15 @@ class GroupFaultTest {
   @OnEachBackend
   void anIndexThatWaitsForAFaultedOneLeaves(Backend backend) {
     assertThrows(
-        UnsupportedOperationException.class, () -> kernels(backend).awaitFirst(20_000, new int[2]));
+        UnsupportedOperationException.class,
+        () -> kernels(backend).awaitFirst(20_000, stride(backend), new int[2]));
   }
 
   @Kernel
-  static void countTries(@Index int i, int[] state) {
+  static void countTries(@Index int i, int stride, int[] state) {
+    if (i % stride != 0) {
+      return;
+    }
     if (Atomics.add(state, 0, 1) == 0) {
       throw new UnsupportedOperationException("first");
     }
@@ -183,7 +190,13 @@ class GroupFaultTest {
   @OnEachBackend
   void aWaitThatCountsItsTriesLeavesToo(Backend backend) {
     assertThrows(
-        UnsupportedOperationException.class, () -> kernels(backend).countTries(20_000, new int[2]));
+        UnsupportedOperationException.class,
+        () -> kernels(backend).countTries(20_000, stride(backend), new int[2]));
+  }
+
+  /** Where neighbours run in lockstep, one cannot report its fault while another spins. */
+  private static int stride(Backend backend) {
+    return backend.device().toString().contains("rusticl") ? 1024 : 1;
   }
 
   @Test

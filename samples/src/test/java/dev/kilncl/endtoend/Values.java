@@ -92,6 +92,17 @@ final class Values {
     return toFloats(DoubleStream.concat(withSharedEdges(edges), noise).toArray());
   }
 
+  /** As {@link #floats()}, but without tiny ones where they or their results may count as zero. */
+  static float[] floats(Backend backend) {
+    float[] all = floats();
+    boolean flushes = backend.device().flushesSubnormals();
+    return toFloats(
+        IntStream.range(0, all.length)
+            .mapToDouble(i -> all[i])
+            .filter(v -> !flushes || v == 0 || !(Math.abs(v) < 0x1p-35))
+            .toArray());
+  }
+
   static double[] doubles() {
     double[] edges = {
       Double.MIN_VALUE,

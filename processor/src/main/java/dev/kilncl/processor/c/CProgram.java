@@ -13,6 +13,7 @@ public record CProgram(
     boolean usesDoubles,
     boolean fastMath,
     boolean usesLongAtomics,
+    boolean usesFence,
     List<String> support,
     List<CStmt.Define> tables,
     List<CFunction> functions,

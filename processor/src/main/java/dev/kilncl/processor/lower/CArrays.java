@@ -130,7 +130,7 @@ final class CArrays {
     StringBuilder struct = new StringBuilder("typedef struct { ");
     shape
         .fields()
-        .forEach((field, fieldType) -> struct.append(fieldType).append(field).append("; "));
+        .forEach((field, fieldType) -> struct.append(fieldType + "kiln_member " + field + "; "));
     return program.support.define(name, struct + "} " + name + ";");
   }
 

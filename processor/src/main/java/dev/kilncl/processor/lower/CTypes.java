@@ -65,7 +65,7 @@ final class CTypes {
               record.components().stream().map(c -> names.name(c.name())).toList();
           StringBuilder source = new StringBuilder("typedef struct { ");
           IntStream.range(0, types.size())
-              .forEach(i -> source.append(types.get(i) + " " + fields.get(i) + "; "));
+              .forEach(i -> source.append(types.get(i) + " kiln_member " + fields.get(i) + "; "));
           program.support.define(
               name, source + (types.isEmpty() ? "char unused; } " : "} ") + name + ";");
           return new Struct(name, fields);

@@ -50,6 +50,7 @@ record Fold(Type type, String function, boolean canFault, @Nullable CExpr identi
         type,
         program.define(new Program(Map.of(fold.id(), fold)), false).name(),
         false,
-        Literals.of((Expr.Constant) reducer.identity((Primitive) type)));
+        program.constants.value(
+            type, Literals.of((Expr.Constant) reducer.identity((Primitive) type))));
   }
 }

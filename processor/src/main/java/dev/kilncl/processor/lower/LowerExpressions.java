@@ -93,18 +93,19 @@ final class LowerExpressions {
 
   CExpr lower(Expr node) {
     if (node instanceof Expr.Constant e) {
-      return Literals.of(e);
+      return program.constants.value(e.type(), Literals.of(e));
     } else if (node instanceof Expr.Read e) {
       return CExpr.atom(name(e.variable()));
     } else if (node instanceof Expr.Convert e) {
-      return program.operations.convert(e, lower(e.operand()));
+      CExpr converted = program.operations.convert(e, lower(e.operand()));
+      return program.constants.result(e.type(), List.of(e.operand()), converted);
     } else if (node instanceof Expr.Operation e) {
-      return program.operations.operate(e, lower(e.operands()));
+      return operation(e);
     } else if (node instanceof Expr.Conditional e) {
       return conditional(e);
     } else if (node instanceof Expr.Load e) {
       return e.array() instanceof Expr.Table table && table.type().depth() == 1
-          ? CExpr.atom(program.define(table)).at(lower(e.index()))
+          ? CExpr.atom(program.tables.define(table)).at(lower(e.index()))
           : program.arrays.load((ArrayType) e.array().type(), lower(e.array()), lower(e.index()));
     } else if (node instanceof Expr.Length e) {
       return e.array() instanceof Expr.Table table
@@ -113,7 +114,7 @@ final class LowerExpressions {
     } else if (node instanceof Expr.Table e) {
       return program
           .arrays
-          .initialiser(e.type(), program.define(e))
+          .initialiser(e.type(), program.tables.define(e))
           .cast(program.types.name(e.type()));
     } else if (node instanceof Expr.Construct e) {
       return program.types.record(e.type(), lower(e.components()));
@@ -134,6 +135,18 @@ final class LowerExpressions {
       return new CExpr.Invoke(requireNonNull(surroundings.callees().get(e.function())), arguments);
     }
     throw Nodes.unexpected(node);
+  }
+
+  private CExpr operation(Expr.Operation node) {
+    List<CExpr> operands = new ArrayList<>();
+    for (Expr operand : node.operands()) {
+      operands.add(
+          operand instanceof Expr.Constant constant && HideConstants.mayShow(constant, node)
+              ? Literals.of(constant)
+              : lower(operand));
+    }
+    CExpr result = program.operations.operate(node, operands);
+    return program.constants.result(node.type(), node.operands(), result);
   }
 
   private CExpr conditional(Expr.Conditional node) {

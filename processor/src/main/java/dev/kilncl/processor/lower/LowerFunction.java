@@ -299,12 +299,16 @@ final class LowerFunction {
     if (node.elements().size() < type.fixedSize()) {
       String counter = names.name("zeroed");
       CExpr at = CExpr.atom(counter);
+      CExpr zero =
+          type.innermost() instanceof Primitive element && element.isFloating()
+              ? expressions.lower(new Expr.Constant(element, 0))
+              : CExpr.atom(0);
       out.add(
           new CStmt.For(
               new CStmt.Define("int", counter, CExpr.atom(0)),
               at.op("<", CExpr.atom(type.fixedSize())),
               List.of(new CExpr.Postfix(at, "++")),
-              List.of(CStmt.assign(data.at(at), CExpr.atom(0)))));
+              List.of(CStmt.assign(data.at(at), zero))));
     }
     return program.arrays.initialiser(type, name);
   }

@@ -8,7 +8,7 @@ import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Primitive;
 
 /** What a kernel asks of the device and the build. Only kernels that ask alike share a program. */
-record Needs(boolean doubles, boolean fastMath, boolean longAtomics) {
+record Needs(boolean doubles, boolean fastMath, boolean longAtomics, boolean fence) {
   static Needs of(LinkedKernel kernel) {
     boolean doubles =
         kernel.programs().stream()
@@ -20,6 +20,9 @@ record Needs(boolean doubles, boolean fastMath, boolean longAtomics) {
             .filter(e -> e.builtin().kind() == Builtin.Kind.ATOMIC)
             .anyMatch(
                 e -> ((ArrayType) e.operands().get(0).type()).element().bytes() == Long.BYTES);
-    return new Needs(doubles, kernel.spec().fastMath(), longAtomics);
+    boolean fence =
+        kernel.programs().stream()
+            .anyMatch(program -> program.uses(builtin -> builtin == Builtin.FENCE));
+    return new Needs(doubles, kernel.spec().fastMath(), longAtomics, fence);
   }
 }

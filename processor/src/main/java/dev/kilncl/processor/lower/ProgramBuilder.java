@@ -1,16 +1,11 @@
 package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.analyse.Effects;
-import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.c.CFunction;
 import dev.kilncl.processor.c.CProgram;
-import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.c.Support;
-import dev.kilncl.processor.ir.ArrayType;
-import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Program;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,17 +22,17 @@ final class ProgramBuilder {
   final Support support = new Support();
   final CTypes types = new CTypes(this);
   final CArrays arrays = new CArrays(this);
+  final CTables tables = new CTables(this);
   final LowerIntrinsics intrinsics = new LowerIntrinsics(this);
   final Numbering numbers;
   final LowerOperations operations;
+  final HideConstants constants;
 
   /** Null unless the work-items take turns. */
   final @Nullable LowerTurns turns;
 
   private @Nullable ProgramBuilder inTurns;
   private final Needs needs;
-  private final Map<ArrayType, String> tableNames = new HashMap<>();
-  private final List<CStmt.Define> tables = new ArrayList<>();
   private final Map<CFunction, String> defined = new HashMap<>();
   private final List<CFunction> functions = new ArrayList<>();
 
@@ -51,6 +46,7 @@ final class ProgramBuilder {
     this.needs = needs;
     this.numbers = numbers;
     this.operations = new LowerOperations(support, needs.fastMath());
+    this.constants = new HideConstants(support, needs.fastMath());
     support.use("kiln_intel_ids");
     if (!needs.fastMath()) {
       support.use("kiln_intel_order");
@@ -67,27 +63,6 @@ final class ProgramBuilder {
 
   int functionCount() {
     return functions.size();
-  }
-
-  /** Adds a table unless it is there, and returns the name of its C array. */
-  String define(Expr.Table table) {
-    return tableNames.computeIfAbsent(
-        table.type(),
-        type -> {
-          String id = ((Origin.Fixed) type.origins().get(0)).id();
-          String name =
-              names.member(id.substring(0, id.indexOf('#')), id.substring(id.indexOf('#') + 1));
-          List<CExpr> elements =
-              table.elements().isEmpty()
-                  ? List.of(CExpr.atom(0))
-                  : table.elements().stream().map(Literals::of).toList();
-          tables.add(
-              new CStmt.Define(
-                  "constant " + types.stored(type.innermost()),
-                  name + "[]",
-                  new CExpr.Braces(elements)));
-          return name;
-        });
   }
 
   /**
@@ -131,8 +106,9 @@ final class ProgramBuilder {
         needs.doubles(),
         needs.fastMath(),
         needs.longAtomics(),
+        needs.fence(),
         support.sources(),
-        List.copyOf(tables),
+        tables.definitions(),
         List.copyOf(functions),
         inTurns == null ? null : inTurns.build());
   }

@@ -61,7 +61,8 @@ public final class Descriptor {
           number,
           flag(program.usesDoubles(), "doubles"),
           flag(program.fastMath(), "fast-math"),
-          flag(program.usesLongAtomics(), "long-atomics"));
+          flag(program.usesLongAtomics(), "long-atomics"),
+          flag(program.usesFence(), "fence"));
     }
     for (LoweredClass.Kernel kernel : lowered.kernels()) {
       LinkedKernel linked = kernel.plan().linked();

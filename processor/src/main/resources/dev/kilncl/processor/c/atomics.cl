@@ -10,13 +10,17 @@
 #endif
 
 //@ kiln_fence
+// Has the scope of the device, where mem_fence has that of a group.
 static inline void kiln_fence(void) {
-#if defined(KILN_PTX)
+#if defined(KILN_NVIDIA)
   __asm__ volatile("membar.gl;" ::: "memory");
 #elif defined(KILN_POCL)
   // PoCL's mem_fence does nothing.
   __sync_synchronize();
+#elif __OPENCL_C_VERSION__ >= 200
+  atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_device);
 #else
+  // The runtime lets only a simulator get here.
   mem_fence(CLK_GLOBAL_MEM_FENCE);
 #endif
 }

@@ -22,7 +22,7 @@
 #define kiln_group_kernel kernel KILN_GROUP_SIZE KILN_SUB_GROUP_SIZE
 
 //@ kiln_item
-static inline int kiln_item(void) {
+static kiln_in_entry int kiln_item(void) {
   int row = (KILN_SIZE_Y > 1 ? get_local_id(1) : 0) + (KILN_SIZE_Z > 1 ? get_local_id(2) * KILN_SIZE_Y : 0);
   return (int) get_local_id(0) + row * KILN_SIZE_X;
 }
@@ -34,7 +34,7 @@ static inline int kiln_lanes(void) {
 }
 
 //@ kiln_zero
-static inline void kiln_zero(local uint4 *memory, int units) {
+static kiln_in_entry void kiln_zero(local uint4 *memory, int units) {
   kiln_unroll
   for (int first = 0; first < units; first += KILN_ITEMS) {
     if (first + kiln_item() < units) {

@@ -18,9 +18,33 @@
 #pragma clang fp exceptions(maytrap)
 #endif
 
+//@ kiln_in_entry
+// Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
+// them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
+// replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
+// there, the vectoriser takes the variable's address to test for overlap, and the link aborts.
+#ifdef KILN_POCL
+#define kiln_in_entry inline __attribute__((always_inline))
+#else
+#define kiln_in_entry inline
+#endif
+
+//@ kiln_member
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
 //@ kiln_fault
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
-typedef struct { global int *output; global int *record; int site; int first; int second; } kiln_fault;
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
 
 //@ kiln_throw
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
@@ -53,12 +77,12 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 #endif
 
 //@ kiln_run
-typedef struct { int start; int end; int step; int gap; } kiln_run;
+typedef struct { kiln_member int start, end, step, gap; } kiln_run;
 
 //@ kiln_my_run
 // This work-item's share of an axis. At each step it takes some vectors that are a gap apart. A CPU
 // wants one stretch, a GPU neighbours side by side.
-static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
+static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) {
   uint items = get_global_size(0);
   uint taken = width * vectors;
 #ifdef KILN_CPU
@@ -90,7 +114,7 @@ static inline kiln_run kiln_my_run(uint count, uint width, uint vectors) {
 #endif
 
 //@ kiln_side
-typedef struct { int own; int start; } kiln_side;
+typedef struct { kiln_member int own, start; } kiln_side;
 
 //@ kiln_my_side
 // Where this work-item's tile is along an axis. One that would pass the end starts earlier.
@@ -101,7 +125,7 @@ static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap) {
 }
 
 //@ kiln_clear_bins
-static inline local int *kiln_clear_bins(local int *bins, int length) {
+static kiln_in_entry local int *kiln_clear_bins(local int *bins, int length) {
 #ifdef KILN_POCL
   // Adds 0. PoCL 3.1 crashes if a constant address of local memory gets into a function.
   bins += get_group_id(0) >> 31;
@@ -113,7 +137,7 @@ static inline local int *kiln_clear_bins(local int *bins, int length) {
 }
 
 //@ kiln_add_bins
-static inline void kiln_add_bins(local int *bins, global int *sums, int length) {
+static kiln_in_entry void kiln_add_bins(local int *bins, global int *sums, int length) {
   for (int i = kiln_item_in_group(); i < length; i += kiln_group_size()) {
     if (bins[i] != 0) {
       atomic_add((volatile global uint *) sums + i, (uint) bins[i]);
@@ -122,17 +146,17 @@ static inline void kiln_add_bins(local int *bins, global int *sums, int length) 
 }
 
 //@ kiln_item_in_group
-static inline uint kiln_item_in_group(void) {
+static kiln_in_entry uint kiln_item_in_group(void) {
   return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
 }
 
 //@ kiln_group_size
-static inline uint kiln_group_size(void) {
+static kiln_in_entry uint kiln_group_size(void) {
   return get_local_size(0) * get_local_size(1) * get_local_size(2);
 }
 
 //@ kiln_group
-static inline uint kiln_group(void) {
+static kiln_in_entry uint kiln_group(void) {
   return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
 }
 
@@ -249,11 +273,46 @@ static inline int kiln_compare_$T($T a, $T b) {
   return a < b ? -1 : a > b ? 1 : kiln_compare_$I(as_$I(a), as_$I(b));
 }
 
+//@ kiln_unknown_zero
+#if defined(KILN_POCL)
+// A compiler may not fold a weak constant, yet may load it once before a loop.
+__attribute__((weak, visibility("hidden"))) constant int kiln_unknown_zero = 0;
+#elif defined(KILN_RUSTICL)
+#define kiln_unknown_zero ((int) get_work_dim() >> 2)
+#endif
+
+//@ kiln_unfolded_$T float double
+// Gives its argument. Mesa folds x * 0 and x + 0 without regard to NaN, infinity or the sign of zero.
+#ifdef KILN_RUSTICL
+#define kiln_unfolded_$T(a) as_$T(as_$I(a) ^ kiln_unknown_zero)
+#else
+#define kiln_unfolded_$T(a) (a)
+#endif
+
+//@ kiln_unfolded_table
+// Mesa would know the elements too, and aborts on some casts of a constant address.
+#ifdef KILN_RUSTICL
+#define kiln_unfolded_table(table) ((table) + kiln_unknown_zero)
+#else
+#define kiln_unfolded_table(table) table
+#endif
+
+//@ kiln_fma_float
+#ifdef KILN_RUSTICL
+// Its library gives some zeros the wrong sign. Where the product is exact, nothing needs fusing.
+static inline float kiln_fma_float(float a, float b, float c) {
+  float fused = fma(a, b, c);
+  return a == 0 || b == 0 ? a * b + c : c == 0 ? a * b : fused == 0 && a * b == -c ? 0 : fused;
+}
+#else
+#define kiln_fma_float fma
+#endif
+
 //@ kiln_opaque_$T float double
 // Gives its argument. PoCL's functions give garbage for a NaN or a huge value that its compiler sees.
 static inline $T kiln_opaque_$T($T a) {
 #ifdef KILN_POCL
-  a = as_$T(as_$I(a) ^ ($I) (get_group_id(0) >> 31));
+  a = as_$T(as_$I(a) ^ kiln_unknown_zero);
 #endif
   return a;
 }

@@ -2,7 +2,11 @@ package dev.kilncl.runtime.internal.backend;
 
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.descriptor.Group;
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.Version;
+import dev.kilncl.runtime.internal.driver.ArgumentLimit;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import dev.kilncl.runtime.internal.driver.Fence;
 
 /** Refuses a kernel that needs more than a device has, before anything is built. */
 public final class Demands {
@@ -19,13 +23,24 @@ public final class Demands {
       throw lacks(kernel, "double precision", device, "Use float and FloatMath in the kernel");
     } else if (kernel.program().needsLongAtomics() && !device.groups().longAtomics()) {
       throw lacks(kernel, "64-bit atomics", device, "Use Atomics on int or float");
+    } else if (kernel.program().needsFence() && device.groups().fence() == Fence.NONE) {
+      throw lacks(
+          kernel,
+          "a fence between groups",
+          device,
+          "Use a barrier within a group or a second launch in place of Atomics.fence()");
+    }
+    for (Version version : kernel.spec().versions()) {
+      checkArguments(kernel, version, device);
     }
     Group group = kernel.spec().group();
     if (group == null) {
       return;
     }
     checkGroupSize(kernel, group.items(), device.maxGroupSize(), device.name());
-    for (int d = 0; d < Group.DIMENSIONS; d++) {
+    GroupForm form = GroupForm.of(group, device);
+    // In turns the driver never sees the group's shape.
+    for (int d = 0; form != GroupForm.IN_TURNS && d < Group.DIMENSIONS; d++) {
       require(
           kernel,
           group.size(d),
@@ -36,7 +51,6 @@ public final class Demands {
     Group.Cooperation needs = group.cooperation();
     int keptBytes = 0;
     if (needs != null) {
-      GroupForm form = GroupForm.of(group, device);
       long bytes =
           switch (form) {
             case NATIVE -> needs.localBytes();
@@ -61,8 +75,35 @@ public final class Demands {
     require(kernel, items, limit, "work-items in a group", device);
   }
 
+  private static void checkArguments(CompiledKernel kernel, Version version, DeviceInfo device) {
+    long bytes = 0;
+    for (Version.Argument argument : version.arguments()) {
+      int size = size(argument, kernel.spec());
+      bytes += (-bytes & (size - 1)) + size;
+    }
+    ArgumentLimit limit = device.arguments();
+    String cure = "Pass scalars and records in arrays";
+    require(kernel, version.arguments().size(), limit.count(), "arguments", device.name(), cure);
+    require(kernel, bytes, limit.bytes(), "bytes of arguments", device.name(), cure);
+  }
+
+  /** Returns an argument's size, which is its alignment too. */
+  private static int size(Version.Argument argument, KernelSpec spec) {
+    return switch (argument.source()) {
+      case FIRST, SCALAR, FIELD ->
+          spec.parameters().get(argument.parameter()).type().leaves().get(argument.part()).bytes();
+      case COUNT, OFFSET, LENGTH, INNER, FIRST_GROUP, GROUPS, SLOT -> Integer.BYTES;
+      case BUFFER, WRITTEN, OUTPUT, FILLED, FAULTS, PARTIALS -> Long.BYTES;
+    };
+  }
+
   private static void require(
       CompiledKernel kernel, long amount, long limit, String what, String device) {
+    require(kernel, amount, limit, what, device, "Make the group or its arrays smaller");
+  }
+
+  private static void require(
+      CompiledKernel kernel, long amount, long limit, String what, String device, String cure) {
     if (amount > limit) {
       throw new KilnException(
           kernel.name()
@@ -74,7 +115,9 @@ public final class Demands {
               + device
               + " allows "
               + limit
-              + ". Make the group or its arrays smaller, or choose another device.");
+              + ". "
+              + cure
+              + ", or choose another device.");
     }
   }
 

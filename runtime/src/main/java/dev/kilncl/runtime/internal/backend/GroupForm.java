@@ -12,7 +12,7 @@ public enum GroupForm {
   /** They use local memory and barriers, if there are any. */
   PORTABLE,
 
-  /** One work-item of the driver runs a whole group, since its barriers are unsound. */
+  /** One work-item of the driver runs a whole group, since its barriers will not do. */
   IN_TURNS;
 
   /** For Kiln's own tests, since Intel's CPU runtime has the sub-groups of Intel's GPUs. */
@@ -23,8 +23,7 @@ public enum GroupForm {
     Group.Cooperation needs = group == null ? null : group.cooperation();
     if (group == null || needs == null) {
       return PORTABLE;
-    } else if (device.kind() == DeviceInfo.Kind.CPU
-        && (device.isPocl() || (device.platform().startsWith("Intel") && !TRUSTS_INTEL))) {
+    } else if (device.kind() == DeviceInfo.Kind.CPU && lacksBarriers(device)) {
       return IN_TURNS;
     } else if (needs.usesTiles() && !device.groups().acceleratesTiles()) {
       return PORTABLE;
@@ -35,5 +34,12 @@ public enum GroupForm {
             ? group.items() % Group.SUB_GROUP_SIZE == 0
             : device.groups().intelSubGroups() && group.size(0) % Group.SUB_GROUP_SIZE == 0;
     return hasWholeSubGroups ? NATIVE : PORTABLE;
+  }
+
+  /** Those of PoCL and Intel are unsound. Apple gives a kernel with a barrier one work-item. */
+  private static boolean lacksBarriers(DeviceInfo cpu) {
+    return cpu.isPocl()
+        || (cpu.platform().startsWith("Intel") && !TRUSTS_INTEL)
+        || cpu.platform().startsWith("Apple");
   }
 }

@@ -61,7 +61,8 @@ public final class DescriptorParser {
                 programs.size(),
                 line.accept("doubles"),
                 line.accept("fast-math"),
-                line.accept("long-atomics")));
+                line.accept("long-atomics"),
+                line.accept("fence")));
       }
       case "type" -> types.read(line);
       case "asserts" -> {

@@ -24,7 +24,8 @@ public record DeviceInfo(
     boolean doubles,
     boolean subnormals,
     boolean exactDivideSqrt,
-    GroupSupport groups) {
+    GroupSupport groups,
+    ArgumentLimit arguments) {
 
   public boolean isNvidia() {
     return platform.startsWith("NVIDIA");
@@ -32,6 +33,10 @@ public record DeviceInfo(
 
   public boolean isPocl() {
     return platform.startsWith("Portable Computing Language");
+  }
+
+  public boolean isRusticl() {
+    return platform.startsWith("rusticl");
   }
 
   /** The sort of hardware. */

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jocl.CL;
 import org.jocl.Sizeof;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the driver about one device. */
 final class DeviceQuery {
@@ -13,17 +14,34 @@ final class DeviceQuery {
   private static final int COMPUTE_CAPABILITY_MINOR = 0x4001;
   private static final int SUB_GROUP_SIZES = 0x4108;
 
+  // From OpenCL 3.0.
+  private static final int ATOMIC_FENCE_CAPABILITIES = 0x1064;
+  private static final long ORDER_SEQ_CST = 1 << 2;
+  private static final long SCOPE_DEVICE = 1 << 5;
+
+  private static final String POCL = "Portable Computing Language";
+  private static final String OCLGRIND = "Oclgrind";
+
   /** The first whose threads make progress on their own, and may wait at different barriers. */
   private static final int OLDEST_PTX = 70;
 
   private DeviceQuery() {}
 
-  static boolean isUsable(Query device) {
-    String version = device.text(CL.CL_DEVICE_VERSION);
-    return !version.startsWith("OpenCL 1.0")
-        && !version.startsWith("OpenCL 1.1")
-        && device.number(CL.CL_DEVICE_AVAILABLE) != 0
-        && device.number(CL.CL_DEVICE_COMPILER_AVAILABLE) != 0;
+  /** Returns why Kiln cannot use a device, with the cure, or null if it can. */
+  static @Nullable String unusable(Query device) {
+    return unusable(
+        device.text(CL.CL_DEVICE_NAME),
+        device.text(CL.CL_DEVICE_VERSION),
+        device.text(CL.CL_DEVICE_PROFILE),
+        device.number(CL.CL_DEVICE_AVAILABLE) != 0
+            && device.number(CL.CL_DEVICE_COMPILER_AVAILABLE) != 0);
+  }
+
+  static @Nullable String unusable(String name, String version, String profile, boolean compiles) {
+    if (!compiles || version.startsWith("OpenCL 1.0") || version.startsWith("OpenCL 1.1")) {
+      return SetupFaults.unusableDevice(name);
+    }
+    return profile.equals("EMBEDDED_PROFILE") ? SetupFaults.embeddedDevice(name) : null;
   }
 
   @SuppressWarnings(
@@ -45,7 +63,11 @@ final class DeviceQuery {
         device.number(CL.CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
         (floats & CL.CL_FP_DENORM) != 0,
         (floats & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
-        groupSupport(platform, device));
+        groupSupport(platform, device),
+        // These pass a list of pointers, of any length, although they report the least limit.
+        platform.equals(OCLGRIND) || (platform.startsWith(POCL) && kind == DeviceInfo.Kind.CPU)
+            ? ArgumentLimit.NONE
+            : ArgumentLimit.of(device.number(CL.CL_DEVICE_MAX_PARAMETER_SIZE)));
   }
 
   private static GroupSupport groupSupport(String platform, Query device) {
@@ -66,7 +88,26 @@ final class DeviceQuery {
         device.number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
         extensions.contains(" cl_khr_int64_base_atomics "),
         capability >= OLDEST_PTX ? capability : 0,
-        subGroups);
+        subGroups,
+        fence(platform, device));
+  }
+
+  /** Oclgrind simulates a memory without caches, so any fence will do there. */
+  private static Fence fence(String platform, Query device) {
+    if (platform.startsWith("NVIDIA") || platform.startsWith(POCL) || platform.equals(OCLGRIND)) {
+      return Fence.OF_DRIVER;
+    }
+    boolean isThird = device.text(CL.CL_DEVICE_VERSION).startsWith("OpenCL 3.");
+    return standardFence(
+        device.text(CL.CL_DEVICE_OPENCL_C_VERSION),
+        isThird ? device.number(ATOMIC_FENCE_CAPABILITIES) : 0);
+  }
+
+  static Fence standardFence(String language, long capabilities) {
+    if ((capabilities & ORDER_SEQ_CST) != 0 && (capabilities & SCOPE_DEVICE) != 0) {
+      return Fence.OPENCL_3;
+    }
+    return language.startsWith("OpenCL C 2.") ? Fence.OPENCL_2 : Fence.NONE;
   }
 
   private static long nextSize(ByteBuffer sizes) {

@@ -68,9 +68,9 @@ public final class Foreign {
   /** Makes a driver for a device that discovery did not list. */
   public static Driver driverFor(Handle device) {
     Query query = Query.of(device.peer);
-    if (!DeviceQuery.isUsable(query)) {
-      throw new IllegalArgumentException(
-          query.text(CL.CL_DEVICE_NAME) + " is unavailable or cannot compile OpenCL C 1.2");
+    String problem = DeviceQuery.unusable(query);
+    if (problem != null) {
+      throw new IllegalArgumentException(problem);
     }
     cl_platform_id platform = query.object(CL.CL_DEVICE_PLATFORM, new cl_platform_id());
     DeviceInfo info = DeviceQuery.describe(Query.of(platform).text(CL.CL_PLATFORM_NAME), query);

@@ -28,11 +28,12 @@ final class Platforms {
         }
         for (cl_device_id device : devices) {
           Query query = Query.of(device);
-          if (DeviceQuery.isUsable(query)) {
+          String problem = DeviceQuery.unusable(query);
+          if (problem == null) {
             DeviceInfo info = DeviceQuery.describe(name, query);
             drivers.add(new JoclDriver(platform, device, info, title(info.name(), drivers)));
           } else {
-            problems.add(SetupFaults.unusableDevice(query.text(CL.CL_DEVICE_NAME)));
+            problems.add(problem);
           }
         }
       } catch (RuntimeException e) {

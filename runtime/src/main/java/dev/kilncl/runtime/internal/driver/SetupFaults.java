@@ -62,6 +62,12 @@ public final class SetupFaults {
     return device + " is unavailable or cannot compile OpenCL C 1.2. Update its driver.";
   }
 
+  static String embeddedDevice(String device) {
+    return device
+        + " has only OpenCL's embedded profile, which need not have Java's long or its rounding of"
+        + " floats. Install a driver with the full profile, or PoCL to run kernels on the CPU.";
+  }
+
   static String broken(String layer, Throwable cause) {
     if (cause instanceof IncompatibleClassChangeError) {
       return "The class path has a release of JOCL or JNA that does not fit ("

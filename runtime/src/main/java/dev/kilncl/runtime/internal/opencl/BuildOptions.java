@@ -4,6 +4,7 @@ import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.GroupForm;
 import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
+import dev.kilncl.runtime.internal.driver.Fence;
 import java.util.List;
 
 /** The options with which a driver builds a program, as {@code docs/formats.md} lists them. */
@@ -14,8 +15,8 @@ final class BuildOptions {
     ProgramSpec program = kernel.program();
     List<Boolean> assertions = kernel.assertions();
 
-    StringBuilder options =
-        new StringBuilder("-cl-std=CL1.2 -w -DKILN_PROGRAM=").append(program.number());
+    StringBuilder options = new StringBuilder("-cl-std=").append(language(program, device));
+    options.append(" -w -DKILN_PROGRAM=").append(program.number());
     if (device.kind() == DeviceInfo.Kind.CPU) {
       options.append(" -DKILN_CPU");
       // The generated source works round two faults of this driver's compiler.
@@ -27,6 +28,9 @@ final class BuildOptions {
       options.append(" -DKILN_NVIDIA");
     } else if (device.isPocl()) {
       options.append(" -DKILN_POCL");
+    } else if (device.isRusticl()) {
+      // On llvmpipe, a call that stays a call can crash or never return.
+      options.append(" -DKILN_RUSTICL -Dinline=__attribute__((always_inline))");
     }
     if (device.groups().ptx() > 0) {
       options.append(" -DKILN_PTX=").append(device.groups().ptx());
@@ -46,5 +50,10 @@ final class BuildOptions {
       options.append(" -cl-fp32-correctly-rounded-divide-sqrt -DKILN_EXACT_DIVIDE_SQRT");
     }
     return options.toString();
+  }
+
+  private static String language(ProgramSpec program, DeviceInfo device) {
+    Fence fence = program.needsFence() ? device.groups().fence() : Fence.NONE;
+    return fence == Fence.OPENCL_3 ? "CL3.0" : fence == Fence.OPENCL_2 ? "CL2.0" : "CL1.2";
   }
 }

@@ -2,6 +2,7 @@ package dev.kilncl.runtime.internal.cache;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import dev.kilncl.runtime.internal.driver.ArgumentLimit;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.GroupSupport;
 import java.util.List;
@@ -50,6 +51,7 @@ class TargetTest {
         true,
         true,
         true,
-        GroupSupport.LEAST);
+        GroupSupport.LEAST,
+        ArgumentLimit.LEAST);
   }
 }

@@ -33,7 +33,7 @@ class DescriptorParserTest {
   @Test
   void readsEveryKindOfLine() {
     Descriptor descriptor = parse(VALID);
-    assertThat(descriptor.programs()).containsExactly(new ProgramSpec(0, true, true, false));
+    assertThat(descriptor.programs()).containsExactly(new ProgramSpec(0, true, true, false, false));
     assertThat(descriptor.sites())
         .containsExactly(
             new Site(

@@ -3,6 +3,7 @@ package dev.kilncl.runtime.internal.opencl;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import dev.kilncl.runtime.internal.driver.ArgumentLimit;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.GroupSupport;
 import java.util.Arrays;
@@ -116,6 +117,7 @@ class GeometryTest {
         true,
         true,
         true,
-        GroupSupport.LEAST);
+        GroupSupport.LEAST,
+        ArgumentLimit.LEAST);
   }
 }
