@@ -88,13 +88,25 @@ class SetupFaultTest {
 
   @Tag(Matrix.TAG)
   @ParameterizedTest
-  @CsvSource({"INSTALLED, ro, cannot be written", "POCL_7, ro, cannot be written"})
-  void aPoclCacheThatCannotBeUsed(Matrix.Cpu pocl, String option, String defect) throws Exception {
+  @EnumSource(names = {"INSTALLED", "POCL_7"})
+  void aPoclCacheMountedNoexec(Matrix.Cpu pocl) throws Exception {
+    ChildJvm child = onlyPocl(pocl, child());
+    Path mounted = mount(child, "noexec");
+    assertWarns(
+        child.environment("POCL_CACHE_DIR", mounted.toString()),
+        mounted + ", which does not allow executing",
+        "Set POCL_CACHE_DIR");
+  }
+
+  @Tag(Matrix.TAG)
+  @ParameterizedTest
+  @EnumSource(names = {"INSTALLED", "POCL_7"})
+  void aReadOnlyPoclCache(Matrix.Cpu pocl) throws Exception {
     ChildJvm doctor = onlyPocl(pocl, new ChildJvm(folder, Doctor.class));
-    Path mounted = mount(doctor, option);
+    Path mounted = mount(doctor, "ro");
     String report =
         String.join("\n", doctor.environment("POCL_CACHE_DIR", mounted.toString()).run(1).out());
-    String cure = Pattern.quote(mounted + ", which " + defect);
+    String cure = Pattern.quote(mounted + ", which cannot be written");
     assertThat(report).containsMatch("(?s)Could not build.*" + cure + ".*What to do:.*" + cure);
     assertThat(report).doesNotContain("update its driver");
   }
@@ -144,6 +156,13 @@ class SetupFaultTest {
             .environment("OCL_ICD_VENDORS", folder.toString());
     assertThat(doctor.run().out().toString()).contains("a GPU by AMD");
     assertThat(denyNativeAccess(doctor).run().out().toString()).doesNotContain("a GPU by AMD");
+  }
+
+  @Test
+  @Tag(Matrix.TAG)
+  void aRecordThatNeedsJnaOnTheJvmDevice() throws Exception {
+    ChildJvm child = denyNativeAccess(new ChildJvm(folder, SetupScenarios.class, "raw-record"));
+    assertThat(child.run().out().toString()).contains("Kiln needs JNA's native library");
   }
 
   @Test

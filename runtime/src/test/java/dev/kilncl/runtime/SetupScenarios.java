@@ -1,6 +1,7 @@
 package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.internal.driver.Driver;
+import dev.kilncl.runtime.internal.element.RecordType;
 import java.io.File;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -18,6 +19,13 @@ final class SetupScenarios {
   public static void main(String[] arguments) throws Exception {
     switch (arguments[0]) {
       case "fall-back" -> System.out.println(Device.all() + " " + Device.best().name());
+      case "raw-record" -> {
+        try {
+          System.out.println(RecordType.of(Positive.class).uncheckedZero());
+        } catch (KilnException e) {
+          System.out.println(e.getMessage());
+        }
+      }
       case "find" -> {
         System.out.println(Children.openCl().isOpenCl());
         System.out.println(System.getProperty("uniqueLibraryNames"));
@@ -111,6 +119,15 @@ final class SetupScenarios {
     @Override
     public Long call() {
       return Children.compute();
+    }
+  }
+
+  /** A local array of these starts as zeros, on the JVM device too. */
+  record Positive(int n) {
+    Positive {
+      if (n <= 0) {
+        throw new IllegalArgumentException();
+      }
     }
   }
 

@@ -31,7 +31,12 @@ final class Platforms {
           String problem = DeviceQuery.unusable(query);
           if (problem == null) {
             DeviceInfo info = DeviceQuery.describe(name, query);
-            drivers.add(new JoclDriver(platform, device, info, title(info.name(), drivers)));
+            String fault = SetupFaults.cannotRun(info);
+            if (fault == null) {
+              drivers.add(new JoclDriver(platform, device, info, title(info.name(), drivers)));
+            } else {
+              problems.add(fault);
+            }
           } else {
             problems.add(problem);
           }

@@ -22,6 +22,12 @@ final class PoclCache {
     }
   }
 
+  /** Returns whether PoCL could not load what it compiles. Release 3.1 then aborts the process. */
+  static boolean isNoexec() {
+    File folder = folder();
+    return folder != null && FolderProbe.isNoexec(folder);
+  }
+
   /** Returns what is wrong with the folder and the cure, or null if nothing is. */
   static @Nullable String fault() {
     File folder = folder();

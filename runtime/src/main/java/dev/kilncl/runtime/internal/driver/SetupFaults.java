@@ -19,6 +19,13 @@ public final class SetupFaults {
     return device.isPocl() ? PoclCache.fault() : null;
   }
 
+  /** Returns what in the set-up keeps a device from running any kernel, with the cure. */
+  static @Nullable String cannotRun(DeviceInfo device) {
+    return device.isPocl() && device.kind() == DeviceInfo.Kind.CPU && PoclCache.isNoexec()
+        ? PoclCache.fault()
+        : null;
+  }
+
   static String noLoader(String library) {
     if (!LibraryFaults.isSupportedSystem()) {
       return LibraryFaults.unsupportedSystem();

@@ -216,7 +216,15 @@ public final class RecordType implements ReferenceType {
     }
     RawRecords maker = raw;
     if (maker == null) {
-      maker = new RawRecords(javaType);
+      try {
+        maker = new RawRecords(javaType);
+      } catch (LinkageError e) {
+        throw new KilnException(
+            "Kiln needs JNA's native library to make a "
+                + javaType.getName()
+                + " without running its constructor, and that did not load. The doctor says why: java -cp YOUR_CLASS_PATH dev.kilncl.runtime.Doctor",
+            e);
+      }
       raw = maker;
     }
     return maker.make(values);
