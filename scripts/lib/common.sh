@@ -37,7 +37,8 @@ build() {
   shift 2
   require_tools
   echo "Building Kiln (the first build downloads its dependencies)..." >&2
-  maven_in "$root" -pl "$modules" -am "$@" package dependency:build-classpath \
+  # Once a module's jar is shaded, Maven no longer lists the libraries that went into it.
+  maven_in "$root" -pl "$modules" -am "$@" dependency:build-classpath package \
     -DincludeScope="$scope" -Dmdep.outputFile="target/$scope.classpath"
 }
 

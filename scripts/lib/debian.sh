@@ -46,5 +46,5 @@ provide_debian() {
       in_debian env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "$@" >/dev/null
     fi
-  } 8>"$matrix_cache/debian-lock"
+  } 8>"$debian_root.lock"
 }

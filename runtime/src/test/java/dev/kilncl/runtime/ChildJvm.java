@@ -32,6 +32,10 @@ public final class ChildJvm {
     program.add(main.getName());
     program.addAll(List.of(arguments));
     environment.put("KILN_CACHE", "off");
+    // Under wine a JVM may not start without it.
+    if (Boolean.getBoolean("java.net.preferIPv4Stack")) {
+      options.add("-Djava.net.preferIPv4Stack=true");
+    }
     String device = System.getProperty("kiln.device");
     if (device != null) {
       environment.put("KILN_DEVICE", device);

@@ -2,6 +2,7 @@ package dev.kilncl.runtime;
 
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -16,7 +17,7 @@ public final class ChildProcess implements AutoCloseable {
   public static final int TERMINATED = 128 + 15;
 
   /** The exit status after {@link #kill}. */
-  public static final int KILLED = 128 + 9;
+  public static final int KILLED = File.separatorChar == '\\' ? 1 : 128 + 9;
 
   static final String CRASH_REPORT = "hs_err.log";
 

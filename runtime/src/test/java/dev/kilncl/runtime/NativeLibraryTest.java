@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.jocl.LibUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -96,8 +97,15 @@ class NativeLibraryTest {
 
   private List<Path> leftovers() throws IOException {
     try (Stream<Path> files = Files.list(shared)) {
-      return files.toList();
+      return files.filter(file -> !isLeftByWindows(file)).toList();
     }
+  }
+
+  /** Windows cannot delete a loaded library, so JNA and Kiln leave theirs to a later start. */
+  private boolean isLeftByWindows(Path file) {
+    return OS.WINDOWS.isCurrentOs()
+        && (file.getFileName().toString().startsWith("jna")
+            || (!file.equals(library(JOCL)) && file.toFile().length() > 0));
   }
 
   private ChildJvm child(String scenario) {
