@@ -47,6 +47,13 @@ record Described(KernelSpec spec) {
       return !version().canFault();
     }
 
+    /** Returns the first and the last index at which the launch can use an array, or "all". */
+    String reach(int parameter) {
+      KernelSpec.Reach reach = spec.reach(parameter);
+      long[] terms = new Terms(spec.terms()).evaluate(this);
+      return reach == null ? "all" : terms[reach.first()] + ".." + terms[reach.last()];
+    }
+
     boolean covers(int parameter) {
       return spec.overwrites(parameter, new Terms(spec.terms()).evaluate(this));
     }

@@ -93,12 +93,31 @@ final class LayoutTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"out[i] = in[i];", "put(out, i);", "int[] alias = out; alias[i] = 1;"})
-  void storeAtEveryIndexCoversAnArrayOfThatLength(String body) {
+  void storeAtEveryIndexCoversAsManyElements(String body) {
     Described kernel = writing(body);
 
     assertThat(kernel.launch(100, 100, 100).covers(2)).isTrue();
     assertThat(kernel.launch(100, 100, 100).covers(1)).isFalse();
-    assertThat(kernel.launch(100, 101, 101).covers(2)).isFalse();
+    assertThat(kernel.launch(100, 101, 101).covers(2)).isTrue();
+    assertThat(kernel.launch(100, 101, 101).reach(2)).isEqualTo("0..99");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "out[i + 7] = 1;                              | 7..106 | true",
+        "out[i + 7] = out[i];                         | 0..106 | false",
+        "out[i] = 1; out[in[i]] = 2;                  | all    | false",
+        "out[2 * i] += 1;                             | 0..198 | false",
+        "if (i > 9) put(out, i - 1);                  | 9..98  | false",
+        "for (int v : out) in[i] += v;                | 0..999 | false",
+        "Atomics.add(out, 300 + (in[i] & 15), 1);     | 300..315 | false",
+        "(i > 4 ? in : out)[i + 1] = 1;               | 1..100 | false",
+      })
+  void theReachHoldsEveryAccess(String body, String reach, boolean isCovered) {
+    assertThat(writing(body).launch(100, 1000, 1000).reach(2)).isEqualTo(reach);
+    assertThat(writing(body).launch(100, 1000, 1000).covers(2)).isEqualTo(isCovered);
   }
 
   @ParameterizedTest
@@ -132,7 +151,8 @@ final class LayoutTest {
             """);
 
     assertThat(kernel.launch(30, 40, 40, 1200).covers(3)).isTrue();
-    assertThat(kernel.launch(29, 40, 40, 1200).covers(3)).isFalse();
+    assertThat(kernel.launch(29, 40, 40, 1200).covers(3)).isTrue();
+    assertThat(kernel.launch(29, 40, 40, 1200).reach(3)).isEqualTo("0..1159");
     assertThat(kernel.launch(30, 39, 40, 1200).covers(3)).isFalse();
     assertThat(kernel.launch(30, 40, 0, 1200).covers(3)).isFalse();
   }

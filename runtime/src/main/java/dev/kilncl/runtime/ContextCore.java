@@ -1,9 +1,9 @@
 package dev.kilncl.runtime;
 
-import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Closing;
 import dev.kilncl.runtime.internal.backend.Tenancy;
+import dev.kilncl.runtime.internal.fault.UnreadFaults;
 import dev.kilncl.runtime.internal.memory.Ownership;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -81,8 +81,8 @@ final class ContextCore {
     public void release(boolean dropped) {
       try {
         Closing.close(backend, false);
-      } catch (RuntimeException | AssertionError e) {
-        Log.warn("Work that nobody waited for has failed.", e);
+      } catch (RuntimeException | Error e) {
+        UnreadFaults.log(e);
       }
     }
   }

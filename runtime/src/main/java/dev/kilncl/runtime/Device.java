@@ -222,7 +222,7 @@ public final class Device {
               + name()
               + " that other code owns. Make a context on it there, and use JoclInterop.adopt.");
     }
-    return driver == null ? new JvmBackend() : OpenClBackend.open(driver, memory);
+    return driver == null ? JvmBackend.open() : OpenClBackend.open(driver, memory);
   }
 
   Backend adoptBackend(OpenClBackend.Adopted adopted) {

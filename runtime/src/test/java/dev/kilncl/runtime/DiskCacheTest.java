@@ -3,10 +3,7 @@ package dev.kilncl.runtime;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
-import dev.kilncl.runtime.internal.driver.Driver;
 import java.io.IOException;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,7 +40,7 @@ class DiskCacheTest {
 
   @Test
   void nextContextLoadsTheBinaryAndAllItsKernelsWork() {
-    WatchedDriver driver = new WatchedDriver();
+    WatchedDriver driver = new WatchedDriver(storing(""));
     assertThat(run(driver.device())).isEqualTo(BUILT);
     try (DeviceContext context = DeviceContext.open(driver.device())) {
       FixtureLauncher launcher = new FixtureLauncher(context);
@@ -64,21 +61,21 @@ class DiskCacheTest {
   @Test
   void offAsksForNoBinary() {
     System.setProperty("kiln.cache", "off");
-    WatchedDriver driver = new WatchedDriver();
+    WatchedDriver driver = new WatchedDriver(storing(""));
     assertThat(run(driver.device())).isEqualTo(BUILT);
     assertThat(driver.calls("binary")).isEqualTo(0);
   }
 
   @Test
   void anotherDriverVersionHasItsOwnEntry() throws IOException {
-    assertThat(run(TestDevices.openCl())).isEqualTo(BUILT);
-    assertThat(run(new WatchedDriver(renamed("", " and a patch")).device())).isEqualTo(BUILT);
+    assertThat(run(new WatchedDriver(storing("")).device())).isEqualTo(BUILT);
+    assertThat(run(new WatchedDriver(storing(" and a patch")).device())).isEqualTo(BUILT);
     assertThat(entries()).hasSize(2);
   }
 
   @Test
   void truncatedEntryNeverReachesTheDriverAndIsReplaced() throws IOException {
-    WatchedDriver driver = new WatchedDriver();
+    WatchedDriver driver = new WatchedDriver(storing(""));
     run(driver.device());
     Path entry = entries().get(0);
     Files.write(entry, Arrays.copyOf(Files.readAllBytes(entry), (int) Files.size(entry) - 100));
@@ -89,9 +86,9 @@ class DiskCacheTest {
 
   @Test
   void binaryThatTheDriverRefusesIsReplaced() {
-    WatchedDriver driver = new WatchedDriver();
+    WatchedDriver driver = new WatchedDriver(storing(""));
     run(
-        device(
+        TestDevices.through(
             (proxy, method, arguments) ->
                 method.getName().equals("binary")
                     ? new byte[256]
@@ -105,7 +102,7 @@ class DiskCacheTest {
   @ParameterizedTest
   @ValueSource(strings = {"platformVersion", "load", "createKernel", "groupLimit"})
   void failureOnTheWayToAHitLeadsToABuild(String call) {
-    WatchedDriver driver = new WatchedDriver();
+    WatchedDriver driver = new WatchedDriver(storing(""));
     run(driver.device());
     assertThat(run(failingOnce(driver, call))).isEqualTo(BUILT);
     assertThat(driver.liveHandles()).isEqualTo(0);
@@ -113,53 +110,46 @@ class DiskCacheTest {
 
   @Test
   void failureToFetchTheBinaryIsNotThrown() {
-    WatchedDriver driver = new WatchedDriver();
+    WatchedDriver driver = new WatchedDriver(storing(""));
     assertThat(run(failingOnce(driver, "binary"))).isEqualTo(BUILT);
     assertThat(run(driver.device())).isEqualTo(BUILT);
     assertThat(driver.liveHandles()).isEqualTo(0);
   }
 
   @Test
-  void launchDoesNotWaitForTheStoreButCloseDoes() throws Exception {
-    WatchedDriver driver = new WatchedDriver(renamed("Not PoCL: ", ""));
+  void neitherALaunchNorCloseWaitsForTheStore() throws Exception {
+    WatchedDriver driver = new WatchedDriver(storing(""));
     CountDownLatch asked = new CountDownLatch(1);
-    CountDownLatch launched = new CountDownLatch(1);
-    Device held =
-        device(
-            (proxy, method, arguments) -> {
-              if (method.getName().equals("binary")) {
-                asked.countDown();
-                launched.await();
-              }
-              return driver.invoke(proxy, method, arguments);
-            });
-    try (DeviceContext context = DeviceContext.open(held)) {
-      try {
-        assertThat(new FixtureLauncher(context).series(4)).isEqualTo(6);
-        asked.await();
-      } finally {
-        launched.countDown();
-      }
+    CountDownLatch closed = new CountDownLatch(1);
+    try (DeviceContext context = DeviceContext.open(CacheScenarios.held(driver, asked, closed))) {
+      assertThat(new FixtureLauncher(context).series(4)).isEqualTo(6);
+      asked.await();
+    } finally {
+      closed.countDown();
     }
+    CacheScenarios.awaitStores();
     assertThat(entries()).hasSize(1);
-    assertThat(driver.liveHandles()).isEqualTo(0);
+    driver.assertBalanced();
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {16, 17})
-  void poclIsAskedOnlyAtCloseAndOnlyForASmallProgram(int kernels) {
-    WatchedDriver driver = new WatchedDriver(renamed("Portable Computing Language: ", ""));
-    Device counted =
-        device(
-            (proxy, method, arguments) ->
-                method.getName().equals("kernelCount")
-                    ? kernels
-                    : driver.invoke(proxy, method, arguments));
-    try (DeviceContext context = DeviceContext.open(counted)) {
-      assertThat(new FixtureLauncher(context).series(4)).isEqualTo(6);
-      assertThat(driver.calls("binary")).isEqualTo(0);
-    }
-    assertThat(driver.calls("binary")).isEqualTo(kernels == 16 ? 1 : 0);
+  @Test
+  void exitDoesNotWaitForTheStore() throws Exception {
+    assertThat(child("endless-store").run()).isEqualTo(new ChildProcess.Output(List.of("6"), ""));
+  }
+
+  @Test
+  void poclIsNeverAskedToCompileABinary() {
+    WatchedDriver driver =
+        new WatchedDriver(CacheScenarios.renamed("Portable Computing Language: ", ""));
+    assertThat(run(driver.device())).isEqualTo(BUILT);
+    assertThat(driver.calls("binary")).isEqualTo(0);
+  }
+
+  @Test
+  @Tag(Matrix.TAG)
+  void aProcessThatEndsAtOnceStillLeavesItsEntry() throws Exception {
+    assertThat(Matrix.Cpu.INTEL.select(child("time")).run().out().get(0)).endsWith("hits 0");
+    assertThat(Matrix.Cpu.INTEL.select(child("time")).run().out().get(0)).endsWith("hits 1");
   }
 
   @Test
@@ -226,16 +216,9 @@ class DiskCacheTest {
     return CacheScenarios.launchAndClose(DeviceContext.open(device));
   }
 
-  private static Device device(InvocationHandler driver) {
-    return new Device(
-        (Driver)
-            Proxy.newProxyInstance(
-                Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, driver));
-  }
-
   private static Device failingOnce(WatchedDriver driver, String call) {
     AtomicBoolean failed = new AtomicBoolean();
-    return device(
+    return TestDevices.through(
         (proxy, method, arguments) -> {
           if (method.getName().equals(call) && !failed.getAndSet(true)) {
             throw new KilnException("Injected failure of " + call);
@@ -244,23 +227,7 @@ class DiskCacheTest {
         });
   }
 
-  private static DeviceInfo renamed(String beforePlatform, String afterVersion) {
-    DeviceInfo real = TestDevices.driver().info();
-    return new DeviceInfo(
-        real.name(),
-        beforePlatform + real.platform(),
-        real.version() + afterVersion,
-        real.kind(),
-        real.discrete(),
-        real.computeUnits(),
-        real.memoryBytes(),
-        real.maxAllocationBytes(),
-        real.maxGroupSize(),
-        real.maxItems(),
-        real.doubles(),
-        real.subnormals(),
-        real.exactDivideSqrt(),
-        real.groups(),
-        real.arguments());
+  private static DeviceInfo storing(String afterVersion) {
+    return CacheScenarios.renamed("Not PoCL: ", afterVersion);
   }
 }

@@ -1,20 +1,27 @@
 package dev.kilncl.runtime;
 
-import com.sun.jna.Memory;
+import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
 import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.process.Quiescence;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.LockSupport;
 
 /** What {@link ExitTest} runs. */
 final class ExitScenarios {
+  /** What a native exit handler prints. */
+  static final String HANDLER = "native exit handler";
+
   /** Keeps what is left open from the cleaner. */
   private static volatile Object kept;
 
   private ExitScenarios() {}
 
   public static void main(String[] arguments) throws Exception {
+    // As the handler of a library that was loaded before any driver. Those of drivers come first.
+    if (Platform.isLinux()) {
+      atNativeExit("puts", cString(HANDLER));
+    }
     switch (arguments[0]) {
       case "RETURN" -> leaveWorkInFlight();
       case "EXIT" -> {
@@ -27,11 +34,20 @@ final class ExitScenarios {
         System.exit(4);
       }
       case "BUSY_DAEMONS" -> busyDaemons();
+      case "SHARED" -> {
+        DeviceContext.shared(Children.openCl()).close();
+        System.out.println("done");
+      }
+      case "CLOSED" -> {
+        Children.compute();
+        System.out.println("done");
+      }
       case "phases" -> phases();
       case "again" ->
           System.out.println(Children.enqueue(DeviceContext.open(Children.openCl())).get(0));
-      case "closed" -> closed();
-      case "stuck" -> stuck();
+      case "endless-kernel" -> endlessKernel();
+      case "given-up-kernel" -> endlessKernel().finishAsync().cancel(true);
+      case "stuck" -> stuck(6);
       case "late-destructors" -> lateDestructors();
       default -> throw new IllegalArgumentException(arguments[0]);
     }
@@ -100,40 +116,35 @@ final class ExitScenarios {
     Children.awaitParent();
   }
 
-  private static void closed() {
-    Children.compute();
-    Memory text = new Memory(32);
-    text.setString(0, "native exit handler");
-    kept = text;
-    atNativeExit("puts", text);
+  private static DeviceContext endlessKernel() {
+    DeviceContext context = DeviceContext.open(Children.openCl());
+    kept = context;
+    Holding.forever(context, context.ints(1));
+    System.out.println("done");
+    return context;
   }
 
-  private static void stuck() {
+  /** A thread never comes back from the driver. */
+  private static void stuck(int status) {
     Children.openCl();
     Children.cFunction("puts").invokeInt(new Object[] {"buffered by C"});
     atNativeExit("abort", null);
-    Exit.add(
-        deadline -> {
-          while (true) {
-            LockSupport.park();
-          }
-        });
-    System.exit(6);
+    Quiescence.Call.BRIEF.begin();
+    System.exit(status);
   }
 
   /** Registers destructors as a compiler does that runs on: a slow one, then one that crashes. */
   private static void lateDestructors() {
-    Children.openCl();
-    Children.atExit(
+    Exit.afterDraining(
         () -> {
-          while (!Exit.hasBegun()) {
-            Thread.onSpinWait();
-          }
-          Exit.noteDriverWork();
           atNativeExit("abort", null);
           atNativeExit("sleep", Pointer.createConstant(2));
         });
-    System.exit(7);
+    stuck(7);
+  }
+
+  private static Pointer cString(String text) {
+    return Children.cFunction("strdup").invokePointer(new Object[] {text});
   }
 
   private static void atNativeExit(String function, Pointer argument) {

@@ -6,6 +6,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import dev.kilncl.runtime.ChildProcess.Output;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
@@ -25,7 +26,9 @@ class ExitTest {
     EXIT(3),
     CLOSE_IN_HOOK(0),
     OPEN_IN_HOOK(4),
-    BUSY_DAEMONS(5);
+    BUSY_DAEMONS(5),
+    SHARED(0),
+    CLOSED(0);
 
     final int status;
 
@@ -76,6 +79,9 @@ class ExitTest {
         Output output = child.awaitEnd(ChildProcess.TERMINATED);
         assertWithMessage("run %s", run).that(output.out()).contains("hook");
         assertWithMessage("run %s", run).that(output.err()).isEmpty();
+        assertWithMessage("run %s", run)
+            .that(output.out())
+            .containsAtLeastElementsIn(thenHandler());
       }
     }
   }
@@ -92,30 +98,62 @@ class ExitTest {
       }
       assertWithMessage("run %s", run)
           .that(livingIn(home, child("again")).run())
-          .isEqualTo(new Output(List.of("1"), ""));
+          .isEqualTo(new Output(thenHandler("1"), ""));
     }
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
-  void nativeExitHandlersRunWhenAllContextsAreClosed() throws Exception {
-    assertThat(child("closed").run().out()).containsExactly("native exit handler");
+  void aKernelThatNeverEndsStopsNeitherExitNorExitHandlers() throws Exception {
+    assertThat(child("endless-kernel").coldCaches().run())
+        .isEqualTo(new Output(thenHandler("done"), ""));
+  }
+
+  @Tag(Matrix.TAG)
+  @Test
+  void norDoesOneOnALaterPocl() throws Exception {
+    assertThat(Matrix.Cpu.POCL_7.select(child("endless-kernel")).coldCaches().run())
+        .isEqualTo(new Output(thenHandler("done"), ""));
+  }
+
+  @Tag(Matrix.TAG)
+  @Test
+  void aDriverWhoseOwnHandlerWouldWaitForEverIsSkipped() throws Exception {
+    Output output = Matrix.Cpu.INTEL.select(child("given-up-kernel")).run();
+    assertThat(output.out()).containsExactly("done");
+    assertThat(output.err()).contains("ends without the exit handlers");
+  }
+
+  @Tag(Matrix.TAG)
+  @Test
+  void theLastStepComesAfterTheHooksOnALaterJdk() throws Exception {
+    endsCleanly(Ending.OPEN_IN_HOOK, child("OPEN_IN_HOOK").javaHome(Matrix.jdk(25)));
   }
 
   @Test
   @EnabledOnOs(OS.LINUX)
-  void aStuckQueueStopsNeitherExitNorBufferedOutput() throws Exception {
-    assertThat(child("stuck").run(6).out()).containsExactly("buffered by C");
+  void aStuckDriverStopsNeitherExitNorBufferedOutput() throws Exception {
+    Output output = child("stuck").run(6);
+    assertThat(output.out()).containsExactly("buffered by C");
+    assertThat(output.err()).contains("ends without the exit handlers");
   }
 
   @Test
   @EnabledOnOs(OS.LINUX)
-  void destructorsThatADriverRegistersLateAreSkippedToo() throws Exception {
-    assertThat(child("late-destructors").run(7)).isEqualTo(new Output(List.of(), ""));
+  void destructorsThatAStuckDriverRegistersLateAreSkippedToo() throws Exception {
+    assertThat(child("late-destructors").run(7).out()).containsExactly("buffered by C");
   }
 
   private static void endsCleanly(Ending ending, ChildJvm child) throws Exception {
-    assertThat(child.coldCaches().run(ending.status)).isEqualTo(new Output(List.of("done"), ""));
+    assertThat(child.coldCaches().run(ending.status))
+        .isEqualTo(new Output(thenHandler("done"), ""));
+  }
+
+  private static List<String> thenHandler(String... lines) {
+    List<String> all = new ArrayList<>(List.of(lines));
+    if (OS.LINUX.isCurrentOs()) {
+      all.add(ExitScenarios.HANDLER);
+    }
+    return all;
   }
 
   private static void awaitMoment(ChildProcess child, int run, Random random) throws Exception {

@@ -156,7 +156,7 @@ class FinishAsyncTest {
   }
 
   /** Learns of a fault by a callback alone. */
-  private static Throwable faultOf(CompletableFuture<Void> future) throws Exception {
+  static Throwable faultOf(CompletableFuture<Void> future) throws Exception {
     CompletableFuture<Throwable> seen = new CompletableFuture<>();
     future.whenComplete((unused, fault) -> seen.complete(fault));
     return seen.get();

@@ -22,9 +22,9 @@ class PackageOrderTest {
   private static final List<String> ORDER =
       List.of(
           "",
-          "element",
           "waiting",
           "process",
+          "element",
           "profile",
           "driver",
           "cache",

@@ -1,8 +1,18 @@
 package dev.kilncl.runtime;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 
 /** What {@link SignalTest} runs. */
 final class SignalScenarios {
@@ -14,6 +24,8 @@ final class SignalScenarios {
   public static void main(String[] arguments) throws Exception {
     switch (arguments[0]) {
       case "each-step" -> eachStep();
+      case "busy-thread" -> besideABusyThread();
+      case "children" -> children();
       case "jocl-first" -> {
         Children.startDriversWithJocl();
         Children.openCl();
@@ -49,6 +61,67 @@ final class SignalScenarios {
     System.out.println("same mask: " + signalMask().equals(before));
     System.out.println("waiting");
     Children.awaitParent();
+  }
+
+  /** One thread traps all the time, and looks at the handlers, while another starts the driver. */
+  private static void besideABusyThread() throws Exception {
+    Set<String> seen = ConcurrentHashMap.newKeySet();
+    AtomicBoolean isOver = new AtomicBoolean();
+    List<Long> handlers = handlers();
+    Thread busy =
+        new Thread(
+            () -> {
+              do {
+                seen.add(thrownBy(() -> 7 / zero));
+                seen.add(thrownBy(() -> nothing.length));
+                seen.add(handlers().equals(handlers) ? "same handlers" : "other handlers");
+              } while (!isOver.get());
+            });
+    busy.start();
+    try {
+      System.out.println(Children.compute());
+    } finally {
+      isOver.set(true);
+      busy.join();
+    }
+    System.out.println(new TreeSet<>(seen));
+  }
+
+  /** Returns those of SIGFPE, SIGSEGV and SIGTERM. */
+  private static List<Long> handlers() {
+    return Stream.of(8, 11, 15)
+        .map(
+            signal -> {
+              long[] action = new long[32];
+              Children.cFunction("sigaction").invokeInt(new Object[] {signal, null, action});
+              return action[0];
+            })
+        .toList();
+  }
+
+  /** Says whether the application's threads, Kiln's callbacks among them, are as they were. */
+  private static void children() throws Exception {
+    List<String> before = restrictions();
+    try (DeviceContext context = DeviceContext.open(Children.openCl());
+        DeviceQueue queue = context.newQueue()) {
+      Children.enqueue(context);
+      CompletableFuture<List<String>> callback = new CompletableFuture<>();
+      try (Holding holding = new Holding(context, queue)) {
+        queue.finishAsync().thenRun(() -> callback.complete(restrictions()));
+        holding.release();
+      }
+      System.out.println(before.equals(restrictions()) + " " + before.equals(callback.get()));
+    }
+  }
+
+  private static List<String> restrictions() {
+    try {
+      return Files.readAllLines(Path.of("/proc/thread-self/status")).stream()
+          .filter(line -> line.startsWith("Seccomp") || line.startsWith("NoNewPrivs"))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static String signalMask() {

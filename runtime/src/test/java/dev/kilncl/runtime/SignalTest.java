@@ -1,10 +1,13 @@
 package dev.kilncl.runtime;
 
 import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +43,35 @@ class SignalTest {
   @EnumSource
   void trapsThatTheApplicationLostThroughJoclComeBack(Matrix.Cpu driver) throws Exception {
     assertThat(driver.select(child("jocl-first")).run().out()).containsExactly(TRAPS);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aBusyThreadNeverMeetsADriversHandler() throws Exception {
+    hasNoWindow(child("busy-thread"));
+  }
+
+  @Tag(Matrix.TAG)
+  @ParameterizedTest
+  @EnumSource(names = {"POCL_7", "INTEL"})
+  void aBusyThreadNeverMeetsAHandlerOf(Matrix.Cpu driver) throws Exception {
+    hasNoWindow(driver.select(child("busy-thread")));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void theFilterReachesNoThreadThatRunsTheApplicationsCode() throws Exception {
+    assertThat(child("children").run().out()).containsExactly("true true");
+  }
+
+  private static void hasNoWindow(ChildJvm child) throws Exception {
+    // Compiled code tests for zero and null itself, once it has trapped often.
+    child.coldCaches().options("-XX:TieredStopAtLevel=1");
+    for (int run = 0; run < ChildJvm.REPEATS; run++) {
+      assertWithMessage("run %s", run)
+          .that(child.run().out())
+          .containsExactly("6", "[ArithmeticException, NullPointerException, same handlers]");
+    }
   }
 
   private static void keepsItsHandlers(ChildJvm jvm) throws Exception {

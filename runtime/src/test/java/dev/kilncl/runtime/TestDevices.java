@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Discovery;
 import dev.kilncl.runtime.internal.driver.Driver;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
@@ -36,6 +38,14 @@ final class TestDevices {
 
   static Device openCl() {
     return new Device(driver());
+  }
+
+  /** Returns a device whose driver's calls go to a handler. */
+  static Device through(InvocationHandler driver) {
+    return new Device(
+        (Driver)
+            Proxy.newProxyInstance(
+                Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, driver));
   }
 
   /** Returns the driver of the best OpenCL device, or of the one that KILN_DEVICE names. */

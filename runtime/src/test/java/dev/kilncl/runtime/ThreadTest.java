@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -139,6 +140,60 @@ class ThreadTest {
           }
           assertThat(array.get(0)).isEqualTo(10);
         });
+  }
+
+  @Test
+  void queuesThatInterruptedThreadsCloseLeaveNothingBehind() {
+    assertBounded(
+        context -> {
+          long before = context.stats().liveHandles();
+          IntConsumer task =
+              thread -> {
+                for (int i = 0; i < MANY / 20; i++) {
+                  DeviceQueue queue = context.newQueue();
+                  Thread.currentThread().interrupt();
+                  queue.close();
+                  assertThat(Thread.interrupted()).isTrue();
+                }
+              };
+          assertDoesNotThrow(() -> TestDevices.inParallel(4, task));
+          Eventually.assertEquals("the live handles", before, () -> context.stats().liveHandles());
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aDownloadBesideAnotherThreadsWritesIsNeverAMix(Device device) throws Exception {
+    int length = (2 << 20) + 5;
+    int[] sevens = new int[length];
+    Arrays.fill(sevens, 7);
+    try (DeviceContext context = DeviceContext.open(device);
+        DeviceInts array = context.ints(length);
+        DeviceInts other = context.ints(length)) {
+      List<Runnable> writes =
+          List.of(
+              () -> new FixtureLauncher(context).increment(length, array, array),
+              () -> array.upload(sevens),
+              () -> array.fill(3),
+              () -> array.copyFrom(other));
+      AtomicBoolean isOver = new AtomicBoolean();
+      TestDevices.inParallel(
+          2,
+          thread -> {
+            for (int k = 0; thread == 0 && !isOver.get(); k++) {
+              writes.get(k % writes.size()).run();
+              context.finish();
+            }
+            try {
+              for (int k = 0; thread == 1 && k < 20; k++) {
+                int[] seen = array.download();
+                assertThat(Arrays.stream(seen).allMatch(value -> value == seen[0])).isTrue();
+              }
+            } finally {
+              isOver.set(true);
+            }
+          });
+    }
   }
 
   @Test

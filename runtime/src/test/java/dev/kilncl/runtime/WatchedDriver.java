@@ -7,10 +7,10 @@ import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.driver.Handles;
+import dev.kilncl.runtime.internal.driver.Traits;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,6 +37,7 @@ final class WatchedDriver implements InvocationHandler {
 
   private final Driver real;
   private final DeviceInfo info;
+  private volatile Traits traits;
 
   // Guarded by this, which is never held during a call of the real driver.
   private final Map<Handle, Live> live = new HashMap<>();
@@ -62,6 +63,13 @@ final class WatchedDriver implements InvocationHandler {
   WatchedDriver(Driver real, DeviceInfo info) {
     this.real = real;
     this.info = info;
+    traits = real.traits();
+  }
+
+  /** Makes the contexts that are opened from now on take the driver for one with these traits. */
+  WatchedDriver with(Traits newTraits) {
+    traits = newTraits;
+    return this;
   }
 
   /** Watches a driver whose contexts and builds cost next to nothing. */
@@ -70,10 +78,7 @@ final class WatchedDriver implements InvocationHandler {
   }
 
   Device device() {
-    return new Device(
-        (Driver)
-            Proxy.newProxyInstance(
-                Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, this));
+    return TestDevices.through(this);
   }
 
   synchronized int liveHandles() {
@@ -146,6 +151,8 @@ final class WatchedDriver implements InvocationHandler {
       return info;
     } else if (name.equals("title")) {
       return info.name();
+    } else if (name.equals("traits")) {
+      return traits;
     }
     Object[] arguments = given == null ? new Object[0] : given;
     try {

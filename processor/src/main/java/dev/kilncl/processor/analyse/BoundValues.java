@@ -31,6 +31,7 @@ final class BoundValues {
   private final Terms terms;
   private final Ranges ranges;
   private final Proofs proofs;
+  private final Reaches reaches;
   private final Conditions conditions;
   private final Counters counters;
   private final Quotients quotients;
@@ -39,7 +40,8 @@ final class BoundValues {
   private Map<Label, State> continues = new HashMap<>();
   private List<Value> results = new ArrayList<>();
 
-  private BoundValues(Program program, Terms terms) {
+  private BoundValues(Program program, Terms terms, Reaches reaches) {
+    this.reaches = reaches;
     this.program = program;
     this.terms = terms;
     this.ranges = new Ranges(terms);
@@ -49,8 +51,8 @@ final class BoundValues {
     this.counters = new Counters(this, conditions, terms, ranges);
   }
 
-  static Proofs run(LinkedKernel kernel, Terms terms) {
-    BoundValues pass = new BoundValues(kernel.program(), terms);
+  static Proofs run(LinkedKernel kernel, Terms terms, Reaches reaches) {
+    BoundValues pass = new BoundValues(kernel.program(), terms, reaches);
     pass.call(kernel.program().kernel(), Arguments.of(kernel, terms), terms.constant(1));
     return pass.proofs;
   }
@@ -89,9 +91,7 @@ final class BoundValues {
       evaluate(s.array(), state);
       Range index = range(s.index(), state);
       evaluate(s.value(), state);
-      if (s.check() != null) {
-        access(s, s.array(), index, 1, state);
-      }
+      access(s, s.array(), index, 1, s.check() != null, state);
     } else if (node instanceof Stmt.Evaluate s) {
       evaluate(s.value(), state);
     } else if (node instanceof Stmt.If s) {
@@ -275,13 +275,11 @@ final class BoundValues {
     } else if (node instanceof Expr.Load e) {
       evaluate(e.array(), state);
       Range index = range(e.index(), state);
-      if (e.check() != null) {
-        access(e, e.array(), index, 1, state);
-      }
+      access(e, e.array(), index, 1, e.check() != null, state);
       return ranges.anyValue(e.type(), Check.Doubt.ELEMENT);
     } else if (node instanceof Expr.Within e) {
       Range index = range(e.index(), state);
-      access(e, e.array(), index, e.span(), state);
+      access(e, e.array(), index, e.span(), true, state);
       return index;
     } else if (node instanceof Expr.Intrinsic e) {
       evaluate(e.operands(), state);
@@ -358,10 +356,16 @@ final class BoundValues {
     return result.from(new Range.Source(node, a, b));
   }
 
-  private void access(Node node, Expr array, Range index, int span, State state) {
-    Term last = terms.add(length(array).low(), -span);
-    proofs.note(
-        node, state, terms.and(terms.le(0, index.low()), terms.le(index.high(), last)), index);
+  private void access(
+      Node node, Expr array, Range index, int span, boolean isChecked, State state) {
+    if (!proofs.isTentative()) {
+      reaches.note(node, array, index, span, state);
+    }
+    if (isChecked) {
+      Term last = terms.add(length(array).low(), -span);
+      proofs.note(
+          node, state, terms.and(terms.le(0, index.low()), terms.le(index.high(), last)), index);
+    }
   }
 
   private Range length(Expr array) {

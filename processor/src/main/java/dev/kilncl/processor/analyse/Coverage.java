@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** Proves when a launch writes all of an array, which then need not be copied to the device. */
+/**
+ * Proves when a launch writes all that it reaches of an array. That part then needs no snapshot,
+ * nor a copy to the device unless it is read.
+ */
 final class Coverage {
   private final Program program;
   private final int indexCount;
@@ -22,8 +25,8 @@ final class Coverage {
     this.terms = terms;
   }
 
-  /** For the array parameters where it can be told, when a launch writes every element. */
-  Map<Integer, Term> find(TraceAccesses.Trace trace) {
+  /** For the array parameters where it can be told, when a launch writes all that it reaches. */
+  Map<Integer, Term> find(TraceAccesses.Trace trace, Map<Integer, Reach> reaches) {
     Map<Integer, Term> coverage = new TreeMap<>();
     for (Access store : trace.certain()) {
       List<Origin> origins = store.array().origins();
@@ -35,10 +38,17 @@ final class Coverage {
                 .filter(axis -> !store.index().strides().get(axis).is(0))
                 .boxed()
                 .toList();
+        Reach reach = reaches.get(array.parameter());
+        Term first = terms.constant(0);
+        Term end = terms.length(array);
+        if (reach != null) {
+          first = terms.max(first, reach.first());
+          end = terms.min(end, terms.add(reach.last(), 1));
+        }
         Term covers =
             terms.and(
-                terms.eq(store.index().constant(), terms.constant(0)),
-                fills(store.index(), axes, terms.constant(1), terms.length(array)));
+                terms.eq(store.index().constant(), first),
+                fills(store.index(), axes, terms.constant(1), terms.sub(end, first)));
         if (!covers.is(0)) {
           coverage.merge(array.parameter(), covers, terms::or);
         }

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param hint what suits the kernel, if the usual groups are not best
  * @param own the arrays in which each index touches only the element of its own number
  * @param aligned the arrays that a fast version's test finds aligned
- * @param coverage for array parameters, when a launch writes every element
+ * @param reaches for array parameters, the part that a launch can use, if that can be told
+ * @param coverage for array parameters, when a launch writes every element that it reaches
  * @param versions a launch takes the first whose test holds, as the last one's always does
  * @param checks what becomes of each check in the first version
  */
@@ -32,6 +33,7 @@ public record Plan(
     ArrayUse use,
     Set<Integer> own,
     Set<Integer> aligned,
+    Map<Integer, Reach> reaches,
     Map<Integer, Term> coverage,
     List<Version> versions,
     List<Check> checks,
@@ -63,7 +65,18 @@ public record Plan(
 
   public Plan with(List<Version> newVersions, List<Check> newChecks) {
     return new Plan(
-        linked, terms, axes, hint, use, own, aligned, coverage, newVersions, newChecks, warnings);
+        linked,
+        terms,
+        axes,
+        hint,
+        use,
+        own,
+        aligned,
+        reaches,
+        coverage,
+        newVersions,
+        newChecks,
+        warnings);
   }
 
   public boolean restricts() {

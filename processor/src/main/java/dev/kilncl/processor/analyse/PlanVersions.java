@@ -14,6 +14,7 @@ import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -34,7 +35,9 @@ public final class PlanVersions {
     ArrayUse use = ArrayUse.of(program);
     TraceAccesses.Trace trace = TraceAccesses.run(linked, terms);
     Layout layout = new Layout(linked, trace);
-    Proofs proofs = BoundValues.run(linked, terms);
+    Reaches gathered = new Reaches(terms);
+    Proofs proofs = BoundValues.run(linked, terms, gathered);
+    Map<Integer, Reach> reaches = gathered.of(program);
     Program checked = RemoveChecks.run(program, proofs.certain(), kernel);
 
     Set<Node> safe = proofs.certain();
@@ -84,7 +87,8 @@ public final class PlanVersions {
         use,
         layout.ownArrays(use),
         aligned,
-        new Coverage(linked, terms).find(trace),
+        reaches,
+        new Coverage(linked, terms).find(trace, reaches),
         List.copyOf(versions),
         checks,
         kernel.warnsOfRaces() ? races(trace) : List.of());

@@ -46,7 +46,7 @@ final class Proofs {
 
   /** Notes that {@code node}, which works on {@code value}, is safe here if the condition holds. */
   void note(Node node, State state, Term condition, Range value) {
-    if (pauses > 0) {
+    if (isTentative()) {
       return;
     }
     Proof proof = proofs.get(node);
@@ -77,6 +77,10 @@ final class Proofs {
     } finally {
       pauses--;
     }
+  }
+
+  boolean isTentative() {
+    return pauses > 0;
   }
 
   /**

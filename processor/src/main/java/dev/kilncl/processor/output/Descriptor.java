@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.analyse.Plan;
 import dev.kilncl.processor.analyse.Portion;
+import dev.kilncl.processor.analyse.Reach;
 import dev.kilncl.processor.analyse.Term;
 import dev.kilncl.processor.c.CProgram;
 import dev.kilncl.processor.diagnostics.Position;
@@ -34,7 +35,7 @@ import java.util.stream.Stream;
  * Writes what the runtime needs to know about a class's kernels, as {@code docs/formats.md} says.
  */
 public final class Descriptor {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   /** Asks for a grid whose work-items take so many indices at least, to be worth their bins. */
   private static final int BINNED_WIDTH = 16;
@@ -175,8 +176,15 @@ public final class Descriptor {
     if (plan.hint() != null) {
       line("  " + plan.hint().name().toLowerCase(Locale.ROOT));
     }
-    plan.coverage().values().forEach(this::define);
+    // These come first, since a launch on device arrays evaluates no others.
     plan.versions().forEach(version -> define(version.test()));
+    for (Reach reach : plan.reaches().values()) {
+      define(reach.first());
+      define(reach.last());
+    }
+    plan.coverage().values().forEach(this::define);
+    plan.reaches()
+        .forEach((p, reach) -> line("  reaches", p, number(reach.first()), number(reach.last())));
     plan.coverage().forEach((parameter, term) -> line("  covers", parameter, number(term)));
     for (Entry entry : kernel.entries()) {
       line(

@@ -9,6 +9,7 @@ import dev.kilncl.runtime.internal.backend.Combiner;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
 import dev.kilncl.runtime.internal.backend.Fold;
+import dev.kilncl.runtime.internal.backend.RangeLocks;
 import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.bridge.Bridge;
@@ -91,7 +92,8 @@ public final class Launchpad {
   private @Nullable Object execute(int kernel, Call call, @Nullable Reducer reducer) {
     Executable executable = links.executable(kernel);
     long start = Profile.begin();
-    try {
+    try (RangeLocks.Request request = backend.request()) {
+      call.lockDeviceArrays(backend, request);
       return executable.execute(queue, call, reducer);
     } finally {
       Profile.endCall(backend.deviceName(), links.kernels.get(kernel).name(), start);

@@ -5,6 +5,7 @@ import dev.kilncl.runtime.internal.fault.FaultLedger;
 import dev.kilncl.runtime.internal.memory.Arena;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
+import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.waiting.Awaited;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.List;
@@ -14,11 +15,12 @@ import org.jspecify.annotations.Nullable;
  * One context on one device. Work on it happens between {@link #enter} and {@link #exit}, which
  * keeps {@link Closing} from freeing anything under it.
  */
-public abstract class Backend implements Awaited {
+public abstract class Backend implements Awaited, Exit.Drainable {
   final Gate gate = new Gate();
 
   private final Arena arena = new Arena();
   private final FaultLedger ledger = new FaultLedger();
+  private final RangeLocks locks = new RangeLocks();
 
   protected Backend() {}
 
@@ -80,7 +82,8 @@ public abstract class Backend implements Awaited {
   /** Writes a span from a Java array or an NIO buffer, starting at its element {@code from}. */
   public final void upload(Span span, Object host, int from) {
     enter();
-    try {
+    try (RangeLocks.Request request = add(request(), span, true)) {
+      request.lock();
       span.storage().upload(host, from, span.offset(), span.length());
     } finally {
       exit();
@@ -90,7 +93,8 @@ public abstract class Backend implements Awaited {
   /** Reads part of a device array, or throws the fault that marks any of the array. */
   public final void download(Span whole, Span part, Object host, int to) {
     enter();
-    try {
+    try (RangeLocks.Request request = add(request(), whole, false)) {
+      request.lock();
       throwIfMarked(whole);
       part.storage().download(host, to, part.offset(), part.length());
     } finally {
@@ -101,8 +105,9 @@ public abstract class Backend implements Awaited {
   /** Sets every element of a span to the one in a Java array. */
   public final void fill(Span span, Object one) {
     enter();
-    try {
+    try (RangeLocks.Request request = add(request(), span, true)) {
       if (span.length() > 0) {
+        request.lock();
         fillSpan(span, one);
       }
     } finally {
@@ -113,13 +118,25 @@ public abstract class Backend implements Awaited {
   /** Copies between spans of one type and length, which may overlap. */
   public final void copy(Span source, Span target) {
     enter();
-    try {
+    try (RangeLocks.Request request = add(add(request(), source, false), target, true)) {
       if (source.length() > 0) {
+        request.lock();
         copySpan(source, target);
       }
     } finally {
       exit();
     }
+  }
+
+  /** Starts a request for ranges of this context's arrays. */
+  public final RangeLocks.Request request() {
+    return locks.request();
+  }
+
+  final RangeLocks.Request add(RangeLocks.Request request, Span span, boolean writes) {
+    return keepsSlicesApart()
+        ? request.add(span.storage(), span.offset(), span.end(), writes)
+        : request.add(span.storage(), 0, span.storage().length(), writes);
   }
 
   public final WorkQueue openQueue() {
@@ -177,6 +194,16 @@ public abstract class Backend implements Awaited {
 
   /** Waits for a position, and brings the ledger up to date with it. */
   protected abstract void settle(WorkQueue queue, long position, Deadline deadline);
+
+  /** Returns whether disjoint slices of one array may be used at once. */
+  protected boolean keepsSlicesApart() {
+    return true;
+  }
+
+  /** Lets waits go on in a context that was closed without waiting. */
+  protected final void resume() {
+    queues().forEach(WorkQueue::resume);
+  }
 
   /** Returns whether a build goes on that somebody has stopped waiting for. */
   protected boolean hasUnwantedBuild() {

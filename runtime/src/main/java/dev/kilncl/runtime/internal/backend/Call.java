@@ -173,6 +173,17 @@ public final class Call implements Terms.Inputs {
     return extents;
   }
 
+  /** Waits until the device arrays are this launch's to use. */
+  public void lockDeviceArrays(Backend backend, RangeLocks.Request request) {
+    for (int i = 0; i < arguments.length; i++) {
+      Parameter parameter = kernel.parameters().get(i);
+      if (arguments[i] instanceof Span span && (parameter.read() || parameter.written())) {
+        backend.add(request, span, parameter.written());
+      }
+    }
+    request.lock();
+  }
+
   /** Describes a launch that the calling thread makes. */
   public Footprint footprint(WorkQueue queue, long position) {
     List<Span> reads = new ArrayList<>();

@@ -1,7 +1,7 @@
 package dev.kilncl.runtime.internal.backend;
 
 import dev.kilncl.runtime.KilnInterruptedException;
-import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.fault.UnreadFaults;
 import dev.kilncl.runtime.internal.waiting.Chore;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Watcher;
@@ -20,10 +20,15 @@ public final class Closing {
    */
   public static void close(Backend backend, boolean mayWait) {
     backend.gate.close();
-    if (mayWait && !hasGivenUp(backend) && awaitWork(backend)) {
-      dispose(backend);
-    } else {
-      abandon(backend);
+    try {
+      if (mayWait && !hasGivenUp(backend) && awaitWork(backend)) {
+        dispose(backend);
+      } else {
+        abandon(backend);
+      }
+    } catch (RuntimeException | Error e) {
+      logFaults(backend);
+      throw e;
     }
     backend.ledger().throwAny();
   }
@@ -39,8 +44,8 @@ public final class Closing {
       if (mayWait && !queue.hasGivenUp()) {
         queue.gate.awaitDeserted(queue);
         backend.settle(queue, queue.mark(Deadline.NONE), Deadline.NONE);
-        isDone = true;
         backend.dispose(queue);
+        isDone = true;
       }
     } catch (KilnInterruptedException e) {
       queue.giveUp(queue.issued());
@@ -88,6 +93,14 @@ public final class Closing {
     }
   }
 
+  private static void logFaults(Backend backend) {
+    try {
+      backend.ledger().throwAny();
+    } catch (RuntimeException | Error fault) {
+      UnreadFaults.log(fault);
+    }
+  }
+
   private static void abandon(Backend backend) {
     for (WorkQueue queue : backend.queues()) {
       queue.abandon();
@@ -98,18 +111,19 @@ public final class Closing {
   private record LateContext(Backend backend) implements Chore {
     @Override
     public boolean isDue() {
-      return !Exit.hasBegun()
-          && backend.gate.isDeserted()
-          && backend.queues().stream().allMatch(WorkQueue::isIdle);
+      return backend.gate.isDeserted() && backend.queues().stream().allMatch(WorkQueue::isIdle);
     }
 
     @Override
     public void run() {
       backend.gate.awaitDeserted(backend);
-      backend.queues().forEach(WorkQueue::resume);
-      awaitWork(backend);
-      backend.dispose();
-      backend.ledger().throwAny();
+      backend.resume();
+      try {
+        awaitWork(backend);
+        backend.dispose();
+      } finally {
+        logFaults(backend);
+      }
     }
   }
 

@@ -15,7 +15,7 @@ public final class Finishing {
     backend.enter();
     try {
       settleAll(backend, deadline);
-      backend.ledger().throwOwn(Thread.currentThread(), null, 0);
+      backend.ledger().throwOwn();
     } finally {
       backend.exit();
       Profile.endCall(backend.deviceName(), "finish", start);
@@ -28,7 +28,9 @@ public final class Finishing {
     try {
       Milestone work = new Milestone(List.of(queue), deadline);
       work.settle(backend, deadline);
-      backend.ledger().throwOwn(Thread.currentThread(), queue, work.position(queue));
+      if (!backend.ledger().isEmpty()) {
+        backend.ledger().throwOwn(work::position);
+      }
     } finally {
       backend.exit(queue);
       Profile.endCall(backend.deviceName(), "finish", start);

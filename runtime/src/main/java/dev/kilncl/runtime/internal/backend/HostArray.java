@@ -86,26 +86,36 @@ public final class HostArray {
     return null;
   }
 
-  /** Returns the records or enums in a new array, row after row. */
-  public Object[] flatten() {
-    Object[] flat = new Object[count];
-    for (int r = 0; r < rows.length; r++) {
-      System.arraycopy(rows[r], 0, flat, r * rowLength(), rowLength());
+  /** Returns a range of the records or enums in a new array, row after row. */
+  public Object[] flatten(int from, int to) {
+    Object[] flat = new Object[to - from];
+    int at = from;
+    while (at < to) {
+      int column = at % rowLength();
+      int step = Math.min(to - at, rowLength() - column);
+      System.arraycopy(rows[at / rowLength()], column, flat, at - from, step);
+      at += step;
     }
     return flat;
   }
 
-  /** The reverse of {@link #flatten}, but for the places that say to skip them. */
-  public void assign(Object[] flat) {
-    int at = 0;
-    for (Object each : rows) {
-      Object[] row = (Object[]) each;
-      for (int i = 0; i < row.length; i++) {
-        Object value = flat[at++];
-        if (value != ReferenceType.SKIP && value != row[i]) {
-          row[i] = value;
-        }
+  /** The reverse of {@link #flatten}, for the places that have changed and do not say to skip. */
+  public void assign(int from, Object[] before, Object[] flat) {
+    for (int i = 0; i < flat.length; i++) {
+      if (flat[i] != ReferenceType.SKIP && flat[i] != before[i]) {
+        ((Object[]) rows[(from + i) / rowLength()])[(from + i) % rowLength()] = flat[i];
       }
+    }
+  }
+
+  /** Adds a range of the innermost elements to a request. Other arrays may have the same rows. */
+  public void addTo(RangeLocks.Request request, int from, int to, boolean isExclusive) {
+    int at = from;
+    while (at < to) {
+      int column = at % rowLength();
+      int step = Math.min(to - at, rowLength() - column);
+      request.add(rows[at / rowLength()], column, column + step, isExclusive);
+      at += step;
     }
   }
 

@@ -2,6 +2,7 @@ package dev.kilncl.runtime.internal.backend;
 
 import dev.kilncl.runtime.KilnInterruptedException;
 import dev.kilncl.runtime.KilnTimeoutException;
+import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.List;
 
@@ -18,10 +19,10 @@ final class Milestone {
     }
   }
 
-  /** Returns how far this reaches in a queue: 0 for one that is not part of it. */
-  long position(Object queue) {
+  /** Returns how far this reaches in a queue: -1 for one that is not part of it. */
+  long position(Footprint.Queue queue) {
     int i = queues.indexOf(queue);
-    return i < 0 ? 0 : positions[i];
+    return i < 0 ? -1 : positions[i];
   }
 
   /** Returns whether {@link #settle} would end at once. */

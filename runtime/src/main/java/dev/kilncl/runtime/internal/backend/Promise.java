@@ -1,27 +1,25 @@
 package dev.kilncl.runtime.internal.backend;
 
-import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
+import dev.kilncl.runtime.internal.fault.UnreadFaults;
+import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.waiting.Callbacks;
 import dev.kilncl.runtime.internal.waiting.Chore;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Watcher;
 import java.lang.ref.Reference;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Completes a future when some work has ended. It stays inside the context until then, so that
- * closing leaves it its faults.
+ * closing leaves it its faults. Those are logged if the future is dropped and nobody has had them.
  */
-final class Promise implements Chore {
+final class Promise implements Chore, ObservedFuture.Observer {
   private final Backend backend;
   private final Milestone work;
   private final Thread thread = Thread.currentThread();
-  private final Stage<@Nullable Void> future = new Stage<>();
+  private final ObservedFuture<@Nullable Void> future = new ObservedFuture<>(this);
   private @Nullable Object handle;
   private volatile FaultLedger.@Nullable Report report;
 
@@ -57,9 +55,19 @@ final class Promise implements Chore {
           if (failure == null) {
             future.complete(null);
           } else if (!future.completeExceptionally(failure)) {
-            Log.warn("Work failed just as the wait for it was cancelled.", failure);
+            log(failure);
           }
         });
+  }
+
+  /** For work that failed just as the wait for it was cancelled. */
+  private void log(Throwable failure) {
+    FaultLedger.Report carried = report;
+    if (carried == null) {
+      UnreadFaults.log(failure);
+    } else {
+      carried.log();
+    }
   }
 
   private @Nullable Throwable conclude() {
@@ -69,8 +77,12 @@ final class Promise implements Chore {
       }
       work.settle(backend, Deadline.NONE);
       FaultLedger.Report found = backend.ledger().report(thread, work::position);
+      if (found == null) {
+        return null;
+      }
       report = found;
-      return found == null ? null : found.exception();
+      Ownership.ofInternal(this, dropped -> found.log());
+      return found.exception();
     } catch (RuntimeException | Error e) {
       return e;
     } finally {
@@ -80,66 +92,29 @@ final class Promise implements Chore {
     }
   }
 
-  /** The future, and each stage made from it, tells how the application's wait for it ended. */
-  private final class Stage<T extends @Nullable Object> extends CompletableFuture<T> {
-    @Override
-    public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
-      return new Stage<>();
-    }
+  @Override
+  public void gaveUp() {
+    work.giveUp();
+  }
 
-    @Override
-    public boolean complete(T value) {
-      work.giveUp();
-      return super.complete(value);
+  @Override
+  public void waited() {
+    FaultLedger.Report carried = carried();
+    if (carried != null) {
+      carried.acknowledge();
     }
+  }
 
-    @Override
-    public boolean completeExceptionally(Throwable failure) {
-      work.giveUp();
-      return super.completeExceptionally(failure);
+  @Override
+  public void calledBack() {
+    FaultLedger.Report carried = carried();
+    if (carried != null) {
+      carried.noteDelivered();
     }
+  }
 
-    @Override
-    public boolean cancel(boolean mayInterrupt) {
-      work.giveUp();
-      return super.cancel(mayInterrupt);
-    }
-
-    @Override
-    public T get() throws InterruptedException, ExecutionException {
-      try {
-        return super.get();
-      } finally {
-        endWait();
-      }
-    }
-
-    @Override
-    public T get(long timeout, TimeUnit unit)
-        throws InterruptedException, ExecutionException, TimeoutException {
-      try {
-        return super.get(timeout, unit);
-      } finally {
-        endWait();
-      }
-    }
-
-    @Override
-    public T join() {
-      try {
-        return super.join();
-      } finally {
-        endWait();
-      }
-    }
-
-    private void endWait() {
-      FaultLedger.Report carried = report;
-      if (!isDone()) {
-        work.giveUp();
-      } else if (carried != null && future.isDone() && !future.isCancelled()) {
-        carried.acknowledge();
-      }
-    }
+  /** Returns the faults that the future has been completed with. */
+  private FaultLedger.@Nullable Report carried() {
+    return future.isDone() && !future.isCancelled() ? report : null;
   }
 }

@@ -3,7 +3,6 @@ package dev.kilncl.runtime.internal.backend;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.KilnInterruptedException;
 import dev.kilncl.runtime.KilnTimeoutException;
-import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Waiter;
@@ -52,7 +51,7 @@ public final class Tenancy {
 
   /**
    * Ends the calling thread's task: waits for the work so far, unless somebody stops waiting for
-   * it, and throws the thread's faults.
+   * it, and throws the thread's faults. Those of threads that have ended are logged.
    */
   public void leave() {
     Milestone work = new Milestone(backend.queues(), Deadline.NONE);
@@ -60,7 +59,10 @@ public final class Tenancy {
       work.giveUp();
       leftovers.add(new Leftover(Thread.currentThread(), work));
     }
-    backend.ledger().throwOwn(Thread.currentThread(), null, 0);
+    if (!backend.ledger().isEmpty()) {
+      backend.ledger().logOrphans();
+      backend.ledger().throwOwn();
+    }
   }
 
   private boolean settle(Milestone work) {
@@ -90,7 +92,7 @@ public final class Tenancy {
     leftover.work.settle(backend, Deadline.after(PATIENCE));
     FaultLedger.Report report = backend.ledger().report(leftover.thread, leftover.work::position);
     if (report != null) {
-      Log.warn("Work that nobody waited for has failed.", report.exception());
+      report.log();
     }
   }
 

@@ -44,6 +44,13 @@ public final class Uses<Q extends WorkQueue> {
 
   private final List<Use<Q>> uses = new ArrayList<>(2);
 
+  /** If not, all ranges count as overlapping. */
+  private final boolean keepsRangesApart;
+
+  public Uses(boolean keepsRangesApart) {
+    this.keepsRangesApart = keepsRangesApart;
+  }
+
   public synchronized void add(Q queue, long position, long from, long to, boolean writes) {
     boolean found = false;
     for (int i = uses.size() - 1; i >= 0; i--) {
@@ -69,7 +76,7 @@ public final class Uses<Q extends WorkQueue> {
       Use<Q> use = uses.get(i);
       if (use.queue != except
           && (writes || use.writes)
-          && Math.max(from, use.from) < Math.min(to, use.to)
+          && (!keepsRangesApart || Math.max(from, use.from) < Math.min(to, use.to))
           && !use.isOver()) {
         found = found.isEmpty() ? new ArrayList<>() : found;
         found.add(use);

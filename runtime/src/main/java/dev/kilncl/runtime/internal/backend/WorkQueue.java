@@ -3,6 +3,7 @@ package dev.kilncl.runtime.internal.backend;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.KilnInterruptedException;
 import dev.kilncl.runtime.KilnTimeoutException;
+import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.waiting.Awaited;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Waiter;
@@ -12,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * An in-order queue. Its commands are numbered from 1, and a <em>position</em> stands for all up to
  * that number.
  */
-public abstract class WorkQueue implements Awaited {
+public abstract class WorkQueue implements Awaited, Footprint.Queue {
   final Gate gate = new Gate();
 
   private final Waiter.Pace pace;
@@ -37,6 +38,7 @@ public abstract class WorkQueue implements Awaited {
     return issued();
   }
 
+  @Override
   public final boolean isClosing() {
     return gate.isClosed();
   }

@@ -9,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One program's place in the disk cache. Its methods may block, so only errands call them. */
 public final class DiskCache {
-  /** A slow store takes time for each kernel, while a hit saves the same for any program. */
-  private static final int MOST_KERNELS_OF_SLOW_STORE = 16;
-
   private final Driver driver;
   private final Folder folder;
   private final Key key;
@@ -29,10 +26,9 @@ public final class DiskCache {
     Map<String, String> environment = System.getenv();
     Settings settings = Settings.read(System.getProperties(), environment);
     DeviceInfo device = driver.info();
-    // Without its own cache, PoCL deletes a program's files on release, though every program that
-    // came from the same binary, in any process, uses them.
-    if (settings == null
-        || (device.isPocl() && !environment.getOrDefault("POCL_KERNEL_CACHE", "1").equals("1"))) {
+    // Asked for a binary, PoCL compiles every kernel again, for seconds in which no other can start
+    // and the process cannot end. It has a cache of its own.
+    if (settings == null || device.isPocl()) {
       return null;
     }
     try {
@@ -63,29 +59,10 @@ public final class DiskCache {
     }
   }
 
-  /**
-   * Returns whether a store would hold up launches. Asked for a binary, PoCL compiles every kernel
-   * for any group size, and lets none of them start meanwhile.
-   */
-  public boolean isSlowToStore() {
-    return driver.info().isPocl();
-  }
-
   /** Stores the binary of a program that was built from source, if it can. */
-  @SuppressWarnings("checkstyle:EmptyCatchBlock")
-  public void store(Handle program) {
-    try {
-      if (isSlowToStore()
-          && (driver.kernelCount(program) > MOST_KERNELS_OF_SLOW_STORE
-              || folder.prepare() == null)) {
-        return;
-      }
-      byte[] binary = driver.binary(program);
-      if (binary.length > 0) {
-        folder.write(key, binary);
-      }
-    } catch (KilnException e) {
-      // The next start builds from source.
+  public void store(byte[] binary) {
+    if (binary.length > 0) {
+      folder.write(key, binary);
     }
   }
 }

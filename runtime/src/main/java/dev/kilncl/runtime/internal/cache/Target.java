@@ -14,7 +14,6 @@ final class Target {
   /** The starts of the variables through which drivers take compiler options. */
   private static final List<String> DRIVER_VARIABLES =
       List.of(
-          "POCL_",
           "OCLGRIND_",
           "CL_CONFIG_",
           "IGC_",
@@ -23,8 +22,6 @@ final class Target {
           "RUSTICL_",
           "CLOVER_",
           "CLVK_");
-
-  private static final List<String> HARMLESS_VARIABLES = List.of("POCL_CACHE_DIR", "POCL_DEBUG");
 
   /** The starts of the lines that give a processor's model and features, on x86 and Arm. */
   private static final List<String> PROCESSOR_LINES =
@@ -64,8 +61,7 @@ final class Target {
     }
     int firstVariable = lines.size();
     for (String name : environment.keySet()) {
-      if ((startsWithAny(name, DRIVER_VARIABLES) && !HARMLESS_VARIABLES.contains(name))
-          || name.equals("PROCESSOR_IDENTIFIER")) {
+      if (startsWithAny(name, DRIVER_VARIABLES) || name.equals("PROCESSOR_IDENTIFIER")) {
         lines.add(name + "=" + environment.get(name));
       }
     }

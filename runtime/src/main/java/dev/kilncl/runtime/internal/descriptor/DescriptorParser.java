@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Reads a descriptor, and refuses one that the rest of the runtime could not trust. */
 public final class DescriptorParser {
-  private static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 2;
 
   private final List<ProgramSpec> programs = new ArrayList<>();
   private final List<Site> sites = new ArrayList<>();

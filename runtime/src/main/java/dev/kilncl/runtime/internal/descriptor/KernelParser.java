@@ -25,6 +25,7 @@ final class KernelParser {
   private final List<Parameter> parameters = new ArrayList<>();
   private final List<Integer> axes = new ArrayList<>();
   private final List<Term> terms = new ArrayList<>();
+  private final List<KernelSpec.Reach> reaches = new ArrayList<>();
   private final List<KernelSpec.Cover> covers = new ArrayList<>();
   private final List<Version> versions = new ArrayList<>();
   private final List<KernelSpec.Need> needs = new ArrayList<>();
@@ -70,6 +71,10 @@ final class KernelParser {
       case "axes" -> readAxes(line);
       case "shares", "patches", "gathers" -> hint = line.choice(keyword, KernelSpec.Hint.values());
       case "term" -> readTerm(line);
+      case "reaches" ->
+          reaches.add(
+              new KernelSpec.Reach(
+                  parameter(line, line.word(), Parameter.Kind.ARRAY), term(line), term(line)));
       case "covers" ->
           covers.add(
               new KernelSpec.Cover(parameter(line, line.word(), Parameter.Kind.ARRAY), term(line)));
@@ -120,6 +125,7 @@ final class KernelParser {
         List.copyOf(axes),
         hint,
         List.copyOf(terms),
+        List.copyOf(reaches),
         List.copyOf(covers),
         List.copyOf(versions));
   }

@@ -31,6 +31,7 @@ public record KernelSpec(
     List<Integer> axes,
     @Nullable Hint hint,
     List<Term> terms,
+    List<Reach> reaches,
     List<Cover> covers,
     List<Version> versions) {
 
@@ -47,7 +48,10 @@ public record KernelSpec(
   /** A function of another top-level class, of which the kernel holds a copy. */
   public record Need(String className, String function, String hash) {}
 
-  /** When the term is 1, a launch that does not fault writes all of the array parameter. */
+  /** The terms for the first and the last index at which a launch can use an array parameter. */
+  public record Reach(int parameter, int first, int last) {}
+
+  /** When the term is 1, a launch that does not fault writes all of an array that it reaches. */
   public record Cover(int parameter, int term) {}
 
   public String name() {
@@ -75,7 +79,26 @@ public record KernelSpec(
     return last;
   }
 
-  /** Returns whether a launch overwrites all of an array, given the values of the terms. */
+  /** Returns the terms that choose a version. The rest matter only for Java arrays. */
+  public List<Term> versionTerms() {
+    int last = 0;
+    for (Version version : versions) {
+      last = Math.max(last, version.term());
+    }
+    return terms.subList(0, last + 1);
+  }
+
+  /** Returns null if a launch may use any element of the array. */
+  public @Nullable Reach reach(int parameter) {
+    for (Reach reach : reaches) {
+      if (reach.parameter() == parameter) {
+        return reach;
+      }
+    }
+    return null;
+  }
+
+  /** Returns whether a launch overwrites all that it reaches, given the values of the terms. */
   public boolean overwrites(int parameter, long[] termValues) {
     for (Cover cover : covers) {
       if (cover.parameter() == parameter && termValues[cover.term()] == 1) {

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread at a time may enqueue on a queue, and one may ask for the status of its events.
  */
 public interface Commands {
+  /** The {@link #status} of a command that the device has begun. */
+  int RUNNING = 1;
+
   /** A command's moments, in nanoseconds of the device's clock. */
   record Times(long enqueued, long started, long ended) {}
 
@@ -49,6 +52,12 @@ public interface Commands {
 
   /** Returns 0 if a command has ended, more if it has not, and an error code if it failed. */
   int status(Handle queue, Handle event);
+
+  /**
+   * Makes what an ended command wrote visible to the host and to other queues. Its {@link #status}
+   * alone is no synchronisation point.
+   */
+  void synchronize(Handle event);
 
   /** Returns null unless the command has ended, on a queue that keeps times. */
   @Nullable Times times(Handle event);

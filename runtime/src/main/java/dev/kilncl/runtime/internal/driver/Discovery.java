@@ -1,7 +1,9 @@
 package dev.kilncl.runtime.internal.driver;
 
 import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.process.GuardedCall;
 import dev.kilncl.runtime.internal.process.Preloader;
+import dev.kilncl.runtime.internal.process.Quiescence;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,14 +31,9 @@ public record Discovery(List<Driver> drivers, List<String> problems) {
       NativeLibraries.loadJna();
       Exit.prepare();
       synchronized (STARTING) {
-        SignalGuard guard = SignalGuard.begin();
-        try {
-          NativeLibraries.loadLoader();
-          NativeLibraries.loadJocl();
-          Platforms.scan(drivers, problems);
-        } finally {
-          guard.end();
-        }
+        NativeLibraries.loadLoader();
+        NativeLibraries.loadJocl();
+        scan(drivers, problems);
       }
     } catch (NativeLibraries.Missing e) {
       problems.add(String.valueOf(e.getMessage()));
@@ -44,5 +41,21 @@ public record Discovery(List<Driver> drivers, List<String> problems) {
       problems.add(SetupFaults.broken("The OpenCL loader", e));
     }
     return new Discovery(List.copyOf(drivers), List.copyOf(problems));
+  }
+
+  private static void scan(List<Driver> drivers, List<String> problems) {
+    Quiescence.Call.LONG.begin();
+    try {
+      NvidiaModules.load();
+    } finally {
+      Quiescence.Call.LONG.end();
+    }
+    new GuardedCall<Boolean>(Quiescence.Call.LONG) {
+      @Override
+      protected Boolean run() {
+        Platforms.scan(drivers, problems);
+        return true;
+      }
+    }.call();
   }
 }

@@ -15,10 +15,12 @@ public interface Driver extends Commands {
   /** Returns the platform's version, where a driver may name the compiler that it is built on. */
   String platformVersion();
 
+  Traits traits();
+
   Handle createContext();
 
-  /** Creates an in-order queue, which keeps its commands' times while Kiln profiles. */
-  Handle createQueue(Handle context);
+  /** Creates an in-order queue, which may keep its commands' {@link #times}. */
+  Handle createQueue(Handle context, boolean keepsTimes);
 
   Handle createBuffer(Handle context, long bytes);
 
@@ -39,8 +41,6 @@ public interface Driver extends Commands {
 
   /** Returns a built program's binary for this device, or no bytes if the driver has none. */
   byte[] binary(Handle program);
-
-  int kernelCount(Handle program);
 
   Handle createKernel(Handle program, String entry);
 

@@ -156,6 +156,16 @@ abstract class JoclCommands implements Commands {
   }
 
   @Override
+  public void synchronize(Handle event) {
+    try {
+      Status.check(
+          "clWaitForEvents", CL.clWaitForEvents(1, new cl_event[] {(cl_event) event.peer}));
+    } catch (CLException e) {
+      throw Status.failure("clWaitForEvents", e);
+    }
+  }
+
+  @Override
   public @Nullable Times times(Handle event) {
     try {
       return new Times(

@@ -1,7 +1,8 @@
 package dev.kilncl.runtime.internal.driver;
 
 import dev.kilncl.runtime.KilnException;
-import dev.kilncl.runtime.internal.profile.Profile;
+import dev.kilncl.runtime.internal.process.GuardedCall;
+import dev.kilncl.runtime.internal.process.Quiescence;
 import org.jocl.CL;
 import org.jocl.CLException;
 import org.jocl.NativePointerObject;
@@ -41,16 +42,29 @@ final class JoclDriver extends JoclCommands implements Driver {
   }
 
   @Override
+  public Traits traits() {
+    return Traits.of(info, Query.of(device));
+  }
+
+  @Override
   public String platformVersion() {
     return Query.of(platform).text(CL.CL_PLATFORM_VERSION);
   }
 
   @Override
   public Handle createContext() {
+    return new GuardedCall<Handle>(Quiescence.Call.LONG) {
+      @Override
+      protected Handle run() {
+        return newContext();
+      }
+    }.call();
+  }
+
+  private Handle newContext() {
     cl_context_properties properties = new cl_context_properties();
     properties.addProperty(CL.CL_CONTEXT_PLATFORM, platform);
     int[] status = new int[1];
-    SignalGuard guard = SignalGuard.begin();
     try {
       synchronized (References.CONTEXTS) {
         return created(
@@ -60,29 +74,33 @@ final class JoclDriver extends JoclCommands implements Driver {
       }
     } catch (CLException e) {
       throw Status.failure("clCreateContext", e);
-    } finally {
-      guard.end();
     }
   }
 
   @Override
+  public Handle createQueue(Handle context, boolean keepsTimes) {
+    return new GuardedCall<Handle>(Quiescence.Call.BRIEF) {
+      @Override
+      protected Handle run() {
+        return newQueue(context, keepsTimes);
+      }
+    }.call();
+  }
+
   @SuppressWarnings("deprecation") // Its successor does not exist on OpenCL 1.2.
-  public Handle createQueue(Handle context) {
+  private Handle newQueue(Handle context, boolean keepsTimes) {
     int[] status = new int[1];
-    SignalGuard guard = SignalGuard.begin();
     try {
       return created(
           "clCreateCommandQueue",
           CL.clCreateCommandQueue(
               (cl_context) context.peer,
               device,
-              Profile.IS_ON ? CL.CL_QUEUE_PROFILING_ENABLE : 0,
+              keepsTimes ? CL.CL_QUEUE_PROFILING_ENABLE : 0,
               status),
           status);
     } catch (CLException e) {
       throw Status.failure("clCreateCommandQueue", e);
-    } finally {
-      guard.end();
     }
   }
 
@@ -120,37 +138,32 @@ final class JoclDriver extends JoclCommands implements Driver {
 
   @Override
   public Handle build(Handle context, String source, String options) {
-    SignalGuard guard = SignalGuard.begin();
-    try {
-      return built(createProgram(context, source), options);
-    } finally {
-      guard.end();
-    }
+    return new GuardedCall<Handle>(Quiescence.Call.LONG) {
+      @Override
+      protected Handle run() {
+        return built(createProgram(context, source), options);
+      }
+    }.call();
   }
 
   @Override
   public Handle load(Handle context, byte[] binary, String options) {
-    SignalGuard guard = SignalGuard.begin();
-    try {
-      return built(createProgram(context, binary), options);
-    } finally {
-      guard.end();
-    }
+    return new GuardedCall<Handle>(Quiescence.Call.LONG) {
+      @Override
+      protected Handle run() {
+        return built(createProgram(context, binary), options);
+      }
+    }.call();
   }
 
   @Override
   public byte[] binary(Handle program) {
-    SignalGuard guard = SignalGuard.begin();
-    try {
-      return Binaries.fetch((cl_program) program.peer);
-    } finally {
-      guard.end();
-    }
-  }
-
-  @Override
-  public int kernelCount(Handle program) {
-    return Query.of(program.peer).count(CL.CL_PROGRAM_NUM_KERNELS);
+    return new GuardedCall<byte[]>(Quiescence.Call.BRIEF) {
+      @Override
+      protected byte[] run() {
+        return Binaries.fetch((cl_program) program.peer);
+      }
+    }.call();
   }
 
   private static Handle createProgram(Handle context, String source) {
@@ -215,10 +228,13 @@ final class JoclDriver extends JoclCommands implements Driver {
   public Handle createKernel(Handle program, String entry) {
     int[] status = new int[1];
     String call = "clCreateKernel for " + entry;
+    Quiescence.Call.LONG.begin();
     try {
       return created(call, CL.clCreateKernel((cl_program) program.peer, entry, status), status);
     } catch (CLException e) {
       throw Status.failure(call, e);
+    } finally {
+      Quiescence.Call.LONG.end();
     }
   }
 

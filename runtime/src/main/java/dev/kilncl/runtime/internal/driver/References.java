@@ -42,6 +42,8 @@ final class References {
       return CL.clRetainMemObject(memory);
     } else if (peer instanceof cl_command_queue queue) {
       return CL.clRetainCommandQueue(queue);
+    } else if (peer instanceof cl_program program) {
+      return CL.clRetainProgram(program);
     } else if (peer instanceof cl_device_id device) {
       return CL.clRetainDevice(device);
     }

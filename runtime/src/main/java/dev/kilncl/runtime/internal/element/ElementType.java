@@ -9,7 +9,7 @@ import java.util.List;
  * <p>A single value travels as its <em>bits</em> in a {@code long}: an integer widened as in Java,
  * a boolean as 0 or 1, a floating value in its raw IEEE 754 form.
  */
-public enum ElementType implements ValueType {
+public enum ElementType implements Primitives {
   BOOLEAN(boolean.class, Boolean.class, 1),
   BYTE(byte.class, Byte.class, 1),
   SHORT(short.class, Short.class, 2),
@@ -84,6 +84,12 @@ public enum ElementType implements ValueType {
       case FLOAT -> source.asFloatBuffer().get((float[]) array, from, count);
       case DOUBLE -> source.asDoubleBuffer().get((double[]) array, from, count);
     }
+  }
+
+  @Override
+  public void unpackChanges(
+      ByteBuffer source, ByteBuffer before, Object array, int from, int count) {
+    Changes.unpack(this, source, before, array, from, count);
   }
 
   /** Returns the bits of one element of a packed buffer. */

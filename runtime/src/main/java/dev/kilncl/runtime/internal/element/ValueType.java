@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** A Java type whose values cross to a device, and their layout there. */
-public sealed interface ValueType permits ElementType, ReferenceType, Rows {
+public sealed interface ValueType permits Primitives, ReferenceType {
   Class<?> javaType();
 
   /** Returns the size of one element on a device. */

@@ -4,6 +4,7 @@ import dev.kilncl.runtime.KilnException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An exception that a kernel raised, on its way to a caller. */
 public final class Fault {
@@ -14,6 +15,12 @@ public final class Fault {
 
   private final Throwable exception;
   private final boolean needsCaller;
+
+  // The faults that this one stands for, itself included, and those of them in its exception.
+  private long count = 1;
+  private int suppressed;
+  private @Nullable Omitted omitted;
+  private @Nullable Fault suppressor;
 
   private Fault(Throwable exception, boolean needsCaller) {
     this.exception = exception;
@@ -30,10 +37,32 @@ public final class Fault {
     return new Fault(exception, false);
   }
 
+  /** Returns the first, with the others suppressed. */
+  static Fault join(List<Fault> faults) {
+    Fault first = faults.get(0);
+    faults.forEach(first::suppress);
+    return first;
+  }
+
+  /** Past the bound, only counts. Does nothing the second time. */
   @SuppressWarnings("ReferenceEquality") // A kernel may throw one object twice.
   void suppress(Fault later) {
-    if (later.exception != exception && exception.getSuppressed().length < MAX_SUPPRESSED) {
-      exception.addSuppressed(later.exception);
+    synchronized (exception) {
+      if (later.exception == exception || later.suppressor == this) {
+        return;
+      }
+      later.suppressor = this;
+      if (suppressed < MAX_SUPPRESSED) {
+        exception.addSuppressed(later.exception);
+        suppressed++;
+      } else {
+        if (omitted == null) {
+          omitted = new Omitted();
+          exception.addSuppressed(omitted);
+        }
+        omitted.count += later.count;
+      }
+      count += later.count;
     }
   }
 

@@ -2,9 +2,14 @@ package dev.kilncl.runtime.internal.fault;
 
 import dev.kilncl.runtime.internal.memory.Span;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -16,28 +21,49 @@ import org.jspecify.annotations.Nullable;
  * stay until somebody has.
  */
 public final class FaultLedger {
-  /** The faults that a future carries. */
+  /** Faults that are no longer due to their thread. */
   public final class Report {
-    private final Unseen entry;
+    private final List<Unseen> entries;
+    private final Throwable exception;
 
-    private Report(Unseen entry) {
-      this.entry = entry;
+    private Report(List<Unseen> entries) {
+      this.entries = entries;
+      exception = join(entries).exception();
     }
 
+    /** Returns the first, with the others suppressed. */
     public Throwable exception() {
-      return entry.fault.exception();
+      return exception;
+    }
+
+    /** Notes that the application has been given the faults. They still mark their arrays. */
+    public void noteDelivered() {
+      entries.forEach(each -> UnreadFaults.remove(each.fault));
+    }
+
+    /** Logs the faults that the application has not been given. */
+    public void log() {
+      UnreadFaults.log(entries.stream().map(each -> each.fault).toList());
     }
 
     /** Removes the marks, since the application has seen the faults. */
     public void acknowledge() {
-      take(entry::equals);
+      synchronized (FaultLedger.this) {
+        entries.forEach(FaultLedger.this::remove);
+      }
     }
   }
 
-  /** Past this many unseen faults of one thread on one queue, further ones join its latest. */
-  private static final int MAX_PER_THREAD = 64;
+  /** Up to so many faults that mark nothing stay apart, so that each future gets its own. */
+  private static final int MOST_UNMARKED = 64;
 
-  private final List<Unseen> unseen = new ArrayList<>();
+  private static final Comparator<Unseen> IN_ORDER = Comparator.comparingLong(each -> each.number);
+
+  private final Marks marks = new Marks();
+  private final Map<Thread, Set<Unseen>> due = new HashMap<>();
+  private final Set<Unseen> reported = new HashSet<>();
+  private long recorded;
+  private long untilSweep;
   private volatile boolean empty = true;
 
   public boolean isEmpty() {
@@ -46,179 +72,179 @@ public final class FaultLedger {
 
   /** Records a finished launch, and its fault if it had one that its caller did not wait for. */
   public synchronized void record(Footprint launch, @Nullable Fault fault) {
-    if (fault != null) {
-      Unseen owner = earlierFault(launch);
-      if (owner == null) {
-        owner = new Unseen(fault, launch);
-        unseen.add(owner);
-        empty = false;
-      } else {
-        owner.fault.suppress(fault);
-      }
-      owner.mark(launch.writes());
+    untilSweep--;
+    Set<Unseen> causes = marking(launch.reads(), Marks.ENOUGH);
+    if (!causes.isEmpty()) {
+      launch.writes().forEach(span -> marks.inherit(span, causes));
     }
-    for (Unseen each : unseen) {
-      if (each.marksAny(launch.reads())) {
-        each.mark(launch.writes());
+    if (fault != null) {
+      Unseen entry = new Unseen(fault, recorded++, launch);
+      Unseen earlier = marks.add(launch.writes(), entry);
+      if (earlier != null && earlier.queue == entry.queue) {
+        earlier.fault.suppress(fault);
+      } else {
+        due.computeIfAbsent(entry.thread, unused -> new LinkedHashSet<>()).add(entry);
+        empty = false;
+        UnreadFaults.add(fault);
       }
     }
   }
 
   /**
-   * Drops the marks on closed arrays. Every launch must have been recorded, since one that read
-   * such an array still has to pass the mark on.
+   * Now and then drops the marks on closed arrays. Every launch must have been recorded, since one
+   * that read such an array still has to pass the mark on.
    */
   public synchronized void forgetClosedArrays() {
-    Unseen orphan = null;
-    for (Iterator<Unseen> iterator = unseen.iterator(); iterator.hasNext(); ) {
-      Unseen each = iterator.next();
-      each.forgetReleased();
-      if (each.marks.isEmpty() && each.isReported) {
-        iterator.remove();
-        empty = unseen.isEmpty();
-        continue;
-      }
-      // Only closing the context can throw these now, so one entry serves for them all.
-      if (each.marks.isEmpty() && !each.thread.isAlive() && unseen.size() > MAX_PER_THREAD) {
-        if (orphan == null) {
-          orphan = each;
-        } else {
-          orphan.fault.suppress(each.fault);
-          iterator.remove();
-        }
-      }
+    if (untilSweep > 0) {
+      return;
     }
+    Set<Unseen> marking = new HashSet<>();
+    int size = marks.sweep(marking);
+    reported.retainAll(marking);
+    List<Unseen> all = allDue();
+    List<Unseen> unmarked = all.stream().filter(each -> !marking.contains(each)).toList();
+    if (unmarked.size() > MOST_UNMARKED) {
+      joinAlike(unmarked);
+    }
+    untilSweep = (size + all.size()) / 2;
+    noteIfEmpty();
   }
 
   /** Throws what marks the given memory, or else the reader's own fault, if there is either. */
   public void throwIfMarked(List<Span> reads, @Nullable Fault own) {
-    Fault fault = empty ? null : take(each -> each.marksAny(reads));
+    Fault fault = null;
+    if (!empty) {
+      synchronized (this) {
+        fault = take(marking(reads, Integer.MAX_VALUE));
+      }
+    }
     if (fault != null && own != null) {
       fault.suppress(own);
     }
     raise(fault == null ? own : fault);
   }
 
-  /** Throws the faults of a thread's launches: all, or those up to a position in one queue. */
-  public void throwOwn(Thread thread, @Nullable Object queue, long position) {
+  /** Throws the faults of the calling thread's launches. */
+  public void throwOwn() {
     if (!empty) {
-      raise(
-          take(
-              each ->
-                  each.isDueTo(thread)
-                      && (queue == null || (each.queue == queue && each.position <= position))));
+      throwOwn(queue -> Long.MAX_VALUE);
     }
+  }
+
+  /** Throws those up to a position in each queue. */
+  public void throwOwn(ToLongFunction<Footprint.Queue> positions) {
+    Fault fault;
+    synchronized (this) {
+      fault = take(dueTo(Thread.currentThread(), positions));
+    }
+    raise(fault);
   }
 
   public void throwAny() {
-    if (!empty) {
-      raise(take(each -> !each.isReported));
+    Fault fault;
+    synchronized (this) {
+      fault = take(allDue());
     }
+    raise(fault);
   }
 
   /** Reports the faults of a thread's launches, up to a position in each queue, if it has any. */
-  public synchronized @Nullable Report report(Thread thread, ToLongFunction<Object> positions) {
-    Unseen first = null;
-    int reported = 0;
-    for (Unseen each : List.copyOf(unseen)) {
-      if (each.isReported) {
-        reported++;
-      } else if (each.isDueTo(thread) && each.position <= positions.applyAsLong(each.queue)) {
-        if (first == null) {
-          first = each;
-        } else {
-          first.fault.suppress(each.fault);
-          merge(each, first);
-        }
-      }
-    }
-    if (first == null) {
-      return null;
-    } else if (reported >= MAX_PER_THREAD) {
-      merge(unseen.stream().filter(each -> each.isReported).findFirst().orElseThrow(), first);
-    }
-    first.isReported = true;
-    return new Report(first);
+  public synchronized @Nullable Report report(
+      Thread thread, ToLongFunction<Footprint.Queue> positions) {
+    return report(dueTo(thread, positions));
   }
 
-  private void merge(Unseen from, Unseen into) {
-    into.mark(from.marks);
-    unseen.remove(from);
+  /** Logs the faults of the threads that have ended. */
+  public void logOrphans() {
+    Report report;
+    synchronized (this) {
+      List<Unseen> orphans = new ArrayList<>();
+      due.forEach((thread, own) -> orphans.addAll(thread.isAlive() ? Set.of() : own));
+      report = report(orphans);
+    }
+    if (report != null) {
+      report.log();
+    }
   }
 
-  /** Finds the fault of the same thread from which a new one probably follows. */
-  private @Nullable Unseen earlierFault(Footprint launch) {
-    Unseen latest = null;
-    int count = 0;
-    for (Unseen each : unseen) {
-      if (each.isDueTo(launch.thread()) && each.queue == launch.queue()) {
-        if (each.marksAny(launch.reads())) {
-          return each;
-        }
-        latest = each;
-        count++;
-      }
+  private @Nullable Report report(List<Unseen> entries) {
+    for (Unseen each : entries) {
+      withdraw(each);
+      each.state = Unseen.State.REPORTED;
+      reported.add(each);
     }
-    return count < MAX_PER_THREAD ? null : latest;
+    return entries.isEmpty() ? null : new Report(entries);
   }
 
-  /** Removes the chosen faults, and returns the first with the others suppressed. */
-  private synchronized @Nullable Fault take(Predicate<Unseen> chosen) {
-    Fault first = null;
-    for (Iterator<Unseen> iterator = unseen.iterator(); iterator.hasNext(); ) {
-      Unseen each = iterator.next();
-      if (chosen.test(each)) {
-        iterator.remove();
-        if (first == null) {
-          first = each.fault;
-        } else {
-          first.suppress(each.fault);
-        }
+  private Set<Unseen> marking(List<Span> spans, int most) {
+    Set<Unseen> found = new LinkedHashSet<>();
+    spans.forEach(span -> marks.collect(span, found, most));
+    return found;
+  }
+
+  private List<Unseen> dueTo(Thread thread, ToLongFunction<Footprint.Queue> positions) {
+    return due.getOrDefault(thread, Set.of()).stream()
+        .filter(each -> each.position <= positions.applyAsLong(each.queue))
+        .toList();
+  }
+
+  private List<Unseen> allDue() {
+    List<Unseen> all = new ArrayList<>();
+    due.values().forEach(all::addAll);
+    return all;
+  }
+
+  /** Lets one entry serve for the faults that the same call would throw. They mark nothing. */
+  private void joinAlike(List<Unseen> unmarked) {
+    Map<List<Object>, Unseen> first = new HashMap<>();
+    for (Unseen each : unmarked.stream().sorted(IN_ORDER).toList()) {
+      List<Object> thrower =
+          each.isOrphan()
+              ? List.of()
+              : each.queue.isClosing() ? List.of(each.thread) : List.of(each.thread, each.queue);
+      Unseen earlier = first.putIfAbsent(thrower, each);
+      if (earlier != null) {
+        earlier.fault.suppress(each.fault);
+        remove(each);
       }
     }
-    empty = unseen.isEmpty();
-    return first;
+  }
+
+  /** Removes faults, and returns the first with the others suppressed. */
+  private @Nullable Fault take(Collection<Unseen> entries) {
+    entries.forEach(this::remove);
+    return entries.isEmpty() ? null : join(entries);
+  }
+
+  private static Fault join(Collection<Unseen> entries) {
+    return Fault.join(entries.stream().sorted(IN_ORDER).map(each -> each.fault).toList());
+  }
+
+  private void remove(Unseen entry) {
+    withdraw(entry);
+    reported.remove(entry);
+    entry.state = Unseen.State.SEEN;
+    UnreadFaults.remove(entry.fault);
+    noteIfEmpty();
+  }
+
+  private void withdraw(Unseen entry) {
+    Set<Unseen> own = due.get(entry.thread);
+    if (own != null && own.remove(entry) && own.isEmpty()) {
+      due.remove(entry.thread);
+    }
+  }
+
+  private void noteIfEmpty() {
+    empty = due.isEmpty() && reported.isEmpty();
+    if (empty) {
+      marks.clear();
+    }
   }
 
   private static void raise(@Nullable Fault fault) {
     if (fault != null) {
       fault.raise();
-    }
-  }
-
-  private static final class Unseen {
-    final Fault fault;
-    final Thread thread;
-    final Object queue;
-    final long position;
-    boolean isReported;
-    private final List<Span> marks = new ArrayList<>();
-
-    Unseen(Fault fault, Footprint launch) {
-      this.fault = fault;
-      thread = launch.thread();
-      queue = launch.queue();
-      position = launch.position();
-    }
-
-    boolean isDueTo(Thread caller) {
-      return !isReported && thread.equals(caller);
-    }
-
-    boolean marksAny(List<Span> spans) {
-      return spans.stream().anyMatch(span -> marks.stream().anyMatch(span::overlaps));
-    }
-
-    void mark(List<Span> spans) {
-      for (Span span : spans) {
-        if (marks.stream().noneMatch(mark -> mark.contains(span))) {
-          marks.add(span);
-        }
-      }
-    }
-
-    void forgetReleased() {
-      marks.removeIf(mark -> mark.storage().isReleased());
     }
   }
 }

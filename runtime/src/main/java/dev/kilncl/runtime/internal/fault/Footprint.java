@@ -9,4 +9,10 @@ import java.util.List;
  * @param position the launch's place in its queue
  */
 public record Footprint(
-    List<Span> reads, List<Span> writes, Thread thread, Object queue, long position) {}
+    List<Span> reads, List<Span> writes, Thread thread, Queue queue, long position) {
+  /** Where a launch was made. */
+  public interface Queue {
+    /** Returns whether no further wait can name this queue. */
+    boolean isClosing();
+  }
+}

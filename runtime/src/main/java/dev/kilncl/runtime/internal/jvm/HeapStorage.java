@@ -22,7 +22,7 @@ final class HeapStorage extends Storage {
   static final Pressure HEAP = new Pressure(Runtime.getRuntime().maxMemory());
 
   /** The queued launches that use it, by element. */
-  final Uses<JvmQueue> uses = new Uses<>();
+  final Uses<JvmQueue> uses = new Uses<>(true);
 
   private volatile @Nullable Object elements;
 

@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.internal.jvm;
 
 import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.KilnTimeoutException;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Demands;
@@ -12,6 +13,7 @@ import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
+import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.List;
@@ -28,7 +30,13 @@ public final class JvmBackend extends Backend {
   private final List<JvmQueue> queues = new CopyOnWriteArrayList<>(List.of(main));
   private final Object order = new Object();
 
-  public JvmBackend() {}
+  private JvmBackend() {}
+
+  public static Backend open() {
+    JvmBackend backend = new JvmBackend();
+    Exit.add(backend);
+    return backend;
+  }
 
   @Override
   public String deviceName() {
@@ -52,6 +60,19 @@ public final class JvmBackend extends Backend {
   @Override
   public Counters counters() {
     return new Counters(0, 0, arena().liveCount(), 0);
+  }
+
+  @Override
+  @SuppressWarnings("checkstyle:EmptyCatchBlock")
+  public void drain(Deadline deadline) {
+    resume();
+    for (JvmQueue queue : queues) {
+      try {
+        queue.sleepUntil(queue.hasGivenUp() ? 0 : queue.issued(), deadline);
+      } catch (KilnTimeoutException e) {
+        // What has not run has not failed.
+      }
+    }
   }
 
   @Override
@@ -134,6 +155,7 @@ public final class JvmBackend extends Backend {
       queue.dispose();
     }
     arena().freeAll();
+    Exit.remove(this);
   }
 
   /** The arena keeps dropped arrays until their release has run, so the JVM's own retry fails. */

@@ -3,6 +3,8 @@ package dev.kilncl.runtime.internal.jvm;
 import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
+import dev.kilncl.runtime.internal.backend.HostArray;
+import dev.kilncl.runtime.internal.backend.RangeLocks;
 import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.backend.Uses;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
@@ -46,7 +48,11 @@ final class JvmKernel implements Executable {
     }
     Footprint footprint = call.footprint(queue, queue.issued());
     awaitAll(conflicts(footprint, null));
-    Outcome outcome = run(call, reducer, false);
+    Outcome outcome;
+    try (RangeLocks.Request request = RangeLocks.JAVA_ARRAYS.request()) {
+      lockJavaArrays(call, request);
+      outcome = run(call, reducer, false);
+    }
     Fault fault = outcome.fault();
     record(footprint, call.waits() ? null : fault);
     if (call.waits()) {
@@ -56,6 +62,16 @@ final class JvmKernel implements Executable {
   }
 
   private record Outcome(@Nullable Fault fault, @Nullable Object result) {}
+
+  private void lockJavaArrays(Call call, RangeLocks.Request request) {
+    for (int i = 0; i < kernel.spec().parameters().size(); i++) {
+      HostArray array = call.hostArray(i);
+      if (array != null && kernel.spec().parameters().get(i).written()) {
+        array.addTo(request, 0, array.count(), false);
+      }
+    }
+    request.lock();
+  }
 
   private Outcome run(Call call, @Nullable Reducer reducer, boolean isQueued) {
     long start = Profile.begin();

@@ -5,6 +5,7 @@ import dev.kilncl.runtime.internal.memory.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The buffers of the launch that is being enqueued, and how it uses them. Needs the lock. */
@@ -41,13 +42,18 @@ final class Bindings {
         BufferStorage.block(span), BufferStorage.start(span), BufferStorage.end(span), writes);
   }
 
-  /** Orders a launch after other queues, and enqueues it. */
-  void launch(Timeline line, Entry entry, Geometry piece, String work) {
+  /** Orders a launch after other queues, and enqueues it. A timer is told its nanoseconds. */
+  void launch(
+      Timeline line, Entry entry, Geometry piece, String work, @Nullable LongConsumer timer) {
     for (int i = 0; i < count; i++) {
       Binding each = bindings.get(i);
       each.block().order(line, each.from, each.to, each.writes);
     }
-    long position = line.end(work, entry.launch(line.queue, piece, line.begin(work)));
+    boolean event = line.begin(work) || timer != null;
+    long position = line.end(work, entry.launch(line.queue, piece, event), timer);
+    if (entry.isFirstOfShape(piece)) {
+      line.noteCompiling(position);
+    }
     for (int i = 0; i < count; i++) {
       Binding each = bindings.get(i);
       each.block().uses.add(line, position, each.from, each.to, each.writes);

@@ -3,6 +3,7 @@ package dev.kilncl.runtime.internal.opencl;
 import dev.kilncl.runtime.internal.backend.Uses;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.driver.Traits;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
 import java.util.List;
@@ -14,12 +15,13 @@ final class Block {
   /** The bytes that count against the device's memory: none for an adopted buffer. */
   final long capacity;
 
-  final Uses<Timeline> uses = new Uses<>();
+  final Uses<Timeline> uses;
 
   /** Whether other code knows the buffer, which then never serves another array. */
   volatile boolean isShared;
 
-  Block(Handle buffer, long capacity) {
+  Block(Handle buffer, long capacity, Traits traits) {
+    uses = new Uses<>(traits.sharesBuffers());
     this.buffer = buffer;
     this.capacity = capacity;
   }

@@ -7,7 +7,6 @@ import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.memory.Arena;
 import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.process.Errand;
-import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.waiting.Chore;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Waiter;
@@ -200,7 +199,9 @@ final class BufferPool {
     try {
       block =
           new Block(
-              resources.own(resources.driver.createBuffer(resources.context, capacity)), capacity);
+              resources.own(resources.driver.createBuffer(resources.context, capacity)),
+              capacity,
+              timelines.traits);
     } catch (RuntimeException | Error e) {
       memory.unhold(capacity);
       throw e;
@@ -302,7 +303,7 @@ final class BufferPool {
   private final class Trim implements Chore {
     @Override
     public boolean isDue() {
-      return !Exit.hasBegun() && (!device.isNvidia() || timelines.areIdle()) && hasFreeable();
+      return (!device.isNvidia() || timelines.areIdle()) && hasFreeable();
     }
 
     @Override

@@ -43,8 +43,18 @@ final class BufferStorage extends Storage {
 
   @Override
   protected void read(Object host, int to, int offset, int count) {
+    read(new Route(type(), host, to, block, offset, count));
+  }
+
+  /** Downloads along a route that starts in this storage. */
+  void download(Route route) {
+    read(route);
+    countDownload(route.count());
+  }
+
+  private void read(Route route) {
     long start = Profile.begin();
-    backend.transfers.read(type(), host, to, block, offset, count, home);
+    backend.transfers.read(route, home);
     Profile.endCall(backend.deviceName(), "download", start);
   }
 

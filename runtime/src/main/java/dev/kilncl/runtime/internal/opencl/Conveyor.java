@@ -144,8 +144,8 @@ final class Conveyor {
     long bytes =
         preferred == null || timelines.isCpu
             ? stages.stageBytes
-            : Math.max(route.bytes() / CHUNKS, LEAST_CHUNK_BYTES);
-    int length = (int) Math.max(1, Math.min(bytes, stages.stageBytes) / route.type().bytes());
+            : Math.max(route.stagedBytes() / CHUNKS, LEAST_CHUNK_BYTES);
+    int length = (int) Math.max(1, Math.min(bytes, stages.stageBytes) / route.stagedElementBytes());
     boolean isShared =
         !timelines.isCpu
             && route.bytes() >= LEAST_SHARED_BYTES
@@ -224,9 +224,7 @@ final class Conveyor {
 
   private void startTravel(Belt belt, Deque<Chunk> source) {
     Chunk chunk = source.getFirst();
-    Route route = chunk.route;
-    transfers.send(
-        chunk.stage(), route.block(), route.start(), (int) route.bytes(), belt.goesUp, preferred);
+    transfers.send(chunk.stage(), chunk.route, belt.goesUp, preferred);
     belt.travelling.addLast(source.removeFirst());
   }
 

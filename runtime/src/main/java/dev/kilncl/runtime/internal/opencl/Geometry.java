@@ -13,6 +13,9 @@ final class Geometry {
   /** The most groups in a piece of a reduction, each of which leaves one partial result. */
   static final int MAX_PARTIALS = 65_535;
 
+  /** Entries take pieces that start at multiples of this. */
+  static final int CUT = 64;
+
   private static final long MAX_COUNT = 1L << 30;
 
   /** NVIDIA's limit in dimensions 1 and 2. */
@@ -36,8 +39,9 @@ final class Geometry {
   final long[] global;
   final long[] local;
 
+  private final DeviceInfo device;
   private final long[] extents;
-  private final long[] pieceCounts;
+  private final boolean isWhole;
   private final int width;
   private final int height;
   private final boolean reduces;
@@ -56,6 +60,18 @@ final class Geometry {
 
   Geometry(
       DeviceInfo device, long[] local, long[] extents, int width, int height, boolean reduces) {
+    this(device, local, extents, width, height, reduces, Long.MAX_VALUE);
+  }
+
+  private Geometry(
+      DeviceInfo device,
+      long[] local,
+      long[] extents,
+      int width,
+      int height,
+      boolean reduces,
+      long mostIndices) {
+    this.device = device;
     this.local = local;
     this.height = height;
     this.extents = extents;
@@ -65,10 +81,26 @@ final class Geometry {
     wantedGroups = Math.min(device.computeUnits() * perUnit, MAX_WANTED_GROUPS);
     first = new long[extents.length];
     count = new long[extents.length];
-    pieceCounts = new long[extents.length];
     global = new long[extents.length];
-    sizePieces();
+    sizePiece(extents.length - 1, mostIndices);
     shapePiece();
+    isWhole = Arrays.equals(count, extents);
+  }
+
+  /** Returns the same launch, at a first piece of about so many indices at most. */
+  Geometry limitedTo(long mostIndices) {
+    return isWhole && indices() <= mostIndices
+        ? this
+        : new Geometry(device, local, extents, width, height, reduces, mostIndices);
+  }
+
+  boolean isWhole() {
+    return isWhole;
+  }
+
+  /** Returns how many indices this piece has. */
+  long indices() {
+    return GroupShape.size(count);
   }
 
   private static long[] items(long[] extents, int width, int height) {
@@ -82,15 +114,21 @@ final class Geometry {
 
   /** Returns whether this is the only piece of such a launch. Then it never changes. */
   boolean isAllOf(long[] otherExtents) {
-    return Arrays.equals(extents, otherExtents) && Arrays.equals(extents, pieceCounts);
+    return isWhole && Arrays.equals(extents, otherExtents);
   }
 
   /** Moves to the next piece, if there is one. */
   boolean next() {
+    return next(Long.MAX_VALUE);
+  }
+
+  /** The same, to one of about so many indices at most. */
+  boolean next(long mostIndices) {
     for (int d = 0; d < extents.length; d++) {
       if (count[d] < extents[d] - first[d]) {
         first[d] += count[d];
         Arrays.fill(first, 0, d, 0);
+        sizePiece(d, mostIndices);
         shapePiece();
         return true;
       }
@@ -107,21 +145,41 @@ final class Geometry {
     return Math.toIntExact(groups);
   }
 
-  /** Cuts fall between blocks, and for an index kernel on multiples of 64 in dimension 0. */
-  private void sizePieces() {
-    long room = reduces ? MAX_REDUCTION_BLOCKS : Integer.MAX_VALUE;
-    for (int d = 0; d < extents.length; d++) {
-      long blocks = d == 0 || reduces ? room : Math.min(room, MAX_OUTER_GROUPS);
-      pieceCounts[d] =
-          Math.min(extents[d], Math.min(MAX_COUNT / blockLength(d), blocks) * blockLength(d));
-      room /= ceilDiv(pieceCounts[d], blockLength(d));
+  /** Sizes the dimensions up to one. Those after it are in the middle of their piece. */
+  private void sizePiece(int last, long mostIndices) {
+    long room = Math.max(1, mostIndices / (GroupShape.size(local) * width * height));
+    room = Math.min(room, reduces ? MAX_REDUCTION_BLOCKS : Integer.MAX_VALUE);
+    for (int d = last + 1; d < extents.length; d++) {
+      room = Math.max(1, room / ceilDiv(count[d], blockLength(d)));
     }
+    for (int d = 0; d <= last; d++) {
+      long blocks = d == 0 || reduces ? room : Math.min(room, MAX_OUTER_GROUPS);
+      count[d] = cut(d, Math.min(MAX_COUNT / blockLength(d), blocks) * blockLength(d));
+      room = Math.max(1, room / ceilDiv(count[d], blockLength(d)));
+    }
+  }
+
+  /** Cuts between blocks, in dimension 0 at a multiple of 64, and leaves no less than a tile. */
+  private long cut(int dimension, long most) {
+    long left = extents[dimension] - first[dimension];
+    if (left <= most) {
+      return left;
+    }
+    long step = blockLength(dimension);
+    while (dimension == 0 && step % CUT != 0) {
+      step *= 2;
+    }
+    long length = Math.max(step, most - most % step);
+    boolean mayBeTiles = !reduces && width * height > 1 && dimension < 2;
+    if (mayBeTiles && left - length < blockLength(dimension)) {
+      return length > step ? length - step : left;
+    }
+    return Math.min(length, left);
   }
 
   private void shapePiece() {
     long blocks = 1;
     for (int d = 0; d < extents.length; d++) {
-      count[d] = Math.min(pieceCounts[d], extents[d] - first[d]);
       blocks *= ceilDiv(count[d], blockLength(d));
     }
     long steps = reduces ? Math.min(ceilDiv(blocks, wantedGroups), MAX_STEPS) : 1;

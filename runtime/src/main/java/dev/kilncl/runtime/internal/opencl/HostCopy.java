@@ -122,13 +122,11 @@ final class HostCopy {
   }
 
   private void copy(int skipped, int most) {
-    Route part = route.part(skipped, most);
-    ByteBuffer place =
-        memory.slice(skipped * route.type().bytes(), (int) part.bytes()).order(memory.order());
+    int length = Math.min(most, route.count() - skipped);
     if (packs) {
-      part.pack(place);
+      route.pack(memory, skipped, length);
     } else {
-      part.unpack(place);
+      route.unpack(memory, skipped, length);
     }
     if (route.host() instanceof Buffer buffer && buffer.isDirect()) {
       raisePendingError();

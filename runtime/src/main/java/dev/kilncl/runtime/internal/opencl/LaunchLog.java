@@ -205,14 +205,7 @@ final class LaunchLog {
         if (tickets.isEmpty()) {
           return;
         }
-        long start = (long) tickets.get(0).slot * FaultSlots.RECORD_BYTES;
-        transfers.enqueue(
-            reader,
-            stage,
-            line.faults.records(),
-            start,
-            tickets.size() * FaultSlots.RECORD_BYTES,
-            false);
+        line.faults.read(transfers, reader, stage, tickets.get(0).slot, tickets.size());
       } finally {
         timelines.unlock();
       }

@@ -1,7 +1,6 @@
 package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.KilnException;
-import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.waiting.Awaited;
 import dev.kilncl.runtime.internal.waiting.Chore;
 import dev.kilncl.runtime.internal.waiting.Deadline;
@@ -50,7 +49,7 @@ final class Neighbours {
   private record LastRelease(Map<Timeline, Long> work, Runnable release) implements Chore, Awaited {
     @Override
     public boolean isDue() {
-      return !Exit.hasBegun() && hasEnded();
+      return hasEnded();
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.kilncl.runtime.internal.opencl;
 
-import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.KilnTimeoutException;
 import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.backend.Backend;
@@ -16,29 +15,20 @@ import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.process.Errand;
 import dev.kilncl.runtime.internal.process.Exit;
-import dev.kilncl.runtime.internal.waiting.Awaited;
+import dev.kilncl.runtime.internal.process.Quiescence;
 import dev.kilncl.runtime.internal.waiting.Deadline;
-import dev.kilncl.runtime.internal.waiting.Waiter;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** A context on an OpenCL device. */
-public final class OpenClBackend extends Backend implements Exit.Drainable {
+public final class OpenClBackend extends Backend {
   /**
    * What a context is made of, if it is another's.
    *
    * @param part the device, if it has a reference count
    */
   public record Adopted(Handle context, @Nullable Handle part, @Nullable Handle queue) {}
-
-  private record Storing(String device) implements Awaited {
-    @Override
-    public String describeWait() {
-      return "the driver of " + device + " to compile programs for the disk cache";
-    }
-  }
 
   /** Freeing takes commands, which never start while other contexts' kernels hold every core. */
   private static final Duration FREEING_TIME = Duration.ofSeconds(10);
@@ -54,6 +44,7 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
 
   private final ProgramCache programs;
   private final Copies copies;
+  private final AtExit atExit;
 
   private OpenClBackend(Resources resources, DeviceMemory memory, @Nullable Handle queue) {
     this.resources = resources;
@@ -64,6 +55,7 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
     programs = new ProgramCache(this);
     copies = new Copies(this);
     sharing = new Sharing(this);
+    atExit = new AtExit(timelines, log);
     pool = new BufferPool(timelines, memory, arena());
   }
 
@@ -92,6 +84,7 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
     try {
       OpenClBackend backend = new OpenClBackend(resources, memory, queue);
       Exit.add(backend);
+      Quiescence.add(backend.atExit);
       Neighbours.add(backend.timelines);
       return backend;
     } catch (RuntimeException | Error e) {
@@ -126,16 +119,14 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
   }
 
   @Override
-  public boolean drain(Deadline deadline) {
-    try {
-      if (timelines.hasGivenUp()) {
-        return false;
-      }
-      timelines.await(deadline);
-      return true;
-    } catch (KilnException | IllegalStateException e) {
-      return false;
-    }
+  public void drain(Deadline deadline) {
+    resume();
+    atExit.drain(deadline);
+  }
+
+  @Override
+  protected boolean keepsSlicesApart() {
+    return timelines.traits.sharesBuffers();
   }
 
   @Override
@@ -218,21 +209,14 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
   protected void dispose() {
     pool.close();
     arena().freeAll();
-    CountDownLatch stored = new CountDownLatch(1);
     Errand<Boolean> freeing =
         new Errand<Boolean>("the driver of " + device.name() + " to free a context") {
           @Override
           protected Boolean run() {
-            try {
-              programs.storeDeferred();
-            } finally {
-              stored.countDown();
-              releaseAll();
-            }
+            releaseAll();
             return true;
           }
         }.start();
-    Waiter.await(stored, new Storing(device.name()), Deadline.NONE);
     try {
       freeing.await(Deadline.after(FREEING_TIME));
     } catch (KilnTimeoutException e) {
@@ -247,6 +231,7 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
     Failures failures = new Failures();
     timelines.lock(Deadline.NONE);
     try {
+      atExit.noteReleased();
       for (Timeline line : timelines.all()) {
         failures.run(() -> resources.driver.finish(line.queue));
         failures.run(line::dispose);
@@ -258,6 +243,7 @@ public final class OpenClBackend extends Backend implements Exit.Drainable {
       timelines.unlock();
       pool.noteReleased();
       Exit.remove(this);
+      Quiescence.remove(atExit);
     }
     failures.run(() -> Neighbours.leave(timelines, resources::releaseAll));
     failures.throwFirst();

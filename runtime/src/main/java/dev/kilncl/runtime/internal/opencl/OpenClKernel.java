@@ -32,6 +32,8 @@ final class OpenClKernel implements Executable {
 
   private final Grids grids;
   private final Terms tests;
+  private final Terms allTerms;
+  private final @Nullable Pacer pacer;
   private final @Nullable Geometry finishing;
   private final int leastOverlapped;
 
@@ -46,7 +48,9 @@ final class OpenClKernel implements Executable {
     bindings = backend.bindings;
     spec = kernel.spec();
     decoder = kernel.faults();
-    tests = new Terms(spec.terms());
+    tests = new Terms(spec.versionTerms());
+    allTerms = new Terms(spec.terms());
+    pacer = Pacer.of(backend, spec);
     work = "the kernel " + kernel.name();
     grids = new Grids(backend.device, kernel, entries);
     finishing = spec.finish() == null ? null : grids.finishing(entries.get(entries.size() - 1));
@@ -59,7 +63,7 @@ final class OpenClKernel implements Executable {
 
   @Override
   public @Nullable Object execute(WorkQueue queue, Call call, @Nullable Reducer reducer) {
-    long[] terms = tests.evaluate(call);
+    long[] terms = (call.hasJavaArrays() ? allTerms : tests).evaluate(call);
     Run run = new Run((Timeline) queue, call, terms);
     if (!call.waits()) {
       run.enqueue();
@@ -101,6 +105,7 @@ final class OpenClKernel implements Executable {
 
     private final Call call;
     private final Entry entry;
+    private final Pacer.@Nullable Pace pace;
     private long[] extents;
     private Geometry piece;
 
@@ -121,7 +126,22 @@ final class OpenClKernel implements Executable {
       }
       version = spec.versions().get(chosen);
       entry = entries.get(chosen);
-      piece = grids.start(entry, extents, version);
+      pace = pacer == null ? null : pacer.start(call, spec.parameters());
+      piece = firstPiece();
+    }
+
+    private Geometry firstPiece() {
+      Geometry first = grids.start(entry, extents, version);
+      return pace == null ? first : first.limitedTo(pace.nextPiece());
+    }
+
+    private boolean nextPiece() {
+      if (pace == null || piece.isWhole()) {
+        return piece.next();
+      }
+      // A watchdog times what is submitted together. Asking also learns the times so far.
+      line.poll(position);
+      return piece.next(pace.nextPiece());
     }
 
     /** Enqueues the launch and throws its faults, and returns the result of a reduction. */
@@ -137,7 +157,7 @@ final class OpenClKernel implements Executable {
           enqueueAndThrowFaults();
           each.collect();
         }
-      } while (piece.next());
+      } while (nextPiece());
       return reducer.takeBoxed();
     }
 
@@ -146,7 +166,7 @@ final class OpenClKernel implements Executable {
       rangeFirst = first;
       rangeCount = count;
       extents = new long[] {count};
-      piece = grids.start(entry, extents, version);
+      piece = firstPiece();
       enqueue();
       return position;
     }
@@ -163,7 +183,7 @@ final class OpenClKernel implements Executable {
           launchPiece(!isEnqueued);
           position = line.issued();
           isEnqueued = true;
-        } while (shares == null && piece.next());
+        } while (shares == null && nextPiece());
         if (shares != null) {
           describe();
           shares.finish(entries.get(entries.size() - 1), finishing, work);
@@ -198,13 +218,18 @@ final class OpenClKernel implements Executable {
       setArguments();
       describe();
       try {
-        bindings.launch(line, entry, piece, work);
+        bindings.launch(
+            line,
+            entry,
+            piece,
+            work,
+            pace == null ? null : pace.timer(piece.indices(), piece.isWhole()));
       } catch (GroupRefusal e) {
         if (!isFirst || !grids.isTall(piece)) {
           throw e;
         }
         entry.hasRefused = true;
-        piece = grids.start(entry, extents, version);
+        piece = firstPiece();
         launchPiece(true);
       }
     }
@@ -248,8 +273,8 @@ final class OpenClKernel implements Executable {
               entry.setBuffer(at, bindings.add(Objects.requireNonNull(printout).block, true));
           case FILLED ->
               entry.setBuffer(at, bindings.add(Objects.requireNonNull(shares).filled(), true));
-          case FAULTS -> entry.setBuffer(at, line.faults.records().buffer);
-          case SLOT -> entry.setScalar(at, Integer.BYTES, line.faults.next());
+          case FAULTS -> entry.setBuffer(at, line.faults.bindNext(bindings));
+          case SLOT -> entry.setScalar(at, Integer.BYTES, line.faults.nextInBuffer());
           case PARTIALS -> entry.setBuffer(at, Objects.requireNonNull(shares).bindPartials());
         }
       }

@@ -27,9 +27,6 @@ final class Overlap implements Conveyor.Companion {
   /** Keeps the device busy, and leaves other threads' launches their turn. */
   private static final int MOST_RUNNING = 4;
 
-  /** Entries take pieces that start at multiples of this. */
-  private static final int CUT = 64;
-
   private final Conveyor conveyor;
   private final Timeline line;
   private final Launcher launcher;
@@ -57,7 +54,7 @@ final class Overlap implements Conveyor.Companion {
     this.extent = extent;
     this.launcher = launcher;
     conveyor = new Conveyor(backend.transfers, backend.timelines, null);
-    length = (int) Geometry.ceilDiv(extent, (long) pieces * CUT) * CUT;
+    length = (int) Geometry.ceilDiv(extent, (long) pieces * Geometry.CUT) * Geometry.CUT;
     marks = new int[(int) Geometry.ceilDiv(extent, length)];
     positions = new long[marks.length];
   }
@@ -67,7 +64,10 @@ final class Overlap implements Conveyor.Companion {
    * bus to keep busy, so only Kiln's tests cut there.
    */
   static int leastIndices(KernelSpec spec, Timelines timelines) {
-    return spec.indexCount() == 1 && spec.group() == null && spec.reduce() == null
+    return timelines.traits.sharesBuffers()
+            && spec.indexCount() == 1
+            && spec.group() == null
+            && spec.reduce() == null
         ? Integer.getInteger("kiln.test.pieceIndices", timelines.isCpu ? 0 : LEAST_INDICES)
         : 0;
   }
@@ -111,6 +111,9 @@ final class Overlap implements Conveyor.Companion {
   public boolean advance() {
     boolean hasMoved = false;
     if (mayLaunch()) {
+      for (Temporary copy : copies) {
+        copy.takeSnapshot(launched * length, count(launched));
+      }
       positions[launched] = launcher.launch(launched * length, count(launched));
       launched++;
       hasMoved = true;
@@ -118,7 +121,7 @@ final class Overlap implements Conveyor.Companion {
     if (ended < launched && line.poll(positions[ended]) && mayDownload()) {
       for (Temporary copy : copies) {
         if (copy.comesBack()) {
-          conveyor.download(route(copy, ended));
+          conveyor.download(copy.returnRoute(ended * length, count(ended)));
         }
       }
       ended++;

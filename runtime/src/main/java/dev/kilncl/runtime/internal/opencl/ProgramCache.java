@@ -12,7 +12,6 @@ import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.driver.SetupFaults;
 import dev.kilncl.runtime.internal.process.Errand;
-import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
@@ -32,9 +31,6 @@ final class ProgramCache {
   private final OpenClBackend backend;
   private final Resources resources;
   private final Map<List<String>, Program> programs = new HashMap<>();
-
-  /** Stores that would hold up launches. Guarded by this. */
-  private final List<Store> deferred = new ArrayList<>();
 
   private final AtomicLong built = new AtomicLong();
   private final AtomicLong loaded = new AtomicLong();
@@ -57,29 +53,13 @@ final class ProgramCache {
     return unwanted.get() > 0;
   }
 
-  /** To be called by an errand, when the context has ended its work and still has its programs. */
-  void storeDeferred() {
-    List<Store> stores;
-    synchronized (this) {
-      stores = List.copyOf(deferred);
-    }
-    for (Store store : stores) {
-      // Exit would wait for the compiler, and might have to end the process under it.
-      if (!Exit.hasBegun()) {
-        store.disk.store(store.program);
-      }
-    }
-  }
-
   /** Returns an entry for each version of a kernel, and then its finish if it has one. */
   List<Entry> entries(CompiledKernel kernel) {
     DeviceInfo device = resources.driver.info();
     Demands.check(kernel, device);
     String options = BuildOptions.of(kernel, device);
     try {
-      // Each group kernel is a program, and PoCL would compile all their versions while closing.
-      boolean isStored = !device.isPocl() || kernel.spec().group() == null;
-      return program(kernel.source(), options, isStored).entries(kernel);
+      return program(kernel.source(), options).entries(kernel);
     } catch (KilnInterruptedException e) {
       throw e;
     } catch (KilnException e) {
@@ -98,53 +78,50 @@ final class ProgramCache {
     }
   }
 
-  private synchronized Program program(String source, String options, boolean isStored) {
+  private synchronized Program program(String source, String options) {
     // Without lambdas, each of which would cost the first launch a millisecond or more.
     List<String> key = List.of(source, options);
     Program program = programs.get(key);
     if (program == null) {
-      program = new Program(source, options, isStored);
+      program = new Program(source, options);
       programs.put(key, program);
     }
     return program;
   }
 
-  private synchronized void defer(Store store) {
-    deferred.add(store);
-  }
-
-  /** Writes a program to the disk cache. Once started it is inside the context, so close waits. */
+  /**
+   * Writes a program to the disk cache. It has a reference of its own, so closing need not wait.
+   */
   private final class Store extends Errand<Boolean> {
     private final DiskCache disk;
     private final Handle program;
 
-    Store(DiskCache disk, Handle program) {
+    Store(DiskCache disk, Handle shared) {
       super("the disk cache");
       this.disk = disk;
-      this.program = program;
-    }
-
-    void schedule() {
-      if (disk.isSlowToStore()) {
-        defer(this);
-      } else if (!Exit.hasBegun() && backend.tryEnter()) {
-        try {
-          start();
-        } catch (RuntimeException | Error e) {
-          backend.exit();
-          throw e;
-        }
-      }
+      program = resources.driver.retain(shared);
     }
 
     @Override
     protected Boolean run() {
+      byte[] binary;
       try {
-        disk.store(program);
-        return true;
+        binary = resources.driver.binary(program);
       } finally {
-        backend.exit();
+        resources.releaseUnowned(program);
       }
+      disk.store(binary);
+      return true;
+    }
+  }
+
+  /** If it fails, the next start builds from source. */
+  @SuppressWarnings("checkstyle:EmptyCatchBlock")
+  private void store(DiskCache disk, Handle program) {
+    try {
+      new Store(disk, program).start();
+    } catch (KilnException e) {
+      // The launch does not need it.
     }
   }
 
@@ -152,7 +129,6 @@ final class ProgramCache {
   private final class Program {
     private final String source;
     private final String options;
-    private final boolean isStored;
 
     /** By kernel. Guarded by this. */
     private final Map<String, Linking> linkings = new HashMap<>();
@@ -163,8 +139,7 @@ final class ProgramCache {
     private @Nullable Handle handle;
     private boolean isFromDisk;
 
-    Program(String source, String options, boolean isStored) {
-      this.isStored = isStored;
+    Program(String source, String options) {
       this.source = source;
       this.options = options;
     }
@@ -281,7 +256,7 @@ final class ProgramCache {
     }
 
     private List<Entry> loadOrBuild(KernelSpec spec) {
-      DiskCache disk = isStored ? DiskCache.of(resources.driver, source, options) : null;
+      DiskCache disk = DiskCache.of(resources.driver, source, options);
       Handle cached = disk == null ? null : disk.load(resources.context);
       if (cached != null) {
         resources.own(cached);
@@ -302,7 +277,7 @@ final class ProgramCache {
       built.incrementAndGet();
       List<Entry> entries = entriesOf(program, spec);
       if (disk != null) {
-        new Store(disk, program).schedule();
+        store(disk, program);
       }
       return entries;
     }

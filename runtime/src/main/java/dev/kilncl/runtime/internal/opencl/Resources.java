@@ -2,7 +2,7 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
-import dev.kilncl.runtime.internal.process.Exit;
+import dev.kilncl.runtime.internal.process.Quiescence;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,8 +54,16 @@ final class Resources {
 
   void release(Handle handle) {
     if (disown(handle)) {
-      Exit.noteDriverWork();
+      releaseUnowned(handle);
+    }
+  }
+
+  void releaseUnowned(Handle handle) {
+    Quiescence.Call.BRIEF.begin();
+    try {
       driver.release(handle);
+    } finally {
+      Quiescence.Call.BRIEF.end();
     }
   }
 

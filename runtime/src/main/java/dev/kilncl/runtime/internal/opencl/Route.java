@@ -1,9 +1,11 @@
 package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.element.Buffers;
+import dev.kilncl.runtime.internal.element.Primitives;
 import dev.kilncl.runtime.internal.element.ValueType;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Elements on the host, and their place in a buffer.
@@ -11,8 +13,24 @@ import java.nio.ByteBuffer;
  * @param host a Java array, the rows of a nested one, or an NIO buffer
  * @param from the first element on the host
  * @param offset the first element in the block
+ * @param snapshot for a download of primitives, what they were before a kernel ran. Only those that
+ *     it has changed are then stored on the host
  */
-record Route(ValueType type, Object host, int from, Block block, int offset, int count) {
+record Route(
+    ValueType type,
+    Object host,
+    int from,
+    Block block,
+    int offset,
+    int count,
+    @Nullable Snapshot snapshot) {
+  /** A copy of a block's bytes, from the one at {@code start} on. */
+  record Snapshot(Block block, long start) {}
+
+  Route(ValueType type, Object host, int from, Block block, int offset, int count) {
+    this(type, host, from, block, offset, count, null);
+  }
+
   /** Returns the first byte in the block. */
   long start() {
     return (long) offset * type.bytes();
@@ -26,28 +44,52 @@ record Route(ValueType type, Object host, int from, Block block, int offset, int
     return (long) count * type.bytes();
   }
 
+  /** Returns what an element takes in a stage, where a snapshot follows the elements. */
+  int stagedElementBytes() {
+    return (snapshot == null ? 1 : 2) * type.bytes();
+  }
+
+  long stagedBytes() {
+    return (long) count * stagedElementBytes();
+  }
+
   /** Returns so many elements after the first few, or as many as there are. */
   Route part(int skipped, int most) {
     int first = Math.min(skipped, count);
     return new Route(
-        type, host, from + first, block, offset + first, Math.min(most, count - first));
+        type, host, from + first, block, offset + first, Math.min(most, count - first), snapshot);
   }
 
-  /** Copies the host's elements to the start of some memory. */
-  void pack(ByteBuffer memory) {
+  Route with(@Nullable Snapshot earlier) {
+    return new Route(type, host, from, block, offset, count, earlier);
+  }
+
+  /** Copies some of the host's elements to their place in the memory of this route's stage. */
+  void pack(ByteBuffer stage, int skipped, int length) {
+    ByteBuffer memory = slice(stage, skipped, length);
     if (host instanceof Buffer buffer) {
-      Buffers.copy(buffer, from, Buffers.view(memory, buffer), 0, count);
+      Buffers.copy(buffer, from + skipped, Buffers.view(memory, buffer), 0, length);
     } else {
-      type.pack(host, from, count, memory);
+      type.pack(host, from + skipped, length, memory);
     }
   }
 
   /** The reverse of {@link #pack}. */
-  void unpack(ByteBuffer memory) {
+  void unpack(ByteBuffer stage, int skipped, int length) {
+    ByteBuffer memory = slice(stage, skipped, length);
     if (host instanceof Buffer buffer) {
-      Buffers.copy(Buffers.view(memory, buffer), 0, buffer, from, count);
+      Buffers.copy(Buffers.view(memory, buffer), 0, buffer, from + skipped, length);
+    } else if (snapshot == null) {
+      type.unpack(memory, host, from + skipped, length);
     } else {
-      type.unpack(memory, host, from, count);
+      ByteBuffer before = slice(stage, count + skipped, length);
+      if (memory.mismatch(before) >= 0) {
+        ((Primitives) type).unpackChanges(memory, before, host, from + skipped, length);
+      }
     }
+  }
+
+  private ByteBuffer slice(ByteBuffer stage, int skipped, int length) {
+    return stage.slice(skipped * type.bytes(), length * type.bytes()).order(stage.order());
   }
 }

@@ -8,6 +8,7 @@ import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,7 @@ final class Shares implements AutoCloseable {
       finish.setBuffer(0, shares);
       finish.setScalar(1, Integer.BYTES, groups);
       finish.setBuffer(2, result == null ? shares : result.buffer);
-      backend.bindings.launch(line, finish, Objects.requireNonNull(oneGroup), work);
+      backend.bindings.launch(line, finish, Objects.requireNonNull(oneGroup), work, null);
       groups = 1;
     }
     if (result != null) {
@@ -81,17 +82,13 @@ final class Shares implements AutoCloseable {
 
   /** Waits for the piece, and adds its shares to the reducer. */
   void collect() {
-    if (!(reducer instanceof Fold fold)) {
-      combine(Objects.requireNonNull(partials));
-    } else if (result != null) {
+    if (result != null && reducer instanceof Fold fold) {
       result.await(Deadline.NONE);
-      add(result, fold);
-    } else {
-      try (Stage stage =
-          backend.transfers.fetch(
-              Objects.requireNonNull(partials), 0, groups * fold.type().bytes(), line)) {
-        add(stage, fold);
+      for (int i = 0; i < groups; i++) {
+        fold.add(fold.type().bitsAt(result.memory, i));
       }
+    } else {
+      download(Objects.requireNonNull(partials));
     }
   }
 
@@ -111,15 +108,13 @@ final class Shares implements AutoCloseable {
     }
   }
 
-  private void add(Stage stage, Fold fold) {
-    for (int i = 0; i < groups; i++) {
-      fold.add(fold.type().bitsAt(stage.memory, i));
-    }
-  }
-
-  private void combine(Block shares) {
+  private void download(Block shares) {
     int[] flags = new int[groups];
-    backend.transfers.read(ElementType.INT, flags, 0, filled(), 0, groups, line);
+    if (filled == null) {
+      Arrays.fill(flags, 1);
+    } else {
+      backend.transfers.read(ElementType.INT, flags, 0, filled, 0, groups, line);
+    }
     ValueType type = reducer.type();
     Object values = type instanceof ReferenceType ? skipping(flags) : type.newArray(groups);
     backend.transfers.read(type, values, 0, shares, 0, groups, line);

@@ -174,7 +174,7 @@ public final class Sharing {
             "buffer overlaps an open array of another type or length. Close that one, or use its slices.");
       }
     }
-    Block block = new Block(backend.resources.own(driver.retain(buffer)), 0);
+    Block block = new Block(backend.resources.own(driver.retain(buffer)), 0, timelines.traits);
     block.isShared = true;
     inheritUses(block, extent);
     BufferStorage storage = new BufferStorage(backend, type, length, block, timelines.main);

@@ -2,6 +2,7 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.HostArray;
+import dev.kilncl.runtime.internal.backend.RangeLocks;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.descriptor.Version;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Temporaries implements AutoCloseable {
   private final Call call;
   private final KernelSpec kernel;
+  private final RangeLocks.Request request = RangeLocks.JAVA_ARRAYS.request();
 
   /** By parameter. An array that is passed again has its copy at the first place only. */
   private final @Nullable Temporary[] copies;
@@ -24,34 +26,49 @@ final class Temporaries implements AutoCloseable {
     copies = new Temporary[kernel.parameters().size()];
   }
 
-  /** Makes the copies, still empty. */
+  /** Makes the copies, still empty, and waits for other launches that write the same elements. */
   void allocate(OpenClBackend backend, Timeline line, Version version, long[] terms) {
     for (int i = 0; i < copies.length; i++) {
       HostArray array = call.hostArray(i);
-      if (array == null || call.firstUse(i) != i) {
-        continue;
-      }
-      boolean passed = false;
-      boolean read = false;
-      boolean written = false;
-      boolean overwritten = false;
-      boolean own = !array.isNested();
-      for (int alias = i; alias < copies.length; alias++) {
-        if (call.javaArray(alias) == array.array()) {
-          Parameter parameter = kernel.parameters().get(alias);
-          boolean isTaken = version.takes(Version.Source.BUFFER, alias);
-          passed |= isTaken;
-          read |= parameter.read();
-          written |= parameter.written();
-          overwritten |= kernel.overwrites(alias, terms);
-          own &= parameter.own() || !isTaken;
+      Temporary.Use use =
+          array == null || call.firstUse(i) != i ? null : use(array, version, terms);
+      if (array != null && use != null) {
+        Temporary copy =
+            new Temporary(backend, line, array, kernel.parameters().get(i).type(), use);
+        copies[i] = copy;
+        copy.prepare();
+        if (use.written()) {
+          array.addTo(request, use.from(), use.to(), true);
         }
       }
-      if (passed) {
-        Temporary.Use use = new Temporary.Use(read, written, overwritten, own);
-        copies[i] = new Temporary(backend, line, array, kernel.parameters().get(i).type(), use);
+    }
+    request.lock();
+  }
+
+  /** Returns null if the version touches no element. */
+  private Temporary.@Nullable Use use(HostArray array, Version version, long[] terms) {
+    Temporary.Use all = null;
+    for (int p = 0; p < copies.length; p++) {
+      if (call.javaArray(p) == array.array() && version.takes(Version.Source.BUFFER, p)) {
+        Parameter parameter = kernel.parameters().get(p);
+        KernelSpec.Reach reach = kernel.reach(p);
+        int length = array.length(0);
+        int first = reach == null ? 0 : (int) Math.min(Math.max(terms[reach.first()], 0), length);
+        long last = reach == null ? length : Math.max(terms[reach.last()], first - 1);
+        int end = last < length ? (int) last + 1 : length;
+        int each = length == 0 ? 0 : array.count() / length;
+        Temporary.Use use =
+            new Temporary.Use(
+                first * each,
+                end * each,
+                parameter.read(),
+                parameter.written(),
+                kernel.overwrites(p, terms),
+                parameter.own() && !array.isNested());
+        all = all == null ? use : all.and(use);
       }
     }
+    return all;
   }
 
   /** Returns the copies that can travel in pieces: none, unless all that are written can. */
@@ -102,6 +119,7 @@ final class Temporaries implements AutoCloseable {
 
   @Override
   public void close() {
+    request.close();
     for (Temporary copy : copies) {
       if (copy != null) {
         copy.release();

@@ -5,30 +5,58 @@ import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.element.Rows;
 import dev.kilncl.runtime.internal.element.ValueType;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The device's copy of one Java array, for one launch. */
+/**
+ * The device's copy of one Java array, for one launch.
+ *
+ * <p>Other threads may write the elements that the kernel does not, so those are never stored back.
+ * Unless it provably writes all that it touches, the result is compared with a snapshot of what
+ * went up.
+ */
 final class Temporary {
   /**
    * What a launch does with the array, through all the parameters that it is passed for.
    *
-   * @param overwritten whether it writes every element
+   * @param from the first of the innermost elements that it can touch
+   * @param to the end of those
+   * @param overwritten whether it writes every one of them
    * @param own whether each index touches only the primitive of its own number
    */
-  record Use(boolean read, boolean written, boolean overwritten, boolean own) {}
+  record Use(int from, int to, boolean read, boolean written, boolean overwritten, boolean own) {
+    int count() {
+      return to - from;
+    }
+
+    Use and(Use other) {
+      int start = Math.min(from, other.from);
+      int end = Math.max(to, other.to);
+      return new Use(
+          start,
+          end,
+          read || other.read,
+          written || other.written,
+          (overwritten && count() == end - start)
+              || (other.overwritten && other.count() == end - start),
+          own && other.own);
+    }
+  }
 
   final Use use;
-
+  private final HostArray array;
   private final OpenClBackend backend;
   private final Timeline line;
-  private final HostArray array;
   private final boolean references;
   private final BufferStorage storage;
 
   /** A flag for each element that the kernel writes, where the old ones cannot be uploaded. */
   private @Nullable BufferStorage flags;
 
-  private Object @Nullable [] decoded;
+  // The snapshot: of primitives on the device, and of records or enums here.
+  private @Nullable BufferStorage snapshot;
+  private Object @Nullable [] oldValues;
+  private Object @Nullable [] newValues;
 
   Temporary(OpenClBackend backend, Timeline line, HostArray array, ValueType type, Use use) {
     this.line = line;
@@ -56,35 +84,68 @@ final class Temporary {
     return use.read() || (use.written() && !use.overwritten());
   }
 
-  /** Uploads the whole array, or else sees that the elements which are not written stay. */
+  boolean comesBack() {
+    return use.written() && use.count() > 0;
+  }
+
+  /** Makes room for the snapshot of primitives, if one is needed. */
+  void prepare() {
+    if (comesBack() && !use.overwritten() && !references) {
+      snapshot = backend.newStorage(storage.type(), use.count(), false, line);
+    }
+  }
+
+  /** Uploads all that the launch can touch, or else sees that it marks what it writes. */
   void copyIn() {
+    if (references && (goesUp() || comesBack())) {
+      oldValues = array.flatten(use.from(), use.to());
+    }
     if (use.read() || (goesUp() && array.firstNull() == null)) {
-      upload();
+      if (references) {
+        storage.upload(Objects.requireNonNull(oldValues), 0, use.from(), use.count());
+      } else {
+        storage.upload(elements(), use.from(), use.from(), use.count());
+        takeSnapshot(0, use.to());
+      }
     } else if (goesUp()) {
       flags = backend.newStorage(ElementType.BOOLEAN, array.count(), true, line);
     }
   }
 
-  /** Returns the elements that a range of indices touches in an array that is their own. */
+  /** Returns the way up of the primitives from one place on, as far as the launch touches them. */
   Route route(int first, int count) {
-    return new Route(storage.type(), array.array(), 0, block(), 0, array.count())
-        .part(first, count);
+    int from = Math.min(Math.max(first, use.from()), use.to());
+    int to = (int) Math.max(from, Math.min((long) first + count, use.to()));
+    return new Route(storage.type(), elements(), from, block(), from, to - from);
+  }
+
+  /** Returns their way back. */
+  Route returnRoute(int first, int count) {
+    return route(first, count).with(snapshot());
+  }
+
+  /** Enqueues a copy of primitives that have gone up, if there is to be a snapshot. */
+  void takeSnapshot(int first, int count) {
+    Route.Snapshot target = snapshot();
+    Route route = route(first, count);
+    if (target != null && route.count() > 0) {
+      backend.log.lock(line, false);
+      try {
+        long to = route.start() - target.start();
+        target
+            .block()
+            .copy(backend.resources.driver, line, block(), route.start(), to, route.bytes());
+      } finally {
+        backend.timelines.unlock();
+      }
+    }
   }
 
   /** Counts what has travelled along such routes. */
   void countTraffic(int extent) {
-    int count = Math.min(extent, array.count());
+    int count = route(0, extent).count();
     storage.countUpload(goesUp() ? count : 0);
     storage.countDownload(comesBack() ? count : 0);
-  }
-
-  private void upload() {
-    storage.upload(
-        references && array.isNested() ? array.flatten() : elements(), 0, 0, array.count());
-  }
-
-  boolean comesBack() {
-    return use.written() && array.count() > 0;
   }
 
   /** Downloads records or enums, which can be refused, without changing the Java array. */
@@ -92,26 +153,26 @@ final class Temporary {
     if (!references) {
       return;
     }
-    Object[] values = array.flatten();
+    Object[] values = Objects.requireNonNull(oldValues).clone();
     if (flags != null) {
       boolean[] stored = new boolean[values.length];
-      flags.download(stored, 0, 0, stored.length);
+      flags.download(stored, 0, use.from(), stored.length);
       for (int i = 0; i < values.length; i++) {
         if (!stored[i]) {
           values[i] = ReferenceType.SKIP;
         }
       }
     }
-    storage.download(values, 0, 0, values.length);
-    decoded = values;
+    storage.download(values, 0, use.from(), values.length);
+    newValues = values;
   }
 
   /** Changes the Java array. */
   void commit() {
-    if (decoded != null) {
-      array.assign(decoded);
+    if (newValues != null) {
+      array.assign(use.from(), Objects.requireNonNull(oldValues), newValues);
     } else {
-      storage.download(elements(), 0, 0, array.count());
+      storage.download(returnRoute(0, use.to()));
     }
   }
 
@@ -120,6 +181,15 @@ final class Temporary {
     if (flags != null) {
       flags.release();
     }
+    if (snapshot != null) {
+      snapshot.release();
+    }
+  }
+
+  private Route.@Nullable Snapshot snapshot() {
+    return snapshot == null
+        ? null
+        : new Route.Snapshot(snapshot.block, (long) use.from() * storage.type().bytes());
   }
 
   private Object elements() {

@@ -1,19 +1,22 @@
 package dev.kilncl.runtime.internal.opencl;
 
+import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
+import dev.kilncl.runtime.internal.driver.Commands;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.driver.Status;
-import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Waiter;
 import dev.kilncl.runtime.internal.waiting.Watcher;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +42,11 @@ final class Timeline extends WorkQueue {
       long position,
       Handle event,
       @Nullable String work,
-      QueueProfile.@Nullable Pending profiled) {}
+      QueueProfile.@Nullable Pending profiled,
+      @Nullable Timer timer) {}
+
+  /** Takes the nanoseconds of a command that was enqueued at a time of the host's. */
+  private record Timer(LongConsumer consumer, long enqueued) {}
 
   final Handle queue;
   final FaultSlots faults;
@@ -70,6 +77,9 @@ final class Timeline extends WorkQueue {
   /** The last command that may take any time: a kernel, or a wait for one. */
   private long lastSlow;
 
+  /** The launches for which the driver may still have to compile. Guarded like the fences. */
+  private final Deque<Long> compiling = new ArrayDeque<>();
+
   /** How many reasons there are to expect commands that Kiln did not enqueue. */
   private final AtomicInteger strangers = new AtomicInteger();
 
@@ -79,7 +89,7 @@ final class Timeline extends WorkQueue {
     this.queue = queue;
     driver = timelines.resources.driver;
     profile = Profile.IS_ON ? new QueueProfile(driver) : null;
-    faults = new FaultSlots(this, timelines.resources);
+    faults = new FaultSlots(this, timelines);
   }
 
   @Override
@@ -122,6 +132,11 @@ final class Timeline extends WorkQueue {
 
   /** Counts a command that the driver has taken, and returns its position. */
   long end(@Nullable String work, @Nullable Handle event) {
+    return end(work, event, null);
+  }
+
+  /** The same for a command whose event is to tell a timer how many nanoseconds it took. */
+  long end(@Nullable String work, @Nullable Handle event, @Nullable LongConsumer timer) {
     long position = issued + 1;
     issued = position;
     if (work != null) {
@@ -129,10 +144,45 @@ final class Timeline extends WorkQueue {
       lastSlow = position;
     }
     if (event != null) {
-      addFence(event, profile == null ? null : profile.end());
+      addFence(
+          event,
+          profile == null ? null : profile.end(),
+          timer == null ? null : new Timer(timer, System.nanoTime()));
     }
-    Exit.noteDriverWork();
     return position;
+  }
+
+  void noteCompiling(long position) {
+    polling.lock();
+    try {
+      compiling.removeIf(earlier -> earlier <= completed);
+      compiling.addLast(position);
+    } finally {
+      polling.unlock();
+    }
+  }
+
+  /**
+   * Returns whether the driver may have to compile for a launch that has not started. That launch
+   * is the next to run, or else any.
+   */
+  boolean mayCompile(boolean isNext) {
+    polling.lock();
+    try {
+      advance(issued);
+      Fence first = fences.peekFirst();
+      boolean hasStarted = first != null && driver.status(queue, first.event()) <= Commands.RUNNING;
+      long started = hasStarted ? completed + 1 : completed;
+      long horizon = !isNext ? issued : first == null ? issued : first.position();
+      return compiling.stream().anyMatch(position -> position > started && position <= horizon);
+    } finally {
+      polling.unlock();
+    }
+  }
+
+  /** Keeps other threads from asking the driver about this queue, for good. */
+  void stopPolling(Deadline deadline) {
+    Waiter.lock(polling, this, deadline);
   }
 
   /**
@@ -213,6 +263,15 @@ final class Timeline extends WorkQueue {
     if (completed >= position) {
       return true;
     }
+    try {
+      ask(position);
+    } catch (KilnException e) {
+      throw timelines.explain(e);
+    }
+    return completed >= position;
+  }
+
+  private void ask(long position) {
     if (fenced < position || flushed < position) {
       if (timelines.mayStall()) {
         submitElsewhere();
@@ -227,7 +286,6 @@ final class Timeline extends WorkQueue {
         polling.unlock();
       }
     }
-    return completed >= position;
   }
 
   /** Like {@link #poll}, but its answer is never stale because another thread is asking. */
@@ -311,7 +369,7 @@ final class Timeline extends WorkQueue {
   }
 
   private void fence() {
-    addFence(driver.fence(queue), null);
+    addFence(driver.fence(queue), null, null);
     // The fence is a command too, which a flush for earlier ones did not cover.
     flushed = Math.min(flushed, issued - 1);
   }
@@ -321,10 +379,11 @@ final class Timeline extends WorkQueue {
     flushed = issued;
   }
 
-  private void addFence(Handle event, QueueProfile.@Nullable Pending profiled) {
+  private void addFence(
+      Handle event, QueueProfile.@Nullable Pending profiled, @Nullable Timer timer) {
     polling.lock();
     try {
-      fences.addLast(new Fence(issued, event, unfencedWork, profiled));
+      fences.addLast(new Fence(issued, event, unfencedWork, profiled, timer));
       oldest = fences.peekFirst();
       fenced = issued;
       unfencedWork = null;
@@ -352,6 +411,8 @@ final class Timeline extends WorkQueue {
         return;
       } else if (status < 0) {
         timelines.fail(Status.describe("Running " + describeWait(), status));
+      } else {
+        driver.synchronize(first.event());
       }
       fences.removeFirst();
       oldest = fences.peekFirst();
@@ -367,6 +428,17 @@ final class Timeline extends WorkQueue {
   private void record(Fence ended) {
     if (profile != null && ended.profiled() != null) {
       profile.complete(ended.profiled(), ended.event());
+    }
+    Timer timer = ended.timer();
+    if (timer != null) {
+      // An adopted queue may keep no times. The command cannot have taken longer than this.
+      Commands.Times times = driver.times(ended.event());
+      timer
+          .consumer()
+          .accept(
+              times == null
+                  ? System.nanoTime() - timer.enqueued()
+                  : times.ended() - times.started());
     }
   }
 

@@ -4,6 +4,8 @@ import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.driver.Traits;
+import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.waiting.Awaited;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Waiter;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Timelines implements Awaited {
   final Resources resources;
+  final Traits traits;
   final Waiter.Pace pace;
   final boolean isNvidia;
   final boolean isCpu;
@@ -37,6 +40,7 @@ final class Timelines implements Awaited {
   private final AtomicInteger loads = new AtomicInteger();
   private int userQueues;
   private volatile @Nullable String failure;
+  private volatile boolean hasThrownFailure;
 
   /** Starts with a queue of its own, or with a borrowed one. */
   Timelines(Resources resources, @Nullable Handle adopted) {
@@ -45,6 +49,7 @@ final class Timelines implements Awaited {
     isCpu = device.kind() == DeviceInfo.Kind.CPU;
     pace = device.discrete() ? Waiter.Pace.GPU : Waiter.Pace.CPU;
     isNvidia = device.isNvidia();
+    traits = resources.driver.traits();
     main = open(adopted);
   }
 
@@ -60,7 +65,7 @@ final class Timelines implements Awaited {
           add(
               resources.own(
                   adopted == null
-                      ? driver.createQueue(resources.context)
+                      ? driver.createQueue(resources.context, Profile.IS_ON || traits.hasWatchdog())
                       : driver.retain(adopted)));
       if (adopted != null) {
         line.expectStrangers(true);
@@ -75,7 +80,9 @@ final class Timelines implements Awaited {
   /** Frees a queue whose commands have ended. Needs the lock. */
   void close(Timeline line) {
     List<Timeline> rest = new ArrayList<>(all);
-    rest.remove(line);
+    if (!rest.remove(line)) {
+      return;
+    }
     all = List.copyOf(rest);
     userQueues--;
     try {
@@ -96,7 +103,7 @@ final class Timelines implements Awaited {
   }
 
   private Timeline addLane() {
-    return add(resources.ownHelper(resources.driver.createQueue(resources.context)));
+    return add(resources.ownHelper(resources.driver.createQueue(resources.context, Profile.IS_ON)));
   }
 
   /**
@@ -163,15 +170,6 @@ final class Timelines implements Awaited {
     return loads.get() > 0 && !order.isHeldByCurrentThread();
   }
 
-  boolean hasGivenUp() {
-    for (Timeline line : all) {
-      if (line.hasGivenUp()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   boolean isLane(Timeline line) {
     return line == lane || line == returnLane;
   }
@@ -211,14 +209,35 @@ final class Timelines implements Awaited {
   /** Notes that a command has failed on the device, after which no result can be trusted. */
   void fail(String description) {
     if (failure == null) {
-      failure = description;
+      failure = description + watchdogAdvice();
     }
   }
 
   void requireSound() {
     if (failure != null) {
+      hasThrownFailure = true;
       throw new KilnException(failure + ". Close this context and open another.");
     }
+  }
+
+  /** Like {@link #requireSound}, unless somebody has been told. */
+  void throwUnseenFailure() {
+    if (!hasThrownFailure) {
+      requireSound();
+    }
+  }
+
+  /** Once a watchdog has struck, a driver may fail any call that asks after the work. */
+  KilnException explain(KilnException cause) {
+    return traits.hasWatchdog()
+        ? new KilnException(cause.getMessage() + watchdogAdvice(), cause)
+        : cause;
+  }
+
+  private String watchdogAdvice() {
+    return traits.hasWatchdog()
+        ? ". The system's watchdog may have ended a kernel that kept this GPU from its display for seconds. Kiln cuts a launch only between indices, so give each index less work, or use a GPU without a display"
+        : "";
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,8 +58,8 @@ final class Transfers {
       conveyor.run(null);
     } else if (count > 0) {
       try (Stage stage = small.borrow(Deadline.NONE)) {
-        route.pack(stage.memory);
-        send(stage, block, route.start(), (int) route.bytes(), true, preferred);
+        route.pack(stage.memory, 0, count);
+        send(stage, route, true, preferred);
       }
     }
     if (block.isShared) {
@@ -70,30 +71,35 @@ final class Transfers {
   /** The reverse of {@link #write}, which waits. */
   void read(
       ValueType type, Object host, int to, Block block, int offset, int count, Timeline preferred) {
-    Route route = new Route(type, host, to, block, offset, count);
-    if (route.bytes() > SMALL_BYTES) {
-      awaitConflicts(block, route.start(), route.end(), false);
+    read(new Route(type, host, to, block, offset, count), preferred);
+  }
+
+  void read(Route route, Timeline preferred) {
+    if (route.stagedBytes() > SMALL_BYTES) {
+      awaitConflicts(route.block(), route.start(), route.end(), false);
       Conveyor conveyor = new Conveyor(this, timelines, preferred);
       conveyor.download(route);
       conveyor.run(null);
-    } else if (count > 0) {
-      try (Stage stage = fetch(block, route.start(), (int) route.bytes(), preferred)) {
-        route.unpack(stage.memory);
+    } else if (route.count() > 0) {
+      try (Stage stage = fetch(route, preferred)) {
+        route.unpack(stage.memory, 0, route.count());
       }
     }
   }
 
-  /** Reads up to 4 MiB into a stage, which the caller closes. */
-  Stage fetch(Block block, long start, int bytes, Timeline preferred) {
-    Timeline writer = bytes <= SMALL_BYTES ? soleWriter(block, start, start + bytes) : null;
+  /** Reads a small route into a stage, which the caller closes. */
+  private Stage fetch(Route route, Timeline preferred) {
+    Block block = route.block();
+    long start = route.start();
+    Timeline writer = soleWriter(block, start, route.end());
     if (writer == null) {
-      awaitConflicts(block, start, start + bytes, false);
+      awaitConflicts(block, start, route.end(), false);
     }
-    Stage stage = (bytes <= SMALL_BYTES ? small : large).borrow(Deadline.NONE);
+    Stage stage = small.borrow(Deadline.NONE);
     try {
-      if (writer == null || !tryReadBehind(writer, stage, block, start, bytes)) {
-        awaitConflicts(block, start, start + bytes, false);
-        send(stage, block, start, bytes, false, preferred);
+      if (writer == null || !tryReadBehind(writer, stage, route)) {
+        awaitConflicts(block, start, route.end(), false);
+        send(stage, route, false, preferred);
       }
       stage.await(Deadline.NONE);
       return stage;
@@ -115,8 +121,10 @@ final class Transfers {
     block.uses.await(from, to, writes);
   }
 
-  /** Enqueues one transfer between a stage and a buffer. Needs the lock. */
-  void enqueue(Timeline line, Stage stage, Block block, long start, int bytes, boolean writes) {
+  /** Enqueues one transfer between a buffer and a place in a stage. Needs the lock. */
+  void enqueue(
+      Timeline line, Stage stage, int at, Block block, long start, int bytes, boolean writes) {
+    ByteBuffer memory = at == 0 ? stage.memory : stage.memory.slice(at, bytes);
     block.order(line, start, start + bytes, writes);
     if (Profile.IS_ON) {
       line.expect(Work.transfer(writes ? "upload" : "download", bytes));
@@ -126,26 +134,29 @@ final class Transfers {
         line.end(
             null,
             writes
-                ? driver.write(line.queue, block.buffer, start, bytes, stage.memory, event)
-                : driver.read(line.queue, block.buffer, start, bytes, stage.memory, event));
+                ? driver.write(line.queue, block.buffer, start, bytes, memory, event)
+                : driver.read(line.queue, block.buffer, start, bytes, memory, event));
     stage.useUntil(line, position);
     block.uses.add(line, position, start, start + bytes, writes);
   }
 
+  private void enqueue(Timeline line, Stage stage, Route route, boolean writes) {
+    int bytes = (int) route.bytes();
+    enqueue(line, stage, 0, route.block(), route.start(), bytes, writes);
+    Route.Snapshot snapshot = route.snapshot();
+    if (snapshot != null) {
+      enqueue(line, stage, bytes, snapshot.block(), route.start() - snapshot.start(), bytes, false);
+    }
+  }
+
   /** Starts one transfer where no kernel is in its way: without a preferred queue, on a lane. */
-  void send(
-      Stage stage,
-      Block block,
-      long start,
-      int bytes,
-      boolean writes,
-      @Nullable Timeline preferred) {
+  void send(Stage stage, Route route, boolean writes, @Nullable Timeline preferred) {
     Timeline line =
         preferred == null
             ? timelines.lockLane(writes)
             : timelines.lockPrompt(preferred, Deadline.NONE);
     try {
-      enqueue(line, stage, block, start, bytes, writes);
+      enqueue(line, stage, route, writes);
       line.start();
     } finally {
       timelines.unlock();
@@ -174,13 +185,13 @@ final class Transfers {
         : null;
   }
 
-  private boolean tryReadBehind(Timeline writer, Stage stage, Block block, long start, int bytes) {
+  private boolean tryReadBehind(Timeline writer, Stage stage, Route route) {
     timelines.lock(Deadline.NONE);
     try {
       if (writer.isClosing() || writer.isFull()) {
         return false;
       }
-      enqueue(writer, stage, block, start, bytes, false);
+      enqueue(writer, stage, route, false);
       return true;
     } finally {
       timelines.unlock();

@@ -36,13 +36,7 @@ public abstract class Errand<T> implements Awaited {
   protected void discard(T unwanted) {}
 
   public final Errand<T> start() {
-    Exit.beginDriverWork();
-    try {
-      Daemons.newThread("kiln-driver", new Runner()).start();
-    } catch (RuntimeException | Error e) {
-      Exit.endDriverWork();
-      throw e;
-    }
+    Daemons.newThread("kiln-driver", new Runner()).start();
     return this;
   }
 
@@ -100,15 +94,11 @@ public abstract class Errand<T> implements Awaited {
       } catch (Throwable e) {
         failure = e;
       }
-      Exit.endDriverWork();
       if (!publish() && result != null) {
-        Exit.beginDriverWork();
         try {
           discard(result);
         } catch (RuntimeException e) {
           Log.warn("Could not free what was made after an interrupt.", e);
-        } finally {
-          Exit.endDriverWork();
         }
       }
     }

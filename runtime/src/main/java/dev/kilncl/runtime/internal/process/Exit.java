@@ -3,118 +3,194 @@ package dev.kilncl.runtime.internal.process;
 import dev.kilncl.runtime.internal.Daemons;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps drivers from crashing the process as it ends. Nothing is released.
+ * What Kiln does as the process ends. It waits for the open contexts, prints its reports, and
+ * releases nothing.
  *
- * <p>A driver's compiler crashes if the C library destroys its static objects while it runs, and
- * PoCL compiles a kernel after it is enqueued. So a shutdown hook waits for builds and open
- * contexts, under a deadline because a kernel may never end. The process then ends through {@link
- * QuickExit} even if they fell idle: another thread may be about to enqueue, and the JVM can stop
- * that thread before it has said so.
+ * <p>A driver crashes if the C library destroys its static objects while it is at work. So where a
+ * driver is in use, all this comes {@linkplain AfterHooks after the application's hooks}, which may
+ * still launch kernels, and brings the driver to {@linkplain Quiescence rest}. Only if that fails
+ * does the process end through {@link QuickExit}.
  */
 public final class Exit {
-  /** A context's queues. */
+  /** An open context. */
   public interface Drainable {
-    /** Waits for the work so far, and returns whether there is none left. */
-    boolean drain(Deadline deadline);
+    /** Waits for the work so far, and learns the faults of what has ended by the deadline. */
+    void drain(Deadline deadline);
   }
 
-  private static final Duration DRAIN_TIME = Duration.ofSeconds(2);
+  /** A kernel may never end. */
+  static final Duration DRAIN_TIME = Duration.ofSeconds(2);
+
+  /** Only a driver that blocks its caller makes a step take this long. */
+  private static final Duration STEP_TIME = Quiescence.PATIENCE.plusSeconds(10);
+
   private static final Duration FLUSH_TIME = Duration.ofMillis(500);
-  private static final long NAP_NANOS = 1_000_000;
+
+  private static final String SKIPPED =
+      "Kiln: an OpenCL driver is still at work, so the process ends without the exit handlers of native libraries.";
+
   private static final Set<Drainable> OPEN = ConcurrentHashMap.newKeySet();
-  private static final AtomicInteger AT_WORK = new AtomicInteger();
-  private static final AtomicBoolean FLUSHED = new AtomicBoolean();
+
+  /** Guards itself, and the next field. */
+  private static final Queue<Runnable> REPORTS = new ArrayDeque<>();
+
+  private static int reportingsToCome = 1;
   private static volatile @Nullable QuickExit quickExit;
-  private static volatile @Nullable Runnable lastWord;
   private static volatile boolean begun;
+  private static boolean isGuarded;
 
   static {
     try {
       Runtime.getRuntime().addShutdownHook(Daemons.newThread("kiln-exit", new Hook()));
     } catch (IllegalStateException e) {
       begun = true;
+      reportingsToCome = 0;
     }
   }
 
   private Exit() {}
 
-  /** To be called, as driver work, before a driver is loaded. Needs JNA. */
+  /** To be called before a driver is loaded. Needs JNA. */
   public static void prepare() {
     if (quickExit == null) {
       quickExit = new QuickExit();
     }
-    noteDriverWork();
   }
 
   public static void add(Drainable context) {
     OPEN.add(context);
-    noteDriverWork();
   }
 
   public static void remove(Drainable context) {
     OPEN.remove(context);
   }
 
-  /** Sets a step for when the open contexts have been waited for. */
-  public static void afterDraining(Runnable step) {
-    lastWord = step;
+  /** Adds a step for when the open contexts have been waited for, unless it is too late. */
+  public static boolean afterDraining(Runnable report) {
+    synchronized (REPORTS) {
+      return reportingsToCome > 0 && REPORTS.add(report);
+    }
   }
 
   public static boolean hasBegun() {
     return begun;
   }
 
-  /** To be called once a driver has been given work that the hook may have missed. */
-  public static void noteDriverWork() {
-    if (!begun) {
-      return;
-    }
-    QuickExit quick = quickExit;
-    if (quick != null) {
-      quick.arm();
-      if (FLUSHED.compareAndSet(false, true)) {
-        attempt(quick::flush, Deadline.after(FLUSH_TIME));
-      }
+  /** To be called when a driver has come into use, which the hook may have missed. */
+  static void noteDriverUse() {
+    if (begun && !guard()) {
+      drain();
+      skipExitHandlers();
+      report();
     }
   }
 
-  /** Starts a stretch in which a thread of Kiln's own is inside a driver. */
-  public static void beginDriverWork() {
-    AT_WORK.incrementAndGet();
-    noteDriverWork();
+  /** Returns false, once, if {@link #stopDrivers} cannot be arranged. */
+  private static synchronized boolean guard() {
+    if (isGuarded) {
+      return true;
+    }
+    isGuarded = true;
+    synchronized (REPORTS) {
+      reportingsToCome++;
+    }
+    return attempt(Exit::stopDriversLater, STEP_TIME);
   }
 
-  public static void endDriverWork() {
-    AT_WORK.decrementAndGet();
-  }
-
-  /** Gives a step that may block a thread of its own, and waits for it no longer than given. */
-  private static void attempt(Runnable step, Deadline deadline) {
-    Thread thread = Daemons.newThread("kiln-drain", step);
-    thread.start();
+  private static boolean stopDriversLater() {
     try {
-      TimeUnit.NANOSECONDS.timedJoin(thread, deadline.remainingNanos());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      return AfterHooks.add(Exit::stopDrivers);
+    } catch (IllegalStateException tooLate) {
+      return Quiescence.waitForEver();
     }
   }
 
-  private static void drain(Deadline deadline) {
-    // Errands first, since the thread that waits for one may enqueue work when it ends.
-    while (AT_WORK.get() > 0 && deadline.remainingNanos() > 0) {
-      LockSupport.parkNanos(NAP_NANOS);
+  private static void stopDrivers() {
+    if (!attempt(() -> Quiescence.reach(Exit::drainHere), STEP_TIME)) {
+      skipExitHandlers();
     }
+    report();
+  }
+
+  private static void drain() {
+    attempt(
+        () -> {
+          drainHere();
+          return true;
+        },
+        DRAIN_TIME.multipliedBy(2));
+  }
+
+  private static void drainHere() {
+    Deadline deadline = Deadline.after(DRAIN_TIME);
     for (Drainable context : OPEN) {
       context.drain(deadline);
+    }
+  }
+
+  private static void skipExitHandlers() {
+    QuickExit quick = quickExit;
+    if (quick != null && quick.arm()) {
+      attempt(quick::flush, FLUSH_TIME);
+      afterDraining(() -> System.err.println(SKIPPED));
+    }
+  }
+
+  /** Prints the reports, unless a later step will. */
+  private static void report() {
+    synchronized (REPORTS) {
+      if (--reportingsToCome > 0 || REPORTS.isEmpty()) {
+        return;
+      }
+    }
+    attempt(
+        () -> {
+          for (Runnable report = nextReport(); report != null; report = nextReport()) {
+            report.run();
+          }
+          return true;
+        },
+        DRAIN_TIME);
+  }
+
+  private static @Nullable Runnable nextReport() {
+    synchronized (REPORTS) {
+      return REPORTS.poll();
+    }
+  }
+
+  /** Gives a step that may block a thread of its own. Returns false unless it succeeds in time. */
+  private static boolean attempt(BooleanSupplier step, Duration time) {
+    FutureTask<Boolean> task = new FutureTask<>(step::getAsBoolean);
+    Daemons.newThread("kiln-exit", task).start();
+    Deadline deadline = Deadline.after(time);
+    boolean isInterrupted = false;
+    try {
+      while (true) {
+        try {
+          return task.get(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+          isInterrupted = true;
+        }
+      }
+    } catch (ExecutionException | TimeoutException e) {
+      return false;
+    } finally {
+      if (isInterrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 
@@ -122,15 +198,12 @@ public final class Exit {
     @Override
     public void run() {
       begun = true;
-      if (AT_WORK.get() > 0 || !OPEN.isEmpty()) {
-        Deadline deadline = Deadline.after(DRAIN_TIME);
-        attempt(() -> drain(deadline), deadline);
-        noteDriverWork();
+      if (Quiescence.isDriverInUse()) {
+        noteDriverUse();
+      } else if (!OPEN.isEmpty()) {
+        drain();
       }
-      Runnable step = lastWord;
-      if (step != null) {
-        attempt(step, Deadline.after(DRAIN_TIME));
-      }
+      report();
     }
   }
 }

@@ -21,21 +21,21 @@ public final class Preloader implements Runnable {
       cl_image_format cl_image_desc cl_buffer_region cl_queue_properties cl_pipe_properties
       cl_sampler_properties cl_device_partition_property
       dev.kilncl.runtime.internal.driver. Platforms Status Query DeviceQuery JoclDriver References
-      Handle JoclNatives Cell
+      Handle JoclNatives Cell Traits
       dev.kilncl.runtime.internal.opencl. OpenClBackend Resources Timelines Timeline FaultSlots
-      Bindings Transfers Stages LaunchLog ProgramCache Copies Sharing BufferPool Neighbours
+      Bindings Transfers Stages LaunchLog ProgramCache Copies Sharing BufferPool Neighbours AtExit
       dev.kilncl.runtime.internal.memory. Arena Ownership Leaks Span
-      dev.kilncl.runtime.internal.fault. FaultLedger FaultDecoder
+      dev.kilncl.runtime.internal.fault. FaultLedger Marks FaultDecoder
       dev.kilncl.runtime. ContextCore DeviceArray DeviceQueue
       dev.kilncl.runtime.launch. KernelClass Launchpad Links Binder
       dev.kilncl.runtime.internal.element. Access ElementType RecordType
       dev.kilncl.runtime.internal.descriptor. UserClasses DescriptorParser KernelParser Line
       TypeTable ProgramSpec Site Parameter Term Terms Version KernelSpec Descriptor Needs
       dev.kilncl.runtime.internal.backend. Gate CompiledKernel Call HostArray JavaArrayRules Demands
-      GroupForm Uses
+      GroupForm Uses RangeLocks
       dev.kilncl.runtime.internal.cache. DiskCache Settings Target Folder Privacy Key EntryFormat
       dev.kilncl.runtime.internal.opencl. OpenClKernel BuildOptions Entry Grids TileLayout GroupShape Geometry
-      Overlap Temporaries Temporary BufferStorage Block Route Stage
+      Overlap Pacer Temporaries Temporary BufferStorage Block Route Stage
       """;
 
   private static final AtomicBoolean STARTED = new AtomicBoolean();

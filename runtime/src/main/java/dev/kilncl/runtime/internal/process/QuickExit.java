@@ -30,20 +30,20 @@ final class QuickExit {
   private final @Nullable Function flush = Symbols.find("fflush");
   private final @Nullable Function createTimer = Symbols.find("timer_create");
   private final @Nullable Function setTimer = Symbols.find("timer_settime");
-  private boolean renewing;
 
-  synchronized void arm() {
-    if (onExit != null && exit != null && !renewing) {
-      onExit.invokeInt(new Object[] {exit, null});
-      renewing = startRenewing(onExit, exit);
+  /** Returns false where the C library does not allow it. */
+  boolean arm() {
+    if (onExit == null || exit == null) {
+      return false;
     }
+    onExit.invokeInt(new Object[] {exit, null});
+    startRenewing(onExit, exit);
+    return true;
   }
 
   /** Writes out C's buffered streams, as a full exit would. Waits for any that is in use. */
-  void flush() {
-    if (flush != null) {
-      flush.invokeInt(new Object[] {null});
-    }
+  boolean flush() {
+    return flush != null && flush.invokeInt(new Object[] {null}) == 0;
   }
 
   /**
@@ -51,9 +51,9 @@ final class QuickExit {
    * does so after the JVM has stopped all Java threads. So a timer of the C library calls {@code
    * on_exit(_exit)} again and again.
    */
-  private boolean startRenewing(Pointer function, Pointer argument) {
+  private void startRenewing(Pointer function, Pointer argument) {
     if (createTimer == null || setTimer == null || Native.POINTER_SIZE != Long.BYTES) {
-      return false;
+      return;
     }
     try (Memory event = new Memory(EVENT_BYTES)) {
       event.clear();
@@ -62,8 +62,9 @@ final class QuickExit {
       event.setPointer(EVENT_FUNCTION, function);
       long[] timer = new long[1];
       long[] periodAndDelay = {0, RENEWAL_NANOS, 0, RENEWAL_NANOS};
-      return createTimer.invokeInt(new Object[] {CLOCK_MONOTONIC, event, timer}) == 0
-          && setTimer.invokeInt(new Object[] {timer[0], 0, periodAndDelay, null}) == 0;
+      if (createTimer.invokeInt(new Object[] {CLOCK_MONOTONIC, event, timer}) == 0) {
+        setTimer.invokeInt(new Object[] {timer[0], 0, periodAndDelay, null});
+      }
     }
   }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A record of the process's signal handlers, which can be put back. Not thread-safe. */
-public final class SignalHandlers {
+final class SignalHandlers {
   private static final int SIGNALS = 32;
   private static final int SIGILL = 4;
   private static final int SIGBUS = Platform.isLinux() ? 7 : 10;
@@ -33,28 +33,35 @@ public final class SignalHandlers {
   private final @Nullable Function sigaction = Symbols.find("sigaction");
   private final Memory saved = new Memory(SIGNALS * ACTION_BYTES);
   private final Memory current = new Memory(ACTION_BYTES);
+  private final Memory pipe = new Memory(ACTION_BYTES);
   private final boolean[] known = new boolean[SIGNALS];
   private final Map<Long, String> libraries = new HashMap<>();
 
-  /** Records the handlers, and replaces those that a driver has put on the traps before. */
-  public void save() {
+  void save() {
     for (int signal = 1; signal < SIGNALS; signal++) {
       known[signal] = exchange(signal, null, action(signal));
     }
+  }
+
+  /** Replaces the handlers that a driver has put on the traps with the JVM's. */
+  void reclaimTraps() {
     // HotSpot handles SIGPIPE just as it does the traps, and drivers leave that one alone.
+    if (!exchange(SIGPIPE, null, pipe)) {
+      return;
+    }
     for (int trap : TRAPS) {
-      if (known[trap]
-          && handler(trap) != handler(SIGPIPE)
-          && isDrivers(handler(trap))
-          && isJvms(handler(SIGPIPE))) {
-        record(trap, action(SIGPIPE));
+      if (exchange(trap, null, current)
+          && current.getLong(0) != pipe.getLong(0)
+          && isDrivers(current.getLong(0))
+          && isJvms(pipe.getLong(0))) {
+        record(trap, pipe);
         restore(trap);
       }
     }
   }
 
   /** Puts back the handlers of the traps, and returns whether any had been replaced. */
-  public boolean restoreTraps() {
+  boolean restoreTraps() {
     boolean replaced = false;
     for (int trap : TRAPS) {
       if (hasChanged(trap)) {
@@ -66,7 +73,7 @@ public final class SignalHandlers {
   }
 
   /** Puts back all handlers, except those that Java code has set since they were recorded. */
-  public void restoreAll() {
+  void restoreAll() {
     restoreTraps();
     for (int signal = 1; signal < SIGNALS; signal++) {
       if (hasChanged(signal)) {

@@ -24,14 +24,14 @@ class TargetTest {
                 Target.describe(device("name", "other", "1"), "LLVM 15", Map.of(), CPU),
                 Target.describe(device("name", "platform", "2"), "LLVM 15", Map.of(), CPU),
                 Target.describe(DEVICE, "LLVM 16", Map.of(), CPU),
-                Target.describe(DEVICE, "LLVM 15", Map.of("POCL_EXTRA_BUILD_FLAGS", "-g"), CPU),
+                Target.describe(DEVICE, "LLVM 15", Map.of("CL_CONFIG_USE_VECTORIZER", "0"), CPU),
                 Target.describe(DEVICE, "LLVM 15", Map.of(), CPU.replace(" avx512f", ""))))
         .containsNoDuplicates();
   }
 
   @Test
   void ignoresWhatChangesFromRunToRun() {
-    Map<String, String> variables = Map.of("PWD", "/", "POCL_CACHE_DIR", "/p");
+    Map<String, String> variables = Map.of("PWD", "/");
     String later = CPU.replace("2600", "800") + "model\t: 8";
     assertThat(Target.describe(DEVICE, "LLVM 15", variables, later)).isEqualTo(usual);
   }

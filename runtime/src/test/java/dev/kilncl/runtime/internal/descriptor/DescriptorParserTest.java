@@ -58,9 +58,9 @@ class DescriptorParserTest {
 
   @Test
   void refusesALaterVersion() {
-    assertThat(assertThrows(KilnException.class, () -> parse("kiln-descriptor 2 more\nnew things")))
+    assertThat(assertThrows(KilnException.class, () -> parse("kiln-descriptor 3 more\nnew things")))
         .hasMessageThat()
-        .contains("format version 2");
+        .contains("format version 3");
   }
 
   @ParameterizedTest

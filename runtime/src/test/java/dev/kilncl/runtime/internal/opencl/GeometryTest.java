@@ -7,6 +7,7 @@ import dev.kilncl.runtime.internal.driver.ArgumentLimit;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.GroupSupport;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -62,6 +63,38 @@ class GeometryTest {
       DeviceInfo device = random.nextBoolean() ? GPU : CPU;
       int limit = new int[] {1, 48, 256, 1024}[random.nextInt(4)];
       checkPieces(device, limit, extents, 1 << random.nextInt(5), random.nextBoolean());
+    }
+  }
+
+  @Test
+  void piecesOfAnyChangingSizeCoverEachIndexOnceAndHoldATile() {
+    Random random = new Random(8);
+    for (int round = 0; round < 2000; round++) {
+      int width = 1 << random.nextInt(3);
+      int height = 1 << random.nextInt(3);
+      long[] extents = {
+        32 * width + random.nextInt(600), height + random.nextInt(40), 1 + random.nextInt(3)
+      };
+      long[] local = {32, 1 << random.nextInt(3), 1};
+      Geometry piece =
+          new Geometry(GPU, local, extents, width, height, false).limitedTo(random.nextInt(9000));
+      BitSet covered = new BitSet();
+      long count = 0;
+      do {
+        assertThat(piece.first[0] % 64).isEqualTo(0);
+        assertThat(
+                width * height == 1 || (piece.count[0] >= 32 * width && piece.count[1] >= height))
+            .isTrue();
+        for (long z = piece.first[2]; z < piece.first[2] + piece.count[2]; z++) {
+          for (long y = piece.first[1]; y < piece.first[1] + piece.count[1]; y++) {
+            int start = (int) ((z * extents[1] + y) * extents[0] + piece.first[0]);
+            covered.set(start, start + (int) piece.count[0]);
+          }
+        }
+        count += piece.indices();
+      } while (piece.next(random.nextInt(1 << random.nextInt(16))));
+      assertThat(count).isEqualTo(product(extents));
+      assertThat((long) covered.nextClearBit(0)).isEqualTo(count);
     }
   }
 

@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.runtime.internal.driver.Handles;
+import dev.kilncl.runtime.internal.driver.Traits;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.Rows;
 import dev.kilncl.runtime.internal.element.ValueType;
@@ -56,7 +57,7 @@ class HostCopyTest {
   }
 
   private HostCopy start(ValueType type, Object host, boolean packs) {
-    Block block = new Block(Handles.nullBuffer(), 0);
+    Block block = new Block(Handles.nullBuffer(), 0, new Traits(false, true));
     return HostCopy.start(new Route(type, host, 0, block, 0, COUNT), memory, packs, true);
   }
 

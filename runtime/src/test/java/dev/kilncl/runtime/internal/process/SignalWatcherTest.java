@@ -1,4 +1,4 @@
-package dev.kilncl.runtime.internal.driver;
+package dev.kilncl.runtime.internal.process;
 
 import static com.google.common.truth.Truth.assertThat;
 
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The C library's {@code abort} stands in for a driver's handler. */
-class SignalGuardTest {
+class SignalWatcherTest {
   private static final int SIGFPE = 8;
   private static final int SIGALRM = 14;
   private static final int SIGTERM = 15;
@@ -32,7 +32,8 @@ class SignalGuardTest {
 
   static final class DuringACall {
     public static void main(String[] arguments) throws Exception {
-      SignalGuard guard = SignalGuard.begin();
+      SignalWatcher guard = new SignalWatcher();
+      guard.begin();
       for (int signal : new int[] {SIGFPE, SIGTERM}) {
         long original = handler(signal);
         takeOver(signal);
@@ -55,11 +56,13 @@ class SignalGuardTest {
   static final class OwnHandler {
     public static void main(String[] arguments) throws Exception {
       CountDownLatch handled = new CountDownLatch(1);
-      SignalGuard outer = SignalGuard.begin();
+      SignalWatcher watcher = new SignalWatcher();
+      watcher.begin();
       handleInJava("ALRM", handled);
-      SignalGuard.begin().end();
+      watcher.begin();
+      watcher.end();
       takeOver(SIGALRM);
-      outer.end();
+      watcher.end();
       Children.cFunction("raise").invokeInt(new Object[] {SIGALRM});
       handled.await();
       System.out.println("handled");

@@ -1,0 +1,139 @@
+package dev.kilncl.runtime.internal.backend;
+
+import dev.kilncl.runtime.internal.waiting.Awaited;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Waiter;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Readers-writer locks on ranges of arrays. They make a call that takes several steps, such as a
+ * transfer in chunks, one use of its arrays.
+ *
+ * <p>A call asks for all its ranges at once, and waits only for earlier calls. So calls are served
+ * in their order, and cannot deadlock.
+ */
+public final class RangeLocks {
+  /** Elements of one array, and the next range of the same request. */
+  private record Range(Object array, int from, int to, boolean isExclusive, @Nullable Range next) {
+    boolean excludes(Range other) {
+      return array == other.array
+          && (isExclusive || other.isExclusive)
+          && Math.max(from, other.from) < Math.min(to, other.to);
+    }
+  }
+
+  /** The ranges of one call. Closing it unlocks them. */
+  public final class Request implements AutoCloseable, Awaited {
+    private final Thread thread = Thread.currentThread();
+    private @Nullable Range ranges;
+    private int count;
+
+    /** Made for the first thread that waits for this one. Guarded by the list of requests. */
+    private @Nullable CountDownLatch closed;
+
+    private Request() {}
+
+    public Request add(Object array, int from, int to, boolean isExclusive) {
+      ranges = new Range(array, from, to, isExclusive, ranges);
+      count++;
+      return this;
+    }
+
+    /** Waits for the earlier calls that are in the way. */
+    public void lock() {
+      if (ranges != null) {
+        List<CountDownLatch> earlier = enqueue();
+        for (int i = 0; i < earlier.size(); i++) {
+          Waiter.await(earlier.get(i), this, Deadline.NONE);
+        }
+      }
+    }
+
+    @Override
+    public void close() {
+      if (ranges == null) {
+        return;
+      }
+      CountDownLatch waiting;
+      synchronized (requests) {
+        requests.remove(this);
+        waiting = closed;
+      }
+      if (waiting != null) {
+        waiting.countDown();
+      }
+    }
+
+    @Override
+    public String describeWait() {
+      return "another thread's transfer or launch on the same array";
+    }
+
+    private List<CountDownLatch> enqueue() {
+      List<CountDownLatch> earlier = List.of();
+      synchronized (requests) {
+        for (int i = 0; i < requests.size(); i++) {
+          Request other = requests.get(i);
+          // A record's constructor, or a combiner, may call Kiln from inside a call.
+          if (other.thread.equals(thread)) {
+            earlier = List.of();
+            break;
+          } else if (excludes(other)) {
+            other.closed = other.closed == null ? new CountDownLatch(1) : other.closed;
+            earlier = earlier.isEmpty() ? new ArrayList<>() : earlier;
+            earlier.add(other.closed);
+          }
+        }
+        requests.add(this);
+      }
+      return earlier;
+    }
+
+    private boolean excludes(Request other) {
+      if ((long) count * other.count > MOST_PAIRS) {
+        return excludesByArray(other);
+      }
+      for (Range own = ranges; own != null; own = own.next) {
+        for (Range each = other.ranges; each != null; each = each.next) {
+          if (own.excludes(each)) {
+            return true;
+          }
+        }
+      }
+      return false;
+    }
+
+    private boolean excludesByArray(Request other) {
+      IdentityHashMap<Object, List<Range>> byArray = new IdentityHashMap<>();
+      for (Range own = ranges; own != null; own = own.next) {
+        byArray.computeIfAbsent(own.array, unused -> new ArrayList<>()).add(own);
+      }
+      for (Range each = other.ranges; each != null; each = each.next) {
+        if (byArray.getOrDefault(each.array, List.of()).stream().anyMatch(each::excludes)) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  /**
+   * For the Java arrays that launches write. A launch on a copy excludes all others, whose atomic
+   * updates it would undo. Launches on the JVM device work in place, and share.
+   */
+  public static final RangeLocks JAVA_ARRAYS = new RangeLocks();
+
+  /** A nested array has a range for each row. */
+  private static final int MOST_PAIRS = 1024;
+
+  /** In the order of their calls. Guards itself. */
+  private final List<Request> requests = new ArrayList<>();
+
+  public Request request() {
+    return new Request();
+  }
+}
