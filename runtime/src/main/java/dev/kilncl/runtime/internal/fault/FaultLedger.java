@@ -106,7 +106,7 @@ public final class FaultLedger {
     if (unmarked.size() > MOST_UNMARKED) {
       joinAlike(unmarked);
     }
-    untilSweep = (size + all.size()) / 2;
+    untilSweep = ((long) size + all.size()) / 2;
     noteIfEmpty();
   }
 
