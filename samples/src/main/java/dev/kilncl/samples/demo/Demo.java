@@ -67,7 +67,7 @@ public final class Demo {
   }
 
   private static int maxPixels(Size size) {
-    int quick = size.pick(1 << 22, 1 << 24, 1 << 24);
+    int quick = size.pick(1 << 16, 1 << 22, 1 << 24, 1 << 24);
     return (int) Math.min(quick, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_PIXEL);
   }
 }

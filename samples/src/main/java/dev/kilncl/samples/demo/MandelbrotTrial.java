@@ -10,6 +10,7 @@ import dev.kilncl.samples.picture.Picture;
 record MandelbrotTrial(Rows rows, int grid) implements Trial {
   static MandelbrotTrial of(Size size) {
     return size.pick(
+        new MandelbrotTrial(new Rows(160, 90, 2), 2),
         new MandelbrotTrial(new Rows(960, 540, 4), 2),
         new MandelbrotTrial(new Rows(1920, 1080, 12), 3),
         new MandelbrotTrial(new Rows(3840, 2160, 24), 4));

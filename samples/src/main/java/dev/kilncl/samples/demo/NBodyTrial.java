@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 record NBodyTrial(int count, int width, int height, int frames, int checked) implements Trial {
   static NBodyTrial of(Size size) {
     return size.pick(
+        new NBodyTrial(512, 160, 90, 4, 2),
         new NBodyTrial(2560, 480, 270, 100, 10),
         new NBodyTrial(12_288, 640, 360, 120, 3),
         new NBodyTrial(65_536, 960, 540, 120, 1));

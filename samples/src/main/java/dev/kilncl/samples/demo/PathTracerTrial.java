@@ -12,6 +12,7 @@ import java.util.function.DoubleConsumer;
 record PathTracerTrial(Rows rows, int passes) implements Trial {
   static PathTracerTrial of(Size size) {
     return size.pick(
+        new PathTracerTrial(new Rows(160, 90, 6), 2),
         new PathTracerTrial(new Rows(800, 450, 12), 8),
         new PathTracerTrial(new Rows(1280, 720, 24), 64),
         new PathTracerTrial(new Rows(1920, 1080, 67), 1024));

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 record Request(Set<Sample> samples, @Nullable Path picture, @Nullable Size size) {
   static final String USAGE =
       """
-      Arguments: [--small | --medium | --large] [SAMPLE...] [PICTURE]
+      Arguments: [--tiny | --small | --medium | --large] [SAMPLE...] [PICTURE]
       The samples are %s; all run if none is named.
       Of these, %s work on PICTURE, or else on the path tracer's."""
           .formatted(labels(sample -> true), labels(Sample::takesPicture));
