@@ -1,5 +1,9 @@
 package dev.kilncl.runtime;
 
+import static com.google.common.truth.Truth.assertThat;
+
+import com.sun.jna.Function;
+import com.sun.jna.Memory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -24,6 +28,10 @@ final class SignalScenarios {
   public static void main(String[] arguments) throws Exception {
     switch (arguments[0]) {
       case "each-step" -> eachStep();
+      case "without-seccomp" -> {
+        refuseSeccomp();
+        eachStep();
+      }
       case "busy-thread" -> besideABusyThread();
       case "children" -> children();
       case "jocl-first" -> {
@@ -61,6 +69,26 @@ final class SignalScenarios {
     System.out.println("same mask: " + signalMask().equals(before));
     System.out.println("waiting");
     Children.awaitParent();
+  }
+
+  /** Makes prctl and seccomp fail on x86-64, as a sandbox may, here and on the threads to come. */
+  private static void refuseSeccomp() {
+    long[] code = {
+      0x20,
+      157L << 32 | 0x010015,
+      317L << 32 | 0x01000015,
+      0x50001L << 32 | 6,
+      0x7fff0000L << 32 | 6
+    };
+    try (Memory program = new Memory(16 + 8L * code.length)) {
+      program.setLong(0, code.length);
+      program.setPointer(8, program.share(16));
+      program.write(16, code, 0, code.length);
+      Function prctl = Children.cFunction("prctl");
+      prctl.invokeInt(new Object[] {38, 1L, 0L, 0L, 0L});
+      prctl.invokeInt(new Object[] {22, 2L, program, 0L, 0L});
+      assertThat(prctl.invokeInt(new Object[] {21, 0L, 0L, 0L, 0L})).isEqualTo(-1);
+    }
   }
 
   /** One thread traps all the time, and looks at the handlers, while another starts the driver. */

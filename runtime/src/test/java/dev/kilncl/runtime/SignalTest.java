@@ -64,6 +64,12 @@ class SignalTest {
     assertThat(child("children").run().out()).containsExactly("true true");
   }
 
+  @Test
+  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+  void whereSeccompIsRefusedTheHandlersAreRestored() throws Exception {
+    keepsItsHandlers(child("without-seccomp"));
+  }
+
   private static void hasNoWindow(ChildJvm child) throws Exception {
     // Compiled code tests for zero and null itself, once it has trapped often.
     child.coldCaches().options("-XX:TieredStopAtLevel=1");

@@ -88,7 +88,7 @@ public final class Ownership {
           Leaks.report(origin);
           release.release(true);
         }
-      } catch (RuntimeException | AssertionError e) {
+      } catch (RuntimeException | Error e) {
         Log.warn("A handle that was never closed held a failure.", e);
       } finally {
         OPEN.remove(this);

@@ -36,7 +36,7 @@ final class AtExit implements Quiescence.Context {
     try {
       if (!isReleased) {
         timelines.all().forEach(line -> await(line, deadline));
-        timelines.throwUnseenFailure();
+        timelines.requireSound();
         log.settleEnded(deadline.atLeast(GRACE_NANOS));
       }
     } catch (KilnTimeoutException e) {

@@ -126,7 +126,7 @@ final class OpenClKernel implements Executable {
       }
       version = spec.versions().get(chosen);
       entry = entries.get(chosen);
-      pace = pacer == null ? null : pacer.start(call, spec.parameters());
+      pace = pacer == null ? null : pacer.start(call, version);
       piece = firstPiece();
     }
 

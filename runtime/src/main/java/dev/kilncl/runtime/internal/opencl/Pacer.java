@@ -4,7 +4,9 @@ import dev.kilncl.kernel.Reduction;
 import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
+import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +19,7 @@ final class Pacer {
   /** Windows allows 2 s. The rest is room for indices that cost more than those before them. */
   private static final double TARGET_NANOS = 50e6;
 
-  /** Fewer indices run all at once, so a smaller piece would take as long. */
+  /** Fewer work-items run all at once, so a smaller piece would take as long. */
   private static final long LEAST_PER_UNIT = 1024;
 
   /** A piece has at most so many times the indices that have been measured. */
@@ -51,9 +53,11 @@ final class Pacer {
   /** One launch. */
   final class Pace {
     private final Measurement own;
+    private final long least;
     private long last;
 
-    private Pace(long[] sizes) {
+    private Pace(long[] sizes, long least) {
+      this.least = least;
       own = new Measurement(sizes);
     }
 
@@ -99,24 +103,24 @@ final class Pacer {
     }
   }
 
-  private final long least;
+  private final long leastItems;
   private final double targetNanos;
+  private final List<Parameter> parameters;
   private final boolean keepsOrder;
-  private final boolean isGrid;
   private volatile @Nullable Measurement latest;
 
   /** Guarded by the lock of the timelines. */
   private int shortLaunches;
 
-  private Pacer(long least, double targetNanos, KernelSpec kernel) {
-    this.least = least;
+  private Pacer(long leastItems, double targetNanos, KernelSpec kernel) {
+    this.leastItems = leastItems;
     this.targetNanos = targetNanos;
-    isGrid = kernel.group() != null;
+    parameters = kernel.parameters();
     KernelSpec.Reduce reduce = kernel.reduce();
     keepsOrder =
         reduce != null
             && (reduce.operation() == null
-                || (((ElementType) reduce.type()).isFloating()
+                || (isFloating(reduce.type())
                     && (reduce.operation() == Reduction.SUM
                         || reduce.operation() == Reduction.PRODUCT)));
   }
@@ -133,18 +137,25 @@ final class Pacer {
   }
 
   /** Returns null for a launch that is too small to cut. */
-  @Nullable Pace start(Call call, List<Parameter> parameters) {
+  @Nullable Pace start(Call call, Version version) {
+    long least = leastItems * version.width() * version.height();
     if (call.size() <= least) {
       return null;
     }
     long[] sizes = new long[parameters.size()];
     for (int p = 0; p < sizes.length; p++) {
-      boolean isFloating =
-          parameters.get(p).kind() == Parameter.Kind.SCALAR
-              && parameters.get(p).type() instanceof ElementType type
-              && type.isFloating();
-      sizes[p] = isGrid && p == 0 ? call.size() : isFloating ? 1 : Math.max(1, call.value(p));
+      Parameter parameter = parameters.get(p);
+      sizes[p] =
+          switch (parameter.kind()) {
+            case GRID -> call.size();
+            case INDEX, ARRAY -> Math.max(1, call.value(p));
+            case SCALAR -> isFloating(parameter.type()) ? 1 : Math.max(1, call.value(p));
+          };
     }
-    return new Pace(sizes);
+    return new Pace(sizes, least);
+  }
+
+  private static boolean isFloating(ValueType type) {
+    return type instanceof ElementType element && element.isFloating();
   }
 }

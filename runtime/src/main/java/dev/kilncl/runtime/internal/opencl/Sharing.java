@@ -40,13 +40,9 @@ public final class Sharing {
 
     /** Puts later uses of the arrays after what the borrower enqueued, and releases all. */
     public void end() {
-      boolean interrupted = Thread.interrupted();
       try {
         recordWrites();
       } finally {
-        if (interrupted) {
-          Thread.currentThread().interrupt();
-        }
         release();
       }
     }
@@ -56,7 +52,7 @@ public final class Sharing {
         return;
       }
       try {
-        timelines.lock(Deadline.NONE);
+        timelines.lockUninterruptibly();
         try {
           // A queue that has been closed has none.
           if (line.hasStrangers()) {

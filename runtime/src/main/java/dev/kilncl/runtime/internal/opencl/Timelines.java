@@ -40,7 +40,6 @@ final class Timelines implements Awaited {
   private final AtomicInteger loads = new AtomicInteger();
   private int userQueues;
   private volatile @Nullable String failure;
-  private volatile boolean hasThrownFailure;
 
   /** Starts with a queue of its own, or with a borrowed one. */
   Timelines(Resources resources, @Nullable Handle adopted) {
@@ -198,6 +197,11 @@ final class Timelines implements Awaited {
     Waiter.lock(order, this, deadline);
   }
 
+  /** For a step that must not be left undone. */
+  void lockUninterruptibly() {
+    order.lock();
+  }
+
   boolean tryLock() {
     return order.tryLock();
   }
@@ -215,15 +219,7 @@ final class Timelines implements Awaited {
 
   void requireSound() {
     if (failure != null) {
-      hasThrownFailure = true;
       throw new KilnException(failure + ". Close this context and open another.");
-    }
-  }
-
-  /** Like {@link #requireSound}, unless somebody has been told. */
-  void throwUnseenFailure() {
-    if (!hasThrownFailure) {
-      requireSound();
     }
   }
 

@@ -98,7 +98,7 @@ public final class Watcher {
   private static void run(Runnable chore) {
     try {
       chore.run();
-    } catch (RuntimeException | AssertionError e) {
+    } catch (RuntimeException | Error e) {
       Log.warn("Work that nobody waited for has failed.", e);
     }
   }
