@@ -58,6 +58,8 @@ class DriverRulesTest {
       for (int round = 0; round < 3; round++) {
         DeviceInts zero = context.ints(1);
         kernels.divide(1, zero, zero);
+        // Another kernel, so that the end of the first can be seen on its own.
+        kernels.increment(1, ones, busy);
         for (int i = 0; i < 10; i++) {
           kernels.divide(LARGE, ones, busy);
         }
