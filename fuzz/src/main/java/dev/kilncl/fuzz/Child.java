@@ -60,6 +60,8 @@ final class Child implements AutoCloseable {
     // No kernel is ever built twice, so the drivers' caches would only fill the disk.
     builder.environment().put("POCL_CACHE_DIR", scratch.resolve("pocl").toString());
     builder.environment().put("CUDA_CACHE_DISABLE", "1");
+    builder.environment().put("MESA_SHADER_CACHE_DISABLE", "true");
+    builder.environment().put("KILN_CACHE", "off");
     process = builder.start();
     Thread reader = new Thread(this::read, "fuzz-reader");
     reader.setDaemon(true);

@@ -5,6 +5,7 @@ enum Count {
   KERNELS("kernels"),
   NEVER_CLEAN("  that faulted in every launch"),
   UNVERIFIABLE("  left out, since the JVM rejects javac's own bytecode"),
+  REFUSED("  refused, since the device lacks what they need"),
   LAUNCHES("launches"),
   FAULTED("  that faulted"),
   DIVERGED("    at a barrier that only some work-items reach"),

@@ -4,6 +4,7 @@ import dev.kilncl.fuzz.generate.Dice;
 import dev.kilncl.fuzz.generate.Parameter;
 import dev.kilncl.fuzz.generate.Parameter.Role;
 import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.runtime.KilnException;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -49,6 +50,22 @@ final class Trial {
       counts.add(Count.NEVER_CLEAN);
     }
     return null;
+  }
+
+  /** Describes what happens in place of a refusal for this lack, or returns null. */
+  @Nullable String expectRefusal(String lack) {
+    counts.add(Count.REFUSED);
+    Throwable thrown = null;
+    // An empty launch needs nothing of the device.
+    for (Inputs inputs : LaunchPlan.of(subject, oracle)) {
+      thrown = subject.launch(inputs.arguments(subject), false).thrown();
+      if (thrown != null) {
+        break;
+      }
+    }
+    return thrown instanceof KilnException && String.valueOf(thrown.getMessage()).contains(lack)
+        ? null
+        : "The device lacks " + lack + ", yet its launches threw " + thrown;
   }
 
   private @Nullable String launch(

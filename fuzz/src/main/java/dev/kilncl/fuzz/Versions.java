@@ -1,5 +1,6 @@
 package dev.kilncl.fuzz;
 
+import dev.kilncl.runtime.Device;
 import dev.kilncl.runtime.Grid;
 import java.lang.reflect.Array;
 import java.math.BigInteger;
@@ -9,16 +10,18 @@ import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells which version of a kernel a launch takes, by evaluating its descriptor as docs/formats.md
- * specifies. This only measures what a run has covered, and decides nothing.
+ * specifies, to measure what a run has covered. It also tells what the kernel needs of a device.
  */
 final class Versions {
   private static final BigInteger LEAST = BigInteger.valueOf(Long.MIN_VALUE);
   private static final BigInteger MOST = BigInteger.valueOf(Long.MAX_VALUE);
 
   private final List<List<String>> lines;
+  private final List<String> needs;
 
   Versions(String descriptor, String kernel) {
     lines =
@@ -29,6 +32,23 @@ final class Versions {
             .takeWhile(line -> !line.startsWith("kernel "))
             .map(line -> List.of(line.strip().split(" ", -1)))
             .toList();
+    String program = words(descriptor, "kernel " + kernel + "(").get(2);
+    needs = words(descriptor, "program " + program);
+  }
+
+  private static List<String> words(String descriptor, String start) {
+    String line = descriptor.lines().filter(it -> it.startsWith(start)).findFirst().orElseThrow();
+    return List.of(line.split(" ", -1));
+  }
+
+  /** Returns what the kernel needs and a device lacks, as a refusal names it, or null. */
+  @Nullable String lack(Device device) {
+    if (needs.contains("doubles") && !device.supportsDoubles()) {
+      return "double precision";
+    }
+    return needs.contains("long-atomics") && !device.supportsLongAtomics()
+        ? "64-bit atomics"
+        : null;
   }
 
   void count(

@@ -39,9 +39,10 @@ final class Worker {
 
   private Worker() {}
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, ReflectiveOperationException {
     Path scratch = Path.of(args[0]);
-    Device device = Device.best();
+    Device best = Device.best();
+    Device device = best.isOpenCl() ? EagerDriver.around(best) : best;
     answer(Answer.READY, device.name());
     BufferedReader requests =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
@@ -94,7 +95,9 @@ final class Worker {
             group == null
                 ? new IndexOracle(subject)
                 : new GroupOracle(new Subject(kernel, holder, reference, descriptor), group);
-        String difference = new Trial(context, subject, oracle, counts).run();
+        Trial trial = new Trial(context, subject, oracle, counts);
+        String lack = subject.versions.lack(device);
+        String difference = lack == null ? trial.run() : trial.expectRefusal(lack);
         answer(
             difference == null ? Answer.PASSED : Answer.FAILED,
             difference == null ? counts.encode() : difference);

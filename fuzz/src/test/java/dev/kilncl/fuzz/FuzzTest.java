@@ -15,6 +15,7 @@ class FuzzTest {
   private static final int KERNELS = 200;
   private static final int GROUP_KERNELS = 10;
   private static final int TUNED_KERNELS = 40;
+  private static final int MAP_KERNELS = 40;
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final PrintStream out = new PrintStream(printed, true, UTF_8);
@@ -63,6 +64,18 @@ class FuzzTest {
         .that(counts.get(Count.DIFFERENCES))
         .isEqualTo(0);
     for (Count count : List.of(Count.FAULTED, Count.TILED, Count.BINNED)) {
+      assertWithMessage(count.label).that(counts.get(count)).isGreaterThan(0);
+    }
+  }
+
+  @Test
+  void fixedMapSeedsMatchTheJvm() throws Exception {
+    Counts counts = Campaign.run(Family.MAP, 0, MAP_KERNELS, 2, out);
+
+    assertWithMessage("%s", printed.toString(UTF_8))
+        .that(counts.get(Count.DIFFERENCES))
+        .isEqualTo(0);
+    for (Count count : List.of(Count.FAULTED, Count.UNCHECKED)) {
       assertWithMessage(count.label).that(counts.get(count)).isGreaterThan(0);
     }
   }

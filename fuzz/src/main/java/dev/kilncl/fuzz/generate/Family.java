@@ -4,18 +4,25 @@ package dev.kilncl.fuzz.generate;
 public enum Family {
   INDEX,
   GROUP,
-  TUNED;
+  TUNED,
+  MAP;
 
   public RandomKernel kernel(long seed) {
     return switch (this) {
       case INDEX -> new KernelWriter(seed).write();
       case GROUP -> new GroupKernelWriter(seed).write();
       case TUNED -> new TunedWriter(seed).write();
+      case MAP -> new MapWriter(seed).write();
     };
   }
 
   /** The option of the command that chooses it, after a space. */
   public String option() {
-    return this == INDEX ? "" : this == GROUP ? " --groups" : " --tuned";
+    return switch (this) {
+      case INDEX -> "";
+      case GROUP -> " --groups";
+      case TUNED -> " --tuned";
+      case MAP -> " --maps";
+    };
   }
 }
