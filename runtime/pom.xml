@@ -31,6 +31,12 @@
       <version>2.15.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Runs the tests on rusticl, where there is no Maven. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-console</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -44,12 +44,15 @@ enum Rig {
   }
 
   /**
-   * Lengths round the sizes of vectors, sub-groups, spans and tiles. A real GPU gets more tiles
-   * than it runs at once.
+   * Lengths round the sizes of vectors, sub-groups, spans and tiles. A GPU gets more tiles than it
+   * runs at once.
    */
   int[] lengths(int pastOneTile) {
     if (isSimulated()) {
       return new int[] {form == Form.CORES ? 16_385 : pastOneTile};
+    } else if (context().device().name().contains("llvmpipe")) {
+      // Its barriers are slow.
+      return new int[] {0, 1, 35, 5121, 16_385};
     }
     return new int[] {
       0,
@@ -64,9 +67,7 @@ enum Rig {
       16_384,
       16_385,
       70_001,
-      context().device().isGpu() && !context().device().name().contains("llvmpipe")
-          ? 9_000_011
-          : 150_002
+      context().device().isGpu() ? 9_000_011 : 150_002
     };
   }
 

@@ -15,6 +15,9 @@ enum Backend {
    */
   static final String EVERY_DRIVER = "every-driver";
 
+  /** The tag of the tests that take minutes on llvmpipe, which runs all the others. */
+  static final String HEAVY = "heavy";
+
   private @Nullable DeviceContext shared;
 
   /** Fails where there is no OpenCL device: a skipped suite would look like a passing one. */

@@ -8,7 +8,6 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 
 /** Kernels whose plain translation the compiler of NVIDIA, PoCL or Mesa gets wrong. */
-@Tag(Backend.EVERY_DRIVER)
 class DriverOptimiserTest {
   private static final int N = 64;
   private static final int FORMS = 7;
@@ -63,6 +62,7 @@ class DriverOptimiserTest {
   }
 
   @OnEachBackend
+  @Tag(Backend.EVERY_DRIVER)
   void functionsAreRightForExtremeConstants(Backend backend) {
     Call.of(this, "extremes").over(1).with(new double[17]).assertMatchesJava(backend);
   }
@@ -83,6 +83,7 @@ class DriverOptimiserTest {
 
   /** PoCL 3.1 inlines such a helper late, and then makes vectors of the checked version's loop. */
   @OnEachBackend
+  @Tag(Backend.EVERY_DRIVER)
   void aHelperThatRoundsLinksInEveryVersion(Backend backend) {
     double[] in = Values.doubles();
     for (Call call :
@@ -112,6 +113,7 @@ class DriverOptimiserTest {
   }
 
   @OnEachBackend
+  @Tag(Backend.EVERY_DRIVER)
   void aRecordThatIsMadeInEachRoundOfAShortLoopKeepsItsValues(Backend backend) {
     Call.of(this, "rebuilt")
         .over(2)
@@ -125,6 +127,7 @@ class DriverOptimiserTest {
   }
 
   @OnEachBackend
+  @Tag(Backend.EVERY_DRIVER)
   void aTableMayBeUsedAsAValue(Backend backend) {
     Call.of(this, "fromTable").over(2).with(new int[2]).assertMatchesJava(backend);
   }

@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.Reduction;
+import org.junit.jupiter.api.Tag;
 
 /** The kernels add to their output, so that an index that is visited twice shows. */
 class ExtentTest {
@@ -73,6 +74,7 @@ class ExtentTest {
   }
 
   @OnEachBackend
+  @Tag(Backend.HEAVY)
   void aLongIndexPassesTwoToThe32(Backend backend) {
     long n = (1L << 32) + 18;
     assertThat(ExtentTestLauncher.on(backend.context()).sumOfIndices(n)).isEqualTo(n / 2 * (n - 1));
@@ -84,6 +86,7 @@ class ExtentTest {
   }
 
   @OnEachBackend
+  @Tag(Backend.HEAVY)
   void combinationsPassTwoToThe32(Backend backend) {
     int height = 65_537;
     int width = 65_539;
@@ -99,6 +102,7 @@ class ExtentTest {
   }
 
   @OnEachBackend
+  @Tag(Backend.HEAVY)
   void aKernelWithoutReductionPassesTwoToThe32(Backend backend) {
     long n = (1L << 32) + 5;
     long[] out = new long[2];
@@ -112,6 +116,7 @@ class ExtentTest {
   }
 
   @OnEachBackend
+  @Tag(Backend.HEAVY)
   void theLargestIntExtentDoesNotWrap(Backend backend) {
     assertThat(ExtentTestLauncher.on(backend.context()).largestIndex(Integer.MAX_VALUE))
         .isEqualTo(Integer.MAX_VALUE - 1);

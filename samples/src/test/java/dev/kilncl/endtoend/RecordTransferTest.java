@@ -7,6 +7,7 @@ import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 
 /** Records that are awkward to hold on a device, or to bring back from one. */
 class RecordTransferTest {
@@ -58,6 +59,7 @@ class RecordTransferTest {
 
   /** In full groups, these locals would overflow the stack of a CPU driver's thread. */
   @OnEachBackend
+  @Tag(Backend.HEAVY)
   void largeLocalsAreSafe(Backend backend) {
     Shelf[] in = {shelf(1), shelf(2)};
     Shelf[] out = new Shelf[2048];

@@ -19,6 +19,7 @@ import java.util.function.IntToLongFunction;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 
 class ReductionTest {
   private static final int N = 10_007;
@@ -28,6 +29,7 @@ class ReductionTest {
       List.of(Reduction.AND, Reduction.OR, Reduction.XOR);
 
   @OnEachBackend
+  @Tag(Backend.HEAVY)
   void integersAreFoldedInTheirOwnType(Backend backend) {
     assertIntegers(backend, byte.class, v -> (byte) v, Byte.MIN_VALUE, Byte.MAX_VALUE);
     assertIntegers(backend, short.class, v -> (short) v, Short.MIN_VALUE, Short.MAX_VALUE);
@@ -62,6 +64,7 @@ class ReductionTest {
   }
 
   @OnEachBackend
+  @Tag(Backend.HEAVY)
   void booleansAreFolded(Backend backend) {
     for (Reduction op : BITWISE) {
       List<IntFunction<Object>> patterns =

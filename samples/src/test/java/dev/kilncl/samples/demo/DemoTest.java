@@ -14,9 +14,11 @@ import java.nio.file.Path;
 import java.util.List;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("heavy")
 class DemoTest {
   private static final Picture PAIR = new Picture(2, 1, new int[] {0x80102030, 0xFFABCDEF});
 

@@ -16,6 +16,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each sample agrees with plain Java on the best device and on the JVM, and makes what it says. */
@@ -118,6 +119,7 @@ class SamplesTest {
   }
 
   @Test
+  @Tag("heavy")
   void theSizeSuitsTheDevice() {
     assertThat(Speed.suitableSize(jvm)).isEqualTo(Size.SMALL);
     assertThat(Speed.suitableSize(best) == Size.SMALL).isEqualTo(!best.device().isGpu());
