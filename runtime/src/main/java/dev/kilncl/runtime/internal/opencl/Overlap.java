@@ -87,6 +87,7 @@ final class Overlap implements Conveyor.Companion {
 
   void run() {
     for (Temporary copy : copies) {
+      copy.reserveSnapshot();
       copy.block().uses.await(0, copy.block().capacity, true);
     }
     for (int piece = 0; piece < marks.length; piece++) {

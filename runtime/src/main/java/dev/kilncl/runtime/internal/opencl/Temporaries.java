@@ -33,10 +33,7 @@ final class Temporaries implements AutoCloseable {
       Temporary.Use use =
           array == null || call.firstUse(i) != i ? null : use(array, version, terms);
       if (array != null && use != null) {
-        Temporary copy =
-            new Temporary(backend, line, array, kernel.parameters().get(i).type(), use);
-        copies[i] = copy;
-        copy.prepare();
+        copies[i] = new Temporary(backend, line, array, kernel.parameters().get(i).type(), use);
         if (use.written()) {
           array.addTo(request, use.from(), use.to(), true);
         }

@@ -2,9 +2,12 @@ package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.internal.backend.HostArray;
 import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.Primitives;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.element.Rows;
 import dev.kilncl.runtime.internal.element.ValueType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +46,9 @@ final class Temporary {
     }
   }
 
+  /** Up to this size, a snapshot on the host costs less than the commands for one on the device. */
+  private static final long FEW_BYTES = 256 << 10;
+
   final Use use;
   private final HostArray array;
   private final OpenClBackend backend;
@@ -53,8 +59,9 @@ final class Temporary {
   /** A flag for each element that the kernel writes, where the old ones cannot be uploaded. */
   private @Nullable BufferStorage flags;
 
-  // The snapshot: of primitives on the device, and of records or enums here.
+  // The snapshot: of many primitives on the device, and of few, or of records or enums, here.
   private @Nullable BufferStorage snapshot;
+  private @Nullable ByteBuffer oldBytes;
   private Object @Nullable [] oldValues;
   private Object @Nullable [] newValues;
 
@@ -88,27 +95,45 @@ final class Temporary {
     return use.written() && use.count() > 0;
   }
 
-  /** Makes room for the snapshot of primitives, if one is needed. */
-  void prepare() {
-    if (comesBack() && !use.overwritten() && !references) {
+  /** Makes room on the device for a snapshot of primitives, if one is needed. */
+  void reserveSnapshot() {
+    if (needsSnapshot()) {
       snapshot = backend.newStorage(storage.type(), use.count(), false, line);
     }
   }
 
   /** Uploads all that the launch can touch, or else sees that it marks what it writes. */
   void copyIn() {
-    if (references && (goesUp() || comesBack())) {
-      oldValues = array.flatten(use.from(), use.to());
+    if (!references) {
+      copyPrimitivesIn();
+      return;
     }
+    oldValues = array.flatten(use.from(), use.to());
     if (use.read() || (goesUp() && array.firstNull() == null)) {
-      if (references) {
-        storage.upload(Objects.requireNonNull(oldValues), 0, use.from(), use.count());
-      } else {
-        storage.upload(elements(), use.from(), use.from(), use.count());
-        takeSnapshot(0, use.to());
-      }
+      storage.upload(oldValues, 0, use.from(), use.count());
     } else if (goesUp()) {
       flags = backend.newStorage(ElementType.BOOLEAN, array.count(), true, line);
+    }
+  }
+
+  private void copyPrimitivesIn() {
+    Route route = route(0, use.to());
+    if (needsSnapshot() && route.bytes() <= FEW_BYTES && route.end() <= Integer.MAX_VALUE) {
+      oldBytes = newBytes(route);
+      route.pack(oldBytes, 0, route.count());
+      backend.transfers.write(
+          ElementType.BYTE,
+          oldBytes.array(),
+          0,
+          block(),
+          (int) route.start(),
+          oldBytes.limit(),
+          line);
+      storage.countUpload(route.count());
+    } else if (goesUp()) {
+      reserveSnapshot();
+      storage.upload(elements(), use.from(), use.from(), use.count());
+      takeSnapshot(0, use.to());
     }
   }
 
@@ -171,6 +196,8 @@ final class Temporary {
   void commit() {
     if (newValues != null) {
       array.assign(use.from(), Objects.requireNonNull(oldValues), newValues);
+    } else if (oldBytes != null) {
+      commitFew(route(0, use.to()), oldBytes);
     } else {
       storage.download(returnRoute(0, use.to()));
     }
@@ -184,6 +211,22 @@ final class Temporary {
     if (snapshot != null) {
       snapshot.release();
     }
+  }
+
+  private void commitFew(Route route, ByteBuffer before) {
+    ByteBuffer now = newBytes(route);
+    backend.transfers.read(
+        ElementType.BYTE, now.array(), 0, block(), (int) route.start(), now.limit(), line);
+    storage.countDownload(route.count());
+    ((Primitives) storage.type()).unpackChanges(now, before, elements(), use.from(), use.count());
+  }
+
+  private boolean needsSnapshot() {
+    return comesBack() && !use.overwritten();
+  }
+
+  private static ByteBuffer newBytes(Route route) {
+    return ByteBuffer.allocate((int) route.bytes()).order(ByteOrder.nativeOrder());
   }
 
   private Route.@Nullable Snapshot snapshot() {

@@ -16,6 +16,7 @@ public final class Preloader implements Runnable {
       """
       com.sun.jna. Platform Pointer Memory Structure CallbackReference Function
       VarArgsChecker NativeString
+      dev.kilncl.runtime.internal.process. GuardedCall SignalFilter SignalWatcher SignalHandlers
       org.jocl. CL LibTracker LibUtils LibInitializer Pointer Sizeof cl_platform_id cl_context
       cl_command_queue cl_mem cl_program cl_kernel cl_event cl_context_properties cl_sampler
       cl_image_format cl_image_desc cl_buffer_region cl_queue_properties cl_pipe_properties
