@@ -11,13 +11,15 @@ final class ConditionalTest {
   @Test
   void bareConditionalWidensEachSide() {
     assertThat(bare(true, NO_FLOAT, 0)).isEqualTo((double) NO_FLOAT);
-    assertThat(source("c ? n : x")).contains("= c ? (double) n : (double) x;");
+    assertThat(source("c ? n : x"))
+        .contains("= c ? kiln_unfolded_double((double) n) : (double) x;");
   }
 
   @Test
   void conditionalInParenthesesRoundsToFloat() {
     assertThat(inParentheses(true, NO_FLOAT, 0)).isEqualTo(NO_FLOAT - 1.0);
-    assertThat(source("(c ? n : x)")).contains("= (double) (c ? (float) n : x);");
+    assertThat(source("(c ? n : x)"))
+        .contains("= (double) (c ? kiln_unfolded_float((float) n) : x);");
   }
 
   private static double bare(boolean c, long n, float x) {
