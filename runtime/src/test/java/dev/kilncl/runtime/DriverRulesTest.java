@@ -4,7 +4,11 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.runtime.internal.driver.Traits;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** Kiln keeps the rules of OpenCL that the drivers at hand do not enforce. */
@@ -13,7 +17,7 @@ class DriverRulesTest {
   private static final int LARGE = (4 << 20) + 3;
 
   private final WatchedDriver driver =
-      WatchedDriver.thrifty(TestDevices.asDiscreteGpu(true)).with(new Traits(false, false));
+      WatchedDriver.thrifty(TestDevices.asDiscreteGpu(true)).with(new Traits(false, false, false));
   private final BufferRule rule = new BufferRule(driver);
   private final Device device = TestDevices.through(rule);
 
@@ -68,5 +72,31 @@ class DriverRulesTest {
     }
     assertThat(rule.breaches()).isEmpty();
     driver.assertBalanced();
+  }
+
+  @Test
+  void aDriverThatBlocksIsNeverAskedAboutARunningKernel() {
+    WatchedDriver blocking = new WatchedDriver().with(new Traits(false, true, true));
+    Set<Object> kernels = ConcurrentHashMap.newKeySet();
+    AtomicBoolean isRunning = new AtomicBoolean();
+    Device strict =
+        TestDevices.through(
+            (proxy, method, arguments) -> {
+              Object result = blocking.invoke(proxy, method, arguments);
+              if (method.getName().equals("launch") && result != null) {
+                kernels.add(result);
+              } else if (method.getName().equals("status") && kernels.contains(arguments[1])) {
+                isRunning.compareAndSet(false, (Integer) result > 0);
+              }
+              return result;
+            });
+    try (DeviceContext context = DeviceContext.open(strict);
+        Holding holding = new Holding(context, null)) {
+      assertThrows(KilnTimeoutException.class, () -> context.finish(Duration.ofMillis(20)));
+      holding.release();
+      assertThat(holding.held.get(0)).isEqualTo(Holding.RESULT);
+    }
+    assertThat(isRunning.get()).isFalse();
+    blocking.assertBalanced();
   }
 }

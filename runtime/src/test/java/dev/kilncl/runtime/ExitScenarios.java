@@ -4,8 +4,10 @@ import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
 import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.process.Quiescence;
+import dev.kilncl.runtime.internal.process.Slots;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 
 /** What {@link ExitTest} runs. */
 final class ExitScenarios {
@@ -47,6 +49,22 @@ final class ExitScenarios {
           System.out.println(Children.enqueue(DeviceContext.open(Children.openCl())).get(0));
       case "endless-kernel" -> endlessKernel();
       case "given-up-kernel" -> endlessKernel().finishAsync().cancel(true);
+      case "halt-in-hook" -> {
+        endlessKernel();
+        Children.atExit(
+            () -> {
+              LockSupport.parkNanos(2_000_000_000L);
+              Runtime.getRuntime().halt(8);
+            });
+      }
+      case "no-slot" -> {
+        Children.openCl();
+        // As other copies of Kiln would.
+        for (int copy = 0; copy < 7; copy++) {
+          Slots.take();
+        }
+        leaveWorkInFlight();
+      }
       case "stuck" -> stuck(6);
       case "late-destructors" -> lateDestructors();
       default -> throw new IllegalArgumentException(arguments[0]);

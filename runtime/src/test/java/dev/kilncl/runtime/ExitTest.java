@@ -123,6 +123,19 @@ class ExitTest {
     assertThat(output.err()).contains("ends without the exit handlers");
   }
 
+  @Test
+  void manyCopiesOfKilnStillLetTheHandlersRun() throws Exception {
+    assertThat(child("no-slot").coldCaches().run()).isEqualTo(new Output(thenHandler("done"), ""));
+  }
+
+  @Tag(Matrix.TAG)
+  @ParameterizedTest
+  @CsvSource({"POCL_7, 17", "INTEL, 17", "INTEL, 25"})
+  void aHookMayHaltWhileAKernelRuns(Matrix.Cpu driver, int jdk) throws Exception {
+    assertThat(driver.select(child("halt-in-hook")).javaHome(Matrix.jdk(jdk)).run(8).out())
+        .contains("done");
+  }
+
   @Tag(Matrix.TAG)
   @Test
   void theLastStepComesAfterTheHooksOnALaterJdk() throws Exception {

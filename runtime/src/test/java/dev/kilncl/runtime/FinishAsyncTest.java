@@ -11,6 +11,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -152,6 +153,34 @@ class FinishAsyncTest {
       assertThat(started.await(60, TimeUnit.SECONDS)).isTrue();
     } finally {
       gate.complete(null);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aStageThatEndsForAReasonOfItsOwnTakesNoFault(Device device) {
+    List<Consumer<CompletableFuture<Void>>> endings =
+        List.of(
+            stage -> stage.cancel(true),
+            stage -> stage.complete(null),
+            stage -> stage.completeExceptionally(new TimeoutException()));
+    try (DeviceContext context = DeviceContext.open(device);
+        DeviceQueue queue = context.newQueue()) {
+      FixtureLauncher kernels = new FixtureLauncher(queue);
+      kernels.divide(1, new int[] {1}, new int[1]);
+      for (Consumer<CompletableFuture<Void>> ending : endings) {
+        DeviceInts out = context.ints(1);
+        try (Holding holding = new Holding(context, queue)) {
+          kernels.divide(1, out, out);
+          CompletableFuture<Void> future = queue.finishAsync();
+          CompletableFuture<Void> stage = future.thenRun(() -> {});
+          ending.accept(stage);
+          holding.release();
+          Eventually.assertEquals("whether the work has ended", true, future::isDone);
+          stage.exceptionally(other -> null).join();
+        }
+        assertThrows(ArithmeticException.class, out::download);
+      }
     }
   }
 

@@ -37,11 +37,11 @@ class LinearizabilityTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"false, false, true", "true, false, true", "true, true, false"})
-  void onADriver(boolean asGpu, boolean hasWatchdog, boolean sharesBuffers) throws Exception {
+  @CsvSource({"false, true", "true, true", "false, false", "true, false"})
+  void onADriver(boolean asGpu, boolean isLenient) throws Exception {
     WatchedDriver driver =
         WatchedDriver.thrifty(asGpu ? TestDevices.asDiscreteGpu(true) : TestDevices.driver().info())
-            .with(new Traits(hasWatchdog, sharesBuffers));
+            .with(new Traits(!isLenient, isLenient, !isLenient));
     runSeeds(driver.device());
     driver.assertBalanced();
   }

@@ -88,6 +88,24 @@ class ManyFaultsTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void faultsThatPassThroughOneScratchArrayAllArrive(Device device) {
+    try (DeviceContext context = DeviceContext.open(device)) {
+      DeviceInts scratch = context.ints(1);
+      List<DeviceInts> outs = new ArrayList<>();
+      for (int k = 0; k < 100; k++) {
+        DeviceInts in = context.ints(1);
+        new FixtureLauncher(context).divide(1, in, in);
+        scratch.copyFrom(in);
+        outs.add(context.ints(1));
+        outs.get(k).copyFrom(scratch);
+      }
+      context.ints(1).get(0);
+      outs.forEach(out -> assertThrows(ArithmeticException.class, out::download));
+    }
+  }
+
   private static long count(Throwable fault) {
     if (!(fault instanceof ArithmeticException)) {
       return Long.parseLong(fault.toString().replaceAll("and (\\d+) more faults?", "$1"));

@@ -69,7 +69,13 @@ class UnreadFaultTest {
       DeviceContext abandoned = DeviceContext.open(device);
       fault(abandoned, 6);
       kept = List.of(context, unread, timed);
-      Children.atExit(() -> fault(context, 7));
+      Children.atExit(
+          () -> {
+            // Long enough for Kiln's own hook to have ended.
+            LockSupport.parkNanos(300_000_000);
+            assertThrows(ArithmeticException.class, fault(context, SEEN)::download);
+            fault(context, 7);
+          });
       Children.atExit(() -> closeWithoutWaiting(abandoned));
     }
 

@@ -1,6 +1,7 @@
 package dev.kilncl.runtime;
 
 import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.runtime.internal.driver.Commands;
 import dev.kilncl.runtime.internal.driver.Handle;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 /** A GPU that drives a display. Its clock is made up: each work-item takes a given time. */
@@ -22,7 +25,7 @@ class WatchdogTest {
   private static final int LENGTH = 512 * 1024 * UNITS;
 
   private final WatchedDriver driver =
-      WatchedDriver.thrifty(TestDevices.asDiscreteGpu(true)).with(new Traits(true, true));
+      WatchedDriver.thrifty(TestDevices.asDiscreteGpu(true)).with(new Traits(true, true, false));
   private final Map<Handle, Double> events = new ConcurrentHashMap<>();
   private final List<Double> pieces = new CopyOnWriteArrayList<>();
   private volatile double wholeLaunchNanos;
@@ -63,7 +66,7 @@ class WatchdogTest {
 
   @Test
   void withoutAWatchdogNothingIsCutOrBlamed() {
-    driver.with(new Traits(false, true));
+    driver.with(new Traits(false, true, false));
     incrementThrice();
     assertThat(driver.calls("launch")).isEqualTo(3);
     assertThat(failure()).doesNotContain("watchdog");
@@ -72,6 +75,33 @@ class WatchdogTest {
   @Test
   void aFailedCommandNamesTheWatchdog() {
     assertThat(failure()).contains("watchdog");
+  }
+
+  @Test
+  void aLaunchThatWaitsForRoomHoldsUpNobodyAndMarksItsArrayIfInterrupted() throws Exception {
+    try (DeviceContext context = DeviceContext.open(driver.device());
+        DeviceQueue queue = context.newQueue();
+        DeviceInts array = context.ints(LENGTH)) {
+      FixtureLauncher kernels = new FixtureLauncher(queue);
+      kernels.increment(1, new int[1], new int[1]);
+      try (Holding holding = new Holding(context, queue)) {
+        int before = driver.calls("launch");
+        FutureTask<Void> launch =
+            new FutureTask<>(() -> kernels.increment(LENGTH, array, array), null);
+        Thread thread = new Thread(launch);
+        thread.start();
+        Eventually.assertEquals(
+            "whether the queue fills", true, () -> driver.calls("launch") > before + 250);
+        context.newQueue().close();
+        thread.interrupt();
+        assertThat(assertThrows(ExecutionException.class, launch::get))
+            .hasCauseThat()
+            .isInstanceOf(KilnInterruptedException.class);
+        holding.release();
+      }
+      assertThat(TestDevices.message(KilnException.class, array::download))
+          .isEqualTo("Fixture.increment ran for only some of its indices");
+    }
   }
 
   private String failure() {

@@ -136,6 +136,23 @@ class SharedJavaArrayTest {
   }
 
   @Test
+  void plainJavaFillsTheNullsBetweenALaunchsRecords() {
+    for (int round = 0; round < 10 * ROUNDS; round++) {
+      Cell[] cells = new Cell[2000];
+      inParallel(
+          part -> {
+            if (part == 0) {
+              on.cells(cells.length / 2, 0, cells);
+            }
+            for (int i = 1; part == 1 && i < cells.length; i += 2) {
+              cells[i] = new Cell(1);
+            }
+          });
+      assertThat(Arrays.stream(cells).mapToInt(Cell::value).sum()).isEqualTo(cells.length);
+    }
+  }
+
+  @Test
   void changesAreFoundInEveryType() {
     for (int n : new int[] {10, 600_000}) {
       Call.of(this, "everyType")

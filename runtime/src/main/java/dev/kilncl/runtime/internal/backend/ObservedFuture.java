@@ -19,11 +19,11 @@ final class ObservedFuture<T extends @Nullable Object> extends CompletableFuture
     /** A stage was completed, or a wait for it ended before that. */
     void gaveUp();
 
-    /** A thread has got the outcome of a stage. */
-    void waited();
+    /** A thread has got the outcome of a stage: a failure, or else a value. */
+    void waited(@Nullable Throwable failure);
 
     /** A callback has been given a failure. */
-    void calledBack();
+    void calledBack(Throwable failure);
   }
 
   private final Observer observer;
@@ -171,14 +171,14 @@ final class ObservedFuture<T extends @Nullable Object> extends CompletableFuture
 
   private Throwable note(Throwable failure) {
     if (failure != null) {
-      observer.calledBack();
+      observer.calledBack(failure);
     }
     return failure;
   }
 
   private void endWait() {
     if (isDone()) {
-      observer.waited();
+      observer.waited(super.handle((value, failure) -> failure).getNow(null));
     } else {
       observer.gaveUp();
     }

@@ -22,6 +22,7 @@ final class Promise implements Chore, ObservedFuture.Observer {
   private final ObservedFuture<@Nullable Void> future = new ObservedFuture<>(this);
   private @Nullable Object handle;
   private volatile FaultLedger.@Nullable Report report;
+  private volatile boolean isDelivered;
 
   private Promise(Backend backend, Milestone work, Object handle) {
     this.backend = backend;
@@ -97,24 +98,27 @@ final class Promise implements Chore, ObservedFuture.Observer {
     work.giveUp();
   }
 
+  /** A stage may have ended for a reason of its own, such as a timeout. */
   @Override
-  public void waited() {
-    FaultLedger.Report carried = carried();
-    if (carried != null) {
+  public void waited(@Nullable Throwable failure) {
+    FaultLedger.Report carried = report;
+    if (carried != null && (isDelivered || carries(failure, carried))) {
       carried.acknowledge();
     }
   }
 
   @Override
-  public void calledBack() {
-    FaultLedger.Report carried = carried();
-    if (carried != null) {
+  public void calledBack(Throwable failure) {
+    FaultLedger.Report carried = report;
+    if (carried != null && carries(failure, carried)) {
+      isDelivered = true;
       carried.noteDelivered();
     }
   }
 
-  /** Returns the faults that the future has been completed with. */
-  private FaultLedger.@Nullable Report carried() {
-    return future.isDone() && !future.isCancelled() ? report : null;
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean carries(@Nullable Throwable failure, FaultLedger.Report report) {
+    Throwable fault = report.exception();
+    return failure != null && (failure == fault || failure.getCause() == fault);
   }
 }

@@ -78,9 +78,9 @@ public final class RangeLocks {
       synchronized (requests) {
         for (int i = 0; i < requests.size(); i++) {
           Request other = requests.get(i);
-          // A record's constructor, or a combiner, may call Kiln from inside a call.
+          // A record's constructor, or a combiner, may call Kiln from inside a call, for which
+          // later requests may be waiting.
           if (other.thread.equals(thread)) {
-            earlier = List.of();
             break;
           } else if (excludes(other)) {
             other.closed = other.closed == null ? new CountDownLatch(1) : other.closed;

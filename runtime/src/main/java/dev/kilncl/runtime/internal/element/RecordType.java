@@ -222,7 +222,7 @@ public final class RecordType implements ReferenceType {
         throw new KilnException(
             "Kiln needs JNA's native library to make a "
                 + javaType.getName()
-                + " without running its constructor, and that did not load. The doctor says why: java -cp YOUR_CLASS_PATH dev.kilncl.runtime.Doctor",
+                + " without running its constructor, and that did not load. The doctor says why: java -jar kiln-runtime.jar",
             e);
       }
       raw = maker;

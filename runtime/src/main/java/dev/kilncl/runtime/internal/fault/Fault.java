@@ -2,7 +2,6 @@ package dev.kilncl.runtime.internal.fault;
 
 import dev.kilncl.runtime.KilnException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +13,9 @@ public final class Fault {
   private static final int MAX_SUPPRESSED = 16;
 
   private final Throwable exception;
-  private final boolean needsCaller;
+
+  /** The kernel's frames, unless the exception has its whole stack. */
+  private final @Nullable List<StackTraceElement> kernelFrames;
 
   // The faults that this one stands for, itself included, and those of them in its exception.
   private long count = 1;
@@ -22,19 +23,19 @@ public final class Fault {
   private @Nullable Omitted omitted;
   private @Nullable Fault suppressor;
 
-  private Fault(Throwable exception, boolean needsCaller) {
+  private Fault(Throwable exception, @Nullable List<StackTraceElement> kernelFrames) {
     this.exception = exception;
-    this.needsCaller = needsCaller;
+    this.kernelFrames = kernelFrames;
   }
 
   /** Gives an exception the kernel's frames. The caller's follow when it is thrown. */
   static Fault withFrames(Throwable exception, StackTraceElement... frames) {
     exception.setStackTrace(frames);
-    return new Fault(exception, true);
+    return new Fault(exception, List.of(frames));
   }
 
-  static Fault unchanged(Throwable exception) {
-    return new Fault(exception, false);
+  public static Fault unchanged(Throwable exception) {
+    return new Fault(exception, null);
   }
 
   /** Returns the first, with the others suppressed. */
@@ -72,8 +73,8 @@ public final class Fault {
 
   /** Throws the exception on the calling thread. */
   public void raise() {
-    if (needsCaller) {
-      List<StackTraceElement> frames = new ArrayList<>(Arrays.asList(exception.getStackTrace()));
+    if (kernelFrames != null) {
+      List<StackTraceElement> frames = new ArrayList<>(kernelFrames);
       for (StackTraceElement frame : new Throwable().getStackTrace()) {
         if (!frame.getClassName().startsWith(INTERNAL)) {
           frames.add(frame);

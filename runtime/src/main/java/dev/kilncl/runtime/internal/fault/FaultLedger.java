@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -73,15 +74,12 @@ public final class FaultLedger {
   /** Records a finished launch, and its fault if it had one that its caller did not wait for. */
   public synchronized void record(Footprint launch, @Nullable Fault fault) {
     untilSweep--;
-    Set<Unseen> causes = marking(launch.reads(), Marks.ENOUGH);
-    if (!causes.isEmpty()) {
-      launch.writes().forEach(span -> marks.inherit(span, causes));
-    }
+    marks.inherit(launch, recorded - 1);
     if (fault != null) {
       Unseen entry = new Unseen(fault, recorded++, launch);
       Unseen earlier = marks.add(launch.writes(), entry);
-      if (earlier != null && earlier.queue == entry.queue) {
-        earlier.fault.suppress(fault);
+      if (earlier != null) {
+        earlier.join(entry);
       } else {
         due.computeIfAbsent(entry.thread, unused -> new LinkedHashSet<>()).add(entry);
         empty = false;
@@ -115,7 +113,7 @@ public final class FaultLedger {
     Fault fault = null;
     if (!empty) {
       synchronized (this) {
-        fault = take(marking(reads, Integer.MAX_VALUE));
+        fault = takeMarks(reads);
       }
     }
     if (fault != null && own != null) {
@@ -176,10 +174,22 @@ public final class FaultLedger {
     return entries.isEmpty() ? null : new Report(entries);
   }
 
-  private Set<Unseen> marking(List<Span> spans, int most) {
-    Set<Unseen> found = new LinkedHashSet<>();
-    spans.forEach(span -> marks.collect(span, found, most));
-    return found;
+  private @Nullable Fault takeMarks(List<Span> reads) {
+    Set<Unseen> named = new HashSet<>();
+    Taint unnamed = new Taint();
+    reads.forEach(span -> marks.take(span, named, unnamed));
+    if (!named.isEmpty() || !unnamed.hasUnnamed()) {
+      return take(named);
+    }
+    // This one may be innocent, so it goes on marking its own arrays.
+    List<Unseen> suspects = allDue();
+    suspects.addAll(reported);
+    Unseen suspect = suspects.stream().filter(unnamed::mayHaveUnnamed).max(IN_ORDER).orElse(null);
+    if (suspect == null) {
+      return null;
+    }
+    Objects.requireNonNull(report(List.of(suspect))).noteDelivered();
+    return suspect.fault;
   }
 
   private List<Unseen> dueTo(Thread thread, ToLongFunction<Footprint.Queue> positions) {
@@ -199,12 +209,12 @@ public final class FaultLedger {
     Map<List<Object>, Unseen> first = new HashMap<>();
     for (Unseen each : unmarked.stream().sorted(IN_ORDER).toList()) {
       List<Object> thrower =
-          each.isOrphan()
+          !each.thread.isAlive()
               ? List.of()
               : each.queue.isClosing() ? List.of(each.thread) : List.of(each.thread, each.queue);
       Unseen earlier = first.putIfAbsent(thrower, each);
       if (earlier != null) {
-        earlier.fault.suppress(each.fault);
+        earlier.join(each);
         remove(each);
       }
     }

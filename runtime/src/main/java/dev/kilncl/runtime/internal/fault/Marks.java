@@ -18,76 +18,77 @@ import org.jspecify.annotations.Nullable;
  * about, and not on the marks elsewhere. Not thread-safe.
  */
 final class Marks {
-  /** A read throws if any fault marks its elements, so a loop need not add one in every round. */
-  static final int ENOUGH = 16;
+  /** A launch that reads more segments than this is taken to be spoilt by any earlier fault. */
+  private static final int MOST_INHERITED = 256;
 
   /** Elements with the same faults. It starts at its key. */
   private static final class Segment {
+    final Taint taint = new Taint();
     int end;
-    final List<Unseen> faults;
 
-    Segment(int end, List<Unseen> faults) {
+    Segment(int end) {
       this.end = end;
-      this.faults = new ArrayList<>(faults);
-    }
-
-    boolean prune() {
-      faults.removeIf(each -> each.state == Unseen.State.SEEN);
-      return faults.isEmpty();
     }
   }
 
   private final Map<Storage, NavigableMap<Integer, Segment>> storages = new HashMap<>();
 
-  /** Adds the faults that mark any of a span to a set, until that has so many. */
-  void collect(Span span, Set<Unseen> found, int most) {
-    NavigableMap<Integer, Segment> segments = storages.get(span.storage());
-    if (segments == null || span.length() == 0) {
-      return;
-    }
-    Integer before = segments.floorKey(span.offset());
-    Iterator<Segment> each =
-        segments.subMap(before == null ? span.offset() : before, span.end()).values().iterator();
-    while (found.size() < most && each.hasNext()) {
-      Segment segment = each.next();
-      if (segment.prune()) {
-        each.remove();
-      } else if (segment.end > span.offset()) {
-        found.addAll(segment.faults);
-      }
-    }
-  }
-
-  /** Marks what has been computed from spoilt elements. */
-  void inherit(Span span, Set<Unseen> causes) {
-    for (Segment segment : cover(span)) {
-      for (Unseen cause : causes) {
-        if (segment.faults.size() < ENOUGH && !segment.faults.contains(cause)) {
-          segment.faults.add(cause);
+  /**
+   * Passes the marks of what a launch reads on to what it writes.
+   *
+   * @param latest the number of the last fault so far
+   */
+  void inherit(Footprint launch, long latest) {
+    Taint causes = new Taint();
+    for (Span span : launch.reads()) {
+      int count = 0;
+      for (Iterator<Segment> each = within(span).iterator(); each.hasNext(); count++) {
+        if (count == MOST_INHERITED) {
+          causes.addUnnamed(0, latest);
+          break;
+        }
+        Taint taint = each.next().taint;
+        if (taint.isEmpty()) {
+          each.remove();
+          count--;
+        } else {
+          causes.addAll(taint);
         }
       }
+    }
+    if (!causes.isEmpty()) {
+      cover(launch.writes()).forEach(taint -> taint.addAll(causes));
     }
   }
 
   /**
-   * Marks what a faulted launch writes, but for the elements that have enough faults, one of them
-   * its thread's. Returns such a fault if that left nothing to mark.
+   * Marks what a faulted launch writes. If all of that has its fill of faults, as in a loop,
+   * returns instead one of them that the same calls would throw.
    */
   @Nullable Unseen add(List<Span> spans, Unseen fault) {
-    Unseen earlier = null;
-    boolean hasMarked = false;
-    for (Span span : spans) {
-      for (Segment segment : cover(span)) {
-        Unseen sibling = segment.faults.size() < ENOUGH ? null : makeRoom(segment, fault.thread);
-        if (sibling != null) {
-          earlier = sibling;
-        } else {
-          segment.faults.add(fault);
-          hasMarked = true;
+    List<Taint> taints = cover(spans);
+    if (!taints.isEmpty() && taints.stream().allMatch(Taint::isFull)) {
+      for (Unseen earlier : List.copyOf(taints.get(0).named())) {
+        if (earlier.isDueTo(fault.thread)
+            && earlier.queue == fault.queue
+            && taints.stream().allMatch(taint -> taint.named().contains(earlier))) {
+          return earlier;
         }
       }
     }
-    return hasMarked ? null : earlier;
+    taints.forEach(taint -> taint.add(fault));
+    return null;
+  }
+
+  /** Removes the marks of a span, and adds them to a set of faults and to a range of numbers. */
+  void take(Span span, Set<Unseen> named, Taint unnamed) {
+    if (!within(span).isEmpty()) {
+      for (Taint taint : cover(List.of(span))) {
+        named.addAll(taint.named());
+        unnamed.addAll(taint);
+      }
+      within(span).clear();
+    }
   }
 
   /**
@@ -98,8 +99,8 @@ final class Marks {
     int size = 0;
     storages.keySet().removeIf(Storage::isReleased);
     for (NavigableMap<Integer, Segment> segments : storages.values()) {
-      segments.values().removeIf(Segment::prune);
-      segments.values().forEach(segment -> marking.addAll(segment.faults));
+      segments.values().removeIf(segment -> segment.taint.isEmpty());
+      segments.values().forEach(segment -> marking.addAll(segment.taint.named()));
       size += segments.size();
     }
     storages.values().removeIf(Map::isEmpty);
@@ -110,28 +111,30 @@ final class Marks {
     storages.clear();
   }
 
-  /** Returns the latest fault that is due to a thread, or else drops one that is due to none. */
-  private static @Nullable Unseen makeRoom(Segment segment, Thread thread) {
-    int orphan = -1;
-    for (int i = segment.faults.size() - 1; i >= 0; i--) {
-      Unseen each = segment.faults.get(i);
-      if (each.isDueTo(thread)) {
-        return each;
-      } else if (orphan < 0 && each.isOrphan()) {
-        orphan = i;
-      }
-    }
-    if (orphan >= 0) {
-      segment.faults.remove(orphan);
-    }
-    return null;
-  }
-
-  /** Returns segments that make up just this span, without the faults that have been seen. */
-  private Collection<Segment> cover(Span span) {
-    if (span.length() == 0) {
+  /** Returns a view of the segments that share an element with a span. */
+  private Collection<Segment> within(Span span) {
+    NavigableMap<Integer, Segment> segments = storages.get(span.storage());
+    if (segments == null || span.length() == 0) {
       return List.of();
     }
+    Map.Entry<Integer, Segment> before = segments.lowerEntry(span.offset());
+    boolean straddles = before != null && before.getValue().end > span.offset();
+    return segments.subMap(straddles ? before.getKey() : span.offset(), span.end()).values();
+  }
+
+  /** Returns the taints of segments that make up just these spans. */
+  private List<Taint> cover(List<Span> spans) {
+    for (Span span : spans) {
+      if (span.length() > 0) {
+        cover(span);
+      }
+    }
+    List<Taint> taints = new ArrayList<>();
+    spans.forEach(span -> within(span).forEach(segment -> taints.add(segment.taint)));
+    return taints;
+  }
+
+  private void cover(Span span) {
     NavigableMap<Integer, Segment> segments =
         storages.computeIfAbsent(span.storage(), unused -> new TreeMap<>());
     split(segments, span.offset());
@@ -141,19 +144,19 @@ final class Marks {
       Segment segment = segments.get(at);
       if (segment == null) {
         Integer next = segments.higherKey(at);
-        segment = new Segment(next == null ? span.end() : Math.min(next, span.end()), List.of());
+        segment = new Segment(next == null ? span.end() : Math.min(next, span.end()));
         segments.put(at, segment);
       }
-      segment.prune();
       at = segment.end;
     }
-    return segments.subMap(span.offset(), span.end()).values();
   }
 
   private static void split(NavigableMap<Integer, Segment> segments, int at) {
     Map.Entry<Integer, Segment> before = segments.lowerEntry(at);
     if (before != null && before.getValue().end > at) {
-      segments.put(at, new Segment(before.getValue().end, before.getValue().faults));
+      Segment rest = new Segment(before.getValue().end);
+      rest.taint.addAll(before.getValue().taint);
+      segments.put(at, rest);
       before.getValue().end = at;
     }
   }

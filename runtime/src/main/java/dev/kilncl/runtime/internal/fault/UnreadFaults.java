@@ -30,10 +30,13 @@ public final class UnreadFaults {
   static void add(Fault fault) {
     synchronized (FAULTS) {
       FAULTS.add(fault);
-      isPrintingDue = isPrintingDue || Exit.afterDraining(UnreadFaults::logAll);
-      if (!isPrintingDue) {
-        logAll();
+      if (isPrintingDue) {
+        return;
       }
+      isPrintingDue = true;
+    }
+    if (!Exit.afterDraining(UnreadFaults::logAll)) {
+      logAll();
     }
   }
 
@@ -55,6 +58,14 @@ public final class UnreadFaults {
   }
 
   private static void logAll() {
+    boolean hasAny;
+    synchronized (FAULTS) {
+      hasAny = !FAULTS.isEmpty();
+    }
+    // Another shutdown hook may be about to read them.
+    if (hasAny && Exit.afterHooks(UnreadFaults::logAll)) {
+      return;
+    }
     List<Fault> all;
     synchronized (FAULTS) {
       isPrintingDue = false;

@@ -19,9 +19,13 @@ final class Unseen {
   final long position;
   State state = State.DUE;
 
+  /** The number of the last fault that has joined this one. */
+  long lastNumber;
+
   Unseen(Fault fault, long number, Footprint launch) {
     this.fault = fault;
     this.number = number;
+    lastNumber = number;
     thread = launch.thread();
     queue = launch.queue();
     position = launch.position();
@@ -31,8 +35,9 @@ final class Unseen {
     return state == State.DUE && thread.equals(caller);
   }
 
-  /** Returns whether no {@code finish} will ever throw it. */
-  boolean isOrphan() {
-    return state != State.DUE || !thread.isAlive();
+  /** Takes in a later fault, which is then thrown with this one. */
+  void join(Unseen later) {
+    fault.suppress(later.fault);
+    lastNumber = Math.max(lastNumber, later.lastNumber);
   }
 }

@@ -12,6 +12,7 @@ import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
 import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Span;
+import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
@@ -42,7 +43,8 @@ final class JvmKernel implements Executable {
     JvmArguments.refusePartialOverlaps(kernel, call);
     GroupJob.refuseInInitializer(kernel);
 
-    if (!call.waits() && !mayLackValues(call) && !Initializers.areRunning()) {
+    // Exit may have waited for the queue already.
+    if (!call.waits() && !Exit.hasBegun() && !mayLackValues(call) && !Initializers.areRunning()) {
       enqueue(queue, call);
       return null;
     }

@@ -40,7 +40,10 @@ final class AtExit implements Quiescence.Context {
         log.settleEnded(deadline.atLeast(GRACE_NANOS));
       }
     } catch (KilnTimeoutException e) {
-      UnreadFaults.log(new KilnException("Could not learn whether the last launches faulted", e));
+      System.err.println(
+          "Kiln: a kernel still holds "
+              + timelines.resources.driver.title()
+              + ", so whether the launches before it faulted is not known.");
     } catch (KilnException e) {
       UnreadFaults.log(e);
     } finally {
@@ -60,8 +63,12 @@ final class AtExit implements Quiescence.Context {
 
   @Override
   public boolean isBusy() {
-    return timelines.all().stream()
-        .anyMatch(line -> line.mayCompile(true) || (!allowsExit(line) && !line.hasGivenUp()));
+    return timelines.all().stream().anyMatch(line -> !allowsExit(line) && !line.hasGivenUp());
+  }
+
+  @Override
+  public boolean isCompiling() {
+    return timelines.all().stream().anyMatch(line -> line.mayCompile(true));
   }
 
   @Override

@@ -94,6 +94,19 @@ final class Geometry {
         : new Geometry(device, local, extents, width, height, reduces, mostIndices);
   }
 
+  boolean isFirst() {
+    return Arrays.stream(first).allMatch(index -> index == 0);
+  }
+
+  boolean isLast() {
+    for (int d = 0; d < extents.length; d++) {
+      if (first[d] + count[d] < extents[d]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   boolean isWhole() {
     return isWhole;
   }

@@ -110,6 +110,18 @@ final class LaunchLog {
     return ticket;
   }
 
+  /** Notes a fault that the host has found in a launch, whatever the thread's interrupt status. */
+  void add(Timeline line, Footprint footprint, Fault fault) {
+    Ticket ticket = new Ticket(line, footprint, -1, null, false);
+    ticket.fault = fault;
+    timelines.lockUninterruptibly();
+    try {
+      append(ticket);
+    } finally {
+      timelines.unlock();
+    }
+  }
+
   /** Makes a launch's fault a deferred one, since its caller has stopped waiting. */
   void defer(Ticket ticket) {
     synchronized (ticket) {

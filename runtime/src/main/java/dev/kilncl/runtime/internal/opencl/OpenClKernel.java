@@ -1,5 +1,6 @@
 package dev.kilncl.runtime.internal.opencl;
 
+import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
@@ -10,7 +11,9 @@ import dev.kilncl.runtime.internal.descriptor.Terms;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.GroupRefusal;
 import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
+import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
@@ -65,6 +68,15 @@ final class OpenClKernel implements Executable {
   public @Nullable Object execute(WorkQueue queue, Call call, @Nullable Reducer reducer) {
     long[] terms = (call.hasJavaArrays() ? allTerms : tests).evaluate(call);
     Run run = new Run((Timeline) queue, call, terms);
+    try {
+      return execute(run, call, terms, reducer);
+    } catch (KilnException e) {
+      run.markIfPartial(e);
+      throw e;
+    }
+  }
+
+  private @Nullable Object execute(Run run, Call call, long[] terms, @Nullable Reducer reducer) {
     if (!call.waits()) {
       run.enqueue();
       return null;
@@ -113,6 +125,9 @@ final class OpenClKernel implements Executable {
     private int rangeFirst;
     private int rangeCount;
 
+    /** Whether some pieces have been enqueued, but not all. */
+    private boolean hasMore;
+
     private @Nullable Shares shares;
     private LaunchLog.@Nullable Ticket ticket;
 
@@ -136,7 +151,7 @@ final class OpenClKernel implements Executable {
     }
 
     private boolean nextPiece() {
-      if (pace == null || piece.isWhole()) {
+      if (pace == null || !hasMore) {
         return piece.next();
       }
       // A watchdog times what is submitted together. Asking also learns the times so far.
@@ -147,7 +162,9 @@ final class OpenClKernel implements Executable {
     /** Enqueues the launch and throws its faults, and returns the result of a reduction. */
     @Nullable Object complete(@Nullable Reducer reducer) {
       if (reducer == null) {
-        enqueueAndThrowFaults();
+        do {
+          enqueueAndThrowFaults();
+        } while (hasMore);
         return null;
       }
       do {
@@ -171,19 +188,35 @@ final class OpenClKernel implements Executable {
       return position;
     }
 
-    /** Enqueues all pieces; of a reduction only the current one, as each has its own shares. */
     void enqueue() {
+      do {
+        enqueueSome();
+      } while (hasMore);
+    }
+
+    /** Keeps the arrays of a launch that was cut short from being read as if it had run. */
+    void markIfPartial(KilnException cause) {
+      Footprint footprint = call.footprint(line, position);
+      if (hasMore && !footprint.writes().isEmpty()) {
+        String message = kernel.name() + " ran for only some of its indices";
+        log.add(line, footprint, Fault.unchanged(new KilnException(message, cause)));
+      }
+    }
+
+    /**
+     * Enqueues pieces until the queue is full, so that none waits for room under the lock. Of a
+     * reduction it is only the current one, as each has its own shares.
+     */
+    private void enqueueSome() {
       boolean isEnqueued = false;
       log.lock(line, version.canFault());
       try {
         do {
-          if (line.isFull()) {
-            line.awaitRoom(Deadline.NONE);
-          }
-          launchPiece(!isEnqueued);
+          launchPiece();
           position = line.issued();
           isEnqueued = true;
-        } while (shares == null && nextPiece());
+          hasMore = !piece.isLast();
+        } while (shares == null && nextPiece() && !line.isFull());
         if (shares != null) {
           describe();
           shares.finish(entries.get(entries.size() - 1), finishing, work);
@@ -214,7 +247,7 @@ final class OpenClKernel implements Executable {
       }
     }
 
-    private void launchPiece(boolean isFirst) {
+    private void launchPiece() {
       setArguments();
       describe();
       try {
@@ -225,19 +258,19 @@ final class OpenClKernel implements Executable {
             work,
             pace == null ? null : pace.timer(piece.indices(), piece.isWhole()));
       } catch (GroupRefusal e) {
-        if (!isFirst || !grids.isTall(piece)) {
+        if (!piece.isFirst() || !grids.isTall(piece)) {
           throw e;
         }
         entry.hasRefused = true;
         piece = firstPiece();
-        launchPiece(true);
+        launchPiece();
       }
     }
 
     private void enqueueAndThrowFaults() {
       ticket = null;
       try {
-        enqueue();
+        enqueueSome();
         if (ticket != null || (call.hasDeviceArrays() && !log.isSettled())) {
           log.settle(line, position, Deadline.NONE);
         }

@@ -26,20 +26,27 @@ final class Temporaries implements AutoCloseable {
     copies = new Temporary[kernel.parameters().size()];
   }
 
-  /** Makes the copies, still empty, and waits for other launches that write the same elements. */
+  /** Waits for other launches that write the same elements, and makes the copies, still empty. */
   void allocate(OpenClBackend backend, Timeline line, Version version, long[] terms) {
+    Temporary.@Nullable Use[] uses = new Temporary.Use[copies.length];
     for (int i = 0; i < copies.length; i++) {
       HostArray array = call.hostArray(i);
-      Temporary.Use use =
-          array == null || call.firstUse(i) != i ? null : use(array, version, terms);
-      if (array != null && use != null) {
-        copies[i] = new Temporary(backend, line, array, kernel.parameters().get(i).type(), use);
-        if (use.written()) {
+      if (array != null && call.firstUse(i) == i) {
+        Temporary.Use use = use(array, version, terms);
+        uses[i] = use;
+        if (use != null && use.written()) {
           array.addTo(request, use.from(), use.to(), true);
         }
       }
     }
     request.lock();
+    for (int i = 0; i < copies.length; i++) {
+      Temporary.Use use = uses[i];
+      if (use != null) {
+        HostArray array = Objects.requireNonNull(call.hostArray(i));
+        copies[i] = new Temporary(backend, line, array, kernel.parameters().get(i).type(), use);
+      }
+    }
   }
 
   /** Returns null if the version touches no element. */

@@ -109,7 +109,7 @@ final class Temporary {
       return;
     }
     oldValues = array.flatten(use.from(), use.to());
-    if (use.read() || (goesUp() && array.firstNull() == null)) {
+    if (use.read() || (goesUp() && hasNoNulls(oldValues))) {
       storage.upload(oldValues, 0, use.from(), use.count());
     } else if (goesUp()) {
       flags = backend.newStorage(ElementType.BOOLEAN, array.count(), true, line);
@@ -219,6 +219,16 @@ final class Temporary {
         ElementType.BYTE, now.array(), 0, block(), (int) route.start(), now.limit(), line);
     storage.countDownload(route.count());
     ((Primitives) storage.type()).unpackChanges(now, before, elements(), use.from(), use.count());
+  }
+
+  private boolean hasNoNulls(Object[] values) {
+    ReferenceType type = (ReferenceType) storage.type();
+    for (Object value : values) {
+      if (type.nullPath(value) != null) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean needsSnapshot() {

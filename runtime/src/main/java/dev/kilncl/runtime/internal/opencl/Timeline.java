@@ -37,13 +37,17 @@ final class Timeline extends WorkQueue {
 
   private static final int FENCE_INTERVAL = 64;
 
-  /** Covers the commands since the last fence, among which is at most one kernel, however often. */
+  /**
+   * Covers the commands since the last fence, among which is at most one kernel, however often. The
+   * status of one that blocks is asked only once a later one has ended.
+   */
   private record Fence(
       long position,
       Handle event,
       @Nullable String work,
       QueueProfile.@Nullable Pending profiled,
-      @Nullable Timer timer) {}
+      @Nullable Timer timer,
+      boolean blocks) {}
 
   /** Takes the nanoseconds of a command that was enqueued at a time of the host's. */
   private record Timer(LongConsumer consumer, long enqueued) {}
@@ -147,7 +151,8 @@ final class Timeline extends WorkQueue {
       addFence(
           event,
           profile == null ? null : profile.end(),
-          timer == null ? null : new Timer(timer, System.nanoTime()));
+          timer == null ? null : new Timer(timer, System.nanoTime()),
+          work != null && timelines.traits.blocksOnKernels());
     }
     return position;
   }
@@ -171,7 +176,7 @@ final class Timeline extends WorkQueue {
     try {
       advance(issued);
       Fence first = fences.peekFirst();
-      boolean hasStarted = first != null && driver.status(queue, first.event()) <= Commands.RUNNING;
+      boolean hasStarted = first != null && status(first) <= Commands.RUNNING;
       long started = hasStarted ? completed + 1 : completed;
       long horizon = !isNext ? issued : first == null ? issued : first.position();
       return compiling.stream().anyMatch(position -> position > started && position <= horizon);
@@ -369,7 +374,7 @@ final class Timeline extends WorkQueue {
   }
 
   private void fence() {
-    addFence(driver.fence(queue), null, null);
+    addFence(driver.fence(queue), null, null, false);
     // The fence is a command too, which a flush for earlier ones did not cover.
     flushed = Math.min(flushed, issued - 1);
   }
@@ -380,13 +385,18 @@ final class Timeline extends WorkQueue {
   }
 
   private void addFence(
-      Handle event, QueueProfile.@Nullable Pending profiled, @Nullable Timer timer) {
+      Handle event,
+      QueueProfile.@Nullable Pending profiled,
+      @Nullable Timer timer,
+      boolean blocks) {
     polling.lock();
     try {
-      fences.addLast(new Fence(issued, event, unfencedWork, profiled, timer));
+      fences.addLast(new Fence(issued, event, unfencedWork, profiled, timer, blocks));
       oldest = fences.peekFirst();
-      fenced = issued;
-      unfencedWork = null;
+      if (!blocks) {
+        fenced = issued;
+        unfencedWork = null;
+      }
     } finally {
       polling.unlock();
     }
@@ -406,7 +416,7 @@ final class Timeline extends WorkQueue {
         first != null && completed < position;
         first = fences.peekFirst()) {
       releaseSpent();
-      int status = driver.status(queue, first.event());
+      int status = status(first);
       if (status > 0) {
         return;
       } else if (status < 0) {
@@ -423,6 +433,16 @@ final class Timeline extends WorkQueue {
         completed = first.position();
       }
     }
+  }
+
+  private int status(Fence first) {
+    if (first.blocks()) {
+      Fence later = fences.stream().filter(each -> !each.blocks()).findFirst().orElse(null);
+      if (later == null || driver.status(queue, later.event()) > 0) {
+        return Commands.RUNNING;
+      }
+    }
+    return driver.status(queue, first.event());
   }
 
   private void record(Fence ended) {

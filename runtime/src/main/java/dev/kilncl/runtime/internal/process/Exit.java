@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +34,13 @@ public final class Exit {
   /** A kernel may never end. */
   static final Duration DRAIN_TIME = Duration.ofSeconds(2);
 
-  /** Only a driver that blocks its caller makes a step take this long. */
-  private static final Duration STEP_TIME = Quiescence.PATIENCE.plusSeconds(10);
+  /** What a step may take beyond its waits. Only a driver that blocks its caller needs it all. */
+  private static final Duration GRACE_TIME = Duration.ofSeconds(8);
 
+  /** Calling native code waits while a driver's library is being loaded. */
+  private static final Duration LINKING_TIME = Quiescence.PATIENCE;
+
+  private static final Duration HALT_TIME = Duration.ofMillis(100);
   private static final Duration FLUSH_TIME = Duration.ofMillis(500);
 
   private static final String SKIPPED =
@@ -43,20 +48,28 @@ public final class Exit {
 
   private static final Set<Drainable> OPEN = ConcurrentHashMap.newKeySet();
 
-  /** Guards itself, and the next field. */
+  /** Guards itself, and the next two fields. */
   private static final Queue<Runnable> REPORTS = new ArrayDeque<>();
 
-  private static int reportingsToCome = 1;
+  private static boolean isHookToCome = true;
+  private static boolean isLastStepToCome;
+
+  private static final AtomicBoolean STOPPING = new AtomicBoolean();
   private static volatile @Nullable QuickExit quickExit;
   private static volatile boolean begun;
-  private static boolean isGuarded;
+  private static volatile @Nullable VmDeath vmDeath;
+
+  // Guarded by the class.
+  private static boolean hasAskedForSlot;
+  private static boolean hasSlot;
+  private static boolean isDriverInUse;
 
   static {
     try {
       Runtime.getRuntime().addShutdownHook(Daemons.newThread("kiln-exit", new Hook()));
     } catch (IllegalStateException e) {
       begun = true;
-      reportingsToCome = 0;
+      isHookToCome = false;
     }
   }
 
@@ -80,7 +93,17 @@ public final class Exit {
   /** Adds a step for when the open contexts have been waited for, unless it is too late. */
   public static boolean afterDraining(Runnable report) {
     synchronized (REPORTS) {
-      return reportingsToCome > 0 && REPORTS.add(report);
+      return (isHookToCome || isLastStepToCome) && REPORTS.add(report);
+    }
+  }
+
+  /** Once exit has begun, adds a step for when all hooks have ended, if that can be. Loads JNA. */
+  public static boolean afterHooks(Runnable report) {
+    if (!begun || STOPPING.get() || !takeSlot()) {
+      return false;
+    }
+    synchronized (REPORTS) {
+      return isLastStepToCome && REPORTS.add(report);
     }
   }
 
@@ -90,36 +113,65 @@ public final class Exit {
 
   /** To be called when a driver has come into use, which the hook may have missed. */
   static void noteDriverUse() {
-    if (begun && !guard()) {
+    if (begun && !guardDrivers()) {
       drain();
       skipExitHandlers();
-      report();
     }
   }
 
-  /** Returns false, once, if {@link #stopDrivers} cannot be arranged. */
-  private static synchronized boolean guard() {
-    if (isGuarded) {
+  /** Returns false, once, if nothing can be arranged for after the hooks. */
+  private static synchronized boolean guardDrivers() {
+    if (isDriverInUse) {
       return true;
     }
-    isGuarded = true;
-    synchronized (REPORTS) {
-      reportingsToCome++;
+    isDriverInUse = true;
+    // With a slot, the event comes first only if a hook halts the JVM, and so wants no waiting.
+    Duration patience = takeSlot() ? HALT_TIME : Quiescence.PATIENCE;
+    if (attempt(
+        () -> (vmDeath = VmDeath.watch(() -> stopDrivers(patience))) != null, LINKING_TIME)) {
+      expectLastStep();
     }
-    return attempt(Exit::stopDriversLater, STEP_TIME);
+    return hasSlot || vmDeath != null;
   }
 
-  private static boolean stopDriversLater() {
+  private static synchronized boolean takeSlot() {
+    if (!hasAskedForSlot) {
+      hasAskedForSlot = true;
+      hasSlot = attempt(Exit::askForSlot, LINKING_TIME);
+      if (hasSlot) {
+        expectLastStep();
+      }
+    }
+    return hasSlot;
+  }
+
+  private static boolean askForSlot() {
     try {
-      return AfterHooks.add(Exit::stopDrivers);
+      return AfterHooks.add(() -> stopDrivers(Quiescence.PATIENCE));
     } catch (IllegalStateException tooLate) {
       return Quiescence.waitForEver();
     }
   }
 
-  private static void stopDrivers() {
-    if (!attempt(() -> Quiescence.reach(Exit::drainHere), STEP_TIME)) {
+  private static void expectLastStep() {
+    synchronized (REPORTS) {
+      isLastStepToCome = true;
+    }
+  }
+
+  /** The last step. A halt may call it again while it waits. */
+  private static void stopDrivers(Duration patience) {
+    if (STOPPING.getAndSet(true)
+        || !attempt(() -> Quiescence.reach(Exit::drain, patience), patience.plus(GRACE_TIME))) {
       skipExitHandlers();
+    }
+    VmDeath death = vmDeath;
+    if (death != null) {
+      death.enable(false);
+    }
+    synchronized (REPORTS) {
+      isHookToCome = false;
+      isLastStepToCome = false;
     }
     report();
   }
@@ -127,14 +179,13 @@ public final class Exit {
   private static void drain() {
     attempt(
         () -> {
-          drainHere();
+          drain(Deadline.after(DRAIN_TIME));
           return true;
         },
-        DRAIN_TIME.multipliedBy(2));
+        DRAIN_TIME.plus(GRACE_TIME));
   }
 
-  private static void drainHere() {
-    Deadline deadline = Deadline.after(DRAIN_TIME);
+  private static void drain(Deadline deadline) {
     for (Drainable context : OPEN) {
       context.drain(deadline);
     }
@@ -144,14 +195,16 @@ public final class Exit {
     QuickExit quick = quickExit;
     if (quick != null && quick.arm()) {
       attempt(quick::flush, FLUSH_TIME);
-      afterDraining(() -> System.err.println(SKIPPED));
+      synchronized (REPORTS) {
+        REPORTS.add(() -> System.err.println(SKIPPED));
+      }
     }
   }
 
   /** Prints the reports, unless a later step will. */
   private static void report() {
     synchronized (REPORTS) {
-      if (--reportingsToCome > 0 || REPORTS.isEmpty()) {
+      if (isLastStepToCome || REPORTS.isEmpty()) {
         return;
       }
     }
@@ -162,12 +215,12 @@ public final class Exit {
           }
           return true;
         },
-        DRAIN_TIME);
+        GRACE_TIME);
   }
 
   private static @Nullable Runnable nextReport() {
     synchronized (REPORTS) {
-      return REPORTS.poll();
+      return isLastStepToCome ? null : REPORTS.poll();
     }
   }
 
@@ -202,6 +255,9 @@ public final class Exit {
         noteDriverUse();
       } else if (!OPEN.isEmpty()) {
         drain();
+      }
+      synchronized (REPORTS) {
+        isHookToCome = false;
       }
       report();
     }

@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,10 @@ public final class Quiescence {
     /** Keeps other threads from giving it commands, for good. Returns false at the deadline. */
     boolean suspend(Deadline deadline);
 
-    /** Returns whether the driver has work that must end first, and is worth waiting for. */
+    /** Returns whether the driver may be compiling a kernel that has been enqueued. */
+    boolean isCompiling();
+
+    /** Returns whether it has kernels that must end first, and that nobody has given up on. */
     boolean isBusy();
 
     /** Ends all calls on a suspended context, and returns whether its driver can now exit. */
@@ -59,7 +63,11 @@ public final class Quiescence {
     }
   }
 
+  /** For compilers, which always end. */
   static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  /** For kernels that are in the way of exit handlers, before the wait for all kernels. */
+  private static final Duration KERNEL_TIME = Duration.ofSeconds(3);
 
   private static final long NAP_NANOS = 1_000_000;
   private static final Set<Context> OPEN = ConcurrentHashMap.newKeySet();
@@ -89,28 +97,35 @@ public final class Quiescence {
   /**
    * Returns whether the drivers have come to rest.
    *
-   * @param drain waits for the contexts' work, for a short time
+   * @param drain waits for the contexts' work
+   * @param longest bounds each wait
    */
-  static boolean reach(Runnable drain) {
+  static boolean reach(Consumer<Deadline> drain, Duration longest) {
     isReached = true;
-    Deadline forWork = Deadline.after(PATIENCE);
+    Deadline forCompilers = after(PATIENCE, longest);
+    Deadline forLocks = after(Exit.DRAIN_TIME, longest);
     Set<Context> contexts = Set.copyOf(OPEN);
     // First, so that no thread stays at a call's start with a context's lock.
     boolean isAtRest = true;
     for (Context context : contexts) {
-      isAtRest &= context.suspend(Deadline.after(Exit.DRAIN_TIME));
+      isAtRest &= context.suspend(forLocks);
     }
     soleCaller = Thread.currentThread();
-    BooleanSupplier isBusy =
-        () -> Call.LONG.isInProgress() || contexts.stream().anyMatch(Context::isBusy);
+    BooleanSupplier isCompiling =
+        () -> Call.LONG.isInProgress() || contexts.stream().anyMatch(Context::isCompiling);
     do {
-      isAtRest &= awaitEnd(isBusy, forWork);
-      drain.run();
-    } while (isAtRest && isBusy.getAsBoolean());
-    Deadline forCalls = Deadline.after(Exit.DRAIN_TIME);
+      isAtRest &= awaitEnd(isCompiling, forCompilers);
+      awaitEnd(() -> contexts.stream().anyMatch(Context::isBusy), after(KERNEL_TIME, longest));
+      drain.accept(after(Exit.DRAIN_TIME, longest));
+    } while (isAtRest && forCompilers.remainingNanos() > 0 && isCompiling.getAsBoolean());
+    Deadline forCalls = after(Exit.DRAIN_TIME, longest);
     return isAtRest
         && awaitEnd(Call.BRIEF::isInProgress, forCalls)
         && contexts.stream().allMatch(context -> context.stop(forCalls));
+  }
+
+  private static Deadline after(Duration usual, Duration longest) {
+    return Deadline.after(usual.compareTo(longest) < 0 ? usual : longest);
   }
 
   private static boolean awaitEnd(BooleanSupplier goesOn, Deadline deadline) {

@@ -67,6 +67,25 @@ class FaultLedgerTest {
     assertThat(ledger.isEmpty()).isTrue();
   }
 
+  @Test
+  void aResultThrowsWhileAnyOfItsManyCausesIsUnseen() {
+    Span result = array(1);
+    List<Span> inputs = new ArrayList<>();
+    for (int k = 0; k < 100; k++) {
+      inputs.add(array(1));
+      launch(List.of(), List.of(inputs.get(k)), fault());
+      launch(List.of(inputs.get(k), result), List.of(result), null);
+    }
+    for (Span input : inputs.subList(1, inputs.size())) {
+      assertThrows(ArithmeticException.class, () -> ledger.throwIfMarked(List.of(input), null));
+    }
+    assertThrows(ArithmeticException.class, () -> ledger.throwIfMarked(List.of(result), null));
+    ledger.throwIfMarked(List.of(result), null);
+    ledger.throwAny();
+    assertThrows(ArithmeticException.class, () -> ledger.throwIfMarked(inputs, null));
+    assertThat(ledger.isEmpty()).isTrue();
+  }
+
   private void launch(List<Span> reads, List<Span> writes, Fault fault) {
     ledger.record(new Footprint(reads, writes, Thread.currentThread(), queue, 1), fault);
     ledger.forgetClosedArrays();

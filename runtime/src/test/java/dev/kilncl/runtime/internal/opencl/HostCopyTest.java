@@ -57,7 +57,7 @@ class HostCopyTest {
   }
 
   private HostCopy start(ValueType type, Object host, boolean packs) {
-    Block block = new Block(Handles.nullBuffer(), 0, new Traits(false, true));
+    Block block = new Block(Handles.nullBuffer(), 0, new Traits(false, true, false));
     return HostCopy.start(new Route(type, host, 0, block, 0, COUNT), memory, packs, true);
   }
 
