@@ -68,19 +68,20 @@ final class AtExit implements Quiescence.Context {
 
   @Override
   public boolean isCompiling() {
-    return timelines.all().stream().anyMatch(line -> line.mayCompile(true));
+    return timelines.all().stream().anyMatch(line -> line.fences.mayCompile(true));
   }
 
   @Override
   public boolean stop(Deadline deadline) {
-    timelines.all().forEach(line -> line.stopPolling(deadline));
+    timelines.all().forEach(line -> line.fences.stopPolling(deadline));
     return timelines.all().stream().allMatch(this::allowsExit);
   }
 
   /** Only some drivers' exit handlers are known to leave a kernel alone. Intel's waits for it. */
   private boolean allowsExit(Timeline line) {
     DeviceInfo device = timelines.resources.driver.info();
-    return line.isIdle() || ((device.isPocl() || device.isNvidia()) && !line.mayCompile(false));
+    return line.isIdle()
+        || ((device.isPocl() || device.isNvidia()) && !line.fences.mayCompile(false));
   }
 
   /** Does not wait behind work that somebody has stopped waiting for. */

@@ -52,7 +52,7 @@ final class Bindings {
     boolean event = line.begin(work) || timer != null;
     long position = line.end(work, entry.launch(line.queue, piece, event), timer);
     if (entry.isFirstOfShape(piece)) {
-      line.noteCompiling(position);
+      line.fences.noteCompiling(position);
     }
     for (int i = 0; i < count; i++) {
       Binding each = bindings.get(i);

@@ -183,7 +183,7 @@ final class LaunchLog {
     try {
       for (int i = pending.size() - 1; i >= 0; i--) {
         Ticket ticket = pending.get(i);
-        if (ticket.line.pollSurely(ticket.footprint.position())) {
+        if (ticket.line.fences.hasEnded(ticket.footprint.position())) {
           ended.add(ticket);
         }
       }

@@ -5,17 +5,13 @@ import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.driver.Commands;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
-import dev.kilncl.runtime.internal.driver.Status;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
-import dev.kilncl.runtime.internal.waiting.Waiter;
 import dev.kilncl.runtime.internal.waiting.Watcher;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,52 +33,25 @@ final class Timeline extends WorkQueue {
 
   private static final int FENCE_INTERVAL = 64;
 
-  /**
-   * Covers the commands since the last fence, among which is at most one kernel, however often. The
-   * status of one that blocks is asked only once a later one has ended.
-   */
-  private record Fence(
-      long position,
-      Handle event,
-      @Nullable String work,
-      QueueProfile.@Nullable Pending profiled,
-      @Nullable Timer timer,
-      boolean blocks) {}
-
-  /** Takes the nanoseconds of a command that was enqueued at a time of the host's. */
-  private record Timer(LongConsumer consumer, long enqueued) {}
-
   final Handle queue;
   final FaultSlots faults;
+  final Fences fences;
 
   private final Timelines timelines;
   private final Driver driver;
   private final @Nullable QueueProfile profile;
 
-  /** Guards the fences. Taken after the timelines' lock. */
-  private final ReentrantLock polling = new ReentrantLock();
-
-  private final Deque<Fence> fences = new ArrayDeque<>();
   private final AtomicBoolean submitting = new AtomicBoolean();
-
-  /** An event whose release is put off until the device is busy, when it costs no latency. */
-  private @Nullable Handle spent;
 
   private volatile long issued;
   private volatile long fenced;
   private volatile long flushed;
-  private volatile long completed;
 
-  /** The work since the last fence, and that under the oldest one. Null for transfers. */
+  /** The work since the last fence. Null for transfers. */
   private volatile @Nullable String unfencedWork;
-
-  private volatile @Nullable Fence oldest;
 
   /** The last command that may take any time: a kernel, or a wait for one. */
   private long lastSlow;
-
-  /** The launches for which the driver may still have to compile. Guarded like the fences. */
-  private final Deque<Long> compiling = new ArrayDeque<>();
 
   /** How many reasons there are to expect commands that Kiln did not enqueue. */
   private final AtomicInteger strangers = new AtomicInteger();
@@ -94,6 +63,7 @@ final class Timeline extends WorkQueue {
     driver = timelines.resources.driver;
     profile = Profile.IS_ON ? new QueueProfile(driver) : null;
     faults = new FaultSlots(this, timelines);
+    fences = new Fences(this, timelines);
   }
 
   @Override
@@ -103,7 +73,7 @@ final class Timeline extends WorkQueue {
 
   @Override
   public long completed() {
-    return completed;
+    return fences.completed();
   }
 
   /** Tells the profile what the next kernel, transfer or fill does. Needs the lock. */
@@ -148,46 +118,29 @@ final class Timeline extends WorkQueue {
       lastSlow = position;
     }
     if (event != null) {
-      addFence(
-          event,
-          profile == null ? null : profile.end(),
-          timer == null ? null : new Timer(timer, System.nanoTime()),
-          work != null && timelines.traits.blocksOnKernels());
+      addFence(event, timing(timer), work != null && timelines.traits.blocksOnKernels());
     }
     return position;
   }
 
-  void noteCompiling(long position) {
-    polling.lock();
-    try {
-      compiling.removeIf(earlier -> earlier <= completed);
-      compiling.addLast(position);
-    } finally {
-      polling.unlock();
+  /** Returns what reads the times of the command that has just been enqueued, if anything does. */
+  private @Nullable Consumer<Handle> timing(@Nullable LongConsumer timer) {
+    QueueProfile.Pending profiled = profile == null ? null : profile.end();
+    if (profiled == null && timer == null) {
+      return null;
     }
-  }
-
-  /**
-   * Returns whether the driver may have to compile for a launch that has not started. That launch
-   * is the next to run, or else any.
-   */
-  boolean mayCompile(boolean isNext) {
-    polling.lock();
-    try {
-      advance(issued);
-      Fence first = fences.peekFirst();
-      boolean hasStarted = first != null && status(first) <= Commands.RUNNING;
-      long started = hasStarted ? completed + 1 : completed;
-      long horizon = !isNext ? issued : first == null ? issued : first.position();
-      return compiling.stream().anyMatch(position -> position > started && position <= horizon);
-    } finally {
-      polling.unlock();
-    }
-  }
-
-  /** Keeps other threads from asking the driver about this queue, for good. */
-  void stopPolling(Deadline deadline) {
-    Waiter.lock(polling, this, deadline);
+    long enqueued = System.nanoTime();
+    return event -> {
+      if (profile != null && profiled != null) {
+        profile.complete(profiled, event);
+      }
+      if (timer != null) {
+        // An adopted queue may keep no times. The command cannot have taken longer than this.
+        Commands.Times times = driver.times(event);
+        timer.accept(
+            times == null ? System.nanoTime() - enqueued : times.ended() - times.started());
+      }
+    };
   }
 
   /**
@@ -202,22 +155,18 @@ final class Timeline extends WorkQueue {
   /** Makes later commands wait for a position of another queue. */
   void follow(Timeline other, long position) {
     other.submit(position);
-    other.polling.lock();
-    try {
-      other.advance(position);
-      if (other.completed < position) {
-        Fence fence = other.covering(position);
-        begin(fence.work());
-        driver.barrier(queue, fence.event());
-        end(fence.work() == null ? "work on another queue" : fence.work(), null);
-      }
-    } finally {
-      other.polling.unlock();
-    }
+    other.fences.holdUp(this, position);
+  }
+
+  /** Makes later commands wait for a fence of another queue. */
+  void barrier(Fences.Fence fence) {
+    begin(fence.work());
+    driver.barrier(queue, fence.event());
+    end(fence.work() == null ? "work on another queue" : fence.work(), null);
   }
 
   boolean isFull() {
-    return issued - completed >= MAX_BACKLOG;
+    return issued - completed() >= MAX_BACKLOG;
   }
 
   /** Asks whether a full queue has room again. */
@@ -233,7 +182,7 @@ final class Timeline extends WorkQueue {
   boolean isPrompt() {
     return !hasStrangers()
         && !isClosing()
-        && (completed >= lastSlow || (fenced >= lastSlow && poll(lastSlow)));
+        && (completed() >= lastSlow || (fenced >= lastSlow && poll(lastSlow)));
   }
 
   boolean hasStrangers() {
@@ -265,7 +214,7 @@ final class Timeline extends WorkQueue {
 
   @Override
   public boolean poll(long position) {
-    if (completed >= position) {
+    if (completed() >= position) {
       return true;
     }
     try {
@@ -273,7 +222,7 @@ final class Timeline extends WorkQueue {
     } catch (KilnException e) {
       throw timelines.explain(e);
     }
-    return completed >= position;
+    return completed() >= position;
   }
 
   private void ask(long position) {
@@ -284,29 +233,12 @@ final class Timeline extends WorkQueue {
         trySubmit(position);
       }
     }
-    if (polling.tryLock()) {
-      try {
-        advance(position);
-      } finally {
-        polling.unlock();
-      }
-    }
-  }
-
-  /** Like {@link #poll}, but its answer is never stale because another thread is asking. */
-  boolean pollSurely(long position) {
-    polling.lock();
-    try {
-      advance(position);
-      return completed >= position;
-    } finally {
-      polling.unlock();
-    }
+    fences.tryAdvance(position);
   }
 
   @Override
   public String describeWait() {
-    Fence first = oldest;
+    Fences.Fence first = fences.oldest();
     String work = first == null ? unfencedWork : first.work();
     return (work == null ? "a transfer" : work) + " on " + driver.info().name();
   }
@@ -318,21 +250,8 @@ final class Timeline extends WorkQueue {
 
   /** Releases the events, after which nothing here calls the driver. Needs the lock. */
   void dispose() {
-    polling.lock();
-    try {
-      strangers.set(0);
-      completed = issued;
-      Failures failures = new Failures();
-      failures.run(this::releaseSpent);
-      for (Fence fence : fences) {
-        failures.run(() -> record(fence));
-        failures.run(() -> driver.release(fence.event()));
-      }
-      fences.clear();
-      failures.throwFirst();
-    } finally {
-      polling.unlock();
-    }
+    strangers.set(0);
+    fences.dispose();
   }
 
   private void trySubmit(long position) {
@@ -361,9 +280,9 @@ final class Timeline extends WorkQueue {
 
   /** Sees that a position is covered by a fence, and started. Needs the lock. */
   void submit(long position) {
-    if (completed < position && fenced < position) {
+    if (completed() < position && fenced < position) {
       submit();
-    } else if (completed < position && flushed < position) {
+    } else if (completed() < position && flushed < position) {
       flush();
     }
   }
@@ -374,7 +293,7 @@ final class Timeline extends WorkQueue {
   }
 
   private void fence() {
-    addFence(driver.fence(queue), null, null, false);
+    addFence(driver.fence(queue), null, false);
     // The fence is a command too, which a flush for earlier ones did not cover.
     flushed = Math.min(flushed, issued - 1);
   }
@@ -384,89 +303,11 @@ final class Timeline extends WorkQueue {
     flushed = issued;
   }
 
-  private void addFence(
-      Handle event,
-      QueueProfile.@Nullable Pending profiled,
-      @Nullable Timer timer,
-      boolean blocks) {
-    polling.lock();
-    try {
-      fences.addLast(new Fence(issued, event, unfencedWork, profiled, timer, blocks));
-      oldest = fences.peekFirst();
-      if (!blocks) {
-        fenced = issued;
-        unfencedWork = null;
-      }
-    } finally {
-      polling.unlock();
-    }
-  }
-
-  private Fence covering(long position) {
-    for (Fence fence : fences) {
-      if (fence.position() >= position) {
-        return fence;
-      }
-    }
-    throw new IllegalStateException("No fence covers " + position);
-  }
-
-  private void advance(long position) {
-    for (Fence first = fences.peekFirst();
-        first != null && completed < position;
-        first = fences.peekFirst()) {
-      releaseSpent();
-      int status = status(first);
-      if (status > 0) {
-        return;
-      } else if (status < 0) {
-        timelines.fail(Status.describe("Running " + describeWait(), status));
-      } else {
-        driver.synchronize(first.event());
-      }
-      fences.removeFirst();
-      oldest = fences.peekFirst();
-      spent = first.event();
-      try {
-        record(first);
-      } finally {
-        completed = first.position();
-      }
-    }
-  }
-
-  private int status(Fence first) {
-    if (first.blocks()) {
-      Fence later = fences.stream().filter(each -> !each.blocks()).findFirst().orElse(null);
-      if (later == null || driver.status(queue, later.event()) > 0) {
-        return Commands.RUNNING;
-      }
-    }
-    return driver.status(queue, first.event());
-  }
-
-  private void record(Fence ended) {
-    if (profile != null && ended.profiled() != null) {
-      profile.complete(ended.profiled(), ended.event());
-    }
-    Timer timer = ended.timer();
-    if (timer != null) {
-      // An adopted queue may keep no times. The command cannot have taken longer than this.
-      Commands.Times times = driver.times(ended.event());
-      timer
-          .consumer()
-          .accept(
-              times == null
-                  ? System.nanoTime() - timer.enqueued()
-                  : times.ended() - times.started());
-    }
-  }
-
-  private void releaseSpent() {
-    Handle event = spent;
-    if (event != null) {
-      spent = null;
-      driver.release(event);
+  private void addFence(Handle event, @Nullable Consumer<Handle> ended, boolean blocks) {
+    fences.add(new Fences.Fence(issued, event, unfencedWork, ended, blocks));
+    if (!blocks) {
+      fenced = issued;
+      unfencedWork = null;
     }
   }
 }

@@ -23,7 +23,7 @@ public final class Preloader implements Runnable {
       cl_sampler_properties cl_device_partition_property
       dev.kilncl.runtime.internal.driver. Platforms Status Query DeviceQuery JoclDriver References
       Handle JoclNatives Cell Traits
-      dev.kilncl.runtime.internal.opencl. OpenClBackend Resources Timelines Timeline FaultSlots
+      dev.kilncl.runtime.internal.opencl. OpenClBackend Resources Timelines Timeline Fences FaultSlots
       Bindings Transfers Stages LaunchLog ProgramCache Copies Sharing BufferPool Neighbours AtExit
       dev.kilncl.runtime.internal.memory. Arena Ownership Leaks Span
       dev.kilncl.runtime.internal.fault. FaultLedger Marks FaultDecoder
