@@ -61,7 +61,7 @@ final class Temporary {
 
   // The snapshot: of many primitives on the device, and of few, or of records or enums, here.
   private @Nullable BufferStorage snapshot;
-  private @Nullable ByteBuffer oldBytes;
+  private byte @Nullable [] oldBytes;
   private Object @Nullable [] oldValues;
   private Object @Nullable [] newValues;
 
@@ -119,16 +119,10 @@ final class Temporary {
   private void copyPrimitivesIn() {
     Route route = route(0, use.to());
     if (needsSnapshot() && route.bytes() <= FEW_BYTES && route.end() <= Integer.MAX_VALUE) {
-      oldBytes = newBytes(route);
-      route.pack(oldBytes, 0, route.count());
+      oldBytes = new byte[(int) route.bytes()];
+      route.pack(wrap(oldBytes), 0, route.count());
       backend.transfers.write(
-          ElementType.BYTE,
-          oldBytes.array(),
-          0,
-          block(),
-          (int) route.start(),
-          oldBytes.limit(),
-          line);
+          ElementType.BYTE, oldBytes, 0, block(), (int) route.start(), oldBytes.length, line);
       storage.countUpload(route.count());
     } else if (goesUp()) {
       reserveSnapshot();
@@ -213,12 +207,13 @@ final class Temporary {
     }
   }
 
-  private void commitFew(Route route, ByteBuffer before) {
-    ByteBuffer now = newBytes(route);
+  private void commitFew(Route route, byte[] before) {
+    byte[] now = new byte[before.length];
     backend.transfers.read(
-        ElementType.BYTE, now.array(), 0, block(), (int) route.start(), now.limit(), line);
+        ElementType.BYTE, now, 0, block(), (int) route.start(), now.length, line);
     storage.countDownload(route.count());
-    ((Primitives) storage.type()).unpackChanges(now, before, elements(), use.from(), use.count());
+    ((Primitives) storage.type())
+        .unpackChanges(wrap(now), wrap(before), elements(), use.from(), use.count());
   }
 
   private boolean hasNoNulls(Object[] values) {
@@ -235,8 +230,8 @@ final class Temporary {
     return comesBack() && !use.overwritten();
   }
 
-  private static ByteBuffer newBytes(Route route) {
-    return ByteBuffer.allocate((int) route.bytes()).order(ByteOrder.nativeOrder());
+  private static ByteBuffer wrap(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
   }
 
   private Route.@Nullable Snapshot snapshot() {
