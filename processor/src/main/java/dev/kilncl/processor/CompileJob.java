@@ -2,7 +2,7 @@ package dev.kilncl.processor;
 
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Unit;
-import dev.kilncl.processor.link.Library;
+import dev.kilncl.processor.resolve.Library;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

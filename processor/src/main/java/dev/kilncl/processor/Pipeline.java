@@ -1,21 +1,21 @@
 package dev.kilncl.processor;
 
-import dev.kilncl.processor.analyse.Plan;
-import dev.kilncl.processor.analyse.PlanVersions;
-import dev.kilncl.processor.c.Printer;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.KernelSpec;
-import dev.kilncl.processor.link.Library;
-import dev.kilncl.processor.link.LinkKernel;
 import dev.kilncl.processor.lower.Flatten;
 import dev.kilncl.processor.lower.LowerClass;
 import dev.kilncl.processor.lower.LoweredClass;
 import dev.kilncl.processor.output.CheckReport;
 import dev.kilncl.processor.output.Descriptor;
-import dev.kilncl.processor.tune.Tune;
+import dev.kilncl.processor.print.Printer;
+import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.prove.PlanVersions;
+import dev.kilncl.processor.resolve.Library;
+import dev.kilncl.processor.resolve.LinkKernel;
+import dev.kilncl.processor.schedule.Tune;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -6,7 +6,7 @@ import com.google.testing.compile.Compilation;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.KernelSpec;
-import dev.kilncl.processor.link.Library;
+import dev.kilncl.processor.resolve.Library;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;

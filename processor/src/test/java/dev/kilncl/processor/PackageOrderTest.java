@@ -23,11 +23,11 @@ final class PackageOrderTest {
           "launcher",
           "frontend",
           "store",
-          "link",
-          "analyse",
-          "tune",
+          "resolve",
+          "prove",
+          "schedule",
           "group",
-          "c",
+          "print",
           "lower",
           "output");
 

@@ -2,7 +2,7 @@ package dev.kilncl.processor.group;
 
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.tune.Inline;
+import dev.kilncl.processor.schedule.Inline;
 
 /**
  * Puts all collective operations of a flat program into the kernel's own function, under nothing

@@ -1,6 +1,5 @@
 package dev.kilncl.processor.group;
 
-import dev.kilncl.processor.analyse.Effects;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
@@ -21,6 +20,7 @@ import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.prove.Effects;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

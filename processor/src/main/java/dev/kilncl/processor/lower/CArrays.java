@@ -1,10 +1,10 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.CFunction;
-import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.CFunction;
+import dev.kilncl.processor.print.CStmt;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

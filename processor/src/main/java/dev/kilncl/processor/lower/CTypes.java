@@ -2,15 +2,15 @@ package dev.kilncl.processor.lower;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.CFunction;
-import dev.kilncl.processor.c.CStmt;
-import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.CFunction;
+import dev.kilncl.processor.print.CStmt;
+import dev.kilncl.processor.print.Namer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.print.CExpr;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 

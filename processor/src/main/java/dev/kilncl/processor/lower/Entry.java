@@ -1,6 +1,6 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.Plan;
+import dev.kilncl.processor.prove.Plan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

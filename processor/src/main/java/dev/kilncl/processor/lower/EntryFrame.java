@@ -2,11 +2,6 @@ package dev.kilncl.processor.lower;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kilncl.processor.analyse.Effects;
-import dev.kilncl.processor.analyse.Plan;
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.CStmt;
-import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Builtin;
@@ -18,6 +13,11 @@ import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.CStmt;
+import dev.kilncl.processor.print.Namer;
+import dev.kilncl.processor.prove.Effects;
+import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

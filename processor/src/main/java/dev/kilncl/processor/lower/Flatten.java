@@ -1,6 +1,5 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.Effects;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.group.FindDivergence;
 import dev.kilncl.processor.group.GatherCollectives;
@@ -10,7 +9,8 @@ import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.tune.SequenceEffects;
+import dev.kilncl.processor.prove.Effects;
+import dev.kilncl.processor.schedule.SequenceEffects;
 import java.util.List;
 
 /** The passes between a version's IR and C, in their order. */

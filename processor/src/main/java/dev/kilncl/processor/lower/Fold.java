@@ -1,7 +1,5 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.Effects;
-import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
@@ -13,7 +11,9 @@ import dev.kilncl.processor.ir.Reducer;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
-import dev.kilncl.processor.tune.SequenceEffects;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.prove.Effects;
+import dev.kilncl.processor.schedule.SequenceEffects;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

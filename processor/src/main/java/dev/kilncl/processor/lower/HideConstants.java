@@ -1,11 +1,11 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.Support;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.Support;
 import java.util.List;
 
 /**

@@ -1,8 +1,8 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.print.CExpr;
 import java.math.BigDecimal;
 import java.math.MathContext;
 

@@ -1,7 +1,7 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.Plan;
 import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

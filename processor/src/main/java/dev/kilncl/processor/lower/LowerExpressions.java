@@ -2,8 +2,6 @@ package dev.kilncl.processor.lower;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
@@ -11,6 +9,8 @@ import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.Namer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

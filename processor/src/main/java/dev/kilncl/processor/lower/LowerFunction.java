@@ -1,10 +1,5 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.Effects;
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.CFunction;
-import dev.kilncl.processor.c.CStmt;
-import dev.kilncl.processor.c.Namer;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.group.Collectives;
 import dev.kilncl.processor.ir.ArrayType;
@@ -16,6 +11,11 @@ import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.CFunction;
+import dev.kilncl.processor.print.CStmt;
+import dev.kilncl.processor.print.Namer;
+import dev.kilncl.processor.prove.Effects;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

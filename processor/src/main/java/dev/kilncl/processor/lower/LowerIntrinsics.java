@@ -1,7 +1,5 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.Support;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
@@ -10,6 +8,8 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Reducer;
 import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.Support;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

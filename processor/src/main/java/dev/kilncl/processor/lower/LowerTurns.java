@@ -1,12 +1,12 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.c.CExpr;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Reducer;
 import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.print.CExpr;
 import java.util.List;
 
 /** Lowers the collective operations of work-items that {@link TakeTurns take turns}. */

@@ -1,7 +1,7 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.Plan;
-import dev.kilncl.processor.c.CProgram;
+import dev.kilncl.processor.print.CProgram;
+import dev.kilncl.processor.prove.Plan;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

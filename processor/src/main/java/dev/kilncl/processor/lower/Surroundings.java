@@ -1,6 +1,6 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.Effects;
+import dev.kilncl.processor.prove.Effects;
 import java.util.Map;
 
 /**

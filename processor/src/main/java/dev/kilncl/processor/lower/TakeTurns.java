@@ -1,9 +1,9 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.CFunction;
-import dev.kilncl.processor.c.CStmt;
-import dev.kilncl.processor.c.Walk;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.CFunction;
+import dev.kilncl.processor.print.CStmt;
+import dev.kilncl.processor.print.Walk;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

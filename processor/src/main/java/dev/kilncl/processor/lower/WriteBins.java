@@ -1,12 +1,12 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.Portion;
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
-import dev.kilncl.processor.tune.BinAtomics;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.CStmt;
+import dev.kilncl.processor.prove.Portion;
+import dev.kilncl.processor.schedule.BinAtomics;
 import java.util.ArrayList;
 import java.util.List;
 

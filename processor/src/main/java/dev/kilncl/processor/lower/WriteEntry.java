@@ -1,10 +1,10 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.Plan;
-import dev.kilncl.processor.analyse.Portion;
-import dev.kilncl.processor.c.CFunction;
-import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.print.CFunction;
+import dev.kilncl.processor.print.CStmt;
+import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.prove.Portion;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.CFunction;
-import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.ir.LinkedKernel;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.CFunction;
+import dev.kilncl.processor.print.CStmt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.CStmt;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Teams;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.CStmt;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.analyse.Portion;
-import dev.kilncl.processor.c.CExpr;
-import dev.kilncl.processor.c.CStmt;
+import dev.kilncl.processor.print.CExpr;
+import dev.kilncl.processor.print.CStmt;
+import dev.kilncl.processor.prove.Portion;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package dev.kilncl.processor.output;
 
-import dev.kilncl.processor.analyse.Check;
-import dev.kilncl.processor.analyse.Plan;
-import dev.kilncl.processor.analyse.Portion;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.tune.BinAtomics;
+import dev.kilncl.processor.prove.Check;
+import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.prove.Portion;
+import dev.kilncl.processor.schedule.BinAtomics;
 import java.util.ArrayList;
 import java.util.List;
 

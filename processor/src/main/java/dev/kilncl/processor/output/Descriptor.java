@@ -2,11 +2,6 @@ package dev.kilncl.processor.output;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kilncl.processor.analyse.Plan;
-import dev.kilncl.processor.analyse.Portion;
-import dev.kilncl.processor.analyse.Reach;
-import dev.kilncl.processor.analyse.Term;
-import dev.kilncl.processor.c.CProgram;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.EnumType;
@@ -23,6 +18,11 @@ import dev.kilncl.processor.lower.Entry;
 import dev.kilncl.processor.lower.GroupNeeds;
 import dev.kilncl.processor.lower.LoweredClass;
 import dev.kilncl.processor.lower.Numbering;
+import dev.kilncl.processor.print.CProgram;
+import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.prove.Portion;
+import dev.kilncl.processor.prove.Reach;
+import dev.kilncl.processor.prove.Term;
 import dev.kilncl.processor.store.Words;
 import java.util.HashMap;
 import java.util.Locale;

@@ -1,5 +1,0 @@
-/** OpenCL C: its syntax tree, its names, Kiln's support functions, and the printer. */
-@NullMarked
-package dev.kilncl.processor.c;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Gathers the code that a kernel reaches, and specialises it for that kernel. */
-@NullMarked
-package dev.kilncl.processor.link;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,36 @@
+package dev.kilncl.processor.prove;
+
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.ir.Expr;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What becomes of one check of an index or a divisor.
+ *
+ * @param array null for a divisor
+ * @param doubt why no test before the launch settles it, if none does
+ */
+public record Check(Position position, @Nullable Expr array, Fate fate, @Nullable Doubt doubt) {
+  /** From the cheapest. */
+  public enum Fate {
+    PROVED,
+    BEFORE_LAUNCH,
+    BEFORE_LOOP,
+    AFTER_LOOP,
+    REMAINS
+  }
+
+  /** Why the range of a value says too little. */
+  public enum Doubt {
+    ELEMENT,
+    FLOATING,
+    INTRINSIC,
+    LOOP,
+    ARITHMETIC,
+    OUTSIDE
+  }
+
+  public Check with(Fate newFate) {
+    return new Check(position, array, newFate, doubt);
+  }
+}

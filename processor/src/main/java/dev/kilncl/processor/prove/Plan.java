@@ -1,0 +1,111 @@
+package dev.kilncl.processor.prove;
+
+import dev.kilncl.processor.diagnostics.Problem;
+import dev.kilncl.processor.ir.ArrayUse;
+import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.LinkedKernel;
+import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Program;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a kernel is to be compiled and launched.
+ *
+ * @param axes the positions of the indices, fastest first
+ * @param hint what suits the kernel, if the usual groups are not best
+ * @param own the arrays in which each index touches only the element of its own number
+ * @param aligned the arrays that a fast version's test finds aligned
+ * @param reaches for array parameters, the part that a launch can use, if that can be told
+ * @param coverage for array parameters, when a launch writes every element that it reaches
+ * @param versions a launch takes the first whose test holds, as the last one's always does
+ * @param checks what becomes of each check in the first version
+ */
+public record Plan(
+    LinkedKernel linked,
+    Terms terms,
+    List<Integer> axes,
+    @Nullable Hint hint,
+    ArrayUse use,
+    Set<Integer> own,
+    Set<Integer> aligned,
+    Map<Integer, Reach> reaches,
+    Map<Integer, Term> coverage,
+    List<Version> versions,
+    List<Check> checks,
+    List<Problem> warnings) {
+  /** In the descriptor's words. */
+  public enum Hint {
+    SHARES,
+    PATCHES,
+    GATHERS
+  }
+
+  /**
+   * One translation of the kernel.
+   *
+   * @param vector runs all lanes of a vector at once, if the program is not simply called for each
+   * @param isFast whether the test says that the {@link Plan#aligned} arrays are, and, if the plan
+   *     {@link Plan#restricts}, that no written one overlaps another
+   */
+  public record Version(
+      Program program, @Nullable Program vector, Term test, Portion portion, boolean isFast) {
+    public Version(Program program, Term test, Portion portion, boolean isFast) {
+      this(program, null, test, portion, isFast);
+    }
+
+    public Version with(Program newProgram, @Nullable Program newVector) {
+      return new Version(newProgram, newVector, test, portion, isFast);
+    }
+  }
+
+  public Plan with(List<Version> newVersions, List<Check> newChecks) {
+    return new Plan(
+        linked,
+        terms,
+        axes,
+        hint,
+        use,
+        own,
+        aligned,
+        reaches,
+        coverage,
+        newVersions,
+        newChecks,
+        warnings);
+  }
+
+  public boolean restricts() {
+    return restricts(linked);
+  }
+
+  /** A driver may move an access through a {@code restrict} pointer across a barrier or a fence. */
+  static boolean restricts(LinkedKernel linked) {
+    return !linked.spec().isGroup() && !linked.program().uses(Builtin.FENCE::equals);
+  }
+
+  public KernelSpec kernel() {
+    return linked.spec();
+  }
+
+  /** Narrows a test to the launches of at least so many indices in which some arrays are short. */
+  public Term ifShort(Term test, List<Integer> arrays, int longest, int indices) {
+    Term size = terms.constant(1);
+    for (int p = 0; p < kernel().indexCount(); p++) {
+      size =
+          terms.mul(
+              size, terms.extent(p, (Primitive) linked.declaration().parameters().get(p).type()));
+    }
+    Term narrowed = terms.and(test, terms.le(indices, size));
+    for (int array : arrays) {
+      narrowed =
+          terms.and(
+              narrowed, terms.le(terms.length(new Origin.Argument(array, 0, false)), longest));
+    }
+    return narrowed;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.kilncl.processor.prove;
+
+import dev.kilncl.processor.ir.Expr;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds, both included, on an integer or boolean. They hold in every launch, and may cross in one
+ * that never reaches the expression.
+ *
+ * <p>A bound is <em>tight</em> if it comes from the program's own limits: extents, lengths,
+ * scalars, constants. A bound that only says what a type can hold is as true, but a test before the
+ * launch that relied on it would nearly always fail, and so slow down the whole kernel.
+ *
+ * @param source the arithmetic that computed the value, if any
+ */
+record Range(Term low, Term high, boolean tightLow, boolean tightHigh, @Nullable Source source)
+    implements Value {
+
+  /** An operation, or a meeting of paths, with the arithmetic behind its inputs. */
+  static final class Source {
+    final Expr.@Nullable Operation operation;
+    final List<Source> inputs;
+
+    /** The first reason, here or among the inputs, why a value is unknown. */
+    final Check.@Nullable Doubt doubt;
+
+    Source(Check.Doubt doubt) {
+      this.operation = null;
+      this.inputs = List.of();
+      this.doubt = doubt;
+    }
+
+    Source(Expr.@Nullable Operation operation, Range... inputs) {
+      this.operation = operation;
+      this.inputs = new ArrayList<>();
+      Check.Doubt first = null;
+      for (Range input : inputs) {
+        if (input.source() != null) {
+          this.inputs.add(input.source());
+          first = first != null || input.isTight() ? first : input.source().doubt;
+        }
+      }
+      this.doubt = first;
+    }
+  }
+
+  Range(Term low, Term high, boolean tightLow, boolean tightHigh) {
+    this(low, high, tightLow, tightHigh, null);
+  }
+
+  static Range exactly(Term value) {
+    return new Range(value, value, true, true);
+  }
+
+  boolean isTight() {
+    return tightLow && tightHigh;
+  }
+
+  /** Whether the value is the same throughout a launch. */
+  boolean isExact() {
+    return low == high;
+  }
+
+  /** A limit that was taken from another value, and so is as doubtful as that. */
+  Range like(Range other) {
+    Check.Doubt doubt = other.source == null || tightLow || tightHigh ? null : other.source.doubt;
+    return doubt == null ? this : from(new Source(doubt));
+  }
+
+  Range from(@Nullable Source newSource) {
+    return new Range(low, high, tightLow, tightHigh, newSource);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.kilncl.processor.prove;
+
+import java.util.List;
+
+/**
+ * A 64-bit integer that the host can compute before a launch. {@code docs/formats.md} defines the
+ * operations. {@link Terms} makes equal terms identical.
+ */
+public final class Term {
+  /** The operations, in the descriptor's words. */
+  public enum Op {
+    CONST,
+    EXTENT,
+    GROUPS,
+    SCALAR,
+    FIELD,
+    LENGTH,
+    INNER,
+    ALIGNED,
+    DISJOINT,
+    ADD,
+    SUB,
+    MUL,
+    DIV,
+    SHR,
+    WRAP,
+    MIN,
+    MAX,
+    LE,
+    EQ,
+    SELECT
+  }
+
+  private final Op op;
+  private final List<Long> numbers;
+  private final List<Term> operands;
+  private final long min;
+  private final long max;
+
+  Term(Op op, List<Long> numbers, List<Term> operands, long min, long max) {
+    this.op = op;
+    this.numbers = numbers;
+    this.operands = operands;
+    this.min = min;
+    this.max = max;
+  }
+
+  public Op op() {
+    return op;
+  }
+
+  /** A constant's value, or the parameters that an input is about. */
+  public List<Long> numbers() {
+    return numbers;
+  }
+
+  public List<Term> operands() {
+    return operands;
+  }
+
+  /** The least that the value can be in any launch. */
+  long min() {
+    return min;
+  }
+
+  /** The most that the value can be in any launch. */
+  long max() {
+    return max;
+  }
+
+  boolean isConstant() {
+    return min == max;
+  }
+
+  /** Whether the value is the same given one in every launch. */
+  public boolean is(long value) {
+    return min == value && max == value;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.kilncl.processor.schedule;
+
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces a flat kernel's calls of some functions by their bodies. */
+public final class Inline extends Rewriter {
+  private final Program program;
+  private final Set<String> chosen;
+  private final Locals locals;
+  private Stmt line;
+
+  private Inline(Program program, Set<String> chosen) {
+    this.program = program;
+    this.chosen = chosen;
+    this.locals = new Locals(program.kernel());
+    this.line = new Stmt.Line(program.kernel().position());
+  }
+
+  /** The functions that hold a node of some kind, and those that call them. */
+  public static Set<String> holding(Program program, Predicate<Node> kind) {
+    Set<String> found = new HashSet<>();
+    for (Function function : program.functions().values()) {
+      if (Nodes.any(
+          function.body(),
+          node ->
+              kind.test(node)
+                  || (node instanceof Expr.Call call && found.contains(call.function())))) {
+        found.add(function.id());
+      }
+    }
+    return found;
+  }
+
+  /** Each call of a chosen function must be the whole value of its statement. */
+  public static Function run(Program flat, Set<String> chosen) {
+    return new Inline(flat, chosen).rewrite(flat.kernel());
+  }
+
+  /**
+   * Flattens a program, and brings all nodes of some kind into the kernel's own function. Returns
+   * null if that gets too deep.
+   */
+  static @Nullable Program gather(Program program, Predicate<Node> kind) {
+    Set<String> chosen = holding(program, kind);
+    Program flat = SequenceEffects.run(program, chosen);
+    Function kernel = run(flat, chosen);
+    return SequenceEffects.isDeep(kernel) ? null : Program.reachableFrom(kernel, flat.functions());
+  }
+
+  /** A function's body, which has no result, as a block of another with the given arguments. */
+  static Stmt.Block asBlock(Function callee, List<Expr> arguments, Locals locals) {
+    return new Copy(callee, null, locals).of(arguments);
+  }
+
+  @Override
+  protected void append(Stmt node, List<Stmt> out) {
+    line = node instanceof Stmt.Line ? node : line;
+    Expr value =
+        node instanceof Stmt.Declare s
+            ? s.value()
+            : node instanceof Stmt.Evaluate s ? s.value() : null;
+    if (!(value instanceof Expr.Call call) || !chosen.contains(call.function())) {
+      super.append(node, out);
+      return;
+    }
+    Variable result = node instanceof Stmt.Declare s ? s.variable() : null;
+    if (result != null) {
+      out.add(new Stmt.Declare(result, null));
+    }
+    Stmt caller = line;
+    out.add(statement(new Copy(program.callee(call), result, locals).of(call.arguments())));
+    append(caller, out);
+  }
+
+  /** One call's copy of a function. */
+  private static final class Copy extends Rename {
+    private final Function callee;
+    private final @Nullable Variable result;
+    private final Label end;
+
+    Copy(Function callee, @Nullable Variable result, Locals locals) {
+      super(locals, callee.parameters(), callee.body());
+      this.callee = callee;
+      this.result = result;
+      end = locals.label("call");
+    }
+
+    Stmt.Block of(List<Expr> arguments) {
+      List<Stmt> body = new ArrayList<>();
+      for (int i = 0; i < arguments.size(); i++) {
+        body.add(new Stmt.Declare(variable(callee.parameters().get(i)), arguments.get(i)));
+      }
+      body.addAll(statements(callee.body()));
+      if (!body.isEmpty() && body.get(body.size() - 1).equals(new Stmt.Break(end))) {
+        body.remove(body.size() - 1);
+      }
+      return new Stmt.Block(end, body);
+    }
+
+    @Override
+    protected void append(Stmt node, List<Stmt> out) {
+      if (!(node instanceof Stmt.Return leave)) {
+        super.append(node, out);
+        return;
+      }
+      if (result != null && leave.value() != null) {
+        out.add(new Stmt.Assign(result, expression(leave.value())));
+      }
+      out.add(new Stmt.Break(end));
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package dev.kilncl.processor.schedule;
+
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.Labels;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Variable;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Finds along which axes of a tile each part of a flat function differs. Such a set of axes is a
+ * mask. A part runs, or a variable exists, once for each lane along those axes.
+ *
+ * <p>An {@code if} on the indices alone, before any store, is <em>shared</em>: it runs once if all
+ * lanes agree, and otherwise the tile is given up.
+ */
+final class Lanes {
+  static final int ACROSS = 1;
+  static final int DOWN = 2;
+  static final int BOTH = ACROSS | DOWN;
+
+  /** Marks values that come from memory. */
+  private static final int LOADED = 4;
+
+  /** The axes along which lanes run one loop together and share a load in it. */
+  int sharing;
+
+  /** The axes along which some loop differs, and those on which a shared {@code if} depends. */
+  int inLoops;
+
+  int inSharedIfs;
+  boolean storesInLoop;
+
+  /** The variables that loops carry from one round to the next. */
+  final Set<Variable> carried = new HashSet<>();
+
+  private final Map<Variable, Integer> variables;
+  private final Map<Label, Integer> labels = new HashMap<>();
+  private final IdentityHashMap<Stmt, Integer> statements = new IdentityHashMap<>();
+  private final Set<Stmt> shared = Collections.newSetFromMap(new IdentityHashMap<>());
+  private boolean hasChanged;
+  private boolean hasStored;
+  private int depth;
+
+  /** Starts from the masks of the indices. */
+  Lanes(Stmt body, Map<Variable, Integer> indices) {
+    variables = new HashMap<>(indices);
+    do {
+      hasChanged = false;
+      hasStored = false;
+      sharing = 0;
+      inSharedIfs = 0;
+      shared.clear();
+      visit(body, 0);
+    } while (hasChanged);
+  }
+
+  int of(Variable variable) {
+    return variables.getOrDefault(variable, 0) & BOTH;
+  }
+
+  int of(Label label) {
+    return labels.getOrDefault(label, 0) & BOTH;
+  }
+
+  int of(Stmt statement) {
+    return statements.getOrDefault(statement, 0) & BOTH;
+  }
+
+  int of(Expr value) {
+    return mask(value) & BOTH;
+  }
+
+  boolean isShared(Stmt statement) {
+    return shared.contains(statement);
+  }
+
+  private void visit(List<Stmt> list, int around) {
+    list.forEach(statement -> visit(statement, around));
+  }
+
+  private void visit(Stmt node, int around) {
+    int own = around;
+    for (Node child : Nodes.children(node)) {
+      if (child instanceof Expr value) {
+        own |= mask(value);
+        noteSharing(value, around);
+      }
+    }
+    Label label = Labels.of(node);
+    if (label != null) {
+      own = widen(labels, label, own);
+    }
+    if (node instanceof Stmt.Declare s) {
+      own = widen(variables, s.variable(), own);
+    } else if (node instanceof Stmt.Assign s) {
+      own = widen(variables, s.variable(), own);
+      if (depth > 0) {
+        carried.add(s.variable());
+      }
+    } else if (node instanceof Stmt.Store) {
+      hasStored = true;
+      storesInLoop |= depth > 0;
+    } else if (node instanceof Stmt.If s) {
+      own = branch(s, own, around);
+    } else if (node instanceof Stmt.Loop s) {
+      inLoops |= own & BOTH;
+      depth++;
+      visit(s.body(), own);
+      visit(s.update(), own);
+      depth--;
+    } else if (node instanceof Stmt.Block s) {
+      visit(s.body(), own);
+    } else if (node instanceof Stmt.Switch s) {
+      for (Stmt.Case choice : s.cases()) {
+        visit(choice.body(), own);
+      }
+    }
+    // Equal jumps and lines may be one object, and neither is ever repeated by itself.
+    if (!Labels.isJump(node) && !(node instanceof Stmt.Line)) {
+      statements.put(node, own);
+    }
+  }
+
+  private int branch(Stmt.If node, int mask, int around) {
+    int own = mask;
+    if ((own & BOTH) != 0
+        && (around & BOTH) == 0
+        && (own & LOADED) == 0
+        && depth == 0
+        && !hasStored) {
+      shared.add(node);
+      inSharedIfs |= own;
+      own = around;
+    }
+    boolean before = hasStored;
+    visit(node.whenTrue(), own);
+
+    boolean inFirst = hasStored;
+    hasStored = before;
+    visit(node.whenFalse(), own);
+    hasStored |= inFirst;
+    return own;
+  }
+
+  private void noteSharing(Expr value, int around) {
+    if (depth > 0) {
+      for (Expr.Load load : Nodes.find(Expr.Load.class, value)) {
+        sharing |= load.type() instanceof ArrayType ? 0 : ~(around | mask(load)) & BOTH;
+      }
+    }
+  }
+
+  private int mask(Expr value) {
+    int mask = 0;
+    for (Expr part : Nodes.find(Expr.class, value)) {
+      if (part instanceof Expr.Read read) {
+        mask |= variables.getOrDefault(read.variable(), 0);
+      } else if (part instanceof Expr.Call
+          || (part instanceof Expr.Load && !(part.type() instanceof ArrayType))) {
+        mask |= LOADED;
+      }
+    }
+    return mask;
+  }
+
+  private <K> int widen(Map<K, Integer> masks, K key, int more) {
+    int old = masks.getOrDefault(key, 0);
+    if ((old | more) != old) {
+      masks.put(key, old | more);
+      hasChanged = true;
+    }
+    return old | more;
+  }
+}

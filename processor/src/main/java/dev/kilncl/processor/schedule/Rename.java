@@ -1,0 +1,42 @@
+package dev.kilncl.processor.schedule;
+
+import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.Labels;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Copies code, with new labels and variables in place of those that it defines. */
+class Rename extends Rewriter {
+  private final Map<Variable, Variable> variables = new HashMap<>();
+  private final Map<Label, Label> labels = new HashMap<>();
+
+  Rename(Locals locals, List<Variable> parameters, List<Stmt> code) {
+    List<Variable> defined = new ArrayList<>(parameters);
+    for (Stmt statement : Nodes.find(Stmt.class, code)) {
+      Label label = Labels.of(statement);
+      if (statement instanceof Stmt.Declare s) {
+        defined.add(s.variable());
+      } else if (label != null && !Labels.isJump(statement)) {
+        labels.put(label, locals.label(label.name()));
+      }
+    }
+    defined.forEach(old -> variables.put(old, locals.variable(old.name(), old.type())));
+  }
+
+  @Override
+  protected Variable variable(Variable variable) {
+    return variables.getOrDefault(variable, variable);
+  }
+
+  @Override
+  public Stmt statement(Stmt node) {
+    return Labels.replace(super.statement(node), label -> labels.getOrDefault(label, label));
+  }
+}
