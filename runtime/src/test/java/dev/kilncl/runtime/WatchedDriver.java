@@ -51,6 +51,7 @@ final class WatchedDriver implements InvocationHandler {
   private int untilFailure = -1;
   private @Nullable String refused;
   private boolean losesCommand;
+  private @Nullable Object lostEvent;
 
   WatchedDriver() {
     this(TestDevices.driver().info());
@@ -224,12 +225,12 @@ final class WatchedDriver implements InvocationHandler {
       bytes += made.bytes;
       peakBytes = Math.max(peakBytes, bytes);
       peakHandles = Math.max(peakHandles, live.size());
-    } else if (losesCommand
-        && name.equals("status")
-        && result instanceof Integer status
-        && status == CL.CL_COMPLETE) {
-      losesCommand = false;
-      return CL.CL_OUT_OF_RESOURCES;
+    } else if (name.equals("status") && result instanceof Integer status) {
+      if (losesCommand && status == CL.CL_COMPLETE) {
+        losesCommand = false;
+        lostEvent = arguments[1];
+      }
+      return arguments[1].equals(lostEvent) ? CL.CL_OUT_OF_RESOURCES : status;
     }
     return result;
   }
