@@ -20,15 +20,20 @@
       <version>0.23.0</version>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+      <version>9.11.1</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.auto.service</groupId>
       <artifactId>auto-service-annotations</artifactId>
       <version>${auto-service.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Only the package that takes fingerprints, so that both sides take the same. -->
     <dependency>
       <groupId>dev.kilncl</groupId>
       <artifactId>kiln-runtime</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -68,10 +73,25 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <artifactSet>
+                <includes>
+                  <include>com.palantir.javapoet:*</include>
+                  <include>org.ow2.asm:*</include>
+                  <include>dev.kilncl:kiln-runtime</include>
+                </includes>
+              </artifactSet>
               <relocations>
+                <relocation><pattern>org.objectweb.asm</pattern><shadedPattern>dev.kilncl.processor.shaded.asm</shadedPattern></relocation>
+                <relocation><pattern>dev.kilncl.runtime.internal.classfile</pattern><shadedPattern>dev.kilncl.processor.shaded.classfile</shadedPattern></relocation>
                 <relocation><pattern>com.palantir.javapoet</pattern><shadedPattern>dev.kilncl.processor.shaded.javapoet</shadedPattern></relocation>
               </relocations>
               <filters>
+                <filter>
+                  <artifact>dev.kilncl:kiln-runtime</artifact>
+                  <includes>
+                    <include>dev/kilncl/runtime/internal/classfile/**</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>

@@ -101,6 +101,7 @@ final class JarsTest {
       }
       assertThat(read(jar, "META-INF/licenses/javapoet.txt"))
           .containsMatch("(?s)Copyright .* Square, Inc.*Apache License.*END OF TERMS");
+      assertThat(read(jar, "META-INF/licenses/asm.txt")).contains("INRIA, France Telecom");
       assertThat(jar.getManifest().getMainAttributes().getValue("Automatic-Module-Name"))
           .isEqualTo("dev.kilncl.processor");
     }

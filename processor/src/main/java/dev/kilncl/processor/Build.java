@@ -1,5 +1,7 @@
 package dev.kilncl.processor;
 
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
@@ -7,13 +9,12 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Reporter;
-import dev.kilncl.processor.frontend.LocalKernels;
-import dev.kilncl.processor.ir.Unit;
 import dev.kilncl.processor.output.BuildFiles;
-import dev.kilncl.processor.resolve.Library;
+import dev.kilncl.processor.read.Library;
 import dev.kilncl.processor.signature.ElementNames;
+import dev.kilncl.processor.source.KernelFinder;
+import dev.kilncl.processor.source.SourceMap;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
 
 /**
@@ -35,12 +37,20 @@ final class Build implements TaskListener {
   private final BuildFiles files;
   private final Trees trees;
   private final Reporter reporter;
-  private final Workers workers = new Workers();
+  private final SourceMap sources;
+  private final ClassFiles classFiles;
   private final List<Held> held = new ArrayList<>();
+
+  /** Kernels that no round has read. That is no news if a type in their signatures is missing. */
+  private final List<Held> unseen = new ArrayList<>();
+
   private final Map<String, TopLevelClass> classes = new LinkedHashMap<>();
 
   /** The classes that javac has yet to generate. It leaves some if the Java has errors. */
   private final Set<String> unfinished = new HashSet<>();
+
+  /** The binary names of the classes whose kernels the rounds have seen. */
+  private final Set<String> holders = new HashSet<>();
 
   /** False under {@code -proc:only}. */
   private boolean analysed;
@@ -50,6 +60,8 @@ final class Build implements TaskListener {
     this.files = files;
     this.trees = Trees.instance(environment);
     this.reporter = new Reporter(trees);
+    this.sources = new SourceMap(environment);
+    this.classFiles = new ClassFiles(environment);
   }
 
   void listen() {
@@ -60,6 +72,10 @@ final class Build implements TaskListener {
     if (trees.getTree(topLevel) != null) {
       unfinished.add(name(topLevel));
     }
+  }
+
+  void expectKernels(String binaryName) {
+    holders.add(binaryName);
   }
 
   /** The top-level class around an element, which is then one that Kiln compiles. */
@@ -85,40 +101,56 @@ final class Build implements TaskListener {
       finish();
     } else if (type != null && event.getKind() == TaskEvent.Kind.GENERATE) {
       unfinished.remove(name(type));
+      if (!holders.isEmpty()) {
+        classFiles.add(type, event.getSourceFile());
+      }
     } else if (type != null && event.getKind() == TaskEvent.Kind.ANALYZE) {
       analysed = true;
-      for (Element kernel : LocalKernels.find(trees, event.getCompilationUnit(), type)) {
-        hold(
-            Code.HIDDEN,
-            "Kernel " + kernel.getSimpleName() + " is in a local or anonymous class",
-            kernel);
-      }
-      TopLevelClass analysedClass = classes.get(name(type));
-      if (analysedClass != null) {
-        DeepStack.run(analysedClass::translate);
-        analysedClass.compileAlone(workers);
+      TreePath file = new TreePath(event.getCompilationUnit());
+      for (Tree declaration : event.getCompilationUnit().getTypeDecls()) {
+        if (declaration instanceof ClassTree tree
+            && tree.getSimpleName().equals(type.getSimpleName())) {
+          study(new TreePath(file, tree));
+        }
       }
     }
   }
 
-  private void finish() {
-    if (unfinished.isEmpty()) {
-      workers.finish();
-    } else {
-      workers.abandon();
+  /** Looks at a class that javac has just analysed, and lowers next. */
+  private void study(TreePath type) {
+    for (Element kernel : KernelFinder.find(trees, type)) {
+      TypeElement owner = ElementNames.owner(kernel);
+      String name = "Kernel " + kernel.getSimpleName();
+      if (ElementNames.nesting(owner).stream().anyMatch(Build::isLocal)) {
+        hold(Code.HIDDEN, name + " is in a local or anonymous class", kernel);
+      } else if (!holders.contains(environment.getElementUtils().getBinaryName(owner).toString())) {
+        unseen.add(new Held(Code.UNPROCESSED, name + " has no launcher", trees.getPath(kernel)));
+        classOf(kernel);
+      }
     }
+    if (!holders.isEmpty()) {
+      sources.add(type);
+    }
+  }
+
+  private static boolean isLocal(TypeElement type) {
+    return type.getNestingKind() == NestingKind.LOCAL
+        || type.getNestingKind() == NestingKind.ANONYMOUS;
+  }
+
+  private void finish() {
     held.forEach(error -> reporter.report(error.code(), error.text(), error.place()));
     if (!analysed || classes.isEmpty()) {
       return;
     }
     if (unfinished.isEmpty()) {
-      Map<String, Unit> units = new HashMap<>();
-      classes.forEach((name, type) -> type.unit().ifPresent(unit -> units.put(name, unit)));
-      Library library = new Library(units, files::findUnit);
-      // The library asks javac for stored units, so this thread leaves javac alone meanwhile.
+      unseen.forEach(error -> reporter.report(error.code(), error.text(), error.place()));
+      Library library = new Library(classFiles, sources, reporter);
+      Workers workers = new Workers();
       classes.values().forEach(type -> type.compile(library, workers));
-      workers.finish();
-      DeepStack.run(() -> classes.values().forEach(TopLevelClass::collect));
+      // The library asks javac for class files, so this thread leaves javac alone meanwhile.
+      workers.run();
+      classes.values().forEach(TopLevelClass::collect);
       if (!reporter.hasErrors()) {
         classes.values().forEach(TopLevelClass::write);
       }

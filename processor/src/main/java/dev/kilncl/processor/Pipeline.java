@@ -13,8 +13,10 @@ import dev.kilncl.processor.output.Descriptor;
 import dev.kilncl.processor.print.Printer;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.PlanVersions;
-import dev.kilncl.processor.resolve.Library;
-import dev.kilncl.processor.resolve.LinkKernel;
+import dev.kilncl.processor.read.Library;
+import dev.kilncl.processor.resolve.CallChains;
+import dev.kilncl.processor.resolve.Link;
+import dev.kilncl.processor.resolve.Resolve;
 import dev.kilncl.processor.schedule.Tune;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +39,8 @@ final class Pipeline {
       List<Plan> plans = new ArrayList<>();
       for (KernelSpec kernel : kernels) {
         // Specialises: every later pass takes an array's identity from its type.
-        LinkKernel.run(library, kernel, place, problems)
+        Link.read(library, kernel, new CallChains(), place, problems)
+            .flatMap(link -> Resolve.run(link, problems))
             // Needs whole conditions, so it comes before lowering cuts them into statements.
             .map(PlanVersions::run)
             // Works on the checks that are left.

@@ -1,6 +1,7 @@
 package dev.kilncl.processor;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.sun.source.util.Trees;
 import dev.kilncl.processor.diagnostics.Code;
@@ -10,11 +11,11 @@ import dev.kilncl.processor.output.BuildFiles;
 import dev.kilncl.processor.signature.ElementNames;
 import dev.kilncl.processor.signature.KernelHolder;
 import dev.kilncl.processor.signature.SignatureReader;
-import dev.kilncl.processor.store.Words;
 import java.io.IOException;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import javax.annotation.processing.FilerException;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -33,8 +34,8 @@ final class Rounds {
   private final BuildFiles files;
   private final Build build;
 
-  /** By name, since javac makes new elements when it starts a round. */
-  private final Set<String> waiting = new LinkedHashSet<>();
+  /** By name, since javac may make new elements when it starts a round. */
+  private final Map<String, TypeElement> waiting = new LinkedHashMap<>();
 
   private final Set<String> stamped = new HashSet<>();
 
@@ -51,9 +52,10 @@ final class Rounds {
     for (TypeElement annotation : annotations) {
       for (Element element : round.getElementsAnnotatedWith(annotation)) {
         if (element.getKind() == ElementKind.METHOD) {
-          waiting.add(ElementNames.owner(element).getQualifiedName().toString());
+          TypeElement owner = ElementNames.owner(element);
+          waiting.put(owner.getQualifiedName().toString(), owner);
         } else if (element instanceof TypeElement) {
-          addDeviceCode(ElementNames.topLevel(element));
+          addStamp(ElementNames.topLevel(element));
         } else if (element.getKind() == ElementKind.PARAMETER) {
           checkIndex(element);
         }
@@ -62,9 +64,11 @@ final class Rounds {
     if (round.processingOver()) {
       return;
     }
-    for (String name : List.copyOf(waiting)) {
-      TypeElement type = environment.getElementUtils().getTypeElement(name);
-      if (type != null && !SignatureReader.isUnresolved(type)) {
+    for (String name : List.copyOf(waiting.keySet())) {
+      // The class of a compact source file cannot be looked up.
+      TypeElement type =
+          requireNonNullElse(environment.getElementUtils().getTypeElement(name), waiting.get(name));
+      if (!SignatureReader.isUnresolved(type)) {
         waiting.remove(name);
         writeLauncher(new SignatureReader(environment, build::hold).read(type));
       }
@@ -79,6 +83,7 @@ final class Rounds {
   }
 
   private void writeLauncher(KernelHolder holder) {
+    build.expectKernels(holder.binaryName());
     if (!LauncherSource.seesRuntime(environment.getElementUtils(), holder)) {
       build.hold(Code.NO_RUNTIME, "The launcher needs Kiln's runtime", holder.element());
       return;
@@ -89,24 +94,18 @@ final class Rounds {
     }
   }
 
-  private void addDeviceCode(TypeElement topLevel) {
+  private void addStamp(TypeElement topLevel) {
     if (stamped.add(topLevel.getQualifiedName().toString())) {
-      build.classOf(topLevel).addDeviceCode();
-      write(
-          topLevel,
-          StampSource.name(topLevel),
-          () -> StampSource.of(topLevel, sourceHash(topLevel)));
+      write(topLevel, StampSource.name(topLevel), () -> StampSource.of(topLevel, source(topLevel)));
     }
   }
 
-  private String sourceHash(TypeElement type) throws IOException {
-    CharSequence source =
-        Trees.instance(environment)
-            .getPath(type)
-            .getCompilationUnit()
-            .getSourceFile()
-            .getCharContent(true);
-    return Words.hash(source.toString().replaceAll("\r\n?", "\n"));
+  private CharSequence source(TypeElement type) throws IOException {
+    return Trees.instance(environment)
+        .getPath(type)
+        .getCompilationUnit()
+        .getSourceFile()
+        .getCharContent(true);
   }
 
   private interface Source {

@@ -4,27 +4,20 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Reporter;
-import dev.kilncl.processor.frontend.UnitTranslator;
-import dev.kilncl.processor.ir.Unit;
+import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.output.BuildFiles;
-import dev.kilncl.processor.resolve.Library;
+import dev.kilncl.processor.read.Library;
 import dev.kilncl.processor.signature.KernelHolder;
-import dev.kilncl.processor.store.StoredUnit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
-import org.jspecify.annotations.Nullable;
 
-/** Takes the kernels and the device code of one top-level class from trees to files. */
+/** Takes the kernels of one top-level class through the pipeline, and to files. */
 final class TopLevelClass {
   private static final String SOURCE = ".cl";
   private static final String DESCRIPTOR = ".kiln";
@@ -35,11 +28,8 @@ final class TopLevelClass {
   private final TypeElement type;
   private final TreePath place;
   private final List<KernelHolder> holders = new ArrayList<>();
-  private final List<CompileJob> jobs = new ArrayList<>();
+  private final List<CompletableFuture<Pipeline.Result>> jobs = new ArrayList<>();
   private final Map<String, String> results = new LinkedHashMap<>();
-  private boolean hasDeviceCode;
-  private @Nullable Unit unit;
-  private String failure = "";
 
   TopLevelClass(
       ProcessingEnvironment environment, BuildFiles files, Reporter reporter, TypeElement type) {
@@ -52,65 +42,21 @@ final class TopLevelClass {
 
   void add(KernelHolder holder) {
     holders.add(holder);
-    jobs.add(
-        new CompileJob(
-            holder.binaryName(), holder.validKernels(), KilnProcessor.reportsChecks(environment)));
   }
 
-  void addDeviceCode() {
-    hasDeviceCode = true;
-  }
-
-  /** Makes the IR. javac has just analysed the class, and lowers its trees next. */
-  void translate() {
-    Set<String> roots =
-        holders.stream()
-            .flatMap(holder -> holder.validKernels().stream())
-            .flatMap(kernel -> Stream.of(kernel.function(), kernel.combiner()))
-            .filter(Objects::nonNull)
-            .collect(Collectors.toSet());
-    try {
-      unit = new UnitTranslator(environment, reporter, place).translate(roots);
-    } catch (RuntimeException | StackOverflowError e) {
-      // Errors in the Java leave trees in any state. This counts only if there were none.
-      failure = Pipeline.describe(e);
-    }
-  }
-
-  Optional<Unit> unit() {
-    return Optional.ofNullable(unit);
-  }
-
-  /** Starts on the kernels that need no other class. */
-  void compileAlone(Workers workers) {
-    Unit code = unit;
-    if (code != null) {
-      String name = name();
-      jobs.forEach(job -> workers.start(() -> job.runAlone(name, code)));
-    }
-  }
-
-  /** Starts on the kernels that are left. */
   void compile(Library library, Workers workers) {
-    if (unit != null) {
-      jobs.forEach(job -> workers.start(() -> job.run(library)));
+    boolean options = KilnProcessor.reportsChecks(environment);
+    for (KernelHolder holder : holders) {
+      List<KernelSpec> kernels = holder.validKernels();
+      jobs.add(workers.add(() -> Pipeline.run(library, holder.binaryName(), kernels, options)));
     }
   }
 
   /** Reports the problems and keeps the files' texts, once the workers have finished. */
   void collect() {
-    Unit code = unit;
-    if (code == null) {
-      reporter.report(Code.INTERNAL, "Cannot read this class: " + failure, place);
-      return;
-    }
-    if (hasDeviceCode) {
-      results.put(StoredUnit.path(name()), StoredUnit.write(code));
-      results.put(StoredUnit.headPath(name()), StoredUnit.head(code));
-    }
     for (int i = 0; i < holders.size(); i++) {
       KernelHolder holder = holders.get(i);
-      Pipeline.Result result = jobs.get(i).result();
+      Pipeline.Result result = jobs.get(i).join();
       result.problems().forEach(problem -> reporter.report(problem, place));
       result.notes().forEach(note -> reporter.note(note.text(), note.position(), place));
       results.put(path(holder, SOURCE), result.source());
@@ -132,7 +78,6 @@ final class TopLevelClass {
         new ArrayList<>(List.of(files.beside(type, type.getSimpleName() + ".class")));
     holders.forEach(
         holder -> paths.addAll(List.of(path(holder, SOURCE), path(holder, DESCRIPTOR))));
-    paths.addAll(List.of(StoredUnit.path(name()), StoredUnit.headPath(name())));
     update(
         () -> {
           for (String path : paths) {
@@ -143,10 +88,6 @@ final class TopLevelClass {
 
   private String path(KernelHolder holder, String extension) {
     return files.beside(type, holder.baseName() + extension);
-  }
-
-  private String name() {
-    return type.getQualifiedName().toString();
   }
 
   private interface Update {

@@ -1,70 +1,50 @@
 package dev.kilncl.processor;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 
-/**
- * Runs jobs beside javac, on deep stacks. A thread ends as soon as it finds no job, so none stays
- * behind even if a tool drops the compilation half-way. Only one thread at a time may call this.
- */
+/** Runs jobs that recurse over code and through calls, deeper than javac's own stack allows. */
 final class Workers {
   private static final int MAX_THREADS = 4;
+  private static final long STACK_BYTES = 256L << 20;
 
-  private final int cores = Runtime.getRuntime().availableProcessors();
-  private final List<Thread> threads = new ArrayList<>();
-  private final List<CompletableFuture<?>> outcomes = new ArrayList<>();
-  private final Queue<Runnable> jobs = new ArrayDeque<>();
-  private int running;
+  private final Queue<Runnable> jobs = new ConcurrentLinkedQueue<>();
 
-  void start(Runnable job) {
-    outcomes.add(CompletableFuture.runAsync(job, this::enqueue));
+  <T> CompletableFuture<T> add(Supplier<T> job) {
+    return CompletableFuture.supplyAsync(job, jobs::add);
   }
 
-  private synchronized void enqueue(Runnable job) {
-    jobs.add(job);
-    // One core is left to javac.
-    addThread(Math.max(1, cores - 1));
-  }
-
-  private synchronized void addThread(int limit) {
-    if (!jobs.isEmpty() && running < Math.min(limit, MAX_THREADS)) {
-      threads.add(DeepStack.start(this::work));
-      running++;
+  /** Returns when all jobs and their threads have ended. An interrupt is kept for the caller. */
+  void run() {
+    int cores = Runtime.getRuntime().availableProcessors();
+    List<Thread> threads = new ArrayList<>();
+    for (int left = Math.min(jobs.size(), Math.min(cores, MAX_THREADS)); left > 0; left--) {
+      Thread thread = new Thread(null, this::work, "kiln-compiler", STACK_BYTES);
+      thread.setDaemon(true);
+      thread.start();
+      threads.add(thread);
+    }
+    boolean interrupted = false;
+    while (!threads.isEmpty()) {
+      try {
+        threads.get(0).join();
+        threads.remove(0);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 
   private void work() {
-    for (Runnable job = next(); job != null; job = next()) {
+    for (Runnable job = jobs.poll(); job != null; job = jobs.poll()) {
       job.run();
     }
-  }
-
-  private synchronized @Nullable Runnable next() {
-    if (jobs.isEmpty()) {
-      running--;
-    }
-    return jobs.poll();
-  }
-
-  /** Waits for all jobs and their threads, and then throws if a job did. */
-  void finish() {
-    addThread(cores);
-    threads.forEach(DeepStack::join);
-    threads.clear();
-    outcomes.forEach(CompletableFuture::join);
-    outcomes.clear();
-  }
-
-  /** Drops the jobs that have not begun, and waits for the others. */
-  void abandon() {
-    synchronized (this) {
-      jobs.clear();
-    }
-    outcomes.clear();
-    finish();
   }
 }

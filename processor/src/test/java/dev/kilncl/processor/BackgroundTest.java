@@ -13,11 +13,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Compiling beside javac shows neither in the results nor in the threads that are left. */
+/** Compiling on several threads shows neither in the results nor in the threads that are left. */
 final class BackgroundTest {
   private static final int CLASSES = 8;
-  private static final String LIBRARY =
-      "@DeviceCode class Later { static int twice(int x) { return 2 * x; } }";
+  private static final String LIBRARY = "class Later { static int twice(int x) { return 2 * x; } }";
 
   @AfterEach
   void noThreadOutlivesTheCompilation() {
@@ -50,7 +49,7 @@ final class BackgroundTest {
   }
 
   @Test
-  void errorInTheJavaEndsTheWorkThatHasBegun() {
+  void errorInTheJavaIsTheOnlyOne() {
     Compilation compilation =
         compile(classes(BackgroundTest::valid, LIBRARY, "class Broken { int x = \"text\"; }"));
 

@@ -4,15 +4,11 @@ import static com.google.common.truth.Truth.assertThat;
 
 import com.google.testing.compile.Compilation;
 import dev.kilncl.processor.diagnostics.Code;
-import dev.kilncl.processor.diagnostics.Problem;
-import dev.kilncl.processor.ir.KernelSpec;
-import dev.kilncl.processor.resolve.Library;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.Processor;
 import org.junit.jupiter.api.Test;
@@ -22,26 +18,6 @@ import org.junit.jupiter.api.io.TempDir;
 final class EnvironmentErrorTest {
   private static final String VALID =
       "class Fill { @Kernel static void fill(@Index int i, int[] a) { a[i] = i; } }";
-
-  @Test
-  void crashInAPassBecomesADiagnostic() {
-    KernelSpec missing =
-        new KernelSpec("Fill#k(int)", "k", "k(int)", 1, List.of(), null, null, false, true, true);
-
-    Pipeline.Result result =
-        Pipeline.run(
-            new Library(
-                Map.of(),
-                name -> {
-                  throw new IllegalStateException("broken");
-                }),
-            "Fill",
-            List.of(missing),
-            false);
-
-    assertThat(result.problems().stream().map(Problem::code)).containsExactly(Code.INTERNAL);
-    assertThat(result.source()).isEmpty();
-  }
 
   @Test
   void environmentThatHidesJavacsIsRefused() {

@@ -21,7 +21,13 @@ final class Libraries {
 
   /** The tests run before the jar is shaded. */
   static final List<Path> PROCESSOR =
-      List.of(home(KilnProcessor.class), home(com.palantir.javapoet.JavaFile.class));
+      List.of(
+          home(KilnProcessor.class),
+          home(com.palantir.javapoet.JavaFile.class),
+          home(org.objectweb.asm.ClassReader.class),
+          home(org.objectweb.asm.tree.ClassNode.class),
+          home(org.objectweb.asm.tree.analysis.Frame.class),
+          home(DeviceContext.class));
 
   private Libraries() {}
 
@@ -29,7 +35,7 @@ final class Libraries {
     return entries.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
   }
 
-  private static Path home(Class<?> type) {
+  static Path home(Class<?> type) {
     try {
       return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
     } catch (URISyntaxException e) {

@@ -77,12 +77,6 @@ final class LibraryBuild {
 
   static final String PRINTS = "[30, 6, 90]";
 
-  /** What javac reads of the library. */
-  static final String STORED = "lib/Shapes.ir";
-
-  /** What the runtime reads of it. */
-  static final String FINGERPRINTS = "META-INF/kiln/lib.Shapes.ir";
-
   private final Form form;
   private final Project library;
   private final Project app;
@@ -100,6 +94,12 @@ final class LibraryBuild {
     }
   }
 
+  /** The application, with another value for each of its three elements. */
+  static String app(String value) {
+    return APP.replace("import lib.Shapes;", "")
+        .replace("new Shapes.Box(i, 3).area(n -> n + 1)", value);
+  }
+
   Project library() {
     return library;
   }
@@ -111,7 +111,7 @@ final class LibraryBuild {
   /** Builds the library, and leaves the application as it is. */
   void compileLibrary(String source) throws IOException {
     library.write("lib/Shapes.java", source);
-    library.compile().assertClean();
+    library.compile("-g").assertClean();
     library.jar();
   }
 

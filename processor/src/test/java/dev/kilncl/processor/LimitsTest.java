@@ -27,9 +27,8 @@ final class LimitsTest {
   private static final int DOUBLINGS = 60;
 
   @Test
-  void nestingOfExpressions() throws Exception {
-    assertAccepted(kernel("a[i] = i" + " + i".repeat(990) + ";", ""));
-    assertRefused(kernel("a[i] = i" + " + i".repeat(1001) + ";", ""), "over 1000 levels");
+  void expressionsMayBeAsDeepAsJavacTakesThem() throws Exception {
+    assertAccepted(kernel("a[i] = i" + " + i".repeat(10_000) + ";", ""));
   }
 
   @Test
@@ -119,10 +118,13 @@ final class LimitsTest {
     String twoKiB =
         "record Row(%s long x) {} record Page(%s Row r) {}"
             .formatted(levels(31, "long x#,", ""), levels(7, "Row r#,", ""));
-    IntFunction<String> variables = count -> kernel(levels(count, "Page p#;", ""), twoKiB);
+    IntFunction<String> variables =
+        count ->
+            "class Big { @Kernel static void k(@Index int i, Page[] a) { %s } %s }"
+                .formatted(levels(count, "Page p# = a[#]; a[i] = p#;", ""), twoKiB);
 
-    assertAccepted(variables.apply(128));
-    assertRefused(variables.apply(129), "262144 bytes of large records");
+    assertAccepted(variables.apply(64));
+    assertRefused(variables.apply(65), "262144 bytes of large records");
   }
 
   @Test
@@ -171,9 +173,9 @@ final class LimitsTest {
 
   @Test
   void partsOfALocalRecord() throws Exception {
-    assertAccepted(kernel("R0 r;", records(9)));
-    assertRefused(kernel("R0 r;", records(10)), "over 2000 parts");
-    assertRefused(kernel("R0 r;", records(DOUBLINGS)), "over 2000 parts");
+    assertAccepted(kernel("R0[] r = {};", records(9)));
+    assertRefused(kernel("R0[] r = {};", records(10)), "over 2000 parts");
+    assertRefused(kernel("R0[] r = {};", records(DOUBLINGS)), "over 2000 parts");
   }
 
   @Test

@@ -46,7 +46,7 @@ final class ManualTest {
   @ParameterizedTest
   @EnumSource(
       mode = EnumSource.Mode.EXCLUDE,
-      names = {"INTERNAL", "COMPILER", "OUTPUT", "NO_RUNTIME", "LIBRARY"})
+      names = {"INTERNAL", "COMPILER", "OUTPUT", "NO_RUNTIME", "LIBRARY", "UNPROCESSED"})
   void exampleGivesItsCodeAtItsLine(Code code) throws IOException {
     List<String> examples =
         sections().stream()

@@ -9,6 +9,11 @@ import java.nio.file.Path;
 final class OtherJdk {
   private OtherJdk() {}
 
+  /** This JDK if it is new enough, or else the other. */
+  static Path atLeast(int release) {
+    return Runtime.version().feature() >= release ? Command.THIS_JDK : home();
+  }
+
   /** Without it, the calling test is skipped, or fails in CI. */
   static Path home() {
     String variable = "KILN_TEST_JDK_" + (Runtime.version().feature() == 25 ? 17 : 25);

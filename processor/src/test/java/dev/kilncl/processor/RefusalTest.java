@@ -53,11 +53,16 @@ final class RefusalTest {
           KILN010 | switch ("x") { default: a[i] = 1; }
           KILN011 | a[i] = new Object().hashCode();
           KILN011 | int[] none = null;
-          KILN011 | Object o = a;
+          KILN011 | a[i] = java.util.BitSet.valueOf(new long[1]).size();
+          KILN025 | Object o = a; a[i] = ((Point) o).x();
+          KILN025 | Object o = new Point(i); Runnable r = (Runnable) o;
+          KILN025 | enum Size { BIG } Object o = Size.BIG; a[i] = ((Side) o).ordinal();
+          KILN019 | a[i] = a.clone()[0];
+          KILN019 | Object o = a; a[i] = o instanceof int[] ? 1 : 0;
           KILN010 | System.out.println("at " + new Point(i));
           KILN010 | a[i] = Side.LEFT.name().length();
           KILN011 | Runnable r = new Runnable() { public void run() {} };
-          KILN011 | record Link(Link next) {} Link link;
+          KILN011 | record Link(Link next) {} a[i] = new Link[0].length;
           KILN012 | a[i] = (Integer) i;
           KILN012 | a[i] = same(i);
           KILN012 | record Box<T>(T value) {} var box = new Box<>(i);
@@ -82,7 +87,7 @@ final class RefusalTest {
           KILN019 | a[i] = new Point(i) == new Point(1) ? 1 : 0;
           KILN019 | a[i] = a == a ? 1 : 0;
           KILN023 | Runnable[] steps = {() -> a[i] = 1};
-          KILN023 | int[] last = a; for (int k = 0; k < 3; k++) { last = new int[2]; }
+          KILN023 | int[] last = a; for (int k = 0; k < 3; k++) { a[k] = last[0]; last = new int[2]; }
           KILN023 | int[][] rows = new int[2][2]; rows[0] = a;
           KILN025 | Runnable r = i > 0 ? () -> a[i] = 1 : () -> a[i] = 2; r.run();
           KILN025 | Runnable r = () -> a[i] = 1; if (i > 0) r = () -> a[i] = 2; r.run();
@@ -143,9 +148,8 @@ final class RefusalTest {
           KILN023 | static int f(int n) { return g().a()[0]; } record R(int[] a) {} static R g() { return new R(new int[1]); }
           KILN023 | static int f(int n) { return g().applyAsInt(n); } static IntUnaryOperator g() { int[] t = {1}; return m -> t[m]; }
           KILN025 | enum E { A { int g() { return 1; } }; int g() { return 0; } } static int f(int n) { return E.A.g(); }
-          KILN025 | interface S { int g(); } enum E implements S { A; public int g() { return 1; } } static int f(int n) { S s = E.A; return s.g(); }
-          KILN025 | interface S { default int g() { return 1; } } enum E implements S { A } static int f(int n) { return E.A.g(); }
-          KILN025 | interface S {} record A() implements S {} record B() implements S {} static int f(int n) { S s = new A(); s = new B(); return n; }
+          KILN025 | interface S { int g(); } enum E implements S { A { public int g() { return 1; } } } static int f(int n) { S s = E.A; return s.g(); }
+          KILN025 | interface S {} record A() implements S {} record B() implements S {} static int f(int n) { S s = new A(); if (n > 0) s = new B(); S t = s; return n; }
           """)
   void helper(String code, String helper) {
     assertMarkedErrors(

@@ -68,9 +68,7 @@ final class ReproducibilityTest {
             "demo/Items.cl",
             "demo/Items.kiln",
             "demo/ItemsLauncher.java",
-            "demo/Items_KilnStamp.java",
-            "demo/Items.ir",
-            "META-INF/kiln/demo.Items.ir");
+            "demo/Items_KilnStamp.java");
     Map<String, String> expected = reference.generatedFiles();
     // javac writes generated sources in the charset in which it will read them.
     Charset charset = Charset.forName(machine.charset());

@@ -29,6 +29,7 @@ final class StaticFieldTest {
   @ValueSource(
       strings = {
         "static final Box VALUE = new Box(4711);",
+        "static final Box VALUE; static { VALUE = new Box(4711); }",
         "static final Box FIRST = new Box(4711), VALUE = FIRST;",
         "static final int BITS = Integer.bitCount(4711); static final Box VALUE = new Box(BITS);",
         "static final Box VALUE = new Box(Fields.LATER); static final int LATER = 4711;",
@@ -59,7 +60,9 @@ final class StaticFieldTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "static final Box VALUE; static { VALUE = new Box(1); }",
+        "static final Box VALUE; static { int x = 1; VALUE = new Box(x); }",
+        "static boolean c; static final Box VALUE = c ? new Box(1) : new Box(2);",
+        "static boolean c; static final Box VALUE; static { if (c) VALUE = new Box(1); else VALUE = new Box(2); }",
         "static final Box VALUE = make(); static Box make() { return new Box(1); }",
         "static final Box VALUE = make(); static Box make() { return new Box((int) Math.random()); }",
         "static final Box VALUE = new Box((int) (1e9 * Math.sin(1)));",

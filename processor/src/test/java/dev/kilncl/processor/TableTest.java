@@ -31,7 +31,7 @@ final class TableTest {
         "private static final int[] T = new int[2];",
         "private static final int[] T = {1, (int) System.nanoTime()};",
         "private static final int[] T = make(); static int[] make() { return new int[2]; }",
-        "private static final int[] T; static { T = new int[] {1, 2}; }",
+        "private static final int[] T; static { int[] t = {1, 2}; T = t; }",
       })
   void declarationThatDoesNotFixTheElements(String declaration) {
     assertMarkedErrors(

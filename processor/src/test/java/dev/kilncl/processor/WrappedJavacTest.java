@@ -6,17 +6,22 @@ import java.io.ByteArrayOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import javax.annotation.processing.Filer;
 import javax.annotation.processing.Messager;
@@ -38,7 +43,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * javac as IntelliJ's builder runs it: the processor, its environment and its Filer are proxies,
- * and class files reach the disk only after javac has ended. Gradle wraps with plain classes.
+ * and class files reach the disk a moment after javac has written them. Gradle wraps with plain
+ * classes.
  */
 final class WrappedJavacTest {
   @TempDir private Path folder;
@@ -46,7 +52,7 @@ final class WrappedJavacTest {
   /** The elements that each generated file was said to come from. */
   private final Map<String, String> origins = new HashMap<>();
 
-  private final Map<URI, ByteArrayOutputStream> unsaved = new HashMap<>();
+  private final List<CompletableFuture<?>> saving = new ArrayList<>();
 
   @ParameterizedTest
   @EnumSource
@@ -97,12 +103,17 @@ final class WrappedJavacTest {
                     : method.invoke(kiln, arguments));
     Project.Outcome outcome =
         project.compile(LateFiles::new, task -> task.setProcessors(List.of(wrapped)));
-    for (Map.Entry<URI, ByteArrayOutputStream> file : unsaved.entrySet()) {
-      Path path = Path.of(file.getKey());
-      Files.createDirectories(path.getParent());
-      Files.write(path, file.getValue().toByteArray());
-    }
+    saving.forEach(CompletableFuture::join);
     return outcome;
+  }
+
+  private static void save(URI file, byte[] bytes) {
+    try {
+      Files.createDirectories(Path.of(file).getParent());
+      Files.write(Path.of(file), bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private ProcessingEnvironment proxied(ProcessingEnvironment inner) {
@@ -167,7 +178,13 @@ final class WrappedJavacTest {
       return new ForwardingJavaFileObject<>(file) {
         @Override
         public OutputStream openOutputStream() {
-          return unsaved.computeIfAbsent(toUri(), unused -> new ByteArrayOutputStream());
+          return new ByteArrayOutputStream() {
+            @Override
+            public void close() {
+              Executor later = CompletableFuture.delayedExecutor(300, TimeUnit.MILLISECONDS);
+              saving.add(CompletableFuture.runAsync(() -> save(toUri(), toByteArray()), later));
+            }
+          };
         }
       };
     }

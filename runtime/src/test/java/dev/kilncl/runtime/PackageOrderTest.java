@@ -29,6 +29,7 @@ class PackageOrderTest {
           "driver",
           "cache",
           "memory",
+          "classfile",
           "descriptor",
           "fault",
           "backend",

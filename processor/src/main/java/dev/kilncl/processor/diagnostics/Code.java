@@ -2,7 +2,7 @@ package dev.kilncl.processor.diagnostics;
 
 import java.util.Locale;
 
-/** Every diagnostic, with its cure. A number keeps its meaning for good. */
+/** Every diagnostic, with its cure. A number keeps its meaning for good, and 18 is retired. */
 public enum Code {
   INTERNAL(0, "This is a fault in Kiln: please report it with this kernel's source."),
   NOT_STATIC(1, "Make it a static method with a body."),
@@ -26,8 +26,6 @@ public enum Code {
   ARRAY_CREATION(
       17,
       "Give it a constant size, and records or enums an initialiser, or pass it as a parameter."),
-  FOREIGN_CALL(
-      18, "Annotate its class with @DeviceCode, or move it into the kernel's top-level class."),
   UNSUPPORTED(
       19, "Say it with what the language allows, or do it on the host and pass the result."),
   TOO_LARGE(20, "Split the kernel, or replace repeated calls by a loop."),
@@ -50,7 +48,7 @@ public enum Code {
       "Return the value and fold it with 'reduce', or use Atomics.  @SuppressWarnings(\"kiln:race\") silences this."),
   LIBRARY(
       30,
-      "Compile that class with this release of Kiln's processor, keep the .ir files in its jar, and have that jar on the class path."),
+      "Give javac the whole jar of that class, in the release that its callers were built for."),
   GROUP(
       31,
       "A group kernel is 'static void name(WorkItem w, ...)', with 'group' set to one to three positive sizes."),
@@ -58,7 +56,11 @@ public enum Code {
       32,
       "The whole group must reach it, even if it is a sub-group's: guard the accesses around it instead."),
   COLLECTIVE(33, "Change the call, or the size of the group, so that they fit."),
-  LOCAL_IN_LOOP(34, "Make the array once, before the loop.");
+  LOCAL_IN_LOOP(34, "Make the array once, before the loop."),
+  UNPROCESSED(35, "Name its source file on javac's command line, so that processors see it.");
+
+  private static final String LIBRARY_CURE =
+      "Call something else here, or make this call on the host and pass its result.";
 
   private final int number;
   private final String cure;
@@ -80,5 +82,12 @@ public enum Code {
   /** The whole message, given a sentence without its full stop that says what is wrong. */
   public String message(String problem) {
     return "[" + id() + "] " + problem + ". " + cure;
+  }
+
+  /** The same where the cause is in a library, to which the usual cure does not apply. */
+  String libraryMessage(String problem) {
+    return this == LIBRARY || this == TOO_LARGE || isWarning()
+        ? message(problem)
+        : "[" + id() + "] " + problem + ". " + LIBRARY_CURE;
   }
 }

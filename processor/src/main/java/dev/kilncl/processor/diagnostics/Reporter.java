@@ -37,7 +37,7 @@ public final class Reporter {
    */
   public void report(Problem problem, TreePath fallback) {
     if ((problem.code().isWarning() ? warned : reported).add(problem.position())) {
-      report(problem.code(), problem.text(), places.getOrDefault(problem.position(), fallback));
+      print(problem.code(), problem.message(), places.getOrDefault(problem.position(), fallback));
     }
   }
 
@@ -54,10 +54,14 @@ public final class Reporter {
   }
 
   public void report(Code code, String text, TreePath place) {
+    print(code, code.message(text), place);
+  }
+
+  private void print(Code code, String message, TreePath place) {
     hasErrors |= !code.isWarning();
     trees.printMessage(
         code.isWarning() ? Diagnostic.Kind.WARNING : Diagnostic.Kind.ERROR,
-        code.message(text),
+        message,
         place.getLeaf(),
         place.getCompilationUnit());
   }

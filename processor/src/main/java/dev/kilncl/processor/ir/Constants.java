@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the integers and booleans of one function that are known while compiling. */
+/** Finds the integers, booleans and ordinals of one function that are known while compiling. */
 public final class Constants {
   private final Set<Integer> reassigned;
   private final Map<Integer, Constant> known = new HashMap<>();
@@ -40,7 +40,12 @@ public final class Constants {
   }
 
   public static @Nullable Constant evaluate(Expr node, Leaves leaves) {
-    if (!(node.type() instanceof Primitive type) || !type.isDiscrete()) {
+    if (node instanceof Expr.View e
+        && (e.type() instanceof EnumType || e.type() == Primitive.INT)) {
+      return evaluate(e.operand(), leaves);
+    }
+    Type known = node.type() instanceof EnumType ? Primitive.INT : node.type();
+    if (!(known instanceof Primitive type) || !type.isDiscrete()) {
       return null;
     } else if (node instanceof Constant constant) {
       return constant;

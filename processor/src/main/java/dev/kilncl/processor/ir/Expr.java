@@ -128,24 +128,27 @@ public sealed interface Expr extends Node {
       implements Expr {}
 
   /**
-   * Calls a method of an interface. Specialisation makes it a {@link Call}.
+   * Calls the method that the receiver's class has. Specialisation makes it a {@link Call}.
    *
-   * @param method the method's id
+   * @param method the method's name and descriptor
    * @param arguments the receiver first
    */
   record Dispatch(String method, Type type, List<Expr> arguments, Position position)
-      implements Expr {
-    /** The id of the function whose one call says what a method means for a record or lambda. */
-    public static String bridge(String receiver, String method) {
-      return receiver + "#as:" + method;
-    }
-  }
+      implements Expr {}
 
   /**
    * The same value in another type: an enum and its ordinal, what a type variable stands for, or,
    * after specialisation, a type with more origins.
    */
   record View(Type type, Expr operand, Position position) implements Expr {}
+
+  /** A cast to an interface or to an abstract class, which specialisation checks and drops. */
+  record Cast(String className, Expr operand, Position position) implements Expr {
+    @Override
+    public Type type() {
+      return operand.type();
+    }
+  }
 
   /** Makes a record, without running a constructor. */
   record Construct(RecordType type, List<Expr> components) implements Expr {}

@@ -57,9 +57,63 @@ public final class Exprs {
     return new Expr.Conditional(type, condition, whenTrue, whenFalse);
   }
 
-  /** A statement in the place of an expression of type {@code void}. */
-  public static Expr effect(Stmt statement) {
-    return new Expr.Sequence(List.of(statement), Constant.NOTHING);
+  public static Expr and(Expr first, Expr second) {
+    return conditional(first, second, Constant.FALSE);
+  }
+
+  public static Expr or(Expr first, Expr second) {
+    return conditional(first, Constant.TRUE, second);
+  }
+
+  /** Negates a condition, as far inside as that changes nothing: {@code !(x < y)} holds for NaN. */
+  public static Expr not(Expr condition) {
+    if (condition instanceof Expr.Operation e && e.operator() == Operator.NOT) {
+      return e.left();
+    } else if (condition instanceof Expr.Operation e
+        && e.operator().isComparison()
+        && (!e.left().primitive().isFloating() || e.operator().isEquality())) {
+      return apply(e.operator().inverse(), e.left(), e.right());
+    } else if (condition instanceof Expr.Conditional e) {
+      if (e.whenFalse().equals(Constant.FALSE)) {
+        return or(not(e.condition()), not(e.whenTrue()));
+      }
+      return e.whenTrue().equals(Constant.TRUE)
+          ? and(not(e.condition()), not(e.whenFalse()))
+          : conditional(e.condition(), not(e.whenTrue()), not(e.whenFalse()));
+    }
+    return apply(Operator.NOT, condition);
+  }
+
+  /** Widens what is narrower than an {@code int}, as the JVM does. A boolean gives 1 or 0. */
+  public static Expr promote(Expr value) {
+    if (value.type() == Primitive.BOOLEAN) {
+      return conditional(value, Constant.of(1), Constant.of(0));
+    }
+    return value.type() instanceof Primitive type ? convert(value, type.promoted()) : value;
+  }
+
+  /**
+   * Whether a node, not counting its operands, neither faults nor touches an array's elements nor
+   * acts with other work-items. Its value then depends on its operands and variables alone.
+   */
+  public static boolean isPure(Node node) {
+    return node instanceof Expr.Read
+        || node instanceof Constant
+        || node instanceof Expr.Operation
+        || node instanceof Expr.Convert
+        || node instanceof Expr.Conditional
+        || node instanceof Expr.Length
+        || node instanceof Expr.Field
+        || node instanceof Expr.Construct
+        || node instanceof Expr.View
+        || node instanceof Expr.Cast
+        || node instanceof Expr.Table
+        || node instanceof Expr.Asserting;
+  }
+
+  /** Whether a value is a primitive constant or an enum constant. */
+  public static boolean isConstant(Expr value) {
+    return (value instanceof Expr.View view ? view.operand() : value) instanceof Constant;
   }
 
   /** Whether evaluating twice in a row costs nothing and gives the same value. */

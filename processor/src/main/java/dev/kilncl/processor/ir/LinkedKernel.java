@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param declaration its function as it was declared, with enums in its signature
  * @param arguments the types of what the launcher passes, which its parameters may widen
  * @param enums the enums whose ordinals the code relies on
- * @param copies the functions of other top-level classes that the code holds
+ * @param copies what it took from other top-level classes
  */
 public record LinkedKernel(
     KernelSpec spec,
@@ -21,8 +21,8 @@ public record LinkedKernel(
     List<EnumType> enums,
     List<Copy> copies) {
 
-  /** A function of a {@code @DeviceCode} class, and the fingerprint that it had. */
-  public record Copy(String unit, String function, String fingerprint) {}
+  /** A method or a field that the code was made from, and the fingerprint that it had. */
+  public record Copy(String className, String member, String fingerprint) {}
 
   public Type argument(int parameter) {
     return arguments.get(parameter);

@@ -135,6 +135,8 @@ public final class Nodes {
       return anyOf(e.arguments(), visitor);
     } else if (node instanceof Expr.View e) {
       return visitor.visit(e.operand());
+    } else if (node instanceof Expr.Cast e) {
+      return visitor.visit(e.operand());
     } else if (node instanceof Expr.Construct e) {
       return anyOf(e.components(), visitor);
     } else if (node instanceof Expr.NewArray e) {

@@ -112,6 +112,23 @@ public enum Operator {
     return compareTo(EQUAL) >= 0 && compareTo(GREATER_OR_EQUAL) <= 0;
   }
 
+  public boolean isEquality() {
+    return this == EQUAL || this == NOT_EQUAL;
+  }
+
+  /** The comparison that holds where this one does not, NaN apart. */
+  public Operator inverse() {
+    return switch (this) {
+      case EQUAL -> NOT_EQUAL;
+      case NOT_EQUAL -> EQUAL;
+      case LESS -> GREATER_OR_EQUAL;
+      case LESS_OR_EQUAL -> GREATER;
+      case GREATER -> LESS_OR_EQUAL;
+      case GREATER_OR_EQUAL -> LESS;
+      default -> throw new IllegalStateException(this + " is no comparison");
+    };
+  }
+
   /** Whether a device gives the JVM's bits, as it does for all but the transcendental functions. */
   public boolean isExact() {
     return compareTo(CBRT) < 0;

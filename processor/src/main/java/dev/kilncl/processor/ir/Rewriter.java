@@ -75,6 +75,8 @@ public class Rewriter {
       return new Expr.Dispatch(e.method(), e.type(), expressions(e.arguments()), e.position());
     } else if (node instanceof Expr.View e) {
       return new Expr.View(e.type(), expression(e.operand()), e.position());
+    } else if (node instanceof Expr.Cast e) {
+      return new Expr.Cast(e.className(), expression(e.operand()), e.position());
     } else if (node instanceof Expr.Construct e) {
       return new Expr.Construct(e.type(), expressions(e.components()));
     } else if (node instanceof Expr.Field e) {

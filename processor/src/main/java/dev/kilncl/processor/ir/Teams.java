@@ -5,10 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * A {@code WorkItem} and a {@code SubGroup} are records of their ids. They are stored without
- * components, and specialisation gives them these.
- */
+/** A {@code WorkItem} and a {@code SubGroup} are records of their ids. */
 public final class Teams {
   public static final int SUB_GROUP_SIZE = 32;
 

@@ -1,11 +1,11 @@
 package dev.kilncl.processor.launcher;
 
-import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.TypeName;
 import dev.kilncl.processor.ir.Reducer;
+import dev.kilncl.processor.signature.KernelHolder;
 import dev.kilncl.processor.signature.KernelMethod;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,8 +19,12 @@ import javax.lang.model.type.TypeKind;
  * only once the body has been read, so there is one loop for each.
  */
 final class JvmLoops {
+  /** What the loops write to call the kernel and its combiner. */
+  record Callees(CodeBlock kernel, CodeBlock combiner) {}
+
   private final MethodSpec.Builder method;
-  private final ClassName owner;
+  private final KernelHolder holder;
+  private final Callees callees;
   private final KernelMethod kernel;
   private final List<String> variables = new ArrayList<>();
   private final List<TypeName> types = new ArrayList<>();
@@ -31,15 +35,17 @@ final class JvmLoops {
   private final String end;
   private final String result;
 
-  private JvmLoops(String name, ClassName owner, KernelMethod kernel, NameAllocator names) {
+  private JvmLoops(
+      String name, KernelHolder holder, KernelMethod kernel, Callees callees, NameAllocator names) {
     method = MethodSpec.methodBuilder(name);
-    this.owner = owner;
+    this.holder = holder;
+    this.callees = callees;
     this.kernel = kernel;
     for (VariableElement parameter : kernel.element().getParameters()) {
       variables.add(names.newName(parameter.getSimpleName().toString(), parameter));
-      types.add(TypeName.get(parameter.asType()));
+      types.add(CompactBridge.name(holder, parameter.asType()));
     }
-    call = CodeBlock.of("$T.$N($L)", owner, kernel.spec().name(), String.join(", ", variables));
+    call = CodeBlock.of("$L($L)", callees.kernel(), String.join(", ", variables));
     work = names.newName("work", "work");
     arguments = names.newName("arguments", "arguments");
     indices = names.newName("indices", "indices");
@@ -48,8 +54,9 @@ final class JvmLoops {
   }
 
   /** Returns the method with a kernel's loops, whose variables {@code names} hands out. */
-  static MethodSpec of(String name, ClassName owner, KernelMethod kernel, NameAllocator names) {
-    return new JvmLoops(name, owner, kernel, names).build();
+  static MethodSpec of(
+      String name, KernelHolder holder, KernelMethod kernel, Callees callees, NameAllocator names) {
+    return new JvmLoops(name, holder, kernel, callees, names).build();
   }
 
   private MethodSpec build() {
@@ -101,7 +108,7 @@ final class JvmLoops {
           .endControlFlow();
       return;
     }
-    TypeName type = TypeName.get(kernel.element().getReturnType());
+    TypeName type = CompactBridge.name(holder, kernel.element().getReturnType());
     method
         .addStatement("$T $N = $L", type, result, call)
         .beginControlFlow("for ($1N++; $1N < $2N; $1N++)", index, end)
@@ -113,11 +120,11 @@ final class JvmLoops {
   private CodeBlock fold() {
     Reducer reducer = kernel.spec().reducer();
     if (reducer == null) {
-      return invoke(owner, kernel.combine());
+      return invoke(callees.combiner());
     }
     return switch (reducer) {
-      case MIN -> invoke(ClassName.get(Math.class), "min");
-      case MAX -> invoke(ClassName.get(Math.class), "max");
+      case MIN -> invoke(CodeBlock.of("$T.min", Math.class));
+      case MAX -> invoke(CodeBlock.of("$T.max", Math.class));
       case SUM -> infix("+");
       case PRODUCT -> infix("*");
       case AND -> infix("&");
@@ -126,8 +133,8 @@ final class JvmLoops {
     };
   }
 
-  private CodeBlock invoke(ClassName type, String name) {
-    return CodeBlock.of("$T.$N($N, $L)", type, name, result, call);
+  private CodeBlock invoke(CodeBlock callee) {
+    return CodeBlock.of("$L($N, $L)", callee, result, call);
   }
 
   private CodeBlock infix(String operator) {

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.launcher;
 
+import static java.util.Objects.requireNonNull;
 import static javax.lang.model.element.Modifier.FINAL;
 import static javax.lang.model.element.Modifier.PRIVATE;
 import static javax.lang.model.element.Modifier.PROTECTED;
@@ -11,13 +12,17 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.signature.KernelHolder;
 import dev.kilncl.processor.signature.KernelMethod;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import javax.lang.model.type.TypeMirror;
 
 /**
  * Makes a launcher's subclass of {@code KernelClass}, through which the runtime reaches the
@@ -62,15 +67,37 @@ final class KernelSubclass {
                     .returns(MethodHandles.Lookup.class)
                     .addStatement("return $T.lookup()", MethodHandles.class)
                     .build());
-    combine().ifPresent(type::addMethod);
+    Map<Integer, JvmLoops.Callees> callees = new LinkedHashMap<>();
     Map<Integer, MethodSpec> loops = new LinkedHashMap<>();
     for (int number = 0; number < holder.kernels().size(); number++) {
       KernelMethod kernel = holder.kernels().get(number);
       if (kernel.isValid()) {
-        loops.put(number, JvmLoops.of("run" + number, owner, kernel, qualifiers.clone()));
+        JvmLoops.Callees called = callees(kernel, number, type);
+        callees.put(number, called);
+        loops.put(number, JvmLoops.of("run" + number, holder, kernel, called, qualifiers.clone()));
       }
     }
+    combine(callees).ifPresent(type::addMethod);
     return type.addMethod(runOnJvm(loops)).addMethods(loops.values()).build();
+  }
+
+  private JvmLoops.Callees callees(KernelMethod kernel, int number, TypeSpec.Builder type) {
+    KernelSpec spec = kernel.spec();
+    if (!holder.isCompact()) {
+      return new JvmLoops.Callees(
+          CodeBlock.of("$T.$N", owner, spec.name()),
+          CodeBlock.of("$T.$N", owner, kernel.combine()));
+    }
+    TypeMirror result = kernel.element().getReturnType();
+    List<TypeMirror> parameters = new ArrayList<>();
+    kernel.element().getParameters().forEach(parameter -> parameters.add(parameter.asType()));
+    CompactBridge.forward(holder, spec.function(), parameters, result, type, "kernel" + number);
+    if (spec.combiner() != null) {
+      CompactBridge.forward(
+          holder, spec.combiner(), List.of(result, result), result, type, "combiner" + number);
+    }
+    return new JvmLoops.Callees(
+        CodeBlock.of("kernel$L", number), CodeBlock.of("combiner$L", number));
   }
 
   private MethodSpec constructor() {
@@ -83,7 +110,7 @@ final class KernelSubclass {
   }
 
   /** Lets the runtime call the combiners, if there are any. */
-  private Optional<MethodSpec> combine() {
+  private Optional<MethodSpec> combine(Map<Integer, JvmLoops.Callees> callees) {
     NameAllocator names = qualifiers.clone();
     String selector = names.newName("kernel", "kernel");
     String first = names.newName("first", "first");
@@ -92,12 +119,11 @@ final class KernelSubclass {
     for (int number = 0; number < holder.kernels().size(); number++) {
       KernelMethod kernel = holder.kernels().get(number);
       if (kernel.isValid() && !kernel.combine().isEmpty()) {
-        TypeName type = TypeName.get(kernel.element().getReturnType());
+        TypeName type = CompactBridge.name(holder, kernel.element().getReturnType());
         cases.addStatement(
-            "case $L -> $T.$N(($T) $N, ($T) $N)",
+            "case $L -> $L(($T) $N, ($T) $N)",
             number,
-            owner,
-            kernel.combine(),
+            requireNonNull(callees.get(number)).combiner(),
             type,
             first,
             type,

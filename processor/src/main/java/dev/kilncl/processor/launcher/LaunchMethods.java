@@ -12,6 +12,7 @@ import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeVariableName;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.signature.ElementNames;
+import dev.kilncl.processor.signature.KernelHolder;
 import dev.kilncl.processor.signature.KernelMethod;
 import dev.kilncl.processor.signature.SignatureReader;
 import java.util.ArrayList;
@@ -31,21 +32,24 @@ import javax.lang.model.type.WildcardType;
 
 /** Makes a launcher's methods for each kernel: for Java arrays, and for device arrays. */
 final class LaunchMethods {
+  private final KernelHolder holder;
   private final FieldSpec launchpad;
   private final SignatureReader.Errors errors;
 
   /** The methods so far, by their names and erased parameters. */
   private final Map<String, MethodSpec> methods = new LinkedHashMap<>();
 
-  private LaunchMethods(FieldSpec launchpad, SignatureReader.Errors errors) {
+  private LaunchMethods(KernelHolder holder, FieldSpec launchpad, SignatureReader.Errors errors) {
+    this.holder = holder;
     this.launchpad = launchpad;
     this.errors = errors;
   }
 
   /** A kernel with errors gets methods too where it can, so that its callers have none. */
   static List<MethodSpec> of(
-      List<KernelMethod> kernels, FieldSpec launchpad, SignatureReader.Errors errors) {
-    LaunchMethods launcher = new LaunchMethods(launchpad, errors);
+      KernelHolder holder, FieldSpec launchpad, SignatureReader.Errors errors) {
+    LaunchMethods launcher = new LaunchMethods(holder, launchpad, errors);
+    List<KernelMethod> kernels = holder.kernels();
     for (int number = 0; number < kernels.size(); number++) {
       KernelMethod kernel = kernels.get(number);
       if (kernel.isValid() || hasNameableTypes(kernel.element())) {
@@ -69,7 +73,8 @@ final class LaunchMethods {
           Code.LAUNCHER_CLASH,
           "Two kernels named "
               + kernel.spec().name()
-              + " would have the same launcher method for device arrays",
+              + " would have the same launcher method"
+              + (onDevice ? " for device arrays" : ""),
           kernel.element());
     }
   }
@@ -77,7 +82,13 @@ final class LaunchMethods {
   private MethodSpec method(KernelMethod kernel, int number, boolean onDevice) {
     ExecutableElement element = kernel.element();
     boolean reduces = element.getReturnType().getKind() != TypeKind.VOID;
-    TypeName result = TypeName.get(element.getReturnType());
+    TypeName result = CompactBridge.name(holder, element.getReturnType());
+    List<TypeVariableName> variables = new ArrayList<>();
+    if (CompactBridge.hides(holder, element.getReturnType()) && kernel.isValid()) {
+      // The caller, who can name the type, gets it by inference.
+      variables.add(TypeVariableName.get("R", result));
+      result = variables.get(0);
+    }
     MethodSpec.Builder method =
         MethodSpec.methodBuilder(kernel.spec().name())
             .addJavadoc(
@@ -85,8 +96,12 @@ final class LaunchMethods {
                     ? "Enqueues {@code $L} on device arrays, and returns.\n\n"
                     : "Runs {@code $L} for every work-item, and waits.\n\n",
                 ElementNames.display(element))
+            .addTypeVariables(variables)
             .returns(result)
             .varargs(element.isVarArgs() && !onDevice);
+    if (!variables.isEmpty()) {
+      method.addAnnotation(JavaSource.suppressWarnings("unchecked"));
+    }
     if (element.getModifiers().contains(Modifier.PUBLIC)) {
       method.addModifiers(Modifier.PUBLIC);
     }
@@ -112,7 +127,7 @@ final class LaunchMethods {
   }
 
   /** Declares and documents what stands for a parameter of the kernel, and returns its name. */
-  private static String addParameter(
+  private String addParameter(
       MethodSpec.Builder method,
       NameAllocator names,
       KernelMethod kernel,
@@ -123,8 +138,8 @@ final class LaunchMethods {
     String original = parameter.getSimpleName().toString();
     TypeName type =
         onDevice && mirror.getKind() == TypeKind.ARRAY
-            ? RuntimeTypes.onDevice(mirror)
-            : TypeName.get(mirror);
+            ? RuntimeTypes.onDevice(holder, mirror)
+            : CompactBridge.name(holder, mirror);
     String name;
     if (position == 0 && ElementNames.isWorkItem(mirror)) {
       name = names.newName("grid", position);

@@ -80,7 +80,7 @@ public final class LauncherSource {
                 .build())
         .addMethod(factory(RuntimeTypes.DEVICE_CONTEXT, "context"))
         .addMethod(factory(RuntimeTypes.DEVICE_QUEUE, "queue"))
-        .addMethods(LaunchMethods.of(holder.kernels(), launchpad, errors))
+        .addMethods(LaunchMethods.of(holder, launchpad, errors))
         .addType(kernelClass)
         .build();
   }

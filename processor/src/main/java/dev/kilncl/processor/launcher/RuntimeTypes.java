@@ -3,7 +3,9 @@ package dev.kilncl.processor.launcher;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.WildcardTypeName;
 import dev.kilncl.processor.signature.ElementNames;
+import dev.kilncl.processor.signature.KernelHolder;
 import java.util.Locale;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.type.TypeKind;
@@ -32,10 +34,14 @@ final class RuntimeTypes {
   }
 
   /** The device array that stands for a Java array. */
-  static TypeName onDevice(TypeMirror array) {
+  static TypeName onDevice(KernelHolder holder, TypeMirror array) {
     TypeMirror element = ElementNames.component(array);
     if (!element.getKind().isPrimitive()) {
-      return ParameterizedTypeName.get(ClassName.get(API, "DeviceRecords"), TypeName.get(element));
+      return ParameterizedTypeName.get(
+          ClassName.get(API, "DeviceRecords"),
+          CompactBridge.hides(holder, element)
+              ? WildcardTypeName.subtypeOf(Record.class)
+              : TypeName.get(element));
     }
     String kind = element.getKind().name();
     return ClassName.get(

@@ -8,6 +8,10 @@ import com.palantir.javapoet.TypeSpec;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.PackageElement;
 import javax.lang.model.element.TypeElement;
@@ -28,7 +32,7 @@ public final class StampSource {
     return type.getSimpleName() + "_KilnStamp";
   }
 
-  public static String of(TypeElement type, String sourceHash) {
+  public static String of(TypeElement type, CharSequence source) {
     TypeSpec.Builder stamp =
         TypeSpec.annotationBuilder(name(type))
             .addJavadoc(
@@ -49,12 +53,23 @@ public final class StampSource {
                         Modifier.STATIC,
                         Modifier.FINAL)
                     .addJavadoc("A hash of the source file.\n")
-                    .initializer("$S", sourceHash)
+                    .initializer("$S", hash(source.toString().replaceAll("\r\n?", "\n")))
                     .build());
     if (type.getModifiers().contains(Modifier.PUBLIC)) {
       stamp.addModifiers(Modifier.PUBLIC);
     }
     PackageElement owner = (PackageElement) requireNonNull(type.getEnclosingElement());
     return JavaSource.of(owner.getQualifiedName().toString(), stamp.build());
+  }
+
+  /** The first 128 bits of a text's SHA-256, in hex. */
+  private static String hash(String text) {
+    try {
+      byte[] digest =
+          MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
+      return HexFormat.of().formatHex(digest, 0, 16);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JDK has SHA-256", e);
+    }
   }
 }

@@ -1,10 +1,7 @@
 package dev.kilncl.processor.output;
 
-import dev.kilncl.processor.ir.Unit;
-import dev.kilncl.processor.store.StoredUnit;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.net.URI;
@@ -12,26 +9,18 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
 import javax.annotation.processing.Filer;
 import javax.annotation.processing.FilerException;
 import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.Elements;
 import javax.tools.FileObject;
 import javax.tools.StandardLocation;
 
-/** The files that the processor writes into javac's output, and reads from its libraries. */
+/** The files that the processor writes into javac's output. */
 public final class BuildFiles {
-  private static final List<StandardLocation> LIBRARIES =
-      List.of(
-          StandardLocation.MODULE_PATH,
-          StandardLocation.CLASS_PATH,
-          StandardLocation.PATCH_MODULE_PATH,
-          StandardLocation.CLASS_OUTPUT);
-
   private final Filer filer;
   private final Elements elements;
 
@@ -44,7 +33,8 @@ public final class BuildFiles {
   public void writeSource(TypeElement origin, String simpleName, String source) throws IOException {
     String packageName = packageOf(origin);
     String name = (packageName.isEmpty() ? "" : packageName + ".") + simpleName;
-    try (Writer out = filer.createSourceFile(module(origin) + name, origin).openWriter()) {
+    try (Writer out =
+        filer.createSourceFile(module(elements, origin) + name, origin).openWriter()) {
       out.write(source);
     }
   }
@@ -80,29 +70,6 @@ public final class BuildFiles {
     return packageOf(type).isEmpty() ? name : packageOf(type).replace('.', '/') + "/" + name;
   }
 
-  /** Finds the stored unit of a class that this compilation does not compile. */
-  public Optional<Unit> findUnit(String className) throws IOException {
-    String path = StoredUnit.path(className);
-    for (TypeElement type : elements.getAllTypeElements(className)) {
-      for (StandardLocation place : LIBRARIES) {
-        Optional<String> text = read(type, module -> filer.getResource(place, module, path));
-        if (text.isPresent()) {
-          return Optional.of(StoredUnit.read(text.get()));
-        }
-      }
-    }
-    return Optional.empty();
-  }
-
-  private Optional<String> read(TypeElement type, Opening opening) {
-    try (InputStream in = open(type, opening).openInputStream()) {
-      return Optional.of(new String(in.readAllBytes(), StandardCharsets.US_ASCII));
-    } catch (IOException | RuntimeException notThere) {
-      // javac has several ways to say that a location is not in use.
-      return Optional.empty();
-    }
-  }
-
   private interface Opening {
     FileObject in(String module) throws IOException;
   }
@@ -110,7 +77,7 @@ public final class BuildFiles {
   /** The Filer needs a module's name where a location holds several, and refuses it elsewhere. */
   private FileObject open(TypeElement type, Opening opening) throws IOException {
     try {
-      return opening.in(module(type));
+      return opening.in(module(elements, type));
     } catch (FilerException singleModule) {
       return opening.in("");
     }
@@ -121,8 +88,8 @@ public final class BuildFiles {
   }
 
   /** What the Filer wants before a name in a named module. */
-  private String module(TypeElement type) {
-    ModuleElement module = elements.getModuleOf(type);
+  public static String module(Elements elements, Element element) {
+    ModuleElement module = elements.getModuleOf(element);
     return module == null || module.isUnnamed() ? "" : module.getQualifiedName() + "/";
   }
 }

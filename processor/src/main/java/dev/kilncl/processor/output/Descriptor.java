@@ -23,7 +23,6 @@ import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.Portion;
 import dev.kilncl.processor.prove.Reach;
 import dev.kilncl.processor.prove.Term;
-import dev.kilncl.processor.store.Words;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -158,7 +157,11 @@ public final class Descriptor {
       line("  private", linked.total(Program::privateBytes));
     }
     for (LinkedKernel.Copy copy : linked.copies()) {
-      line("  needs", Words.escape(copy.unit()), Words.escape(copy.function()), copy.fingerprint());
+      line(
+          "  copies",
+          Words.escape(copy.className()),
+          Words.escape(copy.member()),
+          copy.fingerprint());
     }
     GroupNeeds group = kernel.group();
     if (group == null) {

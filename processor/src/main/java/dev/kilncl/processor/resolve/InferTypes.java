@@ -5,7 +5,6 @@ import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Constants;
-import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
@@ -16,7 +15,6 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import java.util.HashMap;
@@ -43,27 +41,19 @@ final class InferTypes extends Rewriter {
     this.function = function;
     this.constants = new Constants(function);
     this.teams = newRound();
-    this.result = erase(function.result());
+    this.result = function.result();
     this.line = function.position();
     for (int i = 0; i < arguments.size(); i++) {
-      types.put(function.parameters().get(i).number(), arguments.get(i));
+      Variable parameter = function.parameters().get(i);
+      // A lambda's class casts its arguments.
+      checkCast(parameter.type(), arguments.get(i), line);
+      types.put(parameter.number(), arguments.get(i));
     }
   }
 
   /** Each round numbers its new variables afresh. */
   private ResolveTeams newRound() {
-    return new ResolveTeams(copies.kernel(), constants, new Locals(function));
-  }
-
-  /** Replaces enums by their ordinals, and gives teams their ids. */
-  static Type erase(Type type) {
-    if (type instanceof ArrayType array) {
-      return new ArrayType(erase(array.element()), array.origins());
-    } else if (type instanceof RecordType record) {
-      return Teams.named(record.name())
-          .orElseGet(() -> record.with(record.types().stream().map(InferTypes::erase).toList()));
-    }
-    return type instanceof EnumType ? Primitive.INT : type;
+    return new ResolveTeams(copies.link().spec(), constants, new Locals(function));
   }
 
   Function solve() {
@@ -85,8 +75,7 @@ final class InferTypes extends Rewriter {
   @Override
   protected Variable variable(Variable variable) {
     Type type = types.get(variable.number());
-    return new Variable(
-        variable.number(), variable.name(), type == null ? erase(variable.type()) : type);
+    return new Variable(variable.number(), variable.name(), type == null ? variable.type() : type);
   }
 
   @Override
@@ -95,13 +84,19 @@ final class InferTypes extends Rewriter {
       return call(e.function(), expressions(e.arguments()), e.position());
     } else if (node instanceof Expr.Dispatch e) {
       List<Expr> arguments = expressions(e.arguments());
-      return call(copies.target(e, arguments.get(0).type()), arguments, e.position());
+      return call(copies.link().select(e, arguments.get(0).type()), arguments, e.position());
     } else if (node instanceof Expr.View e) {
-      Expr operand = expression(e.operand());
-      if (operand.type() instanceof OpenType) {
-        throw new Refusal(Code.DYNAMIC, "Cannot tell this value's type", e.position());
+      Expr operand = known(expression(e.operand()), e.position());
+      if (e.type() == Primitive.INT || operand.type() == Primitive.INT) {
+        return new Expr.View(e.type(), operand, e.position());
       }
-      join(erase(e.type()), operand.type(), e.position());
+      checkCast(e.type(), operand.type(), e.position());
+      return operand;
+    } else if (node instanceof Expr.Cast e) {
+      Expr operand = known(expression(e.operand()), e.position());
+      if (!copies.link().succeeds(e, operand.type())) {
+        throw new Refusal(Code.DYNAMIC, "This cast fails", e.position());
+      }
       return operand;
     } else if (node instanceof Expr.Field e) {
       return field(expression(e.record()), e.index());
@@ -113,7 +108,7 @@ final class InferTypes extends Rewriter {
       return teams.intrinsic((Expr.Intrinsic) super.expression(node));
     } else if (node instanceof Expr.NewArray e) {
       List<Expr> elements = expressions(e.elements());
-      Type element = erase(e.type().innermost());
+      Type element = e.type().innermost();
       for (Expr value : elements) {
         element = join(element, storable(value).type(), e.position());
       }
@@ -131,6 +126,23 @@ final class InferTypes extends Rewriter {
     return super.expression(node);
   }
 
+  private static Expr known(Expr value, Position position) {
+    if (value.type() instanceof OpenType) {
+      throw new Refusal(Code.DYNAMIC, "Cannot tell this value's type", position);
+    }
+    return value;
+  }
+
+  private static void checkCast(Type to, Type from, Position position) {
+    if (!(to instanceof Primitive) && hasConflict(to.join(from))) {
+      throw new Refusal(Code.DYNAMIC, "This cast fails", position);
+    }
+  }
+
+  private static boolean hasConflict(Type type) {
+    return !(type instanceof Primitive) && type.parts().anyMatch(part -> part == OpenType.CONFLICT);
+  }
+
   private Expr field(Expr record, int index) {
     if (!(record.type() instanceof RecordType type)) {
       throw new Refusal(Code.DYNAMIC, "Cannot tell this value's type", line);
@@ -144,7 +156,7 @@ final class InferTypes extends Rewriter {
 
   /** Accessors, plain constructors and tables are put in place, which reads better in C. */
   private Expr call(String id, List<Expr> given, Position position) {
-    Map<Integer, Expr.Constant> fixed = copies.fixed(id, given, constants);
+    Map<Integer, Expr> fixed = copies.fixed(id, given, constants);
     List<Expr> arguments =
         IntStream.range(0, given.size())
             .filter(p -> !fixed.containsKey(p))
@@ -152,7 +164,7 @@ final class InferTypes extends Rewriter {
             .toList();
     Function callee =
         copies.instance(id, arguments.stream().map(Expr::type).toList(), fixed, position);
-    List<Stmt> body = callee.body().stream().filter(InferTypes::isCode).toList();
+    List<Stmt> body = callee.body().stream().filter(s -> !(s instanceof Stmt.Line)).toList();
     List<Expr> parameters = callee.parameters().stream().<Expr>map(Expr.Read::new).toList();
     if (body.size() == 1 && body.get(0) instanceof Stmt.Return only) {
       Expr value = only.value();
@@ -161,7 +173,8 @@ final class InferTypes extends Rewriter {
       } else if (value instanceof Expr.Construct e && parameters.equals(e.components())) {
         return construct(e.type(), arguments);
       } else if (arguments.isEmpty()
-          && (value instanceof Expr.Constant || value instanceof Expr.Table)) {
+          && value != null
+          && (Exprs.isConstant(value) || value instanceof Expr.Table)) {
         return value;
       }
     }
@@ -170,11 +183,6 @@ final class InferTypes extends Rewriter {
             .mapToObj(i -> view(arguments.get(i), parameters.get(i).type()))
             .toList();
     return new Expr.Call(callee.id(), callee.result(), passed, position);
-  }
-
-  private static boolean isCode(Stmt statement) {
-    return !(statement instanceof Stmt.Line)
-        && !statement.equals(new Stmt.Evaluate(Expr.Constant.NOTHING));
   }
 
   @Override
@@ -223,9 +231,9 @@ final class InferTypes extends Rewriter {
 
   private static Type join(Type a, Type b, Position position) {
     Type joined = a.join(b);
-    if (joined.parts().anyMatch(part -> part == OpenType.CONFLICT)) {
+    if (hasConflict(joined)) {
       throw new Refusal(
-          Code.DYNAMIC, "This value can be two different lambdas or records", position);
+          Code.DYNAMIC, "This value can be two different lambdas, records or enums", position);
     }
     return joined;
   }

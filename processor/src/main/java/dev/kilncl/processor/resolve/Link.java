@@ -9,32 +9,65 @@ import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.read.Dependency;
+import dev.kilncl.processor.read.Library;
+import dev.kilncl.processor.read.Member;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
-/** Gathers the code that one kernel reaches, and what is wrong in it. */
-final class Link {
+/** The code that one kernel reaches, and what is wrong in it. */
+public final class Link /*KC*/ {
   static final int MAX_CALL_DEPTH = 200;
 
   private final Library library;
   private final KernelSpec kernel;
-  private final Map<String, Library.Member> reached = new LinkedHashMap<>();
+  private final CallChains chains;
+
+  /** Each after those that it needs. */
+  private final Map<String, Member> reached = new LinkedHashMap<>();
+
   private final Set<String> active = new HashSet<>();
+  private final Set<Dependency> dependencies = new LinkedHashSet<>();
   private final List<Problem> problems = new ArrayList<>();
 
-  Link(Library library, KernelSpec kernel) {
+  private Link(Library library, KernelSpec kernel, CallChains chains) {
     this.library = library;
     this.kernel = kernel;
+    this.chains = chains;
   }
 
-  KernelSpec kernel() {
+  /**
+   * Reads what a kernel calls by name. What it calls through interfaces is added as specialisation
+   * finds it. Returns nothing if there are problems, which go to {@code problems}.
+   */
+  public static Optional<Link> read(
+      Library library,
+      KernelSpec kernel,
+      CallChains chains,
+      Position place,
+      List<Problem> problems) {
+    Link link = new Link(library, kernel, chains);
+    link.reach(kernel.function(), place);
+    if (kernel.combiner() != null) {
+      link.reach(kernel.combiner(), place);
+    }
+    problems.addAll(link.problems);
+    return link.problems.isEmpty() ? Optional.of(link) : Optional.empty();
+  }
+
+  /*KCM*/ KernelSpec spec() {
     return kernel;
   }
 
@@ -42,12 +75,35 @@ final class Link {
     return List.copyOf(problems);
   }
 
-  List<Library.Member> reached() {
-    return List.copyOf(reached.values());
+  Collection<Member> reached() {
+    return reached.values();
+  }
+
+  List<LinkedKernel.Copy> copies() {
+    return library.copies(dependencies, function(kernel.function()).position());
+  }
+
+  /** Returns a function that has been reached without problems. */
+  Function function(String id) {
+    return requireNonNull(reached.get(id)).function();
+  }
+
+  /** Takes in the function that a call runs, given its receiver's own type, and returns its id. */
+  String select(Expr.Dispatch call, Type receiver) {
+    String id = library.select(call, receiver, dependencies);
+    reach(id, call.position());
+    if (!problems.isEmpty()) {
+      throw Refusal.alreadyReported();
+    }
+    return id;
+  }
+
+  boolean succeeds(Expr.Cast cast, Type operand) {
+    return library.succeeds(cast, operand, dependencies);
   }
 
   /** Takes in a function that the code at {@code use} needs, with all that it calls. */
-  void reach(String id, Position use) {
+  private void reach(String id, Position use) {
     if (active.contains(id)) {
       add(new Problem(Code.RECURSION, "This call is recursive", use));
     } else if (active.size() >= MAX_CALL_DEPTH) {
@@ -61,23 +117,15 @@ final class Link {
     }
   }
 
-  /** Returns a function that has been reached without problems. */
-  Function function(String id) {
-    return requireNonNull(reached.get(id)).function();
-  }
-
-  private void visit(Library.Member member, Position use) {
+  private void visit(Member member, Position use) {
     Function function = member.function();
-    reached.put(function.id(), member);
-    active.add(function.id());
-    // What has no source here is reported at the call that leads to it. So is a field's value.
     boolean isField = isField(function.id());
-    boolean isBridge = function.id().contains("#as:");
+    chains.add(member, use);
+    dependencies.addAll(member.dependencies());
     for (Problem problem : member.problems()) {
-      Position at = problem.position();
-      boolean moves = member.isStored() || isBridge || (isField && problem.code() == Code.FIELD);
-      String where = member.isStored() ? ", at " + at.file() + ":" + at.line() : "";
-      add(new Problem(problem.code(), problem.text() + where, moves ? use : at));
+      // What is wrong with a field's value is wrong only where a kernel uses it.
+      boolean moves = isField && problem.code() == Code.FIELD;
+      add(moves ? new Problem(problem.code(), problem.text(), use) : problem);
     }
     if (function.id().equals(kernel.function())) {
       // Specialisation would find these too, but runs only if there is no other error.
@@ -89,16 +137,15 @@ final class Link {
                 array.position()));
       }
     }
-    // What a refused field's initialiser calls is the host's code, and may hold anything.
-    List<Stmt> body = isField && !member.problems().isEmpty() ? List.of() : function.body();
-    for (Expr part : Nodes.find(Expr.class, body)) {
-      if (part instanceof Expr.Call call) {
-        reach(call.function(), member.isStored() ? use : call.position());
-      } else if (part instanceof Expr.Construct made && made.type().isLambda()) {
-        reach(made.type().name(), member.isStored() ? use : function.position());
+    // Further problems below a library's would all be shown at the same call.
+    if (member.problems().isEmpty() || member.home() == Member.Home.PROJECT) {
+      active.add(function.id());
+      for (Member.Reference reference : member.references()) {
+        reach(reference.id(), reference.position());
       }
+      active.remove(function.id());
     }
-    active.remove(function.id());
+    reached.put(function.id(), member);
     if (isField && !callsOnlyFixedCode(function, true, new HashSet<>())) {
       add(
           new Problem(
@@ -124,7 +171,7 @@ final class Link {
         return false;
       }
       if (node instanceof Expr.Call call) {
-        Library.Member callee = reached.get(call.function());
+        Member callee = reached.get(call.function());
         boolean isFixed =
             isField(call.function())
                 ? isInitialiser
@@ -139,11 +186,12 @@ final class Link {
     return true;
   }
 
-  void add(Problem problem) {
+  void add(Problem found) {
+    Problem problem = chains.relocate(found);
     Position at = problem.position();
     boolean isInKernel =
         at.method().equals(kernel.name()) && kernel.function().startsWith(at.className() + "#");
     String through = isInKernel ? "" : " (reached from kernel " + kernel.name() + ")";
-    problems.add(new Problem(problem.code(), problem.text() + through, at));
+    problems.add(new Problem(problem.code(), problem.text() + through, at, problem.isInLibrary()));
   }
 }

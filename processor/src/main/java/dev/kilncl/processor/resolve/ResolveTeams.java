@@ -47,7 +47,7 @@ final class ResolveTeams {
     }
     ArrayType type =
         ArrayType.of(
-            InferTypes.erase(node.type().innermost()),
+            node.type().innermost(),
             lengths.size(),
             level ->
                 node.isShared()

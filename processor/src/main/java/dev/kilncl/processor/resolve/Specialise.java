@@ -4,12 +4,10 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Constants;
+import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.KernelSpec;
-import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
@@ -23,15 +21,14 @@ import java.util.TreeMap;
 
 /**
  * Copies each function for the types, and the {@linkplain Shaping shaping} constants, that it is
- * called with. Afterwards nothing is generic, every call has one target, enums are ordinals, and
- * the type of every array expression lists the arrays that it can be, which is all that later
- * passes know about aliasing and address spaces.
+ * called with. Afterwards nothing is generic, every call has one target, and the type of every
+ * array expression lists the arrays that it can be, which is all that later passes know about
+ * aliasing and address spaces.
  */
 final class Specialise {
   private static final int MAX_COPIES = 10_000;
 
-  private record Instance(
-      String function, List<Type> arguments, Map<Integer, Expr.Constant> fixed) {}
+  private record Instance(String function, List<Type> arguments, Map<Integer, Expr> fixed) {}
 
   private final Link link;
   private final Shaping shaping;
@@ -50,17 +47,22 @@ final class Specialise {
         pass.instance(root.id(), arguments, Map.of(), root.position()), pass.byId);
   }
 
-  KernelSpec kernel() {
-    return link.kernel();
+  Link link() {
+    return link;
   }
 
   /** The arguments of a call, by position, that its copy of the function holds as constants. */
-  Map<Integer, Expr.Constant> fixed(String id, List<Expr> arguments, Constants constants) {
-    Map<Integer, Expr.Constant> fixed = new TreeMap<>();
+  Map<Integer, Expr> fixed(String id, List<Expr> arguments, Constants constants) {
+    Map<Integer, Expr> fixed = new TreeMap<>();
     for (int position : shaping.parameters(id)) {
       Expr.Constant value = constants.of(arguments.get(position));
       if (value != null) {
-        fixed.put(position, value);
+        Type type = arguments.get(position).type();
+        fixed.put(
+            position,
+            type instanceof EnumType
+                ? new Expr.View(type, value, link.function(id).position())
+                : value);
       }
     }
     return fixed;
@@ -72,8 +74,7 @@ final class Specialise {
    * @param arguments the types of the arguments that are not fixed, which are all that the copy
    *     takes
    */
-  Function instance(
-      String id, List<Type> arguments, Map<Integer, Expr.Constant> fixed, Position use) {
+  Function instance(String id, List<Type> arguments, Map<Integer, Expr> fixed, Position use) {
     Instance key = new Instance(id, arguments, fixed);
     Function instance = instances.get(key);
     if (instance != null) {
@@ -102,7 +103,7 @@ final class Specialise {
   }
 
   /** Turns some parameters into variables with constant values. */
-  private static Function fix(Function function, Map<Integer, Expr.Constant> fixed) {
+  private static Function fix(Function function, Map<Integer, Expr> fixed) {
     List<Variable> parameters = new ArrayList<>();
     List<Stmt> body = new ArrayList<>();
     for (int p = 0; p < function.parameters().size(); p++) {
@@ -114,25 +115,5 @@ final class Specialise {
     }
     body.addAll(function.body());
     return new Function(function.id(), function.position(), parameters, function.result(), body);
-  }
-
-  /** Finds the code that a call through an interface runs, given its receiver's type. */
-  String target(Expr.Dispatch call, Type receiver) {
-    if (!(receiver instanceof RecordType record)) {
-      throw new Refusal(
-          Code.DYNAMIC,
-          "Only a record or a lambda can be called through an interface",
-          call.position());
-    }
-    Function bridge = reach(Expr.Dispatch.bridge(record.name(), call.method()), call.position());
-    return Nodes.find(Expr.Call.class, bridge.body()).get(0).function();
-  }
-
-  private Function reach(String id, Position use) {
-    link.reach(id, use);
-    if (!link.problems().isEmpty()) {
-      throw Refusal.alreadyReported();
-    }
-    return link.function(id);
   }
 }

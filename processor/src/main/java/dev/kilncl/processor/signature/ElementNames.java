@@ -36,18 +36,6 @@ public final class ElementNames {
         && declaration(type).getQualifiedName().contentEquals(Teams.WORK_ITEM.name());
   }
 
-  /** Whether an element is in a class that has {@code @DeviceCode}, or in one nested in that. */
-  public static boolean isDeviceCode(Element element) {
-    return nesting(element).stream().anyMatch(type -> annotation(type, DEVICE_CODE).isPresent());
-  }
-
-  public static List<String> constants(TypeElement enumType) {
-    return enumType.getEnclosedElements().stream()
-        .filter(member -> member.getKind() == ElementKind.ENUM_CONSTANT)
-        .map(member -> member.getSimpleName().toString())
-        .toList();
-  }
-
   public static boolean isUnchecked(TypeMirror thrown, ProcessingEnvironment environment) {
     return Stream.of(RuntimeException.class, Error.class)
         .map(root -> environment.getElementUtils().getTypeElement(root.getName()).asType())
@@ -87,13 +75,34 @@ public final class ElementNames {
         .collect(Collectors.joining(",", method.getSimpleName() + "(", ")"));
   }
 
-  /** Identifies a method or a field among all classes. */
-  public static String id(Element member, ProcessingEnvironment environment) {
-    return environment.getElementUtils().getBinaryName(owner(member))
+  /** Identifies a method among all classes: {@code demo.Blas#saxpy(IF[F[F)V}. */
+  public static String id(ExecutableElement method, ProcessingEnvironment environment) {
+    return environment.getElementUtils().getBinaryName(owner(method))
         + "#"
-        + (member instanceof ExecutableElement method
-            ? signature(method, environment.getTypeUtils())
-            : member.getSimpleName());
+        + member(method, environment);
+  }
+
+  /** A method's name and descriptor (JVMS 4.3.3). */
+  public static String member(ExecutableElement method, ProcessingEnvironment environment) {
+    StringBuilder out = new StringBuilder().append(method.getSimpleName()).append('(');
+    for (Element parameter : method.getParameters()) {
+      out.append(descriptor(parameter.asType(), environment));
+    }
+    return out.append(')').append(descriptor(method.getReturnType(), environment)).toString();
+  }
+
+  private static String descriptor(TypeMirror type, ProcessingEnvironment environment) {
+    return switch (type.getKind()) {
+      case BOOLEAN -> "Z";
+      case LONG -> "J";
+      case ARRAY -> "[" + descriptor(component(type), environment);
+      case TYPEVAR -> descriptor(environment.getTypeUtils().erasure(type), environment);
+      case DECLARED -> {
+        String name = environment.getElementUtils().getBinaryName(declaration(type)).toString();
+        yield "L" + name.replace('.', '/') + ";";
+      }
+      default -> type.getKind().name().substring(0, 1);
+    };
   }
 
   private static String erased(TypeMirror type) {

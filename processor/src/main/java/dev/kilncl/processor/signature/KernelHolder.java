@@ -5,9 +5,18 @@ import java.util.List;
 import java.util.stream.Collectors;
 import javax.lang.model.element.TypeElement;
 
-/** A class and the kernels that it declares. */
+/**
+ * A class and the kernels that it declares.
+ *
+ * @param isCompact whether it is the class of a compact source file, or in that. No other file can
+ *     name such a class
+ */
 public record KernelHolder(
-    TypeElement element, String packageName, String binaryName, List<KernelMethod> kernels) {
+    TypeElement element,
+    String packageName,
+    String binaryName,
+    boolean isCompact,
+    List<KernelMethod> kernels) {
   /** What the generated files are named after: {@code Outer_Inner} for a nested class. */
   public String baseName() {
     return ElementNames.nesting(element).stream()

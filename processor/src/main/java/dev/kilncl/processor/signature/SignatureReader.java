@@ -71,8 +71,18 @@ public final class SignatureReader {
     String packageName =
         environment.getElementUtils().getPackageOf(type).getQualifiedName().toString();
     String binaryName = environment.getElementUtils().getBinaryName(type).toString();
+    boolean isCompact =
+        packageName.isEmpty()
+            && environment
+                    .getElementUtils()
+                    .getTypeElement(ElementNames.topLevel(type).getQualifiedName())
+                == null;
     return new KernelHolder(
-        type, packageName, binaryName, kernelsOf(type).stream().map(this::read).toList());
+        type,
+        packageName,
+        binaryName,
+        isCompact,
+        kernelsOf(type).stream().map(this::read).toList());
   }
 
   private KernelMethod read(ExecutableElement method) {

@@ -37,7 +37,7 @@ final class Binder {
       } else if (argument instanceof DeviceArray array) {
         call.setDeviceArray(i, acquire(array, parameter, kernel, backend));
       } else {
-        requireMatch(parameter.accepts(argument), kernel);
+        requireType(parameter.accepts(argument), parameter, kernel);
         call.setJavaArray(i, kernel.name());
       }
     }
@@ -48,7 +48,7 @@ final class Binder {
     Parameter parameter = kernel.spec().parameters().get(position);
     requireMatch(parameter.kind() != Parameter.Kind.GRID, kernel);
     if (parameter.type() instanceof ReferenceType type) {
-      requireMatch(type.javaType().isInstance(value), kernel);
+      requireType(type.javaType().isInstance(value), parameter, kernel);
       String path = type.nullPath(value);
       if (path != null) {
         throw new NullPointerException(parameter.name() + path + " is null" + where(kernel));
@@ -101,9 +101,18 @@ final class Binder {
     }
     if (storage.type() != parameter.type() || parameter.dimensions() > 1) {
       storage.release();
-      throw mismatch(kernel);
+      requireType(false, parameter, kernel);
     }
     return span;
+  }
+
+  /** A launcher cannot name the records and enums of a compact source file, and takes any. */
+  private static void requireType(boolean matches, Parameter parameter, CompiledKernel kernel) {
+    if (!matches && parameter.type() instanceof ReferenceType type) {
+      String name = type.javaType().getName() + "[]".repeat(parameter.dimensions());
+      throw new IllegalArgumentException(parameter.name() + " is no " + name + where(kernel));
+    }
+    requireMatch(matches, kernel);
   }
 
   private static void requireMatch(boolean matches, CompiledKernel kernel) {

@@ -6,16 +6,18 @@ import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.JvmBody;
+import dev.kilncl.runtime.internal.descriptor.CopiedCode;
 import dev.kilncl.runtime.internal.descriptor.Descriptor;
 import dev.kilncl.runtime.internal.descriptor.DescriptorParser;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
-import dev.kilncl.runtime.internal.descriptor.Needs;
 import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.element.Access;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -54,6 +56,27 @@ public abstract class KernelClass {
 
   /** Returns {@code MethodHandles.lookup()} of a class beside the kernels. */
   protected abstract MethodHandles.Lookup lookup();
+
+  /**
+   * Finds a static method of a class that the launcher cannot name, as that of a compact source
+   * file.
+   *
+   * @param className a binary name
+   * @param descriptor as JVMS 4.3.3 has it
+   */
+  protected static MethodHandle find(
+      MethodHandles.Lookup lookup, String className, String name, String descriptor) {
+    try {
+      ClassLoader loader = lookup.lookupClass().getClassLoader();
+      return lookup.findStatic(
+          lookup.findClass(className),
+          name,
+          MethodType.fromMethodDescriptorString(descriptor, loader));
+    } catch (ReflectiveOperationException e) {
+      throw new KilnException(
+          className + " has no " + name + " for its launcher. Recompile it in a clean build.", e);
+    }
+  }
 
   /** Calls the method that a kernel's {@code combine} names. Primitives are boxed. */
   protected Object combine(int kernel, Object a, Object b) {
@@ -132,7 +155,7 @@ public abstract class KernelClass {
               source,
               List.copyOf(assertions),
               descriptor.prints(),
-              new Needs(spec, classes),
+              new CopiedCode(spec, classes),
               new FaultDecoder(classes, spec, descriptor.sites()),
               new Body(loaded.size())));
     }

@@ -23,7 +23,7 @@ final class Links {
   Executable executable(int kernel) {
     Executable executable = linked.get(kernel);
     if (executable == null) {
-      kernels.get(kernel).needs().check();
+      kernels.get(kernel).copiedCode().check();
       executable = backend.link(kernels.get(kernel));
       linked.set(kernel, executable);
     }

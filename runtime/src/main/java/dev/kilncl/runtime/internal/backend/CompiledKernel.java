@@ -1,7 +1,7 @@
 package dev.kilncl.runtime.internal.backend;
 
+import dev.kilncl.runtime.internal.descriptor.CopiedCode;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
-import dev.kilncl.runtime.internal.descriptor.Needs;
 import dev.kilncl.runtime.internal.descriptor.Print;
 import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
@@ -19,7 +19,7 @@ public record CompiledKernel(
     String source,
     List<Boolean> assertions,
     List<Print> prints,
-    Needs needs,
+    CopiedCode copiedCode,
     FaultDecoder faults,
     JvmBody body) {
   public String name() {

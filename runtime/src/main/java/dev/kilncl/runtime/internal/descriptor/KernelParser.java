@@ -28,7 +28,8 @@ final class KernelParser {
   private final List<KernelSpec.Reach> reaches = new ArrayList<>();
   private final List<KernelSpec.Cover> covers = new ArrayList<>();
   private final List<Version> versions = new ArrayList<>();
-  private final List<KernelSpec.Need> needs = new ArrayList<>();
+  private final List<KernelSpec.Copy> copies = new ArrayList<>();
+  private final List<KernelSpec.Copy> needs = new ArrayList<>();
   private KernelSpec.@Nullable Reduce reduce;
   private @Nullable String finish;
   private int privateBytes;
@@ -65,7 +66,8 @@ final class KernelParser {
                   line.accept("tiles"),
                   line.accept("unproved"));
       case "private" -> privateBytes = line.natural();
-      case "needs" -> needs.add(new KernelSpec.Need(line.text(), line.text(), line.word()));
+      case "copies" -> copies.add(new KernelSpec.Copy(line.text(), line.text(), line.word()));
+      case "needs" -> needs.add(new KernelSpec.Copy(line.text(), line.text(), line.word()));
       case "reduce" -> readReduce(line);
       case "finish" -> readFinish(line);
       case "axes" -> readAxes(line);
@@ -120,6 +122,7 @@ final class KernelParser {
         finish,
         privateBytes,
         prints,
+        List.copyOf(copies),
         List.copyOf(needs),
         groupSizes.isEmpty() ? null : new Group(List.copyOf(groupSizes), cooperation),
         List.copyOf(axes),

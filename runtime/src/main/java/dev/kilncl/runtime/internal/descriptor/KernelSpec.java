@@ -26,7 +26,8 @@ public record KernelSpec(
     @Nullable String finish,
     int privateBytes,
     boolean prints,
-    List<Need> needs,
+    List<Copy> copies,
+    List<Copy> needs,
     @Nullable Group group,
     List<Integer> axes,
     @Nullable Hint hint,
@@ -45,8 +46,8 @@ public record KernelSpec(
     GATHERS
   }
 
-  /** A function of another top-level class, of which the kernel holds a copy. */
-  public record Need(String className, String function, String hash) {}
+  /** A member of another class that the kernel was made from, and the fingerprint that it had. */
+  public record Copy(String className, String member, String hash) {}
 
   /** The terms for the first and the last index at which a launch can use an array parameter. */
   public record Reach(int parameter, int first, int last) {}

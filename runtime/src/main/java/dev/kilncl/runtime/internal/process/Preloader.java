@@ -31,7 +31,7 @@ public final class Preloader implements Runnable {
       dev.kilncl.runtime.launch. KernelClass Launchpad Links Binder
       dev.kilncl.runtime.internal.element. Access ElementType RecordType
       dev.kilncl.runtime.internal.descriptor. UserClasses DescriptorParser KernelParser Line
-      TypeTable ProgramSpec Site Parameter Term Terms Version KernelSpec Descriptor Needs
+      TypeTable ProgramSpec Site Parameter Term Terms Version KernelSpec Descriptor CopiedCode
       dev.kilncl.runtime.internal.backend. Gate CompiledKernel Call HostArray JavaArrayRules Demands
       GroupForm Uses RangeLocks
       dev.kilncl.runtime.internal.cache. DiskCache Settings Target Folder Privacy Key EntryFormat

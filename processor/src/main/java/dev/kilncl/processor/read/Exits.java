@@ -1,0 +1,163 @@
+package dev.kilncl.processor.read;
+
+import dev.kilncl.processor.diagnostics.Code;
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.diagnostics.Refusal;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Expr.Constant;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.structure.BasicBlock;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+
+/** Reads the instructions that end a block. */
+final class Exits {
+  private final Scope scope;
+  private final Bytecode code;
+  private final OperandStack stack;
+  private final Values values;
+  private final Instructions instructions;
+  private final Type result;
+  private final @Nullable Construction construction;
+
+  Exits(
+      Scope scope,
+      Bytecode code,
+      OperandStack stack,
+      Values values,
+      Instructions instructions,
+      Type result,
+      @Nullable Construction construction) {
+    this.scope = scope;
+    this.code = code;
+    this.stack = stack;
+    this.values = values;
+    this.instructions = instructions;
+    this.result = result;
+    this.construction = construction;
+  }
+
+  /** Whether a block's last instruction is one for this class. */
+  boolean reads(Bytecode.Block block) {
+    return block.successors.isEmpty() || !Bytecode.labels(block.last()).isEmpty();
+  }
+
+  void end(Bytecode.Block block, BasicBlock read, Edges edges) {
+    AbstractInsnNode last = block.last();
+    int opcode = last.getOpcode();
+    Way way = new Way(read, scope.locator.statement(last), edges);
+    try {
+      if (block.successors.isEmpty()) {
+        stack.emit(leave(last));
+      } else if (opcode == Opcodes.GOTO || !reads(block)) {
+        way.jump(block.successors.get(0));
+      } else if (opcode == Opcodes.IFNULL || opcode == Opcodes.IFNONNULL) {
+        // Nothing on a device is null.
+        instructions.discard(stack.pop());
+        way.jump(block.successors.get(opcode == Opcodes.IFNULL ? 0 : 1));
+      } else if (opcode == Opcodes.JSR) {
+        throw new Refusal(Code.TRY, "Device code cannot use try", scope.locator.at(last));
+      } else if (last instanceof JumpInsnNode) {
+        branch(block, way);
+      } else {
+        select(last, way);
+      }
+    } catch (Refusal refusal) {
+      scope.note(refusal);
+      for (Bytecode.Block successor :
+          opcode == Opcodes.JSR ? List.<Bytecode.Block>of() : block.successors) {
+        way.to(successor);
+      }
+    }
+  }
+
+  /** Also takes the store that ends a part of a static initialiser. */
+  private Stmt leave(AbstractInsnNode last) {
+    if (last.getOpcode() == Opcodes.ATHROW) {
+      return new Exceptions(scope).throwing(last, stack.pop());
+    } else if (construction != null) {
+      return new Stmt.Return(construction.result());
+    }
+    return new Stmt.Return(result == Primitive.VOID ? null : values.as(result, stack.pop()));
+  }
+
+  private void branch(Bytecode.Block block, Way way) {
+    List<Operand> operands = new ArrayList<>(List.of(stack.pop()));
+    if (block.last().getOpcode() >= Opcodes.IF_ICMPEQ) {
+      operands.add(0, stack.pop());
+    }
+    Expr condition = new Arithmetic(scope, values).fallsThrough(block.last(), operands);
+    if (condition instanceof Constant known) {
+      way.jump(block.successors.get(known.bits() != 0 ? 0 : 1));
+    } else {
+      way.end(
+          new BasicBlock.Branch(
+              condition, way.to(block.successors.get(0)), way.to(block.successors.get(1))));
+    }
+  }
+
+  private void select(AbstractInsnNode instruction, Way way) {
+    List<LabelNode> labels = Bytecode.labels(instruction);
+    Bytecode.Block otherwise = code.at(labels.get(labels.size() - 1));
+    Map<Integer, Bytecode.Block> cases = new TreeMap<>();
+    for (int i = 0; i < labels.size() - 1; i++) {
+      int key =
+          instruction instanceof LookupSwitchInsnNode lookup
+              ? lookup.keys.get(i)
+              : ((TableSwitchInsnNode) instruction).min + i;
+      if (code.at(labels.get(i)) != otherwise) {
+        cases.put(key, code.at(labels.get(i)));
+      }
+    }
+    Operand operand = stack.pop();
+    Expr selector = operand instanceof Operand.SwitchKey key ? key.ordinal() : values.of(operand);
+    if (operand instanceof Operand.SwitchKey key) {
+      cases = EnumSwitches.byOrdinal(cases, key.table());
+    }
+    if (EnumSwitches.isExhaustive(selector, cases.keySet())) {
+      otherwise = Collections.max(cases.values(), Comparator.comparingInt(block -> block.start));
+    }
+    Map<Integer, BasicBlock> targets = new LinkedHashMap<>();
+    cases.forEach((key, block) -> targets.put(key, way.to(block)));
+    way.end(new BasicBlock.Select(selector, targets, way.to(otherwise)));
+  }
+
+  /** The ways out of one block. */
+  private final class Way {
+    private final BasicBlock from;
+    private final Position line;
+    private final Edges edges;
+
+    Way(BasicBlock from, Position line, Edges edges) {
+      this.from = from;
+      this.line = line;
+      this.edges = edges;
+    }
+
+    BasicBlock to(Bytecode.Block target) {
+      return edges.add(from, target, stack.leave());
+    }
+
+    void jump(Bytecode.Block target) {
+      end(new BasicBlock.Jump(to(target)));
+    }
+
+    void end(BasicBlock.Exit exit) {
+      from.end(line, exit);
+    }
+  }
+}
