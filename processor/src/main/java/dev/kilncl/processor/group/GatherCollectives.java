@@ -1,8 +1,8 @@
 package dev.kilncl.processor.group;
 
+import dev.kilncl.processor.flatten.Inline;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.schedule.Inline;
 
 /**
  * Puts all collective operations of a flat program into the kernel's own function, under nothing

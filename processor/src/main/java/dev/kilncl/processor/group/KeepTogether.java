@@ -2,6 +2,7 @@ package dev.kilncl.processor.group;
 
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Exprs;
@@ -20,7 +21,6 @@ import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
-import dev.kilncl.processor.prove.Effects;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

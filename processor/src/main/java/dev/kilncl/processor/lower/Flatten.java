@@ -1,16 +1,17 @@
 package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.diagnostics.Problem;
+import dev.kilncl.processor.flatten.SequenceEffects;
 import dev.kilncl.processor.group.FindDivergence;
 import dev.kilncl.processor.group.GatherCollectives;
 import dev.kilncl.processor.group.KeepTogether;
 import dev.kilncl.processor.group.WatchFaults;
 import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.prove.Effects;
-import dev.kilncl.processor.schedule.SequenceEffects;
+import dev.kilncl.processor.workaround.HideBounds;
 import java.util.List;
 
 /** The passes between a version's IR and C, in their order. */

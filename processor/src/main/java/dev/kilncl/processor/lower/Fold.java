@@ -1,6 +1,8 @@
 package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.flatten.SequenceEffects;
+import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.LinkedKernel;
@@ -12,8 +14,7 @@ import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.print.CExpr;
-import dev.kilncl.processor.prove.Effects;
-import dev.kilncl.processor.schedule.SequenceEffects;
+import dev.kilncl.processor.workaround.HideBounds;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,11 @@
 package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.flatten.SequenceEffects;
 import dev.kilncl.processor.group.Collectives;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
@@ -15,7 +17,6 @@ import dev.kilncl.processor.print.CExpr;
 import dev.kilncl.processor.print.CFunction;
 import dev.kilncl.processor.print.CStmt;
 import dev.kilncl.processor.print.Namer;
-import dev.kilncl.processor.prove.Effects;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,12 +1,12 @@
 package dev.kilncl.processor.lower;
 
+import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.print.CFunction;
 import dev.kilncl.processor.print.CProgram;
 import dev.kilncl.processor.print.Namer;
 import dev.kilncl.processor.print.Support;
-import dev.kilncl.processor.prove.Effects;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.prove.Effects;
+import dev.kilncl.processor.ir.Effects;
 import java.util.Map;
 
 /**

@@ -4,6 +4,7 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
+import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;

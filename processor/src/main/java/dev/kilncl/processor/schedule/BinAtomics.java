@@ -1,5 +1,6 @@
 package dev.kilncl.processor.schedule;
 
+import dev.kilncl.processor.flatten.Inline;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Builtin;

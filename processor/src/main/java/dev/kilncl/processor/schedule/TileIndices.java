@@ -1,6 +1,8 @@
 package dev.kilncl.processor.schedule;
 
+import dev.kilncl.processor.flatten.Inline;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Locals;
@@ -8,7 +10,6 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
-import dev.kilncl.processor.prove.Effects;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.Portion;
 import java.util.Collections;

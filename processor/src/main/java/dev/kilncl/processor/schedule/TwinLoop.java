@@ -1,6 +1,7 @@
 package dev.kilncl.processor.schedule;
 
 import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.flatten.Rename;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;

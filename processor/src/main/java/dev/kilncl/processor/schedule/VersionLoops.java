@@ -1,7 +1,10 @@
 package dev.kilncl.processor.schedule;
 
 import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.flatten.Inline;
+import dev.kilncl.processor.flatten.SequenceEffects;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Node;
@@ -10,7 +13,6 @@ import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.prove.Check;
-import dev.kilncl.processor.prove.Effects;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

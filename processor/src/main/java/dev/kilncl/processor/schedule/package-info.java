@@ -1,4 +1,4 @@
-/** Passes that make a kernel faster and keep its meaning, and the rewrites that they build on. */
+/** Passes that make a kernel faster and keep its meaning. */
 @NullMarked
 package dev.kilncl.processor.schedule;
 

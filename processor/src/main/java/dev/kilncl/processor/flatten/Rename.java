@@ -1,4 +1,4 @@
-package dev.kilncl.processor.schedule;
+package dev.kilncl.processor.flatten;
 
 import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Labels;
@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Copies code, with new labels and variables in place of those that it defines. */
-class Rename extends Rewriter {
+public class Rename extends Rewriter {
   private final Map<Variable, Variable> variables = new HashMap<>();
   private final Map<Label, Label> labels = new HashMap<>();
 
-  Rename(Locals locals, List<Variable> parameters, List<Stmt> code) {
+  public Rename(Locals locals, List<Variable> parameters, List<Stmt> code) {
     List<Variable> defined = new ArrayList<>(parameters);
     for (Stmt statement : Nodes.find(Stmt.class, code)) {
       Label label = Labels.of(statement);

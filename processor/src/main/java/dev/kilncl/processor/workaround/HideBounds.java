@@ -1,4 +1,4 @@
-package dev.kilncl.processor.lower;
+package dev.kilncl.processor.workaround;
 
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
@@ -30,7 +30,7 @@ import java.util.Set;
  * loop with several ways out is at risk, with the functions that it calls. Constant bounds are
  * safe.
  */
-final class HideBounds extends Rewriter {
+public final class HideBounds extends Rewriter {
   private static final Set<Operator> ORDERING =
       EnumSet.of(
           Operator.LESS,
@@ -49,7 +49,7 @@ final class HideBounds extends Rewriter {
 
   private HideBounds() {}
 
-  static Program run(Program program) {
+  public static Program run(Program program) {
     HideBounds pass = new HideBounds();
     List<Function> functions = new ArrayList<>(program.functions().values());
     for (Function function : functions) {

@@ -1,11 +1,5 @@
-package dev.kilncl.processor.prove;
+package dev.kilncl.processor.ir;
 
-import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Node;
-import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.ir.Stmt;
 import java.util.HashSet;
 import java.util.Set;
 

@@ -1,8 +1,9 @@
-package dev.kilncl.processor.schedule;
+package dev.kilncl.processor.flatten;
 
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
+import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
@@ -17,7 +18,6 @@ import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
-import dev.kilncl.processor.prove.Effects;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -80,7 +80,7 @@ public final class SequenceEffects {
   }
 
   /** Whether a function is so near the limit of nesting that no optional pass may add to it. */
-  static boolean isDeep(Function function) {
+  public static boolean isDeep(Function function) {
     return nesting(function.body()) > MAX_NESTING / 4;
   }
 

@@ -1,4 +1,4 @@
-package dev.kilncl.processor.schedule;
+package dev.kilncl.processor.flatten;
 
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
@@ -55,7 +55,7 @@ public final class Inline extends Rewriter {
    * Flattens a program, and brings all nodes of some kind into the kernel's own function. Returns
    * null if that gets too deep.
    */
-  static @Nullable Program gather(Program program, Predicate<Node> kind) {
+  public static @Nullable Program gather(Program program, Predicate<Node> kind) {
     Set<String> chosen = holding(program, kind);
     Program flat = SequenceEffects.run(program, chosen);
     Function kernel = run(flat, chosen);
@@ -63,7 +63,7 @@ public final class Inline extends Rewriter {
   }
 
   /** A function's body, which has no result, as a block of another with the given arguments. */
-  static Stmt.Block asBlock(Function callee, List<Expr> arguments, Locals locals) {
+  public static Stmt.Block asBlock(Function callee, List<Expr> arguments, Locals locals) {
     return new Copy(callee, null, locals).of(arguments);
   }
 

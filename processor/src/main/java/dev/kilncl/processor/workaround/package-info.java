@@ -1,0 +1,5 @@
+/** Passes that hide from drivers' compilers what those would get wrong. */
+@NullMarked
+package dev.kilncl.processor.workaround;
+
+import org.jspecify.annotations.NullMarked;
