@@ -126,6 +126,10 @@
             <useModulePath>false</useModulePath>
             <trimStackTrace>false</trimStackTrace>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <systemPropertyVariables>
+              <!-- Compilations inside a test verify the IR after every pass. -->
+              <kiln.test.verify>true</kiln.test.verify>
+            </systemPropertyVariables>
             <environmentVariables>
               <!-- Tests and their child JVMs neither fill nor depend on the user's disk cache. -->
               <KILN_CACHE>off</KILN_CACHE>

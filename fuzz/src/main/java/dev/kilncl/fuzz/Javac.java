@@ -35,6 +35,7 @@ final class Javac {
             System.getProperty("java.class.path"),
             "-encoding",
             "UTF-8",
+            "-Akiln.verify",
             "-Xlint:-divzero");
     try (StandardJavaFileManager files =
         compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8)) {

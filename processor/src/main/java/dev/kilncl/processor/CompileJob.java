@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 final class CompileJob {
   private final String className;
   private final List<KernelSpec> kernels;
-  private final boolean reportsChecks;
+  private final Options options;
   private Pipeline.@Nullable Result result;
   private boolean needsOtherClasses;
 
-  CompileJob(String className, List<KernelSpec> kernels, boolean reportsChecks) {
-    this.reportsChecks = reportsChecks;
+  CompileJob(String className, List<KernelSpec> kernels, Options options) {
+    this.options = options;
     this.className = className;
     this.kernels = kernels;
   }
@@ -42,7 +42,7 @@ final class CompileJob {
   /** Compiles, unless there is a result already. */
   void run(Library library) {
     if (result == null) {
-      result = Pipeline.run(library, className, kernels, reportsChecks);
+      result = Pipeline.run(library, className, kernels, options);
     }
   }
 

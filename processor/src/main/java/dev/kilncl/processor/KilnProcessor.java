@@ -12,11 +12,11 @@ import javax.annotation.processing.Processor;
 import javax.annotation.processing.RoundEnvironment;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic;
 
 /** Compiles {@code @Kernel} methods to OpenCL C, and writes their launchers. */
 @AutoService(Processor.class)
 public final class KilnProcessor extends AbstractProcessor {
-  private static final String CHECKS = "kiln.checks";
 
   private BiConsumer<Set<? extends TypeElement>, RoundEnvironment> rounds =
       (annotations, round) -> {};
@@ -31,11 +31,7 @@ public final class KilnProcessor extends AbstractProcessor {
 
   @Override
   public Set<String> getSupportedOptions() {
-    return Set.of(CHECKS);
-  }
-
-  static boolean reportsChecks(ProcessingEnvironment environment) {
-    return !"false".equals(environment.getOptions().getOrDefault(CHECKS, "false"));
+    return Options.NAMES;
   }
 
   @Override
@@ -46,6 +42,9 @@ public final class KilnProcessor extends AbstractProcessor {
   @Override
   public synchronized void init(ProcessingEnvironment environment) {
     super.init(environment);
+    Options.of(environment.getOptions())
+        .error()
+        .ifPresent(text -> environment.getMessager().printMessage(Diagnostic.Kind.ERROR, text));
     Optional<ProcessingEnvironment> javac = JavacEnvironment.behind(environment);
     rounds =
         javac.isPresent() ? follow(javac.get())::process : new OtherCompiler(environment)::process;

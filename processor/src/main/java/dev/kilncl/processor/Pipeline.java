@@ -4,63 +4,139 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
+import dev.kilncl.processor.flatten.SequenceEffects;
+import dev.kilncl.processor.group.FindDivergence;
+import dev.kilncl.processor.group.GatherCollectives;
+import dev.kilncl.processor.group.KeepTogether;
+import dev.kilncl.processor.group.WatchFaults;
+import dev.kilncl.processor.ir.Form;
+import dev.kilncl.processor.ir.KernelCode;
 import dev.kilncl.processor.ir.KernelSpec;
-import dev.kilncl.processor.lower.Flatten;
+import dev.kilncl.processor.ir.LinkedKernel;
+import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.lower.LowerClass;
 import dev.kilncl.processor.lower.LoweredClass;
 import dev.kilncl.processor.output.CheckReport;
 import dev.kilncl.processor.output.Descriptor;
+import dev.kilncl.processor.output.Note;
 import dev.kilncl.processor.print.Printer;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.PlanVersions;
 import dev.kilncl.processor.resolve.Library;
 import dev.kilncl.processor.resolve.LinkKernel;
-import dev.kilncl.processor.schedule.Tune;
+import dev.kilncl.processor.schedule.BinAtomics;
+import dev.kilncl.processor.schedule.TileIndices;
+import dev.kilncl.processor.schedule.VectorLanes;
+import dev.kilncl.processor.schedule.VersionLoops;
+import dev.kilncl.processor.workaround.HideBounds;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The passes from IR to text, in their order. */
 final class Pipeline {
+  /** What each kernel goes through. A comment says what a pass needs of the order. */
+  private static final List<Pass> PASSES =
+      List.of(
+          // Every later pass takes an array's identity from its type.
+          new Pass("resolve", Form.RESOLVED, Pipeline::resolve),
+          // Before there are versions, so that no error depends on what is proved or tuned.
+          Pass.check(LinkedKernel.class, "find-divergence", Form.RESOLVED, FindDivergence::run),
+          // Needs whole conditions, which flattening cuts into statements.
+          Pass.on(LinkedKernel.class, "prove", Form.PROVED, PlanVersions::run),
+          // Reports what the proofs have seen.
+          Pass.check(Plan.class, "find-races", Form.PROVED, Plan::warnings),
+          // Works on the checks that are left.
+          Pass.on(Plan.class, "version-loops", Form.PROVED, VersionLoops::run),
+          // While the fast version is still the first.
+          Pass.on(Plan.class, "vectorise", Form.SCHEDULED, VectorLanes::run),
+          // Copies the fast version, with its versioned loops.
+          Pass.on(Plan.class, "tile", Form.SCHEDULED, TileIndices::run),
+          // Passes over a kernel that has got tiles.
+          Pass.on(Plan.class, "bin-atomics", Form.SCHEDULED, BinAtomics::run),
+          // Needs to know which faults are left, and the headers of loops as they were written.
+          Pass.on(Plan.class, "watch-faults", Form.SCHEDULED, WatchFaults::run),
+          // After the last pass that gives a loop another exit, and needs whole conditions.
+          Pass.onPrograms("hide-bounds", Form.SCHEDULED, HideBounds::run),
+          // After all that reads or writes nested effects.
+          Pass.onPrograms("flatten", Form.FLAT, SequenceEffects::run),
+          // Inlines calls, which must be statements of their own.
+          Pass.on(Plan.class, "gather-collectives", Form.GATHERED, GatherCollectives::run),
+          // Needs all collective operations in one function, and all faults as statements.
+          Pass.on(Plan.class, "keep-together", Form.CONVERGENT, KeepTogether::run));
+
   /**
    * A class's errors and warnings, and its {@code .cl} file and descriptor if there is no error.
    */
-  record Result(
-      List<Problem> problems, List<CheckReport.Note> notes, String source, String descriptor) {}
+  record Result(List<Problem> problems, List<Note> notes, String source, String descriptor) {}
+
+  /** A kernel before the first pass, whose code is still in the library. */
+  private record Request(Library library, KernelSpec spec, Position place) implements KernelCode {
+    @Override
+    public List<Part> parts() {
+      return List.of();
+    }
+
+    @Override
+    public Request map(UnaryOperator<Program> pass) {
+      return this;
+    }
+  }
 
   private Pipeline() {}
 
-  static Result run(
-      Library library, String className, List<KernelSpec> kernels, boolean reportsChecks) {
+  static List<String> passNames() {
+    return PASSES.stream().map(Pass::name).distinct().toList();
+  }
+
+  /** Takes each kernel through the passes, and then translates them together. */
+  static Result run(Library library, String className, List<KernelSpec> kernels, Options options) {
     List<Problem> problems = new ArrayList<>();
+    List<Note> notes = new ArrayList<>();
     Position place = new Position(className, "", "", 0);
     try {
-      List<Plan> plans = new ArrayList<>();
+      List<Plan> compiled = new ArrayList<>();
       for (KernelSpec kernel : kernels) {
-        // Specialises: every later pass takes an array's identity from its type.
-        LinkKernel.run(library, kernel, place, problems)
-            // Needs whole conditions, so it comes before lowering cuts them into statements.
-            .map(PlanVersions::run)
-            // Works on the checks that are left.
-            .map(Tune::run)
-            .ifPresent(plans::add);
+        runPasses(new Request(library, kernel, place), new Inspector(options, notes), problems)
+            .ifPresent(code -> compiled.add((Plan) code));
       }
-      plans.forEach(plan -> problems.addAll(Flatten.problems(plan.linked())));
-      plans.forEach(plan -> problems.addAll(plan.warnings()));
-      if (plans.size() == kernels.size()) {
-        LoweredClass lowered = LowerClass.run(plans);
+      if (compiled.size() == kernels.size()) {
+        LoweredClass lowered = LowerClass.run(compiled);
         String source = Printer.print(className, lowered.programs());
-        List<CheckReport.Note> notes = new ArrayList<>();
-        if (reportsChecks) {
-          plans.forEach(plan -> notes.addAll(CheckReport.of(plan)));
+        if (options.reportsChecks()) {
+          compiled.forEach(kernel -> notes.addAll(CheckReport.of(kernel)));
         }
         return new Result(problems, notes, source, Descriptor.of(lowered));
       }
-    } catch (Refusal refusal) {
-      refusal.problem().ifPresent(problems::add);
     } catch (RuntimeException | StackOverflowError e) {
       problems.add(new Problem(Code.INTERNAL, "Cannot compile the kernels: " + describe(e), place));
     }
-    return new Result(problems, List.of(), "", "");
+    return new Result(problems, notes, "", "");
+  }
+
+  private static Optional<KernelCode> runPasses(
+      KernelCode start, Inspector inspector, List<Problem> problems) {
+    KernelCode code = start;
+    try {
+      for (Pass pass : PASSES) {
+        Optional<? extends KernelCode> next = pass.step().run(code, problems);
+        if (next.isEmpty()) {
+          return Optional.empty();
+        }
+        code = next.get();
+        inspector.after(pass, code);
+      }
+      return Optional.of(code);
+    } catch (Refusal refusal) {
+      refusal.problem().ifPresent(problems::add);
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<LinkedKernel> resolve(KernelCode code, List<Problem> problems) {
+    Request request = (Request) code;
+    return LinkKernel.run(request.library(), request.spec(), request.place(), problems);
   }
 
   /** Says in one line what went wrong in Kiln itself, and where. */

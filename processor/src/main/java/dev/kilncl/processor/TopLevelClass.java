@@ -54,7 +54,7 @@ final class TopLevelClass {
     holders.add(holder);
     jobs.add(
         new CompileJob(
-            holder.binaryName(), holder.validKernels(), KilnProcessor.reportsChecks(environment)));
+            holder.binaryName(), holder.validKernels(), Options.of(environment.getOptions())));
   }
 
   void addDeviceCode() {

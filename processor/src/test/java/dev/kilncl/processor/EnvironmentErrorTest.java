@@ -37,7 +37,7 @@ final class EnvironmentErrorTest {
                 }),
             "Fill",
             List.of(missing),
-            false);
+            Options.of(Map.of()));
 
     assertThat(result.problems().stream().map(Problem::code)).containsExactly(Code.INTERNAL);
     assertThat(result.source()).isEmpty();

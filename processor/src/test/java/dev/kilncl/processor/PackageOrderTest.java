@@ -19,6 +19,7 @@ final class PackageOrderTest {
       List.of(
           "diagnostics",
           "ir",
+          "verify",
           "signature",
           "launcher",
           "frontend",

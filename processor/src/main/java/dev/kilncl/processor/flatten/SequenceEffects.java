@@ -6,6 +6,7 @@ import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Locals;
@@ -28,12 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Moves everything that has an effect or can fault into statements of its own, in Java's order,
- * since C evaluates operands in any order.
- *
- * <p>Afterwards there is no {@code Sequence}, {@code Within} or {@code NonZero}, and no access has
- * a check: checks are {@code If}s around a {@code Fault}. A new array, an intrinsic with an effect,
- * or a call that writes or can fault, is the whole value of a {@code Declare} or an {@code
- * Evaluate}. A loop's test is such a pure expression too, and its update is a list of assignments.
+ * since C evaluates operands in any order. That gives the {@linkplain Form#FLAT flat form}.
  */
 public final class SequenceEffects {
   /** Deeper expressions are cut up, to stay far from the limit of drivers' parsers. */

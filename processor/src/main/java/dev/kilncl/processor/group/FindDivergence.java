@@ -9,6 +9,7 @@ import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Labels;
+import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
@@ -51,8 +52,13 @@ public final class FindDivergence {
     line = kernel.position();
   }
 
-  /** Takes the result of {@link GatherCollectives}. */
-  public static List<Problem> run(Program program, KernelSpec spec) {
+  public static List<Problem> run(LinkedKernel kernel) {
+    return kernel.spec().isGroup()
+        ? run(GatherCollectives.preview(kernel.program()), kernel.spec())
+        : List.of();
+  }
+
+  private static List<Problem> run(Program program, KernelSpec spec) {
     List<Stmt> body = program.kernel().body();
     FindDivergence pass = new FindDivergence(program.kernel(), spec);
     for (Expr.NewArray array : Nodes.find(Expr.NewArray.class, Nodes.find(Stmt.Loop.class, body))) {

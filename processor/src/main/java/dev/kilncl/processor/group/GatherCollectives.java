@@ -1,8 +1,10 @@
 package dev.kilncl.processor.group;
 
 import dev.kilncl.processor.flatten.Inline;
+import dev.kilncl.processor.flatten.SequenceEffects;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.prove.Plan;
 
 /**
  * Puts all collective operations of a flat program into the kernel's own function, under nothing
@@ -11,7 +13,16 @@ import dev.kilncl.processor.ir.Program;
 public final class GatherCollectives {
   private GatherCollectives() {}
 
-  public static Program run(Program flat) {
+  public static Plan run(Plan plan) {
+    return plan.spec().isGroup() ? plan.map(GatherCollectives::gather) : plan;
+  }
+
+  /** Gathers a copy of a program that is not flat yet, for an analysis that has to look ahead. */
+  static Program preview(Program program) {
+    return gather(SequenceEffects.run(program));
+  }
+
+  private static Program gather(Program flat) {
     Function inlined = Inline.run(flat, Inline.holding(flat, Collectives::isOperation));
     return JoinJumps.run(
         Program.reachableFrom(new ExpandSwitches(inlined).rewrite(inlined), flat.functions()));

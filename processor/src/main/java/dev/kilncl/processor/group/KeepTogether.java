@@ -21,6 +21,7 @@ import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -64,8 +65,16 @@ public final class KeepTogether {
     line = kernel.position();
   }
 
-  /** Takes the result of {@link GatherCollectives}. */
-  public static Program run(Program program, KernelSpec spec) {
+  public static Plan run(Plan plan) {
+    return plan.spec().isGroup() ? plan.map(program -> run(program, plan.spec())) : plan;
+  }
+
+  /** Whether this pass will put a condition to a vote, given a program that is not flat yet. */
+  static boolean willVote(Program program, KernelSpec spec) {
+    return spec.isGroup() && votes(run(GatherCollectives.preview(program), spec));
+  }
+
+  private static Program run(Program program, KernelSpec spec) {
     KeepTogether pass = new KeepTogether(program, spec);
     List<Stmt> body = program.kernel().body();
     return body.stream().noneMatch(pass.collectives::contains)

@@ -2,7 +2,9 @@ package dev.kilncl.processor.group;
 
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
@@ -12,6 +14,7 @@ import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -31,7 +34,24 @@ public final class WatchFaults extends Rewriter {
     this.place = place;
   }
 
-  public static Program run(Program program) {
+  public static Plan run(Plan plan) {
+    return plan.mapVersions(version -> version.map(program -> run(program, plan.spec())));
+  }
+
+  private static Program run(Program program, KernelSpec spec) {
+    if (!program.uses(builtin -> builtin.kind() == Builtin.Kind.ATOMIC)) {
+      return program;
+    }
+    Program watched = watch(program);
+    // A vote can fault too.
+    return watched.uses(Builtin.LAUNCH_HAS_FAULTED::equals)
+            && (Effects.of(program).canFault(program.kernel())
+                || KeepTogether.willVote(program, spec))
+        ? watched
+        : program;
+  }
+
+  private static Program watch(Program program) {
     WatchFaults pass = new WatchFaults(program.kernel().position());
     return program.map(
         function -> {

@@ -2,6 +2,7 @@ package dev.kilncl.processor.ir;
 
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,8 @@ public record LinkedKernel(
     Program program,
     @Nullable Program combiner,
     List<EnumType> enums,
-    List<Copy> copies) {
+    List<Copy> copies)
+    implements KernelCode {
 
   /** A function of a {@code @DeviceCode} class, and the fingerprint that it had. */
   public record Copy(String unit, String function, String fingerprint) {}
@@ -34,5 +36,23 @@ public record LinkedKernel(
 
   public long total(ToLongFunction<Program> measure) {
     return measure.applyAsLong(program) + (combiner == null ? 0 : measure.applyAsLong(combiner));
+  }
+
+  @Override
+  public List<Part> parts() {
+    Part kernel = new Part("kernel", program);
+    return combiner == null ? List.of(kernel) : List.of(kernel, new Part("combiner", combiner));
+  }
+
+  @Override
+  public LinkedKernel map(UnaryOperator<Program> pass) {
+    return new LinkedKernel(
+        spec,
+        declaration,
+        arguments,
+        pass.apply(program),
+        combiner == null ? null : pass.apply(combiner),
+        enums,
+        copies);
   }
 }

@@ -86,7 +86,7 @@ final class EntryFrame {
     for (int p = 0; p < plan.linked().declaration().parameters().size(); p++) {
       Variable declared = plan.linked().declaration().parameters().get(p);
       Type type = flat.kernel().parameters().get(p).type();
-      if (p < plan.kernel().indexCount()) {
+      if (p < plan.spec().indexCount()) {
         index(p, declared);
       } else if (Teams.isTeam(type)) {
         workItem(declared.name());
@@ -136,7 +136,7 @@ final class EntryFrame {
         define(
             program.types.name(Teams.WORK_ITEM),
             name,
-            WriteGroup.workItem(plan.kernel(), this, program));
+            WriteGroup.workItem(plan.spec(), this, program));
     arguments.add(item);
     int first = Teams.PLACES.indexOf(Builtin.GLOBAL_ID) * Teams.DIMENSIONS;
     for (int d = 0; d < Teams.DIMENSIONS; d++) {
@@ -199,7 +199,7 @@ final class EntryFrame {
         version.isFast()
             && plan.aligned().contains(p)
             && element instanceof Primitive
-            && !plan.kernel().isGroup();
+            && !plan.spec().isGroup();
     boolean ofVectors = element instanceof RecordType && element.bytes() % VECTOR_BYTES == 0;
     String unit =
         inVectors ? stored + VECTOR_BYTES / element.bytes() : ofVectors ? "uint4" : stored;
@@ -262,7 +262,7 @@ final class EntryFrame {
 
   /** What follows such a call: if it faulted, report that and run {@code exit}. */
   List<CStmt> afterCall(int lane, CStmt... exit) {
-    return ifFaulted(plan.kernel().isGroup() ? globalIds : indices(lane), exit);
+    return ifFaulted(plan.spec().isGroup() ? globalIds : indices(lane), exit);
   }
 
   /** The same after folding two work-items' shares, which belongs to no index. */

@@ -1,11 +1,9 @@
 package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.flatten.SequenceEffects;
 import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
@@ -14,7 +12,7 @@ import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.print.CExpr;
-import dev.kilncl.processor.workaround.HideBounds;
+import dev.kilncl.processor.prove.Plan;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,17 +25,13 @@ import org.jspecify.annotations.Nullable;
  */
 record Fold(Type type, String function, boolean canFault, @Nullable CExpr identity) {
   /** Lowers a kernel's reduction, if it has one. */
-  static @Nullable Fold of(LinkedKernel kernel, ProgramBuilder program) {
-    Type type = kernel.program().kernel().result();
+  static @Nullable Fold of(Plan kernel, ProgramBuilder program) {
+    Type type = kernel.linked().program().kernel().result();
     Program combiner = kernel.combiner();
     Reducer reducer = kernel.spec().reducer();
     if (combiner != null) {
       boolean canFault = Effects.of(combiner).canFault(combiner.kernel());
-      return new Fold(
-          type,
-          program.define(SequenceEffects.run(HideBounds.run(combiner)), false).name(),
-          canFault,
-          null);
+      return new Fold(type, program.define(combiner, false).name(), canFault, null);
     } else if (reducer == null) {
       return null;
     }

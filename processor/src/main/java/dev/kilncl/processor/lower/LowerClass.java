@@ -41,7 +41,7 @@ public final class LowerClass {
       Needs needs = Needs.of(plan.linked());
       long size = plan.linked().total(Program::inlinedSize);
       long tableBytes = plan.linked().total(Program::tableBytes);
-      boolean isAlone = plan.kernel().isGroup();
+      boolean isAlone = plan.spec().isGroup();
       Open program = isAlone ? null : open.get(needs);
       if (program == null
           || program.kernels == MAX_KERNELS_PER_PROGRAM
@@ -60,7 +60,7 @@ public final class LowerClass {
       for (Plan.Version version : plan.versions()) {
         entries.add(WriteEntry.run(plan, version, program.builder));
       }
-      String finish = WriteFinish.run(plan.linked(), program.builder);
+      String finish = WriteFinish.run(plan, program.builder);
       kernels.add(new LoweredClass.Kernel(plan, program.number, List.copyOf(entries), finish));
     }
     return new LoweredClass(

@@ -14,8 +14,8 @@ final class WriteEntry {
   private WriteEntry() {}
 
   static Entry run(Plan plan, Plan.Version version, ProgramBuilder program) {
-    Program flat = Flatten.run(version.program(), plan.kernel());
-    GroupNeeds group = plan.kernel().isGroup() ? GroupNeeds.of(flat, plan.kernel()) : null;
+    Program flat = version.program();
+    GroupNeeds group = plan.spec().isGroup() ? GroupNeeds.of(flat, plan.spec()) : null;
     Entry entry = write(plan, version, flat, group, program);
     if (group == null || !group.isCollective()) {
       return entry;
@@ -34,11 +34,11 @@ final class WriteEntry {
       @Nullable GroupNeeds group,
       ProgramBuilder program) {
     if (group != null) {
-      WriteGroup.defineSize(plan.kernel(), program);
+      WriteGroup.defineSize(plan.spec(), program);
     }
     Defined defined = program.define(flat, version.isFast());
     String function = defined.name();
-    Fold fold = Fold.of(plan.linked(), program);
+    Fold fold = Fold.of(plan, program);
     EntryFrame frame =
         new EntryFrame(plan, version, flat, fold != null && fold.canFault(), program);
     Portion portion = version.portion();
@@ -53,16 +53,15 @@ final class WriteEntry {
       body.addAll(WriteIndices.tile(frame, function, portion, program));
     } else {
       Program vector = version.vector();
-      String whole =
-          vector == null ? null : program.define(Flatten.run(vector, plan.kernel()), true).name();
+      String whole = vector == null ? null : program.define(vector, true).name();
       body.addAll(WriteIndices.vectors(frame, function, whole, portion.width(), program));
     }
 
     List<String> comment = new ArrayList<>();
     comment.add("Launches " + LowerFunction.describe(flat.kernel().position()) + ".");
-    String kind = version.isFast() ? "fast" : "checked";
+
     if (portion.isTile()) {
-      kind = "tiled";
+
       comment.add(
           "Used in large launches. A work-item takes "
               + portion.width()
@@ -70,7 +69,7 @@ final class WriteEntry {
               + portion.height()
               + " indices.");
     } else if (!portion.bins().isEmpty()) {
-      kind = "binned";
+
       comment.add(
           "Used in large launches that add to short arrays. Each group adds its sums once.");
     } else if (plan.versions().get(0).isFast()
@@ -80,7 +79,7 @@ final class WriteEntry {
               ? "Used when a test before the launch has proved the checks that it leaves out."
               : "Used in any other launch.");
     }
-    String name = program.names.derived(plan.kernel().name(), kind);
+    String name = program.names.derived(plan.spec().name(), version.name());
     String head = group == null ? "kernel void" : WriteGroup.qualifier(program) + " void";
     program.define(new CFunction(comment, head, name, frame.parameters, body), () -> name);
     return new Entry(

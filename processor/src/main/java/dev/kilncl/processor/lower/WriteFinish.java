@@ -1,9 +1,9 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.print.CExpr;
 import dev.kilncl.processor.print.CFunction;
 import dev.kilncl.processor.print.CStmt;
+import dev.kilncl.processor.prove.Plan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ final class WriteFinish {
   private WriteFinish() {}
 
   /** Returns the entry's name, or null if the kernel has none. */
-  static @Nullable String run(LinkedKernel kernel, ProgramBuilder program) {
+  static @Nullable String run(Plan kernel, ProgramBuilder program) {
     Fold fold = kernel.combiner() == null ? Fold.of(kernel, program) : null;
     if (fold == null) {
       return null;

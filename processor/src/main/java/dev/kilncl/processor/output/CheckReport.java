@@ -1,6 +1,5 @@
 package dev.kilncl.processor.output;
 
-import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.prove.Check;
 import dev.kilncl.processor.prove.Plan;
@@ -11,9 +10,6 @@ import java.util.List;
 
 /** Says, for the option {@code kiln.checks}, which checks a kernel keeps and why. */
 public final class CheckReport {
-  /** A remark on a place in the source. */
-  public record Note(String text, Position position) {}
-
   private CheckReport() {}
 
   public static List<Note> of(Plan plan) {
@@ -23,7 +19,7 @@ public final class CheckReport {
       if (check.doubt() != null) {
         notes.add(
             new Note(
-                "In " + plan.kernel().name() + ", " + describe(check, check.doubt()),
+                "In " + plan.spec().name() + ", " + describe(check, check.doubt()),
                 check.position()));
       }
     }
@@ -40,7 +36,7 @@ public final class CheckReport {
     }
     String checks = parts.isEmpty() ? "none" : String.join(", ", parts);
     return "The checks of "
-        + plan.kernel().name()
+        + plan.spec().name()
         + ": "
         + checks
         + "."

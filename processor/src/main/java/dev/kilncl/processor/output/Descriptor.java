@@ -138,7 +138,7 @@ public final class Descriptor {
     Position at = function.position();
     line(
         "kernel",
-        Words.escape(plan.kernel().signature()),
+        Words.escape(plan.spec().signature()),
         kernel.program(),
         Words.escape(at.file()),
         at.line());
@@ -146,10 +146,7 @@ public final class Descriptor {
       parameter(plan, p, function.parameters().get(p));
     }
     if (function.result() != Primitive.VOID) {
-      line(
-          "  reduce",
-          Objects.toString(plan.kernel().reducer(), "combine"),
-          name(function.result()));
+      line("  reduce", Objects.toString(plan.spec().reducer(), "combine"), name(function.result()));
     }
     if (kernel.finish() != null) {
       line("  finish", kernel.finish());
@@ -209,7 +206,7 @@ public final class Descriptor {
   private void parameter(Plan plan, int p, Variable parameter) {
     String name = Words.escape(parameter.name());
     if (Teams.isTeam(parameter.type())) {
-      line("  grid", name, words(plan.kernel().group().stream()));
+      line("  grid", name, words(plan.spec().group().stream()));
     } else if (parameter.type() instanceof ArrayType array) {
       line(
           "  array",
@@ -220,7 +217,7 @@ public final class Descriptor {
           flag(((ArrayType) plan.linked().argument(p)).isTracked(), "tracked"),
           flag(plan.own().contains(p), "own"));
     } else {
-      line(p < plan.kernel().indexCount() ? "  index" : "  scalar", name(parameter.type()), name);
+      line(p < plan.spec().indexCount() ? "  index" : "  scalar", name(parameter.type()), name);
     }
   }
 

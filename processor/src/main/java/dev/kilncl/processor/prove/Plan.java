@@ -3,14 +3,17 @@ package dev.kilncl.processor.prove;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.KernelCode;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param reaches for array parameters, the part that a launch can use, if that can be told
  * @param coverage for array parameters, when a launch writes every element that it reaches
  * @param versions a launch takes the first whose test holds, as the last one's always does
+ * @param combiner the user's method that folds two results, which all versions share
  * @param checks what becomes of each check in the first version
  */
 public record Plan(
@@ -36,8 +40,10 @@ public record Plan(
     Map<Integer, Reach> reaches,
     Map<Integer, Term> coverage,
     List<Version> versions,
+    @Nullable Program combiner,
     List<Check> checks,
-    List<Problem> warnings) {
+    List<Problem> warnings)
+    implements KernelCode {
   /** In the descriptor's words. */
   public enum Hint {
     SHARES,
@@ -61,9 +67,70 @@ public record Plan(
     public Version with(Program newProgram, @Nullable Program newVector) {
       return new Version(newProgram, newVector, test, portion, isFast);
     }
+
+    public Version map(UnaryOperator<Program> pass) {
+      return with(pass.apply(program), vector == null ? null : pass.apply(vector));
+    }
+
+    /** The word that tells it from the kernel's other versions. */
+    public String name() {
+      if (portion.isTile()) {
+        return "tiled";
+      }
+      return !portion.bins().isEmpty() ? "binned" : isFast ? "fast" : "checked";
+    }
+  }
+
+  @Override
+  public List<Part> parts() {
+    List<Part> parts = new ArrayList<>();
+    for (Version version : versions) {
+      parts.add(new Part(version.name() + " version", version.program()));
+      if (version.vector() != null) {
+        parts.add(new Part(version.name() + " version, for a vector", version.vector()));
+      }
+    }
+    if (combiner != null) {
+      parts.add(new Part("combiner", combiner));
+    }
+    return parts;
+  }
+
+  @Override
+  public Plan map(UnaryOperator<Program> pass) {
+    Plan mapped = mapVersions(version -> version.map(pass));
+    return combiner == null ? mapped : with(mapped.versions, pass.apply(combiner), checks);
+  }
+
+  public Plan mapVersions(UnaryOperator<Version> pass) {
+    List<Version> mapped = new ArrayList<>();
+    for (Version version : versions) {
+      mapped.add(pass.apply(version));
+    }
+    return with(mapped, checks);
+  }
+
+  /** The version that a pass may derive a more special one from, if there is one. */
+  public @Nullable Version tunable() {
+    Version first = versions.get(0);
+    return first.isFast() && restricts() && first.portion().walk() == Portion.Walk.STRETCHES
+        ? first
+        : null;
+  }
+
+  /** Adds a version that launches try before the others. */
+  public Plan preferring(Version special) {
+    List<Version> all = new ArrayList<>(versions);
+    all.add(0, special);
+    return with(all, checks);
   }
 
   public Plan with(List<Version> newVersions, List<Check> newChecks) {
+    return with(newVersions, combiner, newChecks);
+  }
+
+  private Plan with(
+      List<Version> newVersions, @Nullable Program newCombiner, List<Check> newChecks) {
     return new Plan(
         linked,
         terms,
@@ -74,7 +141,8 @@ public record Plan(
         aligned,
         reaches,
         coverage,
-        newVersions,
+        List.copyOf(newVersions),
+        newCombiner,
         newChecks,
         warnings);
   }
@@ -88,14 +156,15 @@ public record Plan(
     return !linked.spec().isGroup() && !linked.program().uses(Builtin.FENCE::equals);
   }
 
-  public KernelSpec kernel() {
+  @Override
+  public KernelSpec spec() {
     return linked.spec();
   }
 
   /** Narrows a test to the launches of at least so many indices in which some arrays are short. */
   public Term ifShort(Term test, List<Integer> arrays, int longest, int indices) {
     Term size = terms.constant(1);
-    for (int p = 0; p < kernel().indexCount(); p++) {
+    for (int p = 0; p < spec().indexCount(); p++) {
       size =
           terms.mul(
               size, terms.extent(p, (Primitive) linked.declaration().parameters().get(p).type()));

@@ -91,6 +91,7 @@ public final class PlanVersions {
         reaches,
         new Coverage(linked, terms).find(trace, reaches),
         List.copyOf(versions),
+        linked.combiner(),
         checks,
         kernel.warnsOfRaces() ? races(trace) : List.of());
   }

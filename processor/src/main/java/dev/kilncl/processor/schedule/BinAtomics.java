@@ -50,10 +50,15 @@ public final class BinAtomics extends Rewriter {
     return ALL_BINS / portion.bins().size();
   }
 
-  /** Returns a version to try before the fast one, if there is a better. */
-  static Plan.@Nullable Version run(Plan plan, Plan.Version fast) {
-    if (fast.portion().walk() != Portion.Walk.STRETCHES
-        || !fast.program().uses(Builtin.ADD::equals)) {
+  /** Puts a binned version before the fast one, if that is better. */
+  public static Plan run(Plan plan) {
+    Plan.Version fast = plan.tunable();
+    Plan.Version binned = fast == null ? null : binned(plan, fast);
+    return binned == null ? plan : plan.preferring(binned);
+  }
+
+  private static Plan.@Nullable Version binned(Plan plan, Plan.Version fast) {
+    if (!fast.program().uses(Builtin.ADD::equals)) {
       return null;
     }
     Program program = Inline.gather(fast.program(), Expr.Intrinsic.class::isInstance);

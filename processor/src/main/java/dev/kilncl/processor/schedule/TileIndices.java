@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Gives each work-item a tile of indices, where they would share loads or keep more of them in
  * flight. Indices run at the same time anyway, so their statements may be mixed in any order.
  */
-final class TileIndices {
+public final class TileIndices {
   private static final int LONGEST_SIDE = 8;
   private static final int MOST_LANES = 32;
 
@@ -53,16 +53,21 @@ final class TileIndices {
             kernel, kernel.parameters().stream().<Expr>map(Expr.Read::new).toList(), locals);
   }
 
-  /** Returns a version to try before the fast one, if there is a better. */
-  static Plan.@Nullable Version run(Plan plan, Plan.Version fast) {
+  /** Puts a tiled version before the fast one, if that is better. */
+  public static Plan run(Plan plan) {
+    Plan.Version fast = plan.tunable();
+    Plan.Version tiled = fast == null ? null : tiled(plan, fast);
+    return tiled == null ? plan : plan.preferring(tiled);
+  }
+
+  private static Plan.@Nullable Version tiled(Plan plan, Plan.Version fast) {
     Program program = fast.program();
     boolean hasLoops = !program.find(Stmt.Loop.class).isEmpty();
-    List<Variable> indices = program.kernel().parameters().subList(0, plan.kernel().indexCount());
-    if (fast.portion().walk() != Portion.Walk.STRETCHES
-        || plan.use().read().isEmpty()
+    List<Variable> indices = program.kernel().parameters().subList(0, plan.spec().indexCount());
+    if (plan.use().read().isEmpty()
         // Lanes that overlap read values that Java never would, and only a proof keeps those in
         // bounds.
-        || (!plan.kernel().checked()
+        || (!plan.spec().checked()
             && !Collections.disjoint(plan.use().read(), plan.use().written()))
         || (!hasLoops && indices.size() < 2)
         || !indices.stream().allMatch(index -> index.type() == Primitive.INT)

@@ -13,7 +13,6 @@ import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.prove.Portion;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Runs the indices of a vector side by side, with their loads and their stores next to each other.
  * A driver merges only those between which there is no branch, and a division hides one.
  */
-final class VectorLanes extends Rewriter {
+public final class VectorLanes extends Rewriter {
   private final Plan plan;
   private final Function kernel;
   private final Locals locals;
@@ -38,11 +37,20 @@ final class VectorLanes extends Rewriter {
     locals = new Locals(kernel);
   }
 
+  public static Plan run(Plan plan) {
+    Plan.Version fast = plan.tunable();
+    if (fast == null) {
+      return plan;
+    }
+    List<Plan.Version> versions = new ArrayList<>(plan.versions());
+    versions.set(0, fast.with(fast.program(), vector(plan, fast)));
+    return plan.with(versions, plan.checks());
+  }
+
   /** Returns the program for a whole vector, whose function is that of a tile, or null. */
-  static @Nullable Program run(Plan plan, Plan.Version fast) {
+  private static @Nullable Program vector(Plan plan, Plan.Version fast) {
     Program whole = fast.program();
-    if (fast.portion().walk() != Portion.Walk.STRETCHES
-        || fast.portion().width() == 1
+    if (fast.portion().width() == 1
         || plan.own().isEmpty()
         || Effects.of(whole).canFault(whole.kernel())
         || !Collections.disjoint(

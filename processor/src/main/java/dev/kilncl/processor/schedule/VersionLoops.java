@@ -9,10 +9,15 @@ import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.prove.Check;
+import dev.kilncl.processor.prove.Plan;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +27,7 @@ import java.util.function.Predicate;
  * Gives each innermost loop that still has checks a twin without them, for bounds that come from
  * data. The original runs whenever the twin may not, and so throws what Java does.
  */
-final class VersionLoops extends Rewriter {
+public final class VersionLoops extends Rewriter {
   private static final int MAX_SIZE = 300;
 
   private final Predicate<ArrayType> isStable;
@@ -43,8 +48,49 @@ final class VersionLoops extends Rewriter {
             node -> node instanceof Stmt.Loop || effects.faults(node) || effects.writes(node));
   }
 
+  public static Plan run(Plan plan) {
+    IdentityHashMap<Position, Check.Fate> fates = new IdentityHashMap<>();
+    List<Plan.Version> versions = new ArrayList<>();
+    versions.add(run(plan, plan.versions().get(0), fates));
+    for (Plan.Version later : plan.versions().subList(1, plan.versions().size())) {
+      // A group kernel is large, and is written to pass its test.
+      versions.add(plan.spec().isGroup() ? later : run(plan, later, new IdentityHashMap<>()));
+    }
+    List<Check> checks = new ArrayList<>();
+    for (Check check : plan.checks()) {
+      checks.add(
+          check.fate() == Check.Fate.REMAINS
+              ? check.with(fates.getOrDefault(check.position(), check.fate()))
+              : check);
+    }
+    return plan.with(versions, checks);
+  }
+
+  private static Plan.Version run(
+      Plan plan, Plan.Version version, Map<Position, Check.Fate> fates) {
+    return version.map(program -> run(program, array -> isStable(array, plan, version), fates));
+  }
+
+  /** Whether no work-item can change an array, through any parameter. */
+  private static boolean isStable(ArrayType array, Plan plan, Plan.Version version) {
+    boolean isApart = version.isFast() && plan.restricts();
+    for (Origin origin : array.origins()) {
+      if (origin instanceof Origin.Argument argument) {
+        for (int written : plan.use().written()) {
+          Type element = ((ArrayType) plan.linked().argument(written)).innermost();
+          if (written == argument.parameter() || (!isApart && element.equals(array.innermost()))) {
+            return false;
+          }
+        }
+      } else if (!(origin instanceof Origin.Fixed fixed && fixed.isTable())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Notes in {@code fates} the checks that it moves. */
-  static Program run(
+  private static Program run(
       Program program, Predicate<ArrayType> isStable, Map<Position, Check.Fate> fates) {
     if (!program.any(Stmt.Loop.class::isInstance)
         || !Effects.of(program).canFault(program.kernel())) {

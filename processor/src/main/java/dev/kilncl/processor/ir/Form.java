@@ -1,0 +1,65 @@
+package dev.kilncl.processor.ir;
+
+import java.util.Locale;
+
+/**
+ * What holds for the IR after a pass. The forms are in the order of the pipeline, and each keeps
+ * the rules of those before it, except where it admits further nodes.
+ *
+ * <p>These hold in every form:
+ *
+ * <ul>
+ *   <li>Each parameter, declared variable and label has a number of its own in its function.
+ *   <li>A variable is used only in the scope of its declaration, and with the declared type.
+ *   <li>A jump is inside the statement that has its label, and leaves no {@link Expr.Sequence}.
+ *   <li>Conditions are booleans, indices and selectors are {@code int}s, and the operands of
+ *       arithmetic are promoted to one type. A primitive goes only to a place of its own type.
+ * </ul>
+ */
+public enum Form {
+  /**
+   * Single methods, as the front end leaves them. Types may be open or enums, arrays may lack their
+   * origins, and calls name their callees as Java does.
+   */
+  READ,
+  /**
+   * A whole {@link Program}. There is no {@link Expr.Dispatch}, {@link Expr.Allocate}, enum or
+   * builtin of the kind {@code PLACE}, and every array lists its origins. A value has exactly the
+   * type of the place that it goes to. Only what never completes has an {@link OpenType}.
+   */
+  RESOLVED,
+  /**
+   * One program for each version of the kernel, without the checks that the version's test proves.
+   * The kernel's function still has the parameters of its method.
+   */
+  PROVED,
+  /**
+   * The kernel's function may run several indices, and take further parameters for that. {@link
+   * Operator#OPAQUE} and {@link Builtin#LAUNCH_HAS_FAULTED} may appear.
+   */
+  SCHEDULED,
+  /**
+   * The order in which operands are evaluated no longer matters. There is no {@link Expr.Sequence},
+   * {@link Expr.Within} or {@link Expr.NonZero}, and no access has a check: a check is an {@code
+   * if} around a {@link Stmt.Fault}. A new array, and whatever has {@link Effects}, is the whole
+   * value of a declaration or an evaluation. A loop's update is a list of assignments.
+   */
+  FLAT,
+  /** Only the kernel's own function has collective operations, and none is under a switch. */
+  GATHERED,
+  /**
+   * All work-items of a group reach the same collective operations, also after a fault. {@link
+   * Stmt.Catch}, {@link Builtin#HAS_FAULTED} and {@link Builtin#CHECKPOINT} may appear, and a
+   * collective operation may be the whole condition of an {@code if}.
+   */
+  CONVERGENT;
+
+  public boolean isAtLeast(Form other) {
+    return compareTo(other) >= 0;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

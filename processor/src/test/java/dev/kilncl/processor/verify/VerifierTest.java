@@ -1,0 +1,220 @@
+package dev.kilncl.processor.verify;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.EnumType;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Form;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.Operator;
+import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.ir.Variable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The verifier rejects each kind of broken IR. All other tests show that it accepts the rest. */
+final class VerifierTest {
+  private static final Position AT = new Position("K", "k", "K.java", 1);
+  private static final Expr ONE = Expr.Constant.of(1);
+  private static final Expr YES = Expr.Constant.TRUE;
+  private static final Expr HALF = Expr.Constant.floating(Primitive.FLOAT, 0.5);
+  private static final Variable ARRAY =
+      new Variable(0, "a", new ArrayType(Primitive.INT, List.of(new Origin.Argument(0, 0, false))));
+  private static final Expr A = new Expr.Read(ARRAY);
+  private static final Variable X = new Variable(1, "x", Primitive.INT);
+  private static final Label LABEL = new Label(2, "outer");
+  private static final Stmt DECLARE = new Stmt.Declare(X, ONE);
+  private static final Stmt ASSIGN = new Stmt.Assign(X, ONE);
+  private static final Stmt STORE = new Stmt.Store(A, ONE, ONE, null);
+  private static final Stmt BARRIER =
+      new Stmt.Evaluate(intrinsic(Builtin.BARRIER, Primitive.VOID, Expr.Constant.FALSE));
+
+  /** Writes to its array. */
+  private static final Function HELPER =
+      new Function(
+          "helper", AT, List.of(ARRAY), Primitive.INT, List.of(STORE, new Stmt.Return(ONE)));
+
+  private static Expr intrinsic(Builtin builtin, Type type, Expr... operands) {
+    return new Expr.Intrinsic(builtin, type, List.of(operands), AT);
+  }
+
+  private static Expr call(Type result, Expr... arguments) {
+    return new Expr.Call(HELPER.id(), result, List.of(arguments), AT);
+  }
+
+  private static Stmt use(Expr value) {
+    return new Stmt.Evaluate(value);
+  }
+
+  private static Stmt operate(Operator operator, Primitive type, Expr... operands) {
+    return use(new Expr.Operation(operator, type, List.of(operands), false));
+  }
+
+  private static Stmt select(Stmt first, Stmt second) {
+    return new Stmt.Switch(
+        LABEL,
+        ONE,
+        List.of(
+            new Stmt.Case(List.of(1), false, List.of(first)),
+            new Stmt.Case(List.of(), true, List.of(second))));
+  }
+
+  private static String problem(Form form, Function helper, Stmt... body) {
+    Map<String, Function> functions = new LinkedHashMap<>();
+    functions.put(helper.id(), helper);
+    functions.put(
+        "kernel", new Function("kernel", AT, List.of(ARRAY), Primitive.VOID, List.of(body)));
+    return Verifier.check(new Program(functions), form).orElse("");
+  }
+
+  private static String problem(Form form, Stmt... body) {
+    return problem(form, HELPER, body);
+  }
+
+  private static String problem(Stmt... body) {
+    return problem(Form.RESOLVED, body);
+  }
+
+  @Test
+  void variablesAreUsedInTheirScopes() {
+    String outside = "no such variable is in scope";
+    assertThat(problem(DECLARE, ASSIGN)).isEmpty();
+    assertThat(problem(ASSIGN, DECLARE)).isEqualTo(outside + ", in: x#1 = 1 (in kernel)");
+    assertThat(problem(new Stmt.Declare(X, new Expr.Read(X)))).contains(outside);
+    assertThat(problem(new Stmt.Block(LABEL, List.of(DECLARE)), ASSIGN)).contains(outside);
+    assertThat(problem(new Stmt.If(YES, List.of(DECLARE), List.of(ASSIGN)))).contains(outside);
+    assertThat(problem(new Stmt.Loop(LABEL, true, YES, List.of(DECLARE), List.of(ASSIGN))))
+        .contains(outside);
+    assertThat(problem(DECLARE, use(new Expr.Read(new Variable(1, "x", Primitive.LONG)))))
+        .contains(outside);
+  }
+
+  @Test
+  void casesAndCatchesAreNoScopes() {
+    assertThat(problem(select(DECLARE, ASSIGN))).isEmpty();
+    assertThat(problem(Form.CONVERGENT, new Stmt.Catch(LABEL, List.of(DECLARE)), ASSIGN)).isEmpty();
+  }
+
+  @Test
+  void numbersAreUnique() {
+    assertThat(problem(new Stmt.If(YES, List.of(DECLARE), List.of(DECLARE))))
+        .contains("x#1 is taken");
+    assertThat(problem(DECLARE, new Stmt.Block(new Label(1, "b"), List.of())))
+        .contains("b#1 is taken");
+  }
+
+  @Test
+  void labelsEncloseTheirJumps() {
+    Stmt leave = new Stmt.Break(LABEL);
+    assertThat(problem(new Stmt.Block(LABEL, List.of(leave)))).isEmpty();
+    assertThat(problem(new Stmt.Block(LABEL, List.of()), leave)).contains("no statement around");
+    assertThat(problem(new Stmt.Block(LABEL, List.of(new Stmt.Continue(LABEL)))))
+        .contains("no loop around");
+    assertThat(problem(new Stmt.Block(LABEL, List.of(use(Exprs.effect(leave))))))
+        .contains("no statement around");
+    assertThat(problem(use(Exprs.effect(new Stmt.Return(null))))).contains("leaves a sequence");
+  }
+
+  @Test
+  void valuesHaveTheTypesOfTheirPlaces() {
+    String notInt = "expected int but found float";
+    assertThat(problem(new Stmt.Declare(X, HALF))).contains(notInt);
+    assertThat(problem(DECLARE, new Stmt.Assign(X, HALF))).contains(notInt);
+    assertThat(problem(new Stmt.Store(A, ONE, HALF, null))).contains(notInt);
+    assertThat(problem(use(new Expr.Load(A, HALF, null)))).contains(notInt);
+    assertThat(problem(use(new Expr.Conditional(Primitive.INT, YES, ONE, HALF)))).contains(notInt);
+    assertThat(problem(use(intrinsic(Builtin.ADD, Primitive.INT, A, ONE, HALF)))).contains(notInt);
+    assertThat(problem(new Stmt.If(ONE, List.of(), List.of())))
+        .contains("expected boolean but found int");
+    assertThat(problem(new Stmt.Return(ONE))).contains("expected void but found int");
+    assertThat(problem(new Stmt.Declare(X, new Expr.Load(ONE, ONE, null))))
+        .contains("expected an array");
+    assertThat(problem(use(new Expr.Field(Primitive.INT, ONE, 0)))).contains("no such component");
+  }
+
+  @Test
+  void operandsArePromotedToOneType() {
+    Expr small = new Expr.Constant(Primitive.BYTE, 1);
+    assertThat(problem(operate(Operator.ADD, Primitive.INT, ONE, HALF)))
+        .contains("expected int but found float");
+    assertThat(problem(operate(Operator.ADD, Primitive.BYTE, small, small)))
+        .contains("expected int but found byte");
+    assertThat(problem(operate(Operator.LESS, Primitive.INT, ONE, ONE)))
+        .contains("expected boolean");
+    assertThat(problem(operate(Operator.NEGATE, Primitive.INT, ONE, ONE)))
+        .contains("expected 1 operands");
+  }
+
+  @Test
+  void callsFitAnEarlierFunction() {
+    assertThat(problem(use(call(Primitive.INT, A)))).isEmpty();
+    assertThat(problem(use(call(Primitive.INT)))).contains("expected 1 operands but found 0");
+    assertThat(problem(use(call(Primitive.INT, ONE))))
+        .contains("expected int[argument 0] but found int");
+    assertThat(problem(use(call(Primitive.LONG, A)))).contains("expected int but found long");
+    assertThat(problem(use(new Expr.Call("kernel", Primitive.VOID, List.of(A), AT))))
+        .contains("does not come before");
+  }
+
+  @Test
+  void onlyTheReadFormIsOpen() {
+    List<Stmt> unresolved =
+        List.of(
+            use(new Expr.Dispatch("I#m()", Primitive.INT, List.of(A), AT)),
+            use(new Expr.Allocate((ArrayType) ARRAY.type(), "new", false, List.of(ONE), AT)),
+            use(intrinsic(Builtin.LOCAL_ID, Primitive.INT, ONE, ONE)),
+            new Stmt.Declare(new Variable(1, "e", new EnumType("E", List.of())), null),
+            new Stmt.Declare(new Variable(1, "b", new ArrayType(Primitive.INT)), null));
+    for (Stmt statement : unresolved) {
+      assertThat(problem(Form.READ, statement)).isEmpty();
+      assertThat(problem(Form.RESOLVED, statement))
+          .containsMatch("no such node|not resolved|no origin");
+    }
+  }
+
+  @Test
+  void noNodeComesBeforeItsStage() {
+    assertThat(problem(Form.PROVED, operate(Operator.OPAQUE, Primitive.INT, ONE)))
+        .contains("the proved form has no such node");
+    assertThat(problem(Form.FLAT, new Stmt.Catch(LABEL, List.of())))
+        .contains("the flat form has no such node");
+  }
+
+  @Test
+  void theFlatFormNestsNoEffect() {
+    List<Stmt> nested =
+        List.of(
+            use(Exprs.effect(STORE)),
+            use(new Expr.Load(A, ONE, AT)),
+            new Stmt.Store(A, ONE, ONE, AT),
+            use(new Expr.NonZero(ONE, AT)),
+            new Stmt.Store(A, ONE, call(Primitive.INT, A), null),
+            new Stmt.Loop(LABEL, true, YES, List.of(), List.of(STORE)));
+    for (Stmt statement : nested) {
+      assertThat(problem(Form.SCHEDULED, statement)).isEmpty();
+      assertThat(problem(Form.FLAT, statement))
+          .containsMatch("no such node|no statement of its own|no assignment");
+    }
+    assertThat(problem(Form.FLAT, new Stmt.Declare(X, call(Primitive.INT, A)))).isEmpty();
+  }
+
+  @Test
+  void gatheredOperationsAreInTheKernelAndUnderNoSwitch() {
+    Function waiting = HELPER.withBody(List.of(BARRIER, new Stmt.Return(ONE)));
+    assertThat(problem(Form.FLAT, waiting, select(BARRIER, STORE))).isEmpty();
+    assertThat(problem(Form.GATHERED, BARRIER)).isEmpty();
+    assertThat(problem(Form.GATHERED, waiting)).endsWith("in: @barrier(false) (in helper)");
+    assertThat(problem(Form.GATHERED, select(BARRIER, STORE))).contains("a helper or a switch");
+  }
+}
