@@ -129,11 +129,12 @@ static inline void Flow_steps(int i, int divisor, kiln_chars out) {
   long value = (long) i;
   // Flow.java:13
   int global_ = 0;
-  // Flow.java:14
   // Flow.java:15
-  while (global_ < 100) {
+  for (; global_ < 100; global_++) {
     // Flow.java:16
     switch ((int) (value & 3L)) {
+      default:
+        goto loop_end;
       case 0:
         // Flow.java:17
         value = kiln_shift_right_unsigned_long(value, 2);
@@ -142,21 +143,13 @@ static inline void Flow_steps(int i, int divisor, kiln_chars out) {
       case 2:
         // Flow.java:18
         value = kiln_add_long(kiln_multiply_long(3L, value), 1L);
-        break;
-      default:
-        // Flow.java:20
-        goto search_end;
-        break;
     }
-    // Flow.java:23
-    global_++;
   }
-  search_end:;
+  loop_end:;
   // Flow.java:25
-  int value_2;
-  value_2 = global_;
-  global_ = value_2 + 1;
-  out.data[i] = (char) kiln_add_int((int) out.data[i], (int) (char) kiln_add_int(kiln_divide_int(value_2, divisor), global_));
+  int value_2 = (int) out.data[i];
+  int global_2_ = global_ + 1;
+  out.data[i] = (char) kiln_add_int(value_2, (int) (char) kiln_add_int(kiln_divide_int(global_, divisor), global_2_));
 }
 
 // Launches demo.Flow.steps(Flow.java:11).
@@ -189,11 +182,12 @@ static inline void Flow_steps_2(int i, int divisor, kiln_chars out, kiln_fault *
   long value = (long) i;
   // Flow.java:13
   int global_ = 0;
-  // Flow.java:14
   // Flow.java:15
-  while (global_ < 100) {
+  for (; global_ < 100; global_++) {
     // Flow.java:16
     switch ((int) (value & 3L)) {
+      default:
+        goto loop_end;
       case 0:
         // Flow.java:17
         value = kiln_shift_right_unsigned_long(value, 2);
@@ -202,29 +196,21 @@ static inline void Flow_steps_2(int i, int divisor, kiln_chars out, kiln_fault *
       case 2:
         // Flow.java:18
         value = kiln_add_long(kiln_multiply_long(3L, value), 1L);
-        break;
-      default:
-        // Flow.java:20
-        goto search_end;
-        break;
     }
-    // Flow.java:23
-    global_++;
   }
-  search_end:;
+  loop_end:;
   // Flow.java:25
   if ((uint) i >= (uint) out.length) {
     kiln_throw(fault, 1, i, out.length);
     return;
   }
-  int value_2;
-  value_2 = global_;
-  global_ = value_2 + 1;
+  int value_2 = (int) out.data[i];
+  int global_2_ = global_ + 1;
   if (divisor == 0) {
     kiln_throw(fault, 2, 0, 0);
     return;
   }
-  out.data[i] = (char) kiln_add_int((int) out.data[i], (int) (char) kiln_add_int(kiln_divide_int(value_2, divisor), global_));
+  out.data[i] = (char) kiln_add_int(value_2, (int) (char) kiln_add_int(kiln_divide_int(global_, divisor), global_2_));
 }
 
 // Launches demo.Flow.steps(Flow.java:11).

@@ -175,6 +175,7 @@ constant int Values_WEIGHTS[] = {1, 4, 6, 4, 1};
 // demo.Values.lambda$blur(Values.java:38)
 static inline int Values_lambda_blur(Lambda_t lambda, int k) {
   kiln_private_ints window = lambda.window;
+  // Values.java:38
   return kiln_multiply_int(kiln_unfolded_table(Values_WEIGHTS)[k], window.data[k]);
 }
 
@@ -207,16 +208,19 @@ static inline void Values_blur(int i, int edge, kiln_ints in, kiln_ints out) {
     // Values.java:31
     int at = i + k - 2;
     // Values.java:32
-    int value;
+    int value = k;
+    int value_2;
     switch (edge) {
       case 0:
-        value = in.data[kiln_max_int(0, kiln_min_int(at, in.length - 1))];
+        // Values.java:34
+        value_2 = in.data[kiln_max_int(0, kiln_min_int(at, in.length - 1))];
         break;
-      case 1:
-        value = in.data[kiln_floor_mod_int(at, in.length)];
-        break;
+      default:
+        // Values.java:35
+        value_2 = in.data[kiln_floor_mod_int(at, in.length)];
     }
-    window.data[k] = value;
+    // Values.java:32
+    window.data[value] = value_2;
   }
   // Values.java:38
   out.data[i] = Values_sum((Lambda_t) {window}) / 16;
@@ -278,17 +282,20 @@ static inline void Values_blur_2(int i, int edge, kiln_ints in, kiln_ints out, k
     // Values.java:31
     int at = kiln_subtract_int(kiln_add_int(i, k), 2);
     // Values.java:32
-    int value;
+    int value = k;
+    int value_2;
     switch (edge) {
       case 0:;
+        // Values.java:34
         int index = kiln_max_int(0, kiln_min_int(at, in.length - 1));
         if ((uint) index >= (uint) in.length) {
           kiln_throw(fault, 1, index, in.length);
           return;
         }
-        value = in.data[index];
+        value_2 = in.data[index];
         break;
-      case 1:;
+      default:;
+        // Values.java:35
         int divisor = in.length;
         if (divisor == 0) {
           kiln_throw(fault, 2, 0, 0);
@@ -299,10 +306,10 @@ static inline void Values_blur_2(int i, int edge, kiln_ints in, kiln_ints out, k
           kiln_throw(fault, 3, index_2, in.length);
           return;
         }
-        value = in.data[index_2];
-        break;
+        value_2 = in.data[index_2];
     }
-    window.data[k] = value;
+    // Values.java:32
+    window.data[value] = value_2;
   }
   // Values.java:38
   if ((uint) i >= (uint) out.length) {
@@ -355,7 +362,6 @@ kernel void blur_checked(
 
 // demo.Values$Span.<init>(Values.java:16)
 static inline Values_Span_t Values_Span_new(float low, float high, kiln_fault *fault) {
-  // Values.java:16
   // Values.java:17
   if (low > high) {
     // Values.java:18

@@ -7,9 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Lets kernels in other top-level classes, modules and jars call the code of this class, record,
- * enum or interface, and of the types nested in it. It may also hold methods that only the host can
- * run: a method is held to the rules for device code once a kernel reaches it.
+ * Makes build tools recompile the users of this class, record, enum or interface when only a body
+ * in it has changed. A kernel may call any class, with or without this annotation.
  *
  * <p>A kernel holds a copy of the code that it calls. If that code has changed since the kernel was
  * compiled, the kernel refuses to run.

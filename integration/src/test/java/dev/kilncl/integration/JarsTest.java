@@ -88,14 +88,17 @@ final class JarsTest {
   }
 
   @Test
-  void processorHoldsJavaPoetUnderAnotherNameAndWithItsLicence() throws IOException {
+  void processorHoldsItsLibrariesUnderOtherNamesAndWithTheirLicences() throws IOException {
     try (JarFile jar = new JarFile(kiln.jar("processor").toFile())) {
       assertThat(jar.getEntry("dev/kilncl/processor/shaded/javapoet/TypeSpec.class")).isNotNull();
       for (JarEntry entry : jar.stream().toList()) {
         assertThat(entry.getName()).doesNotContain("com/palantir");
         if (entry.getName().endsWith(".class")) {
-          assertWithMessage("whether %s names JavaPoet's own package", entry)
-              .that(Pattern.compile("com[./]palantir").matcher(read(jar, entry.getName())).find())
+          assertWithMessage("whether %s names a library's own package", entry)
+              .that(
+                  Pattern.compile("com[./]palantir|org[./]objectweb|runtime[./]internal")
+                      .matcher(read(jar, entry.getName()))
+                      .find())
               .isFalse();
         }
       }

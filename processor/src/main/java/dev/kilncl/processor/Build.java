@@ -14,6 +14,7 @@ import dev.kilncl.processor.read.Library;
 import dev.kilncl.processor.signature.ElementNames;
 import dev.kilncl.processor.source.KernelFinder;
 import dev.kilncl.processor.source.SourceMap;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -41,8 +42,8 @@ final class Build implements TaskListener {
   private final ClassFiles classFiles;
   private final List<Held> held = new ArrayList<>();
 
-  /** Kernels that no round has read. That is no news if a type in their signatures is missing. */
-  private final List<Held> unseen = new ArrayList<>();
+  /** The errors that count only if the Java has none. */
+  private final List<Held> ifValid = new ArrayList<>();
 
   private final Map<String, TopLevelClass> classes = new LinkedHashMap<>();
 
@@ -124,12 +125,17 @@ final class Build implements TaskListener {
       if (ElementNames.nesting(owner).stream().anyMatch(Build::isLocal)) {
         hold(Code.HIDDEN, name + " is in a local or anonymous class", kernel);
       } else if (!holders.contains(environment.getElementUtils().getBinaryName(owner).toString())) {
-        unseen.add(new Held(Code.UNPROCESSED, name + " has no launcher", trees.getPath(kernel)));
+        ifValid.add(new Held(Code.UNPROCESSED, name + " has no launcher", trees.getPath(kernel)));
         classOf(kernel);
       }
     }
     if (!holders.isEmpty()) {
-      sources.add(type);
+      try {
+        sources.add(type);
+      } catch (IOException | RuntimeException e) {
+        // Errors in the Java leave trees in any state. This counts only if there were none.
+        ifValid.add(new Held(Code.INTERNAL, "Cannot read this class's source: " + e, type));
+      }
     }
   }
 
@@ -144,7 +150,7 @@ final class Build implements TaskListener {
       return;
     }
     if (unfinished.isEmpty()) {
-      unseen.forEach(error -> reporter.report(error.code(), error.text(), error.place()));
+      ifValid.forEach(error -> reporter.report(error.code(), error.text(), error.place()));
       Library library = new Library(classFiles, sources, reporter);
       Workers workers = new Workers();
       classes.values().forEach(type -> type.compile(library, workers));

@@ -48,7 +48,10 @@ final class ClassFiles implements ClassFinder {
   /** Notes a class that javac has written. */
   void add(TypeElement type, JavaFileObject source) {
     String name = elements.getBinaryName(type).toString().replace('.', '/');
-    generated.put(name, new Generated(module(type), source.toUri()));
+    // A module's declaration is generated as a class that is in no package.
+    if (!name.endsWith("module-info")) {
+      generated.put(name, new Generated(module(type), source.toUri()));
+    }
   }
 
   @Override

@@ -45,7 +45,7 @@ final class TopLevelClass {
   }
 
   void compile(Library library, Workers workers) {
-    boolean options = KilnProcessor.reportsChecks(environment);
+    Options options = Options.of(environment.getOptions());
     for (KernelHolder holder : holders) {
       List<KernelSpec> kernels = holder.validKernels();
       jobs.add(workers.add(() -> Pipeline.run(library, holder.binaryName(), kernels, options)));

@@ -54,7 +54,7 @@ final class DebugInfoTest {
 
     assertThat(build("lean", SOURCE, option).generatedFiles()).isEqualTo(full);
     for (String text :
-        List.of("int total = 0", "bool found", "(int column = 0;", "char pixel =", "char each =")) {
+        List.of("int total = 0", "bool found", "int column = 0;", "char pixel =", "char each =")) {
       assertThat(full.get("Names.cl")).contains(text);
     }
     assertThat(full.get("Names.cl")).containsMatch("int width = lambda.width;[^}]*factor, width");

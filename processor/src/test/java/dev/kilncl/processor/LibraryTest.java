@@ -43,9 +43,9 @@ final class LibraryTest {
     Map<String, String> apart = built(form).app().outputs();
 
     assertThat(apart.get("demo/App.cl")).contains("{1, 10}");
-    assertThat(together.outputs())
-        .containsAtLeast(
-            "demo/App.cl", apart.get("demo/App.cl"), "demo/App.kiln", apart.get("demo/App.kiln"));
+    assertThat(code(together.outputs().get("demo/App.cl")))
+        .isEqualTo(code(apart.get("demo/App.cl")));
+    assertThat(together.outputs()).containsEntry("demo/App.kiln", apart.get("demo/App.kiln"));
     assertThat(together.run(THIS_JDK, "demo.App")).isEqualTo(PRINTS);
   }
 
@@ -280,6 +280,11 @@ final class LibraryTest {
     assertThat(first).containsMatch("String SOURCE_HASH = \"[0-9a-f]{32}\"");
     assertThat(stamp(build, LIBRARY.replace("n * SCALES", "n + SCALES"))).isNotEqualTo(first);
     assertThat(stamp(build, LIBRARY)).isEqualTo(first);
+  }
+
+  /** A class file does not say on which line a method is declared. */
+  private static String code(String source) {
+    return source.replaceAll("(?m)^ *//.*\n", "");
   }
 
   private static String stamp(LibraryBuild build, String source) throws IOException {

@@ -19,6 +19,7 @@ final class PackageOrderTest {
       List.of(
           "diagnostics",
           "ir",
+          "verify",
           "signature",
           "launcher",
           "source",
@@ -27,7 +28,9 @@ final class PackageOrderTest {
           "read",
           "resolve",
           "prove",
+          "flatten",
           "schedule",
+          "workaround",
           "group",
           "print",
           "lower",

@@ -395,7 +395,7 @@ static inline void SelfTestKernels_special(int i, kiln_floats x, kiln_floats y) 
   // SelfTestKernels.java:37
   y.data[at + 7] = kiln_unfolded_float((float) kiln_int_from_float(a));
   // SelfTestKernels.java:38
-  y.data[at + 8] = kiln_unfolded_float((float) (a < 1.0f || a >= 1.0f ? 1 : 0));
+  y.data[at + 8] = a < 1.0f || a >= 1.0f ? kiln_unfolded_float(1.0f) : kiln_unfolded_float(0.0f);
 }
 
 // Launches dev.kilncl.runtime.SelfTestKernels.special(SelfTestKernels.java:27).
@@ -499,7 +499,7 @@ static inline void SelfTestKernels_special_2(
     kiln_throw(fault, 11, index_8, y.length);
     return;
   }
-  y.data[index_8] = kiln_unfolded_float((float) (a < 1.0f || a >= 1.0f ? 1 : 0));
+  y.data[index_8] = a < 1.0f || a >= 1.0f ? kiln_unfolded_float(1.0f) : kiln_unfolded_float(0.0f);
 }
 
 // Launches dev.kilncl.runtime.SelfTestKernels.special(SelfTestKernels.java:27).

@@ -111,6 +111,11 @@ public final class Exprs {
         || node instanceof Expr.Asserting;
   }
 
+  /** Whether an expression and all its operands are {@linkplain #isPure pure}. */
+  public static boolean isWhollyPure(Expr value) {
+    return !Nodes.any(value, node -> !isPure(node));
+  }
+
   /** Whether a value is a primitive constant or an enum constant. */
   public static boolean isConstant(Expr value) {
     return (value instanceof Expr.View view ? view.operand() : value) instanceof Constant;

@@ -129,6 +129,25 @@ public enum Operator {
     };
   }
 
+  /** The comparison that gives the same with its operands swapped. */
+  public Operator mirrored() {
+    return switch (this) {
+      case LESS -> GREATER;
+      case LESS_OR_EQUAL -> GREATER_OR_EQUAL;
+      case GREATER -> LESS;
+      case GREATER_OR_EQUAL -> LESS_OR_EQUAL;
+      default -> this;
+    };
+  }
+
+  /** Whether its second operand is a divisor, which for integers must not be zero. */
+  public boolean divides() {
+    return switch (this) {
+      case DIVIDE, REMAINDER, FLOOR_DIV, FLOOR_MOD, CEIL_DIV, CEIL_MOD -> true;
+      default -> this == DIVIDE_UNSIGNED || this == REMAINDER_UNSIGNED;
+    };
+  }
+
   /** Whether a device gives the JVM's bits, as it does for all but the transcendental functions. */
   public boolean isExact() {
     return compareTo(CBRT) < 0;

@@ -8,10 +8,12 @@ import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.KernelCode;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.read.Dependency;
@@ -26,9 +28,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** The code that one kernel reaches, and what is wrong in it. */
-public final class Link /*KC*/ {
+public final class Link implements KernelCode {
   static final int MAX_CALL_DEPTH = 200;
 
   private final Library library;
@@ -67,8 +70,22 @@ public final class Link /*KC*/ {
     return link.problems.isEmpty() ? Optional.of(link) : Optional.empty();
   }
 
-  /*KCM*/ KernelSpec spec() {
+  @Override
+  public KernelSpec spec() {
     return kernel;
+  }
+
+  @Override
+  public List<Part> parts() {
+    Map<String, Function> functions = new LinkedHashMap<>();
+    reached.forEach((id, member) -> functions.put(id, member.function()));
+    functions.put(kernel.function(), functions.remove(kernel.function()));
+    return List.of(new Part("kernel", new Program(functions)));
+  }
+
+  @Override
+  public KernelCode map(UnaryOperator<Program> pass) {
+    throw new IllegalStateException("a kernel is not whole until it is resolved");
   }
 
   List<Problem> problems() {

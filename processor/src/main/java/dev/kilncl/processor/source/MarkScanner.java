@@ -9,7 +9,6 @@ import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
-import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ForLoopTree;
@@ -52,15 +51,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class MarkScanner extends TreeScanner<@Nullable Void, @Nullable Void> {
   private final Trees trees;
-  private final CompilationUnitTree file;
+  private final Lines lines;
   private final Consumer<TreePath> localClasses;
   private final List<Mark> marks = new ArrayList<>();
   private TreePath path;
   private Mark.Statement statement;
 
-  MarkScanner(Trees trees, TreePath owner, Consumer<TreePath> localClasses) {
+  MarkScanner(Trees trees, Lines lines, TreePath owner, Consumer<TreePath> localClasses) {
     this.trees = trees;
-    this.file = owner.getCompilationUnit();
+    this.lines = lines;
     this.localClasses = localClasses;
     this.path = owner;
     this.statement = statement(null);
@@ -80,22 +79,13 @@ final class MarkScanner extends TreeScanner<@Nullable Void, @Nullable Void> {
 
   /** A tree, on the line where a part of it starts. */
   Spot spot(TreePath tree, Tree part) {
-    return new Spot(tree, line(trees.getSourcePositions().getStartPosition(file, part)));
-  }
-
-  private int line(long position) {
-    return position < 0 ? 0 : (int) file.getLineMap().getLineNumber(position);
-  }
-
-  private int lastLine(Tree tree) {
-    long end = trees.getSourcePositions().getEndPosition(file, tree);
-    return end < 0 ? spot(path, tree).line() : line(end);
+    return new Spot(tree, lines.first(part));
   }
 
   private Mark.Statement statement(@Nullable Spot attempt) {
     Spot start = spot(path, path.getLeaf());
     return new Mark.Statement(
-        start, lastLine(path.getLeaf()), path.getLeaf() instanceof TryTree ? start : attempt);
+        start, lines.last(path.getLeaf()), path.getLeaf() instanceof TryTree ? start : attempt);
   }
 
   void scan(TreePath code) {
@@ -239,7 +229,7 @@ final class MarkScanner extends TreeScanner<@Nullable Void, @Nullable Void> {
         mark(Kind.STORE_ELEMENT, "");
       }
     } else if (node instanceof LambdaExpressionTree tree) {
-      MarkScanner inner = new MarkScanner(trees, path, localClasses);
+      MarkScanner inner = new MarkScanner(trees, lines, path, localClasses);
       inner.visit(tree.getBody());
       lambda(names(tree.getParameters()), inner.marks);
     } else if (node instanceof MemberReferenceTree tree) {
@@ -284,7 +274,7 @@ final class MarkScanner extends TreeScanner<@Nullable Void, @Nullable Void> {
     } else {
       marks.add(
           new Mark(
-              Kind.STORE_ELEMENT, "", null, new Spot(target, lastLine(array)), statement, null));
+              Kind.STORE_ELEMENT, "", null, new Spot(target, lines.last(array)), statement, null));
     }
   }
 
@@ -345,6 +335,6 @@ final class MarkScanner extends TreeScanner<@Nullable Void, @Nullable Void> {
   /** Marks the current tree on the line of the bracket that follows a part of it. */
   private void markAfter(Kind kind, CharSequence name, Tree part) {
     marks.add(
-        new Mark(kind, name.toString(), null, new Spot(path, lastLine(part)), statement, null));
+        new Mark(kind, name.toString(), null, new Spot(path, lines.last(part)), statement, null));
   }
 }

@@ -1,5 +1,7 @@
 package dev.kilncl.processor.source;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.MethodTree;
@@ -7,6 +9,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.kilncl.processor.signature.ElementNames;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +27,7 @@ public final class SourceMap {
   private final ProcessingEnvironment environment;
   private final Trees trees;
   private final Map<String, SourceClass> classes = new HashMap<>();
+  private @Nullable Lines lines;
 
   public SourceMap(ProcessingEnvironment environment) {
     this.environment = environment;
@@ -31,7 +35,14 @@ public final class SourceMap {
   }
 
   /** Takes in a class that javac has just analysed, and those inside it. */
-  public void add(TreePath type) {
+  public void add(TreePath type) throws IOException {
+    if (lines == null || !lines.isOf(type.getCompilationUnit())) {
+      lines = new Lines(trees, type.getCompilationUnit());
+    }
+    scan(type);
+  }
+
+  private void scan(TreePath type) {
     if (!(trees.getElement(type) instanceof TypeElement element)) {
       return;
     }
@@ -46,7 +57,7 @@ public final class SourceMap {
       } else if (member instanceof BlockTree block) {
         (block.isStatic() ? statics : instances).scan(path);
       } else if (member instanceof ClassTree) {
-        add(path);
+        scan(path);
       } else if (trees.getElement(path) instanceof VariableElement field) {
         String name = field.getSimpleName().toString();
         members.put(name, new SourceMember(statics.spot(path, member), List.of(), List.of()));
@@ -81,7 +92,7 @@ public final class SourceMap {
   }
 
   private MarkScanner scanner(TreePath owner) {
-    return new MarkScanner(trees, owner, this::add);
+    return new MarkScanner(trees, requireNonNull(lines), owner, this::scan);
   }
 
   /** Takes a binary name. */
