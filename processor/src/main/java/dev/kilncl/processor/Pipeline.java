@@ -30,6 +30,7 @@ import dev.kilncl.processor.schedule.BinAtomics;
 import dev.kilncl.processor.schedule.TileIndices;
 import dev.kilncl.processor.schedule.VectorLanes;
 import dev.kilncl.processor.schedule.VersionLoops;
+import dev.kilncl.processor.simplify.Simplify;
 import dev.kilncl.processor.workaround.HideBounds;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,8 @@ final class Pipeline {
               "resolve", Form.RESOLVED, (code, problems) -> Resolve.run((Link) code, problems)),
           // Before there are versions, so that no error depends on what is proved or tuned.
           Pass.check(LinkedKernel.class, "find-divergence", Form.RESOLVED, FindDivergence::run),
+          // After the errors, which must not depend on what is folded.
+          Pass.onPrograms("simplify", Form.RESOLVED, Simplify::run),
           // Needs whole conditions, which flattening cuts into statements.
           Pass.on(LinkedKernel.class, "prove", Form.PROVED, PlanVersions::run),
           // Reports what the proofs have seen.

@@ -27,6 +27,7 @@ final class PackageOrderTest {
           "structure",
           "read",
           "resolve",
+          "simplify",
           "prove",
           "flatten",
           "schedule",

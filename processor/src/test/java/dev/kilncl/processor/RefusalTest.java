@@ -85,6 +85,7 @@ final class RefusalTest {
           KILN019 | a[i] = new Point(i).hashCode();
           KILN019 | a[i] = Side.values().length;
           KILN019 | a[i] = new Point(i) == new Point(1) ? 1 : 0;
+          KILN019 | a[i] = same(a) == same(a) ? 1 : 0;
           KILN019 | a[i] = a == a ? 1 : 0;
           KILN023 | Runnable[] steps = {() -> a[i] = 1};
           KILN023 | int[] last = a; for (int k = 0; k < 3; k++) { a[k] = last[0]; last = new int[2]; }

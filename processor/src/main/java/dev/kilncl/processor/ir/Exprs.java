@@ -71,7 +71,7 @@ public final class Exprs {
       return e.left();
     } else if (condition instanceof Expr.Operation e
         && e.operator().isComparison()
-        && (!e.left().primitive().isFloating() || e.operator().isEquality())) {
+        && (e.operator().isEquality() || !e.left().primitive().isFloating())) {
       return apply(e.operator().inverse(), e.left(), e.right());
     } else if (condition instanceof Expr.Conditional e) {
       if (e.whenFalse().equals(Constant.FALSE)) {

@@ -19,7 +19,7 @@ import java.util.Locale;
 public enum Form {
   /**
    * Single methods, as they are read. Types may be open or enums, arrays may lack their origins,
-   * and calls name their callees as Java does.
+   * and calls name their callees as Java does. References may be compared.
    */
   READ,
   /**

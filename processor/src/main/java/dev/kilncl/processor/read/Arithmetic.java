@@ -2,16 +2,14 @@ package dev.kilncl.processor.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kilncl.processor.diagnostics.Code;
-import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.intrinsic.Intrinsics;
-import dev.kilncl.processor.ir.EnumType;
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.RecordType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -137,17 +135,11 @@ final class Arithmetic {
     }
     Expr left = values.of(operands.get(0));
     Expr right = operands.size() == 1 ? Constant.of(0) : values.of(operands.get(1));
-    if (left.type() instanceof Primitive) {
-      return Exprs.apply(holds, left, right);
+    for (Expr side : List.of(left, right)) {
+      if (side.type() instanceof ArrayType || side.type() instanceof RecordType) {
+        throw Calls.noIdentity(scope.locator.at(jump));
+      }
     }
-    Position at = scope.locator.at(jump);
-    if (!(left.type() instanceof EnumType) || !left.type().equals(right.type())) {
-      throw new Refusal(
-          Code.UNSUPPORTED,
-          "Device code cannot compare references: compare elements or components",
-          at);
-    }
-    return Exprs.apply(
-        holds, new Expr.View(Primitive.INT, left, at), new Expr.View(Primitive.INT, right, at));
+    return Exprs.apply(holds, left, right);
   }
 }

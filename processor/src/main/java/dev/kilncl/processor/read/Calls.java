@@ -49,6 +49,14 @@ public final class Calls {
     return new Refusal(Code.UNSUPPORTED, text, use);
   }
 
+  /** Refuses {@code ==} between what are no enums. */
+  public static Refusal noIdentity(Position use) {
+    return new Refusal(
+        Code.UNSUPPORTED,
+        "Device code cannot compare references: compare elements or components",
+        use);
+  }
+
   /** Casts a reference. Specialisation sees to it that this cannot fail. */
   static Expr cast(Scope scope, Expr value, String className, Position at) {
     Type type = scope.type(Types.descriptor(className), at);

@@ -5,11 +5,13 @@ import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Constants;
+import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.OpenType;
+import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
@@ -17,6 +19,7 @@ import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.read.Calls;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,6 +101,8 @@ final class InferTypes extends Rewriter {
         throw new Refusal(Code.DYNAMIC, "This cast fails", e.position());
       }
       return operand;
+    } else if (node instanceof Expr.Operation e && !(e.left().type() instanceof Primitive)) {
+      return compare(e.operator(), expression(e.left()), expression(e.right()));
     } else if (node instanceof Expr.Field e) {
       return field(expression(e.record()), e.index());
     } else if (node instanceof Expr.Construct e) {
@@ -124,6 +129,17 @@ final class InferTypes extends Rewriter {
       return Exprs.conditional(condition, view(whenTrue, type), view(whenFalse, type));
     }
     return super.expression(node);
+  }
+
+  /** Only constants of one enum have an identity. */
+  private Expr compare(Operator operator, Expr left, Expr right) {
+    if (!(left.type() instanceof EnumType) || !left.type().equals(right.type())) {
+      throw Calls.noIdentity(line);
+    }
+    return Exprs.apply(
+        operator,
+        new Expr.View(Primitive.INT, left, line),
+        new Expr.View(Primitive.INT, right, line));
   }
 
   private static Expr known(Expr value, Position position) {

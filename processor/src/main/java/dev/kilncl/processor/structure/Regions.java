@@ -35,6 +35,9 @@ final class Regions {
     /** The greatest position of any code under this block. */
     int end;
 
+    /** Whether any code under this block jumps to a place that other code also gets to. */
+    boolean rejoins;
+
     private Region dominator = this;
     private Region parent = this;
     private @Nullable Loop loop;
@@ -95,6 +98,10 @@ final class Regions {
     }
     for (int rank = order.size() - 1; rank > 0; rank--) {
       Region region = order.get(rank);
+      for (BasicBlock successor : region.block.successors()) {
+        region.rejoins |= of(successor).parent != region || of(successor).predecessors.size() > 1;
+      }
+      region.parent.rejoins |= region.rejoins;
       region.parent.end = Math.max(region.parent.end, region.end);
     }
   }

@@ -208,6 +208,14 @@ final class WriteStatements {
         cases.add(child);
       }
     }
+    // Where all other cases return or throw, the code after the switch is under the last one.
+    int last = cases.size() - 1;
+    if (last > 0
+        && cases.size() == region.children.size()
+        && cases.get(last).rejoins
+        && cases.subList(0, last).stream().noneMatch(other -> other.rejoins)) {
+      cases.remove(last);
+    }
     return cases;
   }
 
