@@ -25,10 +25,13 @@ import dev.kilncl.processor.prove.PlanVersions;
 import dev.kilncl.processor.resolve.Library;
 import dev.kilncl.processor.resolve.LinkKernel;
 import dev.kilncl.processor.schedule.BinAtomics;
+import dev.kilncl.processor.schedule.MarkAlignment;
 import dev.kilncl.processor.schedule.TileIndices;
+import dev.kilncl.processor.schedule.UnrollLoops;
 import dev.kilncl.processor.schedule.VectorLanes;
 import dev.kilncl.processor.schedule.VersionLoops;
 import dev.kilncl.processor.workaround.HideBounds;
+import dev.kilncl.processor.workaround.HideConstants;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -64,7 +67,13 @@ final class Pipeline {
           // Inlines calls, which must be statements of their own.
           Pass.on(Plan.class, "gather-collectives", Form.GATHERED, GatherCollectives::run),
           // Needs all collective operations in one function, and all faults as statements.
-          Pass.on(Plan.class, "keep-together", Form.CONVERGENT, KeepTogether::run));
+          Pass.on(Plan.class, "keep-together", Form.CONVERGENT, KeepTogether::run),
+          // Measures loops, so it follows all that adds to them, and precedes the other hints.
+          Pass.on(Plan.class, "unroll", Form.HINTED, UnrollLoops::run),
+          // Follows the inlining, which shows more of an index.
+          Pass.on(Plan.class, "mark-alignment", Form.HINTED, MarkAlignment::run),
+          // After the last pass that makes or looks for floating constants.
+          Pass.on(KernelCode.class, "hide-constants", Form.HINTED, HideConstants::run));
 
   /**
    * A class's errors and warnings, and its {@code .cl} file and descriptor if there is no error.

@@ -45,6 +45,7 @@ final class FrozenFormatTest {
           Origin.Shared.class,
           Origin.Sized.class,
           Stmt.Catch.class,
+          Stmt.Unroll.class,
           Builtin.HAS_FAULTED,
           Builtin.LAUNCH_HAS_FAULTED,
           Builtin.CHECKPOINT);

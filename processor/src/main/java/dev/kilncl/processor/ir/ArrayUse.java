@@ -30,9 +30,7 @@ public record ArrayUse(Set<Integer> read, Set<Integer> written) {
   public static Set<Integer> byVectors(Program program) {
     Set<Integer> parameters = new TreeSet<>();
     for (Expr.Intrinsic e : program.find(Expr.Intrinsic.class)) {
-      Builtin builtin = e.builtin();
-      if (builtin.kind() != Builtin.Kind.ATOMIC
-          && (builtin.readsArray() || builtin.writesArray())) {
+      if (e.builtin().movesVectors()) {
         add(e.operands().get(0), parameters);
       }
     }

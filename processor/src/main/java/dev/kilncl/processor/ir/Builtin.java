@@ -27,7 +27,11 @@ public enum Builtin {
   SHUFFLE(Kind.TEAM),
   BROADCAST(Kind.TEAM),
 
-  /** This and the next take an array, and where this work-item's half of a row starts. */
+  /**
+   * This and the next take an array, and where this work-item's half of a row starts. From the
+   * {@linkplain Form#HINTED hinted form} on, two constants follow: whether the array starts at an
+   * aligned address, and whether the index is known to be a multiple of the half's length.
+   */
   LOAD_LEFT(Kind.TILE),
   LOAD_RIGHT(Kind.TILE),
   /** Takes a left tile, two registers of a right one and four sums, and gives the new sums. */
@@ -65,7 +69,10 @@ public enum Builtin {
     TILE,
     /** An array, and an index that is within it. */
     ATOMIC,
-    /** As for an atomic. */
+    /**
+     * As for an atomic. From the {@linkplain Form#HINTED hinted form} on, the last is a constant
+     * that says whether the array starts at an aligned address.
+     */
     VECTOR,
     OTHER
   }
@@ -98,6 +105,11 @@ public enum Builtin {
 
   public boolean writesArray() {
     return (kind == Kind.ATOMIC && this != GET) || this == STORE;
+  }
+
+  /** Whether it moves a vector or a tile to or from an array. */
+  public boolean movesVectors() {
+    return kind == Kind.VECTOR || this == LOAD_LEFT || this == LOAD_RIGHT;
   }
 
   /** Whether it can be neither dropped nor moved. */

@@ -32,6 +32,10 @@ public sealed interface Expr extends Node {
       return new Constant(Primitive.INT, value);
     }
 
+    public static Constant of(boolean value) {
+      return value ? TRUE : FALSE;
+    }
+
     /** Rounds {@code value} to a floating type. */
     public static Constant floating(Primitive type, double value) {
       double rounded = type == Primitive.FLOAT ? (double) (float) value : value;
@@ -156,7 +160,7 @@ public sealed interface Expr extends Node {
   /**
    * Makes a local array of the lengths that its type's origins have.
    *
-   * @param elements the innermost ones, row after row, or none for zeros
+   * @param elements the innermost ones, row after row, or one for all, or none for zeros
    */
   record NewArray(ArrayType type, List<Expr> elements, Position position) implements Expr {}
 

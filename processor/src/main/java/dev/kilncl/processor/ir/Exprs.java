@@ -134,17 +134,13 @@ public final class Exprs {
   private static @Nullable Constant compare(
       Operator operator, boolean less, boolean equal, boolean greater) {
     return switch (operator) {
-      case EQUAL -> truth(equal);
-      case NOT_EQUAL -> truth(!equal);
-      case LESS -> truth(less);
-      case LESS_OR_EQUAL -> truth(less || equal);
-      case GREATER -> truth(greater);
-      case GREATER_OR_EQUAL -> truth(greater || equal);
+      case EQUAL -> Constant.of(equal);
+      case NOT_EQUAL -> Constant.of(!equal);
+      case LESS -> Constant.of(less);
+      case LESS_OR_EQUAL -> Constant.of(less || equal);
+      case GREATER -> Constant.of(greater);
+      case GREATER_OR_EQUAL -> Constant.of(greater || equal);
       default -> null;
     };
-  }
-
-  private static Constant truth(boolean value) {
-    return value ? Constant.TRUE : Constant.FALSE;
   }
 }

@@ -52,7 +52,12 @@ public enum Form {
    * Stmt.Catch}, {@link Builtin#HAS_FAULTED} and {@link Builtin#CHECKPOINT} may appear, and a
    * collective operation may be the whole condition of an {@code if}.
    */
-  CONVERGENT;
+  CONVERGENT,
+  /**
+   * The code says what a driver is to be told or not to see: {@link Stmt.Unroll}, the alignment of
+   * vectors and tiles, and {@link Operator#UNFOLDED}.
+   */
+  HINTED;
 
   public boolean isAtLeast(Form other) {
     return compareTo(other) >= 0;

@@ -166,6 +166,8 @@ public final class IrPrinter {
       call("fault " + site(s.site()), s.details());
     } else if (node instanceof Stmt.Print s) {
       call("print " + quote(s.format()) + " ", s.arguments());
+    } else if (node instanceof Stmt.Unroll) {
+      write("unroll");
     } else {
       compound(node);
     }

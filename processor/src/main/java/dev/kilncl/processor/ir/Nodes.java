@@ -173,7 +173,9 @@ public final class Nodes {
     } else if (node instanceof Stmt.Switch s) {
       return visitor.visit(s.selector())
           || s.cases().stream().anyMatch(c -> anyOf(c.body(), visitor));
-    } else if (node instanceof Stmt.Break || node instanceof Stmt.Continue) {
+    } else if (node instanceof Stmt.Break
+        || node instanceof Stmt.Continue
+        || node instanceof Stmt.Unroll) {
       return false;
     }
     throw unexpected(node);

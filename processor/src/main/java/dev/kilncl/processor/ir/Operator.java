@@ -30,6 +30,8 @@ public enum Operator {
   IS_OUTSIDE,
   /** Gives its operand, in a way that a driver's optimiser cannot follow. */
   OPAQUE,
+  /** Gives a floating operand, which a driver must not fold into arithmetic as a constant. */
+  UNFOLDED,
 
   MIN,
   MAX,

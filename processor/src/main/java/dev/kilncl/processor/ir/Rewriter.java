@@ -88,7 +88,10 @@ public class Rewriter {
   }
 
   public Stmt statement(Stmt node) {
-    if (node instanceof Stmt.Line || node instanceof Stmt.Break || node instanceof Stmt.Continue) {
+    if (node instanceof Stmt.Line
+        || node instanceof Stmt.Break
+        || node instanceof Stmt.Continue
+        || node instanceof Stmt.Unroll) {
       return node;
     } else if (node instanceof Stmt.Declare s) {
       Expr value = optional(s.value());

@@ -36,6 +36,9 @@ public sealed interface Stmt extends Node {
   record Loop(Label label, boolean testsFirst, Expr test, List<Stmt> body, List<Stmt> update)
       implements Stmt {}
 
+  /** As the first statement of a loop's body, asks a GPU's compiler to unroll that loop. */
+  record Unroll() implements Stmt {}
+
   /** A scope, which a {@link Break} can leave. */
   record Block(Label label, List<Stmt> body) implements Stmt {}
 

@@ -31,7 +31,7 @@ record Fold(Type type, String function, boolean canFault, @Nullable CExpr identi
     Reducer reducer = kernel.spec().reducer();
     if (combiner != null) {
       boolean canFault = Effects.of(combiner).canFault(combiner.kernel());
-      return new Fold(type, program.define(combiner, false).name(), canFault, null);
+      return new Fold(type, program.define(combiner).name(), canFault, null);
     } else if (reducer == null) {
       return null;
     }
@@ -43,9 +43,14 @@ record Fold(Type type, String function, boolean canFault, @Nullable CExpr identi
     Function fold = new Function("fold", position, List.of(a, b), type, List.of(result));
     return new Fold(
         type,
-        program.define(new Program(Map.of(fold.id(), fold)), false).name(),
+        program.define(new Program(Map.of(fold.id(), fold))).name(),
         false,
-        program.constants.value(
-            type, Literals.of((Expr.Constant) reducer.identity((Primitive) type))));
+        identity(kernel, (Expr.Constant) reducer.identity((Primitive) type), program));
+  }
+
+  private static CExpr identity(Plan plan, Expr.Constant value, ProgramBuilder program) {
+    return plan.spec().fastMath() || !value.type().isFloating()
+        ? Literals.of(value)
+        : CExpr.call(program.support.use("kiln_unfolded_" + value.type()), Literals.of(value));
   }
 }

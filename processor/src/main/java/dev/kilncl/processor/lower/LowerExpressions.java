@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
@@ -24,15 +23,13 @@ final class LowerExpressions {
   private final Surroundings surroundings;
   private final Namer names;
   private final Map<Variable, String> variables = new HashMap<>();
-  private final Function function;
-  private @Nullable LowBits lowBits;
+
   private @Nullable String fault;
 
   private @Nullable String scratch;
 
-  LowerExpressions(
-      Function function, ProgramBuilder program, Surroundings surroundings, Namer names) {
-    this.function = function;
+  LowerExpressions(ProgramBuilder program, Surroundings surroundings, Namer names) {
+
     this.program = program;
     this.surroundings = surroundings;
     this.names = names;
@@ -74,17 +71,6 @@ final class LowerExpressions {
     return scratch;
   }
 
-  boolean isMultiple(Expr value, int powerOfTwo) {
-    if (lowBits == null) {
-      lowBits = new LowBits(function);
-    }
-    return lowBits.isMultiple(value, powerOfTwo);
-  }
-
-  boolean isFast() {
-    return surroundings.isFast();
-  }
-
   List<CExpr> lower(List<Expr> nodes) {
     List<CExpr> lowered = new ArrayList<>();
     nodes.forEach(node -> lowered.add(lower(node)));
@@ -93,14 +79,13 @@ final class LowerExpressions {
 
   CExpr lower(Expr node) {
     if (node instanceof Expr.Constant e) {
-      return program.constants.value(e.type(), Literals.of(e));
+      return Literals.of(e);
     } else if (node instanceof Expr.Read e) {
       return CExpr.atom(name(e.variable()));
     } else if (node instanceof Expr.Convert e) {
-      CExpr converted = program.operations.convert(e, lower(e.operand()));
-      return program.constants.result(e.type(), List.of(e.operand()), converted);
+      return program.operations.convert(e, lower(e.operand()));
     } else if (node instanceof Expr.Operation e) {
-      return operation(e);
+      return program.operations.operate(e, lower(e.operands()));
     } else if (node instanceof Expr.Conditional e) {
       return conditional(e);
     } else if (node instanceof Expr.Load e) {
@@ -135,18 +120,6 @@ final class LowerExpressions {
       return new CExpr.Invoke(requireNonNull(surroundings.callees().get(e.function())), arguments);
     }
     throw Nodes.unexpected(node);
-  }
-
-  private CExpr operation(Expr.Operation node) {
-    List<CExpr> operands = new ArrayList<>();
-    for (Expr operand : node.operands()) {
-      operands.add(
-          operand instanceof Expr.Constant constant && HideConstants.mayShow(constant, node)
-              ? Literals.of(constant)
-              : lower(operand));
-    }
-    CExpr result = program.operations.operate(node, operands);
-    return program.constants.result(node.type(), node.operands(), result);
   }
 
   private CExpr conditional(Expr.Conditional node) {

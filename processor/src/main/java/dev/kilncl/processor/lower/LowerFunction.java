@@ -51,17 +51,16 @@ final class LowerFunction {
   /** The memory of shared arrays, which only an entry may declare. */
   private final List<CStmt.Define> shared = new ArrayList<>();
 
-  private final Surroundings surroundings;
   private @Nullable Label catching;
   private int line;
 
   private LowerFunction(Function function, ProgramBuilder program, Surroundings surroundings) {
     this.function = function;
     this.program = program;
-    this.surroundings = surroundings;
+
     this.effects = surroundings.effects();
     this.names = new Namer(program.names);
-    this.expressions = new LowerExpressions(function, program, surroundings, names);
+    this.expressions = new LowerExpressions(program, surroundings, names);
   }
 
   static Defined run(Function function, ProgramBuilder program, Surroundings surroundings) {
@@ -228,13 +227,14 @@ final class LowerFunction {
   private void loop(CStmt.@Nullable Define start, Stmt.Loop node, List<CStmt> out) {
     breakable.push(node.label());
     loops.push(node.label());
-    List<CStmt> body = lower(node.body());
+    boolean unrolls = !node.body().isEmpty() && node.body().get(0) instanceof Stmt.Unroll;
+    List<CStmt> body = lower(node.body().subList(unrolls ? 1 : 0, node.body().size()));
     target(nexts, node.label(), body);
     loops.pop();
     breakable.pop();
     CExpr test = expressions.lower(node.test());
     List<CExpr> update = node.update().stream().map(s -> assignment((Stmt.Assign) s)).toList();
-    if (surroundings.isFast() && surroundings.unrolling().includes(node)) {
+    if (unrolls) {
       out.add(new CStmt.Hint(program.support.use("kiln_unroll")));
     }
     out.add(
@@ -294,16 +294,15 @@ final class LowerFunction {
             program.types.stored(type.innermost()),
             name + "[" + Math.max(1, type.fixedSize()) + "]",
             null));
-    for (int i = 0; i < node.elements().size(); i++) {
-      out.add(CStmt.assign(data.at(CExpr.atom(i)), expressions.lower(node.elements().get(i))));
-    }
-    if (node.elements().size() < type.fixedSize()) {
+    List<CExpr> elements = expressions.lower(node.elements());
+    if (elements.size() == type.fixedSize()) {
+      for (int i = 0; i < elements.size(); i++) {
+        out.add(CStmt.assign(data.at(CExpr.atom(i)), elements.get(i)));
+      }
+    } else if (type.fixedSize() > 0) {
       String counter = names.name("zeroed");
       CExpr at = CExpr.atom(counter);
-      CExpr zero =
-          type.innermost() instanceof Primitive element && element.isFloating()
-              ? expressions.lower(new Expr.Constant(element, 0))
-              : CExpr.atom(0);
+      CExpr zero = elements.isEmpty() ? CExpr.atom(0) : elements.get(0);
       out.add(
           new CStmt.For(
               new CStmt.Define("int", counter, CExpr.atom(0)),

@@ -3,10 +3,8 @@ package dev.kilncl.processor.lower;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Reducer;
-import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.print.CExpr;
 import dev.kilncl.processor.print.Support;
@@ -81,18 +79,11 @@ final class LowerIntrinsics {
     Primitive element = (Primitive) type.element();
     CExpr index = operands.get(1);
     List<CExpr> values = operands.subList(2, operands.size());
-    CExpr isAligned =
-        CExpr.atom(
-            type.origins().stream()
-                .allMatch(
-                    o ->
-                        o instanceof Origin.Shared
-                            || (in.isFast() && o instanceof Origin.Argument a && a.level() == 0)));
     BiFunction<String, CExpr, CExpr> action =
         switch (node.builtin()) {
           case LOAD, LOAD_LEFT, LOAD_RIGHT ->
               (space, data) ->
-                  CExpr.call(vectors.load(node.type(), space, element), data, index, isAligned);
+                  CExpr.call(vectors.load(node.type(), space, element), data, index, values.get(0));
           case STORE ->
               (space, data) -> {
                 Type vector = node.operands().get(2).type();
@@ -100,7 +91,7 @@ final class LowerIntrinsics {
                     vectors.store(vector, space, element),
                     data,
                     index,
-                    isAligned,
+                    values.get(1),
                     vectors.fromRecord(vector, values.get(0)));
               };
 
@@ -124,7 +115,7 @@ final class LowerIntrinsics {
             List.of(
                 in.lower(array).member("data"),
                 in.lower(index),
-                CExpr.atom(in.isMultiple(index, Teams.TILE_RUN)),
+                in.lower(node.operands().get(3)),
                 byColumn),
             in)
         : collective("kiln_spread_tile", List.of(access(node, in), byColumn), in);

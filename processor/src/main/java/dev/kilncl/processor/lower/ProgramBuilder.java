@@ -26,7 +26,6 @@ final class ProgramBuilder {
   final LowerIntrinsics intrinsics = new LowerIntrinsics(this);
   final Numbering numbers;
   final LowerOperations operations;
-  final HideConstants constants;
 
   /** Null unless the work-items take turns. */
   final @Nullable LowerTurns turns;
@@ -46,7 +45,7 @@ final class ProgramBuilder {
     this.needs = needs;
     this.numbers = numbers;
     this.operations = new LowerOperations(support, needs.fastMath());
-    this.constants = new HideConstants(support, needs.fastMath());
+
     support.use("kiln_intel_ids");
     if (!needs.fastMath()) {
       support.use("kiln_intel_order");
@@ -85,13 +84,13 @@ final class ProgramBuilder {
   }
 
   /** Lowers a flat program's functions, and returns the kernel's. */
-  Defined define(Program program, boolean isFast) {
+  Defined define(Program program) {
     Effects effects = Effects.of(program);
-    Unrolling unrolling = new Unrolling(program);
+
     Map<String, String> callees = new HashMap<>();
     Defined last = null;
     for (Function function : program.functions().values()) {
-      Surroundings surroundings = new Surroundings(effects, callees, isFast, unrolling);
+      Surroundings surroundings = new Surroundings(effects, callees);
       last =
           turns != null && function.id().equals(program.kernel().id())
               ? LowerFunction.inTurns(function, this, surroundings)

@@ -7,7 +7,5 @@ import java.util.Map;
  * What lowering a function needs to know about its program.
  *
  * @param callees the C names of the functions, by id, that it may call
- * @param isFast whether the program is a kernel's fast version
  */
-record Surroundings(
-    Effects effects, Map<String, String> callees, boolean isFast, Unrolling unrolling) {}
+record Surroundings(Effects effects, Map<String, String> callees) {}

@@ -36,7 +36,7 @@ final class WriteEntry {
     if (group != null) {
       WriteGroup.defineSize(plan.spec(), program);
     }
-    Defined defined = program.define(flat, version.isFast());
+    Defined defined = program.define(flat);
     String function = defined.name();
     Fold fold = Fold.of(plan, program);
     EntryFrame frame =
@@ -53,7 +53,7 @@ final class WriteEntry {
       body.addAll(WriteIndices.tile(frame, function, portion, program));
     } else {
       Program vector = version.vector();
-      String whole = vector == null ? null : program.define(vector, true).name();
+      String whole = vector == null ? null : program.define(vector).name();
       body.addAll(WriteIndices.vectors(frame, function, whole, portion.width(), program));
     }
 

@@ -98,8 +98,11 @@ public record Plan(
 
   @Override
   public Plan map(UnaryOperator<Program> pass) {
-    Plan mapped = mapVersions(version -> version.map(pass));
-    return combiner == null ? mapped : with(mapped.versions, pass.apply(combiner), checks);
+    return mapVersions(version -> version.map(pass)).mapCombiner(pass);
+  }
+
+  public Plan mapCombiner(UnaryOperator<Program> pass) {
+    return combiner == null ? this : with(versions, pass.apply(combiner), checks);
   }
 
   public Plan mapVersions(UnaryOperator<Version> pass) {

@@ -60,6 +60,12 @@ final class FormRules {
       flat(node, children);
     }
     for (Node child : children) {
+      if (child instanceof Stmt.Unroll) {
+        require(
+            node instanceof Stmt.Loop loop && loop.body().indexOf(child) == 0,
+            "no loop starts with this",
+            child);
+      }
       visit(child, isInSwitch || node instanceof Stmt.Switch);
     }
   }
@@ -74,6 +80,9 @@ final class FormRules {
       };
     } else if (node instanceof Expr.Operation e && e.operator() == Operator.OPAQUE) {
       return Form.SCHEDULED;
+    } else if (node instanceof Stmt.Unroll
+        || (node instanceof Expr.Operation e && e.operator() == Operator.UNFOLDED)) {
+      return Form.HINTED;
     }
     return node instanceof Stmt.Catch ? Form.CONVERGENT : Form.READ;
   }

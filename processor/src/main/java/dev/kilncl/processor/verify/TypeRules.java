@@ -145,7 +145,7 @@ final class TypeRules {
     switch (node.operator()) {
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, AND, OR, XOR, MIN, MAX ->
           signature(node, type.promoted(), type, type);
-      case NEGATE, NOT, ABS, OPAQUE -> signature(node, type.promoted(), type);
+      case NEGATE, NOT, ABS, OPAQUE, UNFOLDED -> signature(node, type.promoted(), type);
       case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED ->
           signature(node, type.promoted(), type, Primitive.INT);
       case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->

@@ -1,4 +1,4 @@
-package dev.kilncl.processor.lower;
+package dev.kilncl.processor.schedule;
 
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;

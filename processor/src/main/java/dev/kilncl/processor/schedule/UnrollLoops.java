@@ -1,4 +1,4 @@
-package dev.kilncl.processor.lower;
+package dev.kilncl.processor.schedule;
 
 import dev.kilncl.processor.ir.Constants;
 import dev.kilncl.processor.ir.Expr;
@@ -8,7 +8,10 @@ import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.prove.Plan;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -17,10 +20,10 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Picks the loops of constant length that a GPU's compiler is told to unroll. A small local array
+ * Marks the loops of constant length that a GPU's compiler is told to unroll. A small local array
  * stays in registers only if every index into it is a constant, so its loops may grow much larger.
  */
-final class Unrolling {
+public final class UnrollLoops extends Rewriter {
   private static final int MAX_REGISTER_ELEMENTS = 256;
   private static final int MAX_TRIPS = 256;
   private static final long MAX_SIZE = 1500;
@@ -29,14 +32,32 @@ final class Unrolling {
   private final Set<Stmt> chosen = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<String, Long> sizes = new HashMap<>();
 
-  Unrolling(Program flat) {
-    for (Function function : flat.functions().values()) {
-      sizes.put(function.id(), size(function.body(), new Constants(function)));
-    }
+  private UnrollLoops() {}
+
+  public static Plan run(Plan plan) {
+    return plan.mapVersions(version -> version.isFast() ? version.map(UnrollLoops::mark) : version);
   }
 
-  boolean includes(Stmt.Loop loop) {
-    return chosen.contains(loop);
+  private static Program mark(Program flat) {
+    if (!flat.any(Stmt.Loop.class::isInstance)) {
+      return flat;
+    }
+    UnrollLoops pass = new UnrollLoops();
+    for (Function function : flat.functions().values()) {
+      pass.sizes.put(function.id(), pass.size(function.body(), new Constants(function)));
+    }
+    return pass.chosen.isEmpty() ? flat : flat.map(pass::rewrite);
+  }
+
+  @Override
+  public Stmt statement(Stmt node) {
+    Stmt copy = super.statement(node);
+    if (!(copy instanceof Stmt.Loop loop) || !chosen.contains(node)) {
+      return copy;
+    }
+    List<Stmt> body = new ArrayList<>(loop.body());
+    body.add(0, new Stmt.Unroll());
+    return new Stmt.Loop(loop.label(), loop.testsFirst(), loop.test(), body, loop.update());
   }
 
   /** Counts nodes as they will be once calls are inlined and loops unrolled. */
