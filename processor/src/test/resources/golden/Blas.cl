@@ -22,6 +22,13 @@
 
 typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
 
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
 // Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
 // them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
 // replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
@@ -50,13 +57,6 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
 #endif
   return run;
 }
-
-// PoCL makes better vectors of a plain loop than of a group's work-items.
-#if defined(KILN_POCL) && defined(KILN_CPU)
-#define kiln_stretches true
-#else
-#define kiln_stretches false
-#endif
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
@@ -104,12 +104,12 @@ static kiln_in_entry uint kiln_item_in_group(void) {
   return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
 }
 
-static kiln_in_entry uint kiln_group(void) {
-  return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
-}
-
 static kiln_in_entry uint kiln_group_size(void) {
   return get_local_size(0) * get_local_size(1) * get_local_size(2);
+}
+
+static kiln_in_entry uint kiln_group(void) {
+  return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
 }
 
 // demo.Blas.saxpy(Blas.java:9)
@@ -163,18 +163,18 @@ kernel void saxpy_fast(
   kiln_floats x = {(global float *) (x_buffer + x_offset / 4), 0};
   kiln_floats y = {(global float *) (y_buffer + y_offset / 4), 0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      Blas_saxpy(i_first + (int) i_at, a, x, y);
+      Blas_saxpy(i_first + i_at, a, x, y);
     }
   } else {
-    uint i_at = get_global_id(0) * 4;
-    if (i_at + 4 <= i_count) {
-      Blas_saxpy_2((i_first + (int) i_at) & -4, a, x, y, 1, (i_first + (int) i_at) & -4);
+    uint i_at_2 = (uint) get_global_id(0) * 4u;
+    if (i_at_2 + 4u <= i_count) {
+      Blas_saxpy_2((i_first + (int) i_at_2) & -4, a, x, y, 1, (i_first + (int) i_at_2) & -4);
     } else {
-      for (; i_at < i_count; i_at++) {
-        Blas_saxpy(i_first + (int) i_at, a, x, y);
+      for (; i_at_2 < i_count; i_at_2 += 1u) {
+        Blas_saxpy(i_first + (int) i_at_2, a, x, y);
       }
     }
   }
@@ -216,23 +216,23 @@ kernel void saxpy_checked(
   kiln_floats y = {y_buffer + y_offset, y_length};
   kiln_fault fault = {0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      Blas_saxpy_3(i_first + (int) i_at, a, x, y, &fault);
+      Blas_saxpy_3(i_first + i_at, a, x, y, &fault);
       if (fault.site) {
-        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
         return;
       }
     }
   } else {
-    uint i_at = get_global_id(0);
-    if (i_at >= i_count) {
+    uint i_at_2 = (uint) get_global_id(0);
+    if (i_at_2 >= i_count) {
       return;
     }
-    Blas_saxpy_3(i_first + (int) i_at, a, x, y, &fault);
+    Blas_saxpy_3(i_first + (int) i_at_2, a, x, y, &fault);
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      kiln_report(faults, slot, fault, i_first + (int) i_at_2, 0, 0);
       return;
     }
   }
@@ -276,42 +276,42 @@ kernel void dot_fast(
   float share_14 = kiln_unfolded_float(-0.0f);
   float share_15 = kiln_unfolded_float(-0.0f);
   float share_16 = kiln_unfolded_float(-0.0f);
-  kiln_run run = kiln_my_run(i_count, 4, 4);
+  kiln_run run = kiln_my_run(i_count, 4u, 4u);
   int i_at = run.start;
   for (; i_at <= run.end - run.gap * 3 - 4; i_at += run.step - run.gap * 3) {
-    share = Reduction_SUM_float(share, Blas_dot((i_first + (int) i_at) & -4, x, y));
-    share_2 = Reduction_SUM_float(share_2, Blas_dot(((i_first + (int) i_at) & -4) + 1, x, y));
-    share_3 = Reduction_SUM_float(share_3, Blas_dot(((i_first + (int) i_at) & -4) + 2, x, y));
-    share_4 = Reduction_SUM_float(share_4, Blas_dot(((i_first + (int) i_at) & -4) + 3, x, y));
+    share = Reduction_SUM_float(share, Blas_dot((i_first + i_at) & -4, x, y));
+    share_2 = Reduction_SUM_float(share_2, Blas_dot(((i_first + i_at) & -4) + 1, x, y));
+    share_3 = Reduction_SUM_float(share_3, Blas_dot(((i_first + i_at) & -4) + 2, x, y));
+    share_4 = Reduction_SUM_float(share_4, Blas_dot(((i_first + i_at) & -4) + 3, x, y));
     i_at += run.gap;
-    share_5 = Reduction_SUM_float(share_5, Blas_dot((i_first + (int) i_at) & -4, x, y));
-    share_6 = Reduction_SUM_float(share_6, Blas_dot(((i_first + (int) i_at) & -4) + 1, x, y));
-    share_7 = Reduction_SUM_float(share_7, Blas_dot(((i_first + (int) i_at) & -4) + 2, x, y));
-    share_8 = Reduction_SUM_float(share_8, Blas_dot(((i_first + (int) i_at) & -4) + 3, x, y));
+    share_5 = Reduction_SUM_float(share_5, Blas_dot((i_first + i_at) & -4, x, y));
+    share_6 = Reduction_SUM_float(share_6, Blas_dot(((i_first + i_at) & -4) + 1, x, y));
+    share_7 = Reduction_SUM_float(share_7, Blas_dot(((i_first + i_at) & -4) + 2, x, y));
+    share_8 = Reduction_SUM_float(share_8, Blas_dot(((i_first + i_at) & -4) + 3, x, y));
     i_at += run.gap;
-    share_9 = Reduction_SUM_float(share_9, Blas_dot((i_first + (int) i_at) & -4, x, y));
-    share_10 = Reduction_SUM_float(share_10, Blas_dot(((i_first + (int) i_at) & -4) + 1, x, y));
-    share_11 = Reduction_SUM_float(share_11, Blas_dot(((i_first + (int) i_at) & -4) + 2, x, y));
-    share_12 = Reduction_SUM_float(share_12, Blas_dot(((i_first + (int) i_at) & -4) + 3, x, y));
+    share_9 = Reduction_SUM_float(share_9, Blas_dot((i_first + i_at) & -4, x, y));
+    share_10 = Reduction_SUM_float(share_10, Blas_dot(((i_first + i_at) & -4) + 1, x, y));
+    share_11 = Reduction_SUM_float(share_11, Blas_dot(((i_first + i_at) & -4) + 2, x, y));
+    share_12 = Reduction_SUM_float(share_12, Blas_dot(((i_first + i_at) & -4) + 3, x, y));
     i_at += run.gap;
-    share_13 = Reduction_SUM_float(share_13, Blas_dot((i_first + (int) i_at) & -4, x, y));
-    share_14 = Reduction_SUM_float(share_14, Blas_dot(((i_first + (int) i_at) & -4) + 1, x, y));
-    share_15 = Reduction_SUM_float(share_15, Blas_dot(((i_first + (int) i_at) & -4) + 2, x, y));
-    share_16 = Reduction_SUM_float(share_16, Blas_dot(((i_first + (int) i_at) & -4) + 3, x, y));
+    share_13 = Reduction_SUM_float(share_13, Blas_dot((i_first + i_at) & -4, x, y));
+    share_14 = Reduction_SUM_float(share_14, Blas_dot(((i_first + i_at) & -4) + 1, x, y));
+    share_15 = Reduction_SUM_float(share_15, Blas_dot(((i_first + i_at) & -4) + 2, x, y));
+    share_16 = Reduction_SUM_float(share_16, Blas_dot(((i_first + i_at) & -4) + 3, x, y));
   }
   for (; i_at < run.end; i_at += (i_at + 1) % 4 == 0 ? run.gap - 3 : 1) {
-    share = Reduction_SUM_float(share, Blas_dot(i_first + (int) i_at, x, y));
+    share = Reduction_SUM_float(share, Blas_dot(i_first + i_at, x, y));
   }
   uint item = kiln_item_in_group();
   local float tree[256];
   tree[item] = Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(share, share_2), Reduction_SUM_float(share_3, share_4)), Reduction_SUM_float(Reduction_SUM_float(share_5, share_6), Reduction_SUM_float(share_7, share_8))), Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(share_9, share_10), Reduction_SUM_float(share_11, share_12)), Reduction_SUM_float(Reduction_SUM_float(share_13, share_14), Reduction_SUM_float(share_15, share_16))));
-  for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
+  for (uint reach = kiln_group_size() / 2u; reach > 0u; reach = reach / 2u) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < reach) {
       tree[item] = Reduction_SUM_float(tree[item], tree[item + reach]);
     }
   }
-  if (item == 0) {
+  if (item == 0u) {
     partials[kiln_group()] = tree[item];
   }
 }
@@ -363,111 +363,111 @@ kernel void dot_checked(
   float share_14 = kiln_unfolded_float(-0.0f);
   float share_15 = kiln_unfolded_float(-0.0f);
   float share_16 = kiln_unfolded_float(-0.0f);
-  kiln_run run = kiln_my_run(i_count, 4, 4);
+  kiln_run run = kiln_my_run(i_count, 4u, 4u);
   int i_at = run.start;
   for (; i_at <= run.end - run.gap * 3 - 4; i_at += run.step - run.gap * 3) {
-    share = Reduction_SUM_float(share, Blas_dot_2((i_first + (int) i_at) & -4, x, y, &fault));
+    share = Reduction_SUM_float(share, Blas_dot_2((i_first + i_at) & -4, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, (i_first + (int) i_at) & -4, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, (i_first + i_at) & -4, 0, 0);
+      goto indices_end;
     }
-    share_2 = Reduction_SUM_float(share_2, Blas_dot_2(((i_first + (int) i_at) & -4) + 1, x, y, &fault));
+    share_2 = Reduction_SUM_float(share_2, Blas_dot_2(((i_first + i_at) & -4) + 1, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 1, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 1, 0, 0);
+      goto indices_end;
     }
-    share_3 = Reduction_SUM_float(share_3, Blas_dot_2(((i_first + (int) i_at) & -4) + 2, x, y, &fault));
+    share_3 = Reduction_SUM_float(share_3, Blas_dot_2(((i_first + i_at) & -4) + 2, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 2, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 2, 0, 0);
+      goto indices_end;
     }
-    share_4 = Reduction_SUM_float(share_4, Blas_dot_2(((i_first + (int) i_at) & -4) + 3, x, y, &fault));
+    share_4 = Reduction_SUM_float(share_4, Blas_dot_2(((i_first + i_at) & -4) + 3, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 3, 0, 0);
-      goto done;
-    }
-    i_at += run.gap;
-    share_5 = Reduction_SUM_float(share_5, Blas_dot_2((i_first + (int) i_at) & -4, x, y, &fault));
-    if (fault.site) {
-      kiln_report(faults, slot, fault, (i_first + (int) i_at) & -4, 0, 0);
-      goto done;
-    }
-    share_6 = Reduction_SUM_float(share_6, Blas_dot_2(((i_first + (int) i_at) & -4) + 1, x, y, &fault));
-    if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 1, 0, 0);
-      goto done;
-    }
-    share_7 = Reduction_SUM_float(share_7, Blas_dot_2(((i_first + (int) i_at) & -4) + 2, x, y, &fault));
-    if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 2, 0, 0);
-      goto done;
-    }
-    share_8 = Reduction_SUM_float(share_8, Blas_dot_2(((i_first + (int) i_at) & -4) + 3, x, y, &fault));
-    if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 3, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 3, 0, 0);
+      goto indices_end;
     }
     i_at += run.gap;
-    share_9 = Reduction_SUM_float(share_9, Blas_dot_2((i_first + (int) i_at) & -4, x, y, &fault));
+    share_5 = Reduction_SUM_float(share_5, Blas_dot_2((i_first + i_at) & -4, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, (i_first + (int) i_at) & -4, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, (i_first + i_at) & -4, 0, 0);
+      goto indices_end;
     }
-    share_10 = Reduction_SUM_float(share_10, Blas_dot_2(((i_first + (int) i_at) & -4) + 1, x, y, &fault));
+    share_6 = Reduction_SUM_float(share_6, Blas_dot_2(((i_first + i_at) & -4) + 1, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 1, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 1, 0, 0);
+      goto indices_end;
     }
-    share_11 = Reduction_SUM_float(share_11, Blas_dot_2(((i_first + (int) i_at) & -4) + 2, x, y, &fault));
+    share_7 = Reduction_SUM_float(share_7, Blas_dot_2(((i_first + i_at) & -4) + 2, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 2, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 2, 0, 0);
+      goto indices_end;
     }
-    share_12 = Reduction_SUM_float(share_12, Blas_dot_2(((i_first + (int) i_at) & -4) + 3, x, y, &fault));
+    share_8 = Reduction_SUM_float(share_8, Blas_dot_2(((i_first + i_at) & -4) + 3, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 3, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 3, 0, 0);
+      goto indices_end;
     }
     i_at += run.gap;
-    share_13 = Reduction_SUM_float(share_13, Blas_dot_2((i_first + (int) i_at) & -4, x, y, &fault));
+    share_9 = Reduction_SUM_float(share_9, Blas_dot_2((i_first + i_at) & -4, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, (i_first + (int) i_at) & -4, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, (i_first + i_at) & -4, 0, 0);
+      goto indices_end;
     }
-    share_14 = Reduction_SUM_float(share_14, Blas_dot_2(((i_first + (int) i_at) & -4) + 1, x, y, &fault));
+    share_10 = Reduction_SUM_float(share_10, Blas_dot_2(((i_first + i_at) & -4) + 1, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 1, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 1, 0, 0);
+      goto indices_end;
     }
-    share_15 = Reduction_SUM_float(share_15, Blas_dot_2(((i_first + (int) i_at) & -4) + 2, x, y, &fault));
+    share_11 = Reduction_SUM_float(share_11, Blas_dot_2(((i_first + i_at) & -4) + 2, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 2, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 2, 0, 0);
+      goto indices_end;
     }
-    share_16 = Reduction_SUM_float(share_16, Blas_dot_2(((i_first + (int) i_at) & -4) + 3, x, y, &fault));
+    share_12 = Reduction_SUM_float(share_12, Blas_dot_2(((i_first + i_at) & -4) + 3, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, ((i_first + (int) i_at) & -4) + 3, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 3, 0, 0);
+      goto indices_end;
+    }
+    i_at += run.gap;
+    share_13 = Reduction_SUM_float(share_13, Blas_dot_2((i_first + i_at) & -4, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, (i_first + i_at) & -4, 0, 0);
+      goto indices_end;
+    }
+    share_14 = Reduction_SUM_float(share_14, Blas_dot_2(((i_first + i_at) & -4) + 1, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 1, 0, 0);
+      goto indices_end;
+    }
+    share_15 = Reduction_SUM_float(share_15, Blas_dot_2(((i_first + i_at) & -4) + 2, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 2, 0, 0);
+      goto indices_end;
+    }
+    share_16 = Reduction_SUM_float(share_16, Blas_dot_2(((i_first + i_at) & -4) + 3, x, y, &fault));
+    if (fault.site) {
+      kiln_report(faults, slot, fault, ((i_first + i_at) & -4) + 3, 0, 0);
+      goto indices_end;
     }
   }
   for (; i_at < run.end; i_at += (i_at + 1) % 4 == 0 ? run.gap - 3 : 1) {
-    share = Reduction_SUM_float(share, Blas_dot_2(i_first + (int) i_at, x, y, &fault));
+    share = Reduction_SUM_float(share, Blas_dot_2(i_first + i_at, x, y, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
+      goto indices_end;
     }
   }
-  done:;
+  indices_end:;
   uint item = kiln_item_in_group();
   local float tree[256];
   tree[item] = Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(share, share_2), Reduction_SUM_float(share_3, share_4)), Reduction_SUM_float(Reduction_SUM_float(share_5, share_6), Reduction_SUM_float(share_7, share_8))), Reduction_SUM_float(Reduction_SUM_float(Reduction_SUM_float(share_9, share_10), Reduction_SUM_float(share_11, share_12)), Reduction_SUM_float(Reduction_SUM_float(share_13, share_14), Reduction_SUM_float(share_15, share_16))));
-  for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
+  for (uint reach = kiln_group_size() / 2u; reach > 0u; reach = reach / 2u) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < reach) {
       tree[item] = Reduction_SUM_float(tree[item], tree[item + reach]);
     }
   }
-  if (item == 0) {
+  if (item == 0u) {
     partials[kiln_group()] = tree[item];
   }
 }
@@ -481,13 +481,13 @@ kernel void reduction_finish(global float *partials, uint count, global float *r
   }
   local float tree[256];
   tree[item] = share;
-  for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
+  for (uint reach = kiln_group_size() / 2u; reach > 0u; reach = reach / 2u) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < reach) {
       tree[item] = Reduction_SUM_float(tree[item], tree[item + reach]);
     }
   }
-  if (item == 0) {
+  if (item == 0u) {
     result[item] = tree[item];
   }
 }

@@ -59,6 +59,13 @@ static inline int kiln_divide_int(int a, int b) { return b == -1 ? kiln_negate_i
 
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
 // Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
 // them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
 // replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
@@ -87,13 +94,6 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
 #endif
   return run;
 }
-
-// PoCL makes better vectors of a plain loop than of a group's work-items.
-#if defined(KILN_POCL) && defined(KILN_CPU)
-#define kiln_stretches true
-#else
-#define kiln_stretches false
-#endif
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
@@ -169,17 +169,17 @@ kernel void steps_fast(
     int out_offset) {
   kiln_chars out = {out_buffer + out_offset, 0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      Flow_steps(i_first + (int) i_at, divisor, out);
+      Flow_steps(i_first + i_at, divisor, out);
     }
   } else {
-    uint i_at = get_global_id(0);
-    if (i_at >= i_count) {
+    uint i_at_2 = (uint) get_global_id(0);
+    if (i_at_2 >= i_count) {
       return;
     }
-    Flow_steps(i_first + (int) i_at, divisor, out);
+    Flow_steps(i_first + (int) i_at_2, divisor, out);
   }
 }
 
@@ -241,23 +241,23 @@ kernel void steps_checked(
   kiln_chars out = {out_buffer + out_offset, out_length};
   kiln_fault fault = {0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      Flow_steps_2(i_first + (int) i_at, divisor, out, &fault);
+      Flow_steps_2(i_first + i_at, divisor, out, &fault);
       if (fault.site) {
-        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
         return;
       }
     }
   } else {
-    uint i_at = get_global_id(0);
-    if (i_at >= i_count) {
+    uint i_at_2 = (uint) get_global_id(0);
+    if (i_at_2 >= i_count) {
       return;
     }
-    Flow_steps_2(i_first + (int) i_at, divisor, out, &fault);
+    Flow_steps_2(i_first + (int) i_at_2, divisor, out, &fault);
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      kiln_report(faults, slot, fault, i_first + (int) i_at_2, 0, 0);
       return;
     }
   }
@@ -283,6 +283,13 @@ kernel void steps_checked(
 #endif
 
 typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
 
 // Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
 // them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
@@ -313,13 +320,6 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
   return run;
 }
 
-// PoCL makes better vectors of a plain loop than of a group's work-items.
-#if defined(KILN_POCL) && defined(KILN_CPU)
-#define kiln_stretches true
-#else
-#define kiln_stretches false
-#endif
-
 // demo.Flow.relaxed(Flow.java:29)
 static inline void Flow_relaxed(long i, kiln_floats x) {
   // Flow.java:30
@@ -335,21 +335,21 @@ kernel void relaxed_fast(
     int x_offset) {
   kiln_floats x = {(global float *) (x_buffer + x_offset / 4), 0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
       Flow_relaxed(i_first + (long) i_at, x);
     }
   } else {
-    uint i_at = get_global_id(0) * 4;
-    if (i_at + 4 <= i_count) {
-      Flow_relaxed((i_first + (long) i_at) & -4, x);
-      Flow_relaxed(((i_first + (long) i_at) & -4) + 1, x);
-      Flow_relaxed(((i_first + (long) i_at) & -4) + 2, x);
-      Flow_relaxed(((i_first + (long) i_at) & -4) + 3, x);
+    uint i_at_2 = (uint) get_global_id(0) * 4u;
+    if (i_at_2 + 4u <= i_count) {
+      Flow_relaxed((i_first + (long) i_at_2) & -4L, x);
+      Flow_relaxed(((i_first + (long) i_at_2) & -4L) + 1L, x);
+      Flow_relaxed(((i_first + (long) i_at_2) & -4L) + 2L, x);
+      Flow_relaxed(((i_first + (long) i_at_2) & -4L) + 3L, x);
     } else {
-      for (; i_at < i_count; i_at++) {
-        Flow_relaxed(i_first + (long) i_at, x);
+      for (; i_at_2 < i_count; i_at_2 += 1u) {
+        Flow_relaxed(i_first + (long) i_at_2, x);
       }
     }
   }
@@ -360,17 +360,17 @@ kernel void relaxed_fast(
 kernel void relaxed_checked(long i_first, uint i_count, global float *x_buffer, int x_offset) {
   kiln_floats x = {x_buffer + x_offset, 0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
       Flow_relaxed(i_first + (long) i_at, x);
     }
   } else {
-    uint i_at = get_global_id(0);
-    if (i_at >= i_count) {
+    uint i_at_2 = (uint) get_global_id(0);
+    if (i_at_2 >= i_count) {
       return;
     }
-    Flow_relaxed(i_first + (long) i_at, x);
+    Flow_relaxed(i_first + (long) i_at_2, x);
   }
 }
 

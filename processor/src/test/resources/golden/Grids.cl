@@ -58,6 +58,13 @@ static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap) {
   return side;
 }
 
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
 // Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
 // them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
 // replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
@@ -86,13 +93,6 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
 #endif
   return run;
 }
-
-// PoCL makes better vectors of a plain loop than of a group's work-items.
-#if defined(KILN_POCL) && defined(KILN_CPU)
-#define kiln_stretches true
-#else
-#define kiln_stretches false
-#endif
 
 // Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
 // of a negative number for positive, and ends some loops early.
@@ -295,17 +295,17 @@ kernel void matmul_tiled(
   kiln_floats a = {(global float *) (a_buffer + a_offset), 0};
   kiln_floats b = {(global float *) (b_buffer + b_offset), 0};
   kiln_floats c = {c_buffer + c_offset, 0};
-  kiln_side side = kiln_my_side(get_global_id(0), col_count, 4, kiln_tile_gap);
-  if (side.own >= col_count) {
+  kiln_side side = kiln_my_side((uint) get_global_id(0), col_count, 4, kiln_tile_gap);
+  if ((uint) side.own >= col_count) {
     return;
   }
   int col_at = side.start;
-  kiln_side side_2 = kiln_my_side(get_global_id(1), row_count, 8, 1);
-  if (side_2.own >= row_count) {
+  kiln_side side_2 = kiln_my_side((uint) get_global_id(1), row_count, 8, 1);
+  if ((uint) side_2.own >= row_count) {
     return;
   }
   int row_at = side_2.start;
-  Grids_matmul(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c, kiln_tile_gap, col_first + side.own, row_first + side_2.own);
+  Grids_matmul(row_first + row_at, col_first + col_at, n, a, b, c, kiln_tile_gap, col_first + side.own, row_first + side_2.own);
 }
 
 // demo.Grids.matmul(Grids.java:8)
@@ -344,22 +344,22 @@ kernel void matmul_fast(
   kiln_floats a = {(global float *) (a_buffer + a_offset), 0};
   kiln_floats b = {(global float *) (b_buffer + b_offset), 0};
   kiln_floats c = {c_buffer + c_offset, 0};
-  uint row_at = get_global_id(1);
+  uint row_at = (uint) get_global_id(1);
   if (row_at >= row_count) {
     return;
   }
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(col_count, 1, 1);
+    kiln_run run = kiln_my_run(col_count, 1u, 1u);
     int col_at = run.start;
     for (; col_at < run.end; col_at += run.step) {
-      Grids_matmul_2(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c);
+      Grids_matmul_2(row_first + (int) row_at, col_first + col_at, n, a, b, c);
     }
   } else {
-    uint col_at = get_global_id(0);
-    if (col_at >= col_count) {
+    uint col_at_2 = (uint) get_global_id(0);
+    if (col_at_2 >= col_count) {
       return;
     }
-    Grids_matmul_2(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c);
+    Grids_matmul_2(row_first + (int) row_at, col_first + (int) col_at_2, n, a, b, c);
   }
 }
 
@@ -433,28 +433,28 @@ kernel void matmul_checked(
   kiln_floats b = {(global float *) (b_buffer + b_offset), b_length};
   kiln_floats c = {c_buffer + c_offset, c_length};
   kiln_fault fault = {0};
-  uint row_at = get_global_id(1);
+  uint row_at = (uint) get_global_id(1);
   if (row_at >= row_count) {
     return;
   }
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(col_count, 1, 1);
+    kiln_run run = kiln_my_run(col_count, 1u, 1u);
     int col_at = run.start;
     for (; col_at < run.end; col_at += run.step) {
-      Grids_matmul_3(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c, &fault);
+      Grids_matmul_3(row_first + (int) row_at, col_first + col_at, n, a, b, c, &fault);
       if (fault.site) {
-        kiln_report(faults, slot, fault, row_first + (int) row_at, col_first + (int) col_at, 0);
+        kiln_report(faults, slot, fault, row_first + (int) row_at, col_first + col_at, 0);
         return;
       }
     }
   } else {
-    uint col_at = get_global_id(0);
-    if (col_at >= col_count) {
+    uint col_at_2 = (uint) get_global_id(0);
+    if (col_at_2 >= col_count) {
       return;
     }
-    Grids_matmul_3(row_first + (int) row_at, col_first + (int) col_at, n, a, b, c, &fault);
+    Grids_matmul_3(row_first + (int) row_at, col_first + (int) col_at_2, n, a, b, c, &fault);
     if (fault.site) {
-      kiln_report(faults, slot, fault, row_first + (int) row_at, col_first + (int) col_at, 0);
+      kiln_report(faults, slot, fault, row_first + (int) row_at, col_first + (int) col_at_2, 0);
       return;
     }
   }
@@ -502,20 +502,12 @@ static inline void kiln_throw(kiln_fault *fault, int site, int first, int second
 
 typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
 
-// Leaves the launch's first fault for the host.
-static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
-  volatile global int *record = faults + 16 * slot;
-  if (atomic_cmpxchg(record, 0, fault.site) == 0) {
-    record[1] = fault.first;
-    record[2] = fault.second;
-    record[4] = (int) i;
-    record[5] = (int) (i >> 32);
-    record[6] = (int) j;
-    record[7] = (int) (j >> 32);
-    record[8] = (int) k;
-    record[9] = (int) (k >> 32);
-  }
-}
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
 
 // Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
 // them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
@@ -546,12 +538,20 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
   return run;
 }
 
-// PoCL makes better vectors of a plain loop than of a group's work-items.
-#if defined(KILN_POCL) && defined(KILN_CPU)
-#define kiln_stretches true
-#else
-#define kiln_stretches false
-#endif
+// Leaves the launch's first fault for the host.
+static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
+  volatile global int *record = faults + 16 * slot;
+  if (atomic_cmpxchg(record, 0, fault.site) == 0) {
+    record[1] = fault.first;
+    record[2] = fault.second;
+    record[4] = (int) i;
+    record[5] = (int) (i >> 32);
+    record[6] = (int) j;
+    record[7] = (int) (j >> 32);
+    record[8] = (int) k;
+    record[9] = (int) (k >> 32);
+  }
+}
 
 // demo.Grids.at(Grids.java:21)
 static inline double Grids_at(kiln_doubles values, int index, kiln_fault *fault) {
@@ -597,23 +597,23 @@ kernel void gather_fast(
   kiln_doubles out = {out_buffer + out_offset, 0};
   kiln_fault fault = {0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      Grids_gather(i_first + (int) i_at, from, in, out, &fault);
+      Grids_gather(i_first + i_at, from, in, out, &fault);
       if (fault.site) {
-        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
         return;
       }
     }
   } else {
-    uint i_at = get_global_id(0);
-    if (i_at >= i_count) {
+    uint i_at_2 = (uint) get_global_id(0);
+    if (i_at_2 >= i_count) {
       return;
     }
-    Grids_gather(i_first + (int) i_at, from, in, out, &fault);
+    Grids_gather(i_first + (int) i_at_2, from, in, out, &fault);
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      kiln_report(faults, slot, fault, i_first + (int) i_at_2, 0, 0);
       return;
     }
   }
@@ -663,23 +663,23 @@ kernel void gather_checked(
   kiln_doubles out = {out_buffer + out_offset, out_length};
   kiln_fault fault = {0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      Grids_gather_2(i_first + (int) i_at, from, in, out, &fault);
+      Grids_gather_2(i_first + i_at, from, in, out, &fault);
       if (fault.site) {
-        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
         return;
       }
     }
   } else {
-    uint i_at = get_global_id(0);
-    if (i_at >= i_count) {
+    uint i_at_2 = (uint) get_global_id(0);
+    if (i_at_2 >= i_count) {
       return;
     }
-    Grids_gather_2(i_first + (int) i_at, from, in, out, &fault);
+    Grids_gather_2(i_first + (int) i_at_2, from, in, out, &fault);
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      kiln_report(faults, slot, fault, i_first + (int) i_at_2, 0, 0);
       return;
     }
   }

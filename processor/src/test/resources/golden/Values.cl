@@ -70,6 +70,13 @@ static inline int kiln_floor_mod_int(int a, int b) {
   return (rest ^ b) < 0 && rest != 0 ? rest + b : rest;
 }
 
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
 // Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
 // them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
 // replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
@@ -98,13 +105,6 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
 #endif
   return run;
 }
-
-// PoCL makes better vectors of a plain loop than of a group's work-items.
-#if defined(KILN_POCL) && defined(KILN_CPU)
-#define kiln_stretches true
-#else
-#define kiln_stretches false
-#endif
 
 static inline int kiln_subtract_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) - (uint) b); }
 
@@ -158,16 +158,23 @@ static inline float kiln_max_float(float a, float b) {
   return -kiln_min_float(-a, -b);
 }
 
+// Gives its argument. Mesa folds x * 0 and x + 0 without regard to NaN, infinity or the sign of zero.
+#ifdef KILN_RUSTICL
+#define kiln_unfolded_float(a) as_float(as_int(a) ^ kiln_unknown_zero)
+#else
+#define kiln_unfolded_float(a) (a)
+#endif
+
 static kiln_in_entry uint kiln_item_in_group(void) {
   return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
 }
 
-static kiln_in_entry uint kiln_group(void) {
-  return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
-}
-
 static kiln_in_entry uint kiln_group_size(void) {
   return get_local_size(0) * get_local_size(1) * get_local_size(2);
+}
+
+static kiln_in_entry uint kiln_group(void) {
+  return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
 }
 
 constant int Values_WEIGHTS[] = {1, 4, 6, 4, 1};
@@ -237,17 +244,17 @@ kernel void blur_fast(
   kiln_ints in = {(global int *) (in_buffer + in_offset), in_length};
   kiln_ints out = {out_buffer + out_offset, 0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      Values_blur(i_first + (int) i_at, edge, in, out);
+      Values_blur(i_first + i_at, edge, in, out);
     }
   } else {
-    uint i_at = get_global_id(0);
-    if (i_at >= i_count) {
+    uint i_at_2 = (uint) get_global_id(0);
+    if (i_at_2 >= i_count) {
       return;
     }
-    Values_blur(i_first + (int) i_at, edge, in, out);
+    Values_blur(i_first + (int) i_at_2, edge, in, out);
   }
 }
 
@@ -331,23 +338,23 @@ kernel void blur_checked(
   kiln_ints out = {out_buffer + out_offset, out_length};
   kiln_fault fault = {0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      Values_blur_2(i_first + (int) i_at, edge, in, out, &fault);
+      Values_blur_2(i_first + i_at, edge, in, out, &fault);
       if (fault.site) {
-        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
         return;
       }
     }
   } else {
-    uint i_at = get_global_id(0);
-    if (i_at >= i_count) {
+    uint i_at_2 = (uint) get_global_id(0);
+    if (i_at_2 >= i_count) {
       return;
     }
-    Values_blur_2(i_first + (int) i_at, edge, in, out, &fault);
+    Values_blur_2(i_first + (int) i_at_2, edge, in, out, &fault);
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      kiln_report(faults, slot, fault, i_first + (int) i_at_2, 0, 0);
       return;
     }
   }
@@ -413,42 +420,42 @@ kernel void bounds_fast(
     global int *filled) {
   kiln_Values_Span_ts spans = {(global Values_Span_t *) (spans_buffer + spans_offset), 0};
   kiln_fault fault = {0};
-  Values_Span_t share = (Values_Span_t) {0};
+  Values_Span_t share = (Values_Span_t) {kiln_unfolded_float(0.0f), kiln_unfolded_float(0.0f)};
   bool hasShare = false;
-  kiln_run run = kiln_my_run(i_count, 1, 1);
+  kiln_run run = kiln_my_run(i_count, 1u, 1u);
   int i_at = run.start;
   for (; i_at < run.end; i_at += run.step) {
-    Values_Span_t value = Values_bounds(i_first + (int) i_at, margin, spans, &fault);
+    Values_Span_t value = Values_bounds(i_first + i_at, margin, spans, &fault);
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
+      goto indices_end;
     }
     share = hasShare ? Values_hull(share, value, &fault) : value;
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
       hasShare = false;
-      goto done;
+      goto indices_end;
     }
     hasShare = true;
   }
-  done:;
+  indices_end:;
   uint item = kiln_item_in_group();
   local Values_Span_t tree[256];
   tree[item] = share;
   local int holds[256];
-  holds[item] = hasShare;
-  for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
+  holds[item] = (int) hasShare;
+  for (uint reach = kiln_group_size() / 2u; reach > 0u; reach = reach / 2u) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < reach && holds[item + reach]) {
-      tree[item] = holds[item] ? Values_hull(tree[item], tree[item + reach], &fault) : tree[item + reach];
-      holds[item] = true;
+    if (item < reach && holds[item + reach] != 0) {
+      tree[item] = holds[item] != 0 ? Values_hull(tree[item], tree[item + reach], &fault) : tree[item + reach];
+      holds[item] = 1;
       if (fault.site) {
         kiln_report(faults, slot, fault, i_first, 0, 0);
-        holds[item] = false;
+        holds[item] = 0;
       }
     }
   }
-  if (item == 0) {
+  if (item == 0u) {
     partials[kiln_group()] = tree[item];
     filled[kiln_group()] = holds[item];
   }
@@ -487,42 +494,42 @@ kernel void bounds_checked(
     global int *filled) {
   kiln_Values_Span_ts spans = {(global Values_Span_t *) (spans_buffer + spans_offset), spans_length};
   kiln_fault fault = {0};
-  Values_Span_t share = (Values_Span_t) {0};
+  Values_Span_t share = (Values_Span_t) {kiln_unfolded_float(0.0f), kiln_unfolded_float(0.0f)};
   bool hasShare = false;
-  kiln_run run = kiln_my_run(i_count, 1, 1);
+  kiln_run run = kiln_my_run(i_count, 1u, 1u);
   int i_at = run.start;
   for (; i_at < run.end; i_at += run.step) {
-    Values_Span_t value = Values_bounds_2(i_first + (int) i_at, margin, spans, &fault);
+    Values_Span_t value = Values_bounds_2(i_first + i_at, margin, spans, &fault);
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
+      goto indices_end;
     }
     share = hasShare ? Values_hull(share, value, &fault) : value;
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
       hasShare = false;
-      goto done;
+      goto indices_end;
     }
     hasShare = true;
   }
-  done:;
+  indices_end:;
   uint item = kiln_item_in_group();
   local Values_Span_t tree[256];
   tree[item] = share;
   local int holds[256];
-  holds[item] = hasShare;
-  for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
+  holds[item] = (int) hasShare;
+  for (uint reach = kiln_group_size() / 2u; reach > 0u; reach = reach / 2u) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < reach && holds[item + reach]) {
-      tree[item] = holds[item] ? Values_hull(tree[item], tree[item + reach], &fault) : tree[item + reach];
-      holds[item] = true;
+    if (item < reach && holds[item + reach] != 0) {
+      tree[item] = holds[item] != 0 ? Values_hull(tree[item], tree[item + reach], &fault) : tree[item + reach];
+      holds[item] = 1;
       if (fault.site) {
         kiln_report(faults, slot, fault, i_first, 0, 0);
-        holds[item] = false;
+        holds[item] = 0;
       }
     }
   }
-  if (item == 0) {
+  if (item == 0u) {
     partials[kiln_group()] = tree[item];
     filled[kiln_group()] = holds[item];
   }

@@ -4,10 +4,14 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
+import dev.kilncl.processor.entry.KernelEntries;
+import dev.kilncl.processor.entry.TakeTurns;
+import dev.kilncl.processor.entry.WriteEntries;
 import dev.kilncl.processor.flatten.SequenceEffects;
 import dev.kilncl.processor.group.FindDivergence;
 import dev.kilncl.processor.group.GatherCollectives;
 import dev.kilncl.processor.group.KeepTogether;
+import dev.kilncl.processor.group.PassLocalMemory;
 import dev.kilncl.processor.group.WatchFaults;
 import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.KernelCode;
@@ -72,8 +76,14 @@ final class Pipeline {
           Pass.on(Plan.class, "unroll", Form.HINTED, UnrollLoops::run),
           // Follows the inlining, which shows more of an index.
           Pass.on(Plan.class, "mark-alignment", Form.HINTED, MarkAlignment::run),
-          // After the last pass that makes or looks for floating constants.
-          Pass.on(KernelCode.class, "hide-constants", Form.HINTED, HideConstants::run));
+          // Needs all shared arrays in the kernel's function, and appends the last operands.
+          Pass.on(Plan.class, "pass-local-memory", Form.EXPLICIT, PassLocalMemory::run),
+          // Needs the final parameters of the kernel's function, and all that can fault in it.
+          Pass.on(Plan.class, "write-entries", Form.ENTRY, WriteEntries::run),
+          // After the last pass that makes floating constants, as entries do for reductions.
+          Pass.on(KernelCode.class, "hide-constants", Form.ENTRY, HideConstants::run),
+          // Last, since what a pause saves is right only for the code as it stands.
+          Pass.on(KernelEntries.class, "take-turns", Form.TURNS, TakeTurns::run));
 
   /**
    * A class's errors and warnings, and its {@code .cl} file and descriptor if there is no error.
@@ -105,16 +115,16 @@ final class Pipeline {
     List<Note> notes = new ArrayList<>();
     Position place = new Position(className, "", "", 0);
     try {
-      List<Plan> compiled = new ArrayList<>();
+      List<KernelEntries> compiled = new ArrayList<>();
       for (KernelSpec kernel : kernels) {
         runPasses(new Request(library, kernel, place), new Inspector(options, notes), problems)
-            .ifPresent(code -> compiled.add((Plan) code));
+            .ifPresent(code -> compiled.add((KernelEntries) code));
       }
       if (compiled.size() == kernels.size()) {
         LoweredClass lowered = LowerClass.run(compiled);
         String source = Printer.print(className, lowered.programs());
         if (options.reportsChecks()) {
-          compiled.forEach(kernel -> notes.addAll(CheckReport.of(kernel)));
+          compiled.forEach(kernel -> notes.addAll(CheckReport.of(kernel.plan())));
         }
         return new Result(problems, notes, source, Descriptor.of(lowered));
       }

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -46,9 +47,8 @@ final class FrozenFormatTest {
           Origin.Sized.class,
           Stmt.Catch.class,
           Stmt.Unroll.class,
-          Builtin.HAS_FAULTED,
-          Builtin.LAUNCH_HAS_FAULTED,
-          Builtin.CHECKPOINT);
+          Stmt.Pause.class,
+          Origin.Memory.class);
 
   @Test
   void holdsEveryKindOfNode() throws IOException, ReflectiveOperationException {
@@ -59,7 +59,8 @@ final class FrozenFormatTest {
       collect(unit.problems().values(), found);
     }
 
-    assertThat(found).containsAtLeastElementsIn(Builtin.values());
+    // Only passes make the builtins after these.
+    assertThat(found).containsAtLeastElementsIn(EnumSet.range(Builtin.GLOBAL_ID, Builtin.STORE));
 
     assertThat(found)
         .containsAtLeastElementsIn(

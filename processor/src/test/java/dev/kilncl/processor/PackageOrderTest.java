@@ -30,6 +30,7 @@ final class PackageOrderTest {
           "schedule",
           "workaround",
           "group",
+          "entry",
           "print",
           "lower",
           "output");

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The statements of a flat function that every work-item of a group must reach: collective
  * operations, jumps that skip one, and all that holds either.
  */
-public final class Collectives {
+final class Collectives {
   private static final Stmt RETURN = new Stmt.Return(null);
 
   /** Each such statement, with the jumps that would skip nothing from its end. */
@@ -46,7 +46,7 @@ public final class Collectives {
   }
 
   /** The collective intrinsic that a statement starts with, if any. */
-  public static Expr.@Nullable Intrinsic operation(Stmt statement) {
+  static Expr.@Nullable Intrinsic operation(Stmt statement) {
     Expr first = statement instanceof Stmt.If s ? s.condition() : value(statement);
     return first instanceof Expr.Intrinsic e && e.builtin().isCollective() ? e : null;
   }

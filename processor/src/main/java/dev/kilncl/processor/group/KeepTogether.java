@@ -83,7 +83,7 @@ public final class KeepTogether {
   }
 
   /** Whether this pass has put any condition to a vote. */
-  public static boolean votes(Program result) {
+  static boolean votes(Program result) {
     return result.find(Stmt.Fault.class).stream()
         .anyMatch(f -> f.site() instanceof Site.Thrown site && DISAGREEMENT.equals(site.message()));
   }

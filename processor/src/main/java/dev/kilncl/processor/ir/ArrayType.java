@@ -58,6 +58,11 @@ public record ArrayType(Type element, List<Origin> origins) implements Type {
     return !origins.isEmpty();
   }
 
+  /** Whether this is a bare pointer. No array can be both that and something else. */
+  public boolean isMemory() {
+    return origins.size() == 1 && origins.get(0) instanceof Origin.Memory;
+  }
+
   /** The length at each level of one local array or table, outermost first. */
   public List<Integer> fixedLengths() {
     List<Integer> lengths = new ArrayList<>();

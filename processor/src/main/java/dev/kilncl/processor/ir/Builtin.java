@@ -2,7 +2,7 @@ package dev.kilncl.processor.ir;
 
 /**
  * What an {@link Expr.Intrinsic} does: what the method of the same name in {@code
- * dev.kilncl.kernel} does. None faults.
+ * dev.kilncl.kernel} does, or, from {@link #HAS_FAULTED} on, what only passes ask for. None faults.
  */
 public enum Builtin {
   GLOBAL_ID(Kind.PLACE),
@@ -53,14 +53,78 @@ public enum Builtin {
   LOAD(Kind.VECTOR),
   STORE(Kind.VECTOR),
 
-  /** Whether this work-item has faulted. Like the next two, it is never stored. */
+  /** Whether this work-item has faulted. */
   HAS_FAULTED(Kind.OTHER),
   /** Whether a fault of the launch has been reported. */
   LAUNCH_HAS_FAULTED(Kind.OTHER),
   /** A barrier that says whether any work-item of the group has faulted. Takes the global ids. */
-  CHECKPOINT(Kind.OTHER);
+  CHECKPOINT(Kind.OTHER),
+  /** Takes memory and a number, and gives the memory from that element on. */
+  OFFSET(Kind.OTHER),
 
-  /** What the first operands are. */
+  /** This and the next three are OpenCL's functions of the same names, and take a dimension. */
+  GET_GLOBAL_ID(Kind.QUERY),
+  GET_GLOBAL_SIZE(Kind.QUERY),
+  GET_LOCAL_ID(Kind.QUERY),
+  GET_GROUP_ID(Kind.QUERY),
+  /** A work-item's number in a group of the size that its kernel declares, as an {@code int}. */
+  ITEM(Kind.QUERY),
+  /** This and the next two are {@code uint}s, over all dimensions of a grid that the host chose. */
+  ITEM_IN_GROUP(Kind.QUERY),
+  GROUP_SIZE(Kind.QUERY),
+  GROUP(Kind.QUERY),
+  /** Takes a count, a vector's width and the vectors in a step. Gives a {@link DeviceTypes#RUN}. */
+  MY_RUN(Kind.QUERY),
+  /** Takes an id, a count, the lanes and their gap. Gives a {@link DeviceTypes#SIDE}. */
+  MY_SIDE(Kind.QUERY),
+  /** Whether the device wants a work-item to loop over a stretch of indices. */
+  STRETCHES(Kind.QUERY),
+  /** How far apart the device wants a tile's columns. */
+  TILE_GAP(Kind.QUERY),
+  /** Whether the program is built for the device's own sub-groups. */
+  HAS_SUB_GROUPS(Kind.QUERY),
+
+  /**
+   * Gives so many elements of local or private memory, with any contents. The number must be known
+   * when the driver builds. It stands only in a declaration at the top level of an entry.
+   */
+  ALLOCATE(Kind.ENTRY),
+  /** A barrier for the whole group that orders only local memory. */
+  LOCAL_BARRIER(Kind.ENTRY),
+  /** Takes local memory and a number of units, which the group's work-items zero together. */
+  ZERO(Kind.ENTRY),
+  /** The same by one work-item. */
+  CLEAR(Kind.ENTRY),
+  /** Takes local memory and a number of ints, which the group zeroes, and gives that memory. */
+  CLEAR_BINS(Kind.ENTRY),
+  /** Takes local memory, global memory and a length. The group adds the first to the second. */
+  ADD_BINS(Kind.ENTRY),
+  /**
+   * Gives the {@link DeviceTypes#FAULT} that calls in its scope fault into. Takes the memory for
+   * prints or 0, and the launch's fault record if the callees look at it.
+   */
+  NO_FAULT(Kind.ENTRY),
+  /** Takes the fault records, the launch's slot, the fault, and three indices that locate it. */
+  REPORT(Kind.ENTRY),
+
+  /** Hands in a work-item's operand of a collective operation, before its pause. */
+  POST(Kind.TURN),
+  /** The same for its half of a tile's row. */
+  POST_TILE(Kind.TURN),
+  /** The same for the first three operands of {@link #MULTIPLY_ADD}. */
+  POST_FACTORS(Kind.TURN),
+  /** Gives, after the pause, what a work-item posted. Takes that one, and whether of the group. */
+  PICK(Kind.TURN),
+  /** This and the scans take the ordinal of a {@code Reduction}, and whether it folds the group. */
+  PICK_REDUCE(Kind.TURN),
+  PICK_INCLUSIVE_SCAN(Kind.TURN),
+  PICK_EXCLUSIVE_SCAN(Kind.TURN),
+  /** Takes whether it is a right tile. */
+  PICK_TILE(Kind.TURN),
+  /** Takes the four sums, and gives the new ones. */
+  PICK_SUMS(Kind.TURN);
+
+  /** What sort of operation it is, and what its operands are. */
   public enum Kind {
     /** A team, and any dimension. Specialisation leaves none of these. */
     PLACE,
@@ -74,6 +138,12 @@ public enum Builtin {
      * that says whether the array starts at an aligned address.
      */
     VECTOR,
+    /** Asks where an entry's work-item is, or what suits the device. */
+    QUERY,
+    /** Another step of an entry. */
+    ENTRY,
+    /** The last two operands are the number of the work-item whose turn it is, and the scratch. */
+    TURN,
     OTHER
   }
 
@@ -90,6 +160,11 @@ public enum Builtin {
   /** Whether every work-item of the group must reach it. */
   public boolean isCollective() {
     return kind == Kind.TEAM || kind == Kind.TILE || this == CHECKPOINT;
+  }
+
+  /** Whether it passes values between work-items through the scratch. */
+  public boolean usesScratch() {
+    return isCollective() && this != BARRIER;
   }
 
   public boolean folds() {
@@ -114,6 +189,10 @@ public enum Builtin {
 
   /** Whether it can be neither dropped nor moved. */
   public boolean hasEffect() {
-    return kind != Kind.PLACE && this != LOAD && this != HAS_FAULTED;
+    return kind != Kind.PLACE
+        && kind != Kind.QUERY
+        && this != OFFSET
+        && this != LOAD
+        && this != HAS_FAULTED;
   }
 }

@@ -45,6 +45,7 @@ public final class Effects {
    */
   public boolean writes(Node node) {
     return node instanceof Stmt.Store
+        || node instanceof Stmt.Pause
         || (node instanceof Expr.Intrinsic e && e.builtin().hasEffect())
         || (node instanceof Expr.NewArray array && array.type().isShared())
         || (node instanceof Expr.Call call && writing.contains(call.function()));

@@ -147,7 +147,8 @@ public sealed interface Expr extends Node {
 
   /**
    * The same value in another type: an enum and its ordinal, what a type variable stands for, or,
-   * after specialisation, a type with more origins.
+   * after specialisation, a type with more origins. Also {@linkplain Origin.Memory memory} as a
+   * shared array or as memory of other elements, and an array as its memory.
    */
   record View(Type type, Expr operand, Position position) implements Expr {}
 

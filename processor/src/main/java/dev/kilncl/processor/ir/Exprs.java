@@ -92,6 +92,7 @@ public final class Exprs {
           case SHORT -> (short) x;
           case CHAR -> (char) x;
           case INT -> (int) x;
+          case UINT -> x & 0xffffffffL;
           default -> x;
         });
   }

@@ -57,7 +57,31 @@ public enum Form {
    * The code says what a driver is to be told or not to see: {@link Stmt.Unroll}, the alignment of
    * vectors and tiles, and {@link Operator#UNFOLDED}.
    */
-  HINTED;
+  HINTED,
+  /**
+   * The kernel's function makes no shared array. It takes the {@linkplain Origin.Memory memory} for
+   * each as a further parameter, and views that as the array. It takes the scratch likewise, which
+   * is the last operand of each collective operation but a barrier.
+   */
+  EXPLICIT,
+  /**
+   * The last function of a program is an OpenCL kernel, the <em>entry</em>, and says what each
+   * work-item does. The function with the collective operations is one that it calls.
+   *
+   * <ul>
+   *   <li>Only the entry has the builtins of the kinds {@code QUERY} and {@code ENTRY}.
+   *   <li>It calls what can fault inside a {@link Stmt.Catch}, and reports the fault itself.
+   *   <li>Its calls may be operands, but only one operand of a node may hold any with an effect.
+   *   <li>Values, and indices into memory, may be {@link Primitive#UINT}s.
+   * </ul>
+   */
+  ENTRY,
+  /**
+   * Where work-items cooperate there is a second entry, in which they take turns. It calls a
+   * function with a {@linkplain DeviceTypes#FRAME frame}, which has {@link Stmt.Pause}s and the
+   * builtins of the kind {@code TURN} in place of collective operations.
+   */
+  TURNS;
 
   public boolean isAtLeast(Form other) {
     return compareTo(other) >= 0;

@@ -76,7 +76,9 @@ public final class IrPrinter {
     } else if (origin instanceof Origin.Fixed fixed) {
       return (fixed.isTable() ? "table " : "private ") + fixed.length();
     }
-    return "shared " + ((Origin.Shared) origin).length();
+    return origin instanceof Origin.Shared shared
+        ? "shared " + shared.length()
+        : word(origin) + " memory";
   }
 
   private static String word(Object constant) {
@@ -168,6 +170,9 @@ public final class IrPrinter {
       call("print " + quote(s.format()) + " ", s.arguments());
     } else if (node instanceof Stmt.Unroll) {
       write("unroll");
+    } else if (node instanceof Stmt.Pause s) {
+      call("pause " + s.number() + " save", s.saved().stream().map(Expr.Read::new).toList());
+      call(" recompute", s.recomputed().stream().map(Expr.Read::new).toList());
     } else {
       compound(node);
     }
@@ -357,6 +362,7 @@ public final class IrPrinter {
       case VOID -> "nothing";
       case BOOLEAN -> Boolean.toString(constant.bits() != 0);
       case INT -> Long.toString(constant.bits());
+      case UINT -> constant.bits() + "u";
       case LONG -> constant.bits() + "L";
       case FLOAT -> (float) constant.floatingValue() + "f";
       case DOUBLE -> Double.toString(constant.floatingValue());

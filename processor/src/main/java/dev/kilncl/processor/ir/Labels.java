@@ -12,6 +12,8 @@ public final class Labels {
       return s.label();
     } else if (node instanceof Stmt.Block s) {
       return s.label();
+    } else if (node instanceof Stmt.Catch s) {
+      return s.label();
     } else if (node instanceof Stmt.Switch s) {
       return s.label();
     } else if (node instanceof Stmt.Break s) {
@@ -32,6 +34,8 @@ public final class Labels {
           renaming.apply(s.label()), s.testsFirst(), s.test(), s.body(), s.update());
     } else if (node instanceof Stmt.Block s) {
       return new Stmt.Block(renaming.apply(s.label()), s.body());
+    } else if (node instanceof Stmt.Catch s) {
+      return new Stmt.Catch(renaming.apply(s.label()), s.body());
     } else if (node instanceof Stmt.Switch s) {
       return new Stmt.Switch(renaming.apply(s.label()), s.selector(), s.cases());
     } else if (node instanceof Stmt.Break s) {

@@ -175,7 +175,8 @@ public final class Nodes {
           || s.cases().stream().anyMatch(c -> anyOf(c.body(), visitor));
     } else if (node instanceof Stmt.Break
         || node instanceof Stmt.Continue
-        || node instanceof Stmt.Unroll) {
+        || node instanceof Stmt.Unroll
+        || node instanceof Stmt.Pause) {
       return false;
     }
     throw unexpected(node);

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.ir;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where an array comes from. */
@@ -36,4 +37,15 @@ public sealed interface Origin {
 
   /** An array that the work-items of a group share. */
   record Shared(String id, int length) implements Sized {}
+
+  /** A bare pointer into an address space. Such an array has no length, and no access a check. */
+  enum Memory implements Origin {
+    GLOBAL,
+    LOCAL,
+    PRIVATE;
+
+    public ArrayType of(Type element) {
+      return new ArrayType(element, List.of(this));
+    }
+  }
 }

@@ -2,7 +2,7 @@ package dev.kilncl.processor.ir;
 
 import java.util.Locale;
 
-/** Java's primitive types, and {@code void}. */
+/** Java's primitive types, {@code void}, and one of OpenCL's. */
 public enum Primitive implements Type {
   VOID(0, 0, 0),
   BOOLEAN(1, 0, 1),
@@ -12,7 +12,12 @@ public enum Primitive implements Type {
   INT(4, Integer.MIN_VALUE, Integer.MAX_VALUE),
   LONG(8, Long.MIN_VALUE, Long.MAX_VALUE),
   FLOAT(4, 0, 0),
-  DOUBLE(8, 0, 0);
+  DOUBLE(8, 0, 0),
+  /**
+   * OpenCL's unsigned {@code int}, in which entries count. It has conversions, comparisons, {@code
+   * + - * / %}, which wrap, and {@code & | ^}.
+   */
+  UINT(4, 0, 0xffffffffL);
 
   private final String keyword = name().toLowerCase(Locale.ROOT);
   private final int bytes;

@@ -42,6 +42,40 @@ public record Program(Map<String, Function> functions) {
     functions.put(function.id(), function);
   }
 
+  /** Adds a function that may call all others, and so is the new kernel. */
+  public Program then(Function caller) {
+    return followedBy(new Program(Map.of(caller.id(), caller)));
+  }
+
+  /** Adds another program's functions. One with the id of a function here takes its place. */
+  public Program followedBy(Program other) {
+    Map<String, Function> all = new LinkedHashMap<>(functions);
+    all.putAll(other.functions);
+    return new Program(Collections.unmodifiableMap(all));
+  }
+
+  /** Gives all functions other ids, so that they can join a program that has copies of them. */
+  public Program withSuffix(String suffix) {
+    Rewriter calls =
+        new Rewriter() {
+          @Override
+          public Expr expression(Expr node) {
+            return node instanceof Expr.Call e
+                ? new Expr.Call(
+                    e.function() + suffix, e.type(), expressions(e.arguments()), e.position())
+                : super.expression(node);
+          }
+        };
+    Map<String, Function> renamed = new LinkedHashMap<>();
+    for (Function f : functions.values()) {
+      String id = f.id() + suffix;
+      renamed.put(
+          id,
+          new Function(id, f.position(), f.parameters(), f.result(), calls.statements(f.body())));
+    }
+    return new Program(Collections.unmodifiableMap(renamed));
+  }
+
   public Function kernel() {
     Function last = null;
     for (Function function : functions.values()) {

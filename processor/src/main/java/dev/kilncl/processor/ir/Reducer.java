@@ -25,6 +25,11 @@ public enum Reducer {
     return ordinal < 1 ? Optional.empty() : Stream.of(values()).skip(ordinal - 1L).findFirst();
   }
 
+  /** The ordinal of the {@code Reduction}, as intrinsics take it. */
+  public Constant operand() {
+    return Constant.of(ordinal() + 1);
+  }
+
   public boolean accepts(Primitive type) {
     return switch (this) {
       case AND, OR, XOR -> type.isDiscrete();

@@ -131,6 +131,11 @@ public class Rewriter {
       return new Stmt.Print(s.format(), expressions(s.arguments()));
     } else if (node instanceof Stmt.Fault s) {
       return new Stmt.Fault(s.site(), expressions(s.details()));
+    } else if (node instanceof Stmt.Pause s) {
+      return new Stmt.Pause(
+          s.number(),
+          s.saved().stream().map(this::variable).toList(),
+          s.recomputed().stream().map(this::variable).toList());
     }
     throw Nodes.unexpected(node);
   }

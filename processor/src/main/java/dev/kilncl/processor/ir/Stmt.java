@@ -40,9 +40,21 @@ public sealed interface Stmt extends Node {
   record Unroll() implements Stmt {}
 
   /** A scope, which a {@link Break} can leave. */
-  record Block(Label label, List<Stmt> body) implements Stmt {}
+  record Block(Label label, List<Stmt> body) implements Stmt {
+    /** Whether it holds just a loop that tests first, after a declaration with a value. */
+    public boolean isForLoop() {
+      return body.size() == 2
+          && body.get(0) instanceof Declare counter
+          && counter.value() != null
+          && body.get(1) instanceof Loop loop
+          && loop.testsFirst();
+    }
+  }
 
-  /** A block that a fault leaves, in place of the function. It is no scope, and is never stored. */
+  /**
+   * A block that a fault leaves, in place of the function. It is no scope. In an {@linkplain
+   * Form#ENTRY entry} it holds one statement, which completes with whatever its calls return.
+   */
   record Catch(Label label, List<Stmt> body) implements Stmt {}
 
   /** Jumps to the case for an {@code int}, and falls through the cases after it. */
@@ -66,6 +78,17 @@ public sealed interface Stmt extends Node {
    * @param details the {@code int}s that the exception's message shows
    */
   record Fault(Site site, List<Expr> details) implements Stmt {}
+
+  /**
+   * Returns {@code number} from a function whose parameters start with a work-item's number, the
+   * pause to resume from or 0, and its {@linkplain DeviceTypes#FRAME frame}. A call with this
+   * number goes on from here. The other parameters then are the new call's, the function's own
+   * arrays are as they were, and of the variables only those listed have values.
+   *
+   * @param saved the variables that wait in the frame
+   * @param recomputed those that get the values of their declarations again, in this order
+   */
+  record Pause(int number, List<Variable> saved, List<Variable> recomputed) implements Stmt {}
 
   /** Prints primitives as {@code System.out.printf} does. */
   record Print(String format, List<Expr> arguments) implements Stmt {}

@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 /**
  * Arrays in C: a struct of a pointer and the lengths. OpenCL C 1.2 has no pointer that spans
  * address spaces, so an array that can be in several has a pointer for each and says which counts.
+ * {@linkplain Origin.Memory Memory} is just a pointer.
  */
 final class CArrays {
   /** The address spaces, as C spells them. */
@@ -73,9 +74,6 @@ final class CArrays {
     }
   }
 
-  /** Besides the lengths. */
-  static final int MOST_FIELDS = 6;
-
   private static final String SPACE = "space";
   private static final String WRITTEN = "written";
   private static final CExpr ARRAY = CExpr.atom("array");
@@ -114,7 +112,20 @@ final class CArrays {
   }
 
   String name(ArrayType type) {
-    return structs.computeIfAbsent(shape(type), this::defineStruct);
+    return type.isMemory()
+        ? element(type) + " *"
+        : structs.computeIfAbsent(shape(type), this::defineStruct);
+  }
+
+  /** The type of an element of some memory, with its address space. */
+  String element(ArrayType memory) {
+    String space =
+        switch ((Origin.Memory) memory.origins().get(0)) {
+          case GLOBAL -> "global ";
+          case LOCAL -> "local ";
+          case PRIVATE -> "";
+        };
+    return space + program.types.stored(memory.element());
   }
 
   private String defineStruct(Shape shape) {
@@ -145,12 +156,15 @@ final class CArrays {
   }
 
   /** The initialiser of a local array or table, whose elements are in the C array {@code data}. */
-  CExpr initialiser(ArrayType type, String data) {
+  CExpr initialiser(ArrayType type, CExpr data) {
     List<CExpr> lengths = type.fixedLengths().stream().map(CExpr::atom).toList();
-    return initialiser(type, CExpr.atom(data), CExpr.atom(0), lengths);
+    return initialiser(type, data, CExpr.atom(0), lengths);
   }
 
   CExpr load(ArrayType type, CExpr array, CExpr index) {
+    if (type.isMemory()) {
+      return array.at(index);
+    }
     Shape shape = shape(type);
     if (type.element() instanceof ArrayType row) {
       return CExpr.call(
@@ -163,6 +177,9 @@ final class CArrays {
   }
 
   CStmt store(ArrayType type, CExpr array, CExpr index, CExpr value) {
+    if (type.isMemory()) {
+      return CStmt.assign(array.at(index), value);
+    }
     Shape shape = shape(type);
     if (!shape.isMixed() && !shape.isTracked()) {
       return CStmt.assign(array.member("data").at(index), value);

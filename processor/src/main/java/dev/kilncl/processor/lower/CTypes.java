@@ -3,6 +3,7 @@ package dev.kilncl.processor.lower;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.DeviceTypes;
 import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
@@ -11,6 +12,7 @@ import dev.kilncl.processor.print.CExpr;
 import dev.kilncl.processor.print.CFunction;
 import dev.kilncl.processor.print.CStmt;
 import dev.kilncl.processor.print.Namer;
+import dev.kilncl.processor.print.Support;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +25,17 @@ final class CTypes {
   /** A record's struct. */
   private record Struct(String name, List<String> fields) {}
 
+  /** The {@link DeviceTypes} but for frames, by their names. */
+  private static final Map<String, String> DEVICE_TYPES =
+      Map.of(
+          DeviceTypes.RUN.name(), "kiln_run",
+          DeviceTypes.SIDE.name(), "kiln_side",
+          DeviceTypes.UNIT.name(), "uint4",
+          DeviceTypes.SLOT.name(), "ulong",
+          DeviceTypes.FAULT.name(), "kiln_fault");
+
   private final ProgramBuilder program;
+  private int frames;
 
   /** By the record's name and its fields' types, which are all that C tells apart. */
   private final Map<List<String>, Struct> structs = new HashMap<>();
@@ -37,12 +49,23 @@ final class CTypes {
     if (type instanceof ArrayType array) {
       return program.arrays.name(array);
     } else if (type instanceof RecordType record) {
-      return struct(record).name();
+      return DeviceTypes.contains(record) ? deviceType(record) : struct(record).name();
     } else if (type instanceof Primitive primitive) {
       return Literals.typeName(primitive);
     }
     // What a generic method gives that never returns.
     return "int";
+  }
+
+  private String deviceType(RecordType record) {
+    String name = DEVICE_TYPES.getOrDefault(record.name(), "kiln_kept_" + frames);
+    return Support.offers(name) ? program.support.use(name) : name;
+  }
+
+  /** Names the struct that a frame is from now on, in the next resumable function and its entry. */
+  String newFrame() {
+    frames++;
+    return deviceType(DeviceTypes.FRAME);
   }
 
   /** The type of an element, a field or a kernel's argument, where C gives {@code bool} no size. */
@@ -51,7 +74,9 @@ final class CTypes {
   }
 
   String field(RecordType record, int index) {
-    return struct(record).fields().get(index);
+    return DeviceTypes.contains(record)
+        ? record.components().get(index).name()
+        : struct(record).fields().get(index);
   }
 
   private Struct struct(RecordType record) {
@@ -86,8 +111,17 @@ final class CTypes {
     return type == Primitive.VOID ? null : CExpr.atom(0);
   }
 
+  /** Converts a value to another type in which it is the same. */
+  CExpr view(CExpr value, Type from, Type to) {
+    boolean toMemory = to instanceof ArrayType array && array.isMemory();
+    if (from instanceof ArrayType array && array.isMemory()) {
+      return (toMemory ? value : program.arrays.initialiser((ArrayType) to, value)).cast(name(to));
+    }
+    return toMemory ? value.member("data") : widen(value, from, to);
+  }
+
   /** Converts a value to a type that admits more arrays, which may take another struct. */
-  CExpr widen(CExpr value, Type from, Type to) {
+  private CExpr widen(CExpr value, Type from, Type to) {
     if (name(from).equals(name(to))) {
       return value;
     } else if (from instanceof OpenType) {

@@ -33,6 +33,9 @@ final class CVectors {
   }
 
   CExpr fromRecord(Type type, CExpr value) {
+    if (value instanceof CExpr.Invoke made && made.function().equals("kiln_record_" + name(type))) {
+      return made.arguments().get(0);
+    }
     return type instanceof RecordType record
         ? CExpr.call(convert("vector", program.types.name(type), name(type), "(%s)", record), value)
         : value;

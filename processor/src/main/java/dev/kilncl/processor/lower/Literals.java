@@ -29,6 +29,8 @@ final class Literals {
       return floating(type, constant.floatingValue());
     } else if (type == Primitive.BOOLEAN) {
       return CExpr.atom(bits != 0);
+    } else if (type == Primitive.UINT) {
+      return CExpr.atom(bits + "u");
     } else if (type.bytes() >= Integer.BYTES && bits == type.min()) {
       // Its magnitude is no literal of its type.
       return CExpr.atom(type == Primitive.INT ? "INT_MIN" : "LONG_MIN");

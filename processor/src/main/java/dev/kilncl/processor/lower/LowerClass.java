@@ -1,5 +1,6 @@
 package dev.kilncl.processor.lower;
 
+import dev.kilncl.processor.entry.KernelEntries;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
@@ -32,12 +33,13 @@ public final class LowerClass {
 
   private LowerClass() {}
 
-  public static LoweredClass run(List<Plan> plans) {
+  public static LoweredClass run(List<KernelEntries> compiled) {
     Numbering numbers = new Numbering();
     List<ProgramBuilder> builders = new ArrayList<>();
     Map<Needs, Open> open = new HashMap<>();
     List<LoweredClass.Kernel> kernels = new ArrayList<>();
-    for (Plan plan : plans) {
+    for (KernelEntries kernel : compiled) {
+      Plan plan = kernel.plan();
       Needs needs = Needs.of(plan.linked());
       long size = plan.linked().total(Program::inlinedSize);
       long tableBytes = plan.linked().total(Program::tableBytes);
@@ -56,12 +58,7 @@ public final class LowerClass {
       program.kernels++;
       program.size += size;
       program.tableBytes += tableBytes;
-      List<Entry> entries = new ArrayList<>();
-      for (Plan.Version version : plan.versions()) {
-        entries.add(WriteEntry.run(plan, version, program.builder));
-      }
-      String finish = WriteFinish.run(plan, program.builder);
-      kernels.add(new LoweredClass.Kernel(plan, program.number, List.copyOf(entries), finish));
+      kernels.add(LowerKernel.run(kernel, program.builder, program.number));
     }
     return new LoweredClass(
         builders.stream().map(ProgramBuilder::build).toList(), numbers, List.copyOf(kernels));

@@ -6,7 +6,6 @@ import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.RecordType;
-import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.print.CExpr;
 import dev.kilncl.processor.print.Namer;
@@ -14,61 +13,66 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the pure expressions of one function into C. */
 final class LowerExpressions {
   private final ProgramBuilder program;
-  private final Surroundings surroundings;
+  private final Callees callees;
   private final Namer names;
   private final Map<Variable, String> variables = new HashMap<>();
 
   private @Nullable String fault;
 
-  private @Nullable String scratch;
+  /** An entry has the struct itself, and any other function a pointer to it. */
+  private boolean ownsFault;
 
-  LowerExpressions(ProgramBuilder program, Surroundings surroundings, Namer names) {
+  LowerExpressions(ProgramBuilder program, Callees callees, Namer names) {
 
     this.program = program;
-    this.surroundings = surroundings;
+    this.callees = callees;
     this.names = names;
   }
 
   String name(Variable variable) {
-    return variables.computeIfAbsent(variable, unused -> names.name(variable.name()));
-  }
-
-  /** At most how many bytes a struct of the variables with these names takes. */
-  long mostBytes(Set<String> named) {
-    return variables.entrySet().stream()
-        .filter(e -> named.contains(e.getValue()))
-        .mapToLong(e -> mostBytes(e.getKey().type()))
-        .sum();
-  }
-
-  private static long mostBytes(Type type) {
-    if (type instanceof RecordType record) {
-      return Long.BYTES + record.types().stream().mapToLong(LowerExpressions::mostBytes).sum();
+    String name = variables.get(variable);
+    if (name == null) {
+      name = newName(variable.name());
+      variables.put(variable, name);
     }
-    return Long.BYTES
-        * (type instanceof ArrayType array ? CArrays.MOST_FIELDS + array.depth() : 1L);
+    return name;
+  }
+
+  private String newName(String wanted) {
+    int dot = wanted.indexOf('.');
+    return dot < 0
+        ? names.name(wanted)
+        : names.derived(wanted.substring(0, dot), wanted.substring(dot + 1));
+  }
+
+  /** Makes an entry's variable the place that calls fault into. */
+  void faultInto(Variable variable) {
+    fault = name(variable);
+    ownsFault = true;
   }
 
   /** The parameter through which a function that can fault tells its caller. */
-  String fault() {
+  String faultParameter() {
     if (fault == null) {
       fault = names.name("fault");
     }
     return fault;
   }
 
-  /** The parameter through which collective operations get their local memory. */
-  String scratch() {
-    if (scratch == null) {
-      scratch = names.name("scratch");
-    }
-    return scratch;
+  /** The address of the work-item's fault. */
+  CExpr fault() {
+    CExpr name = CExpr.atom(faultParameter());
+    return ownsFault ? new CExpr.Prefix("&", name) : name;
+  }
+
+  /** The site at which the work-item has faulted, or 0. */
+  CExpr faultSite() {
+    return new CExpr.Postfix(CExpr.atom(faultParameter()), ownsFault ? ".site" : "->site");
   }
 
   List<CExpr> lower(List<Expr> nodes) {
@@ -99,7 +103,7 @@ final class LowerExpressions {
     } else if (node instanceof Expr.Table e) {
       return program
           .arrays
-          .initialiser(e.type(), program.tables.define(e))
+          .initialiser(e.type(), CExpr.atom(program.tables.define(e)))
           .cast(program.types.name(e.type()));
     } else if (node instanceof Expr.Construct e) {
       return program.types.record(e.type(), lower(e.components()));
@@ -107,17 +111,17 @@ final class LowerExpressions {
       return lower(e.record())
           .member(program.types.field((RecordType) e.record().type(), e.index()));
     } else if (node instanceof Expr.View e) {
-      return program.types.widen(lower(e.operand()), e.operand().type(), e.type());
+      return program.types.view(lower(e.operand()), e.operand().type(), e.type());
     } else if (node instanceof Expr.Intrinsic e) {
       return program.intrinsics.lower(e, this);
     } else if (node instanceof Expr.Asserting e) {
       return CExpr.atom(program.asserting(e.className()));
     } else if (node instanceof Expr.Call e) {
       List<CExpr> arguments = lower(e.arguments());
-      if (surroundings.effects().faults(e)) {
-        arguments.add(CExpr.atom(fault()));
+      if (callees.effects().faults(e)) {
+        arguments.add(fault());
       }
-      return new CExpr.Invoke(requireNonNull(surroundings.callees().get(e.function())), arguments);
+      return new CExpr.Invoke(requireNonNull(callees.names().get(e.function())), arguments);
     }
     throw Nodes.unexpected(node);
   }

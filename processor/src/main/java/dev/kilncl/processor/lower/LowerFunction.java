@@ -1,12 +1,14 @@
 package dev.kilncl.processor.lower;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.flatten.SequenceEffects;
-import dev.kilncl.processor.group.Collectives;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.DeviceTypes;
 import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Nodes;
@@ -16,6 +18,7 @@ import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.print.CExpr;
 import dev.kilncl.processor.print.CFunction;
 import dev.kilncl.processor.print.CStmt;
+import dev.kilncl.processor.print.Expressions;
 import dev.kilncl.processor.print.Namer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -27,16 +30,18 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a function that went through {@link SequenceEffects} into C. A function that faults notes
- * the site and returns, and so does each of its callers. Inside a {@code Catch} it leaves only
- * that.
+ * Turns a function of the {@linkplain Form#FLAT flat form} into C. A function that faults notes the
+ * site and returns, and so does each of its callers. Inside a {@code Catch} it leaves only that.
  */
 final class LowerFunction {
   private final Function function;
   private final ProgramBuilder program;
   private final Effects effects;
-  private final Namer names;
-  private final LowerExpressions expressions;
+  final Namer names;
+  final LowerExpressions expressions;
+
+  /** Null unless the function is resumable. */
+  private final @Nullable CFrame frame;
 
   /** The enclosing loops and switches, innermost first: what C's own jumps can aim at. */
   private final Deque<Label> breakable = new ArrayDeque<>();
@@ -48,43 +53,17 @@ final class LowerFunction {
   /** The memory of local arrays, which must outlive the C block that fills it. */
   private final List<CStmt.Define> storage = new ArrayList<>();
 
-  /** The memory of shared arrays, which only an entry may declare. */
-  private final List<CStmt.Define> shared = new ArrayList<>();
-
-  private @Nullable Label catching;
+  private Stmt.@Nullable Catch catching;
   private int line;
 
-  private LowerFunction(Function function, ProgramBuilder program, Surroundings surroundings) {
+  LowerFunction(Function function, ProgramBuilder program, Callees callees) {
     this.function = function;
     this.program = program;
-
-    this.effects = surroundings.effects();
+    this.effects = callees.effects();
     this.names = new Namer(program.names);
-    this.expressions = new LowerExpressions(program, surroundings, names);
-  }
-
-  static Defined run(Function function, ProgramBuilder program, Surroundings surroundings) {
-    LowerFunction pass = new LowerFunction(function, program, surroundings);
-    CFunction lowered = pass.lower();
-    List<CStmt> body = new ArrayList<>(pass.storage);
-    body.addAll(lowered.body());
-    return new Defined(
-        pass.add(new CFunction(lowered.comment(), lowered.head(), "", lowered.parameters(), body)),
-        "",
-        0);
-  }
-
-  /** Lowers the function of a group kernel whose work-items take turns. */
-  static Defined inTurns(Function function, ProgramBuilder program, Surroundings surroundings) {
-    LowerFunction pass = new LowerFunction(function, program, surroundings);
-    TakeTurns.Result result = TakeTurns.run(pass.lower(), pass.storage, program);
-    long keptBytes = pass.expressions.mostBytes(result.fields());
-    return new Defined(pass.add(result.function()), result.keptType(), keptBytes);
-  }
-
-  private String add(CFunction lowered) {
-    Position at = function.position();
-    return program.define(lowered, () -> program.names.member(at.className(), at.method()));
+    this.expressions = new LowerExpressions(program, callees, names);
+    this.frame =
+        DeviceTypes.isResumable(function) ? new CFrame(function, program, expressions) : null;
   }
 
   /** Names a place in Java source as a stack trace does. */
@@ -92,48 +71,60 @@ final class LowerFunction {
     return at.className() + "." + at.method() + "(" + at.file() + ":" + at.line() + ")";
   }
 
-  private CFunction lower() {
+  /** Adds the function to its program, as one that others call, and returns its name. */
+  String define() {
     List<CStmt.Define> parameters = new ArrayList<>();
     function.parameters().forEach(parameter -> parameters.add(define(parameter, null)));
-    List<CStmt> body = lower(function.body());
-
-    parameters.addAll(shared);
-    if (Nodes.any(
-        function.body(),
-        node -> node instanceof Expr.Intrinsic e && GroupNeeds.usesScratch(e.builtin()))) {
-      parameters.add(new CStmt.Define("local ulong *", expressions.scratch(), null));
-    }
+    List<CStmt> body = body();
     if (effects.canFault(function)) {
-      String type = program.support.use("kiln_fault") + " *";
-      parameters.add(new CStmt.Define(type, expressions.fault(), null));
+      String type = program.types.name(DeviceTypes.FAULT) + " *";
+      parameters.add(new CStmt.Define(type, expressions.faultParameter(), null));
     }
-    return new CFunction(
-        function.position().file().isEmpty() ? List.of() : List.of(describe(function.position())),
-        "static inline " + program.types.name(function.result()),
-        "",
-        parameters,
-        body);
+    Position at = function.position();
+    CFunction lowered =
+        new CFunction(
+            at.file().isEmpty() ? List.of() : List.of(describe(at)),
+            "static inline " + program.types.name(function.result()),
+            "",
+            parameters,
+            body);
+    return program.define(lowered, () -> program.names.member(at.className(), at.method()));
   }
 
-  private CStmt.Define define(Variable variable, @Nullable Expr value) {
-    CExpr lowered = value == null ? null : expressions.lower(value);
-    return new CStmt.Define(
-        program.types.name(variable.type()), expressions.name(variable), lowered);
+  List<CStmt> body() {
+    List<CStmt> code = lower(function.body());
+    List<CStmt> body = new ArrayList<>(frame == null ? storage : frame.prologue(storage));
+    body.addAll(code);
+    return body;
+  }
+
+  private CStmt.Define define(Variable variable, @Nullable CExpr value) {
+    if (frame != null && value != null) {
+      frame.declared(variable, value);
+    }
+    return new CStmt.Define(program.types.name(variable.type()), expressions.name(variable), value);
+  }
+
+  private CStmt.Define declare(Stmt.Declare node, List<CStmt> out) {
+    Variable variable = node.variable();
+    Expr value = node.value();
+    if (value instanceof Expr.NewArray array) {
+      return define(variable, newArray(variable, array, out));
+    } else if (value instanceof Expr.Intrinsic e && e.builtin() == Builtin.ALLOCATE) {
+      CExpr array =
+          CExpr.atom(expressions.name(variable)).at(expressions.lower(e.operands().get(0)));
+      return new CStmt.Define(
+          program.arrays.element((ArrayType) e.type()), Expressions.print(array), null);
+    } else if (value instanceof Expr.Intrinsic e && e.builtin() == Builtin.NO_FAULT) {
+      expressions.faultInto(variable);
+    }
+    return define(variable, value == null ? null : expressions.lower(value));
   }
 
   private List<CStmt> lower(List<Stmt> statements) {
     List<CStmt> out = new ArrayList<>();
     for (Stmt statement : statements) {
-      Expr.Intrinsic operation = Collectives.operation(statement);
-      if (program.turns == null || operation == null) {
-        lower(statement, out);
-      } else if (operation.builtin() == Builtin.BARRIER) {
-        out.add(TakeTurns.PAUSE);
-      } else {
-        out.add(new CStmt.Do(program.turns.post(operation, expressions)));
-        out.add(TakeTurns.PAUSE);
-        lower(statement, out);
-      }
+      lower(statement, out);
     }
     return out;
   }
@@ -144,21 +135,16 @@ final class LowerFunction {
         line = s.position().line();
         out.add(new CStmt.Comment(s.position().file() + ":" + line));
       }
-    } else if (node instanceof Stmt.Declare s && s.value() instanceof Expr.NewArray array) {
-      CExpr made =
-          array.type().isShared()
-              ? sharedArray(s.variable(), array.type())
-              : newArray(s.variable(), array, out);
-      out.add(
-          new CStmt.Define(program.types.name(array.type()), expressions.name(s.variable()), made));
+    } else if (node instanceof Stmt.Pause s) {
+      requireNonNull(frame).pause(s, out);
     } else if (node instanceof Stmt.Print s) {
       print(s, out);
     } else if (node instanceof Stmt.Declare s) {
-      out.add(define(s.variable(), s.value()));
-      passOnFault(s.value(), out);
+      out.add(declare(s, out));
+      passOnFault(s, s.value(), out);
     } else if (node instanceof Stmt.Evaluate s) {
       out.add(new CStmt.Do(expressions.lower(s.value())));
-      passOnFault(s.value(), out);
+      passOnFault(s, s.value(), out);
     } else if (node instanceof Stmt.Assign s) {
       out.add(new CStmt.Do(assignment(s)));
     } else if (node instanceof Stmt.Store s) {
@@ -175,7 +161,7 @@ final class LowerFunction {
     } else if (node instanceof Stmt.Block s) {
       block(s, out);
     } else if (node instanceof Stmt.Catch s) {
-      catching = s.label();
+      catching = s;
       out.addAll(lower(s.body()));
       catching = null;
       target(ends, s.label(), out);
@@ -209,19 +195,22 @@ final class LowerFunction {
 
   /** Names are unique in the function, so a block needs no braces. */
   private void block(Stmt.Block node, List<CStmt> out) {
-    if (node.body().size() == 2
+    if (node.isForLoop()
         && node.body().get(0) instanceof Stmt.Declare counter
-        && counter.value() != null
-        && !effects.faults(counter.value())
-        && !(counter.value() instanceof Expr.Intrinsic)
-        && !(counter.value() instanceof Expr.NewArray)
-        && node.body().get(1) instanceof Stmt.Loop loop
-        && loop.testsFirst()) {
-      loop(define(counter.variable(), counter.value()), loop, out);
+        && isPlain(counter.value())) {
+      loop(declare(counter, out), (Stmt.Loop) node.body().get(1), out);
     } else {
       out.addAll(lower(node.body()));
     }
     target(ends, node.label(), out);
+  }
+
+  /** Whether a value is one expression of C, with nothing before or after it. */
+  private boolean isPlain(@Nullable Expr value) {
+    return value != null
+        && !effects.faults(value)
+        && !(value instanceof Expr.NewArray)
+        && !(value instanceof Expr.Intrinsic e && e.builtin().hasEffect());
   }
 
   private void loop(CStmt.@Nullable Define start, Stmt.Loop node, List<CStmt> out) {
@@ -278,13 +267,6 @@ final class LowerFunction {
     }
   }
 
-  private CExpr sharedArray(Variable variable, ArrayType type) {
-    String name = names.derived(variable.name(), "elements");
-    shared.add(
-        new CStmt.Define("local " + program.types.stored(type.innermost()) + " *", name, null));
-    return program.arrays.initialiser(type, name);
-  }
-
   private CExpr newArray(Variable variable, Expr.NewArray node, List<CStmt> out) {
     ArrayType type = node.type();
     String name = names.derived(variable.name(), "elements");
@@ -310,11 +292,11 @@ final class LowerFunction {
               List.of(new CExpr.Postfix(at, "++")),
               List.of(CStmt.assign(data.at(at), zero))));
     }
-    return program.arrays.initialiser(type, name);
+    return program.arrays.initialiser(type, data);
   }
 
   private void print(Stmt.Print node, List<CStmt> out) {
-    CExpr fault = CExpr.atom(expressions.fault());
+    CExpr fault = expressions.fault();
     String entry = names.name("printed");
     out.add(
         new CStmt.Define(
@@ -345,7 +327,7 @@ final class LowerFunction {
 
   private void fault(Stmt.Fault node, List<CStmt> out) {
     List<CExpr> arguments = new ArrayList<>();
-    arguments.add(CExpr.atom(expressions.fault()));
+    arguments.add(expressions.fault());
     arguments.add(CExpr.atom(program.numbers.site(node.site())));
     arguments.addAll(expressions.lower(node.details()));
     while (arguments.size() < 4) {
@@ -355,15 +337,16 @@ final class LowerFunction {
     out.add(leave());
   }
 
-  private void passOnFault(@Nullable Expr value, List<CStmt> out) {
-    if (value != null && effects.faults(value)) {
-      out.add(CStmt.when(new CExpr.Postfix(CExpr.atom(expressions.fault()), "->site"), leave()));
+  private void passOnFault(Stmt node, @Nullable Expr value, List<CStmt> out) {
+    boolean endsCatch = catching != null && catching.body().get(catching.body().size() - 1) == node;
+    if (value != null && effects.faults(value) && !endsCatch) {
+      out.add(CStmt.when(expressions.faultSite(), leave()));
     }
   }
 
   private CStmt leave() {
     return catching != null
-        ? jump("break", catching, breakable, ends, "end")
+        ? jump("break", catching.label(), breakable, ends, "end")
         : new CStmt.Jump("return", program.types.placeholder(function.result()));
   }
 }

@@ -2,6 +2,7 @@ package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.DeviceTypes;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Reducer;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
 
-/** Picks the support function for an intrinsic. */
+/** Spells intrinsics. By default one is the support function {@code kiln_} and its name. */
 final class LowerIntrinsics {
   private final ProgramBuilder program;
   private final CVectors vectors;
@@ -24,57 +25,93 @@ final class LowerIntrinsics {
   }
 
   CExpr lower(Expr.Intrinsic node, LowerExpressions in) {
-    if (program.turns != null && node.builtin().isCollective()) {
-      return program.turns.pick(node, in);
-    } else if (node.builtin().readsArray() || node.builtin().writesArray()) {
+    Builtin builtin = node.builtin();
+    List<CExpr> operands = in.lower(node.operands());
+    if (builtin.readsArray() || builtin.writesArray()) {
       return vectors.toRecord(
           node.type(),
-          node.builtin().kind() == Builtin.Kind.TILE ? tile(node, in) : access(node, in));
+          builtin.kind() == Builtin.Kind.TILE ? tile(node, operands) : access(node, operands));
+    } else if (builtin.kind() == Builtin.Kind.TEAM) {
+      return team(node, operands.subList(1, operands.size()));
+    } else if (builtin.kind() == Builtin.Kind.TURN) {
+      return vectors.toRecord(node.type(), inTurn(node, asVectors(node, operands)));
     }
-    List<CExpr> operands = in.lower(node.operands());
-    return switch (node.builtin()) {
-      case FENCE -> call("kiln_fence", operands);
-      case HAS_FAULTED -> new CExpr.Postfix(CExpr.atom(in.fault()), "->site");
-      case LAUNCH_HAS_FAULTED -> call("kiln_launch_has_faulted", List.of(CExpr.atom(in.fault())));
-      case CHECKPOINT -> {
-        operands.add(0, CExpr.atom(in.fault()));
-        yield collective("kiln_checkpoint", operands, in);
+    return switch (builtin) {
+      case HAS_FAULTED -> in.faultSite();
+      case LAUNCH_HAS_FAULTED, CHECKPOINT -> {
+        operands.add(0, in.fault());
+        yield call("kiln_" + name(node), operands);
       }
-      case MULTIPLY_ADD -> {
-        for (int i = 0; i < operands.size(); i++) {
-          operands.set(i, vectors.fromRecord(node.operands().get(i).type(), operands.get(i)));
-        }
-        yield vectors.toRecord(node.type(), collective("kiln_multiply_add", operands, in));
-      }
-      default -> team(node, operands.subList(1, operands.size()), in);
+      case MULTIPLY_ADD ->
+          vectors.toRecord(node.type(), call("kiln_multiply_add", asVectors(node, operands)));
+      case OFFSET -> operands.get(0).op("+", operands.get(1));
+      case GET_GLOBAL_ID, GET_GLOBAL_SIZE, GET_LOCAL_ID, GET_GROUP_ID ->
+          new CExpr.Invoke(name(node), operands).cast(program.types.name(node.type()));
+      case STRETCHES, TILE_GAP -> CExpr.atom(program.support.use("kiln_" + name(node)));
+      case HAS_SUB_GROUPS -> CExpr.atom("KILN_NATIVE");
+      case LOCAL_BARRIER -> CExpr.call("barrier", CExpr.atom("CLK_LOCAL_MEM_FENCE"));
+      case NO_FAULT -> new CExpr.Braces(operands);
+      default -> call("kiln_" + name(node), operands);
     };
   }
 
-  static Reducer reducer(Expr.Intrinsic fold) {
-    return Reducer.ofOrdinal((int) ((Expr.Constant) fold.operands().get(1)).bits()).orElseThrow();
+  private List<CExpr> asVectors(Expr.Intrinsic node, List<CExpr> operands) {
+    for (int i = 0; i < operands.size(); i++) {
+      operands.set(i, vectors.fromRecord(node.operands().get(i).type(), operands.get(i)));
+    }
+    return operands;
+  }
+
+  private static CExpr reducer(Expr ordinal) {
+    return CExpr.atom(
+        "KILN_" + Reducer.ofOrdinal((int) ((Expr.Constant) ordinal).bits()).orElseThrow());
   }
 
   private static String name(Expr.Intrinsic node) {
     return node.builtin().name().toLowerCase(Locale.ROOT);
   }
 
-  private CExpr team(Expr.Intrinsic node, List<CExpr> operands, LowerExpressions in) {
+  private CExpr team(Expr.Intrinsic node, List<CExpr> operands) {
     boolean isShuffle = node.builtin() == Builtin.BROADCAST && node.isOnSubGroup();
     String function =
         (node.isOnSubGroup() ? "kiln_sub_group_" : "kiln_group_")
             + (isShuffle ? "shuffle" : name(node));
-    if (node.builtin() == Builtin.BARRIER) {
-      return call(function, operands);
-    } else if (node.builtin().folds()) {
-      operands.set(0, CExpr.atom("KILN_" + reducer(node)));
+    if (node.builtin().folds()) {
+      operands.set(0, reducer(node.operands().get(1)));
     }
-    return collective(
-        Support.offers(function) ? function : function + "_" + node.type(), operands, in);
+    return call(Support.offers(function) ? function : function + "_" + node.type(), operands);
+  }
+
+  private CExpr inTurn(Expr.Intrinsic node, List<CExpr> operands) {
+    return switch (node.builtin()) {
+      case POST -> call("kiln_post_" + slot(node.operands().get(0).type()), operands);
+      case POST_TILE, POST_FACTORS -> call("kiln_" + name(node), operands);
+      case PICK -> pick("kiln_pick_" + slot(node.type()), 1, operands);
+      case PICK_TILE, PICK_SUMS -> pick("kiln_" + name(node), DeviceTypes.TILE_SLOTS, operands);
+      default -> {
+        operands.set(0, reducer(node.operands().get(0)));
+        operands.add(0, CExpr.atom(node.builtin().name().replace("PICK_", "KILN_")));
+        yield pick("kiln_pick_folded_" + slot(node.type()), 1, operands);
+      }
+    };
+  }
+
+  private static Type slot(Type type) {
+    return type == Primitive.BOOLEAN ? Primitive.INT : type;
+  }
+
+  /** Picks from the copy that the first work-item makes of so many rows of slots. */
+  private CExpr pick(String function, int rows, List<CExpr> operands) {
+    int last = operands.size() - 1;
+    operands.set(
+        last,
+        call(
+            "kiln_settled", List.of(CExpr.atom(rows), operands.get(last - 1), operands.get(last))));
+    return call(function, operands);
   }
 
   /** Reads or writes an array. Of a tile it reads what this work-item hands to the others. */
-  CExpr access(Expr.Intrinsic node, LowerExpressions in) {
-    List<CExpr> operands = in.lower(node.operands());
+  private CExpr access(Expr.Intrinsic node, List<CExpr> operands) {
     ArrayType type = (ArrayType) node.operands().get(0).type();
     Primitive element = (Primitive) type.element();
     CExpr index = operands.get(1);
@@ -105,26 +142,19 @@ final class LowerIntrinsics {
     return program.arrays.inItsSpace(type, operands.get(0), node.builtin().writesArray(), action);
   }
 
-  private CExpr tile(Expr.Intrinsic node, LowerExpressions in) {
+  private CExpr tile(Expr.Intrinsic node, List<CExpr> operands) {
     CExpr byColumn = CExpr.atom(node.builtin() == Builtin.LOAD_RIGHT);
-    Expr array = node.operands().get(0);
-    Expr index = node.operands().get(1);
-    return ((ArrayType) array.type()).isShared()
-        ? collective(
+    CExpr scratch = operands.get(4);
+    return ((ArrayType) node.operands().get(0).type()).isShared()
+        ? call(
             "kiln_load_tile",
             List.of(
-                in.lower(array).member("data"),
-                in.lower(index),
-                in.lower(node.operands().get(3)),
-                byColumn),
-            in)
-        : collective("kiln_spread_tile", List.of(access(node, in), byColumn), in);
-  }
-
-  private CExpr collective(String function, List<CExpr> operands, LowerExpressions in) {
-    List<CExpr> arguments = new ArrayList<>(operands);
-    arguments.add(CExpr.atom(in.scratch()));
-    return call(function, arguments);
+                operands.get(0).member("data"),
+                operands.get(1),
+                operands.get(3),
+                byColumn,
+                scratch))
+        : call("kiln_spread_tile", List.of(access(node, operands), byColumn, scratch));
   }
 
   private CExpr call(String function, List<CExpr> arguments) {

@@ -1,8 +1,5 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.ir.Effects;
-import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.print.CFunction;
 import dev.kilncl.processor.print.CProgram;
 import dev.kilncl.processor.print.Namer;
@@ -11,7 +8,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +23,6 @@ final class ProgramBuilder {
   final Numbering numbers;
   final LowerOperations operations;
 
-  /** Null unless the work-items take turns. */
-  final @Nullable LowerTurns turns;
-
   private @Nullable ProgramBuilder inTurns;
   private final Needs needs;
   private final Map<CFunction, String> defined = new HashMap<>();
@@ -37,11 +30,6 @@ final class ProgramBuilder {
 
   /** Starts a program that shares its numbering with the rest of its class. */
   ProgramBuilder(Needs needs, Numbering numbers) {
-    this(needs, numbers, false);
-  }
-
-  private ProgramBuilder(Needs needs, Numbering numbers, boolean takesTurns) {
-    this.turns = takesTurns ? new LowerTurns(this) : null;
     this.needs = needs;
     this.numbers = numbers;
     this.operations = new LowerOperations(support, needs.fastMath());
@@ -55,13 +43,9 @@ final class ProgramBuilder {
   /** The other form of this program, which it has once this is called. */
   ProgramBuilder inTurns() {
     if (inTurns == null) {
-      inTurns = new ProgramBuilder(needs, numbers, true);
+      inTurns = new ProgramBuilder(needs, numbers);
     }
     return inTurns;
-  }
-
-  int functionCount() {
-    return functions.size();
   }
 
   /**
@@ -81,23 +65,6 @@ final class ProgramBuilder {
           functions.add(function.named(name));
           return name;
         });
-  }
-
-  /** Lowers a flat program's functions, and returns the kernel's. */
-  Defined define(Program program) {
-    Effects effects = Effects.of(program);
-
-    Map<String, String> callees = new HashMap<>();
-    Defined last = null;
-    for (Function function : program.functions().values()) {
-      Surroundings surroundings = new Surroundings(effects, callees);
-      last =
-          turns != null && function.id().equals(program.kernel().id())
-              ? LowerFunction.inTurns(function, this, surroundings)
-              : LowerFunction.run(function, this, surroundings);
-      callees.put(function.id(), last.name());
-    }
-    return Objects.requireNonNull(last);
   }
 
   CProgram build() {

@@ -1,4 +1,4 @@
-/** Brings the IR into a form that C can say, and turns it into C's syntax tree. */
+/** Translates entries and all that they call into C's syntax tree. It makes no decisions. */
 @NullMarked
 package dev.kilncl.processor.lower;
 

@@ -3,6 +3,7 @@ package dev.kilncl.processor.output;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.group.GroupNeeds;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Function;
@@ -14,8 +15,6 @@ import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
-import dev.kilncl.processor.lower.Entry;
-import dev.kilncl.processor.lower.GroupNeeds;
 import dev.kilncl.processor.lower.LoweredClass;
 import dev.kilncl.processor.lower.Numbering;
 import dev.kilncl.processor.print.CProgram;
@@ -183,12 +182,12 @@ public final class Descriptor {
     plan.reaches()
         .forEach((p, reach) -> line("  reaches", p, number(reach.first()), number(reach.last())));
     plan.coverage().forEach((parameter, term) -> line("  covers", parameter, number(term)));
-    for (Entry entry : kernel.entries()) {
+    for (LoweredClass.Version entry : kernel.versions()) {
       line(
           "  version",
           entry.name(),
-          number(entry.version().test()),
-          portion(entry.version().portion(), function.result() != Primitive.VOID),
+          number(entry.planned().test()),
+          portion(entry.planned().portion(), function.result() != Primitive.VOID),
           entry.canFault() ? "faults" : "safe",
           words(entry.arguments().stream()));
     }

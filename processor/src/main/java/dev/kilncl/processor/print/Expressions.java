@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** Prints expressions, with the parentheses that C needs and those that a reader does. */
-final class Expressions {
+public final class Expressions {
   private static final int ASSIGNMENT = 0;
   private static final int TERNARY = 1;
   private static final int LOGICAL = 2;
@@ -25,7 +25,7 @@ final class Expressions {
     return joined.toString();
   }
 
-  static String print(CExpr node) {
+  public static String print(CExpr node) {
     if (node instanceof CExpr.Atom e) {
       return e.text();
     } else if (node instanceof CExpr.Invoke e) {

@@ -4,6 +4,7 @@ import static dev.kilncl.processor.verify.Violation.require;
 
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.DeviceTypes;
 import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Expr;
@@ -23,21 +24,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks that one function has only the nodes that its {@link Form} admits, in their places. */
 final class FormRules {
+  private final Function function;
   private final Form form;
   private final Effects effects;
-  private final boolean isKernel;
+  private final boolean mayCooperate;
+  private final boolean isEntry;
 
-  FormRules(Form form, Effects effects, boolean isKernel) {
+  FormRules(Function function, Form form, Effects effects, boolean mayCooperate, boolean isEntry) {
+
+    this.function = function;
     this.form = form;
     this.effects = effects;
-    this.isKernel = isKernel;
+    this.mayCooperate = mayCooperate;
+    this.isEntry = isEntry;
   }
 
-  void check(Function function) {
+  void check() {
     for (Variable parameter : function.parameters()) {
       type(parameter.type(), new Expr.Read(parameter));
     }
     for (Stmt statement : function.body()) {
+      require(!(statement instanceof Stmt.Unroll), "no loop starts with this", statement);
       visit(statement, false);
     }
   }
@@ -53,7 +60,14 @@ final class FormRules {
       type(s.variable().type(), node);
     }
     if (form.isAtLeast(Form.GATHERED) && isCollective(node)) {
-      require(isKernel && !isInSwitch, "a collective operation is in a helper or a switch", node);
+      require(
+          mayCooperate && !isInSwitch, "a collective operation is in a helper or a switch", node);
+    }
+    if (isCollective(node) || isInTurns(node)) {
+      require(
+          isInTurns(node) == DeviceTypes.isResumable(function),
+          "a function pauses if it has a frame, and only then",
+          node);
     }
     List<Node> children = Nodes.children(node);
     if (form.isAtLeast(Form.FLAT)) {
@@ -73,11 +87,9 @@ final class FormRules {
   /** The first form that admits a node. */
   private static Form firstIn(Node node) {
     if (node instanceof Expr.Intrinsic e) {
-      return switch (e.builtin()) {
-        case LAUNCH_HAS_FAULTED -> Form.SCHEDULED;
-        case HAS_FAULTED, CHECKPOINT -> Form.CONVERGENT;
-        default -> Form.READ;
-      };
+      return firstIn(e.builtin());
+    } else if (node instanceof Stmt.Pause) {
+      return Form.TURNS;
     } else if (node instanceof Expr.Operation e && e.operator() == Operator.OPAQUE) {
       return Form.SCHEDULED;
     } else if (node instanceof Stmt.Unroll
@@ -85,6 +97,20 @@ final class FormRules {
       return Form.HINTED;
     }
     return node instanceof Stmt.Catch ? Form.CONVERGENT : Form.READ;
+  }
+
+  private static Form firstIn(Builtin builtin) {
+    return switch (builtin.kind()) {
+      case QUERY, ENTRY -> Form.ENTRY;
+      case TURN -> Form.TURNS;
+      default ->
+          switch (builtin) {
+            case LAUNCH_HAS_FAULTED -> Form.SCHEDULED;
+            case HAS_FAULTED, CHECKPOINT -> Form.CONVERGENT;
+            case OFFSET -> Form.EXPLICIT;
+            default -> Form.READ;
+          };
+    };
   }
 
   /** The first form that no longer admits a node, if there is one. */
@@ -100,10 +126,14 @@ final class FormRules {
         || (node instanceof Stmt.Store store && store.check() != null)) {
       return Form.FLAT;
     }
-    return null;
+    return node instanceof Expr.NewArray array && array.type().isShared() ? Form.EXPLICIT : null;
   }
 
   private void type(Type type, Node node) {
+    require(
+        type != Primitive.UINT || form.isAtLeast(Form.ENTRY),
+        "a uint comes before the entries",
+        node);
     if (type instanceof Primitive || !form.isAtLeast(Form.RESOLVED)) {
       return;
     }
@@ -111,6 +141,10 @@ final class FormRules {
         !(type instanceof EnumType) && type != OpenType.CONFLICT, "a type is not resolved", node);
     if (type instanceof ArrayType array) {
       require(!array.origins().isEmpty(), "an array has no origin", node);
+      require(
+          !array.isMemory() || form.isAtLeast(Form.EXPLICIT),
+          "memory comes before the explicit form",
+          node);
       type(array.element(), node);
     } else if (type instanceof RecordType record) {
       record.components().forEach(component -> type(component.type(), node));
@@ -122,18 +156,23 @@ final class FormRules {
         || (node instanceof Expr.NewArray array && array.type().isShared());
   }
 
+  private static boolean isInTurns(Node node) {
+    return node instanceof Stmt.Pause
+        || (node instanceof Expr.Intrinsic e && e.builtin().kind() == Builtin.Kind.TURN);
+  }
+
   private void flat(Node node, List<Node> children) {
     if (node instanceof Stmt.Declare || node instanceof Stmt.Evaluate) {
       return;
     }
     for (Node child : children) {
       if (child instanceof Expr
+          && !(isEntry && child instanceof Expr.Call)
           && (child instanceof Expr.NewArray || effects.faults(child) || effects.writes(child))) {
         require(
             form.isAtLeast(Form.CONVERGENT)
                 && node instanceof Stmt.If
-                && child instanceof Expr.Intrinsic e
-                && e.builtin().isCollective(),
+                && (isCollective(child) || isInTurns(child)),
             "an effect has no statement of its own",
             node);
       }

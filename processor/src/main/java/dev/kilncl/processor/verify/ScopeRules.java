@@ -105,6 +105,9 @@ final class ScopeRules {
       declare(s.variable());
     } else if (node instanceof Stmt.Assign s) {
       use(s.variable(), s);
+    } else if (node instanceof Stmt.Pause s) {
+      s.saved().forEach(variable -> use(variable, s));
+      s.recomputed().forEach(variable -> use(variable, s));
     } else if (node instanceof Stmt.Break s) {
       require(targets.containsKey(s.label()), "no statement around the jump has its label", s);
     } else if (node instanceof Stmt.Continue s) {

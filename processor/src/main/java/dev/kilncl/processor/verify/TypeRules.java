@@ -80,8 +80,11 @@ final class TypeRules {
 
   /** Returns the type of the element. */
   private Type access(Expr array, Expr index, Node node) {
-    expect(Primitive.INT, index, node);
-    return array(array, node).element();
+    ArrayType type = array(array, node);
+    if (!type.isMemory() || index.type() != Primitive.UINT) {
+      expect(Primitive.INT, index, node);
+    }
+    return type.element();
   }
 
   private void statement(Stmt node) {
@@ -123,7 +126,7 @@ final class TypeRules {
     } else if (node instanceof Expr.Within e) {
       access(e.array(), e.index(), e);
     } else if (node instanceof Expr.Length e) {
-      array(e.array(), e);
+      require(!array(e.array(), e).isMemory(), "memory has no length", e);
     } else if (node instanceof Expr.Construct e) {
       expect(e.type().types(), e.components(), e);
     } else if (node instanceof Expr.NewArray e) {

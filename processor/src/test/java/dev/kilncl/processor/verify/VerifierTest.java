@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.DeviceTypes;
 import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
@@ -15,6 +16,7 @@ import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
@@ -216,5 +218,79 @@ final class VerifierTest {
     assertThat(problem(Form.GATHERED, BARRIER)).isEmpty();
     assertThat(problem(Form.GATHERED, waiting)).endsWith("in: @barrier(false) (in helper)");
     assertThat(problem(Form.GATHERED, select(BARRIER, STORE))).contains("a helper or a switch");
+  }
+
+  @Test
+  void aHintToUnrollStartsALoop() {
+    Stmt unroll = new Stmt.Unroll();
+    assertThat(
+            problem(
+                Form.HINTED, new Stmt.Loop(LABEL, true, YES, List.of(unroll, STORE), List.of())))
+        .isEmpty();
+    assertThat(
+            problem(
+                Form.HINTED, new Stmt.Loop(LABEL, true, YES, List.of(STORE, unroll), List.of())))
+        .contains("no loop starts with this");
+    assertThat(problem(Form.HINTED, unroll)).contains("no loop starts with this");
+  }
+
+  @Test
+  void sharedArraysGiveWayToMemory() {
+    ArrayType shared = new ArrayType(Primitive.INT, List.of(new Origin.Shared("s", 4)));
+    Stmt make = use(new Expr.NewArray(shared, List.of(), AT));
+    Variable memory = new Variable(1, "m", Origin.Memory.LOCAL.of(Primitive.INT));
+    Stmt declare = new Stmt.Declare(memory, null);
+    assertThat(problem(Form.HINTED, make)).isEmpty();
+    assertThat(problem(Form.EXPLICIT, make)).contains("no such node");
+    assertThat(problem(Form.EXPLICIT, declare)).isEmpty();
+    assertThat(problem(Form.HINTED, declare)).contains("memory comes before");
+    assertThat(problem(Form.EXPLICIT, declare, use(new Expr.Length(new Expr.Read(memory)))))
+        .contains("memory has no length");
+  }
+
+  @Test
+  void onlyAnEntryAsksForIdsAndAllocates() {
+    Stmt ask = use(intrinsic(Builtin.GET_GLOBAL_ID, Primitive.UINT, ONE));
+    ArrayType ints = Origin.Memory.LOCAL.of(Primitive.INT);
+    Stmt allocate =
+        new Stmt.Declare(new Variable(1, "m", ints), intrinsic(Builtin.ALLOCATE, ints, ONE));
+    assertThat(problem(Form.ENTRY, ask, allocate)).isEmpty();
+    assertThat(problem(Form.EXPLICIT, ask)).contains("no such node");
+    assertThat(problem(Form.ENTRY, HELPER.withBody(List.of(ask))))
+        .contains("only an entry may do this");
+    assertThat(problem(Form.ENTRY, new Stmt.If(YES, List.of(allocate), List.of())))
+        .contains("below the top level");
+  }
+
+  @Test
+  void anEntryCatchesFaultsAndOrdersItsCalls() {
+    Function faulting =
+        HELPER.withBody(List.of(new Stmt.Fault(new Site.ZeroDivisor(AT), List.of())));
+    Expr call = call(Primitive.INT, A);
+    Stmt once = operate(Operator.ADD, Primitive.INT, call, ONE);
+    assertThat(problem(Form.ENTRY, faulting, new Stmt.Catch(LABEL, List.of(once)))).isEmpty();
+    assertThat(problem(Form.ENTRY, faulting, once)).contains("nothing catches this fault");
+    assertThat(problem(Form.ENTRY, faulting, new Stmt.Catch(LABEL, List.of(once, STORE))))
+        .contains("one simple statement");
+    assertThat(problem(Form.ENTRY, operate(Operator.ADD, Primitive.INT, call, call)))
+        .contains("order of these effects");
+  }
+
+  @Test
+  void aPauseNeedsAFrameAndItsVariables() {
+    List<Variable> parameters =
+        List.of(
+            new Variable(3, "turn", Primitive.INT),
+            new Variable(4, "from", Primitive.INT),
+            new Variable(5, "kept", Origin.Memory.PRIVATE.of(DeviceTypes.FRAME)));
+    Stmt pause = new Stmt.Pause(1, List.of(X), List.of());
+    Function resumable =
+        new Function("helper", AT, parameters, Primitive.INT, List.of(DECLARE, pause));
+    assertThat(problem(Form.TURNS, resumable)).isEmpty();
+    assertThat(problem(Form.ENTRY, resumable)).contains("no such node");
+    assertThat(problem(Form.TURNS, resumable.withBody(List.of(pause))))
+        .contains("no such variable");
+    assertThat(problem(Form.TURNS, HELPER.withBody(resumable.body())))
+        .contains("if it has a frame");
   }
 }

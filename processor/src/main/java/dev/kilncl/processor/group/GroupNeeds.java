@@ -1,14 +1,16 @@
-package dev.kilncl.processor.lower;
+package dev.kilncl.processor.group;
 
-import dev.kilncl.processor.group.KeepTogether;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.DeviceTypes;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Teams;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -28,12 +30,8 @@ public record GroupNeeds(
     boolean usesTiles,
     boolean votes,
     long keptBytes) {
-  /** Shared arrays are made of such units, so that they are aligned for any vector. */
-  static final int UNIT_BYTES = 16;
-
-  static final int TILE_SLOTS = 3;
-
-  static GroupNeeds of(Program flat, KernelSpec spec) {
+  /** Takes a program of the {@linkplain Form#EXPLICIT explicit form}. */
+  public static GroupNeeds of(Program flat, KernelSpec spec) {
     List<Expr.Intrinsic> operations =
         flat.find(Expr.Intrinsic.class).stream().filter(e -> e.builtin().isCollective()).toList();
     List<Builtin> onGroup =
@@ -45,35 +43,34 @@ public record GroupNeeds(
     int items = spec.groupItems();
     int subGroups = (items - 1) / Teams.SUB_GROUP_SIZE + 1;
     boolean usesTiles = flat.uses(builtin -> builtin.kind() == Builtin.Kind.TILE);
-    boolean usesScratch = flat.uses(GroupNeeds::usesScratch);
+    boolean usesScratch = flat.uses(Builtin::usesScratch);
     return new GroupNeeds(
         !operations.isEmpty() || !arrays.isEmpty(),
-        arrays.stream().mapToLong(array -> units(array) * UNIT_BYTES).sum(),
+        arrays.stream().mapToLong(array -> units(array) * DeviceTypes.UNIT_BYTES).sum(),
         usesScratch ? subGroups + (onGroup.contains(Builtin.SHUFFLE) ? items : 0) : 0,
-        usesScratch ? subGroups + items * (usesTiles ? TILE_SLOTS : 1) : 0,
+        usesScratch ? subGroups + items * (usesTiles ? DeviceTypes.TILE_SLOTS : 1) : 0,
         usesTiles,
         KeepTogether.votes(flat),
         0);
   }
 
-  static boolean usesScratch(Builtin builtin) {
-    return builtin.isCollective() && builtin != Builtin.BARRIER;
+  /** The shared arrays whose memory a function takes, in the order of its parameters. */
+  public static List<ArrayType> arrays(Function function) {
+    List<ArrayType> arrays = new ArrayList<>();
+    for (Expr.View view : Nodes.find(Expr.View.class, function.body())) {
+      if (view.operand().type() instanceof ArrayType source && source.isMemory()) {
+        arrays.add((ArrayType) view.type());
+      }
+    }
+    return arrays;
   }
 
-  /** The shared arrays that a function makes, in its order. */
-  static List<ArrayType> arrays(Function function) {
-    return Nodes.find(Expr.NewArray.class, function.body()).stream()
-        .map(Expr.NewArray::type)
-        .filter(ArrayType::isShared)
-        .toList();
+  public static long units(ArrayType array) {
+    long bytes = array.fixedSize() * array.innermost().bytes();
+    return Math.max(1, (bytes + DeviceTypes.UNIT_BYTES - 1) / DeviceTypes.UNIT_BYTES);
   }
 
-  static long units(ArrayType array) {
-    return Math.max(
-        1, (array.fixedSize() * array.innermost().bytes() + UNIT_BYTES - 1) / UNIT_BYTES);
-  }
-
-  GroupNeeds max(GroupNeeds other) {
+  public GroupNeeds max(GroupNeeds other) {
     return new GroupNeeds(
         isCollective || other.isCollective,
         Math.max(arrayBytes, other.arrayBytes),
@@ -84,12 +81,12 @@ public record GroupNeeds(
         Math.max(keptBytes, other.keptBytes));
   }
 
-  GroupNeeds keeping(long bytes) {
+  public GroupNeeds keeping(long bytes) {
     return new GroupNeeds(isCollective, arrayBytes, slots, portableSlots, usesTiles, votes, bytes);
   }
 
   /** Work-items that take turns need two rows of slots, and tiles six more. */
-  int slotsInTurns() {
+  public int slotsInTurns() {
     return (usesTiles ? 3 : 2) * portableSlots;
   }
 

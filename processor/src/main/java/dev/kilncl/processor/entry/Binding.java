@@ -1,0 +1,27 @@
+package dev.kilncl.processor.entry;
+
+/** What the runtime passes for a parameter of an entry, as {@code docs/formats.md} describes. */
+public sealed interface Binding {
+  /** One primitive or pointer, by its word in the descriptor. */
+  record Single(String word) implements Binding {}
+
+  /** A record or enum that is a parameter of the Java method. */
+  record Leaves(int parameter) implements Binding {}
+
+  /**
+   * An array that is a parameter of the Java method.
+   *
+   * @param isTouched whether the entry needs its elements
+   * @param isMeasured whether it needs its length
+   * @param isAligned whether the driver is to be told that it starts at a whole vector
+   * @param isRestricted whether the driver is to be told that no other parameter overlaps it
+   */
+  record Array(
+      int parameter,
+      boolean isTouched,
+      boolean isWritten,
+      boolean isMeasured,
+      boolean isAligned,
+      boolean isRestricted)
+      implements Binding {}
+}

@@ -1,0 +1,89 @@
+package dev.kilncl.processor.entry;
+
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Collects an entry's parameters, and makes the nodes that need its numbers or its position. */
+final class EntryBuilder {
+  final Locals locals = new Locals();
+
+  private final Position position;
+  private final List<Variable> parameters = new ArrayList<>();
+  private final List<Binding> bindings = new ArrayList<>();
+
+  EntryBuilder(Position position) {
+    this.position = position;
+  }
+
+  Expr parameter(String name, Type type, String word) {
+    return parameter(name, type, new Binding.Single(word));
+  }
+
+  Expr parameter(String name, Type type, Binding binding) {
+    Variable parameter = locals.variable(name, type);
+    parameters.add(parameter);
+    bindings.add(binding);
+    return new Expr.Read(parameter);
+  }
+
+  Expr intrinsic(Builtin builtin, Type type, Expr... operands) {
+    return new Expr.Intrinsic(builtin, type, List.of(operands), position);
+  }
+
+  Stmt perform(Builtin builtin, Expr... operands) {
+    return new Stmt.Evaluate(intrinsic(builtin, Primitive.VOID, operands));
+  }
+
+  /** Asks one of OpenCL's work-item functions. */
+  Expr query(Builtin function, Primitive type, int dimension) {
+    return intrinsic(function, type, Expr.Constant.of(dimension));
+  }
+
+  /** Declares memory at the end of {@code out}, which must be the entry's top level. */
+  Expr allocate(String name, ArrayType memory, Expr length, List<Stmt> out) {
+    return locals.hold(name, intrinsic(Builtin.ALLOCATE, memory, length), out);
+  }
+
+  Expr offset(Expr memory, Expr elements) {
+    return intrinsic(Builtin.OFFSET, memory.type(), memory, elements);
+  }
+
+  Expr view(Type type, Expr value) {
+    return value.type().equals(type) ? value : new Expr.View(type, value, position);
+  }
+
+  Expr call(Function callee, List<Expr> arguments) {
+    return new Expr.Call(callee.id(), callee.result(), arguments, position);
+  }
+
+  Stmt loop(Expr test, List<Stmt> body, Stmt update) {
+    return new Stmt.Loop(locals.label("loop"), true, test, body, List.of(update));
+  }
+
+  /** A loop whose counter is declared with it. */
+  Stmt loop(Expr.Read counter, Expr first, Expr test, List<Stmt> body, Stmt update) {
+    return new Stmt.Block(
+        locals.label("for"),
+        List.of(new Stmt.Declare(counter.variable(), first), loop(test, body, update)));
+  }
+
+  Expr.Read variable(String name, Type type) {
+    return new Expr.Read(locals.variable(name, type));
+  }
+
+  Entry build(Program callees, List<Stmt> body) {
+    Function entry = new Function("entry", position, List.copyOf(parameters), Primitive.VOID, body);
+    return new Entry(callees.then(entry), List.copyOf(bindings));
+  }
+}

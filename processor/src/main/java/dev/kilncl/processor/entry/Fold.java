@@ -1,0 +1,50 @@
+package dev.kilncl.processor.entry;
+
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Reducer;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.prove.Plan;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a reduction folds two values.
+ *
+ * @param program its last function does it
+ * @param identity null for a user's combiner, which has none
+ */
+record Fold(Program program, @Nullable Expr identity) {
+  /** Returns null unless the kernel has a result. */
+  static @Nullable Fold of(Plan plan) {
+    Reducer reducer = plan.spec().reducer();
+    if (plan.combiner() != null) {
+      return new Fold(plan.combiner().withSuffix("$combiner"), null);
+    } else if (reducer == null) {
+      return null;
+    }
+    Type type = plan.linked().program().kernel().result();
+    Locals locals = new Locals();
+    Variable a = locals.variable("a", type);
+    Variable b = locals.variable("b", type);
+    Position position = new Position("Reduction", reducer + "_" + type, "", 0);
+    Stmt result = new Stmt.Return(reducer.fold(new Expr.Read(a), new Expr.Read(b)));
+    Function fold = new Function("fold", position, List.of(a, b), type, List.of(result));
+    return new Fold(new Program(Map.of(fold.id(), fold)), reducer.identity((Primitive) type));
+  }
+
+  Type type() {
+    return program.kernel().result();
+  }
+
+  Expr apply(EntryBuilder entry, Expr a, Expr b) {
+    return entry.call(program.kernel(), List.of(a, b));
+  }
+}

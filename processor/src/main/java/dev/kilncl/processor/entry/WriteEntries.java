@@ -1,0 +1,39 @@
+package dev.kilncl.processor.entry;
+
+import dev.kilncl.processor.group.GroupNeeds;
+import dev.kilncl.processor.prove.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each version of a kernel the entry that its schedule calls for. */
+public final class WriteEntries {
+  private WriteEntries() {}
+
+  public static KernelEntries run(Plan plan) {
+    Fold fold = Fold.of(plan);
+    List<KernelEntries.Version> versions = new ArrayList<>();
+    for (Plan.Version version : plan.versions()) {
+      GroupNeeds group =
+          plan.spec().isGroup() ? GroupNeeds.of(version.program(), plan.spec()) : null;
+      Entry entry =
+          group == null
+              ? overIndices(plan, version, fold)
+              : new GroupEntry(plan, version, group).withBarriers(version.program());
+      versions.add(new KernelEntries.Version(version, entry, group, null));
+    }
+    Entry finish =
+        fold == null || fold.identity() == null ? null : FinishEntry.write(fold, fold.identity());
+    return new KernelEntries(plan, List.copyOf(versions), finish);
+  }
+
+  private static Entry overIndices(Plan plan, Plan.Version version, @Nullable Fold fold) {
+    if (fold != null) {
+      return new ReductionEntry(plan, version, fold).write();
+    } else if (!version.portion().bins().isEmpty()) {
+      return BinnedEntry.write(plan, version);
+    }
+    IndexEntry entry = new IndexEntry(plan, version);
+    return version.portion().isTile() ? entry.tile() : entry.vectors();
+  }
+}

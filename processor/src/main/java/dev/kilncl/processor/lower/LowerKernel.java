@@ -1,0 +1,103 @@
+package dev.kilncl.processor.lower;
+
+import dev.kilncl.processor.entry.Entry;
+import dev.kilncl.processor.entry.KernelEntries;
+import dev.kilncl.processor.ir.KernelSpec;
+import dev.kilncl.processor.ir.Teams;
+import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.prove.Portion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Adds the entries of one kernel to a program, with their names and comments. */
+final class LowerKernel {
+  private final KernelEntries kernel;
+  private final KernelSpec spec;
+  private final ProgramBuilder program;
+
+  private LowerKernel(KernelEntries kernel, ProgramBuilder program) {
+    this.kernel = kernel;
+    this.spec = kernel.spec();
+    this.program = program;
+  }
+
+  /** Takes the program and its number in the class. */
+  static LoweredClass.Kernel run(KernelEntries kernel, ProgramBuilder program, int number) {
+    LowerKernel pass = new LowerKernel(kernel, program);
+    List<LoweredClass.Version> versions = new ArrayList<>();
+    for (KernelEntries.Version version : kernel.versions()) {
+      versions.add(pass.version(version));
+    }
+    String finish = kernel.finish() == null ? null : pass.finish(kernel.finish());
+    return new LoweredClass.Kernel(
+        kernel.plan(), number, List.copyOf(versions), finish, kernel.group());
+  }
+
+  private LoweredClass.Version version(KernelEntries.Version version) {
+    Plan.Version planned = version.planned();
+    String qualifier = spec.isGroup() ? groupQualifier("kiln_group_kernel", program) : "kernel";
+    LoweredClass.Version lowered = entry(version.entry(), planned, qualifier, program);
+    if (version.inTurns() != null) {
+      ProgramBuilder other = program.inTurns();
+      LoweredClass.Version inTurns =
+          entry(version.inTurns(), planned, groupQualifier("kiln_turns_kernel", other), other);
+      if (!inTurns.name().equals(lowered.name())
+          || !inTurns.arguments().equals(lowered.arguments())) {
+        throw new IllegalStateException("The two forms of " + lowered.name() + " differ");
+      }
+    }
+    return lowered;
+  }
+
+  /** Defines the macros that the support functions need. It comes before any of them is used. */
+  private String groupQualifier(String macro, ProgramBuilder target) {
+    target.support.define(
+        "KILN_SIZE",
+        IntStream.range(0, Teams.DIMENSIONS)
+            .mapToObj(d -> "#define KILN_SIZE_" + "XYZ".charAt(d) + " " + spec.groupSize(d))
+            .collect(Collectors.joining("\n", "", "\n#define KILN_ITEMS " + spec.groupItems())));
+    return target.support.use(macro);
+  }
+
+  private LoweredClass.Version entry(
+      Entry entry, Plan.Version version, String qualifier, ProgramBuilder target) {
+    LowerEntry lowered = new LowerEntry(entry, target);
+    String name = target.names.derived(spec.name(), version.name());
+    target.define(lowered.function(comment(version), qualifier, name), () -> name);
+    return new LoweredClass.Version(
+        name, version, lowered.canFault, List.copyOf(lowered.arguments));
+  }
+
+  private List<String> comment(Plan.Version version) {
+    List<String> lines = new ArrayList<>();
+    lines.add("Launches " + LowerFunction.describe(version.program().kernel().position()) + ".");
+    Portion portion = version.portion();
+    List<Plan.Version> all = kernel.plan().versions();
+    if (portion.isTile()) {
+      lines.add(
+          "Used in large launches. A work-item takes "
+              + portion.width()
+              + " x "
+              + portion.height()
+              + " indices.");
+    } else if (!portion.bins().isEmpty()) {
+      lines.add("Used in large launches that add to short arrays. Each group adds its sums once.");
+    } else if (all.get(0).isFast() && !all.get(all.size() - 1).isFast()) {
+      lines.add(
+          version.isFast()
+              ? "Used when a test before the launch has proved the checks that it leaves out."
+              : "Used in any other launch.");
+    }
+    return lines;
+  }
+
+  /** Kernels that fold alike share one. */
+  private String finish(Entry entry) {
+    return program.define(
+        new LowerEntry(entry, program)
+            .function(List.of("Folds the groups' shares into one."), "kernel", ""),
+        () -> program.names.derived("reduction", "finish"));
+  }
+}
