@@ -8,11 +8,11 @@ import dev.kilncl.processor.entry.KernelEntries;
 import dev.kilncl.processor.entry.TakeTurns;
 import dev.kilncl.processor.entry.WriteEntries;
 import dev.kilncl.processor.flatten.SequenceEffects;
+import dev.kilncl.processor.group.EnsureConvergence;
 import dev.kilncl.processor.group.FindDivergence;
 import dev.kilncl.processor.group.GatherCollectives;
-import dev.kilncl.processor.group.KeepTogether;
 import dev.kilncl.processor.group.PassLocalMemory;
-import dev.kilncl.processor.group.WatchFaults;
+import dev.kilncl.processor.group.PollFaults;
 import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.KernelCode;
 import dev.kilncl.processor.ir.KernelSpec;
@@ -32,7 +32,7 @@ import dev.kilncl.processor.schedule.BinAtomics;
 import dev.kilncl.processor.schedule.MarkAlignment;
 import dev.kilncl.processor.schedule.TileIndices;
 import dev.kilncl.processor.schedule.UnrollLoops;
-import dev.kilncl.processor.schedule.VectorLanes;
+import dev.kilncl.processor.schedule.Vectorise;
 import dev.kilncl.processor.schedule.VersionLoops;
 import dev.kilncl.processor.workaround.HideBounds;
 import dev.kilncl.processor.workaround.HideConstants;
@@ -57,13 +57,13 @@ final class Pipeline {
           // Works on the checks that are left.
           Pass.on(Plan.class, "version-loops", Form.PROVED, VersionLoops::run),
           // While the fast version is still the first.
-          Pass.on(Plan.class, "vectorise", Form.SCHEDULED, VectorLanes::run),
+          Pass.on(Plan.class, "vectorise", Form.SCHEDULED, Vectorise::run),
           // Copies the fast version, with its versioned loops.
           Pass.on(Plan.class, "tile", Form.SCHEDULED, TileIndices::run),
           // Passes over a kernel that has got tiles.
           Pass.on(Plan.class, "bin-atomics", Form.SCHEDULED, BinAtomics::run),
           // Needs to know which faults are left, and the headers of loops as they were written.
-          Pass.on(Plan.class, "watch-faults", Form.SCHEDULED, WatchFaults::run),
+          Pass.on(Plan.class, "poll-faults", Form.SCHEDULED, PollFaults::run),
           // After the last pass that gives a loop another exit, and needs whole conditions.
           Pass.onPrograms("hide-bounds", Form.SCHEDULED, HideBounds::run),
           // After all that reads or writes nested effects.
@@ -71,7 +71,7 @@ final class Pipeline {
           // Inlines calls, which must be statements of their own.
           Pass.on(Plan.class, "gather-collectives", Form.GATHERED, GatherCollectives::run),
           // Needs all collective operations in one function, and all faults as statements.
-          Pass.on(Plan.class, "keep-together", Form.CONVERGENT, KeepTogether::run),
+          Pass.on(Plan.class, "ensure-convergence", Form.CONVERGENT, EnsureConvergence::run),
           // Measures loops, so it follows all that adds to them, and precedes the other hints.
           Pass.on(Plan.class, "unroll", Form.HINTED, UnrollLoops::run),
           // Follows the inlining, which shows more of an index.

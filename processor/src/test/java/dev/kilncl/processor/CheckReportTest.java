@@ -54,7 +54,7 @@ final class CheckReportTest {
   }
 
   @Test
-  void aCounterIsAsDoubtfulAsItsBound() {
+  void aCounterIsUnprovedForTheReasonOfItsBound() {
     String source =
         "class K { @Kernel static void k(@Index int i, int[] s, int[] x) { for (int k = 0; k < s[i]; k++) x[k] = 1; } }";
 

@@ -27,7 +27,7 @@ final class BinnedEntry {
     List<Expr> bins = new ArrayList<>();
     List<Stmt> atEnd = new ArrayList<>();
     ArrayType ints = Origin.Memory.LOCAL.of(Primitive.INT);
-    for (int p : version.portion().bins()) {
+    for (int p : version.mapping().bins()) {
       ArrayType type =
           (ArrayType)
               function.parameters().get(plan.linked().arguments().size() + bins.size()).type();
@@ -54,7 +54,7 @@ final class BinnedEntry {
             faults.step(
                 kernel.call(function, indices, bins), indices, List.of(new Stmt.Break(walk)));
     body.add(entry.perform(Builtin.LOCAL_BARRIER));
-    body.add(new Stmt.Block(walk, new GridStrideLoops(entry, kernel, step).all(version.portion())));
+    body.add(new Stmt.Block(walk, new GridStrideLoops(entry, kernel, step).all(version.mapping())));
     body.add(entry.perform(Builtin.LOCAL_BARRIER));
     body.addAll(atEnd);
     return entry.build(version.program(), body);

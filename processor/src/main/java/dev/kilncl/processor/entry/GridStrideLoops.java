@@ -19,7 +19,7 @@ import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.prove.Portion;
+import dev.kilncl.processor.prove.IndexMapping;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,7 +46,7 @@ final class GridStrideLoops {
   }
 
   /** Walks all axes. */
-  List<Stmt> all(Portion portion) {
+  List<Stmt> all(IndexMapping mapping) {
     List<Expr.Read> counters = new ArrayList<>();
     List<Expr> slower = new ArrayList<>();
     for (KernelCall.Axis axis : kernel.axes.subList(1, kernel.axes.size())) {
@@ -54,7 +54,7 @@ final class GridStrideLoops {
       counters.add(at);
       slower.add(axis.index(at));
     }
-    List<Stmt> loops = fastest(slower, portion.width(), portion.vectors());
+    List<Stmt> loops = fastest(slower, mapping.width(), mapping.vectors());
     for (int d = 1; d < kernel.axes.size(); d++) {
       Expr.Read at = counters.get(d - 1);
       loops =

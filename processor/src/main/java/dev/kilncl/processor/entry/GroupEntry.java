@@ -12,7 +12,7 @@ import static dev.kilncl.processor.ir.Operator.MULTIPLY;
 import static dev.kilncl.processor.ir.Operator.NOT_EQUAL;
 import static dev.kilncl.processor.ir.Operator.REMAINDER;
 
-import dev.kilncl.processor.group.GroupNeeds;
+import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.DeviceTypes;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes the entry of a group kernel: it makes the work-item's ids and the local memory. */
 final class GroupEntry {
   private final KernelSpec spec;
-  private final GroupNeeds needs;
+  private final GroupResources resources;
   private final List<ArrayType> arrays;
   private final EntryBuilder entry;
   private final KernelCall kernel;
@@ -50,11 +50,11 @@ final class GroupEntry {
   private final List<Expr> counts = new ArrayList<>();
   private final List<Stmt> body = new ArrayList<>();
 
-  GroupEntry(Plan plan, Plan.Version version, GroupNeeds needs) {
-    this.needs = needs;
+  GroupEntry(Plan plan, Plan.Version version, GroupResources resources) {
+    this.resources = resources;
     spec = plan.spec();
     Function function = version.program().kernel();
-    arrays = GroupNeeds.arrays(function);
+    arrays = GroupResources.arrays(function);
     itemName = function.parameters().get(0).name();
     entry = new EntryBuilder(function.position());
     for (int d = 0; d < Teams.DIMENSIONS; d++) {
@@ -73,8 +73,8 @@ final class GroupEntry {
     Expr slots =
         Exprs.conditional(
             entry.intrinsic(Builtin.HAS_SUB_GROUPS, Primitive.BOOLEAN),
-            Expr.Constant.of(needs.slots()),
-            Expr.Constant.of(needs.portableSlots()));
+            Expr.Constant.of(resources.slots()),
+            Expr.Constant.of(resources.portableSlots()));
     List<Expr> memory = localMemory(slots, Builtin.ZERO, UnaryOperator.identity());
     if (!arrays.isEmpty()) {
       body.add(entry.perform(Builtin.BARRIER, Expr.Constant.FALSE));
@@ -100,7 +100,7 @@ final class GroupEntry {
     Expr zero = entry.query(Builtin.GET_LOCAL_ID, Primitive.INT, 1);
     List<Expr> memory =
         localMemory(
-            Expr.Constant.of(needs.slotsInTurns()),
+            Expr.Constant.of(resources.slotsInTurns()),
             Builtin.CLEAR,
             start -> entry.offset(start, zero));
     Expr items = Expr.Constant.of(spec.groupItems());
@@ -136,14 +136,14 @@ final class GroupEntry {
     List<Expr> arguments = new ArrayList<>();
     List<Stmt> zeroes = new ArrayList<>();
     for (ArrayType array : arrays) {
-      Expr units = Expr.Constant.of(Math.toIntExact(GroupNeeds.units(array)));
+      Expr units = Expr.Constant.of(Math.toIntExact(GroupResources.units(array)));
       Expr memory =
           address.apply(
               entry.allocate("memory", Origin.Memory.LOCAL.of(DeviceTypes.UNIT), units, body));
       zeroes.add(entry.perform(zeroing, memory, units));
       arguments.add(entry.view(Origin.Memory.LOCAL.of(array.innermost()), memory));
     }
-    if (needs.slots() > 0) {
+    if (resources.slots() > 0) {
       arguments.add(
           address.apply(
               entry.allocate("scratch", Origin.Memory.LOCAL.of(DeviceTypes.SLOT), slots, body)));

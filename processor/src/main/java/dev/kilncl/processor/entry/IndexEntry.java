@@ -20,8 +20,8 @@ import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.prove.Portion;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +55,7 @@ final class IndexEntry {
         new GridStrideLoops(entry, kernel, (indices, taken) -> step(indices, List.of()))
             .fastest(slower, 1, 1);
     List<Stmt> rest = new ArrayList<>();
-    if (version.portion().width() == 1) {
+    if (version.mapping().width() == 1) {
       Expr index = single(0, rest);
       rest.addAll(step(kernel.indices(index, slower), List.of()));
     } else {
@@ -69,7 +69,7 @@ final class IndexEntry {
   /** Without a program for a whole vector, the function for one index is called for each lane. */
   private void vector(List<Expr> slower, @Nullable Program whole, List<Stmt> out) {
     KernelCall.Axis axis = kernel.axes.get(0);
-    int width = version.portion().width();
+    int width = version.mapping().width();
     Expr.Read at = entry.locals.hold(axis.name() + ".at", op(id(0), MULTIPLY, width), out);
     List<Stmt> lanes = new ArrayList<>();
     if (whole != null) {
@@ -98,7 +98,7 @@ final class IndexEntry {
   }
 
   Entry tile() {
-    Portion tile = version.portion();
+    IndexMapping tile = version.mapping();
     Expr one = Expr.Constant.of(1);
     Expr gap = tile.width() == 1 ? one : entry.intrinsic(Builtin.TILE_GAP, Primitive.INT);
     List<Expr> added = new ArrayList<>(List.of(gap));

@@ -46,7 +46,7 @@ final class KernelCall {
     this.entry = entry;
     this.plan = plan;
     this.version = version;
-    Set<Integer> measured = new HashSet<>(version.portion().bins());
+    Set<Integer> measured = new HashSet<>(version.mapping().bins());
     Set<Integer> merged = new HashSet<>();
     findUses(measured, merged);
     List<Axis> indices = new ArrayList<>();

@@ -1,6 +1,6 @@
 package dev.kilncl.processor.entry;
 
-import dev.kilncl.processor.group.GroupNeeds;
+import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.ir.KernelCode;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Program;
@@ -25,7 +25,7 @@ public record KernelEntries(Plan plan, List<Version> versions, @Nullable Entry f
    * @param inTurns the same without barriers, if the work-items cooperate
    */
   public record Version(
-      Plan.Version planned, Entry entry, @Nullable GroupNeeds group, @Nullable Entry inTurns) {}
+      Plan.Version planned, Entry entry, @Nullable GroupResources group, @Nullable Entry inTurns) {}
 
   @Override
   public KernelSpec spec() {
@@ -64,11 +64,11 @@ public record KernelEntries(Plan plan, List<Version> versions, @Nullable Entry f
   }
 
   /** The most that any version needs, or null for an index kernel. */
-  public @Nullable GroupNeeds group() {
+  public @Nullable GroupResources group() {
     return versions.stream()
         .map(Version::group)
         .filter(Objects::nonNull)
-        .reduce(GroupNeeds::max)
+        .reduce(GroupResources::max)
         .orElse(null);
   }
 }

@@ -58,7 +58,7 @@ final class ReductionEntry {
     walk = entry.locals.label("indices");
     Expr first = fold.identity() == null ? zero(fold.type()) : fold.identity();
     while (shares.size()
-        < Math.min(MAX_SHARES, version.portion().width() * version.portion().vectors())) {
+        < Math.min(MAX_SHARES, version.mapping().width() * version.mapping().vectors())) {
       shares.add(entry.locals.hold("share", first, body));
     }
     hasShare =
@@ -74,7 +74,7 @@ final class ReductionEntry {
   Entry write() {
     body.add(
         new Stmt.Block(
-            walk, new GridStrideLoops(entry, kernel, this::step).all(version.portion())));
+            walk, new GridStrideLoops(entry, kernel, this::step).all(version.mapping())));
     TreeReduction steps = new TreeReduction(entry, body);
     Expr tree = steps.leaves("tree", pairwise(shares));
     Stmt share = publish("partials", tree, steps.item);

@@ -2,7 +2,7 @@ package dev.kilncl.processor.entry;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kilncl.processor.group.GroupNeeds;
+import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.group.SaveLiveVariables;
 import dev.kilncl.processor.group.SplitCollectives;
 import dev.kilncl.processor.ir.Function;
@@ -19,7 +19,7 @@ public final class TakeTurns {
   public static KernelEntries run(KernelEntries kernel) {
     List<KernelEntries.Version> versions = new ArrayList<>();
     for (KernelEntries.Version version : kernel.versions()) {
-      GroupNeeds group = version.group();
+      GroupResources group = version.group();
       versions.add(
           group != null && group.isCollective()
               ? withTurns(kernel.plan(), version, group)
@@ -29,16 +29,16 @@ public final class TakeTurns {
   }
 
   private static KernelEntries.Version withTurns(
-      Plan plan, KernelEntries.Version version, GroupNeeds group) {
+      Plan plan, KernelEntries.Version version, GroupResources group) {
     // The planned functions lack what passes have done since the entry was written.
     Map<String, Function> current = version.entry().program().functions();
-    Program callees =
-        version.planned().program().map(function -> requireNonNull(current.get(function.id())));
-    Function resumable = SaveLiveVariables.run(SplitCollectives.run(callees.kernel(), plan.spec()));
+    Function kernel = requireNonNull(current.get(version.planned().program().kernel().id()));
+    Function resumable = SaveLiveVariables.run(SplitCollectives.run(kernel, plan.spec()));
     return new KernelEntries.Version(
         version.planned(),
         version.entry(),
         group.keeping(SaveLiveVariables.savedBytes(resumable)),
-        new GroupEntry(plan, version.planned(), group).inTurns(callees.then(resumable)));
+        new GroupEntry(plan, version.planned(), group)
+            .inTurns(Program.reachableFrom(resumable, current)));
   }
 }

@@ -1,6 +1,6 @@
 package dev.kilncl.processor.entry;
 
-import dev.kilncl.processor.group.GroupNeeds;
+import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,8 +14,8 @@ public final class WriteEntries {
     Fold fold = Fold.of(plan);
     List<KernelEntries.Version> versions = new ArrayList<>();
     for (Plan.Version version : plan.versions()) {
-      GroupNeeds group =
-          plan.spec().isGroup() ? GroupNeeds.of(version.program(), plan.spec()) : null;
+      GroupResources group =
+          plan.spec().isGroup() ? GroupResources.of(version.program(), plan.spec()) : null;
       Entry entry =
           group == null
               ? overIndices(plan, version, fold)
@@ -30,10 +30,10 @@ public final class WriteEntries {
   private static Entry overIndices(Plan plan, Plan.Version version, @Nullable Fold fold) {
     if (fold != null) {
       return new ReductionEntry(plan, version, fold).write();
-    } else if (!version.portion().bins().isEmpty()) {
+    } else if (!version.mapping().bins().isEmpty()) {
       return BinnedEntry.write(plan, version);
     }
     IndexEntry entry = new IndexEntry(plan, version);
-    return version.portion().isTile() ? entry.tile() : entry.vectors();
+    return version.mapping().isTile() ? entry.tile() : entry.vectors();
   }
 }

@@ -32,7 +32,7 @@ public final class FindDivergence {
   private static final int MAX_ITEMS = 1024;
 
   /** How many statements are run, after which each loop's body is visited only once. */
-  private static final int PATIENCE = 2000;
+  private static final int MAX_STEPS = 2000;
 
   private final KernelSpec spec;
   private final int items;
@@ -142,7 +142,7 @@ public final class FindDivergence {
         break;
       }
       execute(loop.update());
-    } while (guesses == before && steps < PATIENCE);
+    } while (guesses == before && steps < MAX_STEPS);
     forget(loop);
   }
 

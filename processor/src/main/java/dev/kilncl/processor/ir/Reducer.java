@@ -1,6 +1,7 @@
 package dev.kilncl.processor.ir;
 
 import dev.kilncl.processor.ir.Expr.Constant;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -27,7 +28,7 @@ public enum Reducer {
 
   /** The ordinal of the {@code Reduction}, as intrinsics take it. */
   public Constant operand() {
-    return Constant.of(ordinal() + 1);
+    return Constant.of(List.of(values()).indexOf(this) + 1);
   }
 
   public boolean accepts(Primitive type) {

@@ -36,23 +36,23 @@ public final class LowerClass {
   public static LoweredClass run(List<KernelEntries> compiled) {
     Numbering numbers = new Numbering();
     List<ProgramBuilder> builders = new ArrayList<>();
-    Map<Needs, Open> open = new HashMap<>();
+    Map<DeviceFeatures, Open> open = new HashMap<>();
     List<LoweredClass.Kernel> kernels = new ArrayList<>();
     for (KernelEntries kernel : compiled) {
       Plan plan = kernel.plan();
-      Needs needs = Needs.of(plan.linked());
+      DeviceFeatures features = DeviceFeatures.of(plan.linked());
       long size = plan.linked().total(Program::inlinedSize);
       long tableBytes = plan.linked().total(Program::tableBytes);
       boolean isAlone = plan.spec().isGroup();
-      Open program = isAlone ? null : open.get(needs);
+      Open program = isAlone ? null : open.get(features);
       if (program == null
           || program.kernels == MAX_KERNELS_PER_PROGRAM
           || program.size + size > MAX_PROGRAM_SIZE
           || program.tableBytes + tableBytes > Program.MAX_TABLE_BYTES) {
-        program = new Open(new ProgramBuilder(needs, numbers), builders.size());
+        program = new Open(new ProgramBuilder(features, numbers), builders.size());
         builders.add(program.builder);
         if (!isAlone) {
-          open.put(needs, program);
+          open.put(features, program);
         }
       }
       program.kernels++;

@@ -4,8 +4,8 @@ import dev.kilncl.processor.entry.Entry;
 import dev.kilncl.processor.entry.KernelEntries;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Teams;
+import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.prove.Portion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -73,16 +73,16 @@ final class LowerKernel {
   private List<String> comment(Plan.Version version) {
     List<String> lines = new ArrayList<>();
     lines.add("Launches " + LowerFunction.describe(version.program().kernel().position()) + ".");
-    Portion portion = version.portion();
+    IndexMapping mapping = version.mapping();
     List<Plan.Version> all = kernel.plan().versions();
-    if (portion.isTile()) {
+    if (mapping.isTile()) {
       lines.add(
           "Used in large launches. A work-item takes "
-              + portion.width()
+              + mapping.width()
               + " x "
-              + portion.height()
+              + mapping.height()
               + " indices.");
-    } else if (!portion.bins().isEmpty()) {
+    } else if (!mapping.bins().isEmpty()) {
       lines.add("Used in large launches that add to short arrays. Each group adds its sums once.");
     } else if (all.get(0).isFast() && !all.get(all.size() - 1).isFast()) {
       lines.add(

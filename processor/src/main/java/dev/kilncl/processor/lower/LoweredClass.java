@@ -1,6 +1,6 @@
 package dev.kilncl.processor.lower;
 
-import dev.kilncl.processor.group.GroupNeeds;
+import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.print.CProgram;
 import dev.kilncl.processor.prove.Plan;
 import java.util.List;
@@ -19,7 +19,7 @@ public record LoweredClass(List<CProgram> programs, Numbering numbers, List<Kern
       int program,
       List<Version> versions,
       @Nullable String finish,
-      @Nullable GroupNeeds group) {}
+      @Nullable GroupResources group) {}
 
   /**
    * The OpenCL kernel that runs one version.

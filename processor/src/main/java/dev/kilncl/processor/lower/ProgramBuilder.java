@@ -24,18 +24,18 @@ final class ProgramBuilder {
   final LowerOperations operations;
 
   private @Nullable ProgramBuilder inTurns;
-  private final Needs needs;
+  private final DeviceFeatures features;
   private final Map<CFunction, String> defined = new HashMap<>();
   private final List<CFunction> functions = new ArrayList<>();
 
   /** Starts a program that shares its numbering with the rest of its class. */
-  ProgramBuilder(Needs needs, Numbering numbers) {
-    this.needs = needs;
+  ProgramBuilder(DeviceFeatures features, Numbering numbers) {
+    this.features = features;
     this.numbers = numbers;
-    this.operations = new LowerOperations(support, needs.fastMath());
+    this.operations = new LowerOperations(support, features.fastMath());
 
     support.use("kiln_intel_ids");
-    if (!needs.fastMath()) {
+    if (!features.fastMath()) {
       support.use("kiln_intel_order");
     }
   }
@@ -43,7 +43,7 @@ final class ProgramBuilder {
   /** The other form of this program, which it has once this is called. */
   ProgramBuilder inTurns() {
     if (inTurns == null) {
-      inTurns = new ProgramBuilder(needs, numbers);
+      inTurns = new ProgramBuilder(features, numbers);
     }
     return inTurns;
   }
@@ -69,10 +69,10 @@ final class ProgramBuilder {
 
   CProgram build() {
     return new CProgram(
-        needs.doubles(),
-        needs.fastMath(),
-        needs.longAtomics(),
-        needs.fence(),
+        features.doubles(),
+        features.fastMath(),
+        features.longAtomics(),
+        features.fence(),
         support.sources(),
         tables.definitions(),
         List.copyOf(functions),

@@ -2,8 +2,8 @@ package dev.kilncl.processor.output;
 
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.prove.Check;
+import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.prove.Portion;
 import dev.kilncl.processor.schedule.BinAtomics;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,10 +16,10 @@ public final class CheckReport {
     List<Note> notes = new ArrayList<>();
     notes.add(new Note(summary(plan), plan.linked().declaration().position()));
     for (Check check : plan.checks()) {
-      if (check.doubt() != null) {
+      if (check.reason() != null) {
         notes.add(
             new Note(
-                "In " + plan.spec().name() + ", " + describe(check, check.doubt()),
+                "In " + plan.spec().name() + ", " + describe(check, check.reason()),
                 check.position()));
       }
     }
@@ -28,10 +28,10 @@ public final class CheckReport {
 
   private static String summary(Plan plan) {
     List<String> parts = new ArrayList<>();
-    for (Check.Fate fate : Check.Fate.values()) {
-      long count = plan.checks().stream().filter(check -> check.fate() == fate).count();
+    for (Check.Placement placement : Check.Placement.values()) {
+      long count = plan.checks().stream().filter(check -> check.placement() == placement).count();
       if (count > 0) {
-        parts.add(count + " " + words(fate));
+        parts.add(count + " " + words(placement));
       }
     }
     String checks = parts.isEmpty() ? "none" : String.join(", ", parts);
@@ -40,30 +40,30 @@ public final class CheckReport {
         + ": "
         + checks
         + "."
-        + layout(plan.versions().get(0).portion());
+        + layout(plan.versions().get(0).mapping());
   }
 
-  private static String layout(Portion portion) {
-    if (portion.isTile()) {
+  private static String layout(IndexMapping mapping) {
+    if (mapping.isTile()) {
       return " In a large launch"
-          + (portion.walk() == Portion.Walk.GPU_TILE ? " on a GPU" : "")
+          + (mapping.walk() == IndexMapping.Walk.GPU_TILE ? " on a GPU" : "")
           + " a work-item takes "
-          + portion.width()
+          + mapping.width()
           + " x "
-          + portion.height()
+          + mapping.height()
           + " indices, the fastest axis first.";
-    } else if (!portion.bins().isEmpty()) {
+    } else if (!mapping.bins().isEmpty()) {
       return " In a large launch a group gathers its additions to arrays of up to "
-          + BinAtomics.room(portion)
+          + BinAtomics.room(mapping)
           + " ints.";
     }
-    return portion.width() > 1
-        ? " A work-item takes vectors of " + portion.width() + " indices."
+    return mapping.width() > 1
+        ? " A work-item takes vectors of " + mapping.width() + " indices."
         : "";
   }
 
-  private static String words(Check.Fate fate) {
-    return switch (fate) {
+  private static String words(Check.Placement placement) {
+    return switch (placement) {
       case PROVED -> "never made";
       case BEFORE_LAUNCH -> "made before the launch";
       case BEFORE_LOOP -> "made before the loop";
@@ -72,7 +72,7 @@ public final class CheckReport {
     };
   }
 
-  private static String describe(Check check, Check.Doubt doubt) {
+  private static String describe(Check check, Check.Reason reason) {
     boolean isDivisor = check.array() == null;
     String subject =
         isDivisor
@@ -80,8 +80,8 @@ public final class CheckReport {
             : check.array() instanceof Expr.Read array
                 ? "this index of " + array.variable().name()
                 : "this index";
-    String reason =
-        switch (doubt) {
+    String why =
+        switch (reason) {
           case ELEMENT -> "it depends on an array's element";
           case FLOATING -> "it is converted from a floating value";
           case INTRINSIC ->
@@ -93,7 +93,7 @@ public final class CheckReport {
               isDivisor ? "its range holds zero" : "its range reaches outside the array";
         };
     String cure =
-        check.fate() != Check.Fate.REMAINS
+        check.placement() != Check.Placement.REMAINS
             ? ""
             : isDivisor
                 ? " Math.max(divisor, 1) needs none."
@@ -101,9 +101,9 @@ public final class CheckReport {
     return "the check of "
         + subject
         + " is "
-        + words(check.fate())
+        + words(check.placement())
         + ", because "
-        + reason
+        + why
         + "."
         + cure;
   }

@@ -3,7 +3,7 @@ package dev.kilncl.processor.output;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.group.GroupNeeds;
+import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Function;
@@ -18,8 +18,8 @@ import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.lower.LoweredClass;
 import dev.kilncl.processor.lower.Numbering;
 import dev.kilncl.processor.print.CProgram;
+import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.prove.Portion;
 import dev.kilncl.processor.prove.Reach;
 import dev.kilncl.processor.prove.Term;
 import dev.kilncl.processor.store.Words;
@@ -156,7 +156,7 @@ public final class Descriptor {
     for (LinkedKernel.Copy copy : linked.copies()) {
       line("  needs", Words.escape(copy.unit()), Words.escape(copy.function()), copy.fingerprint());
     }
-    GroupNeeds group = kernel.group();
+    GroupResources group = kernel.group();
     if (group == null) {
       line("  axes", words(plan.axes().stream()));
     } else if (group.isCollective()) {
@@ -187,19 +187,19 @@ public final class Descriptor {
           "  version",
           entry.name(),
           number(entry.planned().test()),
-          portion(entry.planned().portion(), function.result() != Primitive.VOID),
+          mapping(entry.planned().mapping(), function.result() != Primitive.VOID),
           entry.canFault() ? "faults" : "safe",
           words(entry.arguments().stream()));
     }
   }
 
-  private static String portion(Portion portion, boolean reduces) {
-    int width = portion.bins().isEmpty() ? portion.width() * portion.vectors() : BINNED_WIDTH;
-    if (reduces || portion.walk() == Portion.Walk.ONCE) {
+  private static String mapping(IndexMapping mapping, boolean reduces) {
+    int width = mapping.bins().isEmpty() ? mapping.width() * mapping.vectors() : BINNED_WIDTH;
+    if (reduces || mapping.walk() == IndexMapping.Walk.ONCE) {
       return Integer.toString(width);
     }
-    String walk = portion.walk().name().toLowerCase(Locale.ROOT).replace('_', '-');
-    return width + " " + walk + (portion.isTile() ? " " + portion.height() : "");
+    String walk = mapping.walk().name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return width + " " + walk + (mapping.isTile() ? " " + mapping.height() : "");
   }
 
   private void parameter(Plan plan, int p, Variable parameter) {

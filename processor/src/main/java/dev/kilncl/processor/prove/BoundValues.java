@@ -245,7 +245,7 @@ final class BoundValues {
     } else if (node instanceof Expr.Convert e) {
       return evaluate(e.operand(), state) instanceof Range operand && e.type().isDiscrete()
           ? ranges.convert(operand, e.operand().primitive(), e.type())
-          : ranges.anyValue(e.type(), Check.Doubt.FLOATING);
+          : ranges.anyValue(e.type(), Check.Reason.FLOATING);
     } else if (node instanceof Expr.Operation e) {
       return narrowed(e, operate(e, state), state);
     } else if (node instanceof Expr.Field e) {
@@ -276,14 +276,14 @@ final class BoundValues {
       evaluate(e.array(), state);
       Range index = range(e.index(), state);
       access(e, e.array(), index, 1, e.check() != null, state);
-      return ranges.anyValue(e.type(), Check.Doubt.ELEMENT);
+      return ranges.anyValue(e.type(), Check.Reason.ELEMENT);
     } else if (node instanceof Expr.Within e) {
       Range index = range(e.index(), state);
       access(e, e.array(), index, e.span(), true, state);
       return index;
     } else if (node instanceof Expr.Intrinsic e) {
       evaluate(e.operands(), state);
-      return ranges.anyValue(e.type(), Check.Doubt.INTRINSIC);
+      return ranges.anyValue(e.type(), Check.Reason.INTRINSIC);
     } else if (node instanceof Expr.Length e) {
       evaluate(e.array(), state);
       return length(e.array());

@@ -8,11 +8,12 @@ import org.jspecify.annotations.Nullable;
  * What becomes of one check of an index or a divisor.
  *
  * @param array null for a divisor
- * @param doubt why no test before the launch settles it, if none does
+ * @param reason why no test before the launch settles it, if none does
  */
-public record Check(Position position, @Nullable Expr array, Fate fate, @Nullable Doubt doubt) {
+public record Check(
+    Position position, @Nullable Expr array, Placement placement, @Nullable Reason reason) {
   /** From the cheapest. */
-  public enum Fate {
+  public enum Placement {
     PROVED,
     BEFORE_LAUNCH,
     BEFORE_LOOP,
@@ -21,7 +22,7 @@ public record Check(Position position, @Nullable Expr array, Fate fate, @Nullabl
   }
 
   /** Why the range of a value says too little. */
-  public enum Doubt {
+  public enum Reason {
     ELEMENT,
     FLOATING,
     INTRINSIC,
@@ -30,7 +31,7 @@ public record Check(Position position, @Nullable Expr array, Fate fate, @Nullabl
     OUTSIDE
   }
 
-  public Check with(Fate newFate) {
-    return new Check(position, array, newFate, doubt);
+  public Check with(Placement newPlacement) {
+    return new Check(position, array, newPlacement, reason);
   }
 }

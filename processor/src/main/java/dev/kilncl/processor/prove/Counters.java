@@ -80,7 +80,7 @@ final class Counters {
 
   private void forget(Set<Variable> variables, State state) {
     variables.forEach(
-        variable -> state.assign(variable, ranges.anyValue(variable.type(), Check.Doubt.LOOP)));
+        variable -> state.assign(variable, ranges.anyValue(variable.type(), Check.Reason.LOOP)));
   }
 
   /** The attempt to bound one variable. */

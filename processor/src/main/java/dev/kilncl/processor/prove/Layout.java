@@ -116,7 +116,7 @@ final class Layout {
                             && !a.index().strides().get(axes.get(0)).is(0)))) {
       return Plan.Hint.PATCHES;
     }
-    boolean gathers = checks.stream().anyMatch(check -> check.doubt() == Check.Doubt.ELEMENT);
+    boolean gathers = checks.stream().anyMatch(check -> check.reason() == Check.Reason.ELEMENT);
     return indexCount == 1 && !inLoops.isEmpty() && gathers ? Plan.Hint.GATHERS : null;
   }
 

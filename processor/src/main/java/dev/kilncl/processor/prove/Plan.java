@@ -59,13 +59,13 @@ public record Plan(
    *     {@link Plan#restricts}, that no written one overlaps another
    */
   public record Version(
-      Program program, @Nullable Program vector, Term test, Portion portion, boolean isFast) {
-    public Version(Program program, Term test, Portion portion, boolean isFast) {
-      this(program, null, test, portion, isFast);
+      Program program, @Nullable Program vector, Term test, IndexMapping mapping, boolean isFast) {
+    public Version(Program program, Term test, IndexMapping mapping, boolean isFast) {
+      this(program, null, test, mapping, isFast);
     }
 
     public Version with(Program newProgram, @Nullable Program newVector) {
-      return new Version(newProgram, newVector, test, portion, isFast);
+      return new Version(newProgram, newVector, test, mapping, isFast);
     }
 
     public Version map(UnaryOperator<Program> pass) {
@@ -74,10 +74,10 @@ public record Plan(
 
     /** The word that tells it from the kernel's other versions. */
     public String name() {
-      if (portion.isTile()) {
+      if (mapping.isTile()) {
         return "tiled";
       }
-      return !portion.bins().isEmpty() ? "binned" : isFast ? "fast" : "checked";
+      return !mapping.bins().isEmpty() ? "binned" : isFast ? "fast" : "checked";
     }
   }
 
@@ -116,7 +116,7 @@ public record Plan(
   /** The version that a pass may derive a more special one from, if there is one. */
   public @Nullable Version tunable() {
     Version first = versions.get(0);
-    return first.isFast() && restricts() && first.portion().walk() == Portion.Walk.STRETCHES
+    return first.isFast() && restricts() && first.mapping().walk() == IndexMapping.Walk.STRETCHES
         ? first
         : null;
   }

@@ -66,18 +66,18 @@ public final class PlanVersions {
       }
     }
 
-    Portion.Walk walk =
+    IndexMapping.Walk walk =
         kernel.isGroup()
-            ? Portion.Walk.ONCE
-            : reduces ? Portion.Walk.LOOPS : Portion.Walk.STRETCHES;
+            ? IndexMapping.Walk.ONCE
+            : reduces ? IndexMapping.Walk.LOOPS : IndexMapping.Walk.STRETCHES;
     List<Plan.Version> versions = new ArrayList<>();
     if (!test.is(0)) {
-      versions.add(new Plan.Version(fast, test, Portion.of(walk, width, vectors), true));
+      versions.add(new Plan.Version(fast, test, IndexMapping.of(walk, width, vectors), true));
     }
     if (!test.is(1)) {
       // A reduction's order must not depend on the version.
-      Portion portion = Portion.of(walk, reduces ? width : 1, vectors);
-      versions.add(new Plan.Version(checked, terms.constant(1), portion, false));
+      IndexMapping mapping = IndexMapping.of(walk, reduces ? width : 1, vectors);
+      versions.add(new Plan.Version(checked, terms.constant(1), mapping, false));
     }
     List<Check> checks = proofs.checks(kernel.checked());
     return new Plan(

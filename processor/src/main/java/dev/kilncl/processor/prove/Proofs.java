@@ -29,7 +29,7 @@ final class Proofs {
     /** Whether the conditions are expected to hold in a launch that does not fault. */
     boolean likely = true;
 
-    Check.@Nullable Doubt doubt;
+    Check.@Nullable Reason reason;
   }
 
   private final Terms terms;
@@ -59,8 +59,8 @@ final class Proofs {
     if (!needed.is(1)) {
       proof.conditions.add(needed);
       proof.likely &= value.isTight() && !condition.is(0);
-      if (!proof.likely && proof.doubt == null) {
-        proof.doubt = doubt(value);
+      if (!proof.likely && proof.reason == null) {
+        proof.reason = reason(value);
       }
     }
     // A divisor may be meant to wrap, as an index is not.
@@ -135,30 +135,30 @@ final class Proofs {
     List<Check> checks = new ArrayList<>();
     for (Node node : order) {
       Proof proof = proof(node);
-      Check.Fate fate =
+      Check.Placement placement =
           proof.conditions.isEmpty()
-              ? Check.Fate.PROVED
-              : proof.likely ? Check.Fate.BEFORE_LAUNCH : Check.Fate.REMAINS;
+              ? Check.Placement.PROVED
+              : proof.likely ? Check.Placement.BEFORE_LAUNCH : Check.Placement.REMAINS;
       if (node instanceof Expr.NonZero e) {
-        checks.add(new Check(e.check(), null, fate, proof.doubt));
+        checks.add(new Check(e.check(), null, placement, proof.reason));
       } else if (checksIndices && node instanceof Expr.Load e) {
-        checks.add(new Check(requireNonNull(e.check()), e.array(), fate, proof.doubt));
+        checks.add(new Check(requireNonNull(e.check()), e.array(), placement, proof.reason));
       } else if (checksIndices && node instanceof Stmt.Store s) {
-        checks.add(new Check(requireNonNull(s.check()), s.array(), fate, proof.doubt));
+        checks.add(new Check(requireNonNull(s.check()), s.array(), placement, proof.reason));
       } else if (checksIndices && node instanceof Expr.Within e) {
-        checks.add(new Check(e.check(), e.array(), fate, proof.doubt));
+        checks.add(new Check(e.check(), e.array(), placement, proof.reason));
       }
     }
     return checks;
   }
 
-  private static Check.Doubt doubt(Range value) {
+  private static Check.Reason reason(Range value) {
     if (value.isTight()) {
-      return Check.Doubt.OUTSIDE;
+      return Check.Reason.OUTSIDE;
     }
-    return value.source() == null || value.source().doubt == null
-        ? Check.Doubt.ARITHMETIC
-        : value.source().doubt;
+    return value.source() == null || value.source().reason == null
+        ? Check.Reason.ARITHMETIC
+        : value.source().reason;
   }
 
   private Proof proof(Node node) {

@@ -24,25 +24,25 @@ record Range(Term low, Term high, boolean tightLow, boolean tightHigh, @Nullable
     final List<Source> inputs;
 
     /** The first reason, here or among the inputs, why a value is unknown. */
-    final Check.@Nullable Doubt doubt;
+    final Check.@Nullable Reason reason;
 
-    Source(Check.Doubt doubt) {
+    Source(Check.Reason reason) {
       this.operation = null;
       this.inputs = List.of();
-      this.doubt = doubt;
+      this.reason = reason;
     }
 
     Source(Expr.@Nullable Operation operation, Range... inputs) {
       this.operation = operation;
       this.inputs = new ArrayList<>();
-      Check.Doubt first = null;
+      Check.Reason first = null;
       for (Range input : inputs) {
         if (input.source() != null) {
           this.inputs.add(input.source());
-          first = first != null || input.isTight() ? first : input.source().doubt;
+          first = first != null || input.isTight() ? first : input.source().reason;
         }
       }
-      this.doubt = first;
+      this.reason = first;
     }
   }
 
@@ -63,10 +63,11 @@ record Range(Term low, Term high, boolean tightLow, boolean tightHigh, @Nullable
     return low == high;
   }
 
-  /** A limit that was taken from another value, and so is as doubtful as that. */
+  /** A limit that was taken from another value, and so is unproved for the same reason. */
   Range like(Range other) {
-    Check.Doubt doubt = other.source == null || tightLow || tightHigh ? null : other.source.doubt;
-    return doubt == null ? this : from(new Source(doubt));
+    Check.Reason reason =
+        other.source == null || tightLow || tightHigh ? null : other.source.reason;
+    return reason == null ? this : from(new Source(reason));
   }
 
   Range from(@Nullable Source newSource) {

@@ -21,9 +21,9 @@ final class Ranges {
     return type instanceof Primitive p && p.isDiscrete() ? any(p) : Value.Unknown.UNKNOWN;
   }
 
-  Value anyValue(Type type, Check.Doubt doubt) {
+  Value anyValue(Type type, Check.Reason reason) {
     return anyValue(type) instanceof Range any
-        ? any.from(new Range.Source(doubt))
+        ? any.from(new Range.Source(reason))
         : Value.Unknown.UNKNOWN;
   }
 
@@ -59,7 +59,9 @@ final class Ranges {
         terms.min(a.high(), b.high()),
         a.tightLow() || b.tightLow(),
         a.tightHigh() || b.tightHigh(),
-        b.source() == null || b.source().doubt == null ? a.source() : new Range.Source(null, b, a));
+        b.source() == null || b.source().reason == null
+            ? a.source()
+            : new Range.Source(null, b, a));
   }
 
   /** Leaves out one value, which helps where it is a bound. */

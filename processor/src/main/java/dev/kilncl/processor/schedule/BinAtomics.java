@@ -14,8 +14,8 @@ import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.prove.Portion;
 import dev.kilncl.processor.prove.Term;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,8 +46,8 @@ public final class BinAtomics extends Rewriter {
   private BinAtomics() {}
 
   /** How many bins each of a version's arrays has. */
-  public static int room(Portion portion) {
-    return ALL_BINS / portion.bins().size();
+  public static int room(IndexMapping mapping) {
+    return ALL_BINS / mapping.bins().size();
   }
 
   /** Puts a binned version before the fast one, if that is better. */
@@ -66,12 +66,12 @@ public final class BinAtomics extends Rewriter {
     if (program == null || arrays.isEmpty()) {
       return null;
     }
-    Portion portion = new Portion(Portion.Walk.LOOPS, 1, 1, 1, arrays);
+    IndexMapping mapping = new IndexMapping(IndexMapping.Walk.LOOPS, 1, 1, 1, arrays);
     Function kernel = program.kernel();
     Locals locals = new Locals(kernel);
     BinAtomics pass = new BinAtomics();
     for (int array : arrays) {
-      Origin origin = new Origin.Shared("bins" + array, room(portion));
+      Origin origin = new Origin.Shared("bins" + array, room(mapping));
       pass.bins.put(array, locals.variable("bins", new ArrayType(Primitive.INT, List.of(origin))));
     }
     List<Variable> parameters = new ArrayList<>(kernel.parameters());
@@ -83,9 +83,9 @@ public final class BinAtomics extends Rewriter {
             parameters,
             kernel.result(),
             pass.statements(kernel.body()));
-    Term test = plan.ifShort(fast.test(), arrays, room(portion), LEAST_INDICES);
+    Term test = plan.ifShort(fast.test(), arrays, room(mapping), LEAST_INDICES);
     return new Plan.Version(
-        Program.reachableFrom(binned, program.functions()), test, portion, true);
+        Program.reachableFrom(binned, program.functions()), test, mapping, true);
   }
 
   private static List<Integer> onlyAddedTo(Program flat) {

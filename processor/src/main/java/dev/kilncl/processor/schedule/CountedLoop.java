@@ -115,30 +115,30 @@ final class CountedLoop {
    * Returns an equal expression that can be evaluated before the loop, or null. It neither faults
    * nor reads memory, and relies on no condition inside the loop.
    */
-  @Nullable Expr beforehand(Expr value) {
-    return beforehand(value, 0);
+  @Nullable Expr invariant(Expr value) {
+    return invariant(value, 0);
   }
 
-  private @Nullable Expr beforehand(Expr value, int depth) {
+  private @Nullable Expr invariant(Expr value, int depth) {
     if (value instanceof Expr.Constant || value instanceof Expr.Table) {
       return value;
     } else if (depth == MAX_DEPTH) {
       return null;
     } else if (value instanceof Expr.Read read) {
       Expr meaning = meaning(read);
-      return meaning == null || meaning == read ? meaning : beforehand(meaning, depth + 1);
+      return meaning == null || meaning == read ? meaning : invariant(meaning, depth + 1);
     } else if (value instanceof Expr.Length e) {
-      Expr array = beforehand(e.array(), depth + 1);
+      Expr array = invariant(e.array(), depth + 1);
       return array == null ? null : new Expr.Length(array);
     } else if (value instanceof Expr.Field e) {
-      Expr record = beforehand(e.record(), depth + 1);
+      Expr record = invariant(e.record(), depth + 1);
       return record == null ? null : new Expr.Field(e.type(), record, e.index());
     } else if (value instanceof Expr.Operation e
         && e.type() == Primitive.INT
         && TOTAL.contains(e.operator())) {
       List<Expr> operands = new ArrayList<>();
       for (Expr operand : e.operands()) {
-        Expr moved = beforehand(operand, depth + 1);
+        Expr moved = invariant(operand, depth + 1);
         if (moved == null) {
           return null;
         }
@@ -155,7 +155,7 @@ final class CountedLoop {
   }
 
   private @Nullable Linear linear(Expr index, int depth) {
-    Expr fixed = beforehand(index, depth);
+    Expr fixed = invariant(index, depth);
     if (fixed != null || index.equals(counter)) {
       return fixed == null ? Linear.COUNTER : Linear.fixed(fixed);
     } else if (depth < MAX_DEPTH && index instanceof Expr.Read read) {

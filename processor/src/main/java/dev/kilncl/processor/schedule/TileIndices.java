@@ -10,8 +10,8 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.prove.Portion;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -87,15 +87,17 @@ public final class TileIndices {
   }
 
   private Plan.@Nullable Version withLoops() {
-    for (int axes = plan.axes().size() > 1 ? Lanes.BOTH : Lanes.ACROSS; axes > 0; axes--) {
-      Lanes lanes = lanes(axes);
+    for (int axes = plan.axes().size() > 1 ? LaneVariance.BOTH : LaneVariance.ACROSS;
+        axes > 0;
+        axes--) {
+      LaneVariance lanes = lanes(axes);
       // A store in a loop could hit another lane's element, so none could stay in a register.
       if ((lanes.sharing & axes) == axes
           && lanes.inLoops == 0
           && !lanes.storesInLoop
-          && (lanes.inSharedIfs & Lanes.ACROSS) == 0) {
-        int width = (axes & Lanes.ACROSS) == 0 ? 1 : LONGEST_SIDE;
-        int height = (axes & Lanes.DOWN) == 0 ? 1 : LONGEST_SIDE;
+          && (lanes.inSharedIfs & LaneVariance.ACROSS) == 0) {
+        int width = (axes & LaneVariance.ACROSS) == 0 ? 1 : LONGEST_SIDE;
+        int height = (axes & LaneVariance.DOWN) == 0 ? 1 : LONGEST_SIDE;
         while (width * height > 1 && !fits(lanes, width, height)) {
           if (height > width) {
             height /= 2;
@@ -103,7 +105,7 @@ public final class TileIndices {
             width /= 2;
           }
         }
-        return width * height == 1 ? null : version(lanes, Portion.Walk.TILE, width, height);
+        return width * height == 1 ? null : version(lanes, IndexMapping.Walk.TILE, width, height);
       }
     }
     return null;
@@ -111,42 +113,43 @@ public final class TileIndices {
 
   /** A CPU does better with one row, which it turns into vectors, unless that walks a column. */
   private Plan.@Nullable Version plain() {
-    Lanes lanes = lanes(Lanes.DOWN);
+    LaneVariance lanes = lanes(LaneVariance.DOWN);
     if (lanes.of(body) != 0) {
       return null;
     }
     return plan.hint() == Plan.Hint.PATCHES
-        ? version(lanes, Portion.Walk.TILE, 1, LONGEST_SIDE)
-        : version(lanes, Portion.Walk.GPU_TILE, 1, PLAIN_HEIGHT);
+        ? version(lanes, IndexMapping.Walk.TILE, 1, LONGEST_SIDE)
+        : version(lanes, IndexMapping.Walk.GPU_TILE, 1, PLAIN_HEIGHT);
   }
 
-  private Lanes lanes(int axes) {
+  private LaneVariance lanes(int axes) {
     Map<Variable, Integer> masks = new HashMap<>();
     for (int d = 0; d < Math.min(2, plan.axes().size()); d++) {
       masks.put(program.kernel().parameters().get(plan.axes().get(d)), axes & (1 << d));
     }
-    return new Lanes(body, masks);
+    return new LaneVariance(body, masks);
   }
 
-  private boolean fits(Lanes lanes, int width, int height) {
+  private boolean fits(LaneVariance lanes, int width, int height) {
     long bytes = 0;
     for (Variable variable : lanes.carried) {
       int mask = lanes.of(variable);
       int size = variable.type() instanceof ArrayType ? 2 * Long.BYTES : variable.type().bytes();
       bytes +=
           (long) size
-              * ((mask & Lanes.ACROSS) == 0 ? 1 : width)
-              * ((mask & Lanes.DOWN) == 0 ? 1 : height);
+              * ((mask & LaneVariance.ACROSS) == 0 ? 1 : width)
+              * ((mask & LaneVariance.DOWN) == 0 ? 1 : height);
     }
     return width * height <= MOST_LANES
         && bytes <= MAX_CARRIED_BYTES
         && fast.program().inlinedSize() * width * height <= MAX_SIZE;
   }
 
-  private Plan.Version version(Lanes lanes, Portion.Walk walk, int width, int height) {
-    Portion portion = new Portion(walk, width, height, 1, List.of());
-    Function tiled = new MixLanes(plan, program.kernel(), lanes, portion, locals).function(body);
+  private Plan.Version version(LaneVariance lanes, IndexMapping.Walk walk, int width, int height) {
+    IndexMapping mapping = new IndexMapping(walk, width, height, 1, List.of());
+    Function tiled =
+        new UnrollAndJam(plan, program.kernel(), lanes, mapping, locals).function(body);
     return new Plan.Version(
-        Program.reachableFrom(tiled, program.functions()), fast.test(), portion, true);
+        Program.reachableFrom(tiled, program.functions()), fast.test(), mapping, true);
   }
 }

@@ -24,34 +24,34 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Gives each innermost loop that still has checks a twin without them, for bounds that come from
- * data. The original runs whenever the twin may not, and so throws what Java does.
+ * Gives each innermost loop that still has checks a version without them, for bounds that come from
+ * data. The original runs whenever that may not, and so throws what Java does.
  */
 public final class VersionLoops extends Rewriter {
   private static final int MAX_SIZE = 300;
 
   private final Predicate<ArrayType> isStable;
-  private final Set<String> special;
-  private final Set<String> disturbing;
-  private final Map<Position, Check.Fate> fates;
+  private final Set<String> uncopyable;
+  private final Set<String> impure;
+  private final Map<Position, Check.Placement> placements;
   private Locals locals = new Locals();
 
   private VersionLoops(
-      Program program, Predicate<ArrayType> isStable, Map<Position, Check.Fate> fates) {
+      Program program, Predicate<ArrayType> isStable, Map<Position, Check.Placement> placements) {
     this.isStable = isStable;
-    this.fates = fates;
+    this.placements = placements;
     Effects effects = Effects.of(program);
-    special = Inline.holding(program, VersionLoops::isSpecial);
-    disturbing =
+    uncopyable = Inline.holding(program, VersionLoops::isUncopyable);
+    impure =
         Inline.holding(
             program,
             node -> node instanceof Stmt.Loop || effects.faults(node) || effects.writes(node));
   }
 
   public static Plan run(Plan plan) {
-    IdentityHashMap<Position, Check.Fate> fates = new IdentityHashMap<>();
+    IdentityHashMap<Position, Check.Placement> placements = new IdentityHashMap<>();
     List<Plan.Version> versions = new ArrayList<>();
-    versions.add(run(plan, plan.versions().get(0), fates));
+    versions.add(run(plan, plan.versions().get(0), placements));
     for (Plan.Version later : plan.versions().subList(1, plan.versions().size())) {
       // A group kernel is large, and is written to pass its test.
       versions.add(plan.spec().isGroup() ? later : run(plan, later, new IdentityHashMap<>()));
@@ -59,16 +59,17 @@ public final class VersionLoops extends Rewriter {
     List<Check> checks = new ArrayList<>();
     for (Check check : plan.checks()) {
       checks.add(
-          check.fate() == Check.Fate.REMAINS
-              ? check.with(fates.getOrDefault(check.position(), check.fate()))
+          check.placement() == Check.Placement.REMAINS
+              ? check.with(placements.getOrDefault(check.position(), check.placement()))
               : check);
     }
     return plan.with(versions, checks);
   }
 
   private static Plan.Version run(
-      Plan plan, Plan.Version version, Map<Position, Check.Fate> fates) {
-    return version.map(program -> run(program, array -> isStable(array, plan, version), fates));
+      Plan plan, Plan.Version version, Map<Position, Check.Placement> placements) {
+    return version.map(
+        program -> run(program, array -> isStable(array, plan, version), placements));
   }
 
   /** Whether no work-item can change an array, through any parameter. */
@@ -89,14 +90,14 @@ public final class VersionLoops extends Rewriter {
     return true;
   }
 
-  /** Notes in {@code fates} the checks that it moves. */
+  /** Notes in {@code placements} the checks that it moves. */
   private static Program run(
-      Program program, Predicate<ArrayType> isStable, Map<Position, Check.Fate> fates) {
+      Program program, Predicate<ArrayType> isStable, Map<Position, Check.Placement> placements) {
     if (!program.any(Stmt.Loop.class::isInstance)
         || !Effects.of(program).canFault(program.kernel())) {
       return program;
     }
-    VersionLoops pass = new VersionLoops(program, isStable, fates);
+    VersionLoops pass = new VersionLoops(program, isStable, placements);
     return program.map(
         function -> {
           pass.locals = new Locals(function);
@@ -105,7 +106,7 @@ public final class VersionLoops extends Rewriter {
   }
 
   /** What must not be copied, or must be reached by all work-items in one place. */
-  private static boolean isSpecial(Node node) {
+  private static boolean isUncopyable(Node node) {
     return node instanceof Expr.NewArray
         || (node instanceof Expr.Intrinsic e && e.builtin().isCollective());
   }
@@ -114,7 +115,7 @@ public final class VersionLoops extends Rewriter {
   protected void append(Stmt node, List<Stmt> out) {
     CountedLoop counted =
         node instanceof Stmt.Loop loop && mayCopy(loop) ? CountedLoop.of(loop, isStable) : null;
-    if (counted == null || !new TwinLoop(counted, locals, disturbing, fates).tryWrite(out)) {
+    if (counted == null || !new VersionedLoop(counted, locals, impure, placements).tryWrite(out)) {
       super.append(node, out);
     }
   }
@@ -123,8 +124,8 @@ public final class VersionLoops extends Rewriter {
     List<Node> parts = Nodes.find(Node.class, loop.body());
     for (Node part : parts) {
       if (part instanceof Stmt.Loop
-          || isSpecial(part)
-          || (part instanceof Expr.Call call && special.contains(call.function()))) {
+          || isUncopyable(part)
+          || (part instanceof Expr.Call call && uncopyable.contains(call.function()))) {
         return false;
       }
     }

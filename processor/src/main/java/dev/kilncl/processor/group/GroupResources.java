@@ -22,7 +22,7 @@ import java.util.List;
  * @param votes whether some condition around a collective operation is checked as the kernel runs
  * @param keptBytes the most that a work-item keeps of its variables when the work-items take turns
  */
-public record GroupNeeds(
+public record GroupResources(
     boolean isCollective,
     long arrayBytes,
     int slots,
@@ -31,7 +31,7 @@ public record GroupNeeds(
     boolean votes,
     long keptBytes) {
   /** Takes a program of the {@linkplain Form#EXPLICIT explicit form}. */
-  public static GroupNeeds of(Program flat, KernelSpec spec) {
+  public static GroupResources of(Program flat, KernelSpec spec) {
     List<Expr.Intrinsic> operations =
         flat.find(Expr.Intrinsic.class).stream().filter(e -> e.builtin().isCollective()).toList();
     List<Builtin> onGroup =
@@ -44,13 +44,13 @@ public record GroupNeeds(
     int subGroups = (items - 1) / Teams.SUB_GROUP_SIZE + 1;
     boolean usesTiles = flat.uses(builtin -> builtin.kind() == Builtin.Kind.TILE);
     boolean usesScratch = flat.uses(Builtin::usesScratch);
-    return new GroupNeeds(
+    return new GroupResources(
         !operations.isEmpty() || !arrays.isEmpty(),
         arrays.stream().mapToLong(array -> units(array) * DeviceTypes.UNIT_BYTES).sum(),
         usesScratch ? subGroups + (onGroup.contains(Builtin.SHUFFLE) ? items : 0) : 0,
         usesScratch ? subGroups + items * (usesTiles ? DeviceTypes.TILE_SLOTS : 1) : 0,
         usesTiles,
-        KeepTogether.votes(flat),
+        EnsureConvergence.votes(flat),
         0);
   }
 
@@ -70,8 +70,8 @@ public record GroupNeeds(
     return Math.max(1, (bytes + DeviceTypes.UNIT_BYTES - 1) / DeviceTypes.UNIT_BYTES);
   }
 
-  public GroupNeeds max(GroupNeeds other) {
-    return new GroupNeeds(
+  public GroupResources max(GroupResources other) {
+    return new GroupResources(
         isCollective || other.isCollective,
         Math.max(arrayBytes, other.arrayBytes),
         Math.max(slots, other.slots),
@@ -81,8 +81,9 @@ public record GroupNeeds(
         Math.max(keptBytes, other.keptBytes));
   }
 
-  public GroupNeeds keeping(long bytes) {
-    return new GroupNeeds(isCollective, arrayBytes, slots, portableSlots, usesTiles, votes, bytes);
+  public GroupResources keeping(long bytes) {
+    return new GroupResources(
+        isCollective, arrayBytes, slots, portableSlots, usesTiles, votes, bytes);
   }
 
   /** Work-items that take turns need two rows of slots, and tiles six more. */

@@ -11,8 +11,8 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.prove.Portion;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,11 +28,11 @@ import java.util.Map;
  * Doing an index twice is harmless unless the kernel reads what it writes, and then the stores of
  * the lanes that overlap are left out. A vector is a tile of one row that never moves.
  */
-final class MixLanes {
+final class UnrollAndJam {
 
   private final Function kernel;
-  private final Lanes lanes;
-  private final Portion tile;
+  private final LaneVariance lanes;
+  private final IndexMapping tile;
   private final Locals locals;
   private final boolean guardsStores;
   private final List<Variable> indices = new ArrayList<>();
@@ -43,7 +43,7 @@ final class MixLanes {
   private final Map<Integer, Variable> variables = new HashMap<>();
   private final Map<Integer, Label> labels = new HashMap<>();
 
-  MixLanes(Plan plan, Function kernel, Lanes lanes, Portion tile, Locals locals) {
+  UnrollAndJam(Plan plan, Function kernel, LaneVariance lanes, IndexMapping tile, Locals locals) {
     this.kernel = kernel;
     this.lanes = lanes;
     this.tile = tile;
@@ -148,8 +148,8 @@ final class MixLanes {
     List<Lane> split(int axes) {
       int free = axes & ~bound;
       List<Lane> parts = new ArrayList<>();
-      for (int r = 0; r < ((free & Lanes.DOWN) == 0 ? 1 : tile.height()); r++) {
-        for (int c = 0; c < ((free & Lanes.ACROSS) == 0 ? 1 : tile.width()); c++) {
+      for (int r = 0; r < ((free & LaneVariance.DOWN) == 0 ? 1 : tile.height()); r++) {
+        for (int c = 0; c < ((free & LaneVariance.ACROSS) == 0 ? 1 : tile.width()); c++) {
           parts.add(new Lane(bound | axes, column + c, row + r));
         }
       }
@@ -207,8 +207,8 @@ final class MixLanes {
     }
 
     private int key(int number, int mask) {
-      int down = number * tile.height() + ((mask & Lanes.DOWN) == 0 ? 0 : row);
-      return down * tile.width() + ((mask & Lanes.ACROSS) == 0 ? 0 : column);
+      int down = number * tile.height() + ((mask & LaneVariance.DOWN) == 0 ? 0 : row);
+      return down * tile.width() + ((mask & LaneVariance.ACROSS) == 0 ? 0 : column);
     }
   }
 }

@@ -23,7 +23,7 @@ import java.util.Set;
  * <p>An {@code if} on the indices alone, before any store, is <em>shared</em>: it runs once if all
  * lanes agree, and otherwise the tile is given up.
  */
-final class Lanes {
+final class LaneVariance {
   static final int ACROSS = 1;
   static final int DOWN = 2;
   static final int BOTH = ACROSS | DOWN;
@@ -52,7 +52,7 @@ final class Lanes {
   private int depth;
 
   /** Starts from the masks of the indices. */
-  Lanes(Stmt body, Map<Variable, Integer> indices) {
+  LaneVariance(Stmt body, Map<Variable, Integer> indices) {
     variables = new HashMap<>(indices);
     do {
       hasChanged = false;

@@ -35,7 +35,7 @@ import java.util.stream.IntStream;
  * <em>checkpoint</em> tells the group, which leaves. A condition around a collective statement that
  * is not proved to be the same for all is put to a <em>vote</em>, and disagreement is a fault.
  */
-public final class KeepTogether {
+public final class EnsureConvergence {
   private static final String DISAGREEMENT =
       "Only some work-items of a group reach a barrier or another collective operation";
 
@@ -54,7 +54,7 @@ public final class KeepTogether {
 
   private Position line;
 
-  private KeepTogether(Program program, KernelSpec spec) {
+  private EnsureConvergence(Program program, KernelSpec spec) {
     this.spec = spec;
     Function kernel = program.kernel();
     effects = Effects.of(program);
@@ -75,7 +75,7 @@ public final class KeepTogether {
   }
 
   private static Program run(Program program, KernelSpec spec) {
-    KeepTogether pass = new KeepTogether(program, spec);
+    EnsureConvergence pass = new EnsureConvergence(program, spec);
     List<Stmt> body = program.kernel().body();
     return body.stream().noneMatch(pass.collectives::contains)
         ? program

@@ -10,7 +10,7 @@ import java.util.List;
  * @param vectors how many vectors it takes in each step of a loop
  * @param bins the array parameters whose atomic sums its group gathers in local memory
  */
-public record Portion(Walk walk, int width, int height, int vectors, List<Integer> bins) {
+public record IndexMapping(Walk walk, int width, int height, int vectors, List<Integer> bins) {
   /** In the descriptor's words. */
   public enum Walk {
     ONCE,
@@ -20,8 +20,8 @@ public record Portion(Walk walk, int width, int height, int vectors, List<Intege
     GPU_TILE
   }
 
-  static Portion of(Walk walk, int width, int vectors) {
-    return new Portion(walk, width, 1, vectors, List.of());
+  static IndexMapping of(Walk walk, int width, int vectors) {
+    return new IndexMapping(walk, width, 1, vectors, List.of());
   }
 
   public boolean isTile() {

@@ -26,11 +26,11 @@ import java.util.Set;
  * Makes each loop that may wait on an atomic end when the launch faults: what it waits for may
  * never come.
  */
-public final class WatchFaults extends Rewriter {
-  private final Set<String> watching = new HashSet<>();
+public final class PollFaults extends Rewriter {
+  private final Set<String> polling = new HashSet<>();
   private Position place;
 
-  private WatchFaults(Position place) {
+  private PollFaults(Position place) {
     this.place = place;
   }
 
@@ -42,21 +42,21 @@ public final class WatchFaults extends Rewriter {
     if (!program.uses(builtin -> builtin.kind() == Builtin.Kind.ATOMIC)) {
       return program;
     }
-    Program watched = watch(program);
+    Program polled = poll(program);
     // A vote can fault too.
-    return watched.uses(Builtin.LAUNCH_HAS_FAULTED::equals)
+    return polled.uses(Builtin.LAUNCH_HAS_FAULTED::equals)
             && (Effects.of(program).canFault(program.kernel())
-                || KeepTogether.willVote(program, spec))
-        ? watched
+                || EnsureConvergence.willVote(program, spec))
+        ? polled
         : program;
   }
 
-  private static Program watch(Program program) {
-    WatchFaults pass = new WatchFaults(program.kernel().position());
+  private static Program poll(Program program) {
+    PollFaults pass = new PollFaults(program.kernel().position());
     return program.map(
         function -> {
           if (pass.looksAtAtomics(function.body())) {
-            pass.watching.add(function.id());
+            pass.polling.add(function.id());
           }
           pass.place = function.position();
           return pass.rewrite(function);
@@ -90,7 +90,7 @@ public final class WatchFaults extends Rewriter {
         .anyMatch(
             e ->
                 e instanceof Expr.Call call
-                    ? watching.contains(call.function())
+                    ? polling.contains(call.function())
                     : e instanceof Expr.Intrinsic atomic
                         && atomic.builtin().kind() == Builtin.Kind.ATOMIC
                         && !dropped.contains(e));

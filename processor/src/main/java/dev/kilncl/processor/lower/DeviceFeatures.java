@@ -8,8 +8,8 @@ import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Primitive;
 
 /** What a kernel asks of the device and the build. Only kernels that ask alike share a program. */
-record Needs(boolean doubles, boolean fastMath, boolean longAtomics, boolean fence) {
-  static Needs of(LinkedKernel kernel) {
+record DeviceFeatures(boolean doubles, boolean fastMath, boolean longAtomics, boolean fence) {
+  static DeviceFeatures of(LinkedKernel kernel) {
     boolean doubles =
         kernel.programs().stream()
             .flatMap(program -> program.functions().values().stream())
@@ -23,6 +23,6 @@ record Needs(boolean doubles, boolean fastMath, boolean longAtomics, boolean fen
     boolean fence =
         kernel.programs().stream()
             .anyMatch(program -> program.uses(builtin -> builtin == Builtin.FENCE));
-    return new Needs(doubles, kernel.spec().fastMath(), longAtomics, fence);
+    return new DeviceFeatures(doubles, kernel.spec().fastMath(), longAtomics, fence);
   }
 }

@@ -27,13 +27,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one loop and its twin.
+ * Writes the two versions of one loop: a fast one without checks, and the original.
  *
  * <p>An index that is linear in the counter is tested at both ends, before the loop. In a loop that
  * only reads, any other bad index reads element 0 and sets a flag, which needs no branch. If the
  * flag is set at the end, the variables get their old values and the original runs.
  */
-final class TwinLoop {
+final class VersionedLoop {
   /** A wrong bound would delay the exception by no more than so many rounds. */
   private static final long MOST_DEFERRED = 1 << 16;
 
@@ -41,35 +41,38 @@ final class TwinLoop {
 
   private final CountedLoop counted;
   private final Locals locals;
-  private final Set<String> disturbing;
-  private final Map<Position, Check.Fate> fates;
+  private final Set<String> impure;
+  private final Map<Position, Check.Placement> placements;
   private final Expr.Read first;
   private final Expr.Read last;
   private final Set<Expr> conditions = new LinkedHashSet<>();
 
-  /** Holds what the twin's indices are made of, once the conditions are known to be true. */
+  /** Holds what the fast loop's indices are made of, once the conditions are known to be true. */
   private final List<Stmt> prelude = new ArrayList<>();
 
   private final Map<Linear, Expr> indices = new HashMap<>();
 
-  TwinLoop(
-      CountedLoop counted, Locals locals, Set<String> disturbing, Map<Position, Check.Fate> fates) {
+  VersionedLoop(
+      CountedLoop counted,
+      Locals locals,
+      Set<String> impure,
+      Map<Position, Check.Placement> placements) {
     this.counted = counted;
     this.locals = locals;
-    this.disturbing = disturbing;
-    this.fates = fates;
+    this.impure = impure;
+    this.placements = placements;
     first = new Expr.Read(locals.variable("first", Primitive.INT));
     last = new Expr.Read(locals.variable("last", Primitive.LONG));
   }
 
-  /** Returns false, and writes nothing, if a twin would have all of the loop's checks. */
+  /** Returns false, and writes nothing, if a fast loop would have all of the loop's checks. */
   boolean tryWrite(List<Stmt> out) {
     Stmt.Loop loop = counted.loop;
-    List<Stmt> body = new Hoist().statements(loop.body());
+    List<Stmt> body = new HoistChecks().statements(loop.body());
     Variable missed = null;
     if (mayDefer(body)) {
       missed = locals.variable("missed", Primitive.BOOLEAN);
-      body = new Defer(missed).statements(body);
+      body = new DeferChecks(missed).statements(body);
     } else if (conditions.isEmpty()) {
       return false;
     }
@@ -80,15 +83,15 @@ final class TwinLoop {
     Expr next = Linear.fitting(Operator.ADD, counted.counter, Expr.Constant.of(counted.step));
     List<Stmt> update = new ArrayList<>(loop.update());
     update.set(0, new Stmt.Assign(counted.counter.variable(), next));
-    Stmt twin = new Stmt.Loop(loop.label(), true, test, body, update);
-    twin = new Rename(locals, List.of(), List.of(twin)).statement(twin);
+    Stmt fast = new Stmt.Loop(loop.label(), true, test, body, update);
+    fast = new Rename(locals, List.of(), List.of(fast)).statement(fast);
     Stmt original = new Stmt.Loop(loop.label(), true, test, loop.body(), loop.update());
     if (missed == null) {
-      prelude.add(twin);
+      prelude.add(fast);
       out.add(new Stmt.If(guard(test, MOST_ROUNDS), prelude, List.of(original)));
     } else {
-      out.add(new Stmt.If(guard(test, MOST_DEFERRED), undoable(twin, missed), List.of()));
-      // It finds nothing left to do, unless the twin did not run or was undone.
+      out.add(new Stmt.If(guard(test, MOST_DEFERRED), undoable(fast, missed), List.of()));
+      // It finds nothing left to do, unless the fast loop did not run or was undone.
       out.add(original);
     }
     return true;
@@ -117,7 +120,7 @@ final class TwinLoop {
     return all.stream().reduce(runs, (a, b) -> Exprs.conditional(a, b, Expr.Constant.FALSE));
   }
 
-  private List<Stmt> undoable(Stmt twin, Variable missed) {
+  private List<Stmt> undoable(Stmt fast, Variable missed) {
     List<Stmt> undo = new ArrayList<>();
     for (Variable variable : counted.assigned) {
       if (!counted.declared.containsKey(variable)) {
@@ -125,7 +128,7 @@ final class TwinLoop {
       }
     }
     prelude.add(new Stmt.Declare(missed, Expr.Constant.FALSE));
-    prelude.add(twin);
+    prelude.add(fast);
     prelude.add(new Stmt.If(new Expr.Read(missed), undo, List.of()));
     return prelude;
   }
@@ -137,7 +140,7 @@ final class TwinLoop {
     for (Node node : Nodes.find(Node.class, body)) {
       if (node instanceof Expr.Load load && load.check() != null) {
         hasChecks = true;
-        if (load.type() instanceof ArrayType || counted.beforehand(load.array()) == null) {
+        if (load.type() instanceof ArrayType || counted.invariant(load.array()) == null) {
           return false;
         }
       } else if (node instanceof Stmt.Block || node instanceof Stmt.Switch) {
@@ -149,7 +152,7 @@ final class TwinLoop {
           || node instanceof Expr.NonZero
           || node instanceof Expr.Within
           || node instanceof Expr.Intrinsic
-          || (node instanceof Expr.Call call && disturbing.contains(call.function()))
+          || (node instanceof Expr.Call call && impure.contains(call.function()))
           || (node instanceof Stmt.Break leave && !inner.contains(leave.label()))
           || (node instanceof Stmt.Continue next && !next.label().equals(counted.loop.label()))) {
         return false;
@@ -167,7 +170,7 @@ final class TwinLoop {
   }
 
   /** Turns the checks of linear indices into conditions. */
-  private final class Hoist extends Rewriter {
+  private final class HoistChecks extends Rewriter {
     @Override
     public Expr expression(Expr node) {
       if (node instanceof Expr.Load e && e.check() != null) {
@@ -191,9 +194,9 @@ final class TwinLoop {
       return super.statement(node);
     }
 
-    /** Returns the index for the twin, or null if its check stays. */
+    /** Returns the index for the fast loop, or null if its check stays. */
     private @Nullable Expr hoist(Expr array, Expr index, int span, Position check) {
-      Expr fixed = counted.beforehand(array);
+      Expr fixed = counted.invariant(array);
       Linear linear = fixed == null ? null : counted.linear(index);
       if (fixed == null || linear == null) {
         return null;
@@ -208,7 +211,7 @@ final class TwinLoop {
           conditions.add(Exprs.apply(Operator.LESS_OR_EQUAL, linear.exactlyAt(end), room));
         }
       }
-      fates.put(check, Check.Fate.BEFORE_LOOP);
+      placements.put(check, Check.Placement.BEFORE_LOOP);
       return index instanceof Expr.Operation
           ? indices.computeIfAbsent(linear, this::withoutWrapping)
           : index;
@@ -227,10 +230,10 @@ final class TwinLoop {
   }
 
   /** Replaces the checks of loads by the flag. */
-  private final class Defer extends Rewriter {
+  private final class DeferChecks extends Rewriter {
     private final Variable missed;
 
-    Defer(Variable missed) {
+    DeferChecks(Variable missed) {
       this.missed = missed;
     }
 
@@ -240,9 +243,9 @@ final class TwinLoop {
       if (!(copy instanceof Expr.Load load) || load.check() == null) {
         return copy;
       }
-      Expr length = new Expr.Length(Objects.requireNonNull(counted.beforehand(load.array())));
+      Expr length = new Expr.Length(Objects.requireNonNull(counted.invariant(load.array())));
       conditions.add(Exprs.apply(Operator.LESS, Expr.Constant.of(0), length));
-      fates.put(load.check(), Check.Fate.AFTER_LOOP);
+      placements.put(load.check(), Check.Placement.AFTER_LOOP);
       List<Stmt> steps = new ArrayList<>();
       Expr index = locals.hold("index", load.index(), steps);
       Expr outside =

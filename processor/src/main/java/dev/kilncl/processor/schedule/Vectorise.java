@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Runs the indices of a vector side by side, with their loads and their stores next to each other.
  * A driver merges only those between which there is no branch, and a division hides one.
  */
-public final class VectorLanes extends Rewriter {
+public final class Vectorise extends Rewriter {
   private final Plan plan;
   private final Function kernel;
   private final Locals locals;
@@ -31,7 +31,7 @@ public final class VectorLanes extends Rewriter {
   /** The statements so far of the list that is being copied. */
   private List<Stmt> out = new ArrayList<>();
 
-  private VectorLanes(Plan plan, Function kernel) {
+  private Vectorise(Plan plan, Function kernel) {
     this.plan = plan;
     this.kernel = kernel;
     locals = new Locals(kernel);
@@ -50,7 +50,7 @@ public final class VectorLanes extends Rewriter {
   /** Returns the program for a whole vector, whose function is that of a tile, or null. */
   private static @Nullable Program vector(Plan plan, Plan.Version fast) {
     Program whole = fast.program();
-    if (fast.portion().width() == 1
+    if (fast.mapping().width() == 1
         || plan.own().isEmpty()
         || Effects.of(whole).canFault(whole.kernel())
         || !Collections.disjoint(
@@ -62,14 +62,15 @@ public final class VectorLanes extends Rewriter {
     if (program == null) {
       return null;
     }
-    VectorLanes pass = new VectorLanes(plan, program.kernel());
+    Vectorise pass = new Vectorise(plan, program.kernel());
     Function split = pass.rewrite(program.kernel());
     Stmt body =
         Inline.asBlock(
             split, split.parameters().stream().<Expr>map(Expr.Read::new).toList(), pass.locals);
-    Lanes lanes = new Lanes(body, Map.of(split.parameters().get(0), Lanes.ACROSS));
+    LaneVariance lanes =
+        new LaneVariance(body, Map.of(split.parameters().get(0), LaneVariance.ACROSS));
     Function mixed =
-        new MixLanes(plan, program.kernel(), lanes, fast.portion(), pass.locals).function(body);
+        new UnrollAndJam(plan, program.kernel(), lanes, fast.mapping(), pass.locals).function(body);
     return Program.reachableFrom(mixed, program.functions());
   }
 
