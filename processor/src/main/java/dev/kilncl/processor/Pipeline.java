@@ -4,11 +4,15 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
+import dev.kilncl.processor.entry.KernelEntries;
+import dev.kilncl.processor.entry.TakeTurns;
+import dev.kilncl.processor.entry.WriteEntries;
 import dev.kilncl.processor.flatten.SequenceEffects;
+import dev.kilncl.processor.group.EnsureConvergence;
 import dev.kilncl.processor.group.FindDivergence;
 import dev.kilncl.processor.group.GatherCollectives;
-import dev.kilncl.processor.group.KeepTogether;
-import dev.kilncl.processor.group.WatchFaults;
+import dev.kilncl.processor.group.PassLocalMemory;
+import dev.kilncl.processor.group.PollFaults;
 import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.KernelCode;
 import dev.kilncl.processor.ir.KernelSpec;
@@ -27,11 +31,14 @@ import dev.kilncl.processor.resolve.CallChains;
 import dev.kilncl.processor.resolve.Link;
 import dev.kilncl.processor.resolve.Resolve;
 import dev.kilncl.processor.schedule.BinAtomics;
+import dev.kilncl.processor.schedule.MarkAlignment;
 import dev.kilncl.processor.schedule.TileIndices;
-import dev.kilncl.processor.schedule.VectorLanes;
+import dev.kilncl.processor.schedule.UnrollLoops;
+import dev.kilncl.processor.schedule.Vectorise;
 import dev.kilncl.processor.schedule.VersionLoops;
 import dev.kilncl.processor.simplify.Simplify;
 import dev.kilncl.processor.workaround.HideBounds;
+import dev.kilncl.processor.workaround.HideConstants;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -57,13 +64,15 @@ final class Pipeline {
           // Works on the checks that are left.
           Pass.on(Plan.class, "version-loops", Form.PROVED, VersionLoops::run),
           // While the fast version is still the first.
-          Pass.on(Plan.class, "vectorise", Form.SCHEDULED, VectorLanes::run),
+          Pass.on(Plan.class, "vectorise", Form.SCHEDULED, Vectorise::run),
           // Copies the fast version, with its versioned loops.
           Pass.on(Plan.class, "tile", Form.SCHEDULED, TileIndices::run),
           // Passes over a kernel that has got tiles.
           Pass.on(Plan.class, "bin-atomics", Form.SCHEDULED, BinAtomics::run),
+          // Before the passes that hide from drivers what it would see through.
+          Pass.onPrograms("simplify", Form.SCHEDULED, Simplify::run),
           // Needs to know which faults are left, and the headers of loops as they were written.
-          Pass.on(Plan.class, "watch-faults", Form.SCHEDULED, WatchFaults::run),
+          Pass.on(Plan.class, "poll-faults", Form.SCHEDULED, PollFaults::run),
           // After the last pass that gives a loop another exit, and needs whole conditions.
           Pass.onPrograms("hide-bounds", Form.SCHEDULED, HideBounds::run),
           // After all that reads or writes nested effects.
@@ -71,7 +80,19 @@ final class Pipeline {
           // Inlines calls, which must be statements of their own.
           Pass.on(Plan.class, "gather-collectives", Form.GATHERED, GatherCollectives::run),
           // Needs all collective operations in one function, and all faults as statements.
-          Pass.on(Plan.class, "keep-together", Form.CONVERGENT, KeepTogether::run));
+          Pass.on(Plan.class, "ensure-convergence", Form.CONVERGENT, EnsureConvergence::run),
+          // Measures loops, so it follows all that adds to them, and precedes the other hints.
+          Pass.on(Plan.class, "unroll", Form.HINTED, UnrollLoops::run),
+          // Follows the inlining, which shows more of an index.
+          Pass.on(Plan.class, "mark-alignment", Form.HINTED, MarkAlignment::run),
+          // Needs all shared arrays in the kernel's function, and appends the last operands.
+          Pass.on(Plan.class, "pass-local-memory", Form.EXPLICIT, PassLocalMemory::run),
+          // Needs the final parameters of the kernel's function, and all that can fault in it.
+          Pass.on(Plan.class, "write-entries", Form.ENTRY, WriteEntries::run),
+          // After the last pass that makes floating constants, as entries do for reductions.
+          Pass.on(KernelCode.class, "hide-constants", Form.ENTRY, HideConstants::run),
+          // Last, since what a pause saves is right only for the code as it stands.
+          Pass.on(KernelEntries.class, "take-turns", Form.TURNS, TakeTurns::run));
 
   /**
    * A class's errors and warnings, and its {@code .cl} file and descriptor if there is no error.
@@ -104,19 +125,19 @@ final class Pipeline {
     List<Note> notes = new ArrayList<>();
     Position place = new Position(className, "", "", 0);
     try {
-      List<Plan> compiled = new ArrayList<>();
+      List<KernelEntries> compiled = new ArrayList<>();
       for (KernelSpec kernel : kernels) {
         Request request = new Request(library, kernel, new CallChains(), place);
         List<Problem> found = new ArrayList<>();
         runPasses(request, new Inspector(options, notes), found)
-            .ifPresent(code -> compiled.add((Plan) code));
+            .ifPresent(code -> compiled.add((KernelEntries) code));
         found.forEach(problem -> problems.add(request.chains().relocate(problem)));
       }
       if (compiled.size() == kernels.size()) {
         LoweredClass lowered = LowerClass.run(compiled);
         String source = Printer.print(className, lowered.programs());
         if (options.reportsChecks()) {
-          compiled.forEach(kernel -> notes.addAll(CheckReport.of(kernel)));
+          compiled.forEach(kernel -> notes.addAll(CheckReport.of(kernel.plan())));
         }
         return new Result(problems, notes, source, Descriptor.of(lowered));
       }

@@ -33,6 +33,7 @@ final class PackageOrderTest {
           "schedule",
           "workaround",
           "group",
+          "entry",
           "print",
           "lower",
           "output");

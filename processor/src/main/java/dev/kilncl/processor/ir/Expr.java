@@ -32,6 +32,10 @@ public sealed interface Expr extends Node {
       return new Constant(Primitive.INT, value);
     }
 
+    public static Constant of(boolean value) {
+      return value ? TRUE : FALSE;
+    }
+
     /** Rounds {@code value} to a floating type. */
     public static Constant floating(Primitive type, double value) {
       double rounded = type == Primitive.FLOAT ? (double) (float) value : value;
@@ -138,7 +142,8 @@ public sealed interface Expr extends Node {
 
   /**
    * The same value in another type: an enum and its ordinal, what a type variable stands for, or,
-   * after specialisation, a type with more origins.
+   * after specialisation, a type with more origins. Also {@linkplain Origin.Memory memory} as a
+   * shared array or as memory of other elements, and an array as its memory.
    */
   record View(Type type, Expr operand, Position position) implements Expr {}
 
@@ -159,7 +164,7 @@ public sealed interface Expr extends Node {
   /**
    * Makes a local array of the lengths that its type's origins have.
    *
-   * @param elements the innermost ones, row after row, or none for zeros
+   * @param elements the innermost ones, row after row, or one for all, or none for zeros
    */
   record NewArray(ArrayType type, List<Expr> elements, Position position) implements Expr {}
 

@@ -1,6 +1,7 @@
 package dev.kilncl.processor.ir;
 
 import dev.kilncl.processor.ir.Expr.Constant;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -23,6 +24,11 @@ public enum Reducer {
   /** The reducer for an ordinal of {@code Reduction}, whose first constant is {@code NONE}. */
   public static Optional<Reducer> ofOrdinal(int ordinal) {
     return ordinal < 1 ? Optional.empty() : Stream.of(values()).skip(ordinal - 1L).findFirst();
+  }
+
+  /** The ordinal of the {@code Reduction}, as intrinsics take it. */
+  public Constant operand() {
+    return Constant.of(List.of(values()).indexOf(this) + 1);
   }
 
   public boolean accepts(Primitive type) {

@@ -90,7 +90,10 @@ public class Rewriter {
   }
 
   public Stmt statement(Stmt node) {
-    if (node instanceof Stmt.Line || node instanceof Stmt.Break || node instanceof Stmt.Continue) {
+    if (node instanceof Stmt.Line
+        || node instanceof Stmt.Break
+        || node instanceof Stmt.Continue
+        || node instanceof Stmt.Unroll) {
       return node;
     } else if (node instanceof Stmt.Declare s) {
       Expr value = optional(s.value());
@@ -130,6 +133,11 @@ public class Rewriter {
       return new Stmt.Print(s.format(), expressions(s.arguments()));
     } else if (node instanceof Stmt.Fault s) {
       return new Stmt.Fault(s.site(), expressions(s.details()));
+    } else if (node instanceof Stmt.Pause s) {
+      return new Stmt.Pause(
+          s.number(),
+          s.saved().stream().map(this::variable).toList(),
+          s.recomputed().stream().map(this::variable).toList());
     }
     throw Nodes.unexpected(node);
   }

@@ -245,7 +245,7 @@ final class BoundValues {
     } else if (node instanceof Expr.Convert e) {
       return evaluate(e.operand(), state) instanceof Range operand && e.type().isDiscrete()
           ? ranges.convert(operand, e.operand().primitive(), e.type())
-          : ranges.anyValue(e.type(), Check.Doubt.FLOATING);
+          : ranges.anyValue(e.type(), Check.Reason.FLOATING);
     } else if (node instanceof Expr.Operation e) {
       return narrowed(e, operate(e, state), state);
     } else if (node instanceof Expr.Field e) {
@@ -276,14 +276,14 @@ final class BoundValues {
       evaluate(e.array(), state);
       Range index = range(e.index(), state);
       access(e, e.array(), index, 1, e.check() != null, state);
-      return ranges.anyValue(e.type(), Check.Doubt.ELEMENT);
+      return ranges.anyValue(e.type(), Check.Reason.ELEMENT);
     } else if (node instanceof Expr.Within e) {
       Range index = range(e.index(), state);
       access(e, e.array(), index, e.span(), true, state);
       return index;
     } else if (node instanceof Expr.Intrinsic e) {
       evaluate(e.operands(), state);
-      return ranges.anyValue(e.type(), Check.Doubt.INTRINSIC);
+      return ranges.anyValue(e.type(), Check.Reason.INTRINSIC);
     } else if (node instanceof Expr.Length e) {
       evaluate(e.array(), state);
       return length(e.array());
@@ -363,9 +363,21 @@ final class BoundValues {
     }
     if (isChecked) {
       Term last = terms.add(length(array).low(), -span);
-      proofs.note(
-          node, state, terms.and(terms.le(0, index.low()), terms.le(index.high(), last)), index);
+      Term below =
+          span == 1 && isTested(node, array, state)
+              ? terms.constant(1)
+              : terms.le(index.high(), last);
+      proofs.note(node, state, terms.and(terms.le(0, index.low()), below), index);
     }
+  }
+
+  /** Whether an access is under {@code k < a.length}, which holds whichever array {@code a} is. */
+  private static boolean isTested(Node access, Expr array, State state) {
+    return !state.orders.isEmpty()
+        && array instanceof Expr.Read
+        && Nodes.children(access).get(1) instanceof Expr.Read index
+        && state.orders.contains(new State.Order(index, new Expr.Length(array), true))
+        && Nodes.assigned(List.of(access)).isEmpty();
   }
 
   private Range length(Expr array) {

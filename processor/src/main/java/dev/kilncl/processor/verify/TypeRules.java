@@ -80,8 +80,11 @@ final class TypeRules {
 
   /** Returns the type of the element. */
   private Type access(Expr array, Expr index, Node node) {
-    expect(Primitive.INT, index, node);
-    return array(array, node).element();
+    ArrayType type = array(array, node);
+    if (!type.isMemory() || index.type() != Primitive.UINT) {
+      expect(Primitive.INT, index, node);
+    }
+    return type.element();
   }
 
   private void statement(Stmt node) {
@@ -123,7 +126,7 @@ final class TypeRules {
     } else if (node instanceof Expr.Within e) {
       access(e.array(), e.index(), e);
     } else if (node instanceof Expr.Length e) {
-      array(e.array(), e);
+      require(!array(e.array(), e).isMemory(), "memory has no length", e);
     } else if (node instanceof Expr.Construct e) {
       expect(e.type().types(), e.components(), e);
     } else if (node instanceof Expr.NewArray e) {
@@ -148,7 +151,7 @@ final class TypeRules {
     switch (node.operator()) {
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, AND, OR, XOR, MIN, MAX ->
           signature(node, type.promoted(), type, type);
-      case NEGATE, NOT, ABS, OPAQUE -> signature(node, type.promoted(), type);
+      case NEGATE, NOT, ABS, OPAQUE, UNFOLDED -> signature(node, type.promoted(), type);
       case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED ->
           signature(node, type.promoted(), type, Primitive.INT);
       case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
