@@ -34,6 +34,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
 
+    <asm.version>9.11.1</asm.version>
     <auto-service.version>1.1.1</auto-service.version>
     <jna.version>5.19.1</jna.version>
     <jocl.version>2.0.6</jocl.version>

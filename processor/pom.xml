@@ -19,10 +19,16 @@
       <artifactId>javapoet</artifactId>
       <version>0.23.0</version>
     </dependency>
+    <!-- Named, or the older one that Truth brings would win. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>${asm.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-analysis</artifactId>
-      <version>9.11.1</version>
+      <version>${asm.version}</version>
     </dependency>
     <dependency>
       <groupId>com.google.auto.service</groupId>

@@ -120,34 +120,26 @@ static inline void Blas_saxpy(int i, float a, kiln_floats x, kiln_floats y) {
 
 // demo.Blas.saxpy(Blas.java:9)
 static inline void Blas_saxpy_2(int i, float a, kiln_floats x, kiln_floats y, int gap, int own) {
-  int i_2 = i + 0 * gap;
-  int i_3 = i + 1 * gap;
-  int i_4 = i + 2 * gap;
-  int i_5 = i + 3 * gap;
-  int i_6 = i_2;
-  int i_7 = i_3;
-  int i_8 = i_4;
-  int i_9 = i_5;
-  float a_2 = a;
-  kiln_floats x_2 = x;
-  kiln_floats y_2 = y;
-  float element = y_2.data[i_6];
-  float element_2 = y_2.data[i_7];
-  float element_3 = y_2.data[i_8];
-  float element_4 = y_2.data[i_9];
-  float element_5 = x_2.data[i_6];
-  float element_6 = x_2.data[i_7];
-  float element_7 = x_2.data[i_8];
-  float element_8 = x_2.data[i_9];
+  int i_2 = i + gap;
+  int i_3 = i + 2 * gap;
+  int i_4 = i + 3 * gap;
+  float element = y.data[i];
+  float element_2 = y.data[i_2];
+  float element_3 = y.data[i_3];
+  float element_4 = y.data[i_4];
+  float element_5 = x.data[i];
+  float element_6 = x.data[i_2];
+  float element_7 = x.data[i_3];
+  float element_8 = x.data[i_4];
   // Blas.java:10
-  float value = a_2 * element_5 + element;
-  float value_2 = a_2 * element_6 + element_2;
-  float value_3 = a_2 * element_7 + element_3;
-  float value_4 = a_2 * element_8 + element_4;
-  y_2.data[i_6] = value;
-  y_2.data[i_7] = value_2;
-  y_2.data[i_8] = value_3;
-  y_2.data[i_9] = value_4;
+  float value = a * element_5 + element;
+  float value_2 = a * element_6 + element_2;
+  float value_3 = a * element_7 + element_3;
+  float value_4 = a * element_8 + element_4;
+  y.data[i] = value;
+  y.data[i_2] = value_2;
+  y.data[i_3] = value_3;
+  y.data[i_4] = value_4;
 }
 
 // Launches demo.Blas.saxpy(Blas.java:9).

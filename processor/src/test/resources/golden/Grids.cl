@@ -146,34 +146,16 @@ static inline void Grids_matmul(
     int gap,
     int own,
     int own_2) {
-  int col_2 = col + 0 * gap;
-  int col_3 = col + 1 * gap;
-  int col_4 = col + 2 * gap;
-  int col_5 = col + 3 * gap;
-  int row_2 = row + 0;
-  int row_3 = row + 1;
-  int row_4 = row + 2;
-  int row_5 = row + 3;
-  int row_6 = row + 4;
-  int row_7 = row + 5;
-  int row_8 = row + 6;
-  int row_9 = row + 7;
-  int row_10 = row_2;
-  int row_11 = row_3;
-  int row_12 = row_4;
-  int row_13 = row_5;
-  int row_14 = row_6;
-  int row_15 = row_7;
-  int row_16 = row_8;
-  int row_17 = row_9;
-  int col_6 = col_2;
-  int col_7 = col_3;
-  int col_8 = col_4;
-  int col_9 = col_5;
-  int n_2 = n;
-  kiln_floats a_2 = a;
-  kiln_floats b_2 = b;
-  kiln_floats c_2 = c;
+  int col_2 = col + gap;
+  int col_3 = col + 2 * gap;
+  int col_4 = col + 3 * gap;
+  int row_2 = row + 1;
+  int row_3 = row + 2;
+  int row_4 = row + 3;
+  int row_5 = row + 4;
+  int row_6 = row + 5;
+  int row_7 = row + 6;
+  int row_8 = row + 7;
   // Grids.java:9
   float sum = kiln_unfolded_float(0.0f);
   float sum_2 = kiln_unfolded_float(0.0f);
@@ -208,74 +190,74 @@ static inline void Grids_matmul(
   float sum_31 = kiln_unfolded_float(0.0f);
   float sum_32 = kiln_unfolded_float(0.0f);
   // Grids.java:10
-  for (int k = 0; k < n_2; k++) {
+  for (int k = 0; k < n; k++) {
     // Grids.java:11
-    sum += a_2.data[row_10 * n_2 + k] * b_2.data[k * n_2 + col_6];
-    sum_2 += a_2.data[row_10 * n_2 + k] * b_2.data[k * n_2 + col_7];
-    sum_3 += a_2.data[row_10 * n_2 + k] * b_2.data[k * n_2 + col_8];
-    sum_4 += a_2.data[row_10 * n_2 + k] * b_2.data[k * n_2 + col_9];
-    sum_5 += a_2.data[row_11 * n_2 + k] * b_2.data[k * n_2 + col_6];
-    sum_6 += a_2.data[row_11 * n_2 + k] * b_2.data[k * n_2 + col_7];
-    sum_7 += a_2.data[row_11 * n_2 + k] * b_2.data[k * n_2 + col_8];
-    sum_8 += a_2.data[row_11 * n_2 + k] * b_2.data[k * n_2 + col_9];
-    sum_9 += a_2.data[row_12 * n_2 + k] * b_2.data[k * n_2 + col_6];
-    sum_10 += a_2.data[row_12 * n_2 + k] * b_2.data[k * n_2 + col_7];
-    sum_11 += a_2.data[row_12 * n_2 + k] * b_2.data[k * n_2 + col_8];
-    sum_12 += a_2.data[row_12 * n_2 + k] * b_2.data[k * n_2 + col_9];
-    sum_13 += a_2.data[row_13 * n_2 + k] * b_2.data[k * n_2 + col_6];
-    sum_14 += a_2.data[row_13 * n_2 + k] * b_2.data[k * n_2 + col_7];
-    sum_15 += a_2.data[row_13 * n_2 + k] * b_2.data[k * n_2 + col_8];
-    sum_16 += a_2.data[row_13 * n_2 + k] * b_2.data[k * n_2 + col_9];
-    sum_17 += a_2.data[row_14 * n_2 + k] * b_2.data[k * n_2 + col_6];
-    sum_18 += a_2.data[row_14 * n_2 + k] * b_2.data[k * n_2 + col_7];
-    sum_19 += a_2.data[row_14 * n_2 + k] * b_2.data[k * n_2 + col_8];
-    sum_20 += a_2.data[row_14 * n_2 + k] * b_2.data[k * n_2 + col_9];
-    sum_21 += a_2.data[row_15 * n_2 + k] * b_2.data[k * n_2 + col_6];
-    sum_22 += a_2.data[row_15 * n_2 + k] * b_2.data[k * n_2 + col_7];
-    sum_23 += a_2.data[row_15 * n_2 + k] * b_2.data[k * n_2 + col_8];
-    sum_24 += a_2.data[row_15 * n_2 + k] * b_2.data[k * n_2 + col_9];
-    sum_25 += a_2.data[row_16 * n_2 + k] * b_2.data[k * n_2 + col_6];
-    sum_26 += a_2.data[row_16 * n_2 + k] * b_2.data[k * n_2 + col_7];
-    sum_27 += a_2.data[row_16 * n_2 + k] * b_2.data[k * n_2 + col_8];
-    sum_28 += a_2.data[row_16 * n_2 + k] * b_2.data[k * n_2 + col_9];
-    sum_29 += a_2.data[row_17 * n_2 + k] * b_2.data[k * n_2 + col_6];
-    sum_30 += a_2.data[row_17 * n_2 + k] * b_2.data[k * n_2 + col_7];
-    sum_31 += a_2.data[row_17 * n_2 + k] * b_2.data[k * n_2 + col_8];
-    sum_32 += a_2.data[row_17 * n_2 + k] * b_2.data[k * n_2 + col_9];
+    sum += a.data[row * n + k] * b.data[k * n + col];
+    sum_2 += a.data[row * n + k] * b.data[k * n + col_2];
+    sum_3 += a.data[row * n + k] * b.data[k * n + col_3];
+    sum_4 += a.data[row * n + k] * b.data[k * n + col_4];
+    sum_5 += a.data[row_2 * n + k] * b.data[k * n + col];
+    sum_6 += a.data[row_2 * n + k] * b.data[k * n + col_2];
+    sum_7 += a.data[row_2 * n + k] * b.data[k * n + col_3];
+    sum_8 += a.data[row_2 * n + k] * b.data[k * n + col_4];
+    sum_9 += a.data[row_3 * n + k] * b.data[k * n + col];
+    sum_10 += a.data[row_3 * n + k] * b.data[k * n + col_2];
+    sum_11 += a.data[row_3 * n + k] * b.data[k * n + col_3];
+    sum_12 += a.data[row_3 * n + k] * b.data[k * n + col_4];
+    sum_13 += a.data[row_4 * n + k] * b.data[k * n + col];
+    sum_14 += a.data[row_4 * n + k] * b.data[k * n + col_2];
+    sum_15 += a.data[row_4 * n + k] * b.data[k * n + col_3];
+    sum_16 += a.data[row_4 * n + k] * b.data[k * n + col_4];
+    sum_17 += a.data[row_5 * n + k] * b.data[k * n + col];
+    sum_18 += a.data[row_5 * n + k] * b.data[k * n + col_2];
+    sum_19 += a.data[row_5 * n + k] * b.data[k * n + col_3];
+    sum_20 += a.data[row_5 * n + k] * b.data[k * n + col_4];
+    sum_21 += a.data[row_6 * n + k] * b.data[k * n + col];
+    sum_22 += a.data[row_6 * n + k] * b.data[k * n + col_2];
+    sum_23 += a.data[row_6 * n + k] * b.data[k * n + col_3];
+    sum_24 += a.data[row_6 * n + k] * b.data[k * n + col_4];
+    sum_25 += a.data[row_7 * n + k] * b.data[k * n + col];
+    sum_26 += a.data[row_7 * n + k] * b.data[k * n + col_2];
+    sum_27 += a.data[row_7 * n + k] * b.data[k * n + col_3];
+    sum_28 += a.data[row_7 * n + k] * b.data[k * n + col_4];
+    sum_29 += a.data[row_8 * n + k] * b.data[k * n + col];
+    sum_30 += a.data[row_8 * n + k] * b.data[k * n + col_2];
+    sum_31 += a.data[row_8 * n + k] * b.data[k * n + col_3];
+    sum_32 += a.data[row_8 * n + k] * b.data[k * n + col_4];
   }
   // Grids.java:13
-  c_2.data[row_10 * n_2 + col_6] = sum;
-  c_2.data[row_10 * n_2 + col_7] = sum_2;
-  c_2.data[row_10 * n_2 + col_8] = sum_3;
-  c_2.data[row_10 * n_2 + col_9] = sum_4;
-  c_2.data[row_11 * n_2 + col_6] = sum_5;
-  c_2.data[row_11 * n_2 + col_7] = sum_6;
-  c_2.data[row_11 * n_2 + col_8] = sum_7;
-  c_2.data[row_11 * n_2 + col_9] = sum_8;
-  c_2.data[row_12 * n_2 + col_6] = sum_9;
-  c_2.data[row_12 * n_2 + col_7] = sum_10;
-  c_2.data[row_12 * n_2 + col_8] = sum_11;
-  c_2.data[row_12 * n_2 + col_9] = sum_12;
-  c_2.data[row_13 * n_2 + col_6] = sum_13;
-  c_2.data[row_13 * n_2 + col_7] = sum_14;
-  c_2.data[row_13 * n_2 + col_8] = sum_15;
-  c_2.data[row_13 * n_2 + col_9] = sum_16;
-  c_2.data[row_14 * n_2 + col_6] = sum_17;
-  c_2.data[row_14 * n_2 + col_7] = sum_18;
-  c_2.data[row_14 * n_2 + col_8] = sum_19;
-  c_2.data[row_14 * n_2 + col_9] = sum_20;
-  c_2.data[row_15 * n_2 + col_6] = sum_21;
-  c_2.data[row_15 * n_2 + col_7] = sum_22;
-  c_2.data[row_15 * n_2 + col_8] = sum_23;
-  c_2.data[row_15 * n_2 + col_9] = sum_24;
-  c_2.data[row_16 * n_2 + col_6] = sum_25;
-  c_2.data[row_16 * n_2 + col_7] = sum_26;
-  c_2.data[row_16 * n_2 + col_8] = sum_27;
-  c_2.data[row_16 * n_2 + col_9] = sum_28;
-  c_2.data[row_17 * n_2 + col_6] = sum_29;
-  c_2.data[row_17 * n_2 + col_7] = sum_30;
-  c_2.data[row_17 * n_2 + col_8] = sum_31;
-  c_2.data[row_17 * n_2 + col_9] = sum_32;
+  c.data[row * n + col] = sum;
+  c.data[row * n + col_2] = sum_2;
+  c.data[row * n + col_3] = sum_3;
+  c.data[row * n + col_4] = sum_4;
+  c.data[row_2 * n + col] = sum_5;
+  c.data[row_2 * n + col_2] = sum_6;
+  c.data[row_2 * n + col_3] = sum_7;
+  c.data[row_2 * n + col_4] = sum_8;
+  c.data[row_3 * n + col] = sum_9;
+  c.data[row_3 * n + col_2] = sum_10;
+  c.data[row_3 * n + col_3] = sum_11;
+  c.data[row_3 * n + col_4] = sum_12;
+  c.data[row_4 * n + col] = sum_13;
+  c.data[row_4 * n + col_2] = sum_14;
+  c.data[row_4 * n + col_3] = sum_15;
+  c.data[row_4 * n + col_4] = sum_16;
+  c.data[row_5 * n + col] = sum_17;
+  c.data[row_5 * n + col_2] = sum_18;
+  c.data[row_5 * n + col_3] = sum_19;
+  c.data[row_5 * n + col_4] = sum_20;
+  c.data[row_6 * n + col] = sum_21;
+  c.data[row_6 * n + col_2] = sum_22;
+  c.data[row_6 * n + col_3] = sum_23;
+  c.data[row_6 * n + col_4] = sum_24;
+  c.data[row_7 * n + col] = sum_25;
+  c.data[row_7 * n + col_2] = sum_26;
+  c.data[row_7 * n + col_3] = sum_27;
+  c.data[row_7 * n + col_4] = sum_28;
+  c.data[row_8 * n + col] = sum_29;
+  c.data[row_8 * n + col_2] = sum_30;
+  c.data[row_8 * n + col_3] = sum_31;
+  c.data[row_8 * n + col_4] = sum_32;
 }
 
 // Launches demo.Grids.matmul(Grids.java:8).
@@ -376,18 +358,16 @@ static inline void Grids_matmul_3(
   float sum = kiln_unfolded_float(0.0f);
   // Grids.java:10
   int k = 0;
-  int bound = n;
-  int first = k;
-  long last = (long) bound - 1L;
-  if (k < bound && last <= 2147483646L && last - (long) first < 1073741824L && 0L <= (long) first + (long) kiln_multiply_int(row, n) && last + (long) kiln_multiply_int(row, n) <= (long) a.length - 1L && 0L <= (long) n * (long) first + (long) col && (long) n * (long) first + (long) col <= (long) b.length - 1L && 0L <= (long) n * last + (long) col && (long) n * last + (long) col <= (long) b.length - 1L) {
-    int start = (int) ((long) first + (long) kiln_multiply_int(row, n));
-    int start_2 = (int) ((long) n * (long) first + (long) col);
-    for (; k < bound; k++) {
+  long last = (long) n - 1L;
+  if (0 < n && last <= 2147483646L && last < 1073741824L && 0L <= (long) kiln_multiply_int(row, n) && last + (long) kiln_multiply_int(row, n) <= (long) a.length - 1L && 0L <= (long) col && (long) col <= (long) b.length - 1L && 0L <= (long) n * last + (long) col && (long) n * last + (long) col <= (long) b.length - 1L) {
+    int start = (int) (long) kiln_multiply_int(row, n);
+    int start_2 = (int) (long) col;
+    for (; k < n; k++) {
       // Grids.java:11
-      sum += a.data[start + (k - first) * 1] * b.data[start_2 + (k - first) * n];
+      sum += a.data[start + k] * b.data[start_2 + k * n];
     }
   } else {
-    for (; k < bound; k++) {
+    for (; k < n; k++) {
       int index = kiln_add_int(kiln_multiply_int(row, n), k);
       if ((uint) index >= (uint) a.length) {
         kiln_throw(fault, 1, index, a.length);

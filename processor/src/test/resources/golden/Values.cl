@@ -188,12 +188,11 @@ static inline int Values_lambda_blur(Lambda_t lambda, int k) {
 
 // demo.Values.sum(Values.java:41)
 static inline int Values_sum(Lambda_t term) {
-  int count = 5;
   // Values.java:42
   int sum = 0;
   // Values.java:43
   kiln_unroll
-  for (int k = 0; k < count; k++) {
+  for (int k = 0; k < 5; k++) {
     // Values.java:44
     sum = kiln_add_int(sum, Values_lambda_blur(term, k));
   }
@@ -211,23 +210,22 @@ static inline void Values_blur(int i, int edge, kiln_ints in, kiln_ints out) {
   kiln_private_ints window = {window_elements, 5};
   // Values.java:30
   kiln_unroll
-  for (int k = 0; k < window.length; k++) {
+  for (int k = 0; k < 5; k++) {
     // Values.java:31
     int at = i + k - 2;
     // Values.java:32
-    int value = k;
-    int value_2;
+    int value;
     switch (edge) {
       case 0:
         // Values.java:34
-        value_2 = in.data[kiln_max_int(0, kiln_min_int(at, in.length - 1))];
+        value = in.data[kiln_max_int(0, kiln_min_int(at, in.length - 1))];
         break;
       default:
         // Values.java:35
-        value_2 = in.data[kiln_floor_mod_int(at, in.length)];
+        value = in.data[kiln_floor_mod_int(at, in.length)];
     }
     // Values.java:32
-    window.data[value] = value_2;
+    window.data[k] = value;
   }
   // Values.java:38
   out.data[i] = Values_sum((Lambda_t) {window}) / 16;
@@ -264,11 +262,10 @@ kernel void blur_fast(
 
 // demo.Values.sum(Values.java:41)
 static inline int Values_sum_2(Lambda_t term) {
-  int count = 5;
   // Values.java:42
   int sum = 0;
   // Values.java:43
-  for (int k = 0; k < count; k++) {
+  for (int k = 0; k < 5; k++) {
     // Values.java:44
     sum = kiln_add_int(sum, Values_lambda_blur(term, k));
   }
@@ -285,12 +282,11 @@ static inline void Values_blur_2(int i, int edge, kiln_ints in, kiln_ints out, k
   }
   kiln_private_ints window = {window_elements, 5};
   // Values.java:30
-  for (int k = 0; k < window.length; k++) {
+  for (int k = 0; k < 5; k++) {
     // Values.java:31
     int at = kiln_subtract_int(kiln_add_int(i, k), 2);
     // Values.java:32
-    int value = k;
-    int value_2;
+    int value;
     switch (edge) {
       case 0:;
         // Values.java:34
@@ -299,7 +295,7 @@ static inline void Values_blur_2(int i, int edge, kiln_ints in, kiln_ints out, k
           kiln_throw(fault, 1, index, in.length);
           return;
         }
-        value_2 = in.data[index];
+        value = in.data[index];
         break;
       default:;
         // Values.java:35
@@ -313,10 +309,10 @@ static inline void Values_blur_2(int i, int edge, kiln_ints in, kiln_ints out, k
           kiln_throw(fault, 3, index_2, in.length);
           return;
         }
-        value_2 = in.data[index_2];
+        value = in.data[index_2];
     }
     // Values.java:32
-    window.data[value] = value_2;
+    window.data[k] = value;
   }
   // Values.java:38
   if ((uint) i >= (uint) out.length) {

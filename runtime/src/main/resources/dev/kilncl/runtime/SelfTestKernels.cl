@@ -80,6 +80,13 @@ static inline float kiln_divide_float(float a, float b) {
 #endif
 }
 
+// PoCL makes better vectors of a plain loop than of a group's work-items.
+#if defined(KILN_POCL) && defined(KILN_CPU)
+#define kiln_stretches true
+#else
+#define kiln_stretches false
+#endif
+
 // Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
 // them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
 // replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
@@ -108,13 +115,6 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
 #endif
   return run;
 }
-
-// PoCL makes better vectors of a plain loop than of a group's work-items.
-#if defined(KILN_POCL) && defined(KILN_CPU)
-#define kiln_stretches true
-#else
-#define kiln_stretches false
-#endif
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
@@ -216,12 +216,12 @@ static kiln_in_entry uint kiln_item_in_group(void) {
   return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
 }
 
-static kiln_in_entry uint kiln_group(void) {
-  return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
-}
-
 static kiln_in_entry uint kiln_group_size(void) {
   return get_local_size(0) * get_local_size(1) * get_local_size(2);
+}
+
+static kiln_in_entry uint kiln_group(void) {
+  return get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
 }
 
 // dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:21)
@@ -237,41 +237,34 @@ static inline void SelfTestKernels_compute_2(
     kiln_floats y,
     int gap,
     int own) {
-  int i_2 = i + 0 * gap;
-  int i_3 = i + 1 * gap;
-  int i_4 = i + 2 * gap;
-  int i_5 = i + 3 * gap;
-  int i_6 = i_2;
-  int i_7 = i_3;
-  int i_8 = i_4;
-  int i_9 = i_5;
-  kiln_floats x_2 = x;
-  kiln_floats y_2 = y;
-  float element = x_2.data[i_6];
-  float element_2 = x_2.data[i_7];
-  float element_3 = x_2.data[i_8];
-  float element_4 = x_2.data[i_9];
-  float element_5 = x_2.data[i_6];
-  float element_6 = x_2.data[i_7];
-  float element_7 = x_2.data[i_8];
-  float element_8 = x_2.data[i_9];
-  float element_9 = x_2.data[i_6];
-  float element_10 = x_2.data[i_7];
-  float element_11 = x_2.data[i_8];
-  float element_12 = x_2.data[i_9];
-  float element_13 = x_2.data[i_6];
-  float element_14 = x_2.data[i_7];
-  float element_15 = x_2.data[i_8];
-  float element_16 = x_2.data[i_9];
+  int i_2 = i + gap;
+  int i_3 = i + 2 * gap;
+  int i_4 = i + 3 * gap;
+  float element = x.data[i];
+  float element_2 = x.data[i_2];
+  float element_3 = x.data[i_3];
+  float element_4 = x.data[i_4];
+  float element_5 = x.data[i];
+  float element_6 = x.data[i_2];
+  float element_7 = x.data[i_3];
+  float element_8 = x.data[i_4];
+  float element_9 = x.data[i];
+  float element_10 = x.data[i_2];
+  float element_11 = x.data[i_3];
+  float element_12 = x.data[i_4];
+  float element_13 = x.data[i];
+  float element_14 = x.data[i_2];
+  float element_15 = x.data[i_3];
+  float element_16 = x.data[i_4];
   // SelfTestKernels.java:22
   float value = kiln_divide_float(kiln_sqrt_float(element_13), element_9 + 3.0f) + element_5 * element;
   float value_2 = kiln_divide_float(kiln_sqrt_float(element_14), element_10 + 3.0f) + element_6 * element_2;
   float value_3 = kiln_divide_float(kiln_sqrt_float(element_15), element_11 + 3.0f) + element_7 * element_3;
   float value_4 = kiln_divide_float(kiln_sqrt_float(element_16), element_12 + 3.0f) + element_8 * element_4;
-  y_2.data[i_6] = value;
-  y_2.data[i_7] = value_2;
-  y_2.data[i_8] = value_3;
-  y_2.data[i_9] = value_4;
+  y.data[i] = value;
+  y.data[i_2] = value_2;
+  y.data[i_3] = value_3;
+  y.data[i_4] = value_4;
 }
 
 // Launches dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:21).
@@ -286,18 +279,18 @@ kernel void compute_fast(
   kiln_floats x = {(global float *) (x_buffer + x_offset / 4), 0};
   kiln_floats y = {(global float *) (y_buffer + y_offset / 4), 0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      SelfTestKernels_compute(i_first + (int) i_at, x, y);
+      SelfTestKernels_compute(i_first + i_at, x, y);
     }
   } else {
-    uint i_at = get_global_id(0) * 4;
-    if (i_at + 4 <= i_count) {
-      SelfTestKernels_compute_2((i_first + (int) i_at) & -4, x, y, 1, (i_first + (int) i_at) & -4);
+    uint i_at_2 = (uint) get_global_id(0) * 4u;
+    if (i_at_2 + 4u <= i_count) {
+      SelfTestKernels_compute_2((i_first + (int) i_at_2) & -4, x, y, 1, (i_first + (int) i_at_2) & -4);
     } else {
-      for (; i_at < i_count; i_at++) {
-        SelfTestKernels_compute(i_first + (int) i_at, x, y);
+      for (; i_at_2 < i_count; i_at_2 += 1u) {
+        SelfTestKernels_compute(i_first + (int) i_at_2, x, y);
       }
     }
   }
@@ -350,23 +343,23 @@ kernel void compute_checked(
   kiln_floats y = {y_buffer + y_offset, y_length};
   kiln_fault fault = {0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      SelfTestKernels_compute_3(i_first + (int) i_at, x, y, &fault);
+      SelfTestKernels_compute_3(i_first + i_at, x, y, &fault);
       if (fault.site) {
-        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
         return;
       }
     }
   } else {
-    uint i_at = get_global_id(0);
-    if (i_at >= i_count) {
+    uint i_at_2 = (uint) get_global_id(0);
+    if (i_at_2 >= i_count) {
       return;
     }
-    SelfTestKernels_compute_3(i_first + (int) i_at, x, y, &fault);
+    SelfTestKernels_compute_3(i_first + (int) i_at_2, x, y, &fault);
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      kiln_report(faults, slot, fault, i_first + (int) i_at_2, 0, 0);
       return;
     }
   }
@@ -410,17 +403,17 @@ kernel void special_fast(
   kiln_floats x = {(global float *) (x_buffer + x_offset), 0};
   kiln_floats y = {y_buffer + y_offset, 0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      SelfTestKernels_special(i_first + (int) i_at, x, y);
+      SelfTestKernels_special(i_first + i_at, x, y);
     }
   } else {
-    uint i_at = get_global_id(0);
-    if (i_at >= i_count) {
+    uint i_at_2 = (uint) get_global_id(0);
+    if (i_at_2 >= i_count) {
       return;
     }
-    SelfTestKernels_special(i_first + (int) i_at, x, y);
+    SelfTestKernels_special(i_first + (int) i_at_2, x, y);
   }
 }
 
@@ -519,23 +512,23 @@ kernel void special_checked(
   kiln_floats y = {y_buffer + y_offset, y_length};
   kiln_fault fault = {0};
   if (kiln_stretches) {
-    kiln_run run = kiln_my_run(i_count, 1, 1);
+    kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      SelfTestKernels_special_2(i_first + (int) i_at, x, y, &fault);
+      SelfTestKernels_special_2(i_first + i_at, x, y, &fault);
       if (fault.site) {
-        kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+        kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
         return;
       }
     }
   } else {
-    uint i_at = get_global_id(0);
-    if (i_at >= i_count) {
+    uint i_at_2 = (uint) get_global_id(0);
+    if (i_at_2 >= i_count) {
       return;
     }
-    SelfTestKernels_special_2(i_first + (int) i_at, x, y, &fault);
+    SelfTestKernels_special_2(i_first + (int) i_at_2, x, y, &fault);
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
+      kiln_report(faults, slot, fault, i_first + (int) i_at_2, 0, 0);
       return;
     }
   }
@@ -577,26 +570,26 @@ kernel void gather_fast(
   kiln_ints values = {(global int *) (values_buffer + values_offset), values_length};
   kiln_fault fault = {0};
   int share = 0;
-  kiln_run run = kiln_my_run(i_count, 1, 1);
+  kiln_run run = kiln_my_run(i_count, 1u, 1u);
   int i_at = run.start;
   for (; i_at < run.end; i_at += run.step) {
-    share = Reduction_SUM_int(share, SelfTestKernels_gather(i_first + (int) i_at, places, values, &fault));
+    share = Reduction_SUM_int(share, SelfTestKernels_gather(i_first + i_at, places, values, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
+      goto indices_end;
     }
   }
-  done:;
+  indices_end:;
   uint item = kiln_item_in_group();
   local int tree[256];
   tree[item] = share;
-  for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
+  for (uint reach = kiln_group_size() / 2u; reach > 0u; reach = reach / 2u) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < reach) {
       tree[item] = Reduction_SUM_int(tree[item], tree[item + reach]);
     }
   }
-  if (item == 0) {
+  if (item == 0u) {
     partials[kiln_group()] = tree[item];
   }
 }
@@ -638,26 +631,26 @@ kernel void gather_checked(
   kiln_ints values = {(global int *) (values_buffer + values_offset), values_length};
   kiln_fault fault = {0};
   int share = 0;
-  kiln_run run = kiln_my_run(i_count, 1, 1);
+  kiln_run run = kiln_my_run(i_count, 1u, 1u);
   int i_at = run.start;
   for (; i_at < run.end; i_at += run.step) {
-    share = Reduction_SUM_int(share, SelfTestKernels_gather_2(i_first + (int) i_at, places, values, &fault));
+    share = Reduction_SUM_int(share, SelfTestKernels_gather_2(i_first + i_at, places, values, &fault));
     if (fault.site) {
-      kiln_report(faults, slot, fault, i_first + (int) i_at, 0, 0);
-      goto done;
+      kiln_report(faults, slot, fault, i_first + i_at, 0, 0);
+      goto indices_end;
     }
   }
-  done:;
+  indices_end:;
   uint item = kiln_item_in_group();
   local int tree[256];
   tree[item] = share;
-  for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
+  for (uint reach = kiln_group_size() / 2u; reach > 0u; reach = reach / 2u) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < reach) {
       tree[item] = Reduction_SUM_int(tree[item], tree[item + reach]);
     }
   }
-  if (item == 0) {
+  if (item == 0u) {
     partials[kiln_group()] = tree[item];
   }
 }
@@ -671,13 +664,13 @@ kernel void reduction_finish(global int *partials, uint count, global int *resul
   }
   local int tree[256];
   tree[item] = share;
-  for (uint reach = kiln_group_size() / 2; reach > 0; reach /= 2) {
+  for (uint reach = kiln_group_size() / 2u; reach > 0u; reach = reach / 2u) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item < reach) {
       tree[item] = Reduction_SUM_int(tree[item], tree[item + reach]);
     }
   }
-  if (item == 0) {
+  if (item == 0u) {
     result[item] = tree[item];
   }
 }
@@ -955,7 +948,7 @@ static inline void SelfTestKernels_mirror(
     kiln_ints values,
     local int *shared_elements) {
   // SelfTestKernels.java:48
-  kiln_local_ints shared = {shared_elements, 32};
+  kiln_local_ints shared = (kiln_local_ints) {shared_elements, 32};
   // SelfTestKernels.java:49
   shared.data[w.localX] = values.data[w.globalX];
   // SelfTestKernels.java:50
@@ -975,8 +968,8 @@ kiln_group_kernel void mirror_fast(
     int z_groups,
     global int *values_buffer,
     int values_offset) {
-  WorkItem_t w = {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, kiln_item()};
   kiln_ints values = {values_buffer + values_offset, 0};
+  WorkItem_t w = (WorkItem_t) {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, kiln_item()};
   local uint4 memory[8];
   kiln_zero(memory, 8);
   kiln_group_barrier();
@@ -991,7 +984,7 @@ static inline void SelfTestKernels_mirror_2(
     local ulong *scratch,
     kiln_fault *fault) {
   // SelfTestKernels.java:48
-  kiln_local_ints shared = {shared_elements, 32};
+  kiln_local_ints shared = (kiln_local_ints) {shared_elements, 32};
   // SelfTestKernels.java:49
   int index = w.globalX;
   if ((uint) index >= (uint) values.length) {
@@ -1028,8 +1021,8 @@ kiln_group_kernel void mirror_checked(
     int values_length,
     global int *faults,
     int slot) {
-  WorkItem_t w = {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, kiln_item()};
   kiln_ints values = {values_buffer + values_offset, values_length};
+  WorkItem_t w = (WorkItem_t) {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, kiln_item()};
   kiln_fault fault = {0, faults + slot * 16};
   local uint4 memory[8];
   local ulong scratch[KILN_NATIVE ? 1 : 33];
@@ -1081,7 +1074,7 @@ typedef struct { local int *kiln_member data; int kiln_member length; } kiln_loc
 
 typedef struct {
   char kiln_nothing;
-} kiln_kept_0;
+} kiln_kept_1;
 
 static inline void kiln_clear(local uint4 *memory, int units) {
   for (int i = 0; i < units; i++) {
@@ -1217,18 +1210,18 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 
 // dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47)
 static inline int SelfTestKernels_mirror(
-    int kiln_turn,
-    int kiln_from,
-    kiln_kept_0 *kiln_kept,
+    int turn,
+    int from,
+    kiln_kept_1 *kept,
     WorkItem_t w,
     kiln_ints values,
     local int *shared_elements) {
-  switch (kiln_from) {
+  switch (from) {
     case 1:
       goto kiln_resume_1;
   }
   // SelfTestKernels.java:48
-  kiln_local_ints shared = {shared_elements, 32};
+  kiln_local_ints shared = (kiln_local_ints) {shared_elements, 32};
   // SelfTestKernels.java:49
   shared.data[w.localX] = values.data[w.globalX];
   // SelfTestKernels.java:50
@@ -1251,40 +1244,39 @@ kiln_turns_kernel void mirror_fast(
     int z_groups,
     global int *values_buffer,
     int values_offset) {
-  // Never true. PoCL 7 adds barriers to loops that all work-items surely reach.
-  if ((int) get_local_id(0)) {
+  kiln_ints values = {values_buffer + values_offset, 0};
+  if ((int) get_local_id(0) != 0) {
     return;
   }
   local uint4 memory[8];
   kiln_clear(memory + (int) get_local_id(1), 8);
-  kiln_kept_0 kiln_kept[KILN_ITEMS];
-  int kiln_next = 0;
+  kiln_kept_1 kept[32];
+  int next = 0;
   do {
-    int kiln_from = kiln_next;
-    for (int kiln_turn = 0; kiln_turn < KILN_ITEMS; kiln_turn++) {
-      WorkItem_t w = {kiln_turn % 32, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + kiln_turn % 32, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, kiln_turn};
-      kiln_ints values = {values_buffer + values_offset, 0};
-      kiln_next = SelfTestKernels_mirror(kiln_turn, kiln_from, kiln_kept + kiln_turn, w, values, (local int *) (memory + (int) get_local_id(1)));
+    int from = next;
+    for (int turn = 0; turn < 32; turn++) {
+      WorkItem_t w = (WorkItem_t) {turn % 32, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + turn % 32, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, turn};
+      next = SelfTestKernels_mirror(turn, from, kept + turn, w, values, (local int *) (memory + (int) get_local_id(1)));
     }
-  } while (kiln_next);
+  } while (next != 0);
 }
 
 // dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47)
 static inline int SelfTestKernels_mirror_2(
-    int kiln_turn,
-    int kiln_from,
-    kiln_kept_2 *kiln_kept,
+    int turn,
+    int from,
+    kiln_kept_2 *kept,
     WorkItem_t w,
     kiln_ints values,
     local int *shared_elements,
     local ulong *scratch,
     kiln_fault *fault) {
-  switch (kiln_from) {
+  switch (from) {
     case 1:
       goto kiln_resume_1;
   }
   // SelfTestKernels.java:48
-  kiln_local_ints shared = {shared_elements, 32};
+  kiln_local_ints shared = (kiln_local_ints) {shared_elements, 32};
   // SelfTestKernels.java:49
   int index = w.globalX;
   if ((uint) index >= (uint) values.length) {
@@ -1294,11 +1286,11 @@ static inline int SelfTestKernels_mirror_2(
   shared.data[w.localX] = values.data[index];
   // SelfTestKernels.java:50
   own_end:;
-  kiln_post_int(fault->site, kiln_turn, scratch);
+  kiln_post_int(fault->site, turn, scratch);
   return 1;
   kiln_resume_1:;
   shared = (kiln_local_ints) {shared_elements, 32};
-  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, kiln_turn, kiln_settled(1, kiln_turn, scratch))) {
+  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, turn, kiln_settled(1, turn, scratch))) {
     return 0;
   }
   // SelfTestKernels.java:51
@@ -1326,27 +1318,26 @@ kiln_turns_kernel void mirror_checked(
     int values_length,
     global int *faults,
     int slot) {
-  // Never true. PoCL 7 adds barriers to loops that all work-items surely reach.
-  if ((int) get_local_id(0)) {
+  kiln_ints values = {values_buffer + values_offset, values_length};
+  if ((int) get_local_id(0) != 0) {
     return;
   }
   local uint4 memory[8];
   local ulong scratch[66];
   kiln_clear(memory + (int) get_local_id(1), 8);
-  kiln_kept_2 kiln_kept[KILN_ITEMS];
-  int kiln_next = 0;
+  kiln_kept_2 kept[32];
+  int next = 0;
   do {
-    int kiln_from = kiln_next;
-    for (int kiln_turn = 0; kiln_turn < KILN_ITEMS; kiln_turn++) {
-      WorkItem_t w = {kiln_turn % 32, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + kiln_turn % 32, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, kiln_turn};
-      kiln_ints values = {values_buffer + values_offset, values_length};
+    int from = next;
+    for (int turn = 0; turn < 32; turn++) {
+      WorkItem_t w = (WorkItem_t) {turn % 32, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + turn % 32, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, turn};
       kiln_fault fault = {0, faults + slot * 16};
-      kiln_next = SelfTestKernels_mirror_2(kiln_turn, kiln_from, kiln_kept + kiln_turn, w, values, (local int *) (memory + (int) get_local_id(1)), scratch + (int) get_local_id(1), &fault);
+      next = SelfTestKernels_mirror_2(turn, from, kept + turn, w, values, (local int *) (memory + (int) get_local_id(1)), scratch + (int) get_local_id(1), &fault);
       if (fault.site) {
         kiln_report(faults, slot, fault, w.globalX, w.globalY, w.globalZ);
       }
     }
-  } while (kiln_next);
+  } while (next != 0);
 }
 
 #endif
@@ -1726,9 +1717,9 @@ kiln_group_kernel void collect_fast(
     int values_offset,
     global int *results_buffer,
     int results_offset) {
-  WorkItem_t w = {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_item()};
   kiln_ints values = {(global int *) (values_buffer + values_offset), 0};
   kiln_ints results = {results_buffer + results_offset, 0};
+  WorkItem_t w = (WorkItem_t) {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_item()};
   local ulong scratch[KILN_NATIVE ? 66 : 66];
   SelfTestKernels_collect(w, values, results, scratch);
 }
@@ -1816,9 +1807,9 @@ kiln_group_kernel void collect_checked(
     int results_length,
     global int *faults,
     int slot) {
-  WorkItem_t w = {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_item()};
   kiln_ints values = {(global int *) (values_buffer + values_offset), values_length};
   kiln_ints results = {results_buffer + results_offset, results_length};
+  WorkItem_t w = (WorkItem_t) {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_item()};
   kiln_fault fault = {0, faults + slot * 16};
   local ulong scratch[KILN_NATIVE ? 66 : 66];
   SelfTestKernels_collect_2(w, values, results, scratch, &fault);
@@ -1957,6 +1948,8 @@ static inline int kiln_pick_folded_int(int form, int operation, bool on_group, i
   return kiln_value_int(slots[form == KILN_REDUCE && on_group ? KILN_ITEMS - 1 : item]);
 }
 
+static inline int kiln_shift_left_int(int a, int n) { return (int) ((uint) a << (n & 31)); }
+
 static inline int kiln_pick_int(uint source, bool on_group, int item, local ulong *slots) {
   int first = on_group ? 0 : item & -32;
   uint count = on_group ? KILN_ITEMS : min(32, KILN_ITEMS - first);
@@ -1965,7 +1958,7 @@ static inline int kiln_pick_int(uint source, bool on_group, int item, local ulon
 
 typedef struct {
   int value;
-} kiln_kept_0;
+} kiln_kept_1;
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
@@ -2015,14 +2008,14 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 
 // dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55)
 static inline int SelfTestKernels_collect(
-    int kiln_turn,
-    int kiln_from,
-    kiln_kept_0 *kiln_kept,
+    int turn,
+    int from,
+    kiln_kept_1 *kept,
     WorkItem_t w,
     kiln_ints values,
     kiln_ints results,
     local ulong *scratch) {
-  switch (kiln_from) {
+  switch (from) {
     case 1:
       goto kiln_resume_1;
     case 2:
@@ -2037,38 +2030,38 @@ static inline int SelfTestKernels_collect(
   // SelfTestKernels.java:57
   int at = w.globalX * 4;
   // SelfTestKernels.java:58
-  kiln_post_int(value, kiln_turn, scratch);
-  kiln_kept->value = value;
+  kiln_post_int(value, turn, scratch);
+  kept->value = value;
   return 1;
   kiln_resume_1:;
-  value = kiln_kept->value;
+  value = kept->value;
   at = w.globalX * 4;
-  int value_2 = kiln_pick_folded_int(KILN_EXCLUSIVE_SCAN, KILN_SUM, true, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  int value_2 = kiln_pick_folded_int(KILN_EXCLUSIVE_SCAN, KILN_SUM, true, turn, kiln_settled(1, turn, scratch));
   results.data[at] = value_2;
   // SelfTestKernels.java:59
-  kiln_post_int(value, kiln_turn, scratch);
-  kiln_kept->value = value;
+  kiln_post_int(value, turn, scratch);
+  kept->value = value;
   return 2;
   kiln_resume_2:;
-  value = kiln_kept->value;
+  value = kept->value;
   at = w.globalX * 4;
-  int value_3 = kiln_pick_folded_int(KILN_REDUCE, KILN_SUM, false, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  int value_3 = kiln_pick_folded_int(KILN_REDUCE, KILN_SUM, false, turn, kiln_settled(1, turn, scratch));
   results.data[at + 1] = value_3;
   // SelfTestKernels.java:60
-  kiln_post_int((uint) (value % 3 == 0) << (kiln_turn & 31), kiln_turn, scratch);
-  kiln_kept->value = value;
+  kiln_post_int(kiln_shift_left_int((int) (value % 3 == 0), turn), turn, scratch);
+  kept->value = value;
   return 3;
   kiln_resume_3:;
-  value = kiln_kept->value;
+  value = kept->value;
   at = w.globalX * 4;
-  int value_4 = kiln_pick_folded_int(KILN_REDUCE, KILN_OR, false, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  int value_4 = kiln_pick_folded_int(KILN_REDUCE, KILN_OR, false, turn, kiln_settled(1, turn, scratch));
   results.data[at + 2] = value_4;
   // SelfTestKernels.java:61
-  kiln_post_int(value, kiln_turn, scratch);
+  kiln_post_int(value, turn, scratch);
   return 4;
   kiln_resume_4:;
   at = w.globalX * 4;
-  int value_5 = kiln_pick_int(w.localX + 1, true, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  int value_5 = kiln_pick_int(w.localX + 1, true, turn, kiln_settled(1, turn, scratch));
   results.data[at + 3] = value_5;
   return 0;
 }
@@ -2086,35 +2079,34 @@ kiln_turns_kernel void collect_fast(
     int values_offset,
     global int *results_buffer,
     int results_offset) {
-  // Never true. PoCL 7 adds barriers to loops that all work-items surely reach.
-  if ((int) get_local_id(0)) {
+  kiln_ints values = {(global int *) (values_buffer + values_offset), 0};
+  kiln_ints results = {results_buffer + results_offset, 0};
+  if ((int) get_local_id(0) != 0) {
     return;
   }
   local ulong scratch[132];
-  kiln_kept_0 kiln_kept[KILN_ITEMS];
-  int kiln_next = 0;
+  kiln_kept_1 kept[64];
+  int next = 0;
   do {
-    int kiln_from = kiln_next;
-    for (int kiln_turn = 0; kiln_turn < KILN_ITEMS; kiln_turn++) {
-      WorkItem_t w = {kiln_turn % 64, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + kiln_turn % 64, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_turn};
-      kiln_ints values = {(global int *) (values_buffer + values_offset), 0};
-      kiln_ints results = {results_buffer + results_offset, 0};
-      kiln_next = SelfTestKernels_collect(kiln_turn, kiln_from, kiln_kept + kiln_turn, w, values, results, scratch + (int) get_local_id(1));
+    int from = next;
+    for (int turn = 0; turn < 64; turn++) {
+      WorkItem_t w = (WorkItem_t) {turn % 64, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + turn % 64, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, turn};
+      next = SelfTestKernels_collect(turn, from, kept + turn, w, values, results, scratch + (int) get_local_id(1));
     }
-  } while (kiln_next);
+  } while (next != 0);
 }
 
 // dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55)
 static inline int SelfTestKernels_collect_2(
-    int kiln_turn,
-    int kiln_from,
-    kiln_kept_2 *kiln_kept,
+    int turn,
+    int from,
+    kiln_kept_2 *kept,
     WorkItem_t w,
     kiln_ints values,
     kiln_ints results,
     local ulong *scratch,
     kiln_fault *fault) {
-  switch (kiln_from) {
+  switch (from) {
     case 1:
       goto kiln_resume_1;
     case 2:
@@ -2143,24 +2135,24 @@ static inline int SelfTestKernels_collect_2(
   int at = kiln_multiply_int(w.globalX, 4);
   // SelfTestKernels.java:58
   own_end:;
-  kiln_post_int(fault->site, kiln_turn, scratch);
-  kiln_kept->at = at;
-  kiln_kept->value = value;
+  kiln_post_int(fault->site, turn, scratch);
+  kept->at = at;
+  kept->value = value;
   return 1;
   kiln_resume_1:;
-  value = kiln_kept->value;
-  at = kiln_kept->at;
-  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, kiln_turn, kiln_settled(1, kiln_turn, scratch))) {
+  at = kept->at;
+  value = kept->value;
+  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, turn, kiln_settled(1, turn, scratch))) {
     return 0;
   }
-  kiln_post_int(value, kiln_turn, scratch);
-  kiln_kept->at = at;
-  kiln_kept->value = value;
+  kiln_post_int(value, turn, scratch);
+  kept->at = at;
+  kept->value = value;
   return 2;
   kiln_resume_2:;
-  value = kiln_kept->value;
-  at = kiln_kept->at;
-  int value_2 = kiln_pick_folded_int(KILN_EXCLUSIVE_SCAN, KILN_SUM, true, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  at = kept->at;
+  value = kept->value;
+  int value_2 = kiln_pick_folded_int(KILN_EXCLUSIVE_SCAN, KILN_SUM, true, turn, kiln_settled(1, turn, scratch));
   if ((uint) at >= (uint) results.length) {
     kiln_throw(fault, 16, at, results.length);
     goto own_end_2;
@@ -2168,24 +2160,24 @@ static inline int SelfTestKernels_collect_2(
   results.data[at] = value_2;
   // SelfTestKernels.java:59
   own_end_2:;
-  kiln_post_int(fault->site, kiln_turn, scratch);
-  kiln_kept->at = at;
-  kiln_kept->value = value;
+  kiln_post_int(fault->site, turn, scratch);
+  kept->at = at;
+  kept->value = value;
   return 3;
   kiln_resume_3:;
-  value = kiln_kept->value;
-  at = kiln_kept->at;
-  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, kiln_turn, kiln_settled(1, kiln_turn, scratch))) {
+  at = kept->at;
+  value = kept->value;
+  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, turn, kiln_settled(1, turn, scratch))) {
     return 0;
   }
-  kiln_post_int(value, kiln_turn, scratch);
-  kiln_kept->at = at;
-  kiln_kept->value = value;
+  kiln_post_int(value, turn, scratch);
+  kept->at = at;
+  kept->value = value;
   return 4;
   kiln_resume_4:;
-  value = kiln_kept->value;
-  at = kiln_kept->at;
-  int value_3 = kiln_pick_folded_int(KILN_REDUCE, KILN_SUM, false, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  at = kept->at;
+  value = kept->value;
+  int value_3 = kiln_pick_folded_int(KILN_REDUCE, KILN_SUM, false, turn, kiln_settled(1, turn, scratch));
   int index_2 = kiln_add_int(at, 1);
   if ((uint) index_2 >= (uint) results.length) {
     kiln_throw(fault, 17, index_2, results.length);
@@ -2194,24 +2186,24 @@ static inline int SelfTestKernels_collect_2(
   results.data[index_2] = value_3;
   // SelfTestKernels.java:60
   own_end_3:;
-  kiln_post_int(fault->site, kiln_turn, scratch);
-  kiln_kept->at = at;
-  kiln_kept->value = value;
+  kiln_post_int(fault->site, turn, scratch);
+  kept->at = at;
+  kept->value = value;
   return 5;
   kiln_resume_5:;
-  value = kiln_kept->value;
-  at = kiln_kept->at;
-  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, kiln_turn, kiln_settled(1, kiln_turn, scratch))) {
+  at = kept->at;
+  value = kept->value;
+  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, turn, kiln_settled(1, turn, scratch))) {
     return 0;
   }
-  kiln_post_int((uint) (value % 3 == 0) << (kiln_turn & 31), kiln_turn, scratch);
-  kiln_kept->at = at;
-  kiln_kept->value = value;
+  kiln_post_int(kiln_shift_left_int((int) (value % 3 == 0), turn), turn, scratch);
+  kept->at = at;
+  kept->value = value;
   return 6;
   kiln_resume_6:;
-  value = kiln_kept->value;
-  at = kiln_kept->at;
-  int value_4 = kiln_pick_folded_int(KILN_REDUCE, KILN_OR, false, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  at = kept->at;
+  value = kept->value;
+  int value_4 = kiln_pick_folded_int(KILN_REDUCE, KILN_OR, false, turn, kiln_settled(1, turn, scratch));
   int index_3 = kiln_add_int(at, 2);
   if ((uint) index_3 >= (uint) results.length) {
     kiln_throw(fault, 18, index_3, results.length);
@@ -2220,22 +2212,22 @@ static inline int SelfTestKernels_collect_2(
   results.data[index_3] = value_4;
   // SelfTestKernels.java:61
   own_end_4:;
-  kiln_post_int(fault->site, kiln_turn, scratch);
-  kiln_kept->at = at;
-  kiln_kept->value = value;
+  kiln_post_int(fault->site, turn, scratch);
+  kept->at = at;
+  kept->value = value;
   return 7;
   kiln_resume_7:;
-  value = kiln_kept->value;
-  at = kiln_kept->at;
-  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, kiln_turn, kiln_settled(1, kiln_turn, scratch))) {
+  at = kept->at;
+  value = kept->value;
+  if (kiln_pick_folded_int(KILN_REDUCE, KILN_OR, true, turn, kiln_settled(1, turn, scratch))) {
     return 0;
   }
-  kiln_post_int(value, kiln_turn, scratch);
-  kiln_kept->at = at;
+  kiln_post_int(value, turn, scratch);
+  kept->at = at;
   return 8;
   kiln_resume_8:;
-  at = kiln_kept->at;
-  int value_5 = kiln_pick_int(w.localX + 1, true, kiln_turn, kiln_settled(1, kiln_turn, scratch));
+  at = kept->at;
+  int value_5 = kiln_pick_int(w.localX + 1, true, turn, kiln_settled(1, turn, scratch));
   int index_4 = kiln_add_int(at, 3);
   if ((uint) index_4 >= (uint) results.length) {
     kiln_throw(fault, 19, index_4, results.length);
@@ -2263,26 +2255,25 @@ kiln_turns_kernel void collect_checked(
     int results_length,
     global int *faults,
     int slot) {
-  // Never true. PoCL 7 adds barriers to loops that all work-items surely reach.
-  if ((int) get_local_id(0)) {
+  kiln_ints values = {(global int *) (values_buffer + values_offset), values_length};
+  kiln_ints results = {results_buffer + results_offset, results_length};
+  if ((int) get_local_id(0) != 0) {
     return;
   }
   local ulong scratch[132];
-  kiln_kept_2 kiln_kept[KILN_ITEMS];
-  int kiln_next = 0;
+  kiln_kept_2 kept[64];
+  int next = 0;
   do {
-    int kiln_from = kiln_next;
-    for (int kiln_turn = 0; kiln_turn < KILN_ITEMS; kiln_turn++) {
-      WorkItem_t w = {kiln_turn % 64, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + kiln_turn % 64, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_turn};
-      kiln_ints values = {(global int *) (values_buffer + values_offset), values_length};
-      kiln_ints results = {results_buffer + results_offset, results_length};
+    int from = next;
+    for (int turn = 0; turn < 64; turn++) {
+      WorkItem_t w = (WorkItem_t) {turn % 64, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + turn % 64, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, turn};
       kiln_fault fault = {0, faults + slot * 16};
-      kiln_next = SelfTestKernels_collect_2(kiln_turn, kiln_from, kiln_kept + kiln_turn, w, values, results, scratch + (int) get_local_id(1), &fault);
+      next = SelfTestKernels_collect_2(turn, from, kept + turn, w, values, results, scratch + (int) get_local_id(1), &fault);
       if (fault.site) {
         kiln_report(faults, slot, fault, w.globalX, w.globalY, w.globalZ);
       }
     }
-  } while (kiln_next);
+  } while (next != 0);
 }
 
 #endif

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -45,7 +44,7 @@ final class Bytecode {
   /** Those that control can reach without an exception, each after all that lead to it. */
   final List<Block> blocks;
 
-  private final Map<AbstractInsnNode, Block> starts = new IdentityHashMap<>();
+  private final IdentityHashMap<AbstractInsnNode, Block> starts = new IdentityHashMap<>();
 
   Bytecode(List<AbstractInsnNode> instructions) {
     Set<AbstractInsnNode> targets = new HashSet<>();

@@ -40,7 +40,7 @@ final class Locator {
   private final @Nullable Mark[] earlier;
 
   private final Map<Integer, List<LocalVariableNode>> variables = new HashMap<>();
-  private final Map<Spot, Position> statements = new IdentityHashMap<>();
+  private final IdentityHashMap<Spot, Position> statements = new IdentityHashMap<>();
   private final List<Position> unlocated = new ArrayList<>();
 
   Locator(Reporter reporter, ClassFile owner, MethodNode method, @Nullable SourceMember source) {

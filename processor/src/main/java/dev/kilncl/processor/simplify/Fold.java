@@ -57,6 +57,11 @@ final class Fold {
     } else if (right instanceof Constant b && isIdentity(operator, b)) {
       return left;
     }
+    if (operator == Operator.MULTIPLY
+        && (isZero(left) || isZero(right))
+        && Exprs.isWhollyPure(node)) {
+      return new Constant(node.type(), 0);
+    }
     boolean commutes = operator != Operator.SUBTRACT && !divides && !operator.isShift();
     return left instanceof Constant a && commutes && isIdentity(operator, a) ? right : node;
   }
@@ -69,5 +74,9 @@ final class Fold {
       case AND -> value.bits() == (value.type() == Primitive.BOOLEAN ? 1 : -1);
       default -> false;
     };
+  }
+
+  private static boolean isZero(Expr value) {
+    return value instanceof Constant known && known.bits() == 0;
   }
 }

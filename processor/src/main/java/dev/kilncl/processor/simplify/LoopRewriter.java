@@ -23,7 +23,7 @@ abstract class LoopRewriter extends Rewriter {
   protected final Locals locals;
 
   /** When each loop ends, in a walk through the function. */
-  private final Map<Stmt, Integer> ends = new IdentityHashMap<>();
+  private final IdentityHashMap<Stmt, Integer> ends = new IdentityHashMap<>();
 
   private final Map<Variable, Integer> lastReads = new HashMap<>();
 
