@@ -152,6 +152,8 @@
         <configuration>
           <!-- Only the entry point: the stages are public for each other. -->
           <excludePackageNames>dev.kilncl.processor.*</excludePackageNames>
+          <!-- On the module path it could not see the runtime's package that is shaded in. -->
+          <legacyMode>true</legacyMode>
         </configuration>
       </plugin>
     </plugins>

@@ -38,6 +38,19 @@
       <artifactId>kiln-processor</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Published jars that the tests' kernels call. The second was built for Java 5. -->
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.23.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math</artifactId>
+      <version>2.2</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Runs the tests in the bundle, where there is no Maven. -->
     <dependency>
       <groupId>org.junit.platform</groupId>

@@ -39,6 +39,7 @@ import dev.kilncl.processor.schedule.VersionLoops;
 import dev.kilncl.processor.simplify.Simplify;
 import dev.kilncl.processor.workaround.HideBounds;
 import dev.kilncl.processor.workaround.HideConstants;
+import dev.kilncl.processor.workaround.LimitInlining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -85,6 +86,8 @@ final class Pipeline {
           Pass.on(Plan.class, "unroll", Form.HINTED, UnrollLoops::run),
           // Follows the inlining, which shows more of an index.
           Pass.on(Plan.class, "mark-alignment", Form.HINTED, MarkAlignment::run),
+          // After the last pass that inlines.
+          Pass.onPrograms("limit-inlining", Form.HINTED, LimitInlining::run),
           // Needs all shared arrays in the kernel's function, and appends the last operands.
           Pass.on(Plan.class, "pass-local-memory", Form.EXPLICIT, PassLocalMemory::run),
           // Needs the final parameters of the kernel's function, and all that can fault in it.

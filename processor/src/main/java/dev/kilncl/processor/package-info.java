@@ -1,8 +1,7 @@
 /**
- * The annotation processor. Its packages are the stages, in this order: {@code signature} and
- * {@code launcher} during the rounds; {@code frontend}, which makes {@code ir}, as javac analyses
- * each class; then {@code link}, {@code analyse}, {@code lower}, {@code c} and {@code output} when
- * javac ends. None of it is API.
+ * The annotation processor. {@code signature} and {@code launcher} work during the rounds, and the
+ * other packages when javac ends, in the order of {@link dev.kilncl.processor.Pipeline}. None of it
+ * is API.
  */
 @NullMarked
 package dev.kilncl.processor;

@@ -4,8 +4,10 @@ import static com.google.common.truth.Truth.assertThat;
 
 import com.google.testing.compile.Compilation;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What the late passes decide stands in the IR, so that lowering has only to spell it. */
@@ -40,6 +42,25 @@ final class DecisionsTest {
 
     assertThat(parts.get("fast version")).contains("while (j < 4) {\nunroll\n");
     assertThat(parts.get("checked version")).doesNotContain("unroll");
+  }
+
+  @Test
+  void everySixteenthHelperOfAChainStaysACall() {
+    StringBuilder members =
+        new StringBuilder("@Kernel static void k(@Index int i, int[] a) { a[i] = h40(i); }");
+    members.append("static int h1(int x) { return x; }");
+    for (int level = 2; level <= 40; level++) {
+      members.append("static int h%d(int x) { return x * h%d(x); }".formatted(level, level - 1));
+    }
+
+    List<String> lines =
+        after("limit-inlining", members.toString()).get("fast version").lines().toList();
+
+    assertThat(
+            IntStream.range(1, lines.size())
+                .filter(at -> lines.get(at).equals("noinline"))
+                .mapToObj(at -> lines.get(at - 1).replaceAll(".*(h\\d+).*", "$1")))
+        .containsExactly("h16", "h32");
   }
 
   @Test

@@ -75,6 +75,39 @@ class EnumTest {
     Call.of(this, "rotate").over(N).with((Object) suits).assertMatchesJava(backend);
   }
 
+  interface Weighted {
+    int weight();
+  }
+
+  enum Coin implements Weighted {
+    LIGHT,
+    HEAVY;
+
+    @Override
+    public int weight() {
+      return this == HEAVY ? 9 : 2;
+    }
+  }
+
+  private static <T extends Weighted> int compare(T first, T second, int[] required) {
+    if (required == null || first == null) {
+      throw new IllegalArgumentException("nothing to compare with " + second);
+    }
+    return first == second ? -1 : first.weight() - second.weight();
+  }
+
+  @Kernel
+  static void weigh(@Index int i, Coin other, int[] out) {
+    out[i] = compare(i % 2 == 0 ? Coin.LIGHT : Coin.HEAVY, other, out);
+  }
+
+  @OnEachBackend
+  void enumsPassThroughInterfacesAndTypeVariables(Backend backend) {
+    for (Coin other : Coin.values()) {
+      Call.of(this, "weigh").over(N).with(other, new int[N]).assertMatchesJava(backend);
+    }
+  }
+
   @OnEachBackend
   void aNullConstantIsRefusedByName(Backend backend) {
     var kernels = EnumTestLauncher.on(backend.context());

@@ -55,8 +55,8 @@ public enum Form {
    */
   CONVERGENT,
   /**
-   * The code says what a driver is to be told or not to see: {@link Stmt.Unroll}, the alignment of
-   * vectors and tiles, and {@link Operator#UNFOLDED}.
+   * The code says what a driver is to be told or not to see: {@link Stmt.Unroll}, {@link
+   * Stmt.NoInline}, the alignment of vectors and tiles, and {@link Operator#UNFOLDED}.
    */
   HINTED,
   /**

@@ -170,6 +170,8 @@ public final class IrPrinter {
       call("print " + quote(s.format()) + " ", s.arguments());
     } else if (node instanceof Stmt.Unroll) {
       write("unroll");
+    } else if (node instanceof Stmt.NoInline) {
+      write("noinline");
     } else if (node instanceof Stmt.Pause s) {
       call("pause " + s.number() + " save", s.saved().stream().map(Expr.Read::new).toList());
       call(" recompute", s.recomputed().stream().map(Expr.Read::new).toList());

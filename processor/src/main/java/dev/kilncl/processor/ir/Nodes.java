@@ -178,6 +178,7 @@ public final class Nodes {
     } else if (node instanceof Stmt.Break
         || node instanceof Stmt.Continue
         || node instanceof Stmt.Unroll
+        || node instanceof Stmt.NoInline
         || node instanceof Stmt.Pause) {
       return false;
     }

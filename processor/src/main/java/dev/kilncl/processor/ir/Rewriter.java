@@ -93,7 +93,8 @@ public class Rewriter {
     if (node instanceof Stmt.Line
         || node instanceof Stmt.Break
         || node instanceof Stmt.Continue
-        || node instanceof Stmt.Unroll) {
+        || node instanceof Stmt.Unroll
+        || node instanceof Stmt.NoInline) {
       return node;
     } else if (node instanceof Stmt.Declare s) {
       Expr value = optional(s.value());

@@ -39,6 +39,9 @@ public sealed interface Stmt extends Node {
   /** As the first statement of a loop's body, asks a GPU's compiler to unroll that loop. */
   record Unroll() implements Stmt {}
 
+  /** As the first statement of a function, asks a driver to keep calling it. */
+  record NoInline() implements Stmt {}
+
   /** A scope, which a {@link Break} can leave. */
   record Block(Label label, List<Stmt> body) implements Stmt {
     /** Whether it holds just a loop that tests first, after a declaration with a value. */

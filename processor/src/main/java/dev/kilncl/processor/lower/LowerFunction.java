@@ -84,15 +84,23 @@ final class LowerFunction {
     CFunction lowered =
         new CFunction(
             at.file().isEmpty() ? List.of() : List.of(describe(at)),
-            "static inline " + program.types.name(function.result()),
+            "static " + inlining() + " " + program.types.name(function.result()),
             "",
             parameters,
             body);
     return program.define(lowered, () -> program.names.member(at.className(), at.method()));
   }
 
+  private String inlining() {
+    return isApart() ? program.support.use("kiln_noinline") : "inline";
+  }
+
+  private boolean isApart() {
+    return !function.body().isEmpty() && function.body().get(0) instanceof Stmt.NoInline;
+  }
+
   List<CStmt> body() {
-    List<CStmt> code = lower(function.body());
+    List<CStmt> code = lower(function.body().subList(isApart() ? 1 : 0, function.body().size()));
     List<CStmt> body = new ArrayList<>(frame == null ? storage : frame.prologue(storage));
     body.addAll(code);
     return body;

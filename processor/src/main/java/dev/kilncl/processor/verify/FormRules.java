@@ -31,7 +31,6 @@ final class FormRules {
   private final boolean isEntry;
 
   FormRules(Function function, Form form, Effects effects, boolean mayCooperate, boolean isEntry) {
-
     this.function = function;
     this.form = form;
     this.effects = effects;
@@ -69,6 +68,9 @@ final class FormRules {
           "a function pauses if it has a frame, and only then",
           node);
     }
+    if (node instanceof Stmt.NoInline) {
+      require(function.body().get(0) == node, "no function starts with this", node);
+    }
     List<Node> children = Nodes.children(node);
     if (form.isAtLeast(Form.FLAT)) {
       flat(node, children);
@@ -93,6 +95,7 @@ final class FormRules {
     } else if (node instanceof Expr.Operation e && e.operator() == Operator.OPAQUE) {
       return Form.SCHEDULED;
     } else if (node instanceof Stmt.Unroll
+        || node instanceof Stmt.NoInline
         || (node instanceof Expr.Operation e && e.operator() == Operator.UNFOLDED)) {
       return Form.HINTED;
     }

@@ -1,4 +1,4 @@
-/** Passes that hide from drivers' compilers what those would get wrong. */
+/** Passes that hide from drivers' compilers what those would get wrong, or take too long over. */
 @NullMarked
 package dev.kilncl.processor.workaround;
 

@@ -29,6 +29,14 @@
 #define kiln_in_entry inline
 #endif
 
+//@ kiln_noinline
+// Mesa miscompiles calls that its front end leaves.
+#ifdef KILN_RUSTICL
+#define kiln_noinline inline
+#else
+#define kiln_noinline __attribute__((noinline))
+#endif
+
 //@ kiln_member
 // Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
 // drops the stores to them if they are stored again, as in the next round of an unrolled loop.

@@ -6,7 +6,7 @@ import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
 import java.util.stream.IntStream;
 
-class DeviceCodeTest {
+class OtherClassTest {
   private static final int N = 300;
 
   @Kernel
