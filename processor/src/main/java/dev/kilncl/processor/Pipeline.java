@@ -71,7 +71,7 @@ final class Pipeline {
           // Passes over a kernel that has got tiles.
           Pass.on(Plan.class, "bin-atomics", Form.SCHEDULED, BinAtomics::run),
           // Before the passes that hide from drivers what it would see through.
-          Pass.onPrograms("simplify", Form.SCHEDULED, Simplify::run),
+          Pass.onPrograms("simplify", Form.SCHEDULED, Simplify::values),
           // Needs to know which faults are left, and the headers of loops as they were written.
           Pass.on(Plan.class, "poll-faults", Form.SCHEDULED, PollFaults::run),
           // After the last pass that gives a loop another exit, and needs whole conditions.
