@@ -83,8 +83,6 @@ public final class BlasLauncher {
    * Runs {@code Blas.dot} for every work-item, and waits.
    *
    * @param iExtent how many values {@code i} takes
-   * @param x the kernel's {@code x}
-   * @param y the kernel's {@code y}
    * @return the kernel's results, folded
    */
   float dot(int iExtent, float[] x, float[] y) {
@@ -95,8 +93,6 @@ public final class BlasLauncher {
    * Runs {@code Blas.dot} for every work-item, and waits.
    *
    * @param iExtent how many values {@code i} takes
-   * @param x the kernel's {@code x}
-   * @param y the kernel's {@code y}
    * @return the kernel's results, folded
    */
   float dot(int iExtent, DeviceFloats x, DeviceFloats y) {

@@ -12,6 +12,7 @@ import dev.kilncl.processor.diagnostics.Reporter;
 import dev.kilncl.processor.output.BuildFiles;
 import dev.kilncl.processor.read.Library;
 import dev.kilncl.processor.signature.ElementNames;
+import dev.kilncl.processor.signature.KernelHolder;
 import dev.kilncl.processor.source.KernelFinder;
 import dev.kilncl.processor.source.SourceMap;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows javac after the rounds, and holds all diagnostics until it is done. An error in a round
@@ -53,6 +55,15 @@ final class Build implements TaskListener {
   /** The binary names of the classes whose kernels the rounds have seen. */
   private final Set<String> holders = new HashSet<>();
 
+  /** Kiln's own classes, which hold no kernel and which none calls. */
+  private final Set<String> launchers = new HashSet<>();
+
+  /** The class with kernels that javac is writing, and its files so far. */
+  private @Nullable TopLevelClass writing;
+
+  private final List<String> written = new ArrayList<>();
+  private final Workers workers = new Workers();
+
   /** False under {@code -proc:only}. */
   private boolean analysed;
 
@@ -75,12 +86,18 @@ final class Build implements TaskListener {
     }
   }
 
-  void expectKernels(String binaryName) {
-    holders.add(binaryName);
+  void expectKernels(KernelHolder holder) {
+    holders.add(holder.binaryName());
+  }
+
+  void expectLauncher(KernelHolder holder) {
+    String prefix = holder.packageName().isEmpty() ? "" : holder.packageName() + ".";
+    launchers.add(prefix + holder.launcherName());
+    classOf(holder.element()).add(holder);
   }
 
   /** The top-level class around an element, which is then one that Kiln compiles. */
-  TopLevelClass classOf(Element element) {
+  private TopLevelClass classOf(Element element) {
     TypeElement topLevel = ElementNames.topLevel(element);
     return classes.computeIfAbsent(
         name(topLevel), unused -> new TopLevelClass(environment, files, reporter, topLevel));
@@ -103,18 +120,33 @@ final class Build implements TaskListener {
     } else if (type != null && event.getKind() == TaskEvent.Kind.GENERATE) {
       unfinished.remove(name(type));
       if (!holders.isEmpty()) {
-        classFiles.add(type, event.getSourceFile());
+        String file = classFiles.add(type, event.getSourceFile());
+        startWritten(classes.get(name(ElementNames.topLevel(type))));
+        if (writing != null) {
+          written.add(file);
+        }
       }
     } else if (type != null && event.getKind() == TaskEvent.Kind.ANALYZE) {
       analysed = true;
+      startWritten(null);
       TreePath file = new TreePath(event.getCompilationUnit());
       for (Tree declaration : event.getCompilationUnit().getTypeDecls()) {
         if (declaration instanceof ClassTree tree
-            && tree.getSimpleName().equals(type.getSimpleName())) {
+            && tree.getSimpleName().equals(type.getSimpleName())
+            && !launchers.contains(name(type))) {
           study(new TreePath(file, tree));
         }
       }
     }
+  }
+
+  /** javac writes the files of a top-level class together, so it is done with the one before. */
+  private void startWritten(@Nullable TopLevelClass next) {
+    if (writing != null && writing != next) {
+      writing.start(classFiles.copy(written), sources, workers);
+      written.clear();
+    }
+    writing = next;
   }
 
   /** Looks at a class that javac has just analysed, and lowers next. */
@@ -152,14 +184,16 @@ final class Build implements TaskListener {
     if (unfinished.isEmpty()) {
       ifValid.forEach(error -> reporter.report(error.code(), error.text(), error.place()));
       Library library = new Library(classFiles, sources, reporter);
-      Workers workers = new Workers();
       classes.values().forEach(type -> type.compile(library, workers));
       // The library asks javac for class files, so this thread leaves javac alone meanwhile.
-      workers.run();
+      workers.await();
       classes.values().forEach(TopLevelClass::collect);
       if (!reporter.hasErrors()) {
         classes.values().forEach(TopLevelClass::write);
       }
+    } else {
+      workers.cancel();
+      workers.await();
     }
     if (!unfinished.isEmpty() || reporter.hasErrors()) {
       classes.values().forEach(TopLevelClass::discard);

@@ -1,5 +1,7 @@
 package dev.kilncl.processor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kilncl.processor.output.BuildFiles;
 import dev.kilncl.processor.read.ClassFinder;
 import java.io.IOException;
@@ -45,13 +47,27 @@ final class ClassFiles implements ClassFinder {
     this.elements = environment.getElementUtils();
   }
 
-  /** Notes a class that javac has written. */
-  void add(TypeElement type, JavaFileObject source) {
+  /** Notes a class that javac has written, and returns its internal name. */
+  String add(TypeElement type, JavaFileObject source) {
     String name = elements.getBinaryName(type).toString().replace('.', '/');
     // A module's declaration is generated as a class that is in no package.
     if (!name.endsWith("module-info")) {
       generated.put(name, new Generated(module(type), source.toUri()));
     }
+    return name;
+  }
+
+  /** Copies those of some written classes that can be read by now. */
+  OwnClassFiles copy(List<String> names) {
+    Map<String, byte[]> files = new HashMap<>();
+    for (String name : names) {
+      try {
+        files.put(name, written(name, requireNonNull(generated.get(name))));
+      } catch (IOException notSavedYet) {
+        // Whatever needs it is compiled when javac ends.
+      }
+    }
+    return new OwnClassFiles(files);
   }
 
   @Override

@@ -83,14 +83,14 @@ final class Rounds {
   }
 
   private void writeLauncher(KernelHolder holder) {
-    build.expectKernels(holder.binaryName());
+    build.expectKernels(holder);
     if (!LauncherSource.seesRuntime(environment.getElementUtils(), holder)) {
       build.hold(Code.NO_RUNTIME, "The launcher needs Kiln's runtime", holder.element());
       return;
     }
     if (write(
         holder.element(), holder.launcherName(), () -> LauncherSource.of(holder, build::hold))) {
-      build.classOf(holder.element()).add(holder);
+      build.expectLauncher(holder);
     }
   }
 

@@ -8,12 +8,16 @@ import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.output.BuildFiles;
 import dev.kilncl.processor.read.Library;
 import dev.kilncl.processor.signature.KernelHolder;
+import dev.kilncl.processor.source.SourceMap;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
 
@@ -28,6 +32,8 @@ final class TopLevelClass {
   private final TypeElement type;
   private final TreePath place;
   private final List<KernelHolder> holders = new ArrayList<>();
+  private final Map<String, CompletableFuture<Optional<Pipeline.Result>>> attempts =
+      new HashMap<>();
   private final List<CompletableFuture<Pipeline.Result>> jobs = new ArrayList<>();
   private final Map<String, String> results = new LinkedHashMap<>();
 
@@ -44,12 +50,34 @@ final class TopLevelClass {
     holders.add(holder);
   }
 
-  void compile(Library library, Workers workers) {
-    Options options = Options.of(environment.getOptions());
+  /** Starts on the kernels while javac goes on, in the hope that they need no other class. */
+  void start(OwnClassFiles own, SourceMap sources, Workers workers) {
+    Library library = new Library(own, sources, reporter);
     for (KernelHolder holder : holders) {
-      List<KernelSpec> kernels = holder.validKernels();
-      jobs.add(workers.add(() -> Pipeline.run(library, holder.binaryName(), kernels, options)));
+      Supplier<Pipeline.Result> pipeline = pipeline(holder, library);
+      attempts.put(
+          holder.binaryName(),
+          workers.add(
+              () ->
+                  Optional.of(pipeline.get())
+                      .filter(result -> own.sufficed() && !result.source().isEmpty())));
     }
+  }
+
+  /** Compiles what {@link #start} has not. */
+  void compile(Library library, Workers workers) {
+    for (KernelHolder holder : holders) {
+      Supplier<Pipeline.Result> pipeline = pipeline(holder, library);
+      CompletableFuture<Optional<Pipeline.Result>> attempt = attempts.get(holder.binaryName());
+      jobs.add(workers.add(attempt == null ? pipeline : () -> attempt.join().orElseGet(pipeline)));
+    }
+  }
+
+  private Supplier<Pipeline.Result> pipeline(KernelHolder holder, Library library) {
+    Options options = Options.of(environment.getOptions());
+    String name = holder.binaryName();
+    List<KernelSpec> kernels = holder.validKernels();
+    return () -> Pipeline.run(library, name, kernels, options);
   }
 
   /** Reports the problems and keeps the files' texts, once the workers have finished. */

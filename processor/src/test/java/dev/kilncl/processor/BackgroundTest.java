@@ -37,6 +37,23 @@ final class BackgroundTest {
   }
 
   @Test
+  void aClassThatNeedsNoOtherGetsTheSameFilesFirstOrLast() {
+    String alone =
+        """
+        class Alone {
+          record Pair(int a, int b) { int sum() { return a + b; } }
+          @Kernel static void k(@Index int i, int[] a) { a[i] = new Pair(i, a[i]).sum(); }
+        }
+        """;
+
+    Compilation first = compile(alone, LIBRARY, valid(0));
+    Compilation last = compile(LIBRARY, valid(0), alone);
+
+    assertThat(resource(first, "Alone.cl")).contains("Alone_Pair_sum");
+    assertThat(resource(first, "Alone.cl")).isEqualTo(resource(last, "Alone.cl"));
+  }
+
+  @Test
   void errorsComeInTheOrderOfTheClasses() {
     Compilation compilation = compile(classes(BackgroundTest::refused, LIBRARY));
 

@@ -22,8 +22,8 @@ public final class Reporter {
     this.trees = trees;
   }
 
-  /** Remembers the tree that a position was made for. */
-  public void locate(Position position, TreePath place) {
+  /** Remembers the tree that a position was made for. Workers call this, and nothing else. */
+  public synchronized void locate(Position position, TreePath place) {
     places.put(position, place);
   }
 

@@ -2,7 +2,6 @@ package dev.kilncl.processor.launcher;
 
 import com.palantir.javapoet.ArrayTypeName;
 import com.palantir.javapoet.ClassName;
-import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.NameAllocator;
@@ -108,10 +107,10 @@ final class LaunchMethods {
     for (TypeParameterElement variable : element.getTypeParameters()) {
       method.addTypeVariable(TypeVariableName.get(variable));
     }
-    CodeBlock.Builder arguments = CodeBlock.builder().add("$L", number);
+    StringBuilder arguments = new StringBuilder().append(number);
     NameAllocator names = new NameAllocator();
     for (int p = 0; p < element.getParameters().size(); p++) {
-      arguments.add(", $N", addParameter(method, names, kernel, p, onDevice));
+      arguments.append(", ").append(addParameter(method, names, kernel, p, onDevice));
     }
     if (reduces) {
       method.addJavadoc("@return the kernel's results, folded\n");
@@ -119,9 +118,9 @@ final class LaunchMethods {
     if (!kernel.isValid()) {
       method.addStatement("throw new $T()", UnsupportedOperationException.class);
     } else if (reduces) {
-      method.addStatement("return ($T) this.$N.reduce($L)", result, launchpad, arguments.build());
+      method.addStatement("return ($T) this.$N.reduce($L)", result, launchpad, arguments);
     } else {
-      method.addStatement("this.$N.run($L)", launchpad, arguments.build());
+      method.addStatement("this.$N.run($L)", launchpad, arguments);
     }
     return method.build();
   }
@@ -150,7 +149,10 @@ final class LaunchMethods {
       method.addJavadoc("@param $N how many values {@code $N} takes\n", name, original);
     } else {
       name = names.newName(original, position);
-      method.addJavadoc("@param $N the kernel's {@code $N}\n", name, original);
+      // This says little and takes time, but doclint wants it of a public method.
+      if (kernel.element().getModifiers().contains(Modifier.PUBLIC)) {
+        method.addJavadoc("@param $N the kernel's {@code $N}\n", name, original);
+      }
     }
     method.addParameter(type, name);
     return name;

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class SourceMap {
   private final ProcessingEnvironment environment;
   private final Trees trees;
-  private final Map<String, SourceClass> classes = new HashMap<>();
+  private final Map<String, SourceClass> classes = new ConcurrentHashMap<>();
   private @Nullable Lines lines;
 
   public SourceMap(ProcessingEnvironment environment) {
@@ -95,7 +96,7 @@ public final class SourceMap {
     return new MarkScanner(trees, requireNonNull(lines), owner, this::scan);
   }
 
-  /** Takes a binary name. */
+  /** Takes a binary name. Any thread may ask. */
   public @Nullable SourceClass find(String className) {
     return classes.get(className);
   }
