@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 final class PackageOrderTest {
   private static final Path ROOT = Path.of("src/main/java/dev/kilncl/processor");
   private static final Pattern USE = Pattern.compile("dev\\.kilncl\\.processor\\.(\\w+)");
-  private static final List<String> ORDER =
+  static final List<String> ORDER =
       List.of(
           "diagnostics",
           "ir",
