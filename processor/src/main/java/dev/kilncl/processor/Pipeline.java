@@ -34,9 +34,11 @@ import dev.kilncl.processor.schedule.BinAtomics;
 import dev.kilncl.processor.schedule.MarkAlignment;
 import dev.kilncl.processor.schedule.TileIndices;
 import dev.kilncl.processor.schedule.UnrollLoops;
+import dev.kilncl.processor.schedule.UseReciprocalRoots;
 import dev.kilncl.processor.schedule.Vectorise;
 import dev.kilncl.processor.schedule.VersionLoops;
 import dev.kilncl.processor.simplify.Simplify;
+import dev.kilncl.processor.workaround.HideArguments;
 import dev.kilncl.processor.workaround.HideBounds;
 import dev.kilncl.processor.workaround.HideConstants;
 import dev.kilncl.processor.workaround.LimitInlining;
@@ -54,9 +56,9 @@ final class Pipeline {
           // Every later pass takes an array's identity from its type.
           new Pass(
               "resolve", Form.RESOLVED, (code, problems) -> Resolve.run((Link) code, problems)),
-          // Before there are versions, so that no error depends on what is proved or tuned.
+          // Before there are versions, so that its errors do not depend on what is proved or tuned.
           Pass.check(LinkedKernel.class, "find-divergence", Form.RESOLVED, FindDivergence::run),
-          // After the errors, which must not depend on what is folded.
+          // After the errors about what the code means, which must not depend on what is folded.
           Pass.onPrograms("simplify", Form.RESOLVED, Simplify::run),
           // Needs whole conditions, which flattening cuts into statements.
           Pass.on(LinkedKernel.class, "prove", Form.PROVED, PlanVersions::run),
@@ -72,6 +74,8 @@ final class Pipeline {
           Pass.on(Plan.class, "bin-atomics", Form.SCHEDULED, BinAtomics::run),
           // Before the passes that hide from drivers what it would see through.
           Pass.onPrograms("simplify", Form.SCHEDULED, Simplify::values),
+          // Needs whole expressions, which flattening may cut into statements.
+          Pass.on(KernelCode.class, "reciprocal-roots", Form.SCHEDULED, UseReciprocalRoots::run),
           // Needs to know which faults are left, and the headers of loops as they were written.
           Pass.on(Plan.class, "poll-faults", Form.SCHEDULED, PollFaults::run),
           // After the last pass that gives a loop another exit, and needs whole conditions.
@@ -94,6 +98,8 @@ final class Pipeline {
           Pass.on(Plan.class, "write-entries", Form.ENTRY, WriteEntries::run),
           // After the last pass that makes floating constants, as entries do for reductions.
           Pass.on(KernelCode.class, "hide-constants", Form.ENTRY, HideConstants::run),
+          // After the last pass that makes floating operations, as entries do too.
+          Pass.on(KernelCode.class, "hide-arguments", Form.ENTRY, HideArguments::run),
           // Last, since what a pause saves is right only for the code as it stands.
           Pass.on(KernelEntries.class, "take-turns", Form.TURNS, TakeTurns::run));
 

@@ -75,6 +75,17 @@ final class DecisionsTest {
   }
 
   @Test
+  void fastMathTakesReciprocalRootsAndHidesNoArgument() {
+    String method =
+        " static void k(@Index int i, float[] a) { a[i] = a[i] / FloatMath.sqrt(FloatMath.exp(a[i])); }";
+
+    assertThat(after("hide-arguments", "@Kernel" + method).get("fast version"))
+        .contains("a[i] / sqrt(exp(opaque(a[i])))");
+    assertThat(after("hide-arguments", "@Kernel(fastMath = true)" + method).get("fast version"))
+        .contains("a[i] * rsqrt(exp(a[i]))");
+  }
+
+  @Test
   void zerosAreHiddenUnlessMathIsFast() {
     String method = " static void k(@Index int i, float[] a) { a[i] = a[i] * 0f + 2f; }";
 

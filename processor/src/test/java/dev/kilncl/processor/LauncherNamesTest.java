@@ -89,7 +89,7 @@ final class LauncherNamesTest {
         class Outer$S {
           static class $W {
             @Kernel(combine = "$Z")
-            static int $N(@Index int $, @Index int $L, int $Extent, int kiln$launchpad, int... $$) {
+            public static int $N(@Index int $, @Index int $L, int $Extent, int kiln$launchpad, int... $$) {
               return $$[$] * $L + $Extent + kiln$launchpad;
             }
 

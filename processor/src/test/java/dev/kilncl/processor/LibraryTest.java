@@ -239,6 +239,97 @@ final class LibraryTest {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          KILN017 | @Index int i | sized(2)                 | sized(i)
+          KILN025 | @Index int i | pick(i > 0, f, f)        | pick(i > 0, f, x -> -x)
+          KILN029 | @Index int i | add(new int[1], i)       | add(a, i)
+          KILN032 | WorkItem w   | meet(w, 5)               | meet(w, w.localId(0))
+          """)
+  void problemOfOneCallIsReportedAtThatCall(String code, String first, String fine, String wrong)
+      throws IOException {
+    LibraryBuild build = new LibraryBuild(folder, Form.JAR);
+    build.compileLibrary(
+        """
+        package lib;
+
+        import dev.kilncl.kernel.WorkItem;
+        import java.util.function.IntUnaryOperator;
+
+        public class Shapes {
+          public static int sized(int n) { return inner(n); }
+          static int inner(int n) { return new int[n].length; }
+          public static int pick(boolean b, IntUnaryOperator f, IntUnaryOperator g) { return (b ? f : g).applyAsInt(1); }
+          public static void add(int[] to, int n) { to[0] += n; }
+          public static void meet(WorkItem w, int n) { if (n > 3) w.barrier(); }
+        }
+        """);
+    build
+        .app()
+        .write(
+            "demo/App.java",
+            """
+            package demo; import dev.kilncl.kernel.*;
+            class App { @Kernel%s static void k(%s, int[] a) { java.util.function.IntUnaryOperator f = x -> x;
+              lib.Shapes.%s;
+              lib.Shapes.%s;
+            } }
+            """
+                .formatted(first.contains("@") ? "" : "(group = 64)", first, fine, wrong));
+
+    var reported = build.app().compile().diagnostics().get(0);
+
+    assertThat(Snippets.code(reported)).isEqualTo(code);
+    assertThat(reported.getLineNumber()).isEqualTo(4);
+  }
+
+  @Test
+  void tableThatALibraryWritesNamesBothPlaces() throws IOException {
+    LibraryBuild build = new LibraryBuild(folder, Form.JAR);
+    build.compileLibrary(LIBRARY.replace("private Shapes() {}", "void set() { SCALES[0] = 2; }"));
+
+    assertThat(errorAtTheCall(build, "KILN024"))
+        .contains("in lib.Shapes.set(Shapes.java:10), and the field is read in lib.Shapes.scaled");
+  }
+
+  @Test
+  void enumSwitchCountsByItsConstantsAndNotByItsTable() throws IOException {
+    String source =
+        """
+        package lib;
+
+        public class Shapes {
+          %s
+          public static int corners(int n) {
+            return switch (n == 0 ? Kind.DOT : n == 1 ? Kind.LINE : Kind.BOX) {
+              case %s -> 1;
+              case %s -> 2;
+              default -> 4;
+            };
+          }
+        }
+
+        enum Kind { DOT, LINE, BOX }
+        """;
+    String hostCode =
+        """
+        Object other = new Object() {};
+        int host(Kind kind) { switch (kind) { case LINE: return 7; case BOX: return 8; default: return 9; } }
+        """;
+    LibraryBuild build = new LibraryBuild(folder, Form.JAR);
+    build.compileLibrary(source.formatted("", "DOT", "LINE"));
+    build.app().write("demo/App.java", LibraryBuild.app("lib.Shapes.corners(i)"));
+    build.app().compile().assertClean();
+
+    build.compileLibrary(source.formatted(hostCode, "DOT", "LINE"));
+    assertThat(build.run(THIS_JDK)).isEqualTo("[1, 2, 4]");
+    build.compileLibrary(source.formatted("", "LINE", "DOT"));
+    assertThat(build.run(THIS_JDK)).startsWith("lib.Shapes.corners has changed");
+  }
+
+  @ParameterizedTest
   @CsvSource({"-1, not among the libraries", "0, damaged", "200, damaged"})
   void unreadableClassFileIsOneClearError(int length, String reason) throws IOException {
     LibraryBuild build = withHelperClass();

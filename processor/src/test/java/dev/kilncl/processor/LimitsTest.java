@@ -34,7 +34,7 @@ final class LimitsTest {
   @Test
   void nestingOfBlocks() throws Exception {
     IntFunction<String> nested =
-        depth -> kernel("if (a[i] > 0) { a[i]--; ".repeat(depth) + "}".repeat(depth), "");
+        depth -> kernel("if (a[i] > 0) { a[i]--; ".repeat(depth) + "a[i]++; }".repeat(depth), "");
 
     assertAccepted(nested.apply(190));
     assertRefused(nested.apply(201), "blocks over 200 levels");
@@ -230,5 +230,17 @@ final class LimitsTest {
     thread.setDaemon(true);
     thread.start();
     return task.get();
+  }
+
+  @Test
+  void guardsInARowAreNoNesting() {
+    String guards = "if (a[i] == j) continue; s += j;".repeat(400);
+
+    assertThat(
+            Snippets.compile(
+                    "class K { @Kernel static void k(@Index int i, int[] a) { int s = 0;"
+                        + " for (int j = 0; j < i; j++) { %s } a[i] = s; } }".formatted(guards))
+                .errors())
+        .isEmpty();
   }
 }

@@ -73,6 +73,12 @@ final class SimplifyTest {
   }
 
   @Test
+  void theValueOfASwitchKeepsItsVariablesName() {
+    assertThat(simplified("int kind = switch (n) { case 0 -> 5; default -> i; }; s = kind * n;"))
+        .contains("s = kind * n");
+  }
+
+  @Test
   void aValueIsComputedOnce() {
     assertThat(simplified("int row = i * n; s = a[i * n] + row;")).contains("a[row] + row");
   }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jocl.CL;
@@ -51,7 +52,7 @@ final class WatchedDriver implements InvocationHandler {
   private int untilFailure = -1;
   private @Nullable String refused;
   private boolean losesCommand;
-  private @Nullable Object lostEvent;
+  private final Set<Handle> lost = new HashSet<>();
 
   WatchedDriver() {
     this(TestDevices.driver().info());
@@ -126,7 +127,7 @@ final class WatchedDriver implements InvocationHandler {
     return untilFailure < 0;
   }
 
-  /** Makes the next command that is seen to end, end with an error. */
+  /** Makes the next command end with an error, and all after it until a context is made. */
   synchronized void loseNextCommand() {
     losesCommand = true;
   }
@@ -225,12 +226,12 @@ final class WatchedDriver implements InvocationHandler {
       bytes += made.bytes;
       peakBytes = Math.max(peakBytes, bytes);
       peakHandles = Math.max(peakHandles, live.size());
-    } else if (name.equals("status") && result instanceof Integer status) {
-      if (losesCommand && status == CL.CL_COMPLETE) {
-        losesCommand = false;
-        lostEvent = arguments[1];
+      losesCommand &= !name.equals("createContext");
+      if (losesCommand) {
+        lost.add(handle);
       }
-      return arguments[1].equals(lostEvent) ? CL.CL_OUT_OF_RESOURCES : status;
+    } else if (name.equals("status") && Objects.equals(result, CL.CL_COMPLETE)) {
+      return lost.contains(arguments[1]) ? CL.CL_OUT_OF_RESOURCES : result;
     }
     return result;
   }

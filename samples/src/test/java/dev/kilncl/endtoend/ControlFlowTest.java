@@ -277,4 +277,61 @@ class ControlFlowTest {
         .with(Values.randomInts(N), new int[N * results])
         .assertMatchesJava(backend);
   }
+
+  @Kernel
+  static void guards(@Index int i, int[] out) {
+    int sum = 0;
+    for (int k = 0; k < 14; k++) {
+      if (k == i + -6) {
+        continue;
+      }
+      sum = sum * 3 + 0;
+      if (k == i + -5) {
+        continue;
+      }
+      sum = sum * 3 + 1;
+      if (k == i + -4) {
+        continue;
+      }
+      sum = sum * 3 + 2;
+      if (k == i + -3) {
+        continue;
+      }
+      sum = sum * 3 + 3;
+      if (k == i + -2) {
+        continue;
+      }
+      sum = sum * 3 + 4;
+      if (k == i + -1) {
+        continue;
+      }
+      sum = sum * 3 + 5;
+      if (k == i + 0) {
+        continue;
+      }
+      sum = sum * 3 + 6;
+      if (k == i + 1) {
+        continue;
+      }
+      sum = sum * 3 + 7;
+      if (k == i + 2) {
+        continue;
+      }
+      sum = sum * 3 + 8;
+      if (k == i + 3) {
+        continue;
+      }
+      sum = sum * 3 + 9;
+      if (k == i + 4) {
+        continue;
+      }
+      sum = sum * 3 + 10;
+    }
+    out[i] = sum;
+  }
+
+  @OnEachBackend
+  void manyGuardsInARow(Backend backend) {
+    Call.of(this, "guards").over(24).with(new int[24]).assertMatchesJava(backend);
+  }
 }

@@ -28,7 +28,9 @@ public enum Code {
       "Give it a constant size, and records or enums an initialiser, or pass it as a parameter."),
   UNSUPPORTED(
       19, "Say it with what the language allows, or do it on the host and pass the result."),
-  TOO_LARGE(20, "Split the kernel, or replace repeated calls by a loop."),
+  TOO_LARGE(
+      20,
+      "Split the kernel or the method, replace repeated code by a loop, or pass large arrays as parameters."),
   OUTPUT(21, "Check that the class output can be written."),
   NO_RUNTIME(22, "Put kiln-runtime on the class path, or require the module dev.kilncl.runtime."),
   ARRAY_ESCAPE(23, "Create the array in the caller, or before the loop, and copy elements."),

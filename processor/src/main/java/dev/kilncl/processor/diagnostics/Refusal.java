@@ -1,5 +1,6 @@
 package dev.kilncl.processor.diagnostics;
 
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,11 @@ public final class Refusal extends RuntimeException {
   /** A refusal that only follows from a problem which is already known. */
   public static Refusal alreadyReported() {
     return new Refusal(null);
+  }
+
+  /** The same refusal, as the caller of the refused code meets it. */
+  public Refusal calledFrom(Position call) {
+    return problem == null ? this : new Refusal(problem.calledFrom(List.of(call)));
   }
 
   public Optional<Problem> problem() {

@@ -20,7 +20,7 @@ import java.util.List;
 final class FinishEntry {
   private FinishEntry() {}
 
-  static Entry write(Fold fold, Expr identity) {
+  static Entry write(Combiner fold, Expr identity) {
     EntryBuilder entry = new EntryBuilder(fold.program().kernel().position());
     ArrayType values = Origin.Memory.GLOBAL.of(fold.type());
     Expr partials = entry.parameter("partials", values, "partials");

@@ -34,7 +34,7 @@ final class ReductionEntry {
 
   private final Plan.Version version;
   private final Function function;
-  private final Fold fold;
+  private final Combiner fold;
   private final Program callees;
   private final EntryBuilder entry;
   private final KernelCall kernel;
@@ -46,7 +46,7 @@ final class ReductionEntry {
   /** One running result per lane, so that a CPU can vectorise without reordering. */
   private final List<Expr.Read> shares = new ArrayList<>();
 
-  ReductionEntry(Plan plan, Plan.Version version, Fold fold) {
+  ReductionEntry(Plan plan, Plan.Version version, Combiner fold) {
     this.version = version;
     this.fold = fold;
     function = version.program().kernel();

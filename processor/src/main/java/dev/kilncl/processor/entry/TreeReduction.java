@@ -63,7 +63,7 @@ final class TreeReduction {
   }
 
   /** The levels of a fold that has an identity, so that every element holds a value. */
-  void levels(Expr tree, Fold fold) {
+  void levels(Expr tree, Combiner fold) {
     levels(
         (takesPart, other) ->
             when(

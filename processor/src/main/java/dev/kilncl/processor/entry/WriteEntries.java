@@ -11,7 +11,7 @@ public final class WriteEntries {
   private WriteEntries() {}
 
   public static KernelEntries run(Plan plan) {
-    Fold fold = Fold.of(plan);
+    Combiner fold = Combiner.of(plan);
     List<KernelEntries.Version> versions = new ArrayList<>();
     for (Plan.Version version : plan.versions()) {
       GroupResources group =
@@ -27,7 +27,7 @@ public final class WriteEntries {
     return new KernelEntries(plan, List.copyOf(versions), finish);
   }
 
-  private static Entry overIndices(Plan plan, Plan.Version version, @Nullable Fold fold) {
+  private static Entry overIndices(Plan plan, Plan.Version version, @Nullable Combiner fold) {
     if (fold != null) {
       return new ReductionEntry(plan, version, fold).write();
     } else if (!version.mapping().bins().isEmpty()) {

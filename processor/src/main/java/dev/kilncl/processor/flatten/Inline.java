@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Replaces a flat kernel's calls of some functions by their bodies. */
 public final class Inline extends Rewriter {
+  private static final String CALL = "call";
+
   private final Program program;
   private final Set<String> chosen;
   private final Locals locals;
@@ -67,6 +69,11 @@ public final class Inline extends Rewriter {
     return new Copy(callee, null, locals).of(arguments);
   }
 
+  /** Whether a block is the body of a call. */
+  public static boolean isCall(Stmt.Block block) {
+    return block.label().name().equals(CALL);
+  }
+
   @Override
   protected void append(Stmt node, List<Stmt> out) {
     line = node instanceof Stmt.Line ? node : line;
@@ -97,7 +104,7 @@ public final class Inline extends Rewriter {
       super(locals, callee.parameters(), callee.body());
       this.callee = callee;
       this.result = result;
-      end = locals.label("call");
+      end = locals.label(CALL);
     }
 
     Stmt.Block of(List<Expr> arguments) {

@@ -3,6 +3,7 @@ package dev.kilncl.processor.group;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Problem;
+import dev.kilncl.processor.flatten.Inline;
 import dev.kilncl.processor.ir.Constants;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
@@ -16,8 +17,10 @@ import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Variable;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +42,7 @@ public final class FindDivergence {
   private final Collectives collectives;
   private final List<Problem> problems = new ArrayList<>();
   private Map<Variable, @Nullable Constant[]> values = new HashMap<>();
+  private final Deque<Position> calls = new ArrayDeque<>();
   private Position line;
   private int steps;
 
@@ -115,7 +119,7 @@ public final class FindDivergence {
       forget(s);
     } else if (node instanceof Stmt.Block s) {
       int before = guesses;
-      Stmt jump = execute(s.body());
+      Stmt jump = Inline.isCall(s) ? call(s) : execute(s.body());
       if (guesses > before) {
         forget(s);
         return null;
@@ -125,6 +129,13 @@ public final class FindDivergence {
       loop(s);
     }
     return Labels.isJump(node) ? node : null;
+  }
+
+  private @Nullable Stmt call(Stmt.Block inlined) {
+    calls.push(line);
+    Stmt jump = execute(inlined.body());
+    calls.pop();
+    return jump;
   }
 
   private void loop(Stmt.Loop loop) {
@@ -158,7 +169,7 @@ public final class FindDivergence {
               + " and "
               + Math.max(yes, no)
               + " of a group go different ways here, around a barrier or another collective operation";
-      problems.add(new Problem(Code.DIVERGENCE, text, line));
+      problems.add(new Problem(Code.DIVERGENCE, text, line).calledFrom(calls));
     } else if (!each.contains(null)) {
       return each.get(0);
     }

@@ -28,6 +28,13 @@ public final class Labels {
         || node instanceof Stmt.Return;
   }
 
+  /** Whether a {@code continue} aims at a loop. */
+  public static boolean isContinued(Stmt.Loop loop) {
+    return Nodes.any(
+        loop.body(),
+        node -> node instanceof Stmt.Continue s && s.label().number() == loop.label().number());
+  }
+
   public static Stmt replace(Stmt node, UnaryOperator<Label> renaming) {
     if (node instanceof Stmt.Loop s) {
       return new Stmt.Loop(

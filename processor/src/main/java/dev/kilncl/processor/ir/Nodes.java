@@ -185,6 +185,14 @@ public final class Nodes {
     throw unexpected(node);
   }
 
+  public static boolean isRead(Node node, Variable variable) {
+    return node instanceof Expr.Read read && read.variable().equals(variable);
+  }
+
+  public static boolean reads(List<? extends Node> roots, Variable variable) {
+    return any(roots, node -> isRead(node, variable));
+  }
+
   /** The variables that are set again after their declaration. */
   public static Set<Variable> assigned(List<? extends Node> roots) {
     Set<Variable> variables = new LinkedHashSet<>();

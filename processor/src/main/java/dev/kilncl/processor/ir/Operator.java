@@ -91,6 +91,8 @@ public enum Operator {
   EXPAND,
   HASH_CODE,
 
+  /** One over the square root, which only {@code fastMath} asks for. */
+  RSQRT,
   CBRT,
   EXP,
   EXPM1,
@@ -152,7 +154,11 @@ public enum Operator {
 
   /** Whether a device gives the JVM's bits, as it does for all but the transcendental functions. */
   public boolean isExact() {
-    return compareTo(CBRT) < 0;
+    return switch (this) {
+      case CBRT, EXP, EXPM1, LOG, LOG10, LOG1P, POW, HYPOT, RSQRT -> false;
+      case SIN, COS, TAN, ASIN, ACOS, ATAN, ATAN2, SINH, COSH, TANH -> false;
+      default -> true;
+    };
   }
 
   public boolean isShift() {

@@ -59,11 +59,6 @@ public enum Primitive implements Type {
     return this == BYTE || this == SHORT || this == CHAR ? INT : this;
   }
 
-  /** Binary numeric promotion (JLS 5.6). */
-  public Primitive promotedWith(Primitive other) {
-    return promoted().compareTo(other.promoted()) >= 0 ? promoted() : other.promoted();
-  }
-
   @Override
   public int alignment() {
     return Math.max(1, bytes);

@@ -8,7 +8,6 @@ import dev.kilncl.processor.print.Support;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 
 /** Picks the C for an operator or conversion: C's own where it means what Java's does. */
 final class LowerOperations {
@@ -63,22 +62,11 @@ final class LowerOperations {
           Operator.SQRT,
           "sqrt");
 
-  /** Beside the transcendental functions, those that a driver's library computes by itself. */
-  private static final Set<Operator> ROUNDING =
-      Set.of(
-          Operator.FLOOR,
-          Operator.CEIL,
-          Operator.RINT,
-          Operator.REMAINDER,
-          Operator.IEEE_REMAINDER);
-
   private final Support support;
-
   private final boolean fastMath;
 
   LowerOperations(Support support, boolean fastMath) {
     this.support = support;
-
     this.fastMath = fastMath;
   }
 
@@ -100,12 +88,7 @@ final class LowerOperations {
     String name = operator.name().toLowerCase(Locale.ROOT);
     String supported = "kiln_" + name + "_" + type;
     boolean relaxed = fastMath && type.isFloating();
-    if (relaxed
-        && operator == Operator.DIVIDE
-        && operands.get(1) instanceof CExpr.Invoke root
-        && root.function().equals("sqrt")) {
-      return first.op("*", new CExpr.Invoke("rsqrt", root.arguments()));
-    } else if (relaxed && FAST.containsKey(operator)) {
+    if (relaxed && FAST.containsKey(operator)) {
       return new CExpr.Invoke(FAST.get(operator), operands);
     } else if (Support.offers(supported)
         && !node.fits()
@@ -121,13 +104,6 @@ final class LowerOperations {
         && !(type.isFloating() && operator == Operator.REMAINDER)) {
       return first.op(INFIX.get(operator), operands.get(1));
     }
-    boolean isComputed = !relaxed && (ROUNDING.contains(operator) || !operator.isExact());
-    return new CExpr.Invoke(
-        BUILT_IN.getOrDefault(operator, name), isComputed ? opaque(type, operands) : operands);
-  }
-
-  private List<CExpr> opaque(Primitive type, List<CExpr> operands) {
-    String function = support.use("kiln_opaque_" + type);
-    return operands.stream().<CExpr>map(operand -> CExpr.call(function, operand)).toList();
+    return new CExpr.Invoke(BUILT_IN.getOrDefault(operator, name), operands);
   }
 }

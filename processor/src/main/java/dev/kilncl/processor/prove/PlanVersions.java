@@ -1,7 +1,5 @@
 package dev.kilncl.processor.prove;
 
-import dev.kilncl.processor.diagnostics.Code;
-import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Effects;
@@ -93,7 +91,7 @@ public final class PlanVersions {
         List.copyOf(versions),
         linked.combiner(),
         checks,
-        kernel.warnsOfRaces() ? races(trace) : List.of());
+        kernel.warnsOfRaces() ? trace.races() : List.of());
   }
 
   /** Assertions are mostly off, and then cost nothing. */
@@ -117,11 +115,6 @@ public final class PlanVersions {
         };
     Program quiet = program.map(off::rewrite);
     return Effects.of(quiet).canFault(quiet.kernel());
-  }
-
-  private static List<Problem> races(TraceAccesses.Trace trace) {
-    String text = "Several work-items update this element at once, so updates get lost";
-    return trace.sharedUpdates().stream().map(at -> new Problem(Code.RACE, text, at)).toList();
   }
 
   /** Arrays of different element types never overlap. */

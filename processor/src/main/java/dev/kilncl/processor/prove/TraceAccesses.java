@@ -1,6 +1,8 @@
 package dev.kilncl.processor.prove;
 
+import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
@@ -14,8 +16,10 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -34,9 +38,9 @@ final class TraceAccesses {
    * What the walk found.
    *
    * @param certain the stores, at exact indices, that every work-item makes unless it faults
-   * @param sharedUpdates where an element is updated whose index leaves out one of the kernel's
+   * @param races the updates of an element whose index leaves out one of the kernel's
    */
-  record Trace(List<Access> accesses, Set<Access> certain, Set<Position> sharedUpdates) {}
+  record Trace(List<Access> accesses, Set<Access> certain, List<Problem> races) {}
 
   /** Stands for a factor that is known only on the device. */
   private static final long LARGE_STRIDE = 1021;
@@ -66,7 +70,8 @@ final class TraceAccesses {
   /** The stores made on every path to here. */
   private Set<Access> stored = new LinkedHashSet<>();
 
-  private final Set<Position> sharedUpdates = new LinkedHashSet<>();
+  private final Set<Problem> races = new LinkedHashSet<>();
+  private final Deque<Position> calls = new ArrayDeque<>();
   private Position line;
 
   /** Whether a test such as {@code i == 0} may have left only some work-items. */
@@ -102,7 +107,7 @@ final class TraceAccesses {
       }
     }
     pass.call(program.kernel(), arguments);
-    return new Trace(pass.accesses, pass.stored, pass.sharedUpdates);
+    return new Trace(pass.accesses, pass.stored, List.copyOf(pass.races));
   }
 
   private Affine uniform(Term value) {
@@ -194,7 +199,8 @@ final class TraceAccesses {
         && accesses
             .subList(before, accesses.size())
             .contains(new Access(array, index, false, loopDepth))) {
-      sharedUpdates.add(at);
+      String text = "Several work-items update this element at once, so updates get lost";
+      races.add(new Problem(Code.RACE, text, at).calledFrom(calls));
     }
     Access store = new Access(array, index, true, loopDepth);
     add(store);
@@ -252,7 +258,11 @@ final class TraceAccesses {
       List<Origin> origins = ((ArrayType) e.array().type()).origins();
       return origins.size() == 1 ? uniform(terms.length(origins.get(0))) : unknown;
     } else if (node instanceof Expr.Call e) {
-      return call(program.callee(e), evaluate(e.arguments(), frame));
+      List<Affine> arguments = evaluate(e.arguments(), frame);
+      calls.push(e.position());
+      Affine result = call(program.callee(e), arguments);
+      calls.pop();
+      return result;
     } else if (node instanceof Expr.Sequence e) {
       walk(e.statements(), frame);
       return evaluate(e.value(), frame);

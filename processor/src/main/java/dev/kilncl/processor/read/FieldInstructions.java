@@ -86,7 +86,6 @@ final class FieldInstructions {
     if (isSynthetic && field.name.equals("$assertionsDisabled")) {
       return Values.push(Exprs.not(new Expr.Asserting(assertingClass(owner))));
     } else if (isSynthetic && field.name.startsWith("$SwitchMap$")) {
-      scope.dependOn(owner, field.name);
       return EnumSwitches.table(scope, owner, field.name, at);
     } else if (!ClassFile.has(field.access, Opcodes.ACC_FINAL)) {
       throw refusal(owner, field, at);

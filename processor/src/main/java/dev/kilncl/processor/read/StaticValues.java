@@ -145,7 +145,7 @@ final class StaticValues {
     }
     Position change = new TableUses(scope, field, at).findChange();
     if (change != null) {
-      throw new Refusal(Code.TABLE, name + " may be written, or escapes, here", change);
+      throw new Refusal(Code.TABLE, name + " may be written or escape", change);
     }
     List<Integer> lengths = array.type().fixedLengths();
     return new Expr.Table(

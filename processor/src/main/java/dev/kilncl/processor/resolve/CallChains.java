@@ -7,6 +7,7 @@ import dev.kilncl.processor.read.Calls;
 import dev.kilncl.processor.read.Member;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 
 /** Moves a problem in code that has no source here to the user's call that leads to it. */
@@ -14,13 +15,13 @@ public final class CallChains {
   /** A longer chain is shown by its two ends. */
   private static final int MAX_SHOWN = 8;
 
-  private record Caller(Position call, Member.Home home) {}
+  private record Caller(Position call, Member.Home home, boolean isOfField) {}
 
   // By identity, because a line can hold several methods, and code without lines has only one.
   private final IdentityHashMap<Position, Caller> callers = new IdentityHashMap<>();
 
   void add(Member member, Position call) {
-    Caller caller = new Caller(call, member.home());
+    Caller caller = new Caller(call, member.home(), Link.isField(member.function().id()));
     for (Position position : member.unlocated()) {
       callers.putIfAbsent(position, caller);
     }
@@ -30,24 +31,27 @@ public final class CallChains {
     List<String> frames = new ArrayList<>();
     Problem shown = problem;
     Position at = problem.position();
+    Iterator<Position> calls = problem.calls().iterator();
+    String joint = ", in ";
     for (Caller caller = callers.get(at); caller != null; caller = callers.get(at)) {
       if (caller.home() == Member.Home.LIBRARY) {
-        frames.add(frame(at));
+        frames.add(joint + frame(at));
+        joint = caller.isOfField() ? ", and the field is read in " : ", called from ";
       } else if (caller.home() == Member.Home.JDK && problem.code() != Code.TOO_LARGE) {
         // What the JDK does inside is not the user's business, and changes with its release.
         shown = Calls.noDeviceVersion(at.className(), at.method(), at).problem().orElseThrow();
         frames.clear();
+        joint = ", in ";
       }
-      at = caller.call();
+      at = calls.hasNext() ? calls.next() : caller.call();
     }
     if (frames.isEmpty()) {
       return new Problem(shown.code(), shown.text(), at, shown.isInLibrary());
     } else if (frames.size() > MAX_SHOWN) {
       frames.subList(MAX_SHOWN / 2, frames.size() - MAX_SHOWN / 2).clear();
-      frames.add(MAX_SHOWN / 2, "further methods");
+      frames.add(MAX_SHOWN / 2, ", called from further methods");
     }
-    String text = shown.text() + ", in " + String.join(", called from ", frames);
-    return new Problem(shown.code(), text, at, true);
+    return new Problem(shown.code(), shown.text() + String.join("", frames), at, true);
   }
 
   private static String frame(Position at) {

@@ -170,7 +170,7 @@ public final class Link implements KernelCode {
     }
   }
 
-  private static boolean isField(String id) {
+  static boolean isField(String id) {
     return !id.contains("(");
   }
 

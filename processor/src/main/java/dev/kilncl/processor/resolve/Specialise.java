@@ -87,8 +87,13 @@ final class Specialise {
       throw new Refusal(
           Code.TOO_LARGE, "Specialising this call takes too many copies of code", use);
     }
-    Function typed = new InferTypes(this, fix(link.function(id), fixed), arguments).solve();
-    CheckLocalArrays.run(typed);
+    Function typed;
+    try {
+      typed = new InferTypes(this, fix(link.function(id), fixed), arguments).solve();
+      CheckLocalArrays.run(typed);
+    } catch (Refusal refusal) {
+      throw refusal.calledFrom(use);
+    }
     instance =
         new Function(
             id + "@" + byId.size(),

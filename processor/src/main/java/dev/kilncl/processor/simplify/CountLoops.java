@@ -5,6 +5,7 @@ import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Stmt;
@@ -33,7 +34,7 @@ final class CountLoops extends LoopRewriter {
 
   @Override
   protected void loop(Stmt.Loop loop, List<Stmt> out) {
-    Set<Variable> varying = Step.varying(loop);
+    Set<Variable> varying = Invariants.varying(loop);
     Stmt.Loop tested = loop;
     if (!loop.testsFirst()) {
       tested = testFirst(loop, varying, out);
@@ -47,21 +48,21 @@ final class CountLoops extends LoopRewriter {
   private static Expr.@Nullable Operation about(Variable counter, Expr test) {
     if (!(test instanceof Expr.Operation e) || !e.operator().isComparison()) {
       return null;
-    } else if (Step.isRead(e.right(), counter) && Nodes.assigned(List.of(e)).isEmpty()) {
+    } else if (Nodes.isRead(e.right(), counter) && Nodes.assigned(List.of(e)).isEmpty()) {
       return new Expr.Operation(
           e.operator().mirrored(), e.type(), List.of(e.right(), e.left()), false);
     }
-    return Step.isRead(e.left(), counter) ? e : null;
+    return Nodes.isRead(e.left(), counter) ? e : null;
   }
 
   private static Stmt.Loop order(Stmt.Loop loop, Set<Variable> varying, List<Stmt> before) {
     for (int i = 0; i < loop.update().size(); i++) {
-      Step step = Step.of(loop.update().get(i), varying);
+      Induction step = Induction.of(loop.update().get(i), varying);
       Expr.Operation test = step == null ? null : about(step.variable(), loop.test());
       if (step != null
           && test != null
           && step.isOnlyOneIn(loop)
-          && !Step.reads(loop.update().subList(0, i), step.variable())) {
+          && !Nodes.reads(loop.update().subList(0, i), step.variable())) {
         List<Stmt> update = new ArrayList<>(loop.update());
         Stmt own = update.remove(i);
         // A proof about the step is lost if it is written anew.
@@ -78,7 +79,7 @@ final class CountLoops extends LoopRewriter {
   }
 
   /** {@code k != bound} is {@code k < bound} if k rises by ones from below. */
-  private static Expr ordering(Expr.Operation test, Step step, List<Stmt> before) {
+  private static Expr ordering(Expr.Operation test, Induction step, List<Stmt> before) {
     Constant first = first(step.variable(), before);
     if (test.operator() != Operator.NOT_EQUAL || step.size() != 1 || first == null) {
       return test;
@@ -98,8 +99,8 @@ final class CountLoops extends LoopRewriter {
   /** A {@code do} loop from a constant is one whose bound lets it run at least once. */
   private static Stmt.Loop testFirst(Stmt.Loop loop, Set<Variable> varying, List<Stmt> before) {
     int last = loop.body().size() - 1;
-    Step step =
-        last < 0 || !loop.update().isEmpty() ? null : Step.of(loop.body().get(last), varying);
+    Induction step =
+        last < 0 || !loop.update().isEmpty() ? null : Induction.of(loop.body().get(last), varying);
     Expr.Operation test = step == null ? null : about(step.variable(), loop.test());
     Constant first = step == null ? null : first(step.variable(), before);
     if (step == null || test == null || first == null || step.size() <= 0) {
@@ -110,9 +111,9 @@ final class CountLoops extends LoopRewriter {
     boolean wraps = ((Constant) step.after(first)).bits() < first.bits() != step.falls();
     if ((!isStrict && test.operator() != strict.mirrored().inverse())
         || wraps
-        || !Step.isInvariant(test.right(), varying)
+        || !Invariants.isInvariant(test.right(), varying)
         || !step.isOnlyOneIn(loop)
-        || Step.continues(loop)) {
+        || Labels.isContinued(loop)) {
       return loop;
     }
     Expr least = new Constant(first.type(), first.bits() + (isStrict ? step.falls() ? -1 : 1 : 0));
@@ -135,8 +136,10 @@ final class CountLoops extends LoopRewriter {
         head.add(statement);
       }
     }
-    Step step =
-        head.size() < 2 || !isExit(head, loop) ? null : Step.of(head.get(head.size() - 2), varying);
+    Induction step =
+        head.size() < 2 || !isExit(head, loop)
+            ? null
+            : Induction.of(head.get(head.size() - 2), varying);
     if (step == null || !step.isOnlyOneIn(loop)) {
       return loop;
     }
@@ -147,8 +150,8 @@ final class CountLoops extends LoopRewriter {
       before.add(step.statement());
     } else if (head.get(0) instanceof Stmt.Declare old
         && counter.equals(old.value())
-        && !Step.reads(body, old.variable())
-        && !Step.reads(List.of(test), step.variable())
+        && !Nodes.reads(body, old.variable())
+        && !Nodes.reads(List.of(test), step.variable())
         && isDeadAfter(step.variable())) {
       test =
           ((Stmt.Evaluate)

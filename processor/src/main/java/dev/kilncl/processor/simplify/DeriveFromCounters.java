@@ -3,7 +3,9 @@ package dev.kilncl.processor.simplify;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
@@ -27,8 +29,9 @@ final class DeriveFromCounters extends LoopRewriter {
 
   @Override
   protected void loop(Stmt.Loop loop, List<Stmt> out) {
-    Set<Variable> varying = Step.varying(loop);
-    Step counter = loop.update().isEmpty() ? null : Step.of(loop.update().get(0), varying);
+    Set<Variable> varying = Invariants.varying(loop);
+    Induction counter =
+        loop.update().isEmpty() ? null : Induction.of(loop.update().get(0), varying);
     if (counter == null
         || !loop.testsFirst()
         || counter.size() != 1
@@ -42,9 +45,9 @@ final class DeriveFromCounters extends LoopRewriter {
     List<Stmt> derived = new ArrayList<>();
     Expr first = first(counter.variable(), out);
     List<Stmt> candidates = new ArrayList<>(update.subList(1, update.size()));
-    candidates.addAll(Step.continues(loop) ? List.of() : body);
+    candidates.addAll(Labels.isContinued(loop) ? List.of() : body);
     for (Stmt candidate : candidates) {
-      Step step = Step.of(candidate, varying);
+      Induction step = Induction.of(candidate, varying);
       if (step == null || !isDerivable(step, loop, candidate)) {
         continue;
       }
@@ -58,33 +61,33 @@ final class DeriveFromCounters extends LoopRewriter {
         new Stmt.Loop(loop.label(), true, loop.test(), List.copyOf(derived), List.copyOf(update)));
   }
 
-  private boolean isDerivable(Step step, Stmt.Loop loop, Stmt own) {
+  private boolean isDerivable(Induction step, Stmt.Loop loop, Stmt own) {
     List<Node> others = new ArrayList<>(loop.update());
     others.removeIf(statement -> statement == own);
     others.add(loop.test());
     return step.variable().type() == Primitive.INT
         && isDeadAfter(step.variable())
-        && !Step.reads(others, step.variable())
+        && !Nodes.reads(others, step.variable())
         && step.isOnlyOneIn(loop);
   }
 
   /** What a variable holds at the start of a round. */
-  private static Expr value(Step step, Step counter, Expr first) {
+  private static Expr value(Induction step, Induction counter, Expr first) {
     Expr now = new Expr.Read(counter.variable());
     Expr rounds =
         counter.falls()
             ? Exprs.apply(Operator.SUBTRACT, first, now)
             : Exprs.apply(Operator.SUBTRACT, now, first);
-    return new Step(
+    return new Induction(
             step.variable(), step.falls(), Exprs.apply(Operator.MULTIPLY, rounds, step.amount()))
         .after(new Expr.Read(step.variable()));
   }
 
-  private static boolean sets(Stmt statement, Step step) {
+  private static boolean sets(Stmt statement, Induction step) {
     return statement instanceof Stmt.Assign assign && assign.variable().equals(step.variable());
   }
 
-  private List<Stmt> replace(List<Stmt> body, Step step, Expr atStart) {
+  private List<Stmt> replace(List<Stmt> body, Induction step, Expr atStart) {
     int own = 0;
     while (own < body.size() && !sets(body.get(own), step)) {
       own++;

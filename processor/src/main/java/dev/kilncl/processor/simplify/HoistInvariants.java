@@ -23,14 +23,14 @@ final class HoistInvariants extends LoopRewriter {
 
   @Override
   protected void loop(Stmt.Loop loop, List<Stmt> out) {
-    Set<Variable> varying = Step.varying(loop);
+    Set<Variable> varying = Invariants.varying(loop);
     Set<Variable> assigned = Nodes.assigned(List.of(loop));
     List<Stmt> body = new ArrayList<>();
     for (Stmt statement : loop.body()) {
       if (statement instanceof Stmt.Declare s
           && s.value() != null
           && !assigned.contains(s.variable())
-          && Step.isInvariant(s.value(), varying)) {
+          && Invariants.isInvariant(s.value(), varying)) {
         varying.remove(s.variable());
         addBefore(s, out);
       } else {

@@ -109,7 +109,7 @@ abstract class LoopRewriter extends Rewriter {
     boolean passes =
         last >= 0
             && out.get(last) instanceof Stmt.Declare counter
-            && !Step.reads(List.of(statement), counter.variable())
+            && !Nodes.reads(List.of(statement), counter.variable())
             && (counter.value() == null || Exprs.isWhollyPure(counter.value()));
     out.add(passes ? last : last + 1, statement);
   }
@@ -119,7 +119,7 @@ abstract class LoopRewriter extends Rewriter {
     return new Rewriter() {
       @Override
       public Expr expression(Expr node) {
-        return Step.isRead(node, old) ? value : super.expression(node);
+        return Nodes.isRead(node, old) ? value : super.expression(node);
       }
     }.statements(statements);
   }

@@ -107,7 +107,7 @@ final class RemoveDeadCode extends Rewriter {
     if (statement instanceof Stmt.Evaluate s) {
       return isRemovable(s.value());
     } else if (statement instanceof Stmt.Assign s) {
-      return Step.isRead(s.value(), s.variable());
+      return Nodes.isRead(s.value(), s.variable());
     } else if (statement instanceof Stmt.If s) {
       return isEmpty(s.whenTrue()) && isEmpty(s.whenFalse()) && isRemovable(s.condition());
     } else if (statement instanceof Stmt.Loop s) {

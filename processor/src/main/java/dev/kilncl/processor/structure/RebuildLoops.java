@@ -2,11 +2,11 @@ package dev.kilncl.processor.structure;
 
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +32,14 @@ final class RebuildLoops extends Rewriter {
     Expr first = test(loop, body.get(1));
     if (first != null && body.get(0) instanceof Stmt.Line) {
       List<Stmt> rest = body.subList(2, body.size());
-      int split = continues(loop) ? rest.size() : updateStart(rest, first);
+      int split = Labels.isContinued(loop) ? rest.size() : updateStart(rest, first);
       List<Stmt> update = new ArrayList<>(rest.subList(split, rest.size()));
       update.removeIf(Stmt.Line.class::isInstance);
       List<Stmt> before = rest.subList(0, split);
       return new Stmt.Loop(loop.label(), true, first, useContinue(loop, before), update);
     }
     Expr after = test(loop, body.get(last));
-    return after == null || continues(loop)
+    return after == null || Labels.isContinued(loop)
         ? loop
         : new Stmt.Loop(
             loop.label(), false, after, useContinue(loop, body.subList(0, last - 1)), List.of());
@@ -56,20 +56,13 @@ final class RebuildLoops extends Rewriter {
         : null;
   }
 
-  private static boolean continues(Stmt.Loop loop) {
-    return Nodes.any(
-        loop.body(),
-        node ->
-            node instanceof Stmt.Continue next && next.label().number() == loop.label().number());
-  }
-
   /** Among the steps that end a body, finds the last run of those that the test depends on. */
   private static int updateStart(List<Stmt> body, Expr test) {
     int start = body.size();
     for (int at = start - 2; at >= 0 && body.get(at) instanceof Stmt.Line; at -= 2) {
       if (!(body.get(at + 1) instanceof Stmt.Assign step) || !isStep(step)) {
         break;
-      } else if (reads(test, step.variable())) {
+      } else if (Nodes.reads(List.of(test), step.variable())) {
         start = at;
       } else if (start < body.size()) {
         break;
@@ -82,13 +75,8 @@ final class RebuildLoops extends Rewriter {
   private static boolean isStep(Stmt.Assign assign) {
     return assign.variable().type() instanceof Primitive type
         && type.isDiscrete()
-        && reads(assign.value(), assign.variable())
+        && Nodes.reads(List.of(assign.value()), assign.variable())
         && !Nodes.any(assign.value(), Expr.Load.class::isInstance);
-  }
-
-  private static boolean reads(Expr value, Variable variable) {
-    return Nodes.any(
-        value, node -> node instanceof Expr.Read read && read.variable().equals(variable));
   }
 
   /** Leaving a block that ends a loop's body is {@code continue}. */

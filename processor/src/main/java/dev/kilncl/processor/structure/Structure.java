@@ -38,7 +38,8 @@ public final class Structure {
     Set<Variable> all = new HashSet<>(variables.named());
     all.addAll(variables.temporaries());
     body = DeclareVariables.run(body, all, locals);
-    return NarrowTypes.run(body, variables.likelyTypes());
+    body = NarrowTypes.run(body, variables.likelyTypes());
+    return NameTemporaries.run(body, variables.temporaries());
   }
 
   /** Aims each jump past the blocks that only jump. */

@@ -43,9 +43,13 @@ final class WriteStatements {
     }
   }
 
+  /** Past this many {@code if}s, a test that skips the rest jumps in place of nesting it. */
+  private static final int MAX_NESTED_GUARDS = 8;
+
   private final Regions regions;
   private final Locals locals;
   private final Map<Region, Way> ways = new HashMap<>();
+  private int depth;
 
   private WriteStatements(Regions regions, Locals locals) {
     this.regions = regions;
@@ -171,11 +175,18 @@ final class WriteStatements {
   private boolean choice(Branch branch, @Nullable Region next, List<Stmt> out) {
     Region whenTrue = regions.of(branch.whenTrue());
     Region whenFalse = regions.of(branch.whenFalse());
-    boolean swaps = end(whenFalse, next) < end(whenTrue, next);
+    boolean skips =
+        depth >= MAX_NESTED_GUARDS
+            && (whenTrue == next || whenFalse == next)
+            && ways.get(next) != null;
+    boolean swaps = skips ? whenFalse == next : end(whenFalse, next) < end(whenTrue, next);
     Expr condition = swaps ? Exprs.not(branch.condition()) : branch.condition();
     Region other = swaps ? whenTrue : whenFalse;
     List<Stmt> first = new ArrayList<>();
-    if (!jump(swaps ? whenFalse : whenTrue, next, first)) {
+    depth++;
+    boolean completes = jump(swaps ? whenFalse : whenTrue, skips ? null : next, first);
+    depth--;
+    if (!completes) {
       out.add(new Stmt.If(condition, first, List.of()));
       return jump(other, next, out);
     }

@@ -352,8 +352,6 @@ static inline $T kiln_pow_$T($T a, $T b) {
   if (b == 1 || b == 2) {
     return b == 1 ? a : a * a;
   }
-  a = kiln_opaque_$T(a);
-  b = kiln_opaque_$T(b);
   if (fabs(b) < 1100 && b == rint(b) && a == rint(a) && a != 0) {
     $T base = b >= 0 ? a : fma(a, 1 / a, ($T) -1) == 0 ? 1 / a : NAN;
     $T power = kiln_exact_power_$T(base, (int) fabs(b));
@@ -403,7 +401,7 @@ static inline float kiln_log_float(float a) {
 //@ kiln_log10_$T float double
 // Java promises an exact result for a power of ten.
 static inline $T kiln_log10_$T($T a) {
-  $T near = log10(kiln_opaque_$T(a));
+  $T near = log10(a);
   $T whole = rint(near);
   bool maybe = whole >= 0 && whole <= 22 && fabs(near - whole) < 1e-4f;
   return maybe && kiln_exact_power_$T(10, (int) whole) == a ? whole : near;
@@ -467,7 +465,7 @@ static inline float kiln_sqrt_float(float a) {
 
 //@ kiln_tanh_$T float double
 // PoCL stops just short of 1.
-static inline $T kiln_tanh_$T($T a) { return fabs(a) > 22 ? (a < 0 ? -1 : 1) : tanh(kiln_opaque_$T(a)); }
+static inline $T kiln_tanh_$T($T a) { return fabs(a) > 22 ? (a < 0 ? -1 : 1) : tanh(a); }
 
 //@ kiln_ceil_div_$T int long
 static inline $T kiln_ceil_div_$T($T a, $T b) {

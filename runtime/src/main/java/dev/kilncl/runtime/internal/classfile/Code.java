@@ -1,6 +1,8 @@
 package dev.kilncl.runtime.internal.classfile;
 
 import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Where a method's instructions are, and what kind of operands each has (JVMS 6.5). */
@@ -85,9 +87,26 @@ final class Code {
     return Arrays.binarySearch(offsets, offsets[instruction] + distance);
   }
 
-  /** Where the operands of a switch start, after their padding. */
-  int switchOperands(int instruction) {
-    return aligned(offsets[instruction], offsets[0]);
+  /** How many instructions a switch jumps if no key fits. */
+  int otherwise(int instruction) {
+    int distance = owner.bytes.getInt(aligned(offsets[instruction], offsets[0]));
+    return target(instruction, distance) - instruction;
+  }
+
+  /** The same for each key for which it jumps elsewhere, in their order. */
+  Map<Integer, Integer> cases(int instruction) {
+    boolean isTable = opcode(instruction) == TABLESWITCH;
+    int start = aligned(offsets[instruction], offsets[0]);
+    int key = owner.bytes.getInt(start + 4);
+    Map<Integer, Integer> cases = new TreeMap<>();
+    for (int at = start + 12; at < offsets[instruction + 1]; at += isTable ? 4 : 8) {
+      int distance = owner.bytes.getInt(at);
+      int own = isTable ? key++ : owner.bytes.getInt(at - 4);
+      if (distance != owner.bytes.getInt(start)) {
+        cases.put(own, target(instruction, distance) - instruction);
+      }
+    }
+    return cases;
   }
 
   private static int aligned(int at, int start) {

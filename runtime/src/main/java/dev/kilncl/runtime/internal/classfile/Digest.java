@@ -1,7 +1,11 @@
 package dev.kilncl.runtime.internal.classfile;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Hashes code as what it says, whatever the order of its class's constants. It is 64-bit FNV-1a
@@ -13,7 +17,15 @@ final class Digest {
   /** The bodies of lambdas are hashed in place of their names, which hold a running number. */
   private final List<String> lambdas = new ArrayList<>();
 
+  /** The references to the {@link SwitchMap}s that have been fetched and not yet used. */
+  private final Deque<Integer> switchMaps = new ArrayDeque<>();
+
+  private final Fingerprints classes;
   private long hash = 0xcbf29ce484222325L;
+
+  Digest(Fingerprints classes) {
+    this.classes = classes;
+  }
 
   String hex() {
     return Long.toHexString(hash);
@@ -43,6 +55,14 @@ final class Digest {
   void addCode(Code code, int from, int to) {
     for (int i = from; i < to; i++) {
       int opcode = code.opcode(i);
+      boolean isSwitch = opcode == Code.TABLESWITCH || opcode == Code.LOOKUPSWITCH;
+      if (SwitchMap.isFetchedBy(code, i)) {
+        switchMaps.push(code.constant(i));
+        continue;
+      } else if (isSwitch && !switchMaps.isEmpty() && SwitchMap.isLookedUpFor(code, i)) {
+        addEnumSwitch(code, i, switchMaps.pop());
+        continue;
+      }
       add(opcode == Code.LDC_W ? Code.LDC : opcode == Code.GOTO_W ? Code.GOTO : opcode);
       Integer distance = code.distance(i);
       int constant = code.constant(i);
@@ -51,21 +71,33 @@ final class Digest {
       } else if (constant != 0) {
         addConstant(code.owner, constant);
         add(code.owner, code.offsets[i] + 3, code.offsets[i + 1]);
-      } else if (opcode == Code.TABLESWITCH || opcode == Code.LOOKUPSWITCH) {
-        addSwitch(code, i);
+      } else if (isSwitch) {
+        add(code.otherwise(i));
+        for (Map.Entry<Integer, Integer> choice : code.cases(i).entrySet()) {
+          add(choice.getKey());
+          add(choice.getValue());
+        }
       } else {
         add(code.owner, code.offsets[i] + 1, code.offsets[i + 1]);
       }
     }
   }
 
-  private void addSwitch(Code code, int instruction) {
-    boolean isTable = code.opcode(instruction) == Code.TABLESWITCH;
-    int start = code.switchOperands(instruction);
-    for (int word = 0; start + 4 * word < code.offsets[instruction + 1]; word++) {
-      int value = code.owner.bytes.getInt(start + 4 * word);
-      boolean isTarget = word == 0 || (word >= 3 && (isTable || word % 2 == 1));
-      add(isTarget ? code.target(instruction, value) - instruction : value);
+  /** Adds a switch by the names of its constants. */
+  private void addEnumSwitch(Code code, int instruction, int table) {
+    ClassLayout holder = classes.layout(code.owner.className(code.owner.offset(table)));
+    Map<Integer, String> names = SwitchMap.constants(holder, code.owner.memberName(table));
+    Map<String, Integer> cases = new TreeMap<>();
+    for (Map.Entry<Integer, Integer> choice : code.cases(instruction).entrySet()) {
+      cases.put(names.getOrDefault(choice.getKey(), ""), choice.getValue());
+    }
+    add(code.otherwise(instruction));
+    for (Map.Entry<String, Integer> choice : cases.entrySet()) {
+      add(choice.getKey().length());
+      for (char letter : choice.getKey().toCharArray()) {
+        add(letter);
+      }
+      add(choice.getValue());
     }
   }
 

@@ -39,7 +39,7 @@ public final class Fingerprints {
   public String of(String className, String member) {
     ClassLayout owner = layout(className);
     ClassLayout.Member found = owner.member(member);
-    Digest digest = new Digest();
+    Digest digest = new Digest(this);
     digest.add(owner.u2(owner.header) & FINAL);
     if (found == null) {
       addSupertypes(owner, digest);
@@ -54,7 +54,7 @@ public final class Fingerprints {
     return digest.hex();
   }
 
-  private ClassLayout layout(String className) {
+  ClassLayout layout(String className) {
     ClassLayout layout = classes.get(className);
     if (layout == null) {
       layout = new ClassLayout(source.read(className));

@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  * @param program its last function does it
  * @param identity null for a user's combiner, which has none
  */
-record Fold(Program program, @Nullable Expr identity) {
+record Combiner(Program program, @Nullable Expr identity) {
   /** Returns null unless the kernel has a result. */
-  static @Nullable Fold of(Plan plan) {
+  static @Nullable Combiner of(Plan plan) {
     Reducer reducer = plan.spec().reducer();
     if (plan.combiner() != null) {
-      return new Fold(plan.combiner().withSuffix("$combiner"), null);
+      return new Combiner(plan.combiner().withSuffix("$combiner"), null);
     } else if (reducer == null) {
       return null;
     }
@@ -37,7 +37,7 @@ record Fold(Program program, @Nullable Expr identity) {
     Position position = new Position("Reduction", reducer + "_" + type, "", 0);
     Stmt result = new Stmt.Return(reducer.fold(new Expr.Read(a), new Expr.Read(b)));
     Function fold = new Function("fold", position, List.of(a, b), type, List.of(result));
-    return new Fold(new Program(Map.of(fold.id(), fold)), reducer.identity((Primitive) type));
+    return new Combiner(new Program(Map.of(fold.id(), fold)), reducer.identity((Primitive) type));
   }
 
   Type type() {
