@@ -34,7 +34,11 @@ final class LimitsTest {
   @Test
   void nestingOfBlocks() throws Exception {
     IntFunction<String> nested =
-        depth -> kernel("if (a[i] > 0) { a[i]--; ".repeat(depth) + "a[i]++; }".repeat(depth), "");
+        depth ->
+            kernel(
+                "if (a[i] > 0) { a[i]--; ".repeat(depth)
+                    + "a[i]++; } else { a[i] = 1; }".repeat(depth),
+                "");
 
     assertAccepted(nested.apply(190));
     assertRefused(nested.apply(201), "blocks over 200 levels");
