@@ -58,6 +58,18 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
   return run;
 }
 
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
+}
+
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
   global int *kiln_member output;
@@ -175,15 +187,15 @@ kernel void saxpy_fast(
 // demo.Blas.saxpy(Blas.java:9)
 static inline void Blas_saxpy_3(int i, float a, kiln_floats x, kiln_floats y, kiln_fault *fault) {
   // Blas.java:10
-  if ((uint) i >= (uint) x.length) {
+  if (kiln_is_outside_int(i, x.length)) {
     kiln_throw(fault, 1, i, x.length);
     return;
   }
-  if ((uint) i >= (uint) y.length) {
+  if (kiln_is_outside_int(i, y.length)) {
     kiln_throw(fault, 1, i, y.length);
     return;
   }
-  if ((uint) i >= (uint) y.length) {
+  if (kiln_is_outside_int(i, y.length)) {
     kiln_throw(fault, 1, i, y.length);
     return;
   }
@@ -311,11 +323,11 @@ kernel void dot_fast(
 // demo.Blas.dot(Blas.java:14)
 static inline float Blas_dot_2(int i, kiln_floats x, kiln_floats y, kiln_fault *fault) {
   // Blas.java:15
-  if ((uint) i >= (uint) x.length) {
+  if (kiln_is_outside_int(i, x.length)) {
     kiln_throw(fault, 2, i, x.length);
     return 0;
   }
-  if ((uint) i >= (uint) y.length) {
+  if (kiln_is_outside_int(i, y.length)) {
     kiln_throw(fault, 2, i, y.length);
     return 0;
   }

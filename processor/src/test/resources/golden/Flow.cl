@@ -95,6 +95,18 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
   return run;
 }
 
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
+}
+
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
   global int *kiln_member output;
@@ -200,7 +212,7 @@ static inline void Flow_steps_2(int i, int divisor, kiln_chars out, kiln_fault *
   }
   loop_end:;
   // Flow.java:25
-  if ((uint) i >= (uint) out.length) {
+  if (kiln_is_outside_int(i, out.length)) {
     kiln_throw(fault, 1, i, out.length);
     return;
   }

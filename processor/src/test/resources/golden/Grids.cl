@@ -107,6 +107,18 @@ static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) kiln_op
 
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
+}
+
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
   global int *kiln_member output;
@@ -369,12 +381,12 @@ static inline void Grids_matmul_3(
   } else {
     for (; k < n; k++) {
       int index = kiln_add_int(kiln_multiply_int(row, n), k);
-      if ((uint) index >= (uint) a.length) {
+      if (kiln_is_outside_int(index, a.length)) {
         kiln_throw(fault, 1, index, a.length);
         return;
       }
       int index_2 = kiln_add_int(kiln_multiply_int(k, n), col);
-      if ((uint) index_2 >= (uint) b.length) {
+      if (kiln_is_outside_int(index_2, b.length)) {
         kiln_throw(fault, 1, index_2, b.length);
         return;
       }
@@ -383,7 +395,7 @@ static inline void Grids_matmul_3(
   }
   // Grids.java:13
   int index_3 = kiln_add_int(kiln_multiply_int(row, n), col);
-  if ((uint) index_3 >= (uint) c.length) {
+  if (kiln_is_outside_int(index_3, c.length)) {
     kiln_throw(fault, 2, index_3, c.length);
     return;
   }
@@ -467,6 +479,18 @@ kernel void matmul_checked(
 
 typedef struct { global double *kiln_member data; int kiln_member length; } kiln_doubles;
 
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
+}
+
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
   global int *kiln_member output;
@@ -536,7 +560,7 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 // demo.Grids.at(Grids.java:21)
 static inline double Grids_at(kiln_doubles values, int index, kiln_fault *fault) {
   // Grids.java:22
-  if ((uint) index >= (uint) values.length) {
+  if (kiln_is_outside_int(index, values.length)) {
     kiln_throw(fault, 3, index, values.length);
     return 0;
   }
@@ -607,7 +631,7 @@ static inline void Grids_gather_2(
     kiln_doubles out,
     kiln_fault *fault) {
   // Grids.java:18
-  if ((uint) i >= (uint) from.length) {
+  if (kiln_is_outside_int(i, from.length)) {
     kiln_throw(fault, 4, i, from.length);
     return;
   }
@@ -615,7 +639,7 @@ static inline void Grids_gather_2(
   if (fault->site) {
     return;
   }
-  if ((uint) i >= (uint) out.length) {
+  if (kiln_is_outside_int(i, out.length)) {
     kiln_throw(fault, 4, i, out.length);
     return;
   }

@@ -108,6 +108,18 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
 
 static inline int kiln_subtract_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) - (uint) b); }
 
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
+}
+
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
   global int *kiln_member output;
@@ -291,7 +303,7 @@ static inline void Values_blur_2(int i, int edge, kiln_ints in, kiln_ints out, k
       case 0:;
         // Values.java:34
         int index = kiln_max_int(0, kiln_min_int(at, in.length - 1));
-        if ((uint) index >= (uint) in.length) {
+        if (kiln_is_outside_int(index, in.length)) {
           kiln_throw(fault, 1, index, in.length);
           return;
         }
@@ -305,7 +317,7 @@ static inline void Values_blur_2(int i, int edge, kiln_ints in, kiln_ints out, k
           return;
         }
         int index_2 = kiln_floor_mod_int(at, divisor);
-        if ((uint) index_2 >= (uint) in.length) {
+        if (kiln_is_outside_int(index_2, in.length)) {
           kiln_throw(fault, 3, index_2, in.length);
           return;
         }
@@ -315,7 +327,7 @@ static inline void Values_blur_2(int i, int edge, kiln_ints in, kiln_ints out, k
     window.data[k] = value;
   }
   // Values.java:38
-  if ((uint) i >= (uint) out.length) {
+  if (kiln_is_outside_int(i, out.length)) {
     kiln_throw(fault, 4, i, out.length);
     return;
   }
@@ -470,7 +482,7 @@ static inline Values_Span_t Values_bounds_2(
     kiln_Values_Span_ts spans,
     kiln_fault *fault) {
   // Values.java:51
-  if ((uint) i >= (uint) spans.length) {
+  if (kiln_is_outside_int(i, spans.length)) {
     kiln_throw(fault, 6, i, spans.length);
     return (Values_Span_t) {0};
   }

@@ -27,10 +27,10 @@ final class GroupOracle implements Oracle {
    * replays the group that the exception names, which depends on no other.
    */
   @Override
-  public @Nullable String judge(Throwable actual, Object[] arguments) {
+  public @Nullable String judge(
+      Throwable actual, @Nullable Throwable reference, Object[] arguments) {
     Map<Integer, Integer> named = Faults.globalIds(actual);
     String found = "The device threw " + Faults.ofLaunch(actual) + " for work-item " + named;
-    Throwable reference = run(arguments).thrown();
     if (reference == null) {
       return found + "\nbut the JVM threw nothing";
     }

@@ -38,7 +38,8 @@ final class IndexOracle implements Oracle {
    * Work-items are independent, so each can run alone.
    */
   @Override
-  public @Nullable String judge(Throwable actual, Object[] arguments) {
+  public @Nullable String judge(
+      Throwable actual, @Nullable Throwable reference, Object[] arguments) {
     List<Long> named = Faults.workItem(actual);
     String found = Faults.ofLaunch(actual);
     String expected = "nothing";

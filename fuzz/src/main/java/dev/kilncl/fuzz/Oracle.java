@@ -7,6 +7,10 @@ interface Oracle {
   /** Runs a launch on these arguments, whose arrays it changes. */
   Outcome run(Object[] arguments);
 
-  /** Says what is wrong with the exception of a launch on these arguments, or returns null. */
-  @Nullable String judge(Throwable actual, Object[] arguments);
+  /**
+   * Says what is wrong with the exception of a launch on these arguments, or returns null.
+   *
+   * @param reference what {@link #run} threw for a copy of them
+   */
+  @Nullable String judge(Throwable actual, @Nullable Throwable reference, Object[] arguments);
 }

@@ -88,7 +88,7 @@ final class Trial {
     Throwable thrown = outcome.thrown();
     String difference;
     if (thrown != null) {
-      difference = oracle.judge(thrown, inputs.arguments(subject));
+      difference = oracle.judge(thrown, reference.thrown(), inputs.arguments(subject));
     } else if (reference.thrown() != null) {
       difference =
           "The device threw nothing\nbut the JVM threw " + Faults.ofCall(reference.thrown());

@@ -116,6 +116,18 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
   return run;
 }
 
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
+}
+
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
   global int *kiln_member output;
@@ -303,23 +315,23 @@ static inline void SelfTestKernels_compute_3(
     kiln_floats y,
     kiln_fault *fault) {
   // SelfTestKernels.java:22
-  if ((uint) i >= (uint) x.length) {
+  if (kiln_is_outside_int(i, x.length)) {
     kiln_throw(fault, 1, i, x.length);
     return;
   }
-  if ((uint) i >= (uint) x.length) {
+  if (kiln_is_outside_int(i, x.length)) {
     kiln_throw(fault, 1, i, x.length);
     return;
   }
-  if ((uint) i >= (uint) x.length) {
+  if (kiln_is_outside_int(i, x.length)) {
     kiln_throw(fault, 1, i, x.length);
     return;
   }
-  if ((uint) i >= (uint) x.length) {
+  if (kiln_is_outside_int(i, x.length)) {
     kiln_throw(fault, 1, i, x.length);
     return;
   }
-  if ((uint) i >= (uint) y.length) {
+  if (kiln_is_outside_int(i, y.length)) {
     kiln_throw(fault, 1, i, y.length);
     return;
   }
@@ -424,7 +436,7 @@ static inline void SelfTestKernels_special_2(
     kiln_floats y,
     kiln_fault *fault) {
   // SelfTestKernels.java:28
-  if ((uint) i >= (uint) x.length) {
+  if (kiln_is_outside_int(i, x.length)) {
     kiln_throw(fault, 2, i, x.length);
     return;
   }
@@ -432,63 +444,63 @@ static inline void SelfTestKernels_special_2(
   // SelfTestKernels.java:29
   int at = kiln_multiply_int(i, 9);
   // SelfTestKernels.java:30
-  if ((uint) at >= (uint) y.length) {
+  if (kiln_is_outside_int(at, y.length)) {
     kiln_throw(fault, 3, at, y.length);
     return;
   }
   y.data[at] = a + kiln_unfolded_float(0.0f);
   // SelfTestKernels.java:31
   int index = kiln_add_int(at, 1);
-  if ((uint) index >= (uint) y.length) {
+  if (kiln_is_outside_int(index, y.length)) {
     kiln_throw(fault, 4, index, y.length);
     return;
   }
   y.data[index] = kiln_unfolded_float(0.0f) - a;
   // SelfTestKernels.java:32
   int index_2 = kiln_add_int(at, 2);
-  if ((uint) index_2 >= (uint) y.length) {
+  if (kiln_is_outside_int(index_2, y.length)) {
     kiln_throw(fault, 5, index_2, y.length);
     return;
   }
   y.data[index_2] = a * kiln_unfolded_float(0.0f);
   // SelfTestKernels.java:33
   int index_3 = kiln_add_int(at, 3);
-  if ((uint) index_3 >= (uint) y.length) {
+  if (kiln_is_outside_int(index_3, y.length)) {
     kiln_throw(fault, 6, index_3, y.length);
     return;
   }
   y.data[index_3] = kiln_divide_float(kiln_unfolded_float(0.0f), a);
   // SelfTestKernels.java:34
   int index_4 = kiln_add_int(at, 4);
-  if ((uint) index_4 >= (uint) y.length) {
+  if (kiln_is_outside_int(index_4, y.length)) {
     kiln_throw(fault, 7, index_4, y.length);
     return;
   }
   y.data[index_4] = kiln_fma_float(kiln_unfolded_float(0.0f), a, kiln_unfolded_float(0.0f));
   // SelfTestKernels.java:35
   int index_5 = kiln_add_int(at, 5);
-  if ((uint) index_5 >= (uint) y.length) {
+  if (kiln_is_outside_int(index_5, y.length)) {
     kiln_throw(fault, 8, index_5, y.length);
     return;
   }
   y.data[index_5] = kiln_min_float(a, kiln_unfolded_float(0.0f));
   // SelfTestKernels.java:36
   int index_6 = kiln_add_int(at, 6);
-  if ((uint) index_6 >= (uint) y.length) {
+  if (kiln_is_outside_int(index_6, y.length)) {
     kiln_throw(fault, 9, index_6, y.length);
     return;
   }
   y.data[index_6] = kiln_max_float(a, kiln_unfolded_float(-0.0f));
   // SelfTestKernels.java:37
   int index_7 = kiln_add_int(at, 7);
-  if ((uint) index_7 >= (uint) y.length) {
+  if (kiln_is_outside_int(index_7, y.length)) {
     kiln_throw(fault, 10, index_7, y.length);
     return;
   }
   y.data[index_7] = kiln_unfolded_float((float) kiln_int_from_float(a));
   // SelfTestKernels.java:38
   int index_8 = kiln_add_int(at, 8);
-  if ((uint) index_8 >= (uint) y.length) {
+  if (kiln_is_outside_int(index_8, y.length)) {
     kiln_throw(fault, 11, index_8, y.length);
     return;
   }
@@ -542,7 +554,7 @@ static inline int SelfTestKernels_gather(
     kiln_fault *fault) {
   // SelfTestKernels.java:43
   int index = places.data[i];
-  if ((uint) index >= (uint) values.length) {
+  if (kiln_is_outside_int(index, values.length)) {
     kiln_throw(fault, 12, index, values.length);
     return 0;
   }
@@ -601,12 +613,12 @@ static inline int SelfTestKernels_gather_2(
     kiln_ints values,
     kiln_fault *fault) {
   // SelfTestKernels.java:43
-  if ((uint) i >= (uint) places.length) {
+  if (kiln_is_outside_int(i, places.length)) {
     kiln_throw(fault, 12, i, places.length);
     return 0;
   }
   int index = places.data[i];
-  if ((uint) index >= (uint) values.length) {
+  if (kiln_is_outside_int(index, values.length)) {
     kiln_throw(fault, 12, index, values.length);
     return 0;
   }
@@ -757,6 +769,18 @@ static kiln_in_entry void kiln_zero(local uint4 *memory, int units) {
       memory[first + kiln_item()] = 0;
     }
   }
+}
+
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
 }
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
@@ -987,7 +1011,7 @@ static inline void SelfTestKernels_mirror_2(
   kiln_local_ints shared = (kiln_local_ints) {shared_elements, 32};
   // SelfTestKernels.java:49
   int index = w.globalX;
-  if ((uint) index >= (uint) values.length) {
+  if (kiln_is_outside_int(index, values.length)) {
     kiln_throw(fault, 13, index, values.length);
     goto own_end;
   }
@@ -999,7 +1023,7 @@ static inline void SelfTestKernels_mirror_2(
   }
   // SelfTestKernels.java:51
   int index_2 = w.globalX;
-  if ((uint) index_2 >= (uint) values.length) {
+  if (kiln_is_outside_int(index_2, values.length)) {
     kiln_throw(fault, 14, index_2, values.length);
     goto own_end_2;
   }
@@ -1080,6 +1104,18 @@ static inline void kiln_clear(local uint4 *memory, int units) {
   for (int i = 0; i < units; i++) {
     memory[i] = 0;
   }
+}
+
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
 }
 
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
@@ -1279,7 +1315,7 @@ static inline int SelfTestKernels_mirror_2(
   kiln_local_ints shared = (kiln_local_ints) {shared_elements, 32};
   // SelfTestKernels.java:49
   int index = w.globalX;
-  if ((uint) index >= (uint) values.length) {
+  if (kiln_is_outside_int(index, values.length)) {
     kiln_throw(fault, 13, index, values.length);
     goto own_end;
   }
@@ -1295,7 +1331,7 @@ static inline int SelfTestKernels_mirror_2(
   }
   // SelfTestKernels.java:51
   int index_2 = w.globalX;
-  if ((uint) index_2 >= (uint) values.length) {
+  if (kiln_is_outside_int(index_2, values.length)) {
     kiln_throw(fault, 14, index_2, values.length);
     goto own_end_2;
   }
@@ -1598,6 +1634,18 @@ static inline int kiln_group_shuffle_int(int value, uint source, local ulong *sc
   return kiln_take_int(value, source % KILN_ITEMS, scratch);
 }
 
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
+}
+
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
   global int *kiln_member output;
@@ -1733,7 +1781,7 @@ static inline void SelfTestKernels_collect_2(
     kiln_fault *fault) {
   // SelfTestKernels.java:56
   int index = w.globalX;
-  if ((uint) index >= (uint) values.length) {
+  if (kiln_is_outside_int(index, values.length)) {
     kiln_throw(fault, 15, index, values.length);
     goto own_end;
   }
@@ -1746,7 +1794,7 @@ static inline void SelfTestKernels_collect_2(
     return;
   }
   int value_2 = kiln_group_exclusive_scan_int(KILN_SUM, value, scratch);
-  if ((uint) at >= (uint) results.length) {
+  if (kiln_is_outside_int(at, results.length)) {
     kiln_throw(fault, 16, at, results.length);
     goto own_end_2;
   }
@@ -1758,7 +1806,7 @@ static inline void SelfTestKernels_collect_2(
   }
   int value_3 = kiln_sub_group_reduce_int(KILN_SUM, value, scratch);
   int index_2 = kiln_add_int(at, 1);
-  if ((uint) index_2 >= (uint) results.length) {
+  if (kiln_is_outside_int(index_2, results.length)) {
     kiln_throw(fault, 17, index_2, results.length);
     goto own_end_3;
   }
@@ -1770,7 +1818,7 @@ static inline void SelfTestKernels_collect_2(
   }
   int value_4 = kiln_sub_group_ballot(value % 3 == 0, scratch);
   int index_3 = kiln_add_int(at, 2);
-  if ((uint) index_3 >= (uint) results.length) {
+  if (kiln_is_outside_int(index_3, results.length)) {
     kiln_throw(fault, 18, index_3, results.length);
     goto own_end_4;
   }
@@ -1782,7 +1830,7 @@ static inline void SelfTestKernels_collect_2(
   }
   int value_5 = kiln_group_shuffle_int(value, w.localX + 1, scratch);
   int index_4 = kiln_add_int(at, 3);
-  if ((uint) index_4 >= (uint) results.length) {
+  if (kiln_is_outside_int(index_4, results.length)) {
     kiln_throw(fault, 19, index_4, results.length);
     goto own_end_5;
   }
@@ -1960,6 +2008,18 @@ typedef struct {
   int value;
 } kiln_kept_1;
 
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
+}
+
 // Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
 typedef struct {
   global int *kiln_member output;
@@ -2126,7 +2186,7 @@ static inline int SelfTestKernels_collect_2(
   }
   // SelfTestKernels.java:56
   int index = w.globalX;
-  if ((uint) index >= (uint) values.length) {
+  if (kiln_is_outside_int(index, values.length)) {
     kiln_throw(fault, 15, index, values.length);
     goto own_end;
   }
@@ -2153,7 +2213,7 @@ static inline int SelfTestKernels_collect_2(
   at = kept->at;
   value = kept->value;
   int value_2 = kiln_pick_folded_int(KILN_EXCLUSIVE_SCAN, KILN_SUM, true, turn, kiln_settled(1, turn, scratch));
-  if ((uint) at >= (uint) results.length) {
+  if (kiln_is_outside_int(at, results.length)) {
     kiln_throw(fault, 16, at, results.length);
     goto own_end_2;
   }
@@ -2179,7 +2239,7 @@ static inline int SelfTestKernels_collect_2(
   value = kept->value;
   int value_3 = kiln_pick_folded_int(KILN_REDUCE, KILN_SUM, false, turn, kiln_settled(1, turn, scratch));
   int index_2 = kiln_add_int(at, 1);
-  if ((uint) index_2 >= (uint) results.length) {
+  if (kiln_is_outside_int(index_2, results.length)) {
     kiln_throw(fault, 17, index_2, results.length);
     goto own_end_3;
   }
@@ -2205,7 +2265,7 @@ static inline int SelfTestKernels_collect_2(
   value = kept->value;
   int value_4 = kiln_pick_folded_int(KILN_REDUCE, KILN_OR, false, turn, kiln_settled(1, turn, scratch));
   int index_3 = kiln_add_int(at, 2);
-  if ((uint) index_3 >= (uint) results.length) {
+  if (kiln_is_outside_int(index_3, results.length)) {
     kiln_throw(fault, 18, index_3, results.length);
     goto own_end_4;
   }
@@ -2229,7 +2289,7 @@ static inline int SelfTestKernels_collect_2(
   at = kept->at;
   int value_5 = kiln_pick_int(w.localX + 1, true, turn, kiln_settled(1, turn, scratch));
   int index_4 = kiln_add_int(at, 3);
-  if ((uint) index_4 >= (uint) results.length) {
+  if (kiln_is_outside_int(index_4, results.length)) {
     kiln_throw(fault, 19, index_4, results.length);
     goto own_end_5;
   }

@@ -4,6 +4,7 @@ import dev.kilncl.kernel.FloatMath;
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Int4;
 import dev.kilncl.kernel.Kernel;
+import dev.kilncl.kernel.Reduction;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 
@@ -178,5 +179,22 @@ class DriverOptimiserTest {
         .over(4)
         .with(20, new int[] {0, 3, 19, 25}, new int[4])
         .assertMatchesJava(backend);
+  }
+
+  @Kernel(reduce = Reduction.MAX)
+  static int belowTheEnd(@Index int i, int at, int[] a) {
+    if (at >= a.length) {
+      return -1;
+    }
+    return a[at] % 1000003;
+  }
+
+  @OnEachBackend
+  void aSignedGuardDoesNotStandForTheBoundsCheck(Backend backend) {
+    Call.of(this, "belowTheEnd")
+        .over(1)
+        .with(-7, new int[51])
+        .foldedBy(Reduction.MAX)
+        .assertFaultsLikeJava(backend);
   }
 }

@@ -95,4 +95,32 @@ class GroupJumpTest {
   private static GroupJumpTestLauncher kernels(Backend backend) {
     return GroupJumpTestLauncher.on(backend.context());
   }
+
+  @Kernel(group = 4)
+  static void afterEndlessLoop(WorkItem w, int[] out) {
+    int round = 0;
+    while (true) {
+      if (round++ == 2) {
+        break;
+      }
+      w.barrier();
+    }
+    int[] shared = w.localInts(4);
+    if (w.localId(0) % 2 == 0) {
+      shared[w.localId(0)] = round;
+    } else {
+      shared[w.localId(0)] = -round;
+    }
+    w.barrier();
+    out[w.globalId(0)] = shared[3 - w.localId(0)];
+  }
+
+  @OnEachBackend
+  void whatFollowsTheOnlyBreakIsNoPartOfTheLoop(Backend backend) {
+    int[] out = new int[4];
+
+    GroupJumpTestLauncher.on(backend.context()).afterEndlessLoop(Grid.items(4), out);
+
+    assertThat(out).isEqualTo(new int[] {-3, 3, -3, 3});
+  }
 }

@@ -98,8 +98,6 @@ final class LowerOperations {
       return new CExpr.Prefix("-", first);
     } else if (operator == Operator.NOT) {
       return new CExpr.Prefix(type == Primitive.BOOLEAN ? "!" : "~", first);
-    } else if (operator == Operator.IS_OUTSIDE) {
-      return first.cast("uint").op(">=", operands.get(1).cast("uint"));
     } else if (INFIX.containsKey(operator)
         && !(type.isFloating() && operator == Operator.REMAINDER)) {
       return first.op(INFIX.get(operator), operands.get(1));

@@ -11,7 +11,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Folds the blocks of {@code &&}, {@code ||} and {@code ?:} into one. */
@@ -21,6 +23,9 @@ final class RebuildExpressions {
   private final Map<BasicBlock, Integer> predecessors = new HashMap<>();
   private final Set<BasicBlock> loopHeaders = new HashSet<>();
   private final Set<BasicBlock> visited = new HashSet<>();
+
+  /** How many of the remaining blocks start at each position. */
+  private final NavigableMap<Integer, Integer> starts = new TreeMap<>();
 
   private RebuildExpressions(InlineTemporaries temporaries, boolean linesAreStatements) {
     this.temporaries = temporaries;
@@ -35,6 +40,7 @@ final class RebuildExpressions {
     Set<BasicBlock> earlier = new HashSet<>();
     for (BasicBlock block : blocks) {
       earlier.add(block);
+      pass.starts.merge(block.start, 1, Integer::sum);
       for (BasicBlock successor : block.successors()) {
         pass.predecessors.merge(successor, 1, Integer::sum);
         if (earlier.contains(successor)) {
@@ -71,6 +77,10 @@ final class RebuildExpressions {
       return false;
     }
     BasicBlock next = jump.target();
+    if (next.start > block.end && !starts.subMap(block.end, false, next.start, false).isEmpty()) {
+      // A "break" skips other code, and what comes after its loop must stay outside that.
+      return false;
+    }
     replaceExit(block, next.exit, List.of(next));
     block.exitLine = next.exitLine;
     temporaries.append(block, next.steps);
@@ -193,6 +203,7 @@ final class RebuildExpressions {
   private void unlink(BasicBlock block) {
     if (predecessors.merge(block, -1, Integer::sum) == 0) {
       visited.add(block);
+      starts.merge(block.start, -1, (count, less) -> count == 1 ? null : count + less);
       for (BasicBlock successor : block.successors()) {
         unlink(successor);
       }

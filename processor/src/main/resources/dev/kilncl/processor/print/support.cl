@@ -178,6 +178,19 @@ static inline $T kiln_opaque_$T($T a) {
   return a;
 }
 
+//@ kiln_is_outside_int
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
+}
+
 //@ kiln_add_$T int long
 static inline $T kiln_add_$T($T a, $T b) { return ($T) ((u$T) kiln_opaque_$T(a) + (u$T) b); }
 
@@ -325,10 +338,20 @@ static inline $T kiln_opaque_$T($T a) {
   return a;
 }
 
+//@ kiln_$OP_$T OP=floor,ceil,rint float double
+// PoCL's library copies the sign under a condition, which LLVM 19 can get wrong in vectors of AVX-512.
+static inline $T kiln_$OP_$T($T a) {
+#if defined(KILN_POCL) && defined(__AVX512F__) && __clang_major__ >= 17
+  return __builtin_elementwise_$OP(a);
+#else
+  return $OP(a);
+#endif
+}
+
 //@ kiln_round_$T float double
 // Ties go up.
 static inline $I kiln_round_$T($T a) {
-  $T below = floor(kiln_opaque_$T(a));
+  $T below = kiln_floor_$T(kiln_opaque_$T(a));
   return kiln_$I_from_$T(a - below >= 0.5f ? below + 1 : below);
 }
 
@@ -484,8 +507,11 @@ static inline $T kiln_divide_unsigned_$T($T a, $T b) { return ($T) ((u$T) a / (u
 //@ kiln_remainder_unsigned_$T int long
 static inline $T kiln_remainder_unsigned_$T($T a, $T b) { return ($T) ((u$T) a % (u$T) b); }
 
-//@ kiln_compare_unsigned_$T int long
-static inline int kiln_compare_unsigned_$T(u$T a, u$T b) { return (a > b) - (a < b); }
+//@ kiln_compare_unsigned_int
+static inline int kiln_compare_unsigned_int(int a, int b) { return kiln_is_outside_int(a, b) - kiln_is_outside_int(b, a); }
+
+//@ kiln_compare_unsigned_long
+static inline int kiln_compare_unsigned_long(ulong a, ulong b) { return (a > b) - (a < b); }
 
 //@ kiln_multiply_high_long
 static inline long kiln_multiply_high_long(long a, long b) {
