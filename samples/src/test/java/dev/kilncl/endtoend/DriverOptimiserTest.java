@@ -197,4 +197,17 @@ class DriverOptimiserTest {
         .foldedBy(Reduction.MAX)
         .assertFaultsLikeJava(backend);
   }
+
+  @Kernel
+  static void masks(@Index int i, int[] out) {
+    float nan = (i & 3) * Float.POSITIVE_INFINITY;
+    out[2 * i] = Math.getExponent(nan);
+    out[2 * i + 1] = (Float.floatToRawIntBits(nan) & Integer.MAX_VALUE) >> 23;
+  }
+
+  @OnEachBackend
+  @Tag(Backend.EVERY_DRIVER)
+  void aNanMayHaveASignToMask(Backend backend) {
+    Call.of(this, "masks").over(4).with(new int[8]).assertMatchesJava(backend);
+  }
 }

@@ -644,7 +644,8 @@ static inline int kiln_hash_code_$T(u$T a) { return (int) (a ^ ((ulong) a >> 32)
 static inline int kiln_hash_code_$T($T a) { return kiln_hash_code_$I(kiln_to_bits_$T(a)); }
 
 //@ kiln_to_raw_bits_$T float double
-static inline $I kiln_to_raw_bits_$T($T a) { return as_$I(a); }
+// LLVM 19 takes some NaNs for positive that are not, and would drop a mask of their sign.
+static inline $I kiln_to_raw_bits_$T($T a) { return as_$I(kiln_opaque_$T(a)); }
 
 //@ kiln_to_bits_$T float double
 // All NaNs become the quiet one without a sign.
@@ -671,7 +672,7 @@ static inline float kiln_from_half_short(short bits) { return vload_half(0, (pri
 //@ kiln_get_exponent_$T float double
 // Not through fabs, which may leave a NaN its sign.
 static inline int kiln_get_exponent_$T($T a) {
-  return (int) (((as_$I(a) & as_$I(($T) INFINITY)) - as_$I(($T) 1)) >> $FRACTION);
+  return (int) (((kiln_to_raw_bits_$T(a) & as_$I(($T) INFINITY)) - as_$I(($T) 1)) >> $FRACTION);
 }
 
 //@ kiln_ulp_$T float double
