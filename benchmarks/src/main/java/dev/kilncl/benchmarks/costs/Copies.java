@@ -32,7 +32,7 @@ final class Copies {
             () -> {},
             bench.finished(() -> array.upload(values)),
             () -> Arrays.equals(array.download(), values)),
-        new Contender(Team.JOCL, () -> {}, write, () -> holds(plain, buffer, values)));
+        new Contender(Team.JOCL, () -> {}, write, () -> plain.holds(buffer, values)));
   }
 
   static Contest download(Bench bench) {
@@ -54,11 +54,5 @@ final class Copies {
 
   static String size(float[] values) {
     return values.length / (1 << 18) + " MiB";
-  }
-
-  static boolean holds(PlainOpenCl plain, cl_mem buffer, float[] values) {
-    float[] found = new float[values.length];
-    plain.read(buffer, found);
-    return Arrays.equals(found, values);
   }
 }

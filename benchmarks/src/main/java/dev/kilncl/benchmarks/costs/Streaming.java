@@ -4,7 +4,6 @@ import dev.kilncl.benchmarks.harness.Bench;
 import dev.kilncl.benchmarks.harness.Contender;
 import dev.kilncl.benchmarks.harness.Contest;
 import dev.kilncl.benchmarks.harness.Parallel;
-import dev.kilncl.benchmarks.harness.PlainOpenCl;
 import dev.kilncl.benchmarks.harness.Team;
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
@@ -13,7 +12,6 @@ import dev.kilncl.runtime.DeviceFloats;
 import java.nio.ByteBuffer;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.jocl.cl_mem;
 
 /** Kernels that read and write one element for each index, beside the driver's copy of a buffer. */
 final class Streaming {
@@ -65,17 +63,9 @@ final class Streaming {
 
   private static Contest besideCopy(
       Bench bench, float[] values, Runnable launch, BooleanSupplier isCorrect) {
-    PlainOpenCl plain = bench.plain();
-    cl_mem in = plain.upload(values);
-    cl_mem out = plain.allocate(values.length);
-    Runnable copy =
-        () -> {
-          plain.copy(in, out, values.length);
-          plain.finish();
-        };
     return new Contest(
         Copies.size(values),
         new Contender(Team.KILN, () -> {}, bench.finished(launch), isCorrect),
-        new Contender(Team.JOCL, () -> {}, copy, () -> Copies.holds(plain, out, values)));
+        bench.copy(values));
   }
 }

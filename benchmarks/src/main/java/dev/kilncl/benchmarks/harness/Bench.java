@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jocl.cl_mem;
 
 /** One device, opened by each rival. Closing it frees a workload's data. */
 public record Bench(
@@ -50,6 +51,18 @@ public record Bench(
       launch.run();
       kiln.finish();
     };
+  }
+
+  /** Enters the driver's copy of a buffer, which is as fast as the device moves memory. */
+  public Contender copy(float[] values) {
+    cl_mem in = plain.upload(values);
+    cl_mem out = plain.allocate(values.length);
+    Runnable copy =
+        () -> {
+          plain.copy(in, out, values.length);
+          plain.finish();
+        };
+    return new Contender(Team.JOCL, () -> {}, copy, () -> plain.holds(out, values));
   }
 
   @Override

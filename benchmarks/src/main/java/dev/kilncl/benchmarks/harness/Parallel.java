@@ -1,6 +1,7 @@
 package dev.kilncl.benchmarks.harness;
 
 import java.util.SplittableRandom;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -19,6 +20,11 @@ public final class Parallel {
 
   public static void forBlocks(int n, Block block) {
     starts(n).forEach(from -> block.run(from, Math.min(n, from + BLOCK)));
+  }
+
+  /** For rows that are much work each. */
+  public static void forRows(int rows, IntConsumer row) {
+    IntStream.range(0, rows).parallel().forEach(row);
   }
 
   /** Returns repeatable values from 0.5 to 1.5. Zeros would let a GPU save power and run faster. */

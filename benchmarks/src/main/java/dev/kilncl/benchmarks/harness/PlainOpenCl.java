@@ -9,6 +9,7 @@ import java.lang.reflect.Array;
 import java.nio.FloatBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
@@ -146,6 +147,12 @@ public final class PlainOpenCl implements AutoCloseable {
 
   public void read(cl_mem buffer, Object array) {
     read(buffer, pointer(array), Array.getLength(array));
+  }
+
+  public boolean holds(cl_mem buffer, float[] values) {
+    float[] found = new float[values.length];
+    read(buffer, found);
+    return Arrays.equals(found, values);
   }
 
   public void copy(cl_mem from, cl_mem to, int length) {

@@ -1,6 +1,7 @@
 package dev.kilncl.benchmarks.suite;
 
 import dev.kilncl.benchmarks.harness.Aparapi;
+import dev.kilncl.benchmarks.harness.Mirror;
 import dev.kilncl.benchmarks.harness.Tuner;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.kilncl.benchmarks.suite;
 
+import dev.kilncl.benchmarks.harness.Mirror;
 import dev.kilncl.benchmarks.harness.PlainOpenCl;
 import dev.kilncl.benchmarks.harness.Tuner;
 import java.util.IdentityHashMap;

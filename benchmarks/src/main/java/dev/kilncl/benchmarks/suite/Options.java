@@ -1,5 +1,6 @@
 package dev.kilncl.benchmarks.suite;
 
+import dev.kilncl.benchmarks.harness.KilnArrays;
 import dev.kilncl.benchmarks.harness.Parallel;
 import dev.kilncl.kernel.FloatMath;
 import dev.kilncl.kernel.Index;

@@ -1,5 +1,6 @@
 package dev.kilncl.benchmarks.suite;
 
+import dev.kilncl.benchmarks.harness.KilnArrays;
 import java.util.Arrays;
 import java.util.List;
 

@@ -3,6 +3,8 @@ package dev.kilncl.benchmarks.suite;
 import dev.kilncl.benchmarks.harness.Bench;
 import dev.kilncl.benchmarks.harness.Contender;
 import dev.kilncl.benchmarks.harness.Contest;
+import dev.kilncl.benchmarks.harness.KilnArrays;
+import dev.kilncl.benchmarks.harness.Mirror;
 import dev.kilncl.benchmarks.harness.Section;
 import dev.kilncl.benchmarks.harness.Team;
 import dev.kilncl.benchmarks.harness.Tuner;

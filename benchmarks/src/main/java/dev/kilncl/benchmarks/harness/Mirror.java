@@ -1,7 +1,7 @@
-package dev.kilncl.benchmarks.suite;
+package dev.kilncl.benchmarks.harness;
 
 /** A rival's copies of a problem's arrays. Both methods leave alone an array that has none. */
-interface Mirror {
+public interface Mirror {
   void put(Object array);
 
   void get(Object array);
