@@ -43,7 +43,7 @@ public final class Tuner {
   private static final long[][] CPU_SHAPES = {{8, 8}, {16, 16}, {64, 1}, {64, 4}, {256, 1}};
   private static final long[][] CPU_BOXES = {{16, 4, 4}, {128, 1, 1}, {128, 4, 1}};
 
-  private record Candidate(String description, Runnable run) {}
+  private record Candidate(String description, List<Long> group, Runnable run) {}
 
   private final boolean isGpu;
   private final List<Candidate> candidates = new ArrayList<>();
@@ -70,7 +70,9 @@ public final class Tuner {
     // A driver may run larger groups than it reports for a kernel, so only its refusal counts.
     try {
       run.run();
-      candidates.add(new Candidate(name + " in groups of " + shape, run));
+      candidates.add(
+          new Candidate(
+              name + " in groups of " + shape, Arrays.stream(group).boxed().toList(), run));
     } catch (CLException e) {
       if (e.getStatus() != CL.CL_INVALID_WORK_GROUP_SIZE
           && e.getStatus() != CL.CL_OUT_OF_RESOURCES) {
@@ -79,10 +81,19 @@ public final class Tuner {
     }
   }
 
-  /** Times all that was tried, then the best few for longer, and enters the winner. */
-  public Contender fastest(Team team, Runnable reset, BooleanSupplier isCorrect) {
+  /** Times all that was tried, then the best few for longer. */
+  private Candidate best() {
     List<Candidate> finalists = ranked(candidates, 1, HEAT).stream().limit(FINALISTS).toList();
-    Candidate best = ranked(finalists, 2, Race.TURN).get(0);
+    return ranked(finalists, 2, Race.TURN).get(0);
+  }
+
+  public long[] fastestGroup() {
+    return best().group().stream().mapToLong(Long::longValue).toArray();
+  }
+
+  /** Enters the fastest of all that was tried. */
+  public Contender fastest(Team team, Runnable reset, BooleanSupplier isCorrect) {
+    Candidate best = best();
     return new Contender(team, reset, best.run(), isCorrect)
         .withNote(best.description() + ", the fastest of " + candidates.size() + " tried");
   }

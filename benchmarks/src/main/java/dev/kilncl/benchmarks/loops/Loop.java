@@ -1,6 +1,5 @@
 package dev.kilncl.benchmarks.loops;
 
-
 /**
  * A loop on its data, as a launch and as a parallel stream.
  *
