@@ -89,6 +89,7 @@
               <relocations>
                 <relocation><pattern>org.objectweb.asm</pattern><shadedPattern>dev.kilncl.processor.shaded.asm</shadedPattern></relocation>
                 <relocation><pattern>dev.kilncl.runtime.internal.classfile</pattern><shadedPattern>dev.kilncl.processor.shaded.classfile</shadedPattern></relocation>
+                <relocation><pattern>dev.kilncl.runtime.internal.term</pattern><shadedPattern>dev.kilncl.processor.shaded.term</shadedPattern></relocation>
                 <relocation><pattern>com.palantir.javapoet</pattern><shadedPattern>dev.kilncl.processor.shaded.javapoet</shadedPattern></relocation>
               </relocations>
               <filters>
@@ -96,6 +97,7 @@
                   <artifact>dev.kilncl:kiln-runtime</artifact>
                   <includes>
                     <include>dev/kilncl/runtime/internal/classfile/**</include>
+                    <include>dev/kilncl/runtime/internal/term/**</include>
                   </includes>
                 </filter>
                 <filter>

@@ -30,7 +30,7 @@ final class Versions {
             .dropWhile(line -> !line.startsWith("kernel " + kernel + "("))
             .skip(1)
             .takeWhile(line -> !line.startsWith("kernel "))
-            .map(line -> List.of(line.strip().split(" ", -1)))
+            .map(line -> List.of(line.strip().replaceFirst(" program \\d+", "").split(" ", -1)))
             .toList();
     String program = words(descriptor, "kernel " + kernel + "(").get(2);
     needs = words(descriptor, "program " + program);
@@ -61,6 +61,7 @@ final class Versions {
       terms.add(
           switch (line.get(1)) {
             case "const" -> operands.get(0);
+            case "coordinate" -> 0L;
             case "extent", "scalar" -> leaves(arguments[p]).get(0);
             case "field" -> leaves(arguments[p]).get(q);
             case "groups" -> (long) ((Grid) arguments[0]).groupCount(p, 1);

@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
 record Pass(String name, Form form, Step step) {
   /** The work of a pass. */
   interface Step {
-    /** Adds errors and warnings to {@code problems}, and returns nothing if it cannot go on. */
+    /** Adds errors to {@code problems}, and returns nothing if it cannot go on. */
     Optional<? extends KernelCode> run(KernelCode code, List<Problem> problems);
   }
 
@@ -35,7 +35,7 @@ record Pass(String name, Form form, Step step) {
     return new Pass(name, form, (code, problems) -> Optional.of(pass.apply(input.cast(code))));
   }
 
-  /** A pass that only finds errors and warnings. */
+  /** A pass that only finds errors. */
   static <T extends KernelCode> Pass check(
       Class<T> input, String name, Form form, java.util.function.Function<T, List<Problem>> pass) {
     return new Pass(

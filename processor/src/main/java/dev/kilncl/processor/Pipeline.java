@@ -63,7 +63,7 @@ final class Pipeline {
           // Needs whole conditions, which flattening cuts into statements.
           Pass.on(LinkedKernel.class, "prove", Form.PROVED, PlanVersions::run),
           // Reports what the proofs have seen.
-          Pass.check(Plan.class, "find-races", Form.PROVED, Plan::warnings),
+          Pass.check(Plan.class, "find-races", Form.PROVED, plan -> plan.shared().races()),
           // Works on the checks that are left.
           Pass.on(Plan.class, "version-loops", Form.PROVED, VersionLoops::run),
           // While the fast version is still the first.
@@ -103,9 +103,7 @@ final class Pipeline {
           // Last, since what a pause saves is right only for the code as it stands.
           Pass.on(KernelEntries.class, "take-turns", Form.TURNS, TakeTurns::run));
 
-  /**
-   * A class's errors and warnings, and its {@code .cl} file and descriptor if there is no error.
-   */
+  /** A class's errors, and its {@code .cl} file and descriptor if there is no error. */
   record Result(List<Problem> problems, List<Note> notes, String source, String descriptor) {}
 
   /** A kernel before the first pass, whose code is still in the library. */

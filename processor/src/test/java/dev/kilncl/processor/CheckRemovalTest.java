@@ -34,12 +34,12 @@ final class CheckRemovalTest {
   }
 
   @Test
-  void fastVersionNeedsSeparateAlignedArrays() {
+  void fastVersionNeedsAlignedArraysWhichMayBeOne() {
     Described.Launch launch = kernel(SAXPY).launch(1000, 0, 1000, 1000);
 
     assertThat(launch.version().width()).isEqualTo(4);
     assertThat(launch.misaligned().version().width()).isEqualTo(1);
-    assertThat(launch.overlapping().version()).isNotEqualTo(launch.version());
+    assertThat(launch.overlapping().version()).isEqualTo(launch.version());
   }
 
   @Test
@@ -106,6 +106,99 @@ final class CheckRemovalTest {
 
     assertCheckFree(blur, 30, 40, 40, 30, 1200, 1200);
     assertChecked(blur, 30, 40, 40, 30, 1199, 1200);
+  }
+
+  /** With 64 indices and n = 100, each body reads up to the last of {@code length} elements. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+        50   # boolean in = i < n / 2; if (in) s = a[i];
+        50   # boolean out = i >= n / 2 || i < 0; if (!out) s = a[i];
+        50   # boolean in = i > 0 & i < n / 2; if (in) s = a[i - 1] + a[i];
+        50   # boolean out = i < 1 | i >= n / 2; if (out) return 0; s = a[i - 1] + a[i];
+        50   # boolean in = i > 0; in = in && i < n / 2; if (in) s = a[i - 1] + a[i];
+        50   # boolean in = i > 0; in &= i < n / 2; if (in) s = a[i - 1] + a[i];
+        50   # boolean in = false; if (i < n / 2) in = true; if (in) s = a[i];
+        50   # boolean in = i < n / 2; for (int k = 0; k < n; k++) if (in) s += a[i];
+        50   # boolean in = i < n / 2 && a[0] > 0; if (in) s = a[i];
+        50   # int in = i < n / 2 ? 1 : 0; if (in == 1) s = a[i];
+        50   # int at = i < n / 2 ? i : -1; if (at >= 0) s = a[at] + a[i];
+        99   # int j = 2 * i; if (j < n) s = a[j];
+        100  # int j = 2 * i; if (j < n) s = a[j] + a[j + 1];
+        100  # int j = 2 * i; if (j + 1 < n) s = a[j] + a[j + 1];
+        100  # int j = 2 * i; if (j < n) s = a[2 * i + 1];
+        50   # int j = 2 * i; if (j < n) s = a[i];
+        100  # int j = i << 2; if (j < n) s = a[j + 3];
+        99   # if (i + 37 < n) s = a[i + 36];
+        63   # if (i + 37 < n) s = a[i];
+        50   # if (n - i > 50) s = a[i];
+        63   # if (i - 1 >= 0) s = a[i - 1];
+        100  # for (int k = 0; k + 1 < n; k++) s += a[k] + a[k + 1];
+        100  # for (int k = 0; k + 4 <= n; k += 4) s += a[k] + a[k + 3];
+        100  # for (int k = 0; i + k < n; k++) s += a[i + k];
+        100  # for (int k = 0; k < n - i; k++) s += a[i + k];
+        100  # for (int k = 0; k <= i; k++) s += a[i - k] + a[99];
+        100  # for (int k = i; k < n; k++) s += a[k - i];
+        100  # for (int k = 0; 2 * k < n; k++) s += a[2 * k + 1];
+        6301 # int stride = n > 5 ? n : 1; s = a[i * stride];
+        64   # int stride = n < 5 ? n : 1; s = a[i * stride];
+        6400 # boolean t = n > 5; int r = t ? n : 1; int c = t ? 1 : n; for (int k = 0; k < n; k++) s += a[i * r + k * c];
+        64   # int stride = 1; if (n < 5) stride = n; s = a[i * stride];
+        64   # int stride = switch (n) { case 100 -> 1; case 2 -> 5; default -> n; }; s = a[i * stride];
+        64   # s = a[n < 5 ? i * n : i];
+        6400 # int at = i; for (int k = 0; k < n; k++) { s += a[at]; at += 64; }
+        6400 # for (int k = 0, at = i; k < n; k++, at += 64) s += a[at];
+        6400 # int at = i; for (int k = 0; k < 2 * n; k += 2) { s += a[at]; at += 64; }
+        6400 # int at = i; for (int k = 0; k < n; k++) { s += a[at]; at += 64; } s += at;
+        6400 # int at = i * n; for (int r = 0; r < 10; r++) for (int c = 0; c < 10; c++) s += a[at++];
+        6400 # for (int at = i; at < 64 * n; at += 64) s += a[at];
+        6400 # int at = i * n; int end = at + n; while (at < end) s += a[at++];
+        100  # int k = n; while (k-- > 0) s += a[k];
+        100  # int k = n; while (--k >= 0) s += a[k];
+        100  # int k = n; while (k-- > 0) s += a[k]; s += k;
+        100  # for (int k = n; k-- != 0; ) s += a[k];
+        100  # for (int k = 0; k != n; k++) s += a[k];
+        100  # int k = 0; while (k < n) s += a[k++];
+        100  # for (int lo = 0, hi = n - 1; lo < hi; lo++, hi--) s += a[lo] - a[hi];
+        6400 # s = a[(i + 1) * n - 1] + a[i * n];
+        64   # s = a[i == 63 ? 0 : i + 1];
+        64   # s = a[i == 0 ? 63 : i - 1];
+        100  # int j = i + 50; if (j >= n) j -= n; s = a[j];
+        """)
+  void validLaunchesOfOtherSpellings(int length, String body) {
+    Described kernel = reading(body);
+
+    assertCheckFree(kernel, 64, 100, length);
+    assertChecked(kernel, 64, 100, length - 1);
+  }
+
+  /**
+   * With two groups of 64 and n = 100, each body reads up to the last of {@code length} elements.
+   */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+        2   # if (w.localId(0) == 0) y[w.groupId(0)] = 1;
+        65  # if (w.localId(0) == 0) y[w.globalId(0)] = 1;
+        80  # if (w.localId(0) < 16) y[w.globalId(0)] = 1;
+        32  # if (w.localId(0) < 16) y[w.groupId(0) * 16 + w.localId(0)] = 1;
+        32  # int l = w.localId(0); if (l >= 48) y[w.groupId(0) * 16 + l - 48] = 1;
+        127 # if (w.localId(0) > 0) y[w.globalId(0) - 1] = 1;
+        100 # if (w.globalId(0) < n) y[w.groupId(0) * 64 + w.localId(0)] = 1;
+        100 # if (w.groupId(0) * w.localSize(0) + w.localId(0) < n) y[w.globalId(0)] = 1;
+        64  # if (w.groupId(0) == 0) y[w.globalId(0)] = 1;
+        65  # if (w.itemIndex() == 0) y[w.globalId(0)] = 1;
+        """)
+  void guardsOnTheIdsOfAGroupKernel(int length, String body) {
+    Described kernel =
+        kernel("@Kernel(group = 64) static void k(WorkItem w, int n, int[] y) { " + body + " }");
+
+    assertCheckFree(kernel, 2, 100, length);
+    assertChecked(kernel, 2, 100, length - 1);
   }
 
   /** With 10 indices and n = 100, each body reads up to the last of {@code length} elements. */

@@ -32,7 +32,7 @@ final class DebugInfoTest {
           int total = 0;
           boolean found = false;
           for (int column = 0; column < width; column += step) {
-            byte pixel = pixels[totals[column]];
+            byte pixel = pixels[totals[row] + column];
             found |= pixel < 0;
             total += pixel;
           }
@@ -40,7 +40,7 @@ final class DebugInfoTest {
             total ^= each;
           }
           IntUnaryOperator scale = factor -> factor * width;
-          totals[row] = found ? total / totals[0] : scale.applyAsInt(total);
+          totals[row] = found ? total / totals[row] : scale.applyAsInt(total);
         }
       }
       """;

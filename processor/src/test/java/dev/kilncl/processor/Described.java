@@ -4,9 +4,10 @@ import static com.google.common.truth.Truth.assertThat;
 
 import dev.kilncl.runtime.internal.descriptor.DescriptorParser;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
-import dev.kilncl.runtime.internal.descriptor.Terms;
 import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.descriptor.Version;
+import dev.kilncl.runtime.internal.term.RaceSearch;
+import dev.kilncl.runtime.internal.term.Terms;
 import java.util.List;
 
 /** A kernel as the runtime sees it: through its own parser, and its own evaluation of terms. */
@@ -41,6 +42,19 @@ record Described(KernelSpec spec) {
 
     Version version() {
       return spec.versions().get(spec.chooseVersion(new Terms(spec.terms()).evaluate(this)));
+    }
+
+    /** Whether the runtime's search finds a race. */
+    boolean races() {
+      return spec.dependences() != null
+          && new RaceSearch.Prepared(spec.terms(), spec.dependences())
+                  .find(new Terms(spec.terms()).evaluate(this), this)
+              != null;
+    }
+
+    /** Whether the kernel's updates are atomic in this launch. */
+    boolean sharesElements() {
+      return spec.updates() >= 0 && new Terms(spec.terms()).evaluate(this)[spec.updates()] == 0;
     }
 
     boolean isCheckFree() {
@@ -87,6 +101,11 @@ record Described(KernelSpec spec) {
     @Override
     public boolean disjoint(int first, int second) {
       return isDisjoint;
+    }
+
+    @Override
+    public long shift(int first, int second) {
+      return 0;
     }
   }
 }

@@ -5,7 +5,7 @@ import static dev.kilncl.processor.Command.THIS_JDK;
 import static dev.kilncl.processor.LibraryBuild.LIBRARY;
 import static dev.kilncl.processor.LibraryBuild.PRINTS;
 
-import dev.kilncl.processor.LibraryBuild.Form;
+import dev.kilncl.processor.ir.Form;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -262,7 +262,7 @@ final class LibraryTest {
           public static int sized(int n) { return inner(n); }
           static int inner(int n) { return new int[n].length; }
           public static int pick(boolean b, IntUnaryOperator f, IntUnaryOperator g) { return (b ? f : g).applyAsInt(1); }
-          public static void add(int[] to, int n) { to[0] += n; }
+          public static void add(int[] to, int n) { to[n] = to[n + 1]; }
           public static void meet(WorkItem w, int n) { if (n > 3) w.barrier(); }
         }
         """);

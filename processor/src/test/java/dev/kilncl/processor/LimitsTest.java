@@ -124,8 +124,8 @@ final class LimitsTest {
             .formatted(levels(31, "long x#,", ""), levels(7, "Row r#,", ""));
     IntFunction<String> variables =
         count ->
-            "class Big { @Kernel static void k(@Index int i, Page[] a) { %s } %s }"
-                .formatted(levels(count, "Page p# = a[#]; a[i] = p#;", ""), twoKiB);
+            "class Big { @Kernel static void k(@Index int i, Page[] a, Page[] b) { %s } %s }"
+                .formatted(levels(count, "Page p# = a[#]; b[i] = p#;", ""), twoKiB);
 
     assertAccepted(variables.apply(64));
     assertRefused(variables.apply(65), "262144 bytes of large records");

@@ -57,11 +57,7 @@ final class ManualTest {
     assertThat(examples).isNotEmpty();
     for (String example : examples) {
       String mark = "// " + code.id() + "\n";
-      if (code.isWarning()) {
-        Snippets.assertMarkedWarnings(example.replace("// warning\n", mark));
-      } else {
-        Snippets.assertMarkedErrors(example.replace("// error\n", mark));
-      }
+      Snippets.assertMarkedErrors(example.replace("// error\n", mark));
     }
   }
 

@@ -28,6 +28,8 @@ final class PackageOrderTest {
           "read",
           "resolve",
           "simplify",
+          "term",
+          "dependence",
           "prove",
           "flatten",
           "schedule",

@@ -57,14 +57,6 @@ final class Snippets {
     return compilation;
   }
 
-  /** Asserts that a snippet compiles, with exactly the marked warnings. */
-  static Compilation assertMarkedWarnings(String snippet) {
-    Compilation compilation = compile(snippet);
-    assertThat(compilation).succeeded();
-    assertMarked(snippet, compilation.warnings());
-    return compilation;
-  }
-
   private static void assertMarked(String snippet, List<? extends Diagnostic<?>> reported) {
     List<String> marked = new ArrayList<>();
     List<String> lines = snippet.lines().toList();

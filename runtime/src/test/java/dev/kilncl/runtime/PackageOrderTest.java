@@ -30,6 +30,7 @@ class PackageOrderTest {
           "cache",
           "memory",
           "classfile",
+          "term",
           "descriptor",
           "fault",
           "backend",

@@ -47,7 +47,7 @@ public enum Code {
       "Name one 'static T name(T, T)' of the same class that is not private, and leave 'reduce' out."),
   RACE(
       29,
-      "Return the value and fold it with 'reduce', or use Atomics.  @SuppressWarnings(\"kiln:race\") silences this."),
+      "Write to a second array, or fold the values with 'reduce'. @SuppressWarnings(\"kiln:race\") allows it."),
   LIBRARY(
       30,
       "Give javac the whole jar of that class, in the release that its callers were built for."),
@@ -72,10 +72,6 @@ public enum Code {
     this.cure = cure;
   }
 
-  public boolean isWarning() {
-    return this == RACE;
-  }
-
   /** The code as users see it, such as {@code KILN012}. */
   public String id() {
     return String.format(Locale.ROOT, "KILN%03d", number);
@@ -88,7 +84,7 @@ public enum Code {
 
   /** The same where the cause is in a library, to which the usual cure does not apply. */
   String libraryMessage(String problem) {
-    return this == LIBRARY || this == TOO_LARGE || isWarning()
+    return this == LIBRARY || this == TOO_LARGE || this == RACE
         ? message(problem)
         : "[" + id() + "] " + problem + ". " + LIBRARY_CURE;
   }

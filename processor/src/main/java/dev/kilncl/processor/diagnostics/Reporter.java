@@ -15,7 +15,7 @@ public final class Reporter {
   private final IdentityHashMap<Position, TreePath> places = new IdentityHashMap<>();
 
   private final Set<Position> reported = new HashSet<>();
-  private final Set<Position> warned = new HashSet<>();
+
   private boolean hasErrors;
 
   public Reporter(Trees trees) {
@@ -36,8 +36,8 @@ public final class Reporter {
    * others are mostly its consequences, or the same problem reached from another kernel.
    */
   public void report(Problem problem, TreePath fallback) {
-    if ((problem.code().isWarning() ? warned : reported).add(problem.position())) {
-      print(problem.code(), problem.message(), places.getOrDefault(problem.position(), fallback));
+    if (reported.add(problem.position())) {
+      print(problem.message(), places.getOrDefault(problem.position(), fallback));
     }
   }
 
@@ -54,15 +54,11 @@ public final class Reporter {
   }
 
   public void report(Code code, String text, TreePath place) {
-    print(code, code.message(text), place);
+    print(code.message(text), place);
   }
 
-  private void print(Code code, String message, TreePath place) {
-    hasErrors |= !code.isWarning();
-    trees.printMessage(
-        code.isWarning() ? Diagnostic.Kind.WARNING : Diagnostic.Kind.ERROR,
-        message,
-        place.getLeaf(),
-        place.getCompilationUnit());
+  private void print(String message, TreePath place) {
+    hasErrors = true;
+    trees.printMessage(Diagnostic.Kind.ERROR, message, place.getLeaf(), place.getCompilationUnit());
   }
 }

@@ -22,7 +22,7 @@ public record KernelSpec(
     @Nullable String combiner,
     boolean fastMath,
     boolean checked,
-    boolean warnsOfRaces) {
+    boolean allowsRaces) {
   public boolean isGroup() {
     return !group.isEmpty();
   }

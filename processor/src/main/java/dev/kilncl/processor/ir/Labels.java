@@ -1,5 +1,7 @@
 package dev.kilncl.processor.ir;
 
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -49,5 +51,27 @@ public final class Labels {
       return new Stmt.Break(renaming.apply(s.label()));
     }
     return node instanceof Stmt.Continue s ? new Stmt.Continue(renaming.apply(s.label())) : node;
+  }
+
+  /** Whether a jump in a statement aims at something around it. */
+  public static boolean leaves(Stmt node) {
+    Set<Label> inner = new HashSet<>();
+    for (Stmt part : Nodes.find(Stmt.class, node)) {
+      Label label = of(part);
+      if (isJump(part) && !inner.contains(label)) {
+        return true;
+      } else if (label != null) {
+        inner.add(label);
+      }
+    }
+    return false;
+  }
+
+  /** Whether anything but its test or a fault can end a loop. */
+  public static boolean endsEarly(Stmt.Loop loop) {
+    return leaves(loop)
+        || Nodes.any(
+            loop.body(),
+            node -> node instanceof Stmt.Break s && s.label().number() == loop.label().number());
   }
 }

@@ -55,4 +55,8 @@ public record LinkedKernel(
         enums,
         copies);
   }
+
+  public LinkedKernel with(Program newProgram) {
+    return new LinkedKernel(spec, declaration, arguments, newProgram, combiner, enums, copies);
+  }
 }

@@ -6,17 +6,19 @@ import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Program;
 
 /** What a kernel asks of the device and the build. Only kernels that ask alike share a program. */
 record DeviceFeatures(boolean doubles, boolean fastMath, boolean longAtomics, boolean fence) {
-  static DeviceFeatures of(LinkedKernel kernel) {
+  /** For one version of a kernel. */
+  static DeviceFeatures of(LinkedKernel kernel, Program version) {
     boolean doubles =
         kernel.programs().stream()
             .flatMap(program -> program.functions().values().stream())
             .flatMap(Function::types)
             .anyMatch(type -> type == Primitive.DOUBLE);
     boolean longAtomics =
-        kernel.program().find(Expr.Intrinsic.class).stream()
+        version.find(Expr.Intrinsic.class).stream()
             .filter(e -> e.builtin().kind() == Builtin.Kind.ATOMIC)
             .anyMatch(
                 e -> ((ArrayType) e.operands().get(0).type()).element().bytes() == Long.BYTES);

@@ -11,7 +11,8 @@ import java.util.Map;
 /**
  * Lowers the kernels of a class and groups them into programs. Every build has a fixed cost, so
  * small kernels share one; but a first launch should not wait for a whole large class. A group
- * kernel has its own, since its group decides how it is built, and whether it can be.
+ * kernel has its own, since its group decides how it is built, and whether it can be. So has a
+ * version that few launches take.
  */
 public final class LowerClass {
   private static final int MAX_KERNELS_PER_PROGRAM = 6;
@@ -19,14 +20,12 @@ public final class LowerClass {
 
   /** A program that still has room. */
   private static final class Open {
-    final ProgramBuilder builder;
     final int number;
     int kernels;
     long size;
     long tableBytes;
 
-    Open(ProgramBuilder builder, int number) {
-      this.builder = builder;
+    Open(int number) {
       this.number = number;
     }
   }
@@ -40,7 +39,7 @@ public final class LowerClass {
     List<LoweredClass.Kernel> kernels = new ArrayList<>();
     for (KernelEntries kernel : compiled) {
       Plan plan = kernel.plan();
-      DeviceFeatures features = DeviceFeatures.of(plan.linked());
+      DeviceFeatures features = DeviceFeatures.of(plan.linked(), plan.versions().get(0).program());
       long size = plan.linked().total(Program::inlinedSize);
       long tableBytes = plan.linked().total(Program::tableBytes);
       boolean isAlone = plan.spec().isGroup();
@@ -49,8 +48,8 @@ public final class LowerClass {
           || program.kernels == MAX_KERNELS_PER_PROGRAM
           || program.size + size > MAX_PROGRAM_SIZE
           || program.tableBytes + tableBytes > Program.MAX_TABLE_BYTES) {
-        program = new Open(new ProgramBuilder(features, numbers), builders.size());
-        builders.add(program.builder);
+        program = new Open(builders.size());
+        builders.add(new ProgramBuilder(features, numbers));
         if (!isAlone) {
           open.put(features, program);
         }
@@ -58,7 +57,7 @@ public final class LowerClass {
       program.kernels++;
       program.size += size;
       program.tableBytes += tableBytes;
-      kernels.add(LowerKernel.run(kernel, program.builder, program.number));
+      kernels.add(LowerKernel.run(kernel, program.number, builders));
     }
     return new LoweredClass(
         builders.stream().map(ProgramBuilder::build).toList(), numbers, List.copyOf(kernels));

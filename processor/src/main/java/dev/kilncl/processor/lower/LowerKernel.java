@@ -15,34 +15,47 @@ import java.util.stream.IntStream;
 final class LowerKernel {
   private final KernelEntries kernel;
   private final KernelSpec spec;
-  private final ProgramBuilder program;
+  private final List<ProgramBuilder> programs;
+  private final int home;
 
-  private LowerKernel(KernelEntries kernel, ProgramBuilder program) {
+  private LowerKernel(KernelEntries kernel, int home, List<ProgramBuilder> programs) {
     this.kernel = kernel;
     this.spec = kernel.spec();
-    this.program = program;
+    this.home = home;
+    this.programs = programs;
   }
 
-  /** Takes the program and its number in the class. */
-  static LoweredClass.Kernel run(KernelEntries kernel, ProgramBuilder program, int number) {
-    LowerKernel pass = new LowerKernel(kernel, program);
+  /** Takes the number of the kernel's program among the class's, to which it may add others. */
+  static LoweredClass.Kernel run(KernelEntries kernel, int home, List<ProgramBuilder> programs) {
+    LowerKernel pass = new LowerKernel(kernel, home, programs);
     List<LoweredClass.Version> versions = new ArrayList<>();
     for (KernelEntries.Version version : kernel.versions()) {
       versions.add(pass.version(version));
     }
     String finish = kernel.finish() == null ? null : pass.finish(kernel.finish());
     return new LoweredClass.Kernel(
-        kernel.plan(), number, List.copyOf(versions), finish, kernel.group());
+        kernel.plan(), home, List.copyOf(versions), finish, kernel.group());
   }
 
   private LoweredClass.Version version(KernelEntries.Version version) {
     Plan.Version planned = version.planned();
+    int number = planned.isRare() ? programs.size() : home;
+    if (planned.isRare()) {
+      DeviceFeatures features = DeviceFeatures.of(kernel.plan().linked(), planned.program());
+      programs.add(new ProgramBuilder(features, programs.get(home).numbers));
+    }
+    ProgramBuilder program = programs.get(number);
     String qualifier = spec.isGroup() ? groupQualifier("kiln_group_kernel", program) : "kernel";
-    LoweredClass.Version lowered = entry(version.entry(), planned, qualifier, program);
+    LoweredClass.Version lowered = entry(version.entry(), planned, qualifier, program, number);
     if (version.inTurns() != null) {
       ProgramBuilder other = program.inTurns();
       LoweredClass.Version inTurns =
-          entry(version.inTurns(), planned, groupQualifier("kiln_turns_kernel", other), other);
+          entry(
+              version.inTurns(),
+              planned,
+              groupQualifier("kiln_turns_kernel", other),
+              other,
+              number);
       if (!inTurns.name().equals(lowered.name())
           || !inTurns.arguments().equals(lowered.arguments())) {
         throw new IllegalStateException("The two forms of " + lowered.name() + " differ");
@@ -62,12 +75,12 @@ final class LowerKernel {
   }
 
   private LoweredClass.Version entry(
-      Entry entry, Plan.Version version, String qualifier, ProgramBuilder target) {
+      Entry entry, Plan.Version version, String qualifier, ProgramBuilder target, int number) {
     LowerEntry lowered = new LowerEntry(entry, target);
     String name = target.names.derived(spec.name(), version.name());
     target.define(lowered.function(comment(version), qualifier, name), () -> name);
     return new LoweredClass.Version(
-        name, version, lowered.canFault, List.copyOf(lowered.arguments));
+        name, number, version, lowered.canFault, List.copyOf(lowered.arguments));
   }
 
   private List<String> comment(Plan.Version version) {
@@ -84,6 +97,8 @@ final class LowerKernel {
               + " indices.");
     } else if (!mapping.bins().isEmpty()) {
       lines.add("Used in large launches that add to short arrays. Each group adds its sums once.");
+    } else if (version.kind() == Plan.Kind.ATOMIC) {
+      lines.add("Used in launches whose work-items may update the same elements.");
     } else if (all.get(0).isFast() && !all.get(all.size() - 1).isFast()) {
       lines.add(
           version.isFast()
@@ -95,6 +110,7 @@ final class LowerKernel {
 
   /** Kernels that fold alike share one. */
   private String finish(Entry entry) {
+    ProgramBuilder program = programs.get(home);
     return program.define(
         new LowerEntry(entry, program)
             .function(List.of("Folds the groups' shares into one."), "kernel", ""),

@@ -27,5 +27,5 @@ public record LoweredClass(List<CProgram> programs, Numbering numbers, List<Kern
    * @param arguments what the runtime passes, in the descriptor's words
    */
   public record Version(
-      String name, Plan.Version planned, boolean canFault, List<String> arguments) {}
+      String name, int program, Plan.Version planned, boolean canFault, List<String> arguments) {}
 }

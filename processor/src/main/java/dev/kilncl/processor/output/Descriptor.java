@@ -1,7 +1,6 @@
 package dev.kilncl.processor.output;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.kilncl.processor.dependence.Sharing;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.ir.ArrayType;
@@ -21,7 +20,9 @@ import dev.kilncl.processor.print.CProgram;
 import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.Reach;
-import dev.kilncl.processor.prove.Term;
+import dev.kilncl.processor.term.Term;
+import dev.kilncl.processor.term.TermTable;
+import dev.kilncl.runtime.internal.term.Dependences;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -40,7 +41,7 @@ public final class Descriptor {
 
   private final StringBuilder out = new StringBuilder();
   private final Map<Type, Integer> types = new HashMap<>();
-  private final Map<Term, Integer> terms = new HashMap<>();
+  private TermTable terms = new TermTable();
 
   private Descriptor() {}
 
@@ -129,7 +130,7 @@ public final class Descriptor {
   }
 
   private void kernel(LoweredClass.Kernel kernel) {
-    terms.clear();
+    terms = new TermTable();
     Plan plan = kernel.plan();
     LinkedKernel linked = plan.linked();
     Function function = linked.declaration();
@@ -175,21 +176,16 @@ public final class Descriptor {
     if (plan.hint() != null) {
       line("  " + plan.hint().name().toLowerCase(Locale.ROOT));
     }
-    // These come first, since a launch on device arrays evaluates no others.
-    plan.versions().forEach(version -> define(version.test()));
-    for (Reach reach : plan.reaches().values()) {
-      define(reach.first());
-      define(reach.last());
+    if (plan.restricts() && !plan.ifDisjoint(plan.terms().constant(1)).is(1)) {
+      line("  restrict");
     }
-    plan.coverage().values().forEach(this::define);
-    plan.reaches()
-        .forEach((p, reach) -> line("  reaches", p, number(reach.first()), number(reach.last())));
-    plan.coverage().forEach((parameter, term) -> line("  covers", parameter, number(term)));
+    launchTerms(plan);
     for (LoweredClass.Version entry : kernel.versions()) {
       line(
           "  version",
           entry.name(),
-          number(entry.planned().test()),
+          flag(entry.program() != kernel.program(), "program " + entry.program()),
+          terms.number(entry.planned().test()),
           mapping(entry.planned().mapping(), function.result() != Primitive.VOID),
           entry.canFault() ? "faults" : "safe",
           words(entry.arguments().stream()));
@@ -223,24 +219,56 @@ public final class Descriptor {
     }
   }
 
-  /** Writes a term after its operands. */
-  private void define(Term term) {
-    if (!terms.containsKey(term)) {
-      term.operands().forEach(this::define);
+  /** Writes the terms, and the lines but the versions' that refer to them. */
+  private void launchTerms(Plan plan) {
+    // These come first, since most launches on device arrays evaluate no others.
+    plan.versions().forEach(version -> terms.number(version.test()));
+    Sharing updates = plan.shared().updates();
+    Term isApart = updates.shared().isEmpty() ? updates.apart() : plan.terms().constant(0);
+    int own = isApart.is(1) ? -1 : terms.number(isApart);
+    Dependences dependences = plan.shared().conflicts().numbered(terms);
+    for (Reach reach : plan.reaches().values()) {
+      terms.number(reach.first());
+      terms.number(reach.last());
+    }
+    plan.coverage().values().forEach(terms::number);
+    for (Term term : terms.terms()) {
       out.append("  term ").append(term.op().name().toLowerCase(Locale.ROOT));
       for (long number : term.numbers()) {
         out.append(' ').append(number);
       }
       for (Term operand : term.operands()) {
-        out.append(' ').append(number(operand));
+        out.append(' ').append(terms.number(operand));
       }
       out.append('\n');
-      terms.put(term, terms.size());
+    }
+    plan.reaches()
+        .forEach(
+            (p, reach) ->
+                line("  reaches", p, terms.number(reach.first()), terms.number(reach.last())));
+    plan.coverage().forEach((parameter, term) -> line("  covers", parameter, terms.number(term)));
+    if (own >= 0) {
+      line("  updates", own);
+    }
+    if (!dependences.accesses().isEmpty()) {
+      accesses(dependences);
     }
   }
 
-  private int number(Term term) {
-    return requireNonNull(terms.get(term));
+  private void accesses(Dependences dependences) {
+    line("  coordinates", dependences.unordered(), words(dependences.extents().stream()));
+    dependences.apart().forEach((parameter, test) -> line("  apart", parameter, test));
+    for (var access : dependences.accesses()) {
+      line(
+          "  access",
+          access.parameter(),
+          access.kind().name().toLowerCase(Locale.ROOT),
+          access.element(),
+          access.guard(),
+          access.effect(),
+          Words.escape(access.file()),
+          access.line());
+    }
   }
 
   private void line(Object... words) {

@@ -11,6 +11,8 @@ import java.util.Map;
 public final class Support {
   private static final String MARK = "\n//@ ";
   private static final String PREFIX = "kiln_";
+  private static final Map<String, String> NARROW =
+      Map.of("boolean", "uchar", "byte", "char", "char", "ushort");
   private static final Map<String, String> LIBRARY = load();
 
   private final Map<String, String> used = new LinkedHashMap<>();
@@ -47,6 +49,7 @@ public final class Support {
         boolean isNarrow = type.equals("int") || type.equals("float");
         expand(
             text.replace("$T", type)
+                .replace("$C", NARROW.getOrDefault(type, type))
                 .replace("$I", isNarrow ? "int" : "long")
                 .replace("$FRACTION", isNarrow ? "23" : "52")
                 .replace("$REGISTER", isNarrow ? "r" : "l")

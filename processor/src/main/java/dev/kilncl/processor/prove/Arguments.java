@@ -8,6 +8,8 @@ import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.term.Term;
+import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
 

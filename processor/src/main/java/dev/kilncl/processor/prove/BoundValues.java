@@ -1,10 +1,10 @@
 package dev.kilncl.processor.prove;
 
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
-import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.OpenType;
@@ -13,6 +13,8 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.term.Term;
+import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -51,9 +53,9 @@ final class BoundValues {
     this.counters = new Counters(this, conditions, terms, ranges);
   }
 
-  static Proofs run(LinkedKernel kernel, Terms terms, Reaches reaches) {
-    BoundValues pass = new BoundValues(kernel.program(), terms, reaches);
-    pass.call(kernel.program().kernel(), Arguments.of(kernel, terms), terms.constant(1));
+  static Proofs run(Program program, List<Value> arguments, Terms terms, Reaches reaches) {
+    BoundValues pass = new BoundValues(program, terms, reaches);
+    pass.call(program.kernel(), arguments, terms.constant(1));
     return pass.proofs;
   }
 
@@ -282,7 +284,10 @@ final class BoundValues {
       access(e, e.array(), index, e.span(), true, state);
       return index;
     } else if (node instanceof Expr.Intrinsic e) {
-      evaluate(e.operands(), state);
+      List<Value> operands = evaluate(e.operands(), state);
+      if (e.builtin().kind() == Builtin.Kind.ATOMIC) {
+        access(e.operands().get(1), e.operands().get(0), (Range) operands.get(1), 1, false, state);
+      }
       return ranges.anyValue(e.type(), Check.Reason.INTRINSIC);
     } else if (node instanceof Expr.Length e) {
       evaluate(e.array(), state);

@@ -8,6 +8,8 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.term.Term;
+import dev.kilncl.processor.term.Terms;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,14 @@
 package dev.kilncl.processor.prove;
 
+import dev.kilncl.processor.dependence.Access;
+import dev.kilncl.processor.dependence.Affine;
+import dev.kilncl.processor.dependence.Trace;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.prove.TraceAccesses.Access;
+import dev.kilncl.processor.term.Term;
+import dev.kilncl.processor.term.Terms;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,16 +30,18 @@ final class Coverage {
   }
 
   /** For the array parameters where it can be told, when a launch writes all that it reaches. */
-  Map<Integer, Term> find(TraceAccesses.Trace trace, Map<Integer, Reach> reaches) {
+  Map<Integer, Term> find(Trace trace, Map<Integer, Reach> reaches) {
     Map<Integer, Term> coverage = new TreeMap<>();
-    for (Access store : trace.certain()) {
-      List<Origin> origins = store.array().origins();
-      if (origins.size() == 1
+    for (Access store : trace.certainStores()) {
+      Affine index = trace.affine(store);
+      List<Origin> origins = store.array.origins();
+      if (index.isExact()
+          && origins.size() == 1
           && origins.get(0) instanceof Origin.Argument array
           && array.level() == 0) {
         List<Integer> axes =
             IntStream.range(0, indexCount)
-                .filter(axis -> !store.index().strides().get(axis).is(0))
+                .filter(axis -> !index.strides().get(axis).is(0))
                 .boxed()
                 .toList();
         Reach reach = reaches.get(array.parameter());
@@ -47,8 +53,8 @@ final class Coverage {
         }
         Term covers =
             terms.and(
-                terms.eq(store.index().constant(), first),
-                fills(store.index(), axes, terms.constant(1), terms.sub(end, first)));
+                terms.eq(index.constant(), first),
+                fills(index, axes, terms.constant(1), terms.sub(end, first)));
         if (!covers.is(0)) {
           coverage.merge(array.parameter(), covers, terms::or);
         }

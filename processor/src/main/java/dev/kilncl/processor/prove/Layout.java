@@ -1,12 +1,16 @@
 package dev.kilncl.processor.prove;
 
+import dev.kilncl.processor.dependence.Affine;
+import dev.kilncl.processor.dependence.Trace;
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
-import dev.kilncl.processor.ir.LinkedKernel;
+import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.prove.TraceAccesses.Access;
+import dev.kilncl.processor.term.Term;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -30,13 +34,18 @@ final class Layout {
   private final Program program;
   private final int indexCount;
 
-  private final TraceAccesses.Trace trace;
+  private final List<Access> accesses = new ArrayList<>();
 
-  Layout(LinkedKernel kernel, TraceAccesses.Trace trace) {
-    this.program = kernel.program();
-    this.indexCount = kernel.spec().indexCount();
+  /** One load or store, inside so many loops. */
+  private record Access(ArrayType array, Affine index, boolean isStore, int loopDepth) {}
 
-    this.trace = trace;
+  Layout(Program program, KernelSpec kernel, Trace trace) {
+    this.program = program;
+    indexCount = kernel.indexCount();
+    for (var access : trace.onParameters()) {
+      accesses.add(
+          new Access(access.array, trace.affine(access), access.isStore(), access.loopDepth()));
+    }
   }
 
   /** The indices, fastest first: by how far apart neighbours' accesses are, else from the last. */
@@ -49,7 +58,7 @@ final class Layout {
 
   private double cost(int axis) {
     double cost = 0;
-    for (Access access : trace.accesses()) {
+    for (Access access : accesses) {
       int distance = access.index().strides().get(axis).is(0) ? 0 : isNear(access, axis) ? 1 : 16;
       cost += distance * (access.isStore() ? 2 : 1) * Math.pow(8, access.loopDepth());
     }
@@ -61,7 +70,7 @@ final class Layout {
    * that does little but stream through arrays, since the driver can then merge their accesses.
    */
   int width() {
-    List<Access> moving = trace.accesses().stream().filter(a -> !isFixed(a.index())).toList();
+    List<Access> moving = accesses.stream().filter(a -> !isFixed(a.index())).toList();
     if (indexCount != 1
         || program.uses(builtin -> true)
         || moving.isEmpty()
@@ -88,7 +97,7 @@ final class Layout {
         && program.kernel().parameters().get(0).type() == Primitive.INT
         && !program.uses(builtin -> true)) {
       own.addAll(use.touched());
-      for (Access access : trace.accesses()) {
+      for (Access access : accesses) {
         if (!isStreaming(access)) {
           access.array().origins().stream()
               .filter(Origin.Argument.class::isInstance)
@@ -102,13 +111,13 @@ final class Layout {
   Plan.@Nullable Hint hint(List<Check> checks) {
     List<Integer> axes = axes();
     boolean hasLoops = !program.find(Stmt.Loop.class).isEmpty();
-    List<Access> inLoops = trace.accesses().stream().filter(a -> a.loopDepth() > 0).toList();
+    List<Access> inLoops = accesses.stream().filter(a -> a.loopDepth() > 0).toList();
     if (rowsShareLoads(axes)) {
       return Plan.Hint.SHARES;
     } else if (indexCount == 2
         && (hasLoops
             ? inLoops.isEmpty()
-            : trace.accesses().stream()
+            : accesses.stream()
                 .anyMatch(
                     a ->
                         isNear(a, axes.get(1))
@@ -131,7 +140,7 @@ final class Layout {
   /** Whether neighbours along the second axis load the same elements in a loop. */
   private boolean rowsShareLoads(List<Integer> axes) {
     return indexCount == 2
-        && trace.accesses().stream()
+        && accesses.stream()
             .anyMatch(
                 access ->
                     !access.isStore()

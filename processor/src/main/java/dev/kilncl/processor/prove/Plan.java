@@ -1,6 +1,7 @@
 package dev.kilncl.processor.prove;
 
-import dev.kilncl.processor.diagnostics.Problem;
+import dev.kilncl.processor.dependence.SharedElements;
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.KernelCode;
@@ -9,8 +10,12 @@ import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.term.Term;
+import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -42,7 +47,7 @@ public record Plan(
     List<Version> versions,
     @Nullable Program combiner,
     List<Check> checks,
-    List<Problem> warnings)
+    SharedElements shared)
     implements KernelCode {
   /** In the descriptor's words. */
   public enum Hint {
@@ -51,21 +56,45 @@ public record Plan(
     GATHERS
   }
 
+  /** What sets a version apart from the kernel's others. */
+  public enum Kind {
+    /** Is right in any launch whose updates need no more atomics than all launches do. */
+    CHECKED,
+    /** Also makes atomic the updates whose elements only some launches share. */
+    ATOMIC,
+    /** Has no check that its test settles. This and the next take {@link Plan#aligned} to hold. */
+    FAST,
+    TILED,
+    BINNED
+  }
+
   /**
    * One translation of the kernel.
    *
    * @param vector runs all lanes of a vector at once, if the program is not simply called for each
-   * @param isFast whether the test says that the {@link Plan#aligned} arrays are, and, if the plan
-   *     {@link Plan#restricts}, that no written one overlaps another
    */
   public record Version(
-      Program program, @Nullable Program vector, Term test, IndexMapping mapping, boolean isFast) {
-    public Version(Program program, Term test, IndexMapping mapping, boolean isFast) {
-      this(program, null, test, mapping, isFast);
+      Kind kind, Program program, @Nullable Program vector, Term test, IndexMapping mapping) {
+
+    public Version(Kind kind, Program program, Term test, IndexMapping mapping) {
+      this(kind, program, null, test, mapping);
     }
 
     public Version with(Program newProgram, @Nullable Program newVector) {
-      return new Version(newProgram, newVector, test, mapping, isFast);
+      return new Version(kind, newProgram, newVector, test, mapping);
+    }
+
+    public Version when(Term newTest) {
+      return new Version(kind, program, vector, newTest, mapping);
+    }
+
+    public boolean isFast() {
+      return kind != Kind.CHECKED && kind != Kind.ATOMIC;
+    }
+
+    /** Whether few launches take it, so that a driver should build it only for those. */
+    public boolean isRare() {
+      return kind == Kind.ATOMIC;
     }
 
     public Version map(UnaryOperator<Program> pass) {
@@ -74,10 +103,7 @@ public record Plan(
 
     /** The word that tells it from the kernel's other versions. */
     public String name() {
-      if (mapping.isTile()) {
-        return "tiled";
-      }
-      return !mapping.bins().isEmpty() ? "binned" : isFast ? "fast" : "checked";
+      return kind.name().toLowerCase(Locale.ROOT);
     }
   }
 
@@ -147,7 +173,7 @@ public record Plan(
         List.copyOf(newVersions),
         newCombiner,
         newChecks,
-        warnings);
+        shared);
   }
 
   public boolean restricts() {
@@ -162,6 +188,45 @@ public record Plan(
   @Override
   public KernelSpec spec() {
     return linked.spec();
+  }
+
+  /** Narrows a test to the launches in which no written array overlaps another. */
+  public Term ifDisjoint(Term test) {
+    return ifDisjoint(test, use.written(), use.touched());
+  }
+
+  /** Narrows a test to the launches in which none of some arrays overlaps any of some others. */
+  public Term ifDisjoint(Term test, Set<Integer> some, Set<Integer> others) {
+    Term narrowed = test;
+    for (int first : some) {
+      for (int second : others) {
+        // Arrays of different element types never overlap.
+        if (first != second && elementOf(first).equals(elementOf(second))) {
+          narrowed = terms.and(narrowed, terms.disjoint(first, second));
+        }
+      }
+    }
+    return narrowed;
+  }
+
+  private Type elementOf(int array) {
+    return ((ArrayType) linked.argument(array)).innermost();
+  }
+
+  /** Drops the versions that no launch gets to. */
+  public Plan pruned() {
+    List<Version> reached = new ArrayList<>();
+    for (Version version : versions) {
+      boolean isHidden =
+          !reached.isEmpty() && reached.get(reached.size() - 1).test() == version.test();
+      if (!version.test().is(0) && !isHidden) {
+        reached.add(version);
+      }
+      if (version.test().is(1)) {
+        break;
+      }
+    }
+    return with(reached, checks);
   }
 
   /** Narrows a test to the launches of at least so many indices in which some arrays are short. */

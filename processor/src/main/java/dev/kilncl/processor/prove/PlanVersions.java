@@ -1,6 +1,10 @@
 package dev.kilncl.processor.prove;
 
-import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.dependence.MakeAtomic;
+import dev.kilncl.processor.dependence.SharedElements;
+import dev.kilncl.processor.dependence.Sharing;
+import dev.kilncl.processor.dependence.Trace;
+import dev.kilncl.processor.dependence.TraceAccesses;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
@@ -10,7 +14,8 @@ import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.term.Term;
+import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,14 +33,18 @@ public final class PlanVersions {
   private PlanVersions() {}
 
   public static Plan run(LinkedKernel linked) {
-    Program program = linked.program();
     KernelSpec kernel = linked.spec();
     Terms terms = new Terms();
-    ArrayUse use = ArrayUse.of(program);
-    TraceAccesses.Trace trace = TraceAccesses.run(linked, terms);
-    Layout layout = new Layout(linked, trace);
+    ArrayUse use = ArrayUse.of(linked.program());
+    Trace trace = TraceAccesses.run(linked, use, terms);
+    SharedElements shared = SharedElements.of(trace, use);
+    Sharing updates = shared.updates();
+    Program program = MakeAtomic.run(linked.program(), updates.shared());
+    Layout layout = new Layout(program, kernel, trace);
     Reaches gathered = new Reaches(terms);
-    Proofs proofs = BoundValues.run(linked, terms, gathered);
+    Proofs proofs = BoundValues.run(program, Arguments.of(linked, terms), terms, gathered);
+    proofs.widen(
+        updates.shared().isEmpty() ? trace : TraceAccesses.run(linked.with(program), use, terms));
     Map<Integer, Reach> reaches = gathered.of(program);
     Program checked = RemoveChecks.run(program, proofs.certain(), kernel);
 
@@ -52,30 +61,33 @@ public final class PlanVersions {
     if (Plan.restricts(linked)) {
       aligned.addAll(Neighbours.arrays(program));
     }
-    Set<Integer> exclusive = Plan.restricts(linked) ? use.written() : Set.of();
-    for (int array : use.touched()) {
-      if (aligned.contains(array)) {
-        test = terms.and(test, terms.aligned(array));
-      }
-      for (int written : exclusive) {
-        if (written != array && typeOf(program, written).equals(typeOf(program, array))) {
-          test = terms.and(test, terms.disjoint(written, array));
-        }
-      }
+    for (int array : aligned) {
+      test = terms.and(test, terms.aligned(array));
     }
-
     IndexMapping.Walk walk =
         kernel.isGroup()
             ? IndexMapping.Walk.ONCE
             : reduces ? IndexMapping.Walk.LOOPS : IndexMapping.Walk.STRETCHES;
     List<Plan.Version> versions = new ArrayList<>();
     if (!test.is(0)) {
-      versions.add(new Plan.Version(fast, test, IndexMapping.of(walk, width, vectors), true));
+      versions.add(
+          new Plan.Version(
+              Plan.Kind.FAST,
+              fast,
+              terms.and(test, updates.apart()),
+              IndexMapping.of(walk, width, vectors)));
     }
-    if (!test.is(1)) {
-      // A reduction's order must not depend on the version.
-      IndexMapping mapping = IndexMapping.of(walk, reduces ? width : 1, vectors);
-      versions.add(new Plan.Version(checked, terms.constant(1), mapping, false));
+    // A reduction's order must not depend on the version.
+    IndexMapping plain = IndexMapping.of(walk, reduces ? width : 1, vectors);
+    versions.add(new Plan.Version(Plan.Kind.CHECKED, checked, updates.apart(), plain));
+    if (!updates.apart().is(1)) {
+      Program atomic = MakeAtomic.run(linked.program(), updates.atomic());
+      versions.add(
+          new Plan.Version(
+              Plan.Kind.ATOMIC,
+              RemoveChecks.run(atomic, Set.of(), kernel),
+              terms.constant(1),
+              plain));
     }
     List<Check> checks = proofs.checks(kernel.checked());
     return new Plan(
@@ -91,7 +103,7 @@ public final class PlanVersions {
         List.copyOf(versions),
         linked.combiner(),
         checks,
-        kernel.warnsOfRaces() ? trace.races() : List.of());
+        shared);
   }
 
   /** Assertions are mostly off, and then cost nothing. */
@@ -115,10 +127,5 @@ public final class PlanVersions {
         };
     Program quiet = program.map(off::rewrite);
     return Effects.of(quiet).canFault(quiet.kernel());
-  }
-
-  /** Arrays of different element types never overlap. */
-  private static Type typeOf(Program program, int array) {
-    return ((ArrayType) program.kernel().parameters().get(array).type()).innermost();
   }
 }

@@ -2,9 +2,13 @@ package dev.kilncl.processor.prove;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kilncl.processor.dependence.RelationalProofs;
+import dev.kilncl.processor.dependence.Trace;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.term.Term;
+import dev.kilncl.processor.term.Terms;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,6 +17,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +94,27 @@ final class Proofs {
    */
   boolean isFarFetched() {
     return pauses > 1;
+  }
+
+  /** Gives checks the further conditions under which {@link RelationalProofs} finds them safe. */
+  void widen(Trace trace) {
+    Map<Node, Term> others =
+        RelationalProofs.run(
+            trace,
+            node -> !proofs.containsKey(node) || proof(node).conditions.isEmpty(),
+            node -> proof(node).likely);
+    for (Node node : order) {
+      Term other = others.get(node);
+      if (other != null) {
+        Proof proof = proof(node);
+        Term own = terms.constant(proof.likely ? 1 : 0);
+        Term either = terms.or(proof.conditions.stream().reduce(own, terms::and), other);
+        proof.conditions.clear();
+        proof.conditions.addAll(either.is(1) ? Set.of() : Set.of(either));
+        proof.likely = true;
+        proof.reason = null;
+      }
+    }
   }
 
   /** The nodes that are safe in every launch. */

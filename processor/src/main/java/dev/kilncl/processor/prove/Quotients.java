@@ -4,6 +4,7 @@ import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.term.Terms;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.kilncl.processor.prove;
 
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.term.Term;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

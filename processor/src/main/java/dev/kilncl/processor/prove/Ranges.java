@@ -3,6 +3,8 @@ package dev.kilncl.processor.prove;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.term.Term;
+import dev.kilncl.processor.term.Terms;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -155,7 +157,8 @@ final class Ranges {
         yield tight ? when(terms.and(natural, fits(sum, type)), sum, type) : any(type);
       }
       case SHIFT_LEFT -> {
-        Range exact = multiply(a, new Range(power(b.low()), power(b.high()), true, b.isTight()));
+        Range exact =
+            multiply(a, new Range(terms.power(b.low()), terms.power(b.high()), true, b.isTight()));
         yield when(terms.and(isDistance(b, type), fits(exact, type)), exact, type);
       }
       case SHIFT_RIGHT -> when(isDistance(b, type), shrink(a, b, terms::shr), type);
@@ -236,9 +239,5 @@ final class Ranges {
   /** Whether a shift uses its distance as it is, and the power of two fits a term. */
   private Term isDistance(Range b, Primitive type) {
     return terms.and(terms.le(0, b.low()), terms.le(b.high(), type == Primitive.INT ? 31 : 62));
-  }
-
-  private Term power(Term exponent) {
-    return terms.shr(terms.constant(1L << 62), terms.sub(terms.constant(62), exponent));
   }
 }

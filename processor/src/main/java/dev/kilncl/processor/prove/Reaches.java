@@ -7,6 +7,7 @@ import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.term.Term;
+import dev.kilncl.processor.term.Terms;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

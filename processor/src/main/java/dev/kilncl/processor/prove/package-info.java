@@ -1,6 +1,6 @@
 /**
  * Finds out which checks a kernel needs, and how it walks its arrays. Results that depend on the
- * launch are {@link dev.kilncl.processor.prove.Term}s, which the runtime evaluates.
+ * launch are {@link dev.kilncl.processor.term.Term}s, which the runtime evaluates.
  */
 @NullMarked
 package dev.kilncl.processor.prove;

@@ -16,7 +16,7 @@ import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.prove.Term;
+import dev.kilncl.processor.term.Term;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -83,9 +83,9 @@ public final class BinAtomics extends Rewriter {
             parameters,
             kernel.result(),
             pass.statements(kernel.body()));
-    Term test = plan.ifShort(fast.test(), arrays, room(mapping), LEAST_INDICES);
+    Term test = plan.ifShort(plan.ifDisjoint(fast.test()), arrays, room(mapping), LEAST_INDICES);
     return new Plan.Version(
-        Program.reachableFrom(binned, program.functions()), test, mapping, true);
+        Plan.Kind.BINNED, Program.reachableFrom(binned, program.functions()), test, mapping);
   }
 
   private static List<Integer> onlyAddedTo(Program flat) {

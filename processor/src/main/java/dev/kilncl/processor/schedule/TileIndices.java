@@ -150,6 +150,9 @@ public final class TileIndices {
     Function tiled =
         new UnrollAndJam(plan, program.kernel(), lanes, mapping, locals).function(body);
     return new Plan.Version(
-        Program.reachableFrom(tiled, program.functions()), fast.test(), mapping, true);
+        Plan.Kind.TILED,
+        Program.reachableFrom(tiled, program.functions()),
+        plan.ifDisjoint(fast.test()),
+        mapping);
   }
 }

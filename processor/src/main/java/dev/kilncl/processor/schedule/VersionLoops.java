@@ -21,6 +21,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /**
@@ -63,16 +64,30 @@ public final class VersionLoops extends Rewriter {
               ? check.with(placements.getOrDefault(check.position(), check.placement()))
               : check);
     }
-    return plan.with(versions, checks);
+    return plan.with(versions, checks).pruned();
   }
 
   private static Plan.Version run(
       Plan plan, Plan.Version version, Map<Position, Check.Placement> placements) {
-    return version.map(
-        program -> run(program, array -> isStable(array, plan, version), placements));
+    Set<Integer> bounds = new TreeSet<>();
+    Predicate<ArrayType> isStable =
+        array -> {
+          boolean stays = isStable(array, plan, version);
+          for (Origin origin : stays ? array.origins() : List.<Origin>of()) {
+            if (origin instanceof Origin.Argument argument) {
+              bounds.add(argument.parameter());
+            }
+          }
+          return stays;
+        };
+    return version
+        .map(program -> run(program, isStable, placements))
+        .when(plan.ifDisjoint(version.test(), bounds, plan.use().written()));
   }
 
-  /** Whether no work-item can change an array, through any parameter. */
+  /**
+   * Whether no work-item can change an array. A fast version's test can rule out other ways to it.
+   */
   private static boolean isStable(ArrayType array, Plan plan, Plan.Version version) {
     boolean isApart = version.isFast() && plan.restricts();
     for (Origin origin : array.origins()) {

@@ -119,7 +119,7 @@ public final class SignatureReader {
             combiner,
             Objects.equals(settings.get("fastMath"), true),
             !Objects.equals(settings.get("checked"), false),
-            warnsOfRaces(method));
+            allowsRaces(method));
     return new KernelMethod(method, spec, combine, valid);
   }
 
@@ -284,10 +284,10 @@ public final class SignatureReader {
     return found.map(method -> ElementNames.id(method, environment)).orElse(null);
   }
 
-  private static boolean warnsOfRaces(ExecutableElement method) {
+  private static boolean allowsRaces(ExecutableElement method) {
     return Stream.concat(Stream.of(method), ElementNames.nesting(method).stream())
         .map(element -> element.getAnnotation(SuppressWarnings.class))
-        .noneMatch(
+        .anyMatch(
             suppressed -> suppressed != null && List.of(suppressed.value()).contains("kiln:race"));
   }
 

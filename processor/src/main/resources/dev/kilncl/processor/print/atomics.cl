@@ -160,12 +160,66 @@ static inline $T kiln_atomic_$OP_private_$T(private $T *element, $T value) {
 //@ kiln_atomic_set_private_$T int long float double
 static inline void kiln_atomic_set_private_$T(private $T *element, $T value) { *element = value; }
 
-//@ kiln_atomic_get_private_$T int long float double
-static inline $T kiln_atomic_get_private_$T(private $T *element) { return *element; }
+//@ kiln_atomic_get_private_$T boolean byte short char int long float double
+static inline $C kiln_atomic_get_private_$T(private $C *element) { return *element; }
 
 //@ kiln_atomic_compare_and_exchange_private_$T int long float double
 static inline $T kiln_atomic_compare_and_exchange_private_$T(private $T *element, $T expected, $T value) {
   $T old = *element;
   *element = as_$I(old) == as_$I(expected) ? value : old;
   return old;
+}
+
+//@ kiln_atomic_compare_and_exchange_private_$T boolean byte short char
+static inline $C kiln_atomic_compare_and_exchange_private_$T(private $C *element, $C expected, $C value) {
+  $C old = *element;
+  *element = old == expected ? value : old;
+  return old;
+}
+
+//@ kiln_word_of_$SPACE SPACE=global,local
+// OpenCL has no atomics on less than an int. Memory comes in whole words.
+static inline volatile $SPACE uint *kiln_word_of_$SPACE(volatile $SPACE uchar *part) {
+  return (volatile $SPACE uint *) (part - ((size_t) part & 3));
+}
+
+//@ kiln_shift_in_word
+static inline uint kiln_shift_in_word(size_t address, uint bytes) {
+#ifdef __ENDIAN_LITTLE__
+  return 8 * (address & 3);
+#else
+  return 8 * (4 - bytes - (address & 3));
+#endif
+}
+
+//@ kiln_get_part_$SPACE SPACE=global,local
+static inline uint kiln_get_part_$SPACE(volatile $SPACE uchar *part, uint bytes) {
+  uint word = kiln_atomic_get_$SPACE_int((volatile $SPACE int *) kiln_word_of_$SPACE(part));
+  return word >> kiln_shift_in_word((size_t) part, bytes);
+}
+
+//@ kiln_exchange_part_$SPACE SPACE=global,local
+static inline uint kiln_exchange_part_$SPACE(volatile $SPACE uchar *part, uint bytes, uint expected, uint value) {
+  volatile $SPACE uint *word = kiln_word_of_$SPACE(part);
+  uint shift = kiln_shift_in_word((size_t) part, bytes);
+  uint mask = ((1u << 8 * bytes) - 1) << shift;
+  uint seen = kiln_atomic_get_$SPACE_int((volatile $SPACE int *) word);
+  uint old;
+  do {
+    old = seen;
+    if (((old ^ expected << shift) & mask) == 0) {
+      seen = atomic_cmpxchg(word, old, (old & ~mask) | (value << shift & mask));
+    }
+  } while (seen != old);
+  return old >> shift;
+}
+
+//@ kiln_atomic_get_$SPACE_$T SPACE=global,local boolean byte short char
+static inline $C kiln_atomic_get_$SPACE_$T(volatile $SPACE $C *element) {
+  return ($C) kiln_get_part_$SPACE((volatile $SPACE uchar *) element, sizeof($C));
+}
+
+//@ kiln_atomic_compare_and_exchange_$SPACE_$T SPACE=global,local boolean byte short char
+static inline $C kiln_atomic_compare_and_exchange_$SPACE_$T(volatile $SPACE $C *element, $C expected, $C value) {
+  return ($C) kiln_exchange_part_$SPACE((volatile $SPACE uchar *) element, sizeof($C), expected, value);
 }

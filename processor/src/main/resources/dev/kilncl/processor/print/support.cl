@@ -1,7 +1,7 @@
 // Java's operations, where OpenCL C's differ. A program gets the sections that it names.
 //
 // A section starts with "//@ NAME [TYPE...]" and is instantiated once per type: $T is the type,
-// $I the integer type of its size, $MASK the number of its bits less one, $FRACTION that of its
+// $C its name in C's memory, $I the integer type of its size, $MASK the number of its bits less one, $FRACTION that of its
 // fraction, and $REGISTER its constraint in inline PTX. A function called kiln_OPERATOR_TYPE is
 // what that operator means for that type. Words such as OP=and,or before the types instantiate a section
 // for each value of $OP too, and $ATOM starts the names of OpenCL's atomics for the type.

@@ -6,6 +6,7 @@ import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.JvmBody;
+import dev.kilncl.runtime.internal.backend.RaceCheck;
 import dev.kilncl.runtime.internal.descriptor.CopiedCode;
 import dev.kilncl.runtime.internal.descriptor.Descriptor;
 import dev.kilncl.runtime.internal.descriptor.DescriptorParser;
@@ -148,15 +149,17 @@ public abstract class KernelClass {
                 + className
                 + " in a clean build.");
       }
+      FaultDecoder faults = new FaultDecoder(classes, spec, descriptor.sites());
       loaded.add(
           new CompiledKernel(
               spec,
-              descriptor.programs().get(spec.program()),
+              descriptor.programs(),
               source,
               List.copyOf(assertions),
               descriptor.prints(),
               new CopiedCode(spec, classes),
-              new FaultDecoder(classes, spec, descriptor.sites()),
+              faults,
+              new RaceCheck(spec, faults.kernelName()),
               new Body(loaded.size())));
     }
     kernels = loaded;

@@ -90,7 +90,9 @@ public final class Launchpad {
   }
 
   private @Nullable Object execute(int kernel, Call call, @Nullable Reducer reducer) {
-    Executable executable = links.executable(kernel);
+    boolean hasAliases = call.hasAliases();
+    links.kernels.get(kernel).races().check(call, hasAliases);
+    Executable executable = links.executable(kernel, hasAliases);
     long start = Profile.begin();
     try (RangeLocks.Request request = backend.request()) {
       call.lockDeviceArrays(backend, request);

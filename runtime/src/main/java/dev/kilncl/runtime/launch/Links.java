@@ -16,16 +16,17 @@ final class Links {
   Links(Backend backend, List<CompiledKernel> kernels) {
     this.backend = backend;
     this.kernels = kernels;
-    linked = new AtomicReferenceArray<>(kernels.size());
+    linked = new AtomicReferenceArray<>(2 * kernels.size());
   }
 
   /** Threads that race here get equivalent executables, over one built program. */
-  Executable executable(int kernel) {
-    Executable executable = linked.get(kernel);
+  Executable executable(int kernel, boolean hasAliases) {
+    int slot = 2 * kernel + (hasAliases ? 1 : 0);
+    Executable executable = linked.get(slot);
     if (executable == null) {
       kernels.get(kernel).copiedCode().check();
-      executable = backend.link(kernels.get(kernel));
-      linked.set(kernel, executable);
+      executable = backend.link(kernels.get(kernel), hasAliases);
+      linked.set(slot, executable);
     }
     return executable;
   }

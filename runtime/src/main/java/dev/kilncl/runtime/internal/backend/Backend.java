@@ -164,7 +164,7 @@ public abstract class Backend implements Awaited, Exit.Drainable {
   public abstract String deviceName();
 
   /** Readies a kernel for launches, building it if need be. */
-  public abstract Executable link(CompiledKernel kernel);
+  public abstract Executable link(CompiledKernel kernel, boolean hasAliases);
 
   public abstract Counters counters();
 

@@ -2,12 +2,12 @@ package dev.kilncl.runtime.internal.backend;
 
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
-import dev.kilncl.runtime.internal.descriptor.Terms;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
 import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Span;
+import dev.kilncl.runtime.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -251,5 +251,26 @@ public final class Call implements Terms.Inputs {
     return !(arguments[first] instanceof HostArray host)
         || host.array() != javaArray(second)
         || host.count() == 0;
+  }
+
+  @Override
+  public long shift(int first, int second) {
+    return arguments[first] instanceof Span a && arguments[second] instanceof Span b
+        ? b.offset() - a.offset()
+        : 0;
+  }
+
+  /** Returns whether an array that the kernel writes overlaps another that it uses. */
+  public boolean hasAliases() {
+    List<Parameter> parameters = kernel.parameters();
+    for (int first = 0; first < arguments.length; first++) {
+      for (int second = 0; parameters.get(first).written() && second < arguments.length; second++) {
+        Parameter other = parameters.get(second);
+        if (first != second && (other.read() || other.written()) && !disjoint(first, second)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

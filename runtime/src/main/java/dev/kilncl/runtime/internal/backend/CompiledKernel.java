@@ -10,17 +10,19 @@ import java.util.List;
 /**
  * All that the compiler left for one kernel.
  *
+ * @param programs those of its whole class
  * @param source the OpenCL C of the kernel's whole class
  * @param assertions the JVM's assertion status for each of the descriptor's {@code asserts}
  */
 public record CompiledKernel(
     KernelSpec spec,
-    ProgramSpec program,
+    List<ProgramSpec> programs,
     String source,
     List<Boolean> assertions,
     List<Print> prints,
     CopiedCode copiedCode,
     FaultDecoder faults,
+    RaceCheck races,
     JvmBody body) {
   public String name() {
     return faults.kernelName();

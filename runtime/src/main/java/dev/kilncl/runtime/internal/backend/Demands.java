@@ -3,6 +3,7 @@ package dev.kilncl.runtime.internal.backend;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.descriptor.Group;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.ArgumentLimit;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
@@ -18,12 +19,16 @@ public final class Demands {
 
   private Demands() {}
 
-  public static void check(CompiledKernel kernel, DeviceInfo device) {
-    if (kernel.program().needsDoubles() && !device.doubles()) {
+  public static void check(CompiledKernel kernel, ProgramSpec program, DeviceInfo device) {
+    if (program.needsDoubles() && !device.doubles()) {
       throw lacks(kernel, "double precision", device, "Use float and FloatMath in the kernel");
-    } else if (kernel.program().needsLongAtomics() && !device.groups().longAtomics()) {
-      throw lacks(kernel, "64-bit atomics", device, "Use Atomics on int or float");
-    } else if (kernel.program().needsFence() && device.groups().fence() == Fence.NONE) {
+    } else if (program.needsLongAtomics() && !device.groups().longAtomics()) {
+      throw lacks(
+          kernel,
+          "64-bit atomics",
+          device,
+          "Use int or float for the elements that work-items may update together");
+    } else if (program.needsFence() && device.groups().fence() == Fence.NONE) {
       throw lacks(
           kernel,
           "a fence between groups",

@@ -3,8 +3,6 @@ package dev.kilncl.runtime.internal.descriptor;
 import dev.kilncl.kernel.Reduction;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.RecordType;
-import dev.kilncl.runtime.internal.element.ReferenceType;
-import dev.kilncl.runtime.internal.element.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,15 +22,15 @@ final class KernelParser {
   private final int sourceLine;
   private final List<Parameter> parameters = new ArrayList<>();
   private final List<Integer> axes = new ArrayList<>();
-  private final List<Term> terms = new ArrayList<>();
-  private final List<KernelSpec.Reach> reaches = new ArrayList<>();
-  private final List<KernelSpec.Cover> covers = new ArrayList<>();
+  private final Operands operands = new Operands(parameters);
+  private final TermParser terms = new TermParser(operands);
   private final List<Version> versions = new ArrayList<>();
   private final List<KernelSpec.Copy> copies = new ArrayList<>();
   private final List<KernelSpec.Copy> needs = new ArrayList<>();
   private KernelSpec.@Nullable Reduce reduce;
   private @Nullable String finish;
   private int privateBytes;
+  private boolean restricts;
   private KernelSpec.@Nullable Hint hint;
   private int indices;
   private final List<Integer> groupSizes = new ArrayList<>();
@@ -65,6 +63,7 @@ final class KernelParser {
                   line.natural(),
                   line.accept("tiles"),
                   line.accept("unproved"));
+      case "restrict" -> restricts = true;
       case "private" -> privateBytes = line.natural();
       case "copies" -> copies.add(new KernelSpec.Copy(line.text(), line.text(), line.word()));
       case "needs" -> needs.add(new KernelSpec.Copy(line.text(), line.text(), line.word()));
@@ -72,16 +71,8 @@ final class KernelParser {
       case "finish" -> readFinish(line);
       case "axes" -> readAxes(line);
       case "shares", "patches", "gathers" -> hint = line.choice(keyword, KernelSpec.Hint.values());
-      case "term" -> readTerm(line);
-      case "reaches" ->
-          reaches.add(
-              new KernelSpec.Reach(
-                  parameter(line, line.word(), Parameter.Kind.ARRAY), term(line), term(line)));
-      case "covers" ->
-          covers.add(
-              new KernelSpec.Cover(parameter(line, line.word(), Parameter.Kind.ARRAY), term(line)));
       case "version" -> readVersion(line);
-      default -> throw line.unknown(keyword);
+      default -> terms.read(keyword, line);
     }
   }
 
@@ -96,6 +87,7 @@ final class KernelParser {
         !versions.get(versions.size() - 1).walk().isTile(), "the last version takes tiles");
     boolean prints = false;
     for (Version version : versions) {
+      header.require(version.program() < programCount, "a version's program is missing");
       header.require(
           version.takes(Version.Source.PARTIALS, -1) == (reduce != null),
           "exactly the versions of a reduction take partials");
@@ -122,14 +114,17 @@ final class KernelParser {
         finish,
         privateBytes,
         prints,
+        restricts,
         List.copyOf(copies),
         List.copyOf(needs),
         groupSizes.isEmpty() ? null : new Group(List.copyOf(groupSizes), cooperation),
         List.copyOf(axes),
         hint,
-        List.copyOf(terms),
-        List.copyOf(reaches),
-        List.copyOf(covers),
+        List.copyOf(terms.terms),
+        List.copyOf(terms.reaches),
+        List.copyOf(terms.covers),
+        terms.updates,
+        terms.dependences(),
         List.copyOf(versions));
   }
 
@@ -155,13 +150,6 @@ final class KernelParser {
           "the group is out of range");
       groupSizes.add(size);
     } while (line.hasNext());
-  }
-
-  private int dimension(Line line, String word) {
-    int dimension = line.natural(word);
-    line.require(
-        !groupSizes.isEmpty() && dimension < Group.DIMENSIONS, "the kernel has no such dimension");
-    return dimension;
   }
 
   private void readArray(Line line) {
@@ -209,37 +197,23 @@ final class KernelParser {
 
   private void readAxes(Line line) {
     while (line.hasNext()) {
-      int axis = parameter(line, line.word(), Parameter.Kind.INDEX);
+      int axis = operands.parameter(line, line.word(), Parameter.Kind.INDEX);
       line.require(!axes.contains(axis), "an axis is repeated");
       axes.add(axis);
     }
   }
 
-  private void readTerm(Line line) {
-    Term.Operation operation = line.choice(line.word(), Term.Operation.values());
-    long constant = operation == Term.Operation.CONST ? line.integer() : 0;
-    Parameter.Kind kind = operation.parameterKind;
-    int[] operands = new int[3];
-    for (int i = 0; i < operation.operands; i++) {
-      operands[i] = kind == null ? term(line) : parameter(line, line.word(), kind);
-    }
-    if (operation == Term.Operation.GROUPS) {
-      operands[0] = dimension(line, line.word());
-    } else if (operation == Term.Operation.FIELD || operation == Term.Operation.INNER) {
-      operands[1] = part(line, line.word(), operands[0]);
-    }
-    terms.add(new Term(operation, constant, operands[0], operands[1], operands[2]));
-  }
-
   private void readVersion(Line line) {
     String entry = line.word();
-    int term = term(line);
+    int unit = line.accept("program") ? line.natural() : program;
+    int term = terms.term(line);
     int width = line.natural();
     line.require(width >= 1 && width <= MAX_WIDTH, "the width is out of range");
     Version.Walk walk = readWalk(line);
     int height = walk.isTile() ? line.natural() : 1;
     line.require(
         height >= 1 && height <= (indices > 1 ? MAX_WIDTH : 1), "the height is out of range");
+
     boolean canFault = line.accept("faults");
     line.require(canFault || line.accept("safe"), "a version is safe or faults");
     List<Version.Argument> arguments = new ArrayList<>();
@@ -247,7 +221,7 @@ final class KernelParser {
       arguments.add(argument(line));
     }
     Version version =
-        new Version(entry, term, width, height, walk, canFault, List.copyOf(arguments));
+        new Version(entry, unit, term, width, height, walk, canFault, List.copyOf(arguments));
     line.require(
         version.takes(Version.Source.FAULTS, -1) == canFault
             && version.takes(Version.Source.SLOT, -1) == canFault,
@@ -272,43 +246,17 @@ final class KernelParser {
     Version.Source source = line.choice(parts[0], Version.Source.values());
     if (source == Version.Source.FIRST_GROUP || source == Version.Source.GROUPS) {
       line.require(parts.length == 2, "an argument is malformed");
-      return new Version.Argument(source, -1, dimension(line, parts[1]));
+      return new Version.Argument(source, -1, operands.dimension(line, parts[1]));
     }
     Parameter.Kind kind = source.parameterKind;
     boolean hasPart = source == Version.Source.FIELD || source == Version.Source.INNER;
     line.require(parts.length == (kind == null ? 1 : hasPart ? 3 : 2), "an argument is malformed");
-    int parameter = kind == null ? -1 : parameter(line, parts[1], kind);
+    int parameter = kind == null ? -1 : operands.parameter(line, parts[1], kind);
     line.require(
         source != Version.Source.SCALAR
             || !(parameters.get(parameter).type() instanceof RecordType),
         "a record is passed by its fields");
-    return new Version.Argument(source, parameter, hasPart ? part(line, parts[2], parameter) : 0);
-  }
-
-  /** Reads a level of a nested array, or a leaf of a record or an enum. */
-  private int part(Line line, String word, int parameter) {
-    int number = line.natural(word);
-    Parameter whole = parameters.get(parameter);
-    ValueType type = whole.type();
-    line.require(
-        whole.kind() == Parameter.Kind.ARRAY
-            ? number >= 1 && number < whole.dimensions()
-            : type instanceof ReferenceType && number < type.leaves().size(),
-        "a parameter has no such level or leaf");
-    return number;
-  }
-
-  private int parameter(Line line, String word, Parameter.Kind kind) {
-    int number = line.natural(word);
-    line.require(
-        number < parameters.size() && parameters.get(number).kind() == kind,
-        "a parameter is missing or of the wrong kind");
-    return number;
-  }
-
-  private int term(Line line) {
-    int number = line.natural();
-    line.require(number < terms.size(), "a term is used before it is defined");
-    return number;
+    return new Version.Argument(
+        source, parameter, hasPart ? operands.part(line, parts[2], parameter) : 0);
   }
 }

@@ -2,6 +2,8 @@ package dev.kilncl.runtime.internal.descriptor;
 
 import dev.kilncl.kernel.Reduction;
 import dev.kilncl.runtime.internal.element.ValueType;
+import dev.kilncl.runtime.internal.term.Dependences;
+import dev.kilncl.runtime.internal.term.Term;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param finish the entry that folds the shares of the reduction, if there is one
  * @param privateBytes the size of a work-item's local arrays
  * @param prints whether any version prints
+ * @param restricts whether a version has {@code restrict} pointers that its test does not justify
+ * @param updates the term that is 0 where work-items may update one element, or -1 if they never do
  */
 public record KernelSpec(
     String signature,
@@ -26,6 +30,7 @@ public record KernelSpec(
     @Nullable String finish,
     int privateBytes,
     boolean prints,
+    boolean restricts,
     List<Copy> copies,
     List<Copy> needs,
     @Nullable Group group,
@@ -34,6 +39,8 @@ public record KernelSpec(
     List<Term> terms,
     List<Reach> reaches,
     List<Cover> covers,
+    int updates,
+    @Nullable Dependences dependences,
     List<Version> versions) {
 
   /** The fold of a kernel's results, and their type. Without an operation, the user's folds. */
@@ -82,7 +89,7 @@ public record KernelSpec(
 
   /** Returns the terms that choose a version. The rest matter only for Java arrays. */
   public List<Term> versionTerms() {
-    int last = 0;
+    int last = Math.max(0, updates);
     for (Version version : versions) {
       last = Math.max(last, version.term());
     }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Version(
     String entry,
+    int program,
     int term,
     int width,
     int height,

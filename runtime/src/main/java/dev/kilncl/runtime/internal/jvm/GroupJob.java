@@ -57,10 +57,12 @@ final class GroupJob {
   }
 
   /** Runs the launch to its end, and returns the fault of the first group that had one. */
-  @Nullable Fault runToEnd(boolean isQueued) {
+  @Nullable Fault runToEnd(boolean isQueued, boolean isSerial) {
     int lanes = group.cooperation() == null ? 1 : group.items();
     int cores =
-        !isQueued && Initializers.areRunning() ? 1 : Runtime.getRuntime().availableProcessors();
+        isSerial || (!isQueued && Initializers.areRunning())
+            ? 1
+            : Runtime.getRuntime().availableProcessors();
     int crews = (int) Math.min(groups, Math.min(cores, MOST_THREADS / lanes));
     List<Crew.Member> members = new ArrayList<>();
     for (int i = 0; i < crews; i++) {

@@ -46,6 +46,7 @@ final class Job implements Runnable {
 
   private final CompiledKernel kernel;
   private final boolean isQueued;
+  private final boolean isSerial;
   private final int tasks;
   private final Object[] results;
   private final AtomicInteger nextTask = new AtomicInteger();
@@ -70,8 +71,10 @@ final class Job implements Runnable {
       Call call,
       JvmArguments arguments,
       @Nullable Reducer reducer,
-      boolean isQueued) {
+      boolean isQueued,
+      boolean isSerial) {
     this.isQueued = isQueued;
+    this.isSerial = isSerial;
     this.reducer = reducer;
     this.kernel = kernel;
     this.arguments = arguments;
@@ -172,6 +175,7 @@ final class Job implements Runnable {
     int task = nextTask.getAndAdd(count);
     if (isCaller
         && !invited
+        && !isSerial
         && task < tasks
         && (size >= SMALL_LAUNCH || (task > 0 && System.nanoTime() - started > SLOW_NANOS))) {
       invited = true;

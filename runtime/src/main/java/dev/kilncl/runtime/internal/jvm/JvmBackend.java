@@ -49,7 +49,7 @@ public final class JvmBackend extends Backend {
   }
 
   @Override
-  public Executable link(CompiledKernel kernel) {
+  public Executable link(CompiledKernel kernel, boolean hasAliases) {
     Group group = kernel.spec().group();
     if (group != null) {
       Demands.checkGroupSize(kernel, group.items(), MAX_GROUP_SIZE, "the JVM device");

@@ -15,6 +15,7 @@ import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
+import dev.kilncl.runtime.internal.term.Terms;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class JvmKernel implements Executable {
   private final CompiledKernel kernel;
   private final FaultLedger ledger;
+  private final Terms terms;
 
   /** The context's lock for putting launches in order. */
   private final Object order;
@@ -35,6 +37,7 @@ final class JvmKernel implements Executable {
     this.kernel = kernel;
     this.ledger = ledger;
     this.order = order;
+    terms = new Terms(kernel.spec().versionTerms());
   }
 
   @Override
@@ -78,12 +81,16 @@ final class JvmKernel implements Executable {
   private Outcome run(Call call, @Nullable Reducer reducer, boolean isQueued) {
     long start = Profile.begin();
     JvmArguments arguments = new JvmArguments(kernel, call);
+    // The user's method updates elements plainly, so work-items that may share one take turns.
+    int updates = kernel.spec().updates();
+    boolean isSerial = updates >= 0 && terms.evaluate(call)[updates] == 0;
     Outcome outcome;
     if (kernel.spec().group() == null) {
-      Job job = new Job(kernel, call, arguments, reducer, isQueued);
+      Job job = new Job(kernel, call, arguments, reducer, isQueued, isSerial);
       outcome = new Outcome(job.runToEnd(), job.result());
     } else {
-      outcome = new Outcome(new GroupJob(kernel, call, arguments).runToEnd(isQueued), null);
+      outcome =
+          new Outcome(new GroupJob(kernel, call, arguments).runToEnd(isQueued, isSerial), null);
     }
     arguments.copyBack();
     if (Profile.IS_ON) {

@@ -11,8 +11,9 @@ import java.util.List;
 final class BuildOptions {
   private BuildOptions() {}
 
-  static String of(CompiledKernel kernel, DeviceInfo device) {
-    ProgramSpec program = kernel.program();
+  /** With {@code hasAliases}, for launches in which a written array overlaps another. */
+  static String of(
+      CompiledKernel kernel, ProgramSpec program, boolean hasAliases, DeviceInfo device) {
     List<Boolean> assertions = kernel.assertions();
 
     StringBuilder options = new StringBuilder("-cl-std=").append(language(program, device));
@@ -43,6 +44,9 @@ final class BuildOptions {
         });
     for (int i = 0; i < assertions.size(); i++) {
       options.append(" -DKILN_ASSERTS_").append(i).append(assertions.get(i) ? "=1" : "=0");
+    }
+    if (hasAliases) {
+      options.append(" -Drestrict=");
     }
     if (program.fastMath()) {
       options.append(" -cl-unsafe-math-optimizations");

@@ -8,7 +8,7 @@ import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Collection;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +43,7 @@ final class Grids {
   private final TileLayout tiles;
   private volatile @Nullable Last last;
 
-  Grids(DeviceInfo device, CompiledKernel kernel, List<Entry> entries) {
+  Grids(DeviceInfo device, CompiledKernel kernel, Collection<Entry> entries) {
     KernelSpec spec = kernel.spec();
     Group group = spec.group();
     fixed = group == null ? null : new long[] {group.size(0), group.size(1), group.size(2)};

@@ -108,8 +108,11 @@ public final class OpenClBackend extends Backend {
   }
 
   @Override
-  public Executable link(CompiledKernel kernel) {
-    return new OpenClKernel(this, kernel, programs.entries(kernel));
+  public Executable link(CompiledKernel kernel, boolean hasAliases) {
+    return new OpenClKernel(
+        this,
+        kernel,
+        new Builds(programs, kernel, hasAliases && kernel.spec().restricts(), device));
   }
 
   @Override

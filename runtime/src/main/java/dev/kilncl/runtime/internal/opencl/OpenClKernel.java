@@ -7,7 +7,6 @@ import dev.kilncl.runtime.internal.backend.Executable;
 import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
-import dev.kilncl.runtime.internal.descriptor.Terms;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.GroupRefusal;
 import dev.kilncl.runtime.internal.driver.Handle;
@@ -17,6 +16,7 @@ import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
+import dev.kilncl.runtime.internal.term.Terms;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.List;
 import java.util.Objects;
@@ -30,10 +30,9 @@ final class OpenClKernel implements Executable {
   private final CompiledKernel kernel;
   private final KernelSpec spec;
   private final FaultDecoder decoder;
-  private final List<Entry> entries;
+  private final Builds builds;
   private final String work;
 
-  private final Grids grids;
   private final Terms tests;
   private final Terms allTerms;
   private final @Nullable Pacer pacer;
@@ -43,10 +42,10 @@ final class OpenClKernel implements Executable {
   /** The OpenCL dimension of each index parameter. */
   private final int[] dimensions;
 
-  OpenClKernel(OpenClBackend backend, CompiledKernel kernel, List<Entry> entries) {
+  OpenClKernel(OpenClBackend backend, CompiledKernel kernel, Builds builds) {
     this.backend = backend;
     this.kernel = kernel;
-    this.entries = entries;
+    this.builds = builds;
     log = backend.log;
     bindings = backend.bindings;
     spec = kernel.spec();
@@ -55,8 +54,7 @@ final class OpenClKernel implements Executable {
     allTerms = new Terms(spec.terms());
     pacer = Pacer.of(backend, spec);
     work = "the kernel " + kernel.name();
-    grids = new Grids(backend.device, kernel, entries);
-    finishing = spec.finish() == null ? null : grids.finishing(entries.get(entries.size() - 1));
+    finishing = builds.finish == null ? null : builds.grids.finishing(builds.finish);
     leastOverlapped = Overlap.leastIndices(spec, backend.timelines);
     dimensions = new int[spec.indexCount()];
     for (int d = 0; d < dimensions.length; d++) {
@@ -117,6 +115,7 @@ final class OpenClKernel implements Executable {
 
     private final Call call;
     private final Entry entry;
+    private final Grids grids;
     private final Pacer.@Nullable Pace pace;
     private long[] extents;
     private Geometry piece;
@@ -136,11 +135,13 @@ final class OpenClKernel implements Executable {
       this.call = call;
       extents = call.extentsByAxis();
       int chosen = spec.chooseVersion(terms);
-      while (!grids.suits(spec.versions().get(chosen), extents)) {
+      while (!builds.grids.suits(spec.versions().get(chosen), extents)) {
         chosen = spec.chooseVersion(terms, chosen + 1);
       }
       version = spec.versions().get(chosen);
-      entry = entries.get(chosen);
+      Builds.Build build = builds.of(chosen);
+      entry = build.entry();
+      grids = build.grids();
       pace = pacer == null ? null : pacer.start(call, version);
       piece = firstPiece();
     }
@@ -219,7 +220,9 @@ final class OpenClKernel implements Executable {
         } while (shares == null && nextPiece() && !line.isFull());
         if (shares != null) {
           describe();
-          shares.finish(entries.get(entries.size() - 1), finishing, work);
+          if (builds.finish != null) {
+            shares.finish(builds.finish, finishing, work);
+          }
           position = line.issued();
         }
         if (!call.waits()) {

@@ -7,6 +7,7 @@ import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Demands;
 import dev.kilncl.runtime.internal.cache.DiskCache;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Handle;
@@ -15,7 +16,6 @@ import dev.kilncl.runtime.internal.process.Errand;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,13 +53,14 @@ final class ProgramCache {
     return unwanted.get() > 0;
   }
 
-  /** Returns an entry for each version of a kernel, and then its finish if it has one. */
-  List<Entry> entries(CompiledKernel kernel) {
+  /** Returns the entries that a kernel has in one of its class's programs, by name. */
+  Map<String, Entry> entries(CompiledKernel kernel, int number, boolean hasAliases) {
     DeviceInfo device = resources.driver.info();
-    Demands.check(kernel, device);
-    String options = BuildOptions.of(kernel, device);
+    ProgramSpec program = kernel.programs().get(number);
+    Demands.check(kernel, program, device);
+    String options = BuildOptions.of(kernel, program, hasAliases, device);
     try {
-      return program(kernel.source(), options).entries(kernel);
+      return program(kernel.source(), number, options).entries(kernel);
     } catch (KilnInterruptedException e) {
       throw e;
     } catch (KilnException e) {
@@ -78,12 +79,12 @@ final class ProgramCache {
     }
   }
 
-  private synchronized Program program(String source, String options) {
+  private synchronized Program program(String source, int number, String options) {
     // Without lambdas, each of which would cost the first launch a millisecond or more.
     List<String> key = List.of(source, options);
     Program program = programs.get(key);
     if (program == null) {
-      program = new Program(source, options);
+      program = new Program(source, number, options);
       programs.put(key, program);
     }
     return program;
@@ -128,6 +129,7 @@ final class ProgramCache {
   /** Has its own lock, so a build delays only those who need it. A failed build is tried again. */
   private final class Program {
     private final String source;
+    private final int number;
     private final String options;
 
     /** By kernel. Guarded by this. */
@@ -139,16 +141,17 @@ final class ProgramCache {
     private @Nullable Handle handle;
     private boolean isFromDisk;
 
-    Program(String source, String options) {
+    Program(String source, int number, String options) {
       this.source = source;
+      this.number = number;
       this.options = options;
     }
 
-    List<Entry> entries(CompiledKernel kernel) {
+    Map<String, Entry> entries(CompiledKernel kernel) {
       long start = System.nanoTime();
       Linking linking = linking(kernel);
       try {
-        List<Entry> entries = linking.await(Deadline.NONE);
+        Map<String, Entry> entries = linking.await(Deadline.NONE);
         report(kernel, linking.origin.getAndSet(null), start);
         return entries;
       } catch (KilnInterruptedException e) {
@@ -182,7 +185,7 @@ final class ProgramCache {
 
     private synchronized Linking linking(CompiledKernel kernel) {
       KernelSpec spec = kernel.spec();
-      Linking linking = linkings.get(spec.versions().get(0).entry());
+      Linking linking = linkings.get(spec.signature());
       if (linking == null || linking.hasFailed()) {
         linking =
             new Linking(
@@ -194,13 +197,13 @@ final class ProgramCache {
           backend.exit();
           throw e;
         }
-        linkings.put(spec.versions().get(0).entry(), linking);
+        linkings.put(spec.signature(), linking);
       }
       return linking;
     }
 
     /** Builds the program if need be, and makes one kernel's entries. It is inside the context. */
-    private final class Linking extends Errand<List<Entry>> {
+    private final class Linking extends Errand<Map<String, Entry>> {
       /** Where the program came from, until somebody has reported it. */
       final AtomicReference<@Nullable String> origin = new AtomicReference<>();
 
@@ -216,7 +219,7 @@ final class ProgramCache {
       }
 
       @Override
-      protected List<Entry> run() {
+      protected Map<String, Entry> run() {
         KernelSpec spec = Objects.requireNonNull(pending);
         pending = null;
         lock.lock();
@@ -227,7 +230,7 @@ final class ProgramCache {
           }
           backend.timelines.beginLoad();
           try {
-            List<Entry> entries = loadOrBuild(spec);
+            Map<String, Entry> entries = loadOrBuild(spec);
             origin.set(isFromDisk ? "loaded from the disk cache" : "built from source");
             return entries;
           } finally {
@@ -255,13 +258,13 @@ final class ProgramCache {
       }
     }
 
-    private List<Entry> loadOrBuild(KernelSpec spec) {
+    private Map<String, Entry> loadOrBuild(KernelSpec spec) {
       DiskCache disk = DiskCache.of(resources.driver, source, options);
       Handle cached = disk == null ? null : disk.load(resources.context);
       if (cached != null) {
         resources.own(cached);
         try {
-          List<Entry> entries = entriesOf(cached, spec);
+          Map<String, Entry> entries = entriesOf(cached, spec);
           handle = cached;
           isFromDisk = true;
           loaded.incrementAndGet();
@@ -275,22 +278,24 @@ final class ProgramCache {
       Handle program = resources.own(resources.driver.build(resources.context, source, options));
       handle = program;
       built.incrementAndGet();
-      List<Entry> entries = entriesOf(program, spec);
+      Map<String, Entry> entries = entriesOf(program, spec);
       if (disk != null) {
         store(disk, program);
       }
       return entries;
     }
 
-    private List<Entry> entriesOf(Handle program, KernelSpec spec) {
-      List<Entry> entries = new ArrayList<>();
+    private Map<String, Entry> entriesOf(Handle program, KernelSpec spec) {
+      Map<String, Entry> entries = new HashMap<>();
       for (Version version : spec.versions()) {
-        entries.add(entry(program, version.entry(), version.arguments().size()));
+        if (version.program() == number) {
+          entries.put(version.entry(), entry(program, version.entry(), version.arguments().size()));
+        }
       }
-      if (spec.finish() != null) {
-        entries.add(entry(program, spec.finish(), Shares.FINISH_ARGUMENTS));
+      if (spec.finish() != null && spec.program() == number) {
+        entries.put(spec.finish(), entry(program, spec.finish(), Shares.FINISH_ARGUMENTS));
       }
-      return List.copyOf(entries);
+      return entries;
     }
 
     private Entry entry(Handle program, String name, int arguments) {

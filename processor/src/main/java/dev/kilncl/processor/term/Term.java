@@ -1,5 +1,6 @@
-package dev.kilncl.processor.prove;
+package dev.kilncl.processor.term;
 
+import dev.kilncl.runtime.internal.term.Operation;
 import java.util.List;
 
 /**
@@ -7,37 +8,13 @@ import java.util.List;
  * operations. {@link Terms} makes equal terms identical.
  */
 public final class Term {
-  /** The operations, in the descriptor's words. */
-  public enum Op {
-    CONST,
-    EXTENT,
-    GROUPS,
-    SCALAR,
-    FIELD,
-    LENGTH,
-    INNER,
-    ALIGNED,
-    DISJOINT,
-    ADD,
-    SUB,
-    MUL,
-    DIV,
-    SHR,
-    WRAP,
-    MIN,
-    MAX,
-    LE,
-    EQ,
-    SELECT
-  }
-
-  private final Op op;
+  private final Operation op;
   private final List<Long> numbers;
   private final List<Term> operands;
   private final long min;
   private final long max;
 
-  Term(Op op, List<Long> numbers, List<Term> operands, long min, long max) {
+  Term(Operation op, List<Long> numbers, List<Term> operands, long min, long max) {
     this.op = op;
     this.numbers = numbers;
     this.operands = operands;
@@ -45,7 +22,7 @@ public final class Term {
     this.max = max;
   }
 
-  public Op op() {
+  public Operation op() {
     return op;
   }
 
@@ -59,16 +36,16 @@ public final class Term {
   }
 
   /** The least that the value can be in any launch. */
-  long min() {
+  public long min() {
     return min;
   }
 
   /** The most that the value can be in any launch. */
-  long max() {
+  public long max() {
     return max;
   }
 
-  boolean isConstant() {
+  public boolean isConstant() {
     return min == max;
   }
 

@@ -1,8 +1,8 @@
-package dev.kilncl.processor.prove;
+package dev.kilncl.processor.term;
 
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
-import dev.kilncl.processor.prove.Term.Op;
+import dev.kilncl.runtime.internal.term.Operation;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Terms {
   private static final int PROOF_DEPTH = 4;
 
-  private record Key(Op op, List<Long> numbers, List<Term> operands) {
+  private record Key(Operation op, List<Long> numbers, List<Term> operands) {
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Key key
@@ -36,60 +36,65 @@ public final class Terms {
   public Term constant(long value) {
     Term term = constants.get(value);
     if (term == null) {
-      term = new Term(Op.CONST, List.of(value), List.of(), value, value);
+      term = new Term(Operation.CONST, List.of(value), List.of(), value, value);
       constants.put(value, term);
     }
     return term;
   }
 
-  Term extent(int parameter, Primitive type) {
-    return input(Op.EXTENT, 1, type.max(), parameter);
+  public Term extent(int parameter, Primitive type) {
+    return input(Operation.EXTENT, 1, type.max(), parameter);
   }
 
   /** The number of groups along a dimension. The runtime keeps the global size an {@code int}. */
-  Term groups(int dimension, int groupSize) {
-    return input(Op.GROUPS, 1, Integer.MAX_VALUE / groupSize, dimension);
+  public Term groups(int dimension, int groupSize) {
+    return input(Operation.GROUPS, 1, Integer.MAX_VALUE / groupSize, dimension);
   }
 
-  Term scalar(int parameter, Primitive type) {
-    return input(Op.SCALAR, type.min(), type.max(), parameter);
+  public Term scalar(int parameter, Primitive type) {
+    return input(Operation.SCALAR, type.min(), type.max(), parameter);
   }
 
-  Term length(Origin array) {
+  public Term length(Origin array) {
     if (array instanceof Origin.Argument argument) {
       return argument.level() == 0
-          ? input(Op.LENGTH, 0, Integer.MAX_VALUE, argument.parameter())
-          : input(Op.INNER, 0, Integer.MAX_VALUE, argument.parameter(), argument.level());
+          ? input(Operation.LENGTH, 0, Integer.MAX_VALUE, argument.parameter())
+          : input(Operation.INNER, 0, Integer.MAX_VALUE, argument.parameter(), argument.level());
     }
     return constant(((Origin.Sized) array).length());
   }
 
-  Term field(int parameter, int leaf, Primitive type) {
-    return input(Op.FIELD, type.min(), type.max(), parameter, leaf);
+  public Term field(int parameter, int leaf, Primitive type) {
+    return input(Operation.FIELD, type.min(), type.max(), parameter, leaf);
   }
 
-  Term aligned(int parameter) {
-    return input(Op.ALIGNED, 0, 1, parameter);
+  public Term aligned(int parameter) {
+    return input(Operation.ALIGNED, 0, 1, parameter);
   }
 
-  Term disjoint(int first, int second) {
-    return input(Op.DISJOINT, 0, 1, Math.min(first, second), Math.max(first, second));
+  public Term disjoint(int first, int second) {
+    return input(Operation.DISJOINT, 0, 1, Math.min(first, second), Math.max(first, second));
   }
 
-  private Term input(Op op, long min, long max, long number) {
+  /** One of the numbers that say which work-item makes an access, and in which round of a loop. */
+  public Term coordinate(int number, long max) {
+    return max == 0 ? constant(0) : input(Operation.COORDINATE, 0, max, number);
+  }
+
+  private Term input(Operation op, long min, long max, long number) {
     return input(op, min, max, List.of(number));
   }
 
-  private Term input(Op op, long min, long max, long first, long second) {
+  private Term input(Operation op, long min, long max, long first, long second) {
     return input(op, min, max, List.of(first, second));
   }
 
-  private Term input(Op op, long min, long max, List<Long> numbers) {
+  private Term input(Operation op, long min, long max, List<Long> numbers) {
     return known.computeIfAbsent(
         new Key(op, numbers, List.of()), key -> new Term(op, key.numbers(), List.of(), min, max));
   }
 
-  private Term make(Op op, long min, long max, Term... operands) {
+  private Term make(Operation op, long min, long max, Term... operands) {
     if (min == max) {
       return constant(min);
     }
@@ -99,7 +104,7 @@ public final class Terms {
   }
 
   /** Makes a term whose extremes lie where both operands are extreme. */
-  private Term corners(Op op, Term a, Term b, LongBinaryOperator function) {
+  private Term corners(Operation op, Term a, Term b, LongBinaryOperator function) {
     long[] values = {
       function.applyAsLong(a.min(), b.min()), function.applyAsLong(a.min(), b.max()),
       function.applyAsLong(a.max(), b.min()), function.applyAsLong(a.max(), b.max())
@@ -125,11 +130,11 @@ public final class Terms {
     return sign < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
   }
 
-  Term add(Term a, long b) {
+  public Term add(Term a, long b) {
     return add(a, constant(b));
   }
 
-  Term add(Term a, Term b) {
+  public Term add(Term a, Term b) {
     if (a.isConstant() && !b.isConstant()) {
       return add(b, a);
     } else if (b.is(0)) {
@@ -137,100 +142,146 @@ public final class Terms {
     } else if (b.isConstant() && isSmall(b) && offset(a) != 0) {
       return add(base(a), offset(a) + b.min());
     }
-    return corners(Op.ADD, a, b, Terms::clampedSum);
+    return corners(Operation.ADD, a, b, Terms::clampedSum);
   }
 
-  Term sub(Term a, Term b) {
+  public Term sub(Term a, Term b) {
     if (b.isConstant() && isSmall(b)) {
       return add(a, -b.min());
     } else if (base(a) == base(b)) {
       return constant(offset(a) - offset(b));
     }
-    return corners(Op.SUB, a, b, Terms::clampedDifference);
+    return corners(Operation.SUB, a, b, Terms::clampedDifference);
   }
 
-  Term mul(Term a, Term b) {
+  public Term mul(Term a, Term b) {
     if (a.is(1) || b.is(1)) {
       return a.is(1) ? b : a;
     }
-    return corners(Op.MUL, a, b, Terms::clampedProduct);
+    return corners(Operation.MUL, a, b, Terms::clampedProduct);
   }
 
   /** Divides by {@code max(b, 1)}: no proof needs a divisor that is not positive. */
-  Term div(Term a, Term b) {
+  public Term div(Term a, Term b) {
     Term divisor = max(b, constant(1));
-    return divisor.is(1) ? a : corners(Op.DIV, a, divisor, (x, y) -> x / y);
+    return divisor.is(1) ? a : corners(Operation.DIV, a, divisor, (x, y) -> x / y);
+  }
+
+  /** Java's {@code a / b} for any divisor but 0. */
+  public Term quotient(Term a, Term b) {
+    long most = Math.max(a.max(), clampedDifference(0, a.min()));
+    return b.min() > 0 ? div(a, b) : make(Operation.DIV, -most, most, a, b);
+  }
+
+  /** Rounds down, and divides by {@code max(b, 1)}. */
+  public Term floorDiv(Term a, Term b) {
+    if (a.min() >= 0 || b.is(1)) {
+      return div(a, b);
+    }
+    return div(sub(a, select(le(0, a), constant(0), add(max(b, constant(1)), -1))), b);
+  }
+
+  /**
+   * Adds a part to an upper or a lower bound. A bound that has grown huge stays so, where a later
+   * part could bring back a sum that was clamped.
+   */
+  public Term addBound(Term bound, Term part, boolean isUpper) {
+    Term sum = add(bound, part);
+    if (isSmall(bound) && isSmall(part)) {
+      return sum;
+    }
+    Term huge = constant(isUpper ? 1L << 60 : -(1L << 60));
+    Term worst = isUpper ? max(bound, part) : min(bound, part);
+    return select(
+        isUpper ? le(huge, worst) : le(worst, huge), constant(limit(isUpper ? 1 : -1)), sum);
+  }
+
+  public Term remainder(Term a, Term b) {
+    return sub(a, mul(quotient(a, b), b));
+  }
+
+  public Term abs(Term a) {
+    return max(a, sub(constant(0), a));
+  }
+
+  /** Two to a power from 0 to 62. */
+  public Term power(Term exponent) {
+    return shr(constant(1L << 62), sub(constant(62), exponent));
   }
 
   /** Shifts by a distance that is first clamped to what a {@code long} allows. */
-  Term shr(Term a, Term b) {
+  public Term shr(Term a, Term b) {
     Term distance = min(max(b, constant(0)), constant(Long.SIZE - 1));
-    return distance.is(0) ? a : corners(Op.SHR, a, distance, (x, y) -> x >> y);
+    return distance.is(0) ? a : corners(Operation.SHR, a, distance, (x, y) -> x >> y);
   }
 
-  Term wrap(Term a) {
+  public Term wrap(Term a) {
     if (a.isConstant()) {
       return constant(a.min() << Integer.SIZE >> Integer.SIZE);
     }
     boolean isInt = a.min() >= Integer.MIN_VALUE && a.max() <= Integer.MAX_VALUE;
-    return isInt ? a : make(Op.WRAP, Integer.MIN_VALUE, Integer.MAX_VALUE, a);
+    return isInt ? a : make(Operation.WRAP, Integer.MIN_VALUE, Integer.MAX_VALUE, a);
   }
 
-  Term min(Term a, Term b) {
+  public Term min(Term a, Term b) {
     if (atMost(a, b, PROOF_DEPTH)) {
       return a;
     }
-    return atMost(b, a, PROOF_DEPTH) ? b : corners(Op.MIN, a, b, Math::min);
+    return atMost(b, a, PROOF_DEPTH) ? b : corners(Operation.MIN, a, b, Math::min);
   }
 
-  Term max(Term a, Term b) {
+  public Term max(Term a, Term b) {
     if (atMost(b, a, PROOF_DEPTH)) {
       return a;
     }
-    return atMost(a, b, PROOF_DEPTH) ? b : corners(Op.MAX, a, b, Math::max);
+    return atMost(a, b, PROOF_DEPTH) ? b : corners(Operation.MAX, a, b, Math::max);
   }
 
-  Term le(Term a, Term b) {
+  public Term le(Term a, Term b) {
     if (atMost(a, b, PROOF_DEPTH)) {
       return constant(1);
     }
     boolean never = a.min() > b.max() || (base(a) == base(b) && offset(a) > offset(b));
-    return never ? constant(0) : make(Op.LE, 0, 1, a, b);
+    return never ? constant(0) : make(Operation.LE, 0, 1, a, b);
   }
 
-  Term le(long a, Term b) {
+  public Term le(long a, Term b) {
     return le(constant(a), b);
   }
 
-  Term le(Term a, long b) {
+  public Term le(Term a, long b) {
     return le(a, constant(b));
   }
 
-  Term eq(Term a, Term b) {
+  public Term eq(Term a, Term b) {
     if (a == b) {
       return constant(1);
     }
-    return le(a, b).is(0) || le(b, a).is(0) ? constant(0) : make(Op.EQ, 0, 1, a, b);
+    return le(a, b).is(0) || le(b, a).is(0) ? constant(0) : make(Operation.EQ, 0, 1, a, b);
   }
 
-  Term select(Term condition, Term whenTrue, Term whenFalse) {
+  public Term select(Term condition, Term whenTrue, Term whenFalse) {
     if (condition.isConstant() || whenTrue == whenFalse) {
       return condition.is(0) ? whenFalse : whenTrue;
     }
     long min = Math.min(whenTrue.min(), whenFalse.min());
     long max = Math.max(whenTrue.max(), whenFalse.max());
-    return make(Op.SELECT, min, max, condition, whenTrue, whenFalse);
+    return make(Operation.SELECT, min, max, condition, whenTrue, whenFalse);
   }
 
-  Term and(Term a, Term b) {
+  public Term and(Term a, Term b) {
     return min(a, b);
   }
 
-  Term or(Term a, Term b) {
+  public Term or(Term a, Term b) {
     return max(a, b);
   }
 
-  Term implies(Term premise, Term conclusion) {
+  public Term not(Term a) {
+    return le(a, 0);
+  }
+
+  public Term implies(Term premise, Term conclusion) {
     return premise.is(1) ? conclusion : le(premise, conclusion);
   }
 
@@ -242,10 +293,10 @@ public final class Terms {
       return false;
     }
     int next = depth - 1;
-    return (a.op() == Op.MIN && (atMost(left(a), b, next) || atMost(right(a), b, next)))
-        || (a.op() == Op.MAX && atMost(left(a), b, next) && atMost(right(a), b, next))
-        || (b.op() == Op.MAX && (atMost(a, left(b), next) || atMost(a, right(b), next)))
-        || (b.op() == Op.MIN && atMost(a, left(b), next) && atMost(a, right(b), next));
+    return (a.op() == Operation.MIN && (atMost(left(a), b, next) || atMost(right(a), b, next)))
+        || (a.op() == Operation.MAX && atMost(left(a), b, next) && atMost(right(a), b, next))
+        || (b.op() == Operation.MAX && (atMost(a, left(b), next) || atMost(a, right(b), next)))
+        || (b.op() == Operation.MIN && atMost(a, left(b), next) && atMost(a, right(b), next));
   }
 
   private static Term left(Term term) {
@@ -264,7 +315,7 @@ public final class Terms {
   /** The constant in {@code base + constant}, or 0 for a term of another shape. */
   private static long offset(Term term) {
     boolean isOffset =
-        term.op() == Op.ADD
+        term.op() == Operation.ADD
             && isSmall(term)
             && term.operands().get(1).isConstant()
             && isSmall(term.operands().get(1));

@@ -1,4 +1,4 @@
-package dev.kilncl.runtime.internal.descriptor;
+package dev.kilncl.runtime.internal.term;
 
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +22,9 @@ public final class Terms {
     boolean aligned(int parameter);
 
     boolean disjoint(int first, int second);
+
+    /** Returns how many elements after the first of two overlapping arrays the second starts. */
+    long shift(int first, int second);
   }
 
   private final List<Term> terms;
@@ -36,8 +39,7 @@ public final class Terms {
     int[] found = new int[terms.size()];
     int count = 0;
     for (int i = 0; i < found.length; i++) {
-      Term.Operation operation = terms.get(i).operation();
-      if (operation.parameterKind != null || operation == Term.Operation.GROUPS) {
+      if (terms.get(i).operation().isInput()) {
         found[count++] = i;
       }
     }
@@ -66,7 +68,7 @@ public final class Terms {
     return true;
   }
 
-  private static long evaluate(Term term, long[] values, Inputs inputs) {
+  static long evaluate(Term term, long[] values, Inputs inputs) {
     int a = term.a();
     int b = term.b();
     return switch (term.operation()) {
@@ -77,6 +79,7 @@ public final class Terms {
       case INNER -> inputs.inner(a, b);
       case ALIGNED -> inputs.aligned(a) ? 1 : 0;
       case DISJOINT -> inputs.disjoint(a, b) ? 1 : 0;
+      case COORDINATE -> 0;
       case ADD -> add(values[a], values[b]);
       case SUB -> subtract(values[a], values[b]);
       case MUL -> multiply(values[a], values[b]);

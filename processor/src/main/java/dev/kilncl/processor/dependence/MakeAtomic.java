@@ -1,0 +1,208 @@
+package dev.kilncl.processor.dependence;
+
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Operator;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Stmt;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * Turns updates into atomic operations. Where no other work-item meets one, it gives Java's bits.
+ * An operation that devices lack becomes a loop around a comparing exchange.
+ */
+public final class MakeAtomic extends Rewriter {
+  private final Map<Node, Update> updates = new IdentityHashMap<>();
+  private Locals locals = new Locals();
+
+  private MakeAtomic() {}
+
+  /** Takes the program that was traced. */
+  public static Program run(Program program, List<Update> updates) {
+    if (updates.isEmpty()) {
+      return program;
+    }
+    MakeAtomic pass = new MakeAtomic();
+    for (Update update : updates) {
+      pass.updates.put(update.store().node, update);
+      if (update.load() != null) {
+        pass.updates.put(update.load().node, update);
+      }
+    }
+    return program.map(
+        function -> {
+          pass.locals = new Locals(function);
+          return pass.rewrite(function);
+        });
+  }
+
+  /** Whether only operations and conversions lie between a load and the store of the result. */
+  static boolean isInside(Access load, Access store) {
+    return leadsTo(((Stmt.Store) store.node).value(), load.node);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Equal nodes may stand in several places.
+  private static boolean leadsTo(Node value, Node load) {
+    return value == load
+        || ((value instanceof Expr.Operation || value instanceof Expr.Convert)
+            && Nodes.children(value).stream().anyMatch(child -> leadsTo(child, load)));
+  }
+
+  /** A load that stands apart from its store gives the identity, and the store folds that in. */
+  @Override
+  public Expr expression(Expr node) {
+    Update update = updates.get(node);
+    if (update == null) {
+      return super.expression(node);
+    }
+    List<Stmt> out = new ArrayList<>();
+    check((Expr.Load) node, out);
+    return new Expr.Sequence(List.copyOf(out), identity(update.operator(), node.primitive()));
+  }
+
+  private void check(Expr.Load load, List<Stmt> out) {
+    Expr array = hold("array", load.array(), out);
+    Expr index = expression(load.index());
+    out.add(
+        new Stmt.Evaluate(
+            load.check() == null ? index : new Expr.Within(array, index, 1, load.check())));
+  }
+
+  @Override
+  protected void append(Stmt node, List<Stmt> out) {
+    Update update = updates.get(node);
+    if (update == null) {
+      super.append(node, out);
+      return;
+    }
+    Stmt.Store store = (Stmt.Store) node;
+    Primitive type = store.value().primitive();
+    Position at = update.store().source.position();
+    Expr array = hold("array", store.array(), out);
+    Expr index = hold("index", store.index(), out);
+    Access load = update.load();
+    UnaryOperator<Expr> next;
+    Expr operand;
+    if (load != null && isInside(load, update.store())) {
+      next = around(store.value(), load.node, out);
+      operand = next.apply(identity(update.operator(), type));
+    } else {
+      Expr value = hold("value", store.value(), out);
+      next = old -> fold(update.operator(), old, value);
+      operand = value;
+    }
+    // A load has checked this index.
+    boolean isNative =
+        update.isSeparable()
+            && update.operator() != Operator.MULTIPLY
+            && type.bytes() >= Integer.BYTES;
+    if (isNative) {
+      Builtin builtin = Builtin.valueOf(update.operator().name());
+      out.add(
+          new Stmt.Evaluate(new Expr.Intrinsic(builtin, type, List.of(array, index, operand), at)));
+    } else {
+      retry(new Expr.Intrinsic(Builtin.GET, type, List.of(array, index), at), next, out);
+    }
+  }
+
+  private Expr hold(String name, Expr value, List<Stmt> out) {
+    return value instanceof Expr.Constant ? value : locals.hold(name, expression(value), out);
+  }
+
+  /**
+   * Evaluates the other operands in their order, and returns the value as one of the old contents.
+   */
+  private UnaryOperator<Expr> around(Expr value, Node load, List<Stmt> out) {
+    if (!leadsTo(value, load)) {
+      Expr held = hold("operand", value, out);
+      return old -> held;
+    } else if (value instanceof Expr.Convert e) {
+      UnaryOperator<Expr> operand = around(e.operand(), load, out);
+      return old -> Exprs.convert(operand.apply(old), e.type());
+    } else if (value instanceof Expr.Operation e) {
+      UnaryOperator<Expr> left = around(e.left(), load, out);
+      UnaryOperator<Expr> right = around(e.right(), load, out);
+      return old -> apply(e.operator(), left.apply(old), right.apply(old));
+    }
+    check((Expr.Load) value, out);
+    return old -> old;
+  }
+
+  private static Expr apply(Operator operator, Expr a, Expr b) {
+    if (operator == Operator.SUBTRACT) {
+      return a.equals(identity(Operator.ADD, a.primitive()))
+          ? Exprs.apply(Operator.NEGATE, b)
+          : Exprs.apply(operator, a, b);
+    }
+    Expr identity = identity(operator, a.primitive());
+    return a.equals(identity) ? b : b.equals(identity) ? a : Exprs.apply(operator, a, b);
+  }
+
+  private static Expr fold(Operator operator, Expr old, Expr value) {
+    Primitive wide = old.primitive().promoted();
+    return Exprs.convert(
+        Exprs.apply(operator, Exprs.convert(old, wide), Exprs.convert(value, wide)), old.type());
+  }
+
+  private void retry(Expr.Intrinsic get, UnaryOperator<Expr> next, List<Stmt> out) {
+    Expr.Read seen = locals.hold("seen", get, out);
+    Expr.Read old = locals.hold("old", seen, out);
+    Expr exchange =
+        new Expr.Intrinsic(
+            Builtin.COMPARE_AND_EXCHANGE,
+            get.type(),
+            List.of(get.operands().get(0), get.operands().get(1), old, next.apply(old)),
+            get.position());
+    out.add(
+        new Stmt.Loop(
+            locals.label("retry"),
+            false,
+            Exprs.apply(Operator.NOT_EQUAL, bits(seen), bits(old)),
+            List.of(
+                new Stmt.Assign(old.variable(), seen), new Stmt.Assign(seen.variable(), exchange)),
+            List.of()));
+  }
+
+  private static Expr bits(Expr value) {
+    Primitive type = value.primitive();
+    if (!type.isFloating()) {
+      return Exprs.convert(value, type.promoted());
+    }
+    Primitive bits = type == Primitive.FLOAT ? Primitive.INT : Primitive.LONG;
+    return Exprs.apply(Operator.TO_RAW_BITS, bits, List.of(value));
+  }
+
+  /** The value that an operation leaves any other as it is with. */
+  public static Expr.Constant identity(Operator operator, Primitive type) {
+    if (type.isFloating()) {
+      return Expr.Constant.floating(
+          type,
+          switch (operator) {
+            case MULTIPLY -> 1;
+            case MIN -> Double.POSITIVE_INFINITY;
+            case MAX -> Double.NEGATIVE_INFINITY;
+            default -> -0.0;
+          });
+    }
+    return new Expr.Constant(
+        type,
+        switch (operator) {
+          case MULTIPLY -> 1;
+          case MIN -> type.max();
+          case MAX -> type.min();
+          case AND -> type.min() == 0 ? type.max() : -1;
+          default -> 0;
+        });
+  }
+}
