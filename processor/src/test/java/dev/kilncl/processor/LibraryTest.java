@@ -5,7 +5,6 @@ import static dev.kilncl.processor.Command.THIS_JDK;
 import static dev.kilncl.processor.LibraryBuild.LIBRARY;
 import static dev.kilncl.processor.LibraryBuild.PRINTS;
 
-import dev.kilncl.processor.ir.Form;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -220,9 +220,7 @@ final class OpenClKernel implements Executable {
         } while (shares == null && nextPiece() && !line.isFull());
         if (shares != null) {
           describe();
-          if (builds.finish != null) {
-            shares.finish(builds.finish, finishing, work);
-          }
+          shares.finish(builds.finish, finishing, work);
           position = line.issued();
         }
         if (!call.waits()) {

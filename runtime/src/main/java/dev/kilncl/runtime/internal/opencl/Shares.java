@@ -65,9 +65,8 @@ final class Shares implements AutoCloseable {
   }
 
   /** Follows the piece, and has the device fold its shares if they are many. Needs the lock. */
-  void finish(Entry finish, @Nullable Geometry oneGroup, String work) {
-    if (isFinished) {
-      backend.bindings.clear();
+  void finish(@Nullable Entry finish, @Nullable Geometry oneGroup, String work) {
+    if (isFinished && finish != null) { backend.bindings.clear();
       Handle shares = bindPartials();
       finish.setBuffer(0, shares);
       finish.setScalar(1, Integer.BYTES, groups);
