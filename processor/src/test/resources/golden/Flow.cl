@@ -43,6 +43,13 @@ static inline long kiln_multiply_long(long a, long b) { return (long) ((ulong) k
 
 static inline long kiln_add_long(long a, long b) { return (long) ((ulong) kiln_opaque_long(a) + (ulong) b); }
 
+// Granlund and Montgomery, "Division by invariant integers using multiplication", figure 5.1.
+static inline int kiln_divide_by_int(int a, int b, int multiplier, int shift) {
+  int high = (int) ((uint) ((long) a * multiplier >> 32) + (uint) a);
+  uint quotient = (uint) (high >> shift) - (uint) (a >> 31);
+  return (int) ((quotient ^ (uint) (b >> 31)) - (uint) (b >> 31));
+}
+
 // Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
 // of a negative number for positive, and ends some loops early.
 static inline int kiln_opaque_int(int a) {
@@ -51,11 +58,6 @@ static inline int kiln_opaque_int(int a) {
 #endif
   return a;
 }
-
-static inline int kiln_negate_int(int a) { return (int) -(uint) kiln_opaque_int(a); }
-
-// The least value over -1 wraps in Java, and traps on a CPU.
-static inline int kiln_divide_int(int a, int b) { return b == -1 ? kiln_negate_int(a) : a / b; }
 
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
@@ -120,6 +122,11 @@ static inline void kiln_throw(kiln_fault *fault, int site, int first, int second
   fault->second = second;
 }
 
+static inline int kiln_negate_int(int a) { return (int) -(uint) kiln_opaque_int(a); }
+
+// The least value over -1 wraps in Java, and traps on a CPU.
+static inline int kiln_divide_int(int a, int b) { return b == -1 ? kiln_negate_int(a) : a / b; }
+
 // Leaves the launch's first fault for the host.
 static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
   volatile global int *record = faults + 16 * slot;
@@ -136,7 +143,12 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 }
 
 // demo.Flow.steps(Flow.java:11)
-static inline void Flow_steps(int i, int divisor, kiln_chars out) {
+static inline void Flow_steps(
+    int i,
+    int divisor,
+    kiln_chars out,
+    int divisor_multiplier,
+    int divisor_shift) {
   // Flow.java:12
   long value = (long) i;
   // Flow.java:13
@@ -161,7 +173,7 @@ static inline void Flow_steps(int i, int divisor, kiln_chars out) {
   // Flow.java:25
   int value_2 = (int) out.data[i];
   int global_2_ = global_ + 1;
-  out.data[i] = (char) kiln_add_int(value_2, (int) (char) kiln_add_int(kiln_divide_int(global_, divisor), global_2_));
+  out.data[i] = (char) kiln_add_int(value_2, (int) (char) kiln_add_int(kiln_divide_by_int(global_, divisor, divisor_multiplier, divisor_shift), global_2_));
 }
 
 // Launches demo.Flow.steps(Flow.java:11).
@@ -171,20 +183,22 @@ kernel void steps_fast(
     uint i_count,
     int divisor,
     global char *restrict out_buffer,
-    int out_offset) {
+    int out_offset,
+    int divisor_multiplier,
+    int divisor_shift) {
   kiln_chars out = {out_buffer + out_offset, 0};
   if (kiln_stretches) {
     kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      Flow_steps(i_first + i_at, divisor, out);
+      Flow_steps(i_first + i_at, divisor, out, divisor_multiplier, divisor_shift);
     }
   } else {
     uint i_at_2 = (uint) get_global_id(0);
     if (i_at_2 >= i_count) {
       return;
     }
-    Flow_steps(i_first + (int) i_at_2, divisor, out);
+    Flow_steps(i_first + (int) i_at_2, divisor, out, divisor_multiplier, divisor_shift);
   }
 }
 

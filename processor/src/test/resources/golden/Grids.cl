@@ -273,7 +273,7 @@ static inline void Grids_matmul(
 }
 
 // Launches demo.Grids.matmul(Grids.java:8).
-// Used in large launches. A work-item takes 4 x 8 indices.
+// In large launches, a work-item takes 4 x 8 indices, the fastest axis first.
 kernel void matmul_tiled(
     int row_first,
     uint row_count,
@@ -455,6 +455,105 @@ kernel void matmul_checked(
 #endif
 
 #if KILN_PROGRAM == 1
+
+#pragma OPENCL FP_CONTRACT OFF
+
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
+
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+
+#if defined(KILN_POCL)
+// A compiler may not fold a weak constant, yet may load it once before a loop.
+__attribute__((weak, visibility("hidden"))) constant int kiln_unknown_zero = 0;
+#elif defined(KILN_RUSTICL)
+#define kiln_unknown_zero ((int) get_work_dim() >> 2)
+#endif
+
+// Gives its argument. Mesa folds x * 0 and x + 0 without regard to NaN, infinity or the sign of zero.
+#ifdef KILN_RUSTICL
+#define kiln_unfolded_float(a) as_float(as_int(a) ^ kiln_unknown_zero)
+#else
+#define kiln_unfolded_float(a) (a)
+#endif
+
+// demo.Grids.matmul(Grids.java:8)
+static inline int Grids_matmul(
+    int row,
+    int col,
+    int n,
+    kiln_floats a,
+    kiln_floats b,
+    kiln_floats c,
+    int lanes,
+    float *sum) {
+  for (int lane = 0; lane < lanes; lane++) {
+    // Grids.java:9
+    sum[lane] = kiln_unfolded_float(0.0f);
+    // Grids.java:10
+  }
+  for (int k = 0; k < n; k++) {
+    for (int lane_2 = 0; lane_2 < lanes; lane_2++) {
+      // Grids.java:11
+      sum[lane_2] = sum[lane_2] + a.data[row * n + k] * b.data[k * n + (col + lane_2)];
+    }
+  }
+  for (int lane_3 = 0; lane_3 < lanes; lane_3++) {
+    // Grids.java:13
+    c.data[row * n + (col + lane_3)] = sum[lane_3];
+  }
+  return lanes;
+}
+
+// Launches demo.Grids.matmul(Grids.java:8).
+// In large launches on a CPU, up to 1024 neighbouring indices run each round of their loops together.
+kernel void matmul_strips(
+    int row_first,
+    uint row_count,
+    int col_first,
+    uint col_count,
+    int n,
+    global const float *restrict a_buffer,
+    int a_offset,
+    global const float *restrict b_buffer,
+    int b_offset,
+    global float *restrict c_buffer,
+    int c_offset,
+    int lanes) {
+  kiln_floats a = {(global float *) (a_buffer + a_offset), 0};
+  kiln_floats b = {(global float *) (b_buffer + b_offset), 0};
+  kiln_floats c = {c_buffer + c_offset, 0};
+  float sum[1024];
+  uint row_at = (uint) get_global_id(1);
+  if (row_at >= row_count) {
+    return;
+  }
+  int col_at = (int) (uint) get_global_id(0) * lanes;
+  int end = min(col_at + lanes, (int) col_count);
+  while (col_at < end) {
+    int done = Grids_matmul(row_first + (int) row_at, col_first + col_at, n, a, b, c, end - col_at, sum);
+    col_at += done;
+  }
+}
+
+#endif
+
+#if KILN_PROGRAM == 2
 
 #pragma OPENCL FP_CONTRACT OFF
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -63,10 +63,19 @@ static inline int kiln_min_int(int a, int b) { return a < b ? a : b; }
 
 static inline int kiln_max_int(int a, int b) { return a > b ? a : b; }
 
-static inline int kiln_remainder_int(int a, int b) { return b == -1 ? 0 : a % b; }
+// Granlund and Montgomery, "Division by invariant integers using multiplication", figure 5.1.
+static inline int kiln_divide_by_int(int a, int b, int multiplier, int shift) {
+  int high = (int) ((uint) ((long) a * multiplier >> 32) + (uint) a);
+  uint quotient = (uint) (high >> shift) - (uint) (a >> 31);
+  return (int) ((quotient ^ (uint) (b >> 31)) - (uint) (b >> 31));
+}
 
-static inline int kiln_floor_mod_int(int a, int b) {
-  int rest = kiln_remainder_int(a, b);
+static inline int kiln_remainder_by_int(int a, int b, int multiplier, int shift) {
+  return (int) ((uint) a - (uint) kiln_divide_by_int(a, b, multiplier, shift) * (uint) b);
+}
+
+static inline int kiln_floor_mod_by_int(int a, int b, int multiplier, int shift) {
+  int rest = kiln_remainder_by_int(a, b, multiplier, shift);
   return (rest ^ b) < 0 && rest != 0 ? rest + b : rest;
 }
 
@@ -131,6 +140,13 @@ static inline void kiln_throw(kiln_fault *fault, int site, int first, int second
   fault->site = site;
   fault->first = first;
   fault->second = second;
+}
+
+static inline int kiln_remainder_int(int a, int b) { return b == -1 ? 0 : a % b; }
+
+static inline int kiln_floor_mod_int(int a, int b) {
+  int rest = kiln_remainder_int(a, b);
+  return (rest ^ b) < 0 && rest != 0 ? rest + b : rest;
 }
 
 // Leaves the launch's first fault for the host.
@@ -213,7 +229,13 @@ static inline int Values_sum(Lambda_t term) {
 }
 
 // demo.Values.blur(Values.java:28)
-static inline void Values_blur(int i, int edge, kiln_ints in, kiln_ints out) {
+static inline void Values_blur(
+    int i,
+    int edge,
+    kiln_ints in,
+    kiln_ints out,
+    int divisor_multiplier,
+    int divisor_shift) {
   int window_elements[5];
   // Values.java:29
   for (int zeroed = 0; zeroed < 5; zeroed++) {
@@ -234,7 +256,7 @@ static inline void Values_blur(int i, int edge, kiln_ints in, kiln_ints out) {
         break;
       default:
         // Values.java:35
-        value = in.data[kiln_floor_mod_int(at, in.length)];
+        value = in.data[kiln_floor_mod_by_int(at, in.length, divisor_multiplier, divisor_shift)];
     }
     // Values.java:32
     window.data[k] = value;
@@ -253,7 +275,9 @@ kernel void blur_fast(
     int in_offset,
     int in_length,
     global int *restrict out_buffer,
-    int out_offset) {
+    int out_offset,
+    int divisor_multiplier,
+    int divisor_shift) {
   int edge = edge_part0;
   kiln_ints in = {(global int *) (in_buffer + in_offset), in_length};
   kiln_ints out = {out_buffer + out_offset, 0};
@@ -261,14 +285,14 @@ kernel void blur_fast(
     kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
     for (; i_at < run.end; i_at += run.step) {
-      Values_blur(i_first + i_at, edge, in, out);
+      Values_blur(i_first + i_at, edge, in, out, divisor_multiplier, divisor_shift);
     }
   } else {
     uint i_at_2 = (uint) get_global_id(0);
     if (i_at_2 >= i_count) {
       return;
     }
-    Values_blur(i_first + (int) i_at_2, edge, in, out);
+    Values_blur(i_first + (int) i_at_2, edge, in, out, divisor_multiplier, divisor_shift);
   }
 }
 

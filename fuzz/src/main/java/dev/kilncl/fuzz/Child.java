@@ -73,7 +73,7 @@ final class Child implements AutoCloseable {
     return List.of(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "--enable-native-access=ALL-UNNAMED",
-        "-Dkiln.test.tiles=true",
+        "-Dkiln.test.schedules=true",
         // The optimising compiler drops the message and the frames of an exception that is hot.
         "-XX:TieredStopAtLevel=1",
         // The usual size, which the option above cuts to 48 MiB.

@@ -94,6 +94,7 @@ final class LaunchPlan {
             case INDEX -> List.of(extent(attempt));
             case GRID -> dice.pick(GRIDS);
             case PITCH -> List.of((long) dice.pick(0, 0, 0, 1, 2));
+            case ROUNDS -> List.of((long) dice.pick(0, 1, 5, 37, 64, 65, 131, 131, 530));
             case BOUNDED -> List.of((long) dice.between(tame ? 0 : -3, tame ? 6 : Parameter.BOUND));
             case SCALAR ->
                 bits == 0
@@ -101,7 +102,10 @@ final class LaunchPlan {
                     : List.of(tame ? dice.between(0, 9) : EdgeValues.integer(dice, bits));
             case INPUT, OUTPUT, TALLY -> lengths(p, items, tame);
           };
-      items *= p < subject.indexCount ? Math.max(1, knob.get(0)) : 1;
+      items *=
+          p < subject.indexCount || subject.parameter(p).role() == Role.ROUNDS
+              ? Math.max(1, knob.get(0))
+              : 1;
       if (p == 0 && group != null) {
         items = group.items() * knob.get(0) * knob.get(1) * knob.get(2);
       }
@@ -183,7 +187,7 @@ final class LaunchPlan {
           subject.kernel.large()
               ? List.of()
               : List.of((long) MAX_EXTENT.get(subject.indexCount - 1));
-      case GRID, PITCH -> List.of();
+      case GRID, PITCH, ROUNDS -> List.of();
       case BOUNDED -> List.of((long) -Parameter.BOUND, (long) Parameter.BOUND);
       case SCALAR ->
           subject.kernel.group() == null

@@ -89,11 +89,25 @@ final class Versions {
     if (!taken.get(3).equals("1")) {
       counts.add(Count.WIDE);
     }
-    if (taken.get(4).endsWith("tile")) {
-      counts.add(Count.TILED);
-    } else if (taken.get(4).equals("loops")) {
-      counts.add(Count.BINNED);
-    }
+    Map.of(
+            "tile",
+            Count.TILED,
+            "strips",
+            Count.STRIPS,
+            "chunks",
+            Count.CHUNKS,
+            "teams",
+            Count.TEAMS,
+            "bins",
+            Count.BINNED)
+        .forEach(
+            (walk, count) -> {
+              if (versions.stream()
+                  .filter(holds)
+                  .anyMatch(version -> version.get(4).endsWith(walk))) {
+                counts.add(count);
+              }
+            });
     if (fenced.isEmpty() && linesOf("covers").stream().anyMatch(holds)) {
       counts.add(Count.COVERING);
     }
@@ -113,6 +127,7 @@ final class Versions {
       case "div" -> b == 0 ? 0 : clamped(BigInteger::divide, a, b);
       case "shr" -> a >> b;
       case "wrap" -> (int) a;
+      case "bits" -> Long.SIZE - Long.numberOfLeadingZeros(a);
       case "min" -> Math.min(a, b);
       case "max" -> Math.max(a, b);
       case "le" -> a <= b ? 1 : 0;

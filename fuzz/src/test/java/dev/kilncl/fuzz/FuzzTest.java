@@ -15,6 +15,7 @@ class FuzzTest {
   private static final int KERNELS = 200;
   private static final int GROUP_KERNELS = 10;
   private static final int TUNED_KERNELS = 40;
+  private static final int NEST_KERNELS = 20;
   private static final int MAP_KERNELS = 40;
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -64,6 +65,18 @@ class FuzzTest {
         .that(counts.get(Count.DIFFERENCES))
         .isEqualTo(0);
     for (Count count : List.of(Count.FAULTED, Count.TILED, Count.BINNED)) {
+      assertWithMessage(count.label).that(counts.get(count)).isGreaterThan(0);
+    }
+  }
+
+  @Test
+  void fixedNestSeedsMatchTheJvm() throws Exception {
+    Counts counts = Campaign.run(Family.NEST, 0, NEST_KERNELS, 2, out);
+
+    assertWithMessage("%s", printed.toString(UTF_8))
+        .that(counts.get(Count.DIFFERENCES))
+        .isEqualTo(0);
+    for (Count count : List.of(Count.FAULTED, Count.STRIPS, Count.CHUNKS, Count.TEAMS)) {
       assertWithMessage(count.label).that(counts.get(count)).isGreaterThan(0);
     }
   }

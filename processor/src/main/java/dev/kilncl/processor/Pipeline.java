@@ -5,6 +5,7 @@ import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.entry.KernelEntries;
+import dev.kilncl.processor.entry.PassHostValues;
 import dev.kilncl.processor.entry.TakeTurns;
 import dev.kilncl.processor.entry.WriteEntries;
 import dev.kilncl.processor.flatten.SequenceEffects;
@@ -32,6 +33,9 @@ import dev.kilncl.processor.resolve.Link;
 import dev.kilncl.processor.resolve.Resolve;
 import dev.kilncl.processor.schedule.BinAtomics;
 import dev.kilncl.processor.schedule.MarkAlignment;
+import dev.kilncl.processor.schedule.MultiplyByReciprocals;
+import dev.kilncl.processor.schedule.PromoteElements;
+import dev.kilncl.processor.schedule.ProposeSchedules;
 import dev.kilncl.processor.schedule.TileIndices;
 import dev.kilncl.processor.schedule.UnrollLoops;
 import dev.kilncl.processor.schedule.UseReciprocalRoots;
@@ -64,13 +68,19 @@ final class Pipeline {
           Pass.on(LinkedKernel.class, "prove", Form.PROVED, PlanVersions::run),
           // Reports what the proofs have seen.
           Pass.check(Plan.class, "find-races", Form.PROVED, plan -> plan.shared().races()),
+          // Before the versions that no launch can get to are dropped, since it narrows a test.
+          Pass.on(Plan.class, "promote-elements", Form.PROVED, PromoteElements::run),
           // Works on the checks that are left.
           Pass.on(Plan.class, "version-loops", Form.PROVED, VersionLoops::run),
-          // While the fast version is still the first.
+          // Before the passes that copy the fast version.
+          Pass.on(Plan.class, "reciprocals", Form.SCHEDULED, MultiplyByReciprocals::run),
+          // Gives the fast version a second program.
           Pass.on(Plan.class, "vectorise", Form.SCHEDULED, Vectorise::run),
           // Copies the fast version, with its versioned loops.
           Pass.on(Plan.class, "tile", Form.SCHEDULED, TileIndices::run),
-          // Passes over a kernel that has got tiles.
+          // Ranks its versions against the tiles.
+          Pass.on(Plan.class, "propose-schedules", Form.SCHEDULED, ProposeSchedules::run),
+          // Takes the kernels with atomics, which the two before it leave.
           Pass.on(Plan.class, "bin-atomics", Form.SCHEDULED, BinAtomics::run),
           // Before the passes that hide from drivers what it would see through.
           Pass.onPrograms("simplify", Form.SCHEDULED, Simplify::values),
@@ -96,6 +106,8 @@ final class Pipeline {
           Pass.on(Plan.class, "pass-local-memory", Form.EXPLICIT, PassLocalMemory::run),
           // Needs the final parameters of the kernel's function, and all that can fault in it.
           Pass.on(Plan.class, "write-entries", Form.ENTRY, WriteEntries::run),
+          // Needs the entries, to which it adds parameters.
+          Pass.on(KernelEntries.class, "pass-host-values", Form.ENTRY, PassHostValues::run),
           // After the last pass that makes floating constants, as entries do for reductions.
           Pass.on(KernelCode.class, "hide-constants", Form.ENTRY, HideConstants::run),
           // After the last pass that makes floating operations, as entries do too.

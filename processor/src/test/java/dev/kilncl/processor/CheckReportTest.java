@@ -48,6 +48,29 @@ final class CheckReportTest {
   }
 
   @Test
+  void namesSchedulesAtomicUpdatesAndDoubles() {
+    String source =
+        """
+      class K {
+        @Kernel static void rows(@Index int i, int n, float[] a, float[] y) {
+          for (int k = 0; k < n; k++) y[i] += a[i * n + k];
+        }
+        @Kernel static void total(@Index int i, float[] a, float[] y) {
+          y[0] += 0.5 * a[i];
+        }
+      }
+      """;
+
+    List<String> notes = notes(source, "-Akiln.checks");
+
+    assertThat(notes.get(0))
+        .contains("on a GPU, a team of work-items shares the loops along each row.");
+    assertThat(notes.get(2))
+        .startsWith("6 [Kiln] In total, this update is atomic, because other work-items");
+    assertThat(notes.get(3)).startsWith("6 [Kiln] In total, this line computes in doubles");
+  }
+
+  @Test
   void isSilentUnlessAsked() {
     assertThat(notes(SOURCE)).isEmpty();
     assertThat(notes(SOURCE, "-Akiln.checks=false")).isEmpty();

@@ -121,10 +121,11 @@ final class DecisionsTest {
         after(
                 "write-entries",
                 "@Kernel static void k(@Index int i, int[] a, int[] n) { Atomics.add(n, a[i] & 7, 1); }")
-            .get("binned version");
+            .get("gpu_bins version");
 
     assertThat(binned)
-        .containsMatch("(?s)@clear_bins.*@local_barrier.*@my_run.*@local_barrier.*@add_bins");
+        .containsMatch(
+            "(?s)bins\\[bin] = 0.*@local_barrier.*@my_run.*@local_barrier.*@add\\(n, bin");
   }
 
   @Test

@@ -15,7 +15,7 @@ final class DeviceNeedsTest {
         Snippets.compile(
             """
             class K {
-              @Kernel static void plain(@Index int i, int[] a) { Atomics.add(a, 0, 1); }
+              @Kernel static void plain(@Index int i, int[] a) { Atomics.set(a, 0, 1); }
               @Kernel static void fenced(@Index int i, int[] a) { a[i] = 1; publish(); }
               static void publish() { Atomics.fence(); }
             }

@@ -5,6 +5,7 @@ import static dev.kilncl.processor.Command.THIS_JDK;
 import static dev.kilncl.processor.LibraryBuild.LIBRARY;
 import static dev.kilncl.processor.LibraryBuild.PRINTS;
 
+import dev.kilncl.processor.LibraryBuild.Form;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

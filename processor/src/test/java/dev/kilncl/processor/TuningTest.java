@@ -7,22 +7,28 @@ import static dev.kilncl.processor.Described.kernel;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Which kernels get tiles, bins and hints. The end-to-end tests show that they stay right. */
+/** Which kernels get which schedules and hints. The end-to-end tests show that they stay right. */
 final class TuningTest {
   private static Version first(String parameters, String body) {
-    return kernel("@Kernel static void k(" + parameters + ") {" + body + "}")
-        .spec()
-        .versions()
-        .get(0);
+    return versions(parameters, body).get(0);
   }
 
   private static Version square(String body) {
-    return first("@Index int y, @Index int x, int n, float[] a, float[] b, float[] c", body);
+    return versions("@Index int y, @Index int x, int n, float[] a, float[] b, float[] c", body)
+        .stream()
+        .filter(version -> version.walk().isTile() || version.walk().isGeneral())
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static List<Version> versions(String parameters, String body) {
+    return kernel("@Kernel static void k(" + parameters + ") {" + body + "}").spec().versions();
   }
 
   private static List<Integer> sides(Version version) {
@@ -50,12 +56,56 @@ final class TuningTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "for (int k = 0; k < n; k++) c[y * n + x] += a[y * n + k] * b[k * n + x];",
+        "for (int k = 0; k < n; k++) c[(y * n + x) * n + k] = a[y * n + k] * b[k * n + x];",
         "float s = a[y * n + x]; while (s < 4) s += b[0]; c[y * n + x] = s;",
         "float s = 0; for (int k = 0; k < n; k++) s += a[(int) b[k] + x]; c[y * n + x] = s;"
       })
   void storesInLoopsUnevenLoopsAndChecksMakeNone(String body) {
     assertThat(sides(square(body))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "c[y * n + x] = 0;", "c[y * n + x] *= 2;"})
+  void anElementThatALoopUpdatesStaysInARegisterOfATile(String start) {
+    assertThat(
+            sides(
+                square(
+                    start
+                        + " for (int k = 0; k < n; k++) c[y * n + x] += a[y * n + k] * b[k * n + x];")))
+        .containsExactly(4, 8);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+        ROW_TEAMS STRIPS        | for (int k = 0; k < n; k++) s += a[i * n + k];
+        ROW_TEAMS STRIPS        | int at = i * n; int left = n; while (left-- > 0) s += a[at++];
+        ROW_TEAMS STRIPS        | if (i >= n) return; for (int k = n - 1; k >= 0; k--) s += a[i * n + k];
+        ROW_TEAMS STRIPS        | for (int k = 0; k < n; k++) { s += a[i * n + k]; b[i * n + k] = s; }
+        ROW_TEAMS STRIPS        | for (int k = 0; k < n; k++) if (a[i * n + k] > s) s = a[i * n + k];
+        ROW_TEAMS CHUNKS STRIPS | for (int k = 0; k < n; k++) s = Math.max(s, a[i * n + k]);
+        ROW_TEAMS CHUNKS STRIPS | for (int k = 0; k < n; k++) s += FloatMath.exp(a[i * n + k]);
+        COLUMN_TEAMS STRIPS     | for (int k = 0; k < n; k++) s += a[k * n + i];
+        STRIPS                  | for (int k = 0; k < n; k++) s += a[i + k];
+        STRIPS                  | for (int k = 1; k < n; k++) b[k * n + i] = b[(k - 1) * n + i] + 1;
+        ''                      | for (int k = 0; k < n; k++) { s += a[i * n + k]; if (s > 1) break; }
+        ''                      | for (int k = 0; k < i; k++) s += a[i * n + k];
+        """)
+  void loopsGetTheSchedulesThatTheirAccessesAllow(String walks, String work) {
+    List<Version> versions =
+        versions(
+            "@Index int i, int n, float[] a, float[] b, float[] c",
+            "float s = 0; " + work + " c[i] = s;");
+
+    assertThat(
+            versions.stream()
+                .map(Version::walk)
+                .filter(walk -> !walk.isGeneral() && !walk.isTile())
+                .map(Enum::name)
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(walks);
   }
 
   @Test
@@ -64,8 +114,10 @@ final class TuningTest {
     Described counting = kernel(head + "Atomics.add(counts, in[i], 1); }");
 
     assertThat(counting.launch(100_000, 100_000, 4096).version().walk())
-        .isEqualTo(Version.Walk.LOOPS);
+        .isEqualTo(Version.Walk.GPU_BINS);
     assertThat(counting.launch(100_000, 100_000, 4097).version().walk())
+        .isEqualTo(Version.Walk.CPU_BINS);
+    assertThat(counting.launch(100_000, 100_000, 8193).version().walk())
         .isEqualTo(Version.Walk.STRETCHES);
     assertThat(counting.launch(100, 100, 16).version().walk()).isEqualTo(Version.Walk.STRETCHES);
     for (String body :
@@ -112,7 +164,8 @@ final class TuningTest {
             }
             """);
 
-    assertThat(sides(unchecked.spec().versions().get(0))).isEmpty();
+    assertThat(unchecked.spec().versions().stream().map(TuningTest::sides).distinct())
+        .containsExactly(List.of());
   }
 
   @Test

@@ -5,6 +5,7 @@ public enum Family {
   INDEX,
   GROUP,
   TUNED,
+  NEST,
   MAP;
 
   public RandomKernel kernel(long seed) {
@@ -12,6 +13,7 @@ public enum Family {
       case INDEX -> new KernelWriter(seed).write();
       case GROUP -> new GroupKernelWriter(seed).write();
       case TUNED -> new TunedWriter(seed).write();
+      case NEST -> new NestWriter(seed).write();
       case MAP -> new MapWriter(seed).write();
     };
   }
@@ -22,6 +24,7 @@ public enum Family {
       case INDEX -> "";
       case GROUP -> " --groups";
       case TUNED -> " --tuned";
+      case NEST -> " --nests";
       case MAP -> " --maps";
     };
   }

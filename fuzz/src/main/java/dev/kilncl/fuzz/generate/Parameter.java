@@ -18,6 +18,8 @@ public record Parameter(String name, Role role, int axis) {
     PITCH,
     /** An integer that may limit a loop. */
     BOUNDED,
+    /** The length of a row, which each work-item has of every array. */
+    ROUNDS,
     /** Any value. */
     SCALAR,
     /** An array that is never written. Two may be the same array. */

@@ -165,12 +165,19 @@ final class TunedWriter {
   }
 
   private String bins() {
+    String bin = dice.pick("a[cell]", "a[cell] & 63", "i0 % 5", "b[i0] + n");
+    String amount = dice.pick("1", "b[cell]");
     String add =
-        "Atomics.add(out, "
-            + dice.pick("a[cell]", "a[cell] & 63", "i0 % 5", "b[i0] + n")
-            + ", "
-            + dice.pick("1", "b[cell]")
-            + ");\n";
+        dice.pick(
+                "Atomics.add(out, #, @);\n",
+                "Atomics.max(out, #, @);\n",
+                "out[#] += @;\n",
+                "out[#] ^= @;\n",
+                "out[#] *= @ | 1;\n",
+                "out[#] = Math.min(@, out[#]);\n",
+                "if (@ > out[#]) out[#] = @;\n")
+            .replace("#", bin)
+            .replace("@", amount);
     return dice.pick(
         add,
         Text.when(condition(), add),

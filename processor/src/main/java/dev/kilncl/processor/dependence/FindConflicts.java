@@ -39,6 +39,9 @@ final class FindConflicts {
   private final Map<Access, Update> roles = new HashMap<>();
   private final Map<Symbol, Access> loads = new HashMap<>();
 
+  /** Numbers the sets of updates that may run beside each other. */
+  private final Map<List<Object>, Integer> companies = new HashMap<>();
+
   /** For each value that counts, where it first does. */
   private final Map<Symbol, Place> firstUses = new HashMap<>();
 
@@ -112,11 +115,25 @@ final class FindConflicts {
     for (int a = 0; a < few.size(); a++) {
       for (int b = a; b < few.size() && !apart.is(0); b++) {
         if (few.get(a).isStore() || few.get(b).isStore()) {
-          apart = terms.and(apart, ownership.apart(few.get(a), few.get(b)));
+          Term own = ownership.apart(few.get(a), few.get(b));
+          apart =
+              terms.and(
+                  apart, own.is(1) ? own : terms.or(own, inOtherParts(few.get(a), few.get(b))));
         }
       }
     }
     return apart;
+  }
+
+  /** When one access stays wholly before the other in their array. */
+  private Term inOtherParts(Access a, Access b) {
+    boolean mayDiffer = a.element != b.element && !a.element.isLoaded && !b.element.isLoaded;
+    Bounds.Range first = mayDiffer ? trace.bounds(a.place).ofSum(a.element) : null;
+    Bounds.Range second = mayDiffer ? trace.bounds(b.place).ofSum(b.element) : null;
+    return first == null || second == null
+        ? terms.constant(0)
+        : terms.not(
+            terms.and(terms.le(first.low(), second.high()), terms.le(second.low(), first.high())));
   }
 
   private void add(List<Access> accesses, List<Conflicts.Certain> out) {
@@ -157,7 +174,10 @@ final class FindConflicts {
       Update update = requireNonNull(roles.get(access));
       // One that is only sometimes atomic may be plain beside an update through another parameter.
       int array = sharing.shared().contains(update) ? 0 : access.parameter() + 1;
-      Term company = terms.constant(array * Operator.values().length + update.operator().ordinal());
+      Term company =
+          terms.constant(
+              companies.computeIfAbsent(
+                  List.of(array, update.operator()), unused -> companies.size()));
       return new Conflicts.Certain(access, Kind.UPDATE, element, guard, company);
     }
     return access.isStore()

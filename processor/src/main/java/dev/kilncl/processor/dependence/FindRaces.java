@@ -41,10 +41,13 @@ final class FindRaces {
     for (boolean isSmall : new boolean[] {true, false}) {
       Sample launch = new Sample(trace, steering(trace), isSmall);
       race =
-          search.find(new dev.kilncl.runtime.internal.term.Terms(terms).evaluate(launch), launch);
-      if (race == null) {
-        return List.of();
-      }
+          isSmall || race != null
+              ? search.find(
+                  new dev.kilncl.runtime.internal.term.Terms(terms).evaluate(launch), launch)
+              : null;
+    }
+    if (race == null) {
+      return List.of();
     }
     Access first = accesses.get(numbered.accesses().indexOf(race.first().access())).access();
     String name = trace.kernel.declaration().parameters().get(first.parameter()).name();

@@ -10,7 +10,6 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -21,16 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the {@link Update}s in a trace, however they are spelt and through whatever helpers. */
 final class FindUpdates {
-  private static final Set<Operator> COMMUTATIVE =
-      EnumSet.of(
-          Operator.ADD,
-          Operator.MULTIPLY,
-          Operator.MIN,
-          Operator.MAX,
-          Operator.AND,
-          Operator.OR,
-          Operator.XOR);
-
   private final Trace trace;
   private final Map<Symbol, Access> loads = new HashMap<>();
 
@@ -67,7 +56,7 @@ final class FindUpdates {
         roles.put(update.load(), update);
       }
     }
-    Map<Node, Update> first = new IdentityHashMap<>();
+    IdentityHashMap<Node, Update> first = new IdentityHashMap<>();
     Set<Node> mixed = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Access access : trace.accesses) {
       Update role = roles.get(access);
@@ -86,7 +75,7 @@ final class FindUpdates {
     return a.store().node == b.store().node
         && (a.load() == null
             ? b.load() == null
-            : b.load() != null && a.load().node == b.load().node)
+            : (b.load() != null && a.load().node == b.load().node))
         && a.operator() == b.operator()
         && a.isSeparable() == b.isSeparable();
   }
@@ -144,9 +133,7 @@ final class FindUpdates {
             ? 0
             : value.kind == Symbol.Kind.CONVERSION || value.is(Operator.SUBTRACT)
                 ? 1
-                : value.kind == Symbol.Kind.OPERATION && COMMUTATIVE.contains(value.operator())
-                    ? 2
-                    : 0;
+                : value.kind == Symbol.Kind.OPERATION && value.operator().isCommutative() ? 2 : 0;
     for (int i = 0; i < ways && !isFound; i++) {
       isFound = findPath(value.operands.get(i), store, path);
     }

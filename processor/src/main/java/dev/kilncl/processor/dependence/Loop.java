@@ -1,11 +1,14 @@
 package dev.kilncl.processor.dependence;
 
 import dev.kilncl.processor.ir.Operator;
+import dev.kilncl.processor.ir.Stmt;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One visit of a loop. What it says of the loop is known only once the body has been traced. */
 final class Loop {
+  final Stmt.Loop node;
+
   /** Counts from 0. */
   final Symbol round;
 
@@ -18,7 +21,8 @@ final class Loop {
    */
   @Nullable Symbol test;
 
-  Loop(Symbol round) {
+  Loop(Stmt.Loop node, Symbol round) {
+    this.node = node;
     this.round = round;
   }
 

@@ -1,5 +1,7 @@
 package dev.kilncl.processor.dependence;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
@@ -15,7 +17,6 @@ import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
@@ -23,7 +24,8 @@ import java.util.function.UnaryOperator;
  * An operation that devices lack becomes a loop around a comparing exchange.
  */
 public final class MakeAtomic extends Rewriter {
-  private final Map<Node, Update> updates = new IdentityHashMap<>();
+  private final IdentityHashMap<Node, Update> updates = new IdentityHashMap<>();
+  private final IdentityHashMap<Node, Position> compared = new IdentityHashMap<>();
   private Locals locals = new Locals();
 
   private MakeAtomic() {}
@@ -38,6 +40,9 @@ public final class MakeAtomic extends Rewriter {
       pass.updates.put(update.store().node, update);
       if (update.load() != null) {
         pass.updates.put(update.load().node, update);
+      }
+      if (update.compared() != null) {
+        pass.compared.put(update.compared().node, update.compared().position());
       }
     }
     return program.map(
@@ -59,24 +64,32 @@ public final class MakeAtomic extends Rewriter {
             && Nodes.children(value).stream().anyMatch(child -> leadsTo(child, load)));
   }
 
-  /** A load that stands apart from its store gives the identity, and the store folds that in. */
+  /**
+   * A load that stands apart from its store gives the identity, and the store folds that in. One
+   * that is only compared becomes atomic itself.
+   */
   @Override
   public Expr expression(Expr node) {
     Update update = updates.get(node);
-    if (update == null) {
+    Position position = compared.get(node);
+    if (update == null && position == null) {
       return super.expression(node);
     }
     List<Stmt> out = new ArrayList<>();
-    check((Expr.Load) node, out);
-    return new Expr.Sequence(List.copyOf(out), identity(update.operator(), node.primitive()));
+    List<Expr> element = check((Expr.Load) node, out);
+    return new Expr.Sequence(
+        List.copyOf(out),
+        update == null
+            ? new Expr.Intrinsic(Builtin.GET, node.type(), element, requireNonNull(position))
+            : update.operator().identity(node.primitive()));
   }
 
-  private void check(Expr.Load load, List<Stmt> out) {
+  /** Evaluates and checks a load's array and index, and returns them. */
+  private List<Expr> check(Expr.Load load, List<Stmt> out) {
     Expr array = hold("array", load.array(), out);
     Expr index = expression(load.index());
-    out.add(
-        new Stmt.Evaluate(
-            load.check() == null ? index : new Expr.Within(array, index, 1, load.check())));
+    index = load.check() == null ? index : new Expr.Within(array, index, 1, load.check());
+    return List.of(array, locals.hold("index", index, out));
   }
 
   @Override
@@ -88,21 +101,21 @@ public final class MakeAtomic extends Rewriter {
     }
     Stmt.Store store = (Stmt.Store) node;
     Primitive type = store.value().primitive();
-    Position at = update.store().source.position();
+    Position at = update.store().position();
     Expr array = hold("array", store.array(), out);
+    // A load has checked this index.
     Expr index = hold("index", store.index(), out);
     Access load = update.load();
     UnaryOperator<Expr> next;
     Expr operand;
     if (load != null && isInside(load, update.store())) {
       next = around(store.value(), load.node, out);
-      operand = next.apply(identity(update.operator(), type));
+      operand = next.apply(update.operator().identity(type));
     } else {
       Expr value = hold("value", store.value(), out);
       next = old -> fold(update.operator(), old, value);
       operand = value;
     }
-    // A load has checked this index.
     boolean isNative =
         update.isSeparable()
             && update.operator() != Operator.MULTIPLY
@@ -141,11 +154,11 @@ public final class MakeAtomic extends Rewriter {
 
   private static Expr apply(Operator operator, Expr a, Expr b) {
     if (operator == Operator.SUBTRACT) {
-      return a.equals(identity(Operator.ADD, a.primitive()))
+      return a.equals(Operator.ADD.identity(a.primitive()))
           ? Exprs.apply(Operator.NEGATE, b)
           : Exprs.apply(operator, a, b);
     }
-    Expr identity = identity(operator, a.primitive());
+    Expr identity = operator.identity(a.primitive());
     return a.equals(identity) ? b : b.equals(identity) ? a : Exprs.apply(operator, a, b);
   }
 
@@ -168,41 +181,9 @@ public final class MakeAtomic extends Rewriter {
         new Stmt.Loop(
             locals.label("retry"),
             false,
-            Exprs.apply(Operator.NOT_EQUAL, bits(seen), bits(old)),
+            Exprs.differ(seen, old),
             List.of(
                 new Stmt.Assign(old.variable(), seen), new Stmt.Assign(seen.variable(), exchange)),
             List.of()));
-  }
-
-  private static Expr bits(Expr value) {
-    Primitive type = value.primitive();
-    if (!type.isFloating()) {
-      return Exprs.convert(value, type.promoted());
-    }
-    Primitive bits = type == Primitive.FLOAT ? Primitive.INT : Primitive.LONG;
-    return Exprs.apply(Operator.TO_RAW_BITS, bits, List.of(value));
-  }
-
-  /** The value that an operation leaves any other as it is with. */
-  public static Expr.Constant identity(Operator operator, Primitive type) {
-    if (type.isFloating()) {
-      return Expr.Constant.floating(
-          type,
-          switch (operator) {
-            case MULTIPLY -> 1;
-            case MIN -> Double.POSITIVE_INFINITY;
-            case MAX -> Double.NEGATIVE_INFINITY;
-            default -> -0.0;
-          });
-    }
-    return new Expr.Constant(
-        type,
-        switch (operator) {
-          case MULTIPLY -> 1;
-          case MIN -> type.max();
-          case MAX -> type.min();
-          case AND -> type.min() == 0 ? type.max() : -1;
-          default -> 0;
-        });
   }
 }

@@ -97,6 +97,7 @@ final class Ownership {
     return new Digit(terms.constant(1), low, high, false);
   }
 
+  @SuppressWarnings("ReferenceEquality") // Two digits may be equal.
   private Term areSeparate(List<Digit> digits) {
     Term all = terms.constant(1);
     for (Digit digit : digits) {

@@ -8,7 +8,6 @@ import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.Terms;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +37,10 @@ public final class RelationalProofs {
    * @param hasTest whether the ranges of single variables have given it one, which is then bettered
    *     only where that seems possible
    */
-  public static Map<Node, Term> run(
+  public static IdentityHashMap<Node, Term> run(
       Trace trace, Predicate<Node> isProved, Predicate<Node> hasTest) {
     RelationalProofs pass = new RelationalProofs(trace);
-    Map<Node, Term> conditions = new IdentityHashMap<>();
+    IdentityHashMap<Node, Term> conditions = new IdentityHashMap<>();
     if (trace.checks.size() > MOST_CHECKS) {
       return conditions;
     }

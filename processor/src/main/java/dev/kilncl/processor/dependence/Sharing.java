@@ -36,7 +36,7 @@ public record Sharing(
     }
     Ownership ownership = new Ownership(trace);
     Map<List<Object>, Term> conditions = new HashMap<>();
-    Map<Node, Term> byStore = new IdentityHashMap<>();
+    IdentityHashMap<Node, Term> byStore = new IdentityHashMap<>();
     for (Update update : candidates) {
       Access store = update.store();
       Term own =

@@ -1,11 +1,14 @@
 package dev.kilncl.processor.dependence;
 
+import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Operator;
+import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +25,8 @@ public final class Trace {
   /** A row, by the start and the length of the array that holds it. */
   record Row(Symbol start, Symbol index, Symbol length) {}
 
+  record Division(Expr.Operation node, Symbol dividend, Symbol divisor) {}
+
   final LinkedKernel kernel;
   final Symbols symbols;
   final Terms terms;
@@ -35,6 +40,8 @@ public final class Trace {
   final Map<Symbol, Row> rows = new HashMap<>();
 
   final List<Check> checks = new ArrayList<>();
+  final List<Loop> loops = new ArrayList<>();
+  final List<Division> divisions = new ArrayList<>();
 
   /** Whether a condition that differs between work-items passes through a variable or a call. */
   boolean keepsConditions;
@@ -74,6 +81,25 @@ public final class Trace {
       }
     }
     return found;
+  }
+
+  /**
+   * By the identity of its node, the divisor of each division whose dividend differs within a
+   * launch and whose divisor does not.
+   */
+  public IdentityHashMap<Node, Term> fixedDivisors() {
+    IdentityHashMap<Node, Term> divisors = new IdentityHashMap<>();
+    List<Node> others = new ArrayList<>();
+    for (Division division : divisions) {
+      Term divisor = host.uniform(division.divisor);
+      if (divisor == null
+          || host.uniform(division.dividend) != null
+          || divisors.computeIfAbsent(division.node, unused -> divisor) != divisor) {
+        others.add(division.node);
+      }
+    }
+    others.forEach(divisors::remove);
+    return divisors;
   }
 
   /** How an access's index moves with the kernel's indices. */

@@ -223,6 +223,7 @@ public final class TraceAccesses {
     int depth = ++symbols.depth;
     Loop visit =
         new Loop(
+            loop,
             symbols.coordinate(
                 Primitive.INT,
                 trace.space.coordinates.size() + depth - 1,
@@ -238,6 +239,7 @@ public final class TraceAccesses {
     }
     state.variables.putAll(carried);
     state.place = before.in(visit);
+    trace.loops.add(visit);
     List<State> exits = new ArrayList<>();
     Symbol test = loop.testsFirst() ? test(loop.test(), state) : null;
     if (test != null) {
@@ -326,7 +328,11 @@ public final class TraceAccesses {
           ? symbols.constant(e.type(), e.bits())
           : symbols.function(e.type(), e.bits(), List.of());
     } else if (node instanceof Expr.Operation e) {
-      return symbols.apply(e.operator(), e.type(), evaluate(e.operands(), state));
+      List<Symbol> operands = evaluate(e.operands(), state);
+      if (e.operator().divides()) {
+        trace.divisions.add(new Trace.Division(e, operands.get(0), operands.get(1)));
+      }
+      return symbols.apply(e.operator(), e.type(), operands);
     } else if (node instanceof Expr.Load e) {
       return load(e, state);
     } else if (node instanceof Expr.Convert e) {

@@ -1,9 +1,14 @@
 package dev.kilncl.processor.entry;
 
+import dev.kilncl.processor.term.Term;
+
 /** What the runtime passes for a parameter of an entry, as {@code docs/formats.md} describes. */
 public sealed interface Binding {
   /** One primitive or pointer, by its word in the descriptor. */
   record Single(String word) implements Binding {}
+
+  /** An {@code int} that the host computes. */
+  record Computed(Term value) implements Binding {}
 
   /** A record or enum that is a parameter of the Java method. */
   record Leaves(int parameter) implements Binding {}

@@ -3,9 +3,11 @@ package dev.kilncl.processor.entry;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.DeviceTypes;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
@@ -53,6 +55,19 @@ final class EntryBuilder {
   /** Declares memory at the end of {@code out}, which must be the entry's top level. */
   Expr allocate(String name, ArrayType memory, Expr length, List<Stmt> out) {
     return locals.hold(name, intrinsic(Builtin.ALLOCATE, memory, length), out);
+  }
+
+  /** Declares so many elements of local memory, aligned for vectors, with any contents. */
+  Expr localMemory(String name, Type element, int length, List<Stmt> out) {
+    int units = (length * element.bytes() + DeviceTypes.UNIT_BYTES - 1) / DeviceTypes.UNIT_BYTES;
+    Expr memory =
+        allocate("memory", Origin.Memory.LOCAL.of(DeviceTypes.UNIT), Expr.Constant.of(units), out);
+    return locals.hold(
+        name,
+        view(
+            Origin.Memory.LOCAL.of(element),
+            offset(memory, intrinsic(Builtin.LOCAL_START, Primitive.INT))),
+        out);
   }
 
   Expr offset(Expr memory, Expr elements) {

@@ -1,8 +1,8 @@
 package dev.kilncl.processor.entry;
 
-import static dev.kilncl.processor.entry.Shorthand.op;
-import static dev.kilncl.processor.entry.Shorthand.when;
 import static dev.kilncl.processor.ir.Operator.MULTIPLY;
+import static dev.kilncl.processor.ir.Shorthand.op;
+import static dev.kilncl.processor.ir.Shorthand.when;
 
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;

@@ -1,11 +1,11 @@
 package dev.kilncl.processor.entry;
 
-import static dev.kilncl.processor.entry.Shorthand.advance;
-import static dev.kilncl.processor.entry.Shorthand.assign;
-import static dev.kilncl.processor.entry.Shorthand.load;
-import static dev.kilncl.processor.entry.Shorthand.op;
-import static dev.kilncl.processor.entry.Shorthand.store;
 import static dev.kilncl.processor.ir.Operator.LESS;
+import static dev.kilncl.processor.ir.Shorthand.advance;
+import static dev.kilncl.processor.ir.Shorthand.assign;
+import static dev.kilncl.processor.ir.Shorthand.load;
+import static dev.kilncl.processor.ir.Shorthand.op;
+import static dev.kilncl.processor.ir.Shorthand.store;
 
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;

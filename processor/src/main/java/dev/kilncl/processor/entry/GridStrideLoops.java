@@ -1,9 +1,5 @@
 package dev.kilncl.processor.entry;
 
-import static dev.kilncl.processor.entry.Shorthand.advance;
-import static dev.kilncl.processor.entry.Shorthand.field;
-import static dev.kilncl.processor.entry.Shorthand.op;
-import static dev.kilncl.processor.entry.Shorthand.uint;
 import static dev.kilncl.processor.ir.Operator.ADD;
 import static dev.kilncl.processor.ir.Operator.EQUAL;
 import static dev.kilncl.processor.ir.Operator.LESS;
@@ -11,6 +7,10 @@ import static dev.kilncl.processor.ir.Operator.LESS_OR_EQUAL;
 import static dev.kilncl.processor.ir.Operator.MULTIPLY;
 import static dev.kilncl.processor.ir.Operator.REMAINDER;
 import static dev.kilncl.processor.ir.Operator.SUBTRACT;
+import static dev.kilncl.processor.ir.Shorthand.advance;
+import static dev.kilncl.processor.ir.Shorthand.field;
+import static dev.kilncl.processor.ir.Shorthand.op;
+import static dev.kilncl.processor.ir.Shorthand.uint;
 
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.DeviceTypes;
@@ -19,7 +19,6 @@ import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.prove.IndexMapping;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,7 +45,7 @@ final class GridStrideLoops {
   }
 
   /** Walks all axes. */
-  List<Stmt> all(IndexMapping mapping) {
+  List<Stmt> all(int width, int vectors) {
     List<Expr.Read> counters = new ArrayList<>();
     List<Expr> slower = new ArrayList<>();
     for (KernelCall.Axis axis : kernel.axes.subList(1, kernel.axes.size())) {
@@ -54,7 +53,7 @@ final class GridStrideLoops {
       counters.add(at);
       slower.add(axis.index(at));
     }
-    List<Stmt> loops = fastest(slower, mapping.width(), mapping.vectors());
+    List<Stmt> loops = fastest(slower, width, vectors);
     for (int d = 1; d < kernel.axes.size(); d++) {
       Expr.Read at = counters.get(d - 1);
       loops =

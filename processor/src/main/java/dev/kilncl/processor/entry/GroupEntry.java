@@ -1,16 +1,16 @@
 package dev.kilncl.processor.entry;
 
-import static dev.kilncl.processor.entry.Shorthand.RETURN;
-import static dev.kilncl.processor.entry.Shorthand.advance;
-import static dev.kilncl.processor.entry.Shorthand.assign;
-import static dev.kilncl.processor.entry.Shorthand.op;
-import static dev.kilncl.processor.entry.Shorthand.when;
 import static dev.kilncl.processor.ir.Operator.ADD;
 import static dev.kilncl.processor.ir.Operator.DIVIDE;
 import static dev.kilncl.processor.ir.Operator.LESS;
 import static dev.kilncl.processor.ir.Operator.MULTIPLY;
 import static dev.kilncl.processor.ir.Operator.NOT_EQUAL;
 import static dev.kilncl.processor.ir.Operator.REMAINDER;
+import static dev.kilncl.processor.ir.Shorthand.RETURN;
+import static dev.kilncl.processor.ir.Shorthand.advance;
+import static dev.kilncl.processor.ir.Shorthand.assign;
+import static dev.kilncl.processor.ir.Shorthand.op;
+import static dev.kilncl.processor.ir.Shorthand.when;
 
 import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.ir.ArrayType;

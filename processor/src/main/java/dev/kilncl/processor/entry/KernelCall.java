@@ -1,7 +1,7 @@
 package dev.kilncl.processor.entry;
 
-import static dev.kilncl.processor.entry.Shorthand.op;
 import static dev.kilncl.processor.ir.Operator.ADD;
+import static dev.kilncl.processor.ir.Shorthand.op;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.ir.ArrayType;
@@ -46,7 +46,8 @@ final class KernelCall {
     this.entry = entry;
     this.plan = plan;
     this.version = version;
-    Set<Integer> measured = new HashSet<>(version.mapping().bins());
+    Set<Integer> measured = new HashSet<>();
+    version.schedule().bins().forEach(bins -> measured.add(bins.parameter()));
     Set<Integer> merged = new HashSet<>();
     findUses(measured, merged);
     List<Axis> indices = new ArrayList<>();
@@ -101,8 +102,12 @@ final class KernelCall {
             && plan.aligned().contains(p)
             && type.innermost() instanceof Primitive
             && !plan.spec().isGroup(),
-        // NVIDIA's compiler misses a store through a choice of two restrict pointers.
-        version.isFast() && plan.restricts() && !isMerged);
+        // NVIDIA's compiler misses a store through a choice of two restrict pointers, and a driver
+        // may move an access through one across a barrier.
+        version.isFast()
+            && plan.restricts()
+            && !isMerged
+            && !(isWritten && version.schedule().isTeam()));
   }
 
   /** What the kernel's function gets for a parameter that is neither an index nor a work-item. */

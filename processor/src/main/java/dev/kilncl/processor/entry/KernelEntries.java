@@ -50,17 +50,21 @@ public record KernelEntries(Plan plan, List<Version> versions, @Nullable Entry f
 
   @Override
   public KernelEntries map(UnaryOperator<Program> pass) {
+    return mapEntries(entry -> entry.map(pass));
+  }
+
+  KernelEntries mapEntries(UnaryOperator<Entry> pass) {
     List<Version> mapped = new ArrayList<>();
     for (Version version : versions) {
       Entry inTurns = version.inTurns();
       mapped.add(
           new Version(
               version.planned(),
-              version.entry().map(pass),
+              pass.apply(version.entry()),
               version.group(),
-              inTurns == null ? null : inTurns.map(pass)));
+              inTurns == null ? null : pass.apply(inTurns)));
     }
-    return new KernelEntries(plan, List.copyOf(mapped), finish == null ? null : finish.map(pass));
+    return new KernelEntries(plan, List.copyOf(mapped), finish == null ? null : pass.apply(finish));
   }
 
   /** The most that any version needs, or null for an index kernel. */

@@ -1,11 +1,11 @@
 package dev.kilncl.processor.entry;
 
-import static dev.kilncl.processor.entry.Shorthand.assign;
-import static dev.kilncl.processor.entry.Shorthand.load;
-import static dev.kilncl.processor.entry.Shorthand.op;
-import static dev.kilncl.processor.entry.Shorthand.store;
-import static dev.kilncl.processor.entry.Shorthand.when;
 import static dev.kilncl.processor.ir.Operator.NOT_EQUAL;
+import static dev.kilncl.processor.ir.Shorthand.assign;
+import static dev.kilncl.processor.ir.Shorthand.load;
+import static dev.kilncl.processor.ir.Shorthand.op;
+import static dev.kilncl.processor.ir.Shorthand.store;
+import static dev.kilncl.processor.ir.Shorthand.when;
 
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
@@ -58,7 +58,7 @@ final class ReductionEntry {
     walk = entry.locals.label("indices");
     Expr first = fold.identity() == null ? zero(fold.type()) : fold.identity();
     while (shares.size()
-        < Math.min(MAX_SHARES, version.mapping().width() * version.mapping().vectors())) {
+        < Math.min(MAX_SHARES, version.schedule().width() * version.schedule().depth())) {
       shares.add(entry.locals.hold("share", first, body));
     }
     hasShare =
@@ -74,7 +74,9 @@ final class ReductionEntry {
   Entry write() {
     body.add(
         new Stmt.Block(
-            walk, new GridStrideLoops(entry, kernel, this::step).all(version.mapping())));
+            walk,
+            new GridStrideLoops(entry, kernel, this::step)
+                .all(version.schedule().width(), version.schedule().depth())));
     TreeReduction steps = new TreeReduction(entry, body);
     Expr tree = steps.leaves("tree", pairwise(shares));
     Stmt share = publish("partials", tree, steps.item);

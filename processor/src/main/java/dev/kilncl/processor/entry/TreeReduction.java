@@ -1,15 +1,15 @@
 package dev.kilncl.processor.entry;
 
-import static dev.kilncl.processor.entry.Shorthand.assign;
-import static dev.kilncl.processor.entry.Shorthand.load;
-import static dev.kilncl.processor.entry.Shorthand.op;
-import static dev.kilncl.processor.entry.Shorthand.store;
-import static dev.kilncl.processor.entry.Shorthand.when;
 import static dev.kilncl.processor.ir.Operator.ADD;
 import static dev.kilncl.processor.ir.Operator.DIVIDE;
 import static dev.kilncl.processor.ir.Operator.EQUAL;
 import static dev.kilncl.processor.ir.Operator.GREATER;
 import static dev.kilncl.processor.ir.Operator.LESS;
+import static dev.kilncl.processor.ir.Shorthand.assign;
+import static dev.kilncl.processor.ir.Shorthand.load;
+import static dev.kilncl.processor.ir.Shorthand.op;
+import static dev.kilncl.processor.ir.Shorthand.store;
+import static dev.kilncl.processor.ir.Shorthand.when;
 
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;

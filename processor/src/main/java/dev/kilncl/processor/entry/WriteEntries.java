@@ -30,10 +30,15 @@ public final class WriteEntries {
   private static Entry overIndices(Plan plan, Plan.Version version, @Nullable Combiner fold) {
     if (fold != null) {
       return new ReductionEntry(plan, version, fold).write();
-    } else if (!version.mapping().bins().isEmpty()) {
+    } else if (!version.schedule().bins().isEmpty()) {
       return BinnedEntry.write(plan, version);
     }
     IndexEntry entry = new IndexEntry(plan, version);
-    return version.mapping().isTile() ? entry.tile() : entry.vectors();
+    return switch (version.schedule().walk()) {
+      case TILE, GPU_TILE -> entry.tile();
+      case STRIPS, CHUNKS -> entry.strips();
+      case ROW_TEAMS, COLUMN_TEAMS -> entry.teams();
+      default -> entry.vectors();
+    };
   }
 }

@@ -79,6 +79,8 @@ public enum Builtin {
   MY_SIDE(Kind.QUERY),
   /** Whether the device wants a work-item to loop over a stretch of indices. */
   STRETCHES(Kind.QUERY),
+  /** Gives 0, to be added to the address of local memory. */
+  LOCAL_START(Kind.QUERY),
   /** How far apart the device wants a tile's columns. */
   TILE_GAP(Kind.QUERY),
   /** Whether the program is built for the device's own sub-groups. */
@@ -95,10 +97,6 @@ public enum Builtin {
   ZERO(Kind.ENTRY),
   /** The same by one work-item. */
   CLEAR(Kind.ENTRY),
-  /** Takes local memory and a number of ints, which the group zeroes, and gives that memory. */
-  CLEAR_BINS(Kind.ENTRY),
-  /** Takes local memory, global memory and a length. The group adds the first to the second. */
-  ADD_BINS(Kind.ENTRY),
   /**
    * Gives the {@link DeviceTypes#FAULT} that calls in its scope fault into. Takes the memory for
    * prints or 0, and the launch's fault record if the callees look at it.
@@ -165,6 +163,11 @@ public enum Builtin {
   /** Whether it passes values between work-items through the scratch. */
   public boolean usesScratch() {
     return isCollective() && this != BARRIER;
+  }
+
+  /** What an atomic update of the same name computes. */
+  public Operator operator() {
+    return Operator.valueOf(name());
   }
 
   public boolean folds() {

@@ -188,6 +188,14 @@ public sealed interface Expr extends Node {
     }
   }
 
+  /** An {@code int} that the host computes for a launch, by its number among its plan's. */
+  record HostValue(int number, String name) implements Expr {
+    @Override
+    public Type type() {
+      return Primitive.INT;
+    }
+  }
+
   /** Runs statements, which never jump out of it, and then evaluates {@code value}. */
   record Sequence(List<Stmt> statements, Expr value) implements Expr {
     @Override

@@ -84,6 +84,24 @@ public final class Exprs {
     return apply(Operator.NOT, condition);
   }
 
+  /**
+   * Whether two primitives differ in their bits, as a NaN does not from itself and 0 does from -0.
+   */
+  public static Expr differ(Expr a, Expr b) {
+    return apply(Operator.NOT_EQUAL, bits(a), bits(b));
+  }
+
+  private static Expr bits(Expr value) {
+    Primitive type = value.primitive();
+    if (!type.isFloating()) {
+      return convert(value, type.promoted());
+    }
+    return apply(
+        Operator.TO_RAW_BITS,
+        type == Primitive.FLOAT ? Primitive.INT : Primitive.LONG,
+        List.of(value));
+  }
+
   /** Widens what is narrower than an {@code int}, as the JVM does. A boolean gives 1 or 0. */
   public static Expr promote(Expr value) {
     if (value.type() == Primitive.BOOLEAN) {
@@ -108,7 +126,8 @@ public final class Exprs {
         || node instanceof Expr.View
         || node instanceof Expr.Cast
         || node instanceof Expr.Table
-        || node instanceof Expr.Asserting;
+        || node instanceof Expr.Asserting
+        || node instanceof Expr.HostValue;
   }
 
   /** Whether an expression and all its operands are {@linkplain #isPure pure}. */

@@ -35,8 +35,9 @@ public enum Form {
    */
   PROVED,
   /**
-   * The kernel's function may run several indices, and take further parameters for that. {@link
-   * Operator#OPAQUE} and {@link Builtin#LAUNCH_HAS_FAULTED} may appear.
+   * The kernel's function may run several indices, or a part of one, and take further parameters
+   * for that, {@linkplain Origin.Memory memory} among them. {@link Operator#OPAQUE}, {@link
+   * Expr.HostValue} and {@link Builtin#LAUNCH_HAS_FAULTED} may appear.
    */
   SCHEDULED,
   /**

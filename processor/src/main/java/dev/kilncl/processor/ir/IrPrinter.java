@@ -354,6 +354,8 @@ public final class IrPrinter {
       write(
           "table ",
           !origins.isEmpty() && origins.get(0) instanceof Origin.Fixed fixed ? fixed.id() : "?");
+    } else if (node instanceof Expr.HostValue e) {
+      write("host ", e.name(), "#", e.number());
     } else if (node instanceof Expr.Asserting e) {
       write("asserting(", e.className(), ")");
     } else {

@@ -141,7 +141,9 @@ public final class Nodes {
       return anyOf(e.components(), visitor);
     } else if (node instanceof Expr.NewArray e) {
       return anyOf(e.elements(), visitor);
-    } else if (node instanceof Expr.Table || node instanceof Expr.Asserting) {
+    } else if (node instanceof Expr.Table
+        || node instanceof Expr.Asserting
+        || node instanceof Expr.HostValue) {
       return false;
     }
     throw unexpected(node);

@@ -33,6 +33,15 @@ public enum Operator {
   /** Gives a floating operand, which a driver must not fold into arithmetic as a constant. */
   UNFOLDED,
 
+  /**
+   * This and the next three take an {@code int}, a divisor, and the multiplier and the shift that
+   * stand for that divisor.
+   */
+  DIVIDE_BY,
+  REMAINDER_BY,
+  FLOOR_DIV_BY,
+  FLOOR_MOD_BY,
+
   MIN,
   MAX,
   ABS,
@@ -159,6 +168,43 @@ public enum Operator {
       case SIN, COS, TAN, ASIN, ACOS, ATAN, ATAN2, SINH, COSH, TANH -> false;
       default -> true;
     };
+  }
+
+  /**
+   * Whether it folds integers to the same in any order, as it does floating values but for
+   * rounding.
+   */
+  public boolean isCommutative() {
+    return switch (this) {
+      case ADD, MULTIPLY, MIN, MAX, AND, OR, XOR -> true;
+      default -> false;
+    };
+  }
+
+  /**
+   * The value that a {@linkplain #isCommutative commutative} operator leaves any other as it is
+   * with.
+   */
+  public Expr.Constant identity(Primitive type) {
+    if (type.isFloating()) {
+      return Expr.Constant.floating(
+          type,
+          switch (this) {
+            case MULTIPLY -> 1;
+            case MIN -> Double.POSITIVE_INFINITY;
+            case MAX -> Double.NEGATIVE_INFINITY;
+            default -> -0.0;
+          });
+    }
+    return new Expr.Constant(
+        type,
+        switch (this) {
+          case MULTIPLY -> 1;
+          case MIN -> type.max();
+          case MAX -> type.min();
+          case AND -> type.min() == 0 ? type.max() : -1;
+          default -> 0;
+        });
   }
 
   public boolean isShift() {

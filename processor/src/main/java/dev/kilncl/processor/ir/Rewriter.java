@@ -45,7 +45,8 @@ public class Rewriter {
   public Expr expression(Expr node) {
     if (node instanceof Expr.Constant
         || node instanceof Expr.Table
-        || node instanceof Expr.Asserting) {
+        || node instanceof Expr.Asserting
+        || node instanceof Expr.HostValue) {
       return node;
     } else if (node instanceof Expr.Read e) {
       return new Expr.Read(variable(e.variable()));

@@ -11,6 +11,7 @@ import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.print.CExpr;
 import dev.kilncl.processor.print.CFunction;
 import dev.kilncl.processor.print.CStmt;
+import dev.kilncl.processor.term.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,9 @@ final class LowerEntry {
 
   /** What the runtime passes, in the descriptor's words. */
   final List<String> arguments = new ArrayList<>();
+
+  /** What it passes after those. */
+  final List<Term> computed = new ArrayList<>();
 
   final boolean canFault;
 
@@ -58,6 +62,10 @@ final class LowerEntry {
     String name = function.expressions.name(variable);
     if (binding instanceof Binding.Single single) {
       parameter(program.types.stored(variable.type()), name, single.word());
+      return;
+    } else if (binding instanceof Binding.Computed value) {
+      parameters.add(new CStmt.Define("int", name, null));
+      computed.add(value.value());
       return;
     }
     leaves = 0;

@@ -47,7 +47,8 @@ final class LowerIntrinsics {
       case OFFSET -> operands.get(0).op("+", operands.get(1));
       case GET_GLOBAL_ID, GET_GLOBAL_SIZE, GET_LOCAL_ID, GET_GROUP_ID ->
           new CExpr.Invoke(name(node), operands).cast(program.types.name(node.type()));
-      case STRETCHES, TILE_GAP -> CExpr.atom(program.support.use("kiln_" + name(node)));
+      case STRETCHES, TILE_GAP, LOCAL_START ->
+          CExpr.atom(program.support.use("kiln_" + name(node)));
       case HAS_SUB_GROUPS -> CExpr.atom("KILN_NATIVE");
       case LOCAL_BARRIER -> CExpr.call("barrier", CExpr.atom("CLK_LOCAL_MEM_FENCE"));
       case NO_FAULT -> new CExpr.Braces(operands);

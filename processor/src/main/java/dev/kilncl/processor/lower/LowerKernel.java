@@ -4,7 +4,6 @@ import dev.kilncl.processor.entry.Entry;
 import dev.kilncl.processor.entry.KernelEntries;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Teams;
-import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +38,8 @@ final class LowerKernel {
 
   private LoweredClass.Version version(KernelEntries.Version version) {
     Plan.Version planned = version.planned();
-    int number = planned.isRare() ? programs.size() : home;
-    if (planned.isRare()) {
+    int number = planned.isApart() ? programs.size() : home;
+    if (planned.isApart()) {
       DeviceFeatures features = DeviceFeatures.of(kernel.plan().linked(), planned.program());
       programs.add(new ProgramBuilder(features, programs.get(home).numbers));
     }
@@ -80,23 +79,20 @@ final class LowerKernel {
     String name = target.names.derived(spec.name(), version.name());
     target.define(lowered.function(comment(version), qualifier, name), () -> name);
     return new LoweredClass.Version(
-        name, number, version, lowered.canFault, List.copyOf(lowered.arguments));
+        name,
+        number,
+        version,
+        lowered.canFault,
+        List.copyOf(lowered.arguments),
+        List.copyOf(lowered.computed));
   }
 
   private List<String> comment(Plan.Version version) {
     List<String> lines = new ArrayList<>();
     lines.add("Launches " + LowerFunction.describe(version.program().kernel().position()) + ".");
-    IndexMapping mapping = version.mapping();
     List<Plan.Version> all = kernel.plan().versions();
-    if (mapping.isTile()) {
-      lines.add(
-          "Used in large launches. A work-item takes "
-              + mapping.width()
-              + " x "
-              + mapping.height()
-              + " indices.");
-    } else if (!mapping.bins().isEmpty()) {
-      lines.add("Used in large launches that add to short arrays. Each group adds its sums once.");
+    if (version.kind() == Plan.Kind.SCHEDULED) {
+      lines.add("In large launches" + version.schedule().describe() + ".");
     } else if (version.kind() == Plan.Kind.ATOMIC) {
       lines.add("Used in launches whose work-items may update the same elements.");
     } else if (all.get(0).isFast() && !all.get(all.size() - 1).isFast()) {

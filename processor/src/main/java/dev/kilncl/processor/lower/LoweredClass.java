@@ -3,6 +3,7 @@ package dev.kilncl.processor.lower;
 import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.print.CProgram;
 import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.term.Term;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,13 @@ public record LoweredClass(List<CProgram> programs, Numbering numbers, List<Kern
    * The OpenCL kernel that runs one version.
    *
    * @param arguments what the runtime passes, in the descriptor's words
+   * @param computed what it passes after those
    */
   public record Version(
-      String name, int program, Plan.Version planned, boolean canFault, List<String> arguments) {}
+      String name,
+      int program,
+      Plan.Version planned,
+      boolean canFault,
+      List<String> arguments,
+      List<Term> computed) {}
 }

@@ -1,10 +1,11 @@
 package dev.kilncl.processor.output;
 
+import dev.kilncl.processor.dependence.Sharing;
+import dev.kilncl.processor.dependence.Update;
+import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.prove.Check;
-import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.schedule.BinAtomics;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,6 +24,26 @@ public final class CheckReport {
                 check.position()));
       }
     }
+    Sharing updates = plan.shared().updates();
+    for (Update update : updates.atomic()) {
+      String when =
+          updates.shared().contains(update)
+              ? ", because other work-items may update the same element"
+              : " in launches that do not keep the elements of work-items apart";
+      notes.add(
+          new Note(
+              "In " + plan.spec().name() + ", this update is atomic" + when + ".",
+              update.store().position()));
+    }
+    Position doubles = StrayDoubles.find(plan.linked());
+    if (doubles != null) {
+      notes.add(
+          new Note(
+              "In "
+                  + plan.spec().name()
+                  + ", this line computes in doubles, which most GPUs are slow at. Literals such as 0.5f and FloatMath keep it in floats.",
+              doubles));
+    }
     return notes.stream().distinct().toList();
   }
 
@@ -35,31 +56,18 @@ public final class CheckReport {
       }
     }
     String checks = parts.isEmpty() ? "none" : String.join(", ", parts);
-    return "The checks of "
-        + plan.spec().name()
-        + ": "
-        + checks
-        + "."
-        + layout(plan.versions().get(0).mapping());
+    return "The checks of " + plan.spec().name() + ": " + checks + "." + schedules(plan);
   }
 
-  private static String layout(IndexMapping mapping) {
-    if (mapping.isTile()) {
-      return " In a large launch"
-          + (mapping.walk() == IndexMapping.Walk.GPU_TILE ? " on a GPU" : "")
-          + " a work-item takes "
-          + mapping.width()
-          + " x "
-          + mapping.height()
-          + " indices, the fastest axis first.";
-    } else if (!mapping.bins().isEmpty()) {
-      return " In a large launch a group gathers its additions to arrays of up to "
-          + BinAtomics.room(mapping)
-          + " ints.";
+  private static String schedules(Plan plan) {
+    StringBuilder text = new StringBuilder();
+    for (Plan.Version version : plan.versions()) {
+      if (version.kind() == Plan.Kind.SCHEDULED
+          || (version.kind() == Plan.Kind.FAST && version.schedule().width() > 1)) {
+        text.append(" In large launches").append(version.schedule().describe()).append('.');
+      }
     }
-    return mapping.width() > 1
-        ? " A work-item takes vectors of " + mapping.width() + " indices."
-        : "";
+    return text.toString();
   }
 
   private static String words(Check.Placement placement) {

@@ -17,13 +17,16 @@ import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.lower.LoweredClass;
 import dev.kilncl.processor.lower.Numbering;
 import dev.kilncl.processor.print.CProgram;
-import dev.kilncl.processor.prove.IndexMapping;
+import dev.kilncl.processor.prove.Check;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.Reach;
+import dev.kilncl.processor.prove.Schedule;
 import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.TermTable;
 import dev.kilncl.runtime.internal.term.Dependences;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -35,9 +38,6 @@ import java.util.stream.Stream;
  */
 public final class Descriptor {
   private static final int VERSION = 2;
-
-  /** Asks for a grid whose work-items take so many indices at least, to be worth their bins. */
-  private static final int BINNED_WIDTH = 16;
 
   private final StringBuilder out = new StringBuilder();
   private final Map<Type, Integer> types = new HashMap<>();
@@ -173,32 +173,38 @@ public final class Descriptor {
           flag(group.usesTiles(), "tiles"),
           flag(group.votes(), "unproved"));
     }
+    Position doubles = StrayDoubles.find(linked);
+    if (doubles != null) {
+      line("  doubles", Words.escape(doubles.file()), doubles.line());
+    }
     if (plan.hint() != null) {
       line("  " + plan.hint().name().toLowerCase(Locale.ROOT));
     }
     if (plan.restricts() && !plan.ifDisjoint(plan.terms().constant(1)).is(1)) {
       line("  restrict");
     }
-    launchTerms(plan);
+    launchTerms(plan, kernel.versions());
     for (LoweredClass.Version entry : kernel.versions()) {
       line(
           "  version",
           entry.name(),
           flag(entry.program() != kernel.program(), "program " + entry.program()),
           terms.number(entry.planned().test()),
-          mapping(entry.planned().mapping(), function.result() != Primitive.VOID),
+          schedule(entry.planned().schedule(), function.result() != Primitive.VOID),
           entry.canFault() ? "faults" : "safe",
-          words(entry.arguments().stream()));
+          words(entry.arguments().stream()),
+          words(entry.computed().stream().map(value -> "term:" + terms.number(value))));
     }
   }
 
-  private static String mapping(IndexMapping mapping, boolean reduces) {
-    int width = mapping.bins().isEmpty() ? mapping.width() * mapping.vectors() : BINNED_WIDTH;
-    if (reduces || mapping.walk() == IndexMapping.Walk.ONCE) {
-      return Integer.toString(width);
+  private static String schedule(Schedule schedule, boolean reduces) {
+    if (reduces || schedule.walk() == Schedule.Walk.ONCE) {
+      return Integer.toString(schedule.width() * schedule.depth());
     }
-    String walk = mapping.walk().name().toLowerCase(Locale.ROOT).replace('_', '-');
-    return width + " " + walk + (mapping.isTile() ? " " + mapping.height() : "");
+    return schedule.width()
+        + " "
+        + schedule.walk().word()
+        + (schedule.isTile() ? " " + schedule.height() : "");
   }
 
   private void parameter(Plan plan, int p, Variable parameter) {
@@ -220,9 +226,12 @@ public final class Descriptor {
   }
 
   /** Writes the terms, and the lines but the versions' that refer to them. */
-  private void launchTerms(Plan plan) {
+  private void launchTerms(Plan plan, List<LoweredClass.Version> entries) {
     // These come first, since most launches on device arrays evaluate no others.
     plan.versions().forEach(version -> terms.number(version.test()));
+    entries.forEach(entry -> entry.computed().forEach(terms::number));
+    long candidates = plan.versions().stream().filter(Plan.Version::isFast).count();
+    int steps = candidates > 1 ? terms.number(plan.steps()) : -1;
     Sharing updates = plan.shared().updates();
     Term isApart = updates.shared().isEmpty() ? updates.apart() : plan.terms().constant(0);
     int own = isApart.is(1) ? -1 : terms.number(isApart);
@@ -232,6 +241,15 @@ public final class Descriptor {
       terms.number(reach.last());
     }
     plan.coverage().values().forEach(terms::number);
+    Map<Term, Check> reasons = new LinkedHashMap<>();
+    for (Check check : plan.checks()) {
+      for (Term condition : check.conditions()) {
+        // One that another implies is no part of the test.
+        if (terms.has(condition)) {
+          reasons.putIfAbsent(condition, check);
+        }
+      }
+    }
     for (Term term : terms.terms()) {
       out.append("  term ").append(term.op().name().toLowerCase(Locale.ROOT));
       for (long number : term.numbers()) {
@@ -247,6 +265,18 @@ public final class Descriptor {
             (p, reach) ->
                 line("  reaches", p, terms.number(reach.first()), terms.number(reach.last())));
     plan.coverage().forEach((parameter, term) -> line("  covers", parameter, terms.number(term)));
+    reasons.forEach(
+        (condition, check) ->
+            line(
+                "  requires",
+                terms.number(condition),
+                check.array() == null ? "divisor" : "index",
+                Words.escape(check.arrayName()),
+                Words.escape(check.position().file()),
+                check.position().line()));
+    if (steps >= 0) {
+      line("  steps", steps);
+    }
     if (own >= 0) {
       line("  updates", own);
     }

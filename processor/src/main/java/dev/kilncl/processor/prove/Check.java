@@ -2,6 +2,8 @@ package dev.kilncl.processor.prove;
 
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.term.Term;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,9 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param array null for a divisor
  * @param reason why no test before the launch settles it, if none does
+ * @param conditions what the test asks of a launch for its sake
  */
 public record Check(
-    Position position, @Nullable Expr array, Placement placement, @Nullable Reason reason) {
+    Position position,
+    @Nullable Expr array,
+    Placement placement,
+    @Nullable Reason reason,
+    List<Term> conditions) {
   /** From the cheapest. */
   public enum Placement {
     PROVED,
@@ -32,6 +39,15 @@ public record Check(
   }
 
   public Check with(Placement newPlacement) {
-    return new Check(position, array, newPlacement, reason);
+    return new Check(position, array, newPlacement, reason, conditions);
+  }
+
+  /** The array's name where it has one, else the empty text. */
+  public String arrayName() {
+    Expr whole = array;
+    while (whole instanceof Expr.Load row) {
+      whole = row.array();
+    }
+    return whole instanceof Expr.Read read ? read.variable().name() : "";
   }
 }

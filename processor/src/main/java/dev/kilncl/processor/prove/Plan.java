@@ -1,6 +1,8 @@
 package dev.kilncl.processor.prove;
 
 import dev.kilncl.processor.dependence.SharedElements;
+import dev.kilncl.processor.dependence.Trace;
+import dev.kilncl.processor.dependence.TraceAccesses;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Builtin;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param axes the positions of the indices, fastest first
  * @param hint what suits the kernel, if the usual groups are not best
+ * @param steps about how many rounds of loops one index runs
  * @param own the arrays in which each index touches only the element of its own number
  * @param aligned the arrays that a fast version's test finds aligned
  * @param reaches for array parameters, the part that a launch can use, if that can be told
@@ -39,6 +42,7 @@ public record Plan(
     Terms terms,
     List<Integer> axes,
     @Nullable Hint hint,
+    Term steps,
     ArrayUse use,
     Set<Integer> own,
     Set<Integer> aligned,
@@ -49,6 +53,8 @@ public record Plan(
     List<Check> checks,
     SharedElements shared)
     implements KernelCode {
+  private static final int MOST_ARGUMENTS_WITH_SPARE = 80;
+
   /** In the descriptor's words. */
   public enum Hint {
     SHARES,
@@ -64,8 +70,8 @@ public record Plan(
     ATOMIC,
     /** Has no check that its test settles. This and the next take {@link Plan#aligned} to hold. */
     FAST,
-    TILED,
-    BINNED
+    /** The fast one, in a {@link Schedule} that suits some launches. */
+    SCHEDULED
   }
 
   /**
@@ -74,27 +80,27 @@ public record Plan(
    * @param vector runs all lanes of a vector at once, if the program is not simply called for each
    */
   public record Version(
-      Kind kind, Program program, @Nullable Program vector, Term test, IndexMapping mapping) {
+      Kind kind, Program program, @Nullable Program vector, Term test, Schedule schedule) {
 
-    public Version(Kind kind, Program program, Term test, IndexMapping mapping) {
-      this(kind, program, null, test, mapping);
+    public Version(Kind kind, Program program, Term test, Schedule schedule) {
+      this(kind, program, null, test, schedule);
     }
 
     public Version with(Program newProgram, @Nullable Program newVector) {
-      return new Version(kind, newProgram, newVector, test, mapping);
+      return new Version(kind, newProgram, newVector, test, schedule);
     }
 
     public Version when(Term newTest) {
-      return new Version(kind, program, vector, newTest, mapping);
+      return new Version(kind, program, vector, newTest, schedule);
     }
 
     public boolean isFast() {
       return kind != Kind.CHECKED && kind != Kind.ATOMIC;
     }
 
-    /** Whether few launches take it, so that a driver should build it only for those. */
-    public boolean isRare() {
-      return kind == Kind.ATOMIC;
+    /** Whether a driver should build it only for the launches that take it. */
+    public boolean isApart() {
+      return kind == Kind.ATOMIC || (kind == Kind.SCHEDULED && !schedule.isTile());
     }
 
     public Version map(UnaryOperator<Program> pass) {
@@ -103,7 +109,7 @@ public record Plan(
 
     /** The word that tells it from the kernel's other versions. */
     public String name() {
-      return kind.name().toLowerCase(Locale.ROOT);
+      return kind == Kind.SCHEDULED ? schedule.name() : kind.name().toLowerCase(Locale.ROOT);
     }
   }
 
@@ -141,10 +147,33 @@ public record Plan(
 
   /** The version that a pass may derive a more special one from, if there is one. */
   public @Nullable Version tunable() {
-    Version first = versions.get(0);
-    return first.isFast() && restricts() && first.mapping().walk() == IndexMapping.Walk.STRETCHES
-        ? first
-        : null;
+    for (Version version : versions) {
+      if (version.kind() == Kind.FAST
+          && restricts()
+          && version.schedule().walk() == Schedule.Walk.STRETCHES) {
+        return version;
+      }
+    }
+    return null;
+  }
+
+  /** Applies a pass to the fast version, if there is one. */
+  public Plan mapFast(UnaryOperator<Version> pass) {
+    return mapVersions(version -> version.kind() == Kind.FAST ? pass.apply(version) : version);
+  }
+
+  /** Runs a program with the kernel's own parameters on symbols. */
+  public Trace trace(Program program) {
+    return TraceAccesses.run(linked.with(program), use, terms);
+  }
+
+  /** Whether an entry has room for some arguments beyond those that the limits allow for. */
+  public boolean hasSpareArguments() {
+    long leaves = 0;
+    for (Type argument : linked.arguments()) {
+      leaves += argument instanceof ArrayType array ? 2 + array.depth() : argument.parts().count();
+    }
+    return leaves <= MOST_ARGUMENTS_WITH_SPARE;
   }
 
   /** Adds a version that launches try before the others. */
@@ -165,6 +194,7 @@ public record Plan(
         terms,
         axes,
         hint,
+        steps,
         use,
         own,
         aligned,
@@ -229,8 +259,10 @@ public record Plan(
     return with(reached, checks);
   }
 
-  /** Narrows a test to the launches of at least so many indices in which some arrays are short. */
-  public Term ifShort(Term test, List<Integer> arrays, int longest, int indices) {
+  /**
+   * Narrows a test to the launches of at least so many indices in which some arrays fit their bins.
+   */
+  public Term ifShort(Term test, List<Schedule.Bins> arrays, int indices) {
     Term size = terms.constant(1);
     for (int p = 0; p < spec().indexCount(); p++) {
       size =
@@ -238,10 +270,9 @@ public record Plan(
               size, terms.extent(p, (Primitive) linked.declaration().parameters().get(p).type()));
     }
     Term narrowed = terms.and(test, terms.le(indices, size));
-    for (int array : arrays) {
-      narrowed =
-          terms.and(
-              narrowed, terms.le(terms.length(new Origin.Argument(array, 0, false)), longest));
+    for (Schedule.Bins bins : arrays) {
+      Term length = terms.length(new Origin.Argument(bins.parameter(), 0, false));
+      narrowed = terms.and(narrowed, terms.le(length, bins.room()));
     }
     return narrowed;
   }

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.prove;
 
+import dev.kilncl.processor.dependence.Iterations;
 import dev.kilncl.processor.dependence.MakeAtomic;
 import dev.kilncl.processor.dependence.SharedElements;
 import dev.kilncl.processor.dependence.Sharing;
@@ -64,10 +65,10 @@ public final class PlanVersions {
     for (int array : aligned) {
       test = terms.and(test, terms.aligned(array));
     }
-    IndexMapping.Walk walk =
+    Schedule.Walk walk =
         kernel.isGroup()
-            ? IndexMapping.Walk.ONCE
-            : reduces ? IndexMapping.Walk.LOOPS : IndexMapping.Walk.STRETCHES;
+            ? Schedule.Walk.ONCE
+            : reduces ? Schedule.Walk.LOOPS : Schedule.Walk.STRETCHES;
     List<Plan.Version> versions = new ArrayList<>();
     if (!test.is(0)) {
       versions.add(
@@ -75,10 +76,10 @@ public final class PlanVersions {
               Plan.Kind.FAST,
               fast,
               terms.and(test, updates.apart()),
-              IndexMapping.of(walk, width, vectors)));
+              Schedule.of(walk, width, vectors)));
     }
     // A reduction's order must not depend on the version.
-    IndexMapping plain = IndexMapping.of(walk, reduces ? width : 1, vectors);
+    Schedule plain = Schedule.of(walk, reduces ? width : 1, vectors);
     versions.add(new Plan.Version(Plan.Kind.CHECKED, checked, updates.apart(), plain));
     if (!updates.apart().is(1)) {
       Program atomic = MakeAtomic.run(linked.program(), updates.atomic());
@@ -95,6 +96,7 @@ public final class PlanVersions {
         terms,
         layout.axes(),
         layout.hint(checks),
+        Iterations.steps(trace),
         use,
         layout.ownArrays(use),
         aligned,

@@ -17,7 +17,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +97,7 @@ final class Proofs {
 
   /** Gives checks the further conditions under which {@link RelationalProofs} finds them safe. */
   void widen(Trace trace) {
-    Map<Node, Term> others =
+    IdentityHashMap<Node, Term> others =
         RelationalProofs.run(
             trace,
             node -> !proofs.containsKey(node) || proof(node).conditions.isEmpty(),
@@ -165,14 +164,15 @@ final class Proofs {
           proof.conditions.isEmpty()
               ? Check.Placement.PROVED
               : proof.likely ? Check.Placement.BEFORE_LAUNCH : Check.Placement.REMAINS;
+      List<Term> asked = proof.likely ? List.copyOf(proof.conditions) : List.of();
       if (node instanceof Expr.NonZero e) {
-        checks.add(new Check(e.check(), null, placement, proof.reason));
+        checks.add(new Check(e.check(), null, placement, proof.reason, asked));
       } else if (checksIndices && node instanceof Expr.Load e) {
-        checks.add(new Check(requireNonNull(e.check()), e.array(), placement, proof.reason));
+        checks.add(new Check(requireNonNull(e.check()), e.array(), placement, proof.reason, asked));
       } else if (checksIndices && node instanceof Stmt.Store s) {
-        checks.add(new Check(requireNonNull(s.check()), s.array(), placement, proof.reason));
+        checks.add(new Check(requireNonNull(s.check()), s.array(), placement, proof.reason, asked));
       } else if (checksIndices && node instanceof Expr.Within e) {
-        checks.add(new Check(e.check(), e.array(), placement, proof.reason));
+        checks.add(new Check(e.check(), e.array(), placement, proof.reason, asked));
       }
     }
     return checks;

@@ -1,79 +1,99 @@
 package dev.kilncl.processor.schedule;
 
+import static dev.kilncl.processor.ir.Shorthand.load;
+import static dev.kilncl.processor.ir.Shorthand.store;
+
 import dev.kilncl.processor.flatten.Inline;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Origin;
-import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
-import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.prove.Schedule;
 import dev.kilncl.processor.term.Term;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
 
 /**
- * Has each group gather its atomic additions to short arrays of ints in local memory, where they do
- * not queue up behind those of other groups. Nothing can tell, if the kernel only adds to such an
- * array and uses no atomic's result. The kernel's function gets a parameter for each array's bins.
+ * Gathers the atomic updates of short arrays in bins, where they do not queue up behind others: a
+ * GPU's group in local memory, and a CPU's core in memory of its own, without atomics. Nothing can
+ * tell, if the kernel applies just one operation to such an array and uses no atomic's result. The
+ * kernel's function gets a parameter for each array's bins.
  */
 public final class BinAtomics extends Rewriter {
   /** Half of the local memory that OpenCL promises. */
-  private static final int ALL_BINS = 4096;
+  private static final int BYTES_ON_GPU = 16 << 10;
 
+  private static final int BYTES_ON_CPU = 32 << 10;
   private static final int MOST_ARRAYS = 4;
 
   /** Fewer are done before the bins would be. */
   private static final int LEAST_INDICES = 1 << 14;
 
+  /** Asks for a grid whose work-items take so many indices at least, to be worth their bins. */
+  private static final int WIDTH = 16;
+
+  private static final Set<Builtin> COMMUTATIVE =
+      EnumSet.of(Builtin.ADD, Builtin.MIN, Builtin.MAX, Builtin.AND, Builtin.OR, Builtin.XOR);
+
   private final Map<Integer, Variable> bins = new LinkedHashMap<>();
+  private final Locals locals;
 
-  private BinAtomics() {}
-
-  /** How many bins each of a version's arrays has. */
-  public static int room(IndexMapping mapping) {
-    return ALL_BINS / mapping.bins().size();
+  private BinAtomics(Function kernel) {
+    locals = new Locals(kernel);
   }
 
-  /** Puts a binned version before the fast one, if that is better. */
+  /** Puts binned versions before the fast one, if they are better. */
   public static Plan run(Plan plan) {
     Plan.Version fast = plan.tunable();
-    Plan.Version binned = fast == null ? null : binned(plan, fast);
-    return binned == null ? plan : plan.preferring(binned);
+    Program flat =
+        fast == null || !fast.program().uses(COMMUTATIVE::contains)
+            ? null
+            : Inline.gather(fast.program(), Expr.Intrinsic.class::isInstance);
+    Map<Integer, Builtin> arrays = flat == null ? Map.of() : onlyUpdated(flat);
+    if (fast == null || flat == null || arrays.isEmpty()) {
+      return plan;
+    }
+    Term test = plan.ifDisjoint(fast.test());
+    return plan.preferring(binned(plan, flat, arrays, test, Schedule.Walk.CPU_BINS))
+        .preferring(binned(plan, flat, arrays, test, Schedule.Walk.GPU_BINS));
   }
 
-  private static Plan.@Nullable Version binned(Plan plan, Plan.Version fast) {
-    if (!fast.program().uses(Builtin.ADD::equals)) {
-      return null;
-    }
-    Program program = Inline.gather(fast.program(), Expr.Intrinsic.class::isInstance);
-    List<Integer> arrays = program == null ? List.of() : onlyAddedTo(program);
-    if (program == null || arrays.isEmpty()) {
-      return null;
-    }
-    IndexMapping mapping = new IndexMapping(IndexMapping.Walk.LOOPS, 1, 1, 1, arrays);
-    Function kernel = program.kernel();
-    Locals locals = new Locals(kernel);
-    BinAtomics pass = new BinAtomics();
-    for (int array : arrays) {
-      Origin origin = new Origin.Shared("bins" + array, room(mapping));
-      pass.bins.put(array, locals.variable("bins", new ArrayType(Primitive.INT, List.of(origin))));
-    }
+  private static Plan.Version binned(
+      Plan plan, Program flat, Map<Integer, Builtin> arrays, Term test, Schedule.Walk walk) {
+    Function kernel = flat.kernel();
+    BinAtomics pass = new BinAtomics(kernel);
+    boolean isCpu = walk == Schedule.Walk.CPU_BINS;
+    int bytes = arrays.keySet().stream().mapToInt(p -> element(kernel, p).bytes()).sum();
+    int room = (isCpu ? BYTES_ON_CPU : BYTES_ON_GPU) / bytes;
+    List<Schedule.Bins> all = new ArrayList<>();
+    arrays.forEach(
+        (p, operation) -> {
+          Type element = element(kernel, p);
+          Type type =
+              isCpu
+                  ? Origin.Memory.PRIVATE.of(element)
+                  : new ArrayType(element, List.of(new Origin.Shared("bins" + p, room)));
+          pass.bins.put(p, pass.locals.variable("bins", type));
+          all.add(new Schedule.Bins(p, operation, room));
+        });
     List<Variable> parameters = new ArrayList<>(kernel.parameters());
     parameters.addAll(pass.bins.values());
     Function binned =
@@ -83,42 +103,53 @@ public final class BinAtomics extends Rewriter {
             parameters,
             kernel.result(),
             pass.statements(kernel.body()));
-    Term test = plan.ifShort(plan.ifDisjoint(fast.test()), arrays, room(mapping), LEAST_INDICES);
     return new Plan.Version(
-        Plan.Kind.BINNED, Program.reachableFrom(binned, program.functions()), test, mapping);
+        Plan.Kind.SCHEDULED,
+        Program.reachableFrom(binned, flat.functions()),
+        plan.ifShort(test, all, LEAST_INDICES),
+        new Schedule(walk, WIDTH, 1, 1, all));
   }
 
-  private static List<Integer> onlyAddedTo(Program flat) {
+  private static Type element(Function kernel, int parameter) {
+    return ((ArrayType) kernel.parameters().get(parameter).type()).element();
+  }
+
+  /** The array parameters to which a kernel does nothing but one commutative atomic operation. */
+  private static Map<Integer, Builtin> onlyUpdated(Program flat) {
     Set<Expr> dropped = Collections.newSetFromMap(new IdentityHashMap<>());
     flat.find(Stmt.Evaluate.class).forEach(statement -> dropped.add(statement.value()));
-    List<Expr> added = new ArrayList<>();
+    TreeMap<Integer, Builtin> arrays = new TreeMap<>();
     List<Expr> otherwise = new ArrayList<>();
     for (Node node : flat.find(Node.class)) {
       if (node instanceof Expr.Intrinsic e) {
         Builtin.Kind kind = e.builtin().kind();
         if (kind != Builtin.Kind.VECTOR && (kind != Builtin.Kind.ATOMIC || !dropped.contains(e))) {
-          return List.of();
+          return Map.of();
+        } else if (parameter(e) < 0
+            || arrays.computeIfAbsent(parameter(e), unused -> e.builtin()) != e.builtin()) {
+          otherwise.add(e.operands().get(0));
         }
-        (parameter(e) >= 0 ? added : otherwise).add(e.operands().get(0));
       } else if (node instanceof Expr.Load e) {
         otherwise.add(e.array());
       } else if (node instanceof Stmt.Store s) {
         otherwise.add(s.array());
       }
     }
-    Set<Integer> arrays = ArrayUse.parameters(added.stream());
-    arrays.removeAll(ArrayUse.parameters(otherwise.stream()));
+    arrays.keySet().removeAll(ArrayUse.parameters(otherwise.stream()));
     // A parameter that the kernel sets may be several arrays, and the entry needs just one.
-    arrays.removeIf(
-        p -> ((ArrayType) flat.kernel().parameters().get(p).type()).origins().size() > 1);
-    return arrays.stream().limit(MOST_ARRAYS).toList();
+    arrays
+        .keySet()
+        .removeIf(p -> ((ArrayType) flat.kernel().parameters().get(p).type()).origins().size() > 1);
+    while (arrays.size() > MOST_ARRAYS) {
+      arrays.pollLastEntry();
+    }
+    return arrays;
   }
 
-  /** The one array parameter to whose ints an intrinsic adds, or -1. */
+  /** The one array parameter that an intrinsic updates commutatively, or -1. */
   private static int parameter(Expr.Intrinsic node) {
-    return node.builtin() == Builtin.ADD
+    return COMMUTATIVE.contains(node.builtin())
             && node.operands().get(0).type() instanceof ArrayType array
-            && array.element() == Primitive.INT
             && array.origins().size() == 1
             && array.origins().get(0) instanceof Origin.Argument argument
             && argument.level() == 0
@@ -127,12 +158,25 @@ public final class BinAtomics extends Rewriter {
   }
 
   @Override
-  public Expr expression(Expr node) {
-    if (!(node instanceof Expr.Intrinsic e) || !bins.containsKey(parameter(e))) {
-      return super.expression(node);
+  protected void append(Stmt node, List<Stmt> out) {
+    Expr.Intrinsic update =
+        node instanceof Stmt.Evaluate s && s.value() instanceof Expr.Intrinsic e ? e : null;
+    Variable memory = update == null ? null : bins.get(parameter(update));
+    if (update == null || memory == null) {
+      super.append(node, out);
+      return;
     }
-    List<Expr> operands = new ArrayList<>(e.operands());
-    operands.set(0, new Expr.Read(Objects.requireNonNull(bins.get(parameter(e)))));
-    return new Expr.Intrinsic(e.builtin(), e.type(), operands, e.position());
+    Expr own = new Expr.Read(memory);
+    Expr index = update.operands().get(1);
+    Expr value = update.operands().get(2);
+    if (((ArrayType) memory.type()).isShared()) {
+      out.add(
+          new Stmt.Evaluate(
+              new Expr.Intrinsic(
+                  update.builtin(), update.type(), List.of(own, index, value), update.position())));
+    } else {
+      Expr bin = locals.hold("bin", index, out);
+      out.add(store(own, bin, Exprs.apply(update.builtin().operator(), load(own, bin), value)));
+    }
   }
 }

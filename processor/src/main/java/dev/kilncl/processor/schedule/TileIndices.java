@@ -10,8 +10,8 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
-import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.prove.Schedule;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -105,7 +105,7 @@ public final class TileIndices {
             width /= 2;
           }
         }
-        return width * height == 1 ? null : version(lanes, IndexMapping.Walk.TILE, width, height);
+        return width * height == 1 ? null : version(lanes, Schedule.Walk.TILE, width, height);
       }
     }
     return null;
@@ -118,8 +118,8 @@ public final class TileIndices {
       return null;
     }
     return plan.hint() == Plan.Hint.PATCHES
-        ? version(lanes, IndexMapping.Walk.TILE, 1, LONGEST_SIDE)
-        : version(lanes, IndexMapping.Walk.GPU_TILE, 1, PLAIN_HEIGHT);
+        ? version(lanes, Schedule.Walk.TILE, 1, LONGEST_SIDE)
+        : version(lanes, Schedule.Walk.GPU_TILE, 1, PLAIN_HEIGHT);
   }
 
   private LaneVariance lanes(int axes) {
@@ -145,14 +145,14 @@ public final class TileIndices {
         && fast.program().inlinedSize() * width * height <= MAX_SIZE;
   }
 
-  private Plan.Version version(LaneVariance lanes, IndexMapping.Walk walk, int width, int height) {
-    IndexMapping mapping = new IndexMapping(walk, width, height, 1, List.of());
+  private Plan.Version version(LaneVariance lanes, Schedule.Walk walk, int width, int height) {
+    Schedule schedule = new Schedule(walk, width, height, 1, List.of());
     Function tiled =
-        new UnrollAndJam(plan, program.kernel(), lanes, mapping, locals).function(body);
+        new UnrollAndJam(plan, program.kernel(), lanes, schedule, locals).function(body);
     return new Plan.Version(
-        Plan.Kind.TILED,
+        Plan.Kind.SCHEDULED,
         Program.reachableFrom(tiled, program.functions()),
         plan.ifDisjoint(fast.test()),
-        mapping);
+        schedule);
   }
 }

@@ -11,8 +11,8 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
-import dev.kilncl.processor.prove.IndexMapping;
 import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.prove.Schedule;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ final class UnrollAndJam {
 
   private final Function kernel;
   private final LaneVariance lanes;
-  private final IndexMapping tile;
+  private final Schedule tile;
   private final Locals locals;
   private final boolean guardsStores;
   private final List<Variable> indices = new ArrayList<>();
@@ -43,7 +43,7 @@ final class UnrollAndJam {
   private final Map<Integer, Variable> variables = new HashMap<>();
   private final Map<Integer, Label> labels = new HashMap<>();
 
-  UnrollAndJam(Plan plan, Function kernel, LaneVariance lanes, IndexMapping tile, Locals locals) {
+  UnrollAndJam(Plan plan, Function kernel, LaneVariance lanes, Schedule tile, Locals locals) {
     this.kernel = kernel;
     this.lanes = lanes;
     this.tile = tile;

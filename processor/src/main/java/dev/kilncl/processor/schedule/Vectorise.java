@@ -39,18 +39,15 @@ public final class Vectorise extends Rewriter {
 
   public static Plan run(Plan plan) {
     Plan.Version fast = plan.tunable();
-    if (fast == null) {
-      return plan;
-    }
-    List<Plan.Version> versions = new ArrayList<>(plan.versions());
-    versions.set(0, fast.with(fast.program(), vector(plan, fast)));
-    return plan.with(versions, plan.checks());
+    return fast == null
+        ? plan
+        : plan.mapFast(unused -> fast.with(fast.program(), vector(plan, fast)));
   }
 
   /** Returns the program for a whole vector, whose function is that of a tile, or null. */
   private static @Nullable Program vector(Plan plan, Plan.Version fast) {
     Program whole = fast.program();
-    if (fast.mapping().width() == 1
+    if (fast.schedule().width() == 1
         || plan.own().isEmpty()
         || Effects.of(whole).canFault(whole.kernel())
         || !Collections.disjoint(
@@ -70,7 +67,8 @@ public final class Vectorise extends Rewriter {
     LaneVariance lanes =
         new LaneVariance(body, Map.of(split.parameters().get(0), LaneVariance.ACROSS));
     Function mixed =
-        new UnrollAndJam(plan, program.kernel(), lanes, fast.mapping(), pass.locals).function(body);
+        new UnrollAndJam(plan, program.kernel(), lanes, fast.schedule(), pass.locals)
+            .function(body);
     return Program.reachableFrom(mixed, program.functions());
   }
 

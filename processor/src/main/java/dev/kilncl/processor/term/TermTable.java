@@ -32,6 +32,10 @@ public final class TermTable {
     return requireNonNull(numbers.get(root));
   }
 
+  public boolean has(Term term) {
+    return numbers.containsKey(term);
+  }
+
   public List<Term> terms() {
     return Collections.unmodifiableList(terms);
   }

@@ -1,8 +1,10 @@
 package dev.kilncl.processor.term;
 
+import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.runtime.internal.term.Operation;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +34,7 @@ public final class Terms {
   private final Map<Long, Term> constants = new HashMap<>();
 
   private final Map<Key, Term> known = new HashMap<>();
+  private final List<Term> passed = new ArrayList<>();
 
   public Term constant(long value) {
     Term term = constants.get(value);
@@ -202,6 +205,25 @@ public final class Terms {
 
   public Term abs(Term a) {
     return max(a, sub(constant(0), a));
+  }
+
+  /** How many bits it takes to write a number that is not negative. */
+  public Term bits(Term a) {
+    return make(Operation.BITS, 0, Long.SIZE, a);
+  }
+
+  /** Returns what stands in IR for a term whose value fits an {@code int}. */
+  public Expr passed(Term value, String name) {
+    if (value.isConstant()) {
+      return Expr.Constant.of((int) value.min());
+    } else if (!passed.contains(value)) {
+      passed.add(value);
+    }
+    return new Expr.HostValue(passed.indexOf(value), name);
+  }
+
+  public Term of(Expr.HostValue value) {
+    return passed.get(value.number());
   }
 
   /** Two to a power from 0 to 62. */

@@ -92,7 +92,8 @@ final class FormRules {
       return firstIn(e.builtin());
     } else if (node instanceof Stmt.Pause) {
       return Form.TURNS;
-    } else if (node instanceof Expr.Operation e && e.operator() == Operator.OPAQUE) {
+    } else if (node instanceof Expr.HostValue
+        || (node instanceof Expr.Operation e && e.operator() == Operator.OPAQUE)) {
       return Form.SCHEDULED;
     } else if (node instanceof Stmt.Unroll
         || node instanceof Stmt.NoInline
@@ -146,8 +147,8 @@ final class FormRules {
     if (type instanceof ArrayType array) {
       require(!array.origins().isEmpty(), "an array has no origin", node);
       require(
-          !array.isMemory() || form.isAtLeast(Form.EXPLICIT),
-          "memory comes before the explicit form",
+          !array.isMemory() || form.isAtLeast(Form.SCHEDULED),
+          "memory comes before the scheduled form",
           node);
       type(array.element(), node);
     } else if (type instanceof RecordType record) {

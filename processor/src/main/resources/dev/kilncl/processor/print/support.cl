@@ -132,26 +132,13 @@ static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap) {
   return side;
 }
 
-//@ kiln_clear_bins
-static kiln_in_entry local int *kiln_clear_bins(local int *bins, int length) {
+//@ kiln_local_start
+// PoCL 3.1 crashes if a constant address of local memory gets into a function.
 #ifdef KILN_POCL
-  // Adds 0. PoCL 3.1 crashes if a constant address of local memory gets into a function.
-  bins += get_group_id(0) >> 31;
+#define kiln_local_start (get_group_id(0) >> 31)
+#else
+#define kiln_local_start 0
 #endif
-  for (int i = kiln_item_in_group(); i < length; i += kiln_group_size()) {
-    bins[i] = 0;
-  }
-  return bins;
-}
-
-//@ kiln_add_bins
-static kiln_in_entry void kiln_add_bins(local int *bins, global int *sums, int length) {
-  for (int i = kiln_item_in_group(); i < length; i += kiln_group_size()) {
-    if (bins[i] != 0) {
-      atomic_add((volatile global uint *) sums + i, (uint) bins[i]);
-    }
-  }
-}
 
 //@ kiln_item_in_group
 static kiln_in_entry uint kiln_item_in_group(void) {
@@ -218,6 +205,31 @@ static inline $T kiln_floor_div_$T($T a, $T b) {
 //@ kiln_floor_mod_$T int long
 static inline $T kiln_floor_mod_$T($T a, $T b) {
   $T rest = kiln_remainder_$T(a, b);
+  return (rest ^ b) < 0 && rest != 0 ? rest + b : rest;
+}
+
+//@ kiln_divide_by_int
+// Granlund and Montgomery, "Division by invariant integers using multiplication", figure 5.1.
+static inline int kiln_divide_by_int(int a, int b, int multiplier, int shift) {
+  int high = (int) ((uint) ((long) a * multiplier >> 32) + (uint) a);
+  uint quotient = (uint) (high >> shift) - (uint) (a >> 31);
+  return (int) ((quotient ^ (uint) (b >> 31)) - (uint) (b >> 31));
+}
+
+//@ kiln_remainder_by_int
+static inline int kiln_remainder_by_int(int a, int b, int multiplier, int shift) {
+  return (int) ((uint) a - (uint) kiln_divide_by_int(a, b, multiplier, shift) * (uint) b);
+}
+
+//@ kiln_floor_div_by_int
+static inline int kiln_floor_div_by_int(int a, int b, int multiplier, int shift) {
+  int rest = kiln_remainder_by_int(a, b, multiplier, shift);
+  return kiln_divide_by_int(a, b, multiplier, shift) - ((rest ^ b) < 0 && rest != 0);
+}
+
+//@ kiln_floor_mod_by_int
+static inline int kiln_floor_mod_by_int(int a, int b, int multiplier, int shift) {
+  int rest = kiln_remainder_by_int(a, b, multiplier, shift);
   return (rest ^ b) < 0 && rest != 0 ? rest + b : rest;
 }
 

@@ -246,7 +246,7 @@ final class VerifierTest {
     assertThat(problem(Form.HINTED, make)).isEmpty();
     assertThat(problem(Form.EXPLICIT, make)).contains("no such node");
     assertThat(problem(Form.EXPLICIT, declare)).isEmpty();
-    assertThat(problem(Form.HINTED, declare)).contains("memory comes before");
+    assertThat(problem(Form.PROVED, declare)).contains("memory comes before");
     assertThat(problem(Form.EXPLICIT, declare, use(new Expr.Length(new Expr.Read(memory)))))
         .contains("memory has no length");
   }

@@ -36,7 +36,9 @@ public final class Demands {
           "Use a barrier within a group or a second launch in place of Atomics.fence()");
     }
     for (Version version : kernel.spec().versions()) {
-      checkArguments(kernel, version, device);
+      if (version.program() == program.number()) {
+        checkArguments(kernel, version, device);
+      }
     }
     Group group = kernel.spec().group();
     if (group == null) {
@@ -97,7 +99,7 @@ public final class Demands {
     return switch (argument.source()) {
       case FIRST, SCALAR, FIELD ->
           spec.parameters().get(argument.parameter()).type().leaves().get(argument.part()).bytes();
-      case COUNT, OFFSET, LENGTH, INNER, FIRST_GROUP, GROUPS, SLOT -> Integer.BYTES;
+      case COUNT, OFFSET, LENGTH, INNER, FIRST_GROUP, GROUPS, SLOT, LANES, TERM -> Integer.BYTES;
       case BUFFER, WRITTEN, OUTPUT, FILLED, FAULTS, PARTIALS -> Long.BYTES;
     };
   }

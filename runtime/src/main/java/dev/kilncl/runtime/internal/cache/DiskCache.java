@@ -4,6 +4,7 @@ import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +24,21 @@ public final class DiskCache {
 
   /** Reads the settings, and returns null if there is to be no cache. */
   public static @Nullable DiskCache of(Driver driver, String source, String options) {
+    // Asked for a binary, PoCL compiles every kernel again, for seconds in which no other can start
+    // and the process cannot end. It has a cache of its own.
+    return driver.info().isPocl() ? null : open(driver, source, options);
+  }
+
+  /** The same for a short text about a device, in place of a program. */
+  public static @Nullable DiskCache ofNote(Driver driver, String subject) {
+    return open(driver, subject, "note");
+  }
+
+  private static @Nullable DiskCache open(Driver driver, String source, String options) {
     Map<String, String> environment = System.getenv();
     Settings settings = Settings.read(System.getProperties(), environment);
     DeviceInfo device = driver.info();
-    // Asked for a binary, PoCL compiles every kernel again, for seconds in which no other can start
-    // and the process cannot end. It has a cache of its own.
-    if (settings == null || device.isPocl()) {
+    if (settings == null) {
       return null;
     }
     try {
@@ -59,7 +69,13 @@ public final class DiskCache {
     }
   }
 
-  /** Stores the binary of a program that was built from source, if it can. */
+  /** Returns the empty text if there is none. */
+  public String readNote() {
+    byte[] text = folder.read(key);
+    return text == null ? "" : new String(text, StandardCharsets.US_ASCII);
+  }
+
+  /** Stores a note, or the binary of a program that was built from source, if it can. */
   public void store(byte[] binary) {
     if (binary.length > 0) {
       folder.write(key, binary);

@@ -13,6 +13,7 @@ final class KernelParser {
   private static final int MAX_INDICES = 3;
   private static final int MAX_DIMENSIONS = 3;
   private static final int MAX_WIDTH = 64;
+  private static final int MAX_STRIP = 4096;
 
   private final Line header;
   private final TypeTable types;
@@ -31,6 +32,7 @@ final class KernelParser {
   private @Nullable String finish;
   private int privateBytes;
   private boolean restricts;
+  private @Nullable String doubles;
   private KernelSpec.@Nullable Hint hint;
   private int indices;
   private final List<Integer> groupSizes = new ArrayList<>();
@@ -63,6 +65,7 @@ final class KernelParser {
                   line.natural(),
                   line.accept("tiles"),
                   line.accept("unproved"));
+      case "doubles" -> doubles = line.text() + ":" + line.natural();
       case "restrict" -> restricts = true;
       case "private" -> privateBytes = line.natural();
       case "copies" -> copies.add(new KernelSpec.Copy(line.text(), line.text(), line.word()));
@@ -84,7 +87,8 @@ final class KernelParser {
     header.require(groupSizes.isEmpty() || reduce == null, "a group kernel has no result");
     header.require(!versions.isEmpty(), "the kernel has no version");
     header.require(
-        !versions.get(versions.size() - 1).walk().isTile(), "the last version takes tiles");
+        versions.get(versions.size() - 1).walk().isGeneral(),
+        "the last version suits only some launches");
     boolean prints = false;
     for (Version version : versions) {
       header.require(version.program() < programCount, "a version's program is missing");
@@ -123,6 +127,9 @@ final class KernelParser {
         List.copyOf(terms.terms),
         List.copyOf(terms.reaches),
         List.copyOf(terms.covers),
+        List.copyOf(terms.requirements),
+        doubles,
+        terms.steps,
         terms.updates,
         terms.dependences(),
         List.copyOf(versions));
@@ -208,8 +215,10 @@ final class KernelParser {
     int unit = line.accept("program") ? line.natural() : program;
     int term = terms.term(line);
     int width = line.natural();
-    line.require(width >= 1 && width <= MAX_WIDTH, "the width is out of range");
     Version.Walk walk = readWalk(line);
+    line.require(
+        width >= 1 && width <= (walk.isStrip() ? MAX_STRIP : MAX_WIDTH),
+        "the width is out of range");
     int height = walk.isTile() ? line.natural() : 1;
     line.require(
         height >= 1 && height <= (indices > 1 ? MAX_WIDTH : 1), "the height is out of range");
@@ -247,6 +256,9 @@ final class KernelParser {
     if (source == Version.Source.FIRST_GROUP || source == Version.Source.GROUPS) {
       line.require(parts.length == 2, "an argument is malformed");
       return new Version.Argument(source, -1, operands.dimension(line, parts[1]));
+    } else if (source == Version.Source.TERM) {
+      line.require(parts.length == 2, "an argument is malformed");
+      return new Version.Argument(source, -1, terms.term(line, parts[1]));
     }
     Parameter.Kind kind = source.parameterKind;
     boolean hasPart = source == Version.Source.FIELD || source == Version.Source.INNER;

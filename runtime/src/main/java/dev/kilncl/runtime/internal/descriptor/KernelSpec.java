@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * @param finish the entry that folds the shares of the reduction, if there is one
  * @param privateBytes the size of a work-item's local arrays
  * @param prints whether any version prints
- * @param restricts whether a version has {@code restrict} pointers that its test does not justify
+ * @param restricts whether a version takes its arrays not to overlap, although its test lets them
+ * @param doubles the file and the line where a kernel of floats computes in doubles, if it does
+ * @param steps the term for about how many rounds of loops an index runs, or -1 if there are no
+ *     schedules to time
  * @param updates the term that is 0 where work-items may update one element, or -1 if they never do
  */
 public record KernelSpec(
@@ -39,6 +42,9 @@ public record KernelSpec(
     List<Term> terms,
     List<Reach> reaches,
     List<Cover> covers,
+    List<Requirement> requirements,
+    @Nullable String doubles,
+    int steps,
     int updates,
     @Nullable Dependences dependences,
     List<Version> versions) {
@@ -61,6 +67,13 @@ public record KernelSpec(
 
   /** When the term is 1, a launch that does not fault writes all of an array that it reaches. */
   public record Cover(int parameter, int term) {}
+
+  /**
+   * A part of a version's test, and the check that it stands for.
+   *
+   * @param array the name of what is indexed, which may be empty, or null for a divisor
+   */
+  public record Requirement(int term, @Nullable String array, String file, int line) {}
 
   public String name() {
     return signature.substring(0, signature.indexOf('('));
@@ -87,11 +100,16 @@ public record KernelSpec(
     return last;
   }
 
-  /** Returns the terms that choose a version. The rest matter only for Java arrays. */
+  /**
+   * Returns the terms that choose and launch a version. The rest matter for Java arrays and races.
+   */
   public List<Term> versionTerms() {
-    int last = Math.max(0, updates);
+    int last = Math.max(0, Math.max(steps, updates));
     for (Version version : versions) {
       last = Math.max(last, version.term());
+      for (Version.Argument argument : version.arguments()) {
+        last = Math.max(last, argument.source() == Version.Source.TERM ? argument.part() : 0);
+      }
     }
     return terms.subList(0, last + 1);
   }

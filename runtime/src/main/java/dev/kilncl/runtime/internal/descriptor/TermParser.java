@@ -18,6 +18,9 @@ final class TermParser {
   final List<Term> terms = new ArrayList<>();
   final List<KernelSpec.Reach> reaches = new ArrayList<>();
   final List<KernelSpec.Cover> covers = new ArrayList<>();
+
+  final List<KernelSpec.Requirement> requirements = new ArrayList<>();
+  int steps = -1;
   int updates = -1;
 
   private final Operands operands;
@@ -35,6 +38,8 @@ final class TermParser {
       case "term" -> readTerm(line);
       case "reaches" -> reaches.add(new KernelSpec.Reach(array(line), term(line), term(line)));
       case "covers" -> covers.add(new KernelSpec.Cover(array(line), term(line)));
+      case "requires" -> readRequirement(line);
+      case "steps" -> steps = term(line);
       case "updates" -> updates = term(line);
       case "coordinates" -> readCoordinates(line);
       case "apart" -> apart.put(array(line), term(line));
@@ -76,6 +81,15 @@ final class TermParser {
     terms.add(new Term(operation, constant, parts[0], parts[1], parts[2]));
   }
 
+  private void readRequirement(Line line) {
+    int term = term(line);
+    boolean isIndex = line.accept("index");
+    line.require(isIndex || line.accept("divisor"), "a test is for an index or a divisor");
+    String array = line.text();
+    requirements.add(
+        new KernelSpec.Requirement(term, isIndex ? array : null, line.text(), line.natural()));
+  }
+
   private void readCoordinates(Line line) {
     unordered = line.natural();
     while (line.hasNext()) {
@@ -104,7 +118,11 @@ final class TermParser {
   }
 
   int term(Line line) {
-    int number = line.natural();
+    return term(line, line.word());
+  }
+
+  int term(Line line, String word) {
+    int number = line.natural(word);
     line.require(number < terms.size(), "a term is used before it is defined");
     return number;
   }

@@ -24,7 +24,32 @@ public record Version(
     STRETCHES,
     LOOPS,
     TILE,
-    GPU_TILE;
+    GPU_TILE,
+    STRIPS,
+    CHUNKS,
+    ROW_TEAMS,
+    COLUMN_TEAMS,
+    CPU_BINS,
+    GPU_BINS;
+
+    /** Returns whether a work-item takes as many neighbouring indices as the host says. */
+    public boolean isStrip() {
+      return this == STRIPS || this == CHUNKS;
+    }
+
+    public boolean isTeam() {
+      return this == ROW_TEAMS || this == COLUMN_TEAMS;
+    }
+
+    /** Returns whether the entry loops until its piece is done, whatever the grid. */
+    public boolean loops() {
+      return this == LOOPS || this == CPU_BINS || this == GPU_BINS;
+    }
+
+    /** Returns whether any launch can have it, on any device. */
+    public boolean isGeneral() {
+      return this == ONCE || this == STRETCHES || this == LOOPS;
+    }
 
     public boolean isTile() {
       return this == TILE || this == GPU_TILE;
@@ -36,7 +61,7 @@ public record Version(
    *
    * @param parameter -1 where the source has none
    * @param part the leaf of a {@code FIELD}, the level of an {@code INNER}, the dimension of a
-   *     grid's, else 0
+   *     grid's, the number of a {@code TERM}, else 0
    */
   public record Argument(Source source, int parameter, int part) {}
 
@@ -53,6 +78,8 @@ public record Version(
     FIELD(Parameter.Kind.SCALAR),
     FIRST_GROUP(null),
     GROUPS(null),
+    LANES(null),
+    TERM(null),
     OUTPUT(null),
     FILLED(null),
     FAULTS(null),

@@ -18,6 +18,7 @@ import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.term.Terms;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +95,17 @@ final class JvmKernel implements Executable {
     }
     arguments.copyBack();
     if (Profile.IS_ON) {
-      Profile.endHere(JvmBackend.NAME, Work.launch(kernel.name(), call.size(), true), start);
+      Profile.endHere(
+          JvmBackend.NAME,
+          Work.launch(
+              kernel.name(),
+              call.size(),
+              true,
+              new Work.Launch(
+                  isSerial ? "one thread, since its work-items may update the same elements" : "",
+                  0,
+                  List.of())),
+          start);
     }
     return outcome;
   }

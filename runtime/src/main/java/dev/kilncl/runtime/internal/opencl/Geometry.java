@@ -44,6 +44,7 @@ final class Geometry {
   private final boolean isWhole;
   private final int width;
   private final int height;
+  private final int team;
   private final boolean reduces;
   private final long wantedGroups;
 
@@ -60,7 +61,12 @@ final class Geometry {
 
   Geometry(
       DeviceInfo device, long[] local, long[] extents, int width, int height, boolean reduces) {
-    this(device, local, extents, width, height, reduces, Long.MAX_VALUE);
+    this(device, local, extents, width, height, 1, reduces, Long.MAX_VALUE);
+  }
+
+  /** For so many work-items to each index. */
+  static Geometry ofTeams(DeviceInfo device, long[] local, long[] extents, int team) {
+    return new Geometry(device, local, extents, 1, 1, team, false, Long.MAX_VALUE);
   }
 
   private Geometry(
@@ -69,8 +75,10 @@ final class Geometry {
       long[] extents,
       int width,
       int height,
+      int team,
       boolean reduces,
       long mostIndices) {
+    this.team = team;
     this.device = device;
     this.local = local;
     this.height = height;
@@ -91,7 +99,7 @@ final class Geometry {
   Geometry limitedTo(long mostIndices) {
     return isWhole && indices() <= mostIndices
         ? this
-        : new Geometry(device, local, extents, width, height, reduces, mostIndices);
+        : new Geometry(device, local, extents, width, height, team, reduces, mostIndices);
   }
 
   boolean isFirst() {
@@ -160,8 +168,11 @@ final class Geometry {
 
   /** Sizes the dimensions up to one. Those after it are in the middle of their piece. */
   private void sizePiece(int last, long mostIndices) {
-    long room = Math.max(1, mostIndices / (GroupShape.size(local) * width * height));
-    room = Math.min(room, reduces ? MAX_REDUCTION_BLOCKS : Integer.MAX_VALUE);
+    long room = Math.max(1, mostIndices / (GroupShape.size(local) * width * height / team));
+    room =
+        Math.min(
+            room,
+            reduces ? MAX_REDUCTION_BLOCKS : team > 1 ? MAX_COUNT / local[0] : Integer.MAX_VALUE);
     for (int d = last + 1; d < extents.length; d++) {
       room = Math.max(1, room / ceilDiv(count[d], blockLength(d)));
     }
@@ -205,7 +216,9 @@ final class Geometry {
   }
 
   private long blockLength(int dimension) {
-    return local[dimension] * (dimension == 0 ? width : dimension == 1 ? height : 1);
+    return dimension == 0
+        ? local[0] * width / team
+        : local[dimension] * (dimension == 1 ? height : 1);
   }
 
   static long ceilDiv(long positive, long divisor) {

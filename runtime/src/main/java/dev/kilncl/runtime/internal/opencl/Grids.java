@@ -12,7 +12,7 @@ import java.util.Collection;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Lays the launches of one kernel over work-items. Any number of threads may share it. */
+/** Lays the launches of one version over work-items. Any number of threads may share it. */
 final class Grids {
   private static final int MAX_FINISHING_ITEMS = 256;
 
@@ -21,7 +21,7 @@ final class Grids {
 
   private static final int LONGEST_STRETCH = 1 << 16;
 
-  private record Last(Version version, Geometry piece) {}
+  private record Last(int lanes, Geometry piece) {}
 
   private final DeviceInfo device;
   private final boolean isCpu;
@@ -40,8 +40,8 @@ final class Grids {
   /** Whether a group is one work-item to the driver. */
   private final boolean takesTurns;
 
-  private final TileLayout tiles;
   private volatile @Nullable Last last;
+  private volatile @Nullable Geometry finishing;
 
   Grids(DeviceInfo device, CompiledKernel kernel, Collection<Entry> entries) {
     KernelSpec spec = kernel.spec();
@@ -55,7 +55,7 @@ final class Grids {
       limit = Math.min(limit, entry.groupLimit);
     }
     groupLimit = limit;
-    tiles = new TileLayout(device, limit);
+
     // NVIDIA's compiler fits a kernel to the group that it declares, whatever it then reports.
     if (group != null && !device.isNvidia() && !takesTurns) {
       entries.forEach(
@@ -68,20 +68,24 @@ final class Grids {
     inPatches = !isCpu && spec.hint() == KernelSpec.Hint.PATCHES && spec.indexCount() == 2;
   }
 
-  boolean suits(Version version, long[] extents) {
-    return !version.walk().isTile() || tiles.suit(version, extents);
+  /** Returns false if the driver has built the entry for smaller groups than a schedule needs. */
+  boolean allows(Schedule schedule) {
+    Version version = schedule.version();
+    int across =
+        version.walk().isTile() && version.width() > 1 && !isCpu ? DeviceModel.ITEMS_ACROSS : 1;
+    return Math.min(groupLimit, device.maxItems().get(0))
+        >= (version.walk().isTeam() ? DeviceModel.GROUP_OF_TEAMS : across);
   }
 
   /** Returns the first piece of a launch. */
-  @SuppressWarnings("ReferenceEquality") // A kernel's versions are made once.
-  Geometry start(Entry entry, long[] items, Version version) {
+  Geometry start(Entry entry, long[] items, Schedule schedule) {
     long[] extents = takesTurns ? groups(items) : items;
     Last known = last;
     if (known == null
-        || known.version() != version
+        || known.lanes() != schedule.lanes()
         || !known.piece().isAllOf(extents)
         || (entry.hasRefused && isTall(known.piece()))) {
-      known = new Last(version, layOut(extents, version, !entry.hasRefused));
+      known = new Last(schedule.lanes(), layOut(extents, schedule, !entry.hasRefused));
       last = known;
     }
     return known.piece();
@@ -89,26 +93,42 @@ final class Grids {
 
   /** Returns the one group that finishes a reduction. */
   Geometry finishing(Entry finish) {
+    Geometry known = finishing;
+    if (known != null) {
+      return known;
+    }
     int most = Math.min(finish.groupLimit, device.maxItems().get(0));
     long[] items = {Integer.highestOneBit(Math.min(most, MAX_FINISHING_ITEMS))};
-    return new Geometry(device, items, items, 1, 1, false);
+    known = new Geometry(device, items, items, 1, 1, false);
+    finishing = known;
+    return known;
   }
 
   boolean isTall(Geometry piece) {
     return triesTall && GroupShape.size(piece.local) > groupLimit;
   }
 
-  private Geometry layOut(long[] extents, Version version, boolean mayBeTall) {
-    int width = version.width();
-    boolean loops = version.walk() == Version.Walk.LOOPS;
+  private Geometry layOut(long[] extents, Schedule schedule, boolean mayBeTall) {
+    Version version = schedule.version();
+    int width = schedule.width();
+    boolean loops = version.walk().loops();
     long[] shape = null;
     if (fixed != null) {
       shape = takesTurns ? alone(extents) : fixed;
+    } else if (version.walk().isTeam()) {
+      shape = alone(extents);
+      shape[0] = DeviceModel.GROUP_OF_TEAMS;
+      return Geometry.ofTeams(device, shape, extents, schedule.team());
+    } else if (version.walk().isStrip() || version.walk() == Version.Walk.CPU_BINS) {
+      shape = alone(extents);
     } else if (version.walk() == Version.Walk.STRETCHES && isCpu && device.isPocl()) {
       shape = alone(extents);
       width = stretch(extents);
     } else if (version.walk().isTile() && width > 1) {
-      shape = isCpu ? alone(extents) : tiles.groupShape(extents.length);
+      shape =
+          isCpu
+              ? alone(extents)
+              : GroupShape.ofTiles(device, groupLimit, DeviceModel.ITEMS_ACROSS, extents.length);
     } else if (triesTall && mayBeTall && !loops && width * version.height() == 1) {
       shape = GroupShape.tall(device, extents);
     } else if (inPatches) {

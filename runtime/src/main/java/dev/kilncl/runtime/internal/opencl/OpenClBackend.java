@@ -16,6 +16,7 @@ import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.process.Errand;
 import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.process.Quiescence;
+import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.time.Duration;
 import java.util.List;
@@ -60,6 +61,9 @@ public final class OpenClBackend extends Backend {
   }
 
   public static Backend open(Driver driver, DeviceMemory memory) {
+    if (Profile.IS_ON) {
+      CopyRate.measure(driver);
+    }
     return new Errand<Backend>("a context on " + driver.info().name()) {
       @Override
       protected Backend run() {

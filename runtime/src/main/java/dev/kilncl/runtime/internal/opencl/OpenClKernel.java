@@ -20,6 +20,7 @@ import dev.kilncl.runtime.internal.term.Terms;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Launches one kernel on an OpenCL device. */
@@ -30,13 +31,13 @@ final class OpenClKernel implements Executable {
   private final CompiledKernel kernel;
   private final KernelSpec spec;
   private final FaultDecoder decoder;
-  private final Builds builds;
+  private final Tuner tuner;
   private final String work;
 
   private final Terms tests;
   private final Terms allTerms;
   private final @Nullable Pacer pacer;
-  private final @Nullable Geometry finishing;
+
   private final int leastOverlapped;
 
   /** The OpenCL dimension of each index parameter. */
@@ -45,7 +46,7 @@ final class OpenClKernel implements Executable {
   OpenClKernel(OpenClBackend backend, CompiledKernel kernel, Builds builds) {
     this.backend = backend;
     this.kernel = kernel;
-    this.builds = builds;
+    tuner = new Tuner(backend, kernel, builds);
     log = backend.log;
     bindings = backend.bindings;
     spec = kernel.spec();
@@ -54,7 +55,6 @@ final class OpenClKernel implements Executable {
     allTerms = new Terms(spec.terms());
     pacer = Pacer.of(backend, spec);
     work = "the kernel " + kernel.name();
-    finishing = builds.finish == null ? null : builds.grids.finishing(builds.finish);
     leastOverlapped = Overlap.leastIndices(spec, backend.timelines);
     dimensions = new int[spec.indexCount()];
     for (int d = 0; d < dimensions.length; d++) {
@@ -116,6 +116,8 @@ final class OpenClKernel implements Executable {
     private final Call call;
     private final Entry entry;
     private final Grids grids;
+    private final Tuner.Choice choice;
+    private final long[] terms;
     private final Pacer.@Nullable Pace pace;
     private long[] extents;
     private Geometry piece;
@@ -134,20 +136,17 @@ final class OpenClKernel implements Executable {
       this.line = line;
       this.call = call;
       extents = call.extentsByAxis();
-      int chosen = spec.chooseVersion(terms);
-      while (!builds.grids.suits(spec.versions().get(chosen), extents)) {
-        chosen = spec.chooseVersion(terms, chosen + 1);
-      }
-      version = spec.versions().get(chosen);
-      Builds.Build build = builds.of(chosen);
-      entry = build.entry();
-      grids = build.grids();
-      pace = pacer == null ? null : pacer.start(call, version);
+      this.terms = terms;
+      choice = tuner.choose(terms, extents);
+      version = choice.schedule().version();
+      entry = choice.build().entry();
+      grids = choice.build().grids();
+      pace = pacer == null ? null : pacer.start(call, choice.schedule());
       piece = firstPiece();
     }
 
     private Geometry firstPiece() {
-      Geometry first = grids.start(entry, extents, version);
+      Geometry first = grids.start(entry, extents, choice.schedule());
       return pace == null ? first : first.limitedTo(pace.nextPiece());
     }
 
@@ -169,7 +168,8 @@ final class OpenClKernel implements Executable {
         return null;
       }
       do {
-        try (Shares each = new Shares(backend, line, reducer, piece.groups(), finishing != null)) {
+        try (Shares each =
+            new Shares(backend, line, reducer, piece.groups(), choice.build().finish() != null)) {
           shares = each;
           each.prepare();
           enqueueAndThrowFaults();
@@ -220,7 +220,7 @@ final class OpenClKernel implements Executable {
         } while (shares == null && nextPiece() && !line.isFull());
         if (shares != null) {
           describe();
-          shares.finish(builds.finish, finishing, work);
+          shares.finish(choice.build().finish(), grids, work);
           position = line.issued();
         }
         if (!call.waits()) {
@@ -243,7 +243,7 @@ final class OpenClKernel implements Executable {
       if (Profile.IS_ON) {
         line.expect(
             position == 0
-                ? Work.launch(kernel.name(), call.size(), version.canFault())
+                ? LaunchReport.of(kernel, call, choice.schedule())
                 : Work.sequel(kernel.name()));
       }
     }
@@ -252,12 +252,7 @@ final class OpenClKernel implements Executable {
       setArguments();
       describe();
       try {
-        bindings.launch(
-            line,
-            entry,
-            piece,
-            work,
-            pace == null ? null : pace.timer(piece.indices(), piece.isWhole()));
+        bindings.launch(line, entry, piece, work, timer());
       } catch (GroupRefusal e) {
         if (!piece.isFirst() || !grids.isTall(piece)) {
           throw e;
@@ -266,6 +261,18 @@ final class OpenClKernel implements Executable {
         piece = firstPiece();
         launchPiece();
       }
+    }
+
+    /** Returns what is to be told the time of the current piece, if anything. */
+    private @Nullable LongConsumer timer() {
+      LongConsumer pacing = pace == null ? null : pace.timer(piece.indices(), piece.isWhole());
+      Tuner.Timer tuning = choice.timer();
+      if (tuning == null) {
+        return pacing;
+      }
+      long indices = piece.indices();
+      LongConsumer timer = nanos -> tuning.add(indices, nanos);
+      return pacing == null ? timer : timer.andThen(pacing);
     }
 
     private void enqueueAndThrowFaults() {
@@ -296,6 +303,8 @@ final class OpenClKernel implements Executable {
           case FIRST_GROUP ->
               entry.setScalar(at, Integer.BYTES, piece.first[part] / piece.local[part]);
           case GROUPS -> entry.setScalar(at, Integer.BYTES, call.groups(part));
+          case LANES -> entry.setScalar(at, Integer.BYTES, choice.schedule().lanes());
+          case TERM -> entry.setScalar(at, Integer.BYTES, terms[part]);
           case SCALAR -> entry.setScalar(at, bytes(p), call.value(p));
           case BUFFER -> entry.setBuffer(at, buffer(p));
           case OFFSET -> entry.setScalar(at, Integer.BYTES, offset(call, p));

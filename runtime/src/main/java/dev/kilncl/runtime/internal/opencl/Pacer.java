@@ -4,7 +4,6 @@ import dev.kilncl.kernel.Reduction;
 import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
-import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ValueType;
 import java.util.List;
@@ -137,8 +136,9 @@ final class Pacer {
   }
 
   /** Returns null for a launch that is too small to cut. */
-  @Nullable Pace start(Call call, Version version) {
-    long least = leastItems * version.width() * version.height();
+  @Nullable Pace start(Call call, Schedule schedule) {
+    long least =
+        Math.max(1, leastItems * schedule.width() * schedule.version().height() / schedule.team());
     if (call.size() <= least) {
       return null;
     }

@@ -79,6 +79,16 @@ final class ProgramCache {
     }
   }
 
+  /**
+   * Starts the same in the background, where closing does not wait for it. Returns whether it has
+   * ended.
+   */
+  boolean prepare(CompiledKernel kernel, int number, boolean hasAliases) {
+    DeviceInfo device = resources.driver.info();
+    String options = BuildOptions.of(kernel, kernel.programs().get(number), hasAliases, device);
+    return program(kernel.source(), number, options).prepare(kernel);
+  }
+
   private synchronized Program program(String source, int number, String options) {
     // Without lambdas, each of which would cost the first launch a millisecond or more.
     List<String> key = List.of(source, options);
@@ -158,6 +168,15 @@ final class ProgramCache {
         linking.giveUp();
         throw e;
       }
+    }
+
+    synchronized boolean prepare(CompiledKernel kernel) {
+      Linking linking = linkings.get(kernel.spec().signature());
+      if (linking == null) {
+        linking = linking(kernel);
+        linking.giveUp();
+      }
+      return linking.isOver();
     }
 
     /** On the caller's thread, since a logger may be the user's code. */
@@ -248,6 +267,10 @@ final class ProgramCache {
           isUnwanted = true;
           unwanted.incrementAndGet();
         }
+      }
+
+      synchronized boolean isOver() {
+        return hasEnded;
       }
 
       private synchronized void end() {

@@ -65,13 +65,14 @@ final class Shares implements AutoCloseable {
   }
 
   /** Follows the piece, and has the device fold its shares if they are many. Needs the lock. */
-  void finish(@Nullable Entry finish, @Nullable Geometry oneGroup, String work) {
-    if (isFinished && finish != null) { backend.bindings.clear();
+  void finish(@Nullable Entry finish, Grids grids, String work) {
+    if (isFinished && finish != null) {
+      backend.bindings.clear();
       Handle shares = bindPartials();
       finish.setBuffer(0, shares);
       finish.setScalar(1, Integer.BYTES, groups);
       finish.setBuffer(2, result == null ? shares : result.buffer);
-      backend.bindings.launch(line, finish, Objects.requireNonNull(oneGroup), work, null);
+      backend.bindings.launch(line, finish, grids.finishing(finish), work, null);
       groups = 1;
     }
     if (result != null) {

@@ -64,7 +64,8 @@ final class Timelines implements Awaited {
           add(
               resources.own(
                   adopted == null
-                      ? driver.createQueue(resources.context, Profile.IS_ON || traits.hasWatchdog())
+                      ? driver.createQueue(
+                          resources.context, Profile.IS_ON || Tuner.IS_ON || traits.hasWatchdog())
                       : driver.retain(adopted)));
       if (adopted != null) {
         line.expectStrangers(true);

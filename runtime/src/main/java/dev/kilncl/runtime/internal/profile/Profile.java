@@ -42,6 +42,13 @@ public final class Profile {
     record(new Interval(work, device, Track.ofThisThread(), start, System.nanoTime() - start, 0));
   }
 
+  /** Takes how many bytes a device reads and writes in a nanosecond when it only copies. */
+  public static void setCopyRate(String device, double bytesPerNano) {
+    if (RECORDER != null) {
+      RECORDER.setCopyRate(device, bytesPerNano);
+    }
+  }
+
   public static void record(Interval interval) {
     if (RECORDER != null) {
       RECORDER.add(interval);

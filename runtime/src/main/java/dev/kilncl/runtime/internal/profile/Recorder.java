@@ -23,6 +23,10 @@ final class Recorder {
     return recorder;
   }
 
+  void setCopyRate(String device, double bytesPerNano) {
+    summary.setCopyRate(device, bytesPerNano);
+  }
+
   void add(Interval interval) {
     summary.add(interval);
     trace.add(interval);

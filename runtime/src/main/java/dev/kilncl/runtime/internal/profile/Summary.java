@@ -3,16 +3,32 @@ package dev.kilncl.runtime.internal.profile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 
 /** A table for each device, with a row for each kernel and kind of transfer. */
 final class Summary {
   private static final List<String> HEADS =
       List.of(
-          "", "count", "checked", "device ms", "mean ms", "MiB", "GB/s", "calls ms", "build ms");
+          "",
+          "count",
+          "checked",
+          "device ms",
+          "mean ms",
+          "MiB",
+          "GB/s",
+          "of copy",
+          "calls ms",
+          "build ms");
+
+  /** Each may hold other values. */
+  private static final int MOST_REMARKS = 4;
 
   private static final class Row {
     final String name;
@@ -23,12 +39,40 @@ final class Summary {
     long deviceNanos;
     long callNanos;
     long buildNanos;
+    final Map<String, Long> schedules = new LinkedHashMap<>();
+    final Set<String> remarks = new LinkedHashSet<>();
 
     Row(String name) {
       this.name = name;
     }
 
-    List<String> cells() {
+    void add(Work.Launch launch) {
+      bytes += launch.bytes();
+      if (!launch.schedule().isEmpty()) {
+        schedules.merge(launch.schedule(), 1L, Long::sum);
+      }
+      for (String remark : launch.remarks()) {
+        if (remarks.size() < MOST_REMARKS) {
+          remarks.add(remark);
+        }
+      }
+    }
+
+    List<String> sentences() {
+      List<String> parts = new ArrayList<>();
+      schedules.forEach(
+          (schedule, times) ->
+              parts.add(schedules.size() == 1 ? schedule : schedule + " (" + times + ")"));
+      List<String> sentences = new ArrayList<>();
+      if (!parts.isEmpty()) {
+        sentences.add(name + " ran in " + String.join(", ", parts) + ".");
+      }
+      remarks.forEach(remark -> sentences.add(name + " " + remark + "."));
+      return sentences;
+    }
+
+    List<String> cells(double copyRate) {
+      boolean hasShare = launches > 0 && bytes > 0 && deviceNanos > 0 && copyRate > 0;
       return List.of(
           name,
           count == 0 ? "" : Long.toString(count),
@@ -37,12 +81,19 @@ final class Summary {
           millis(deviceNanos, count),
           bytes == 0 ? "" : format("%.1f", bytes / (double) (1 << 20)),
           bytes == 0 || deviceNanos == 0 ? "" : format("%.1f", (double) bytes / deviceNanos),
+          hasShare ? format("%.0f%%", 100.0 * bytes / deviceNanos / copyRate) : "",
           millis(callNanos, 1),
           millis(buildNanos, 1));
     }
   }
 
   private final Map<String, Map<String, Row>> devices = new LinkedHashMap<>();
+
+  private final Map<String, Double> copyRates = new HashMap<>();
+
+  synchronized void setCopyRate(String device, double bytesPerNano) {
+    copyRates.put(device, bytesPerNano);
+  }
 
   synchronized void add(Interval interval) {
     Work work = interval.work();
@@ -57,6 +108,7 @@ final class Summary {
       case LAUNCH -> {
         row.count++;
         row.launches++;
+        row.add(Objects.requireNonNull(work.launch()));
         row.checked += work.detail().equals(Work.CHECKED) ? 1 : 0;
         row.deviceNanos += interval.nanos();
       }
@@ -73,11 +125,20 @@ final class Summary {
     devices.forEach(
         (device, rows) -> {
           List<List<String>> table = new ArrayList<>(List.of(HEADS));
-          rows.values().stream()
-              .sorted(Comparator.comparingLong(row -> -row.deviceNanos))
-              .forEach(row -> table.add(row.cells()));
-          text.append("Kiln's profile of ").append(device).append(System.lineSeparator());
+          List<Row> sorted =
+              rows.values().stream()
+                  .sorted(Comparator.comparingLong(row -> -row.deviceNanos))
+                  .toList();
+          double copyRate = copyRates.getOrDefault(device, 0.0);
+          sorted.forEach(row -> table.add(row.cells(copyRate)));
+          text.append("Kiln's profile of ").append(device);
+          text.append(copyRate > 0 ? format(", which copies %.1f GB/s", copyRate) : "")
+              .append(System.lineSeparator());
           align(table, text);
+          for (Row row : sorted) {
+            row.sentences()
+                .forEach(line -> text.append("  ").append(line).append(System.lineSeparator()));
+          }
         });
     return text.toString();
   }

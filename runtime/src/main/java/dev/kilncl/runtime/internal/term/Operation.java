@@ -18,6 +18,7 @@ public enum Operation {
   DIV(2),
   SHR(2),
   WRAP(1),
+  BITS(1),
   MIN(2),
   MAX(2),
   LE(2),

@@ -59,7 +59,7 @@ public final class RaceSearch {
           count = Math.max(count, term.a() + 1);
         }
         varies.set(
-            i, term.operation() == Operation.COORDINATE || operands(term).intersects(varies));
+            i, term.operation() == Operation.COORDINATE || term.operands().intersects(varies));
       }
       coordinates = count;
       varying = new int[dependences.accesses().size()][];
@@ -74,19 +74,10 @@ public final class RaceSearch {
       needed.set(access.guard());
       needed.set(access.kind() == Access.Kind.WRITE ? access.effect() : access.guard());
       for (int i = needed.length() - 1; i >= 0; i = needed.previousSetBit(i - 1)) {
-        needed.or(operands(terms.get(i)));
+        needed.or(terms.get(i).operands());
       }
       needed.and(varies);
       return needed.stream().toArray();
-    }
-
-    private static BitSet operands(Term term) {
-      int[] all = {term.a(), term.b(), term.c()};
-      BitSet operands = new BitSet();
-      for (int i = 0; i < term.operation().operands(); i++) {
-        operands.set(all[i]);
-      }
-      return operands;
     }
 
     /** Takes the values of all terms in a launch. Returns null if it finds no race. */
@@ -200,7 +191,7 @@ public final class RaceSearch {
       int moved = tries == 1 ? -1 : attempt / 2;
       long left = 0;
       if (moved >= 0) {
-        int step = attempt % 2 == 0 ? 1 : -1;
+        long step = attempt % 2 == 0 ? 1 : -1;
         other[moved] += step;
         left = element(b, other) == wanted ? 0 : -step * strides[moved];
       }
@@ -234,7 +225,7 @@ public final class RaceSearch {
       long steps = Math.round((double) left / stride);
       long rest = left - steps * stride;
       if (rest != 0 && !canCover(point, rest, free)) {
-        steps += Long.signum(rest) * Long.signum(stride);
+        steps += (rest > 0) == (stride > 0) ? 1 : -1;
       }
       steps = Math.max(-point[longest], Math.min(steps, extents[longest] - 1 - point[longest]));
       point[longest] += steps;
@@ -246,7 +237,7 @@ public final class RaceSearch {
   private boolean canCover(long[] point, long distance, long[] strides) {
     double reach = 0;
     for (int d = 0; d < point.length; d++) {
-      boolean rises = strides[d] > 0 == distance > 0;
+      boolean rises = (strides[d] > 0) == (distance > 0);
       reach += (double) Math.abs(strides[d]) * (rises ? extents[d] - 1 - point[d] : point[d]);
     }
     return Math.abs(distance) <= reach;

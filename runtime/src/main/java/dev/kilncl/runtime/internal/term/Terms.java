@@ -86,6 +86,7 @@ public final class Terms {
       case DIV -> divide(values[a], values[b]);
       case SHR -> values[a] >> values[b];
       case WRAP -> (int) values[a];
+      case BITS -> Long.SIZE - Long.numberOfLeadingZeros(values[a]);
       case MIN -> Math.min(values[a], values[b]);
       case MAX -> Math.max(values[a], values[b]);
       case LE -> values[a] <= values[b] ? 1 : 0;

@@ -1,4 +1,4 @@
-package dev.kilncl.runtime.internal.descriptor;
+package dev.kilncl.runtime.internal.term;
 
 import static com.google.common.truth.Truth.assertThat;
 
@@ -30,10 +30,10 @@ class TermsTest {
       for (long b : EDGES) {
         BigInteger x = BigInteger.valueOf(a);
         BigInteger y = BigInteger.valueOf(b);
-        assertThat(apply(Term.Operation.ADD, a, b)).isEqualTo(clamp(x.add(y)));
-        assertThat(apply(Term.Operation.SUB, a, b)).isEqualTo(clamp(x.subtract(y)));
-        assertThat(apply(Term.Operation.MUL, a, b)).isEqualTo(clamp(x.multiply(y)));
-        assertThat(apply(Term.Operation.DIV, a, b)).isEqualTo(b == 0 ? 0 : clamp(x.divide(y)));
+        assertThat(apply(Operation.ADD, a, b)).isEqualTo(clamp(x.add(y)));
+        assertThat(apply(Operation.SUB, a, b)).isEqualTo(clamp(x.subtract(y)));
+        assertThat(apply(Operation.MUL, a, b)).isEqualTo(clamp(x.multiply(y)));
+        assertThat(apply(Operation.DIV, a, b)).isEqualTo(b == 0 ? 0 : clamp(x.divide(y)));
       }
     }
   }
@@ -51,18 +51,18 @@ class TermsTest {
     "SELECT, 5, 6, 6",
     "SELECT, 0, 6, 99"
   })
-  void otherOperations(Term.Operation operation, long a, long b, long expected) {
+  void otherOperations(Operation operation, long a, long b, long expected) {
     assertThat(apply(operation, a, b)).isEqualTo(expected);
   }
 
-  private static long apply(Term.Operation operation, long a, long b) {
+  private static long apply(Operation operation, long a, long b) {
     return new Terms(
             List.of(constant(a), constant(b), constant(99), new Term(operation, 0, 0, 1, 2)))
         .evaluate(null)[3];
   }
 
   private static Term constant(long value) {
-    return new Term(Term.Operation.CONST, value, 0, 0, 0);
+    return new Term(Operation.CONST, value, 0, 0, 0);
   }
 
   private static long clamp(BigInteger value) {

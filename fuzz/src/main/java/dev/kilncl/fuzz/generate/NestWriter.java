@@ -1,0 +1,200 @@
+package dev.kilncl.fuzz.generate;
+
+import dev.kilncl.fuzz.generate.Parameter.Role;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Writes a nest of loops along a row or down a column, for the schedules that reorder such loops.
+ * Its values are whole numbers, so that a float's sum shows its order without ending in a NaN.
+ */
+final class NestWriter {
+  private final long seed;
+  private final Dice dice;
+  private final List<Parameter> parameters = new ArrayList<>();
+  private final List<String> declarations = new ArrayList<>();
+  private final StringBuilder helpers = new StringBuilder();
+  private final boolean isRow;
+  private final boolean hasPlanes;
+  private final String element;
+  private int names;
+
+  NestWriter(long seed) {
+    this.seed = seed;
+    dice = new Dice(seed);
+    isRow = dice.percent(60);
+    hasPlanes = dice.percent(20);
+    element = dice.pick("int", "int", "int", "short", "byte");
+  }
+
+  RandomKernel write() {
+    declare("@Index int", "i", Role.INDEX, 0);
+    if (hasPlanes) {
+      declare("@Index int", "j", Role.INDEX, 1);
+    }
+    declare("int", "rows", Role.PITCH, 0);
+    declare("int", "m", Role.ROUNDS, 0);
+    declare("int", "n", Role.BOUNDED, 0);
+    declare("int", "d", Role.SCALAR, 0);
+    declare(element + "[]", "a", Role.INPUT, 0);
+    declare("int[]", "b", Role.INPUT, 0);
+    declare(element + "[]", "grid", Role.OUTPUT, 0);
+    declare("long[]", "out", Role.OUTPUT, 0);
+    StringBuilder body = new StringBuilder();
+    body.append("int cell = ").append(hasPlanes ? "j * rows + i" : "i").append(";\n");
+    body.append("int s = 1;\nlong t = n;\nfloat f = 0.1f;\nboolean z = false;\n");
+    for (int parts = dice.pick(1, 1, 2, 3); parts > 0; parts--) {
+      body.append(part());
+    }
+    body.append("out[cell]")
+        .append(dice.pick(" = ", " = ", " += "))
+        .append("(s * 31L + t) * 31 + Float.floatToIntBits(f) + (z ? 1 : 0);\n");
+    String header =
+        "@Kernel\nstatic void "
+            + RandomKernel.method(seed)
+            + "("
+            + String.join(", ", declarations)
+            + ")";
+    return new RandomKernel(
+        seed,
+        Text.layOut(helpers + Text.block(header, body.toString())),
+        List.copyOf(parameters),
+        hasPlanes ? List.of(1, 3, 9) : List.of(1, 7, 8, 65, 70),
+        null);
+  }
+
+  private void declare(String type, String name, Role role, int axis) {
+    parameters.add(new Parameter(name, role, axis));
+    declarations.add(type + " " + name);
+  }
+
+  private String part() {
+    return dice.either(6, this::loop)
+        .or(1, () -> Text.when(guard(), loop()))
+        .or(1, () -> Text.when(guard(), loop(), dice.percent(50) ? loop() : "s--;\n"))
+        .or(1, () -> Text.when(guard(), "return;\n") + loop())
+        .or(1, () -> between() + loop())
+        .or(1, () -> loop() + between())
+        .or(1, this::call)
+        .roll();
+  }
+
+  private String guard() {
+    return dice.pick(
+        "i < n",
+        "i > 5",
+        "(i & 1) == 0",
+        "n > 3",
+        "2 * i + 1 < rows",
+        "(b[cell] & 1) == 0",
+        "s > 0");
+  }
+
+  private String between() {
+    return dice.pick(
+        "out[cell] = s;\n",
+        "t += out[cell];\n",
+        "out[cell] ^= t;\n",
+        Text.when("m > 0", "s += grid[" + own("m - 1") + "];\n"),
+        Text.when("m > 0", "grid[" + own("0") + "] += s;\n"),
+        Text.when("s > n", "out[cell] = 5;\ns++;\n"));
+  }
+
+  private String call() {
+    String name = "helper" + seed + "_" + names++;
+    helpers.append(
+        Text.block(
+            "static int " + name + "(" + element + "[] array, int at, int step, int left)",
+            "int sum = 0;\n"
+                + Text.block(
+                    "while (left-- > 0)",
+                    "sum = " + dice.pick("sum", "sum * 3") + " + array[at];\nat += step;\n")
+                + "return sum;\n"));
+    return "s += " + name + "(a, " + own("0") + ", " + (isRow ? "1" : "rows") + ", m);\n";
+  }
+
+  private String loop() {
+    String k = "k" + names++;
+    String header =
+        dice.pick(
+            "int # = 0; # < m; #++",
+            "int # = 0; # < m; #++",
+            "int # = 0; # < m; #++",
+            "int # = 1; # < m; #++",
+            "int # = 0; # <= m - 1; # += 3",
+            "int # = m - 1; # >= 0; #--",
+            "int # = 0; # + 1 < m; # += 2",
+            "int # = 0; # < Math.min(i, m); #++");
+    boolean folds = dice.percent(45);
+    StringBuilder body = new StringBuilder("int v = " + value(k) + ";\n");
+    for (int count = dice.pick(1, 1, 2, 3); count > 0; count--) {
+      body.append(folds ? fold(k) : dice.percent(25) ? fold(k) : ordered(k));
+    }
+    return Text.block("for (" + header.replace("#", k) + ")", body.toString());
+  }
+
+  /** A statement whose rounds may run in any order. */
+  private String fold(String k) {
+    String operand = dice.pick("v", "v", value(k));
+    return dice.pick(
+        "s += " + operand + ";\n",
+        "s = s - " + operand + " + 1;\n",
+        "t ^= " + operand + ";\n",
+        "t = Math.min(" + operand + ", t);\n",
+        "f = Math.max(f, " + operand + ");\n",
+        "z |= " + operand + " == 3;\n",
+        Text.when(operand + " > n", dice.pick("s++;\n", "continue;\n")),
+        "grid["
+            + own(k)
+            + "]"
+            + dice.pick(" += ", " = ")
+            + "("
+            + element
+            + ") ("
+            + operand
+            + ");\n",
+        "out[cell] += " + operand + ";\n");
+  }
+
+  private String ordered(String k) {
+    String operand = dice.pick("v", "v", value(k));
+    String inner = "k" + names++;
+    return dice.pick(
+        "s = s * 31 + " + operand + ";\n",
+        "f += (" + operand + ") % 1000 * 0.37f;\n",
+        "f += (" + operand + ") % 1000 * 0.37f;\n",
+        "t = t * 3 + (s > 0 ? " + operand + " : " + k + ");\n",
+        Text.when(operand + " > s", "s = " + operand + ";\nt = " + k + ";\n"),
+        "s += " + operand + ";\ngrid[" + own(k) + "] = (" + element + ") s;\n",
+        "out[cell] = out[cell] * 5 + " + operand + ";\n",
+        Text.when(k + " > 0", "grid[" + own(k) + "] += grid[" + own(k + " - 1") + "];\n"),
+        Text.when("(v & 63) == 5", "break;\n"),
+        Text.block(
+            "for (int # = 0; # < n; #++)".replace("#", inner),
+            "s = s * 7 + b[" + inner + "] + v;\n"));
+  }
+
+  private String value(String k) {
+    String here = "a[" + own(k) + "]";
+    return dice.pick(
+        here,
+        here,
+        here + " * b[" + k + "]",
+        here + " / 7",
+        "grid[" + own(k) + "]",
+        "b[" + here + " & 7]",
+        "b[i + " + k + "]",
+        "(" + k + " + 1 < m ? a[" + own(k + " + 1") + "] : n)",
+        "(i + 2 * " + k + " < m ? b[i + 2 * " + k + "] : 0)",
+        "(" + k + " <= i ? b[i - " + k + "] : 1)",
+        here + dice.pick(" / d", " % d", " / (d | 1)"),
+        "Math." + dice.pick("floorMod", "floorDiv") + "(b[" + own(k) + "], d)");
+  }
+
+  /** The place of a round's element, which no other index has. */
+  private String own(String round) {
+    return isRow
+        ? "cell * m + " + round
+        : hasPlanes ? "(j * m + " + round + ") * rows + i" : "(" + round + ") * rows + i";
+  }
+}

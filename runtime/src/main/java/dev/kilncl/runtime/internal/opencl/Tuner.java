@@ -1,0 +1,184 @@
+package dev.kilncl.runtime.internal.opencl;
+
+import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.KilnInterruptedException;
+import dev.kilncl.runtime.internal.Log;
+import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the schedule of each launch of one kernel. Where the model proposes several that give the
+ * same bits, it times them on the launches themselves, and keeps the winner in the disk cache.
+ */
+final class Tuner {
+  static final boolean IS_ON = isOn();
+
+  /** A kernel that is launched in more shapes takes the model's first for the rest. */
+  private static final int MOST_SHAPES = 64;
+
+  /**
+   * How a launch is to run.
+   *
+   * @param timer is to be told the launch's time, if that is wanted
+   */
+  record Choice(Schedule schedule, Builds.Build build, @Nullable Timer timer) {}
+
+  /** Adds up the times of a launch's pieces. */
+  static final class Timer {
+    private final Trial trial;
+    private final Trial.Candidate candidate;
+    private final double work;
+    private long indicesLeft;
+    private long nanos;
+
+    private Timer(Trial trial, Trial.Candidate candidate, long indices, double work) {
+      this.trial = trial;
+      this.candidate = candidate;
+      this.work = work;
+      indicesLeft = indices;
+    }
+
+    synchronized void add(long indices, long pieceNanos) {
+      nanos += pieceNanos;
+      indicesLeft -= indices;
+      if (indicesLeft == 0) {
+        trial.record(candidate, nanos / work);
+      }
+    }
+  }
+
+  /** The last launch that no trial is open for. */
+  @SuppressWarnings("ArrayRecordComponent") // Nothing changes them, or compares two of these.
+  private record Last(long[] terms, long[] extents, Choice settled) {}
+
+  private final OpenClBackend backend;
+  private final CompiledKernel kernel;
+  private final Builds builds;
+  private final DeviceModel model;
+  private final boolean mayTime;
+  private final Map<String, Trial> trials = new ConcurrentHashMap<>();
+  private final Set<Integer> unfit = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger turn = new AtomicInteger();
+  private volatile @Nullable Last last;
+
+  Tuner(OpenClBackend backend, CompiledKernel kernel, Builds builds) {
+    this.backend = backend;
+    this.kernel = kernel;
+    this.builds = builds;
+    KernelSpec spec = kernel.spec();
+    model = new DeviceModel(backend.device, spec);
+    // With fastMath a driver may round each schedule in another way.
+    mayTime = IS_ON && spec.steps() >= 0 && !kernel.programs().get(spec.program()).fastMath();
+  }
+
+  private static boolean isOn() {
+    String setting = System.getProperty("kiln.tuning", "").strip();
+    setting = setting.isEmpty() ? System.getenv().getOrDefault("KILN_TUNING", "").strip() : setting;
+    String word = setting.toLowerCase(Locale.ROOT);
+    if (List.of("off", "false", "no", "0").contains(word)) {
+      return false;
+    } else if (!List.of("", "on", "true", "yes", "1").contains(word)) {
+      Log.warn(
+          "kiln.tuning or KILN_TUNING is \""
+              + setting
+              + "\", but must be \"on\" or \"off\". Tuning is on.");
+    }
+    return true;
+  }
+
+  /** Waits for a build only in the first launch that a schedule is the likeliest for. */
+  Choice choose(long[] terms, long[] extents) {
+    Last known = last;
+    if (known != null && known.terms == terms && Arrays.equals(known.extents, extents)) {
+      return known.settled;
+    }
+    while (true) {
+      List<Schedule> schedules = model.propose(terms, extents);
+      if (!unfit.isEmpty()) {
+        schedules.removeIf(schedule -> unfit.contains(schedule.position()));
+      }
+      Choice choice = choose(schedules, terms, extents);
+      if (choice != null) {
+        return choice;
+      }
+    }
+  }
+
+  /** Returns null after finding a schedule unfit. */
+  private @Nullable Choice choose(List<Schedule> schedules, long[] terms, long[] extents) {
+    if (model.suitsAll) {
+      return build(schedules.get(Math.floorMod(turn.getAndIncrement(), schedules.size())), null);
+    }
+    Trial trial =
+        mayTime && schedules.size() > 1 && model.isLarge(terms, extents)
+            ? trial(schedules, terms, extents)
+            : null;
+    Trial.Candidate timed = trial == null ? null : trial.next();
+    if (trial != null && timed != null) {
+      Timer timer = new Timer(trial, timed, GroupShape.size(extents), model.work(terms, extents));
+      return build(timed.schedule, timer);
+    }
+    Choice choice = build(trial == null ? schedules.get(0) : trial.best(), null);
+    if (choice != null && (trial == null || trial.winner() != null)) {
+      last = new Last(terms, extents, choice);
+    }
+    return choice;
+  }
+
+  private @Nullable Choice build(Schedule schedule, @Nullable Timer timer) {
+    try {
+      Builds.Build build = builds.of(schedule);
+      if (build.grids().allows(schedule)) {
+        return new Choice(schedule, build, timer);
+      }
+    } catch (KilnInterruptedException e) {
+      throw e;
+    } catch (KilnException e) {
+      if (schedule.version().walk().isGeneral() || model.suitsAll) {
+        throw e;
+      }
+      Log.debug(kernel.name() + " does without " + schedule.describe() + ". " + e.getMessage());
+    }
+    unfit.add(schedule.position());
+    trials.clear();
+    return null;
+  }
+
+  /** Returns null if there are too many. */
+  private @Nullable Trial trial(List<Schedule> schedules, long[] terms, long[] extents) {
+    StringBuilder shape = new StringBuilder(kernel.spec().signature());
+    for (long extent : extents) {
+      shape.append(' ').append(Long.numberOfLeadingZeros(extent));
+    }
+    shape.append(' ').append(Long.numberOfLeadingZeros(model.steps(terms)));
+    for (Schedule schedule : schedules) {
+      shape.append(' ').append(name(schedule));
+    }
+    String key = shape.toString();
+    Trial trial = trials.get(key);
+    if (trial != null || trials.size() >= MOST_SHAPES) {
+      return trial;
+    }
+    Winners winners = new Winners(backend.resources.driver, kernel.source(), key);
+    String remembered = winners.read();
+    List<Schedule> open = schedules;
+    for (Schedule schedule : schedules) {
+      open = name(schedule).equals(remembered) ? List.of(schedule) : open;
+    }
+    trial = new Trial(open, builds::isReady, winner -> winners.write(name(winner)));
+    return Objects.requireNonNullElse(trials.putIfAbsent(key, trial), trial);
+  }
+
+  private static String name(Schedule schedule) {
+    return schedule.version().entry() + "/" + schedule.lanes();
+  }
+}
