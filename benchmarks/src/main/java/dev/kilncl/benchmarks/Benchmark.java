@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs the sections or workloads named on the command line, or all, on the best device. */
 public final class Benchmark {
   private static final List<Section> SECTIONS =
-      List.of(Suite.ON_DEVICE, Suite.ON_JVM, Loops.ALL, Classics.ALL, Costs.ALL);
+      List.of(Suite.ON_DEVICE, Suite.ON_JVM, Loops.ALL, Classics.ALL, Classics.GROUPS, Costs.ALL);
   private static final String ALGORITHMS = "algorithms";
   private static final Path OUTPUT =
       Path.of(System.getProperty("benchmark.output", "benchmark-output"));

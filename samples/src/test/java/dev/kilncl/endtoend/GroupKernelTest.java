@@ -14,6 +14,7 @@ import dev.kilncl.runtime.KilnException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 
@@ -340,5 +341,30 @@ class GroupKernelTest {
 
   private static GroupKernelTestLauncher kernels(Backend backend) {
     return GroupKernelTestLauncher.on(backend.context());
+  }
+
+  @Kernel(group = {4, 8})
+  static void ownScalar(WorkItem w, int start, int[] out) {
+    int[] others = w.localInts(32);
+    if (w.localId(1) > 2) {
+      start += w.localId(0);
+    }
+    others[w.itemIndex()] = start;
+    w.barrier();
+    out[w.itemIndex()] = 100 * start + others[31 - w.itemIndex()];
+  }
+
+  @OnEachBackend
+  void aParameterThatOnlySomeWorkItemsSetKeepsItsValueInTheRest(Backend backend) {
+    IntUnaryOperator own = item -> 7 + (item / 4 > 2 ? item % 4 : 0);
+    int[] out = new int[32];
+
+    GroupKernelTestLauncher.on(backend.context()).ownScalar(Grid.groups(1), 7, out);
+
+    assertThat(out)
+        .isEqualTo(
+            IntStream.range(0, 32)
+                .map(item -> 100 * own.applyAsInt(item) + own.applyAsInt(31 - item))
+                .toArray());
   }
 }

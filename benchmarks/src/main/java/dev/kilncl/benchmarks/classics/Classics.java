@@ -23,6 +23,21 @@ public final class Classics {
   private static final Source GRIDS = new Source(GridsLauncher::on, "grids.cl");
   private static final Source RODINIA = new Source(RodiniaLauncher::on, "rodinia.cl");
 
+  private static final Source TILES = new Source(LocalMemoryLauncher::on, "groups.cl");
+
+  public static final Section GROUPS =
+      new Section(
+          "groups",
+          List.of(
+              row("local-transpose", TILES, LocalMemory::transposition),
+              row("local-product", TILES, LocalMemory::product),
+              row("local-stencil", TILES, LocalMemory::stencil),
+              row("local-sum", TILES, LocalMemory::sums),
+              row("local-scan", TILES, LocalMemory::scans),
+              row("local-bodies", TILES, LocalMemory::bodies)),
+          List.of(Team.KILN, Team.HAND_WRITTEN),
+          List.of(new Section.Ratio("/ C", Team.KILN, Team.HAND_WRITTEN)));
+
   public static final Section ALL =
       new Section(
           "classics",

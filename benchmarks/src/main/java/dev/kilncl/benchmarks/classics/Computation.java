@@ -6,8 +6,12 @@ import java.util.List;
 
 /** A list of launches and their arrays, which both Kiln and the C then run. */
 final class Computation {
-  /** A kernel's name in both languages, its extents, and its other arguments. */
-  record Launch(String kernel, List<Integer> extents, List<Object> arguments) {}
+  /**
+   * A kernel's name in both languages, its extents, the size of its groups if it has one, and its
+   * other arguments.
+   */
+  record Launch(
+      String kernel, List<Integer> extents, List<Integer> group, List<Object> arguments) {}
 
   final List<Launch> launches = new ArrayList<>();
   private final boolean isLarge;
@@ -33,7 +37,12 @@ final class Computation {
   }
 
   void launch(String kernel, List<Integer> extents, Object... arguments) {
-    launches.add(new Launch(kernel, extents, List.of(arguments)));
+    launches.add(new Launch(kernel, extents, List.of(), List.of(arguments)));
+  }
+
+  /** Takes the work-items and the group by OpenCL's dimensions. */
+  void launchGroups(String kernel, List<Integer> items, List<Integer> group, Object... arguments) {
+    launches.add(new Launch(kernel, items, group, List.of(arguments)));
   }
 
   /** Each once. They are of floats or ints. */

@@ -1,6 +1,7 @@
 package dev.kilncl.benchmarks.classics;
 
 import dev.kilncl.benchmarks.harness.KilnArrays;
+import dev.kilncl.runtime.Grid;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,13 @@ final class InKiln implements Runnable {
   }
 
   private Call call(Computation.Launch launch) {
-    List<Object> arguments = new ArrayList<>(launch.extents());
+    List<Integer> extents = launch.extents();
+    List<Object> arguments = new ArrayList<>();
+    if (launch.group().isEmpty()) {
+      arguments.addAll(extents);
+    } else {
+      arguments.add(Grid.items(extents.get(0), extents.size() > 1 ? extents.get(1) : 1));
+    }
     for (Object each : launch.arguments()) {
       arguments.add(
           each instanceof float[] a ? on.of(a) : each instanceof int[] a ? on.of(a) : each);

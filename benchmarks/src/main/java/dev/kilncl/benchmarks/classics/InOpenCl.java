@@ -32,13 +32,20 @@ final class InOpenCl implements Runnable, Mirror {
     this.plain = plain;
     computation.arrays().forEach(array -> copies.put(array, plain.upload(array)));
     for (Computation.Launch launch : computation.launches) {
-      List<Object> arguments = new ArrayList<>(launch.extents());
+      boolean isGroup = !launch.group().isEmpty();
+      List<Object> arguments = new ArrayList<>(isGroup ? List.of() : launch.extents());
       launch
           .arguments()
           .forEach(each -> arguments.add(copies.containsKey(each) ? copies.get(each) : each));
       cl_kernel kernel = plain.kernel(program, launch.kernel(), arguments.toArray());
-      long[] group = groups.computeIfAbsent(launch.kernel(), unused -> tune(launch, kernel));
-      launches.add(enqueueing(launch, kernel, group));
+      if (isGroup) {
+        long[] grid = launch.extents().stream().mapToLong(items -> items).toArray();
+        long[] group = launch.group().stream().mapToLong(items -> items).toArray();
+        launches.add(() -> plain.enqueue(kernel, grid, group));
+      } else {
+        long[] group = groups.computeIfAbsent(launch.kernel(), unused -> tune(launch, kernel));
+        launches.add(enqueueing(launch, kernel, group));
+      }
     }
   }
 

@@ -115,7 +115,7 @@ final class FindUpdates {
     boolean isSeparable =
         operator == Operator.MIN || operator == Operator.MAX
             ? !converts
-            : !element.isFloating() || (steps == 1 && !converts);
+            : (!element.isFloating() || (steps == 1 && !converts));
     Access load = requireNonNull(loads.get(path.get(0)));
     return isSeparable || element.isFloating() || MakeAtomic.isInside(load, store)
         ? new Update(store, operator, load, null, isSeparable)

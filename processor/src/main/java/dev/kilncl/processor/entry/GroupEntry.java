@@ -25,6 +25,7 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Teams;
+import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -90,19 +91,7 @@ final class GroupEntry {
    * which is the same for all, until they have ended.
    */
   Entry inTurns(Program callees) {
-    // Never true. PoCL 7 adds barriers to loops that all work-items surely reach.
-    body.add(
-        when(
-            op(entry.query(Builtin.GET_LOCAL_ID, Primitive.INT, 0), NOT_EQUAL, 0),
-            List.of(RETURN)));
-    // A constant address would be propagated into functions that stay out of line, and PoCL 3.1
-    // crashes on local memory that those name. So each gets a zero that the compiler does not know.
-    Expr zero = entry.query(Builtin.GET_LOCAL_ID, Primitive.INT, 1);
-    List<Expr> memory =
-        localMemory(
-            Expr.Constant.of(resources.slotsInTurns()),
-            Builtin.CLEAR,
-            start -> entry.offset(start, zero));
+    List<Expr> memory = memoryOfOneItem();
     Expr items = Expr.Constant.of(spec.groupItems());
     Expr frames = entry.allocate("kept", Origin.Memory.PRIVATE.of(DeviceTypes.FRAME), items, body);
     Expr.Read next = entry.locals.hold("next", Expr.Constant.of(0), body);
@@ -129,6 +118,35 @@ final class GroupEntry {
         new Stmt.Loop(
             entry.locals.label("rounds"), false, op(next, NOT_EQUAL, 0), round, List.of()));
     return entry.build(callees, body);
+  }
+
+  /**
+   * The entry in which one work-item of the driver calls a function that loops over the group's.
+   */
+  Entry inLoops(Program callees, List<Variable> kept) {
+    List<Expr> memory = memoryOfOneItem();
+    Expr items = Expr.Constant.of(spec.groupItems());
+    kept.forEach(
+        each -> memory.add(entry.allocate(each.name(), (ArrayType) each.type(), items, body)));
+    Expr first = workItem(Expr.Constant.of(0), body);
+    body.add(new Stmt.Evaluate(kernel.call(callees.kernel(), List.of(first), memory)));
+    return entry.build(callees, body);
+  }
+
+  /** Starts an entry whose groups are, to the driver, of one work-item. */
+  private List<Expr> memoryOfOneItem() {
+    // Never true. PoCL 7 adds barriers to loops that all work-items surely reach.
+    body.add(
+        when(
+            op(entry.query(Builtin.GET_LOCAL_ID, Primitive.INT, 0), NOT_EQUAL, 0),
+            List.of(RETURN)));
+    // A constant address would be propagated into functions that stay out of line, and PoCL 3.1
+    // crashes on local memory that those name. So each gets a zero that the compiler does not know.
+    Expr zero = entry.query(Builtin.GET_LOCAL_ID, Primitive.INT, 1);
+    return localMemory(
+        Expr.Constant.of(resources.slotsInTurns()),
+        Builtin.CLEAR,
+        start -> entry.offset(start, zero));
   }
 
   /** Declares and zeroes the local memory, and returns the arguments that pass it. */

@@ -3,6 +3,7 @@ package dev.kilncl.processor.entry;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.group.GroupResources;
+import dev.kilncl.processor.group.LoopOverItems;
 import dev.kilncl.processor.group.SaveLiveVariables;
 import dev.kilncl.processor.group.SplitCollectives;
 import dev.kilncl.processor.ir.Function;
@@ -33,12 +34,22 @@ public final class TakeTurns {
     // The planned functions lack what passes have done since the entry was written.
     Map<String, Function> current = version.entry().program().functions();
     Function kernel = requireNonNull(current.get(version.planned().program().kernel().id()));
-    Function resumable = SaveLiveVariables.run(SplitCollectives.run(kernel, plan.spec()));
+    Function split = SplitCollectives.run(kernel, plan.spec());
+    GroupEntry entry = new GroupEntry(plan, version.planned(), group);
+    LoopOverItems.Result loops =
+        LoopOverItems.run(split, Program.reachableFrom(kernel, current), plan.spec());
+    if (loops != null) {
+      return new KernelEntries.Version(
+          version.planned(),
+          version.entry(),
+          group.keeping(loops.keptBytes()),
+          entry.inLoops(Program.reachableFrom(loops.function(), current), loops.memory()));
+    }
+    Function resumable = SaveLiveVariables.run(split);
     return new KernelEntries.Version(
         version.planned(),
         version.entry(),
         group.keeping(SaveLiveVariables.savedBytes(resumable)),
-        new GroupEntry(plan, version.planned(), group)
-            .inTurns(Program.reachableFrom(resumable, current)));
+        entry.inTurns(Program.reachableFrom(resumable, current)));
   }
 }

@@ -27,6 +27,9 @@ import java.util.List;
  * its operands, pauses, and then picks its result. The function returns 0 at its end.
  */
 public final class SplitCollectives extends Rewriter {
+  /** How many parameters come before the kernel's own. */
+  static final int ADDED = 3;
+
   private static final Stmt END = new Stmt.Return(Expr.Constant.of(0));
 
   private final int items;

@@ -81,7 +81,8 @@ public enum Form {
   /**
    * Where work-items cooperate there is a second entry, in which they take turns. It calls a
    * function with a {@linkplain DeviceTypes#FRAME frame}, which has {@link Stmt.Pause}s and the
-   * builtins of the kind {@code TURN} in place of collective operations.
+   * builtins of the kind {@code TURN} in place of collective operations. Or it calls one with those
+   * builtins that loops over the work-items itself.
    */
   TURNS;
 

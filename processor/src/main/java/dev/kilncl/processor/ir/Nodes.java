@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Searches IR. */
 public final class Nodes {
@@ -185,6 +186,16 @@ public final class Nodes {
       return false;
     }
     throw unexpected(node);
+  }
+
+  /** The variable that a node reads, sets or declares, if it does. */
+  public static @Nullable Variable variable(Node node) {
+    if (node instanceof Expr.Read e) {
+      return e.variable();
+    }
+    return node instanceof Stmt.Assign s
+        ? s.variable()
+        : node instanceof Stmt.Declare s ? s.variable() : null;
   }
 
   public static boolean isRead(Node node, Variable variable) {

@@ -139,15 +139,7 @@ record Distribution(
     }
 
     private boolean isOrdered(Node node) {
-      return Nodes.any(
-          node,
-          part ->
-              ordered.contains(
-                  part instanceof Expr.Read e
-                      ? e.variable()
-                      : part instanceof Stmt.Assign s
-                          ? s.variable()
-                          : part instanceof Stmt.Declare s ? s.variable() : null));
+      return Nodes.any(node, part -> ordered.contains(Nodes.variable(part)));
     }
 
     @Nullable Distribution split() {

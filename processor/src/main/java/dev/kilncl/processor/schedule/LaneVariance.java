@@ -15,6 +15,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Finds along which axes of a tile each part of a flat function differs. Such a set of axes is a
@@ -47,12 +48,25 @@ final class LaneVariance {
   private final Map<Label, Integer> labels = new HashMap<>();
   private final IdentityHashMap<Stmt, Integer> statements = new IdentityHashMap<>();
   private final Set<Stmt> shared = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Predicate<Node> isOwn;
+  private final boolean sharesIfs;
   private boolean hasChanged;
   private boolean hasStored;
   private int depth;
 
   /** Starts from the masks of the indices. */
   LaneVariance(Stmt body, Map<Variable, Integer> indices) {
+    this(body, indices, node -> false, true);
+  }
+
+  /**
+   * Also takes the expressions that each lane must evaluate itself, and whether any {@code if} is
+   * shared.
+   */
+  LaneVariance(
+      Stmt body, Map<Variable, Integer> indices, Predicate<Node> isOwn, boolean sharesIfs) {
+    this.isOwn = isOwn;
+    this.sharesIfs = sharesIfs;
     variables = new HashMap<>(indices);
     do {
       hasChanged = false;
@@ -133,7 +147,8 @@ final class LaneVariance {
 
   private int branch(Stmt.If node, int mask, int around) {
     int own = mask;
-    if ((own & BOTH) != 0
+    if (sharesIfs
+        && (own & BOTH) != 0
         && (around & BOTH) == 0
         && (own & LOADED) == 0
         && depth == 0
@@ -165,6 +180,8 @@ final class LaneVariance {
     for (Expr part : Nodes.find(Expr.class, value)) {
       if (part instanceof Expr.Read read) {
         mask |= variables.getOrDefault(read.variable(), 0);
+      } else if (isOwn.test(part)) {
+        mask |= ACROSS | LOADED;
       } else if (part instanceof Expr.Call
           || (part instanceof Expr.Load && !(part.type() instanceof ArrayType))) {
         mask |= LOADED;

@@ -62,9 +62,9 @@ final class FormRules {
       require(
           mayCooperate && !isInSwitch, "a collective operation is in a helper or a switch", node);
     }
-    if (isCollective(node) || isInTurns(node)) {
+    if (isCollective(node) || node instanceof Stmt.Pause) {
       require(
-          isInTurns(node) == DeviceTypes.isResumable(function),
+          node instanceof Stmt.Pause == DeviceTypes.isResumable(function),
           "a function pauses if it has a frame, and only then",
           node);
     }
