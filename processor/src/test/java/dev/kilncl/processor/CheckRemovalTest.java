@@ -316,6 +316,20 @@ final class CheckRemovalTest {
     assertChecked(kernel(unchecked.formatted("a[i] = 1 / a[i];")), 10, 10);
   }
 
+  @Test
+  void anIntThatALongLoopCountsMayWrapPastItsGuard() {
+    Described kernel =
+        kernel(
+            """
+          @Kernel static void k(@Index int i, long steps, int n, int[] a) {
+            int k = 0;
+            for (long step = 0; step < steps; step++, k++) if (k < n) a[k] = 1;
+          }
+          """);
+
+    assertChecked(kernel, 1, (1L << 31) + 2, 16, 16);
+  }
+
   private static Described reading(String body) {
     return kernel(
         """

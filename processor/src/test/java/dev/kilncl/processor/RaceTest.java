@@ -146,6 +146,7 @@ final class RaceTest {
       strings = {
         "if (j == i % p) y[i] += x[j];",
         "if (j == 0) y[i] = x[i];",
+        "y[i * n + j] = y[j * n + i] = x[i] * x[j];",
         "y[i] = x[i];",
         "if (j > i) { int t = y[i * n + j]; y[i * n + j] = y[j * n + i]; y[j * n + i] = t; }",
         "if ((i + j) % 2 == p && i > 0 && j > 0) y[i * n + j] = y[i * n + j - 1] + y[i * n + j - n];",
@@ -176,6 +177,19 @@ final class RaceTest {
 
     assertThat(kernel.launch(good, 100, 10_000, 10_000).races()).isFalse();
     assertThat(kernel.launch(bad, 100, 10_000, 10_000).races()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"n / p", "Math.max(1, n >> p)", "(n + 255) / 256 * 128", "n - p"})
+  void aDistanceThatScalarsGiveIsLeftToTheLaunch(String distance) {
+    Described kernel =
+        Described.kernel(
+            "@Kernel static void k(@Index int i, int n, int p, int[] y) { y[i] += y[i + "
+                + distance
+                + "]; }");
+
+    assertThat(kernel.launch(256, 1024, 2, 4096).races()).isFalse();
+    assertThat(kernel.launch(2048, 1024, 2, 4096).races()).isTrue();
   }
 
   @Test

@@ -27,6 +27,8 @@ final class UpdateTest {
         "y[i] += x[j];",
         "y[i + j] += x[j];",
         "y[x[i]] -= j;",
+        "y[x[i]] = Math.addExact(y[x[i]], 1);",
+        "y[x[i]] = Math.min(y[x[i]] + 1, n);",
         "y[x[i]] = y[x[i]] + 1;",
         "y[j] = x[i] * y[j];",
         "y[i / 2 * n + j] ^= 1;",
@@ -40,6 +42,8 @@ final class UpdateTest {
         "y[j] = x[i] > y[j] ? x[i] : y[j];",
         "y[i * n + j] += 1; y[j * n + i] += 1;",
         "(i < n ? x : y)[j]++;",
+        "int a = y[2 * j]; int b = y[2 * j + 1]; y[2 * j + 1] = b + i; y[2 * j] = a + 1;",
+        "int old = y[j]; y[j] = i > old ? i : old;",
         "for (int k = x[i]; k < x[i + 1]; k++) y[k] += j;",
       })
   void updateOfAnElementThatMayBeSharedIsAtomic(String statement) {

@@ -1096,10 +1096,6 @@ typedef struct { global int *kiln_member data; int kiln_member length; } kiln_in
 
 typedef struct { local int *kiln_member data; int kiln_member length; } kiln_local_ints;
 
-typedef struct {
-  char kiln_nothing;
-} kiln_kept_1;
-
 static inline void kiln_clear(local uint4 *memory, int units) {
   for (int i = 0; i < units; i++) {
     memory[i] = 0;
@@ -1227,7 +1223,7 @@ static inline int kiln_pick_folded_int(int form, int operation, bool on_group, i
 
 typedef struct {
   char kiln_nothing;
-} kiln_kept_2;
+} kiln_kept_1;
 
 // Leaves the launch's first fault for the host.
 static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
@@ -1245,28 +1241,21 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 }
 
 // dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47)
-static inline int SelfTestKernels_mirror(
-    int turn,
-    int from,
-    kiln_kept_1 *kept,
+static inline void SelfTestKernels_mirror(
     WorkItem_t w,
     kiln_ints values,
     local int *shared_elements) {
-  switch (from) {
-    case 1:
-      goto kiln_resume_1;
-  }
-  // SelfTestKernels.java:48
   kiln_local_ints shared = (kiln_local_ints) {shared_elements, 32};
-  // SelfTestKernels.java:49
-  shared.data[w.localX] = values.data[w.globalX];
-  // SelfTestKernels.java:50
-  return 1;
-  kiln_resume_1:;
-  shared = (kiln_local_ints) {shared_elements, 32};
-  // SelfTestKernels.java:51
-  values.data[w.globalX] = shared.data[31 - w.localX];
-  return 0;
+  for (int local_x = 0; local_x < 32; local_x++) {
+    // SelfTestKernels.java:48
+    // SelfTestKernels.java:49
+    shared.data[local_x] = values.data[w.globalX + local_x];
+    // SelfTestKernels.java:50
+  }
+  for (int local_x_2 = 0; local_x_2 < 32; local_x_2++) {
+    // SelfTestKernels.java:51
+    values.data[w.globalX + local_x_2] = shared.data[31 - local_x_2];
+  }
 }
 
 // Launches dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47).
@@ -1286,22 +1275,15 @@ kiln_turns_kernel void mirror_fast(
   }
   local uint4 memory[8];
   kiln_clear(memory + (int) get_local_id(1), 8);
-  kiln_kept_1 kept[32];
-  int next = 0;
-  do {
-    int from = next;
-    for (int turn = 0; turn < 32; turn++) {
-      WorkItem_t w = (WorkItem_t) {turn % 32, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + turn % 32, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, turn};
-      next = SelfTestKernels_mirror(turn, from, kept + turn, w, values, (local int *) (memory + (int) get_local_id(1)));
-    }
-  } while (next != 0);
+  WorkItem_t w = (WorkItem_t) {0 % 32, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + 0 % 32, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, 0};
+  SelfTestKernels_mirror(w, values, (local int *) (memory + (int) get_local_id(1)));
 }
 
 // dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47)
 static inline int SelfTestKernels_mirror_2(
     int turn,
     int from,
-    kiln_kept_2 *kept,
+    kiln_kept_1 *kept,
     WorkItem_t w,
     kiln_ints values,
     local int *shared_elements,
@@ -1361,7 +1343,7 @@ kiln_turns_kernel void mirror_checked(
   local uint4 memory[8];
   local ulong scratch[66];
   kiln_clear(memory + (int) get_local_id(1), 8);
-  kiln_kept_2 kept[32];
+  kiln_kept_1 kept[32];
   int next = 0;
   do {
     int from = next;
@@ -2004,10 +1986,6 @@ static inline int kiln_pick_int(uint source, bool on_group, int item, local ulon
   return kiln_value_int(slots[first + source % count]);
 }
 
-typedef struct {
-  int value;
-} kiln_kept_1;
-
 // NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
 // so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
 static inline bool kiln_is_outside_int(int index, int length) {
@@ -2049,7 +2027,7 @@ static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_
 typedef struct {
   int at;
   int value;
-} kiln_kept_2;
+} kiln_kept_1;
 
 // Leaves the launch's first fault for the host.
 static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
@@ -2067,63 +2045,41 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 }
 
 // dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55)
-static inline int SelfTestKernels_collect(
-    int turn,
-    int from,
-    kiln_kept_1 *kept,
+static inline void SelfTestKernels_collect(
     WorkItem_t w,
     kiln_ints values,
     kiln_ints results,
-    local ulong *scratch) {
-  switch (from) {
-    case 1:
-      goto kiln_resume_1;
-    case 2:
-      goto kiln_resume_2;
-    case 3:
-      goto kiln_resume_3;
-    case 4:
-      goto kiln_resume_4;
+    local ulong *scratch,
+    int *value) {
+  for (int local_x = 0; local_x < 64; local_x++) {
+    // SelfTestKernels.java:56
+    value[local_x] = values.data[w.globalX + local_x];
+    // SelfTestKernels.java:57
+    // SelfTestKernels.java:58
+    kiln_post_int(value[local_x], local_x, scratch);
   }
-  // SelfTestKernels.java:56
-  int value = values.data[w.globalX];
-  // SelfTestKernels.java:57
-  int at = w.globalX * 4;
-  // SelfTestKernels.java:58
-  kiln_post_int(value, turn, scratch);
-  kept->value = value;
-  return 1;
-  kiln_resume_1:;
-  value = kept->value;
-  at = w.globalX * 4;
-  int value_2 = kiln_pick_folded_int(KILN_EXCLUSIVE_SCAN, KILN_SUM, true, turn, kiln_settled(1, turn, scratch));
-  results.data[at] = value_2;
-  // SelfTestKernels.java:59
-  kiln_post_int(value, turn, scratch);
-  kept->value = value;
-  return 2;
-  kiln_resume_2:;
-  value = kept->value;
-  at = w.globalX * 4;
-  int value_3 = kiln_pick_folded_int(KILN_REDUCE, KILN_SUM, false, turn, kiln_settled(1, turn, scratch));
-  results.data[at + 1] = value_3;
-  // SelfTestKernels.java:60
-  kiln_post_int(kiln_shift_left_int((int) (value % 3 == 0), turn), turn, scratch);
-  kept->value = value;
-  return 3;
-  kiln_resume_3:;
-  value = kept->value;
-  at = w.globalX * 4;
-  int value_4 = kiln_pick_folded_int(KILN_REDUCE, KILN_OR, false, turn, kiln_settled(1, turn, scratch));
-  results.data[at + 2] = value_4;
-  // SelfTestKernels.java:61
-  kiln_post_int(value, turn, scratch);
-  return 4;
-  kiln_resume_4:;
-  at = w.globalX * 4;
-  int value_5 = kiln_pick_int(w.localX + 1, true, turn, kiln_settled(1, turn, scratch));
-  results.data[at + 3] = value_5;
-  return 0;
+  for (int local_x_2 = 0; local_x_2 < 64; local_x_2++) {
+    int value_2 = kiln_pick_folded_int(KILN_EXCLUSIVE_SCAN, KILN_SUM, true, local_x_2, kiln_settled(1, local_x_2, scratch));
+    results.data[(w.globalX + local_x_2) * 4] = value_2;
+    // SelfTestKernels.java:59
+    kiln_post_int(value[local_x_2], local_x_2, scratch);
+  }
+  for (int local_x_3 = 0; local_x_3 < 64; local_x_3++) {
+    int value_3 = kiln_pick_folded_int(KILN_REDUCE, KILN_SUM, false, local_x_3, kiln_settled(1, local_x_3, scratch));
+    results.data[(w.globalX + local_x_3) * 4 + 1] = value_3;
+    // SelfTestKernels.java:60
+    kiln_post_int(kiln_shift_left_int((int) (value[local_x_3] % 3 == 0), local_x_3), local_x_3, scratch);
+  }
+  for (int local_x_4 = 0; local_x_4 < 64; local_x_4++) {
+    int value_4 = kiln_pick_folded_int(KILN_REDUCE, KILN_OR, false, local_x_4, kiln_settled(1, local_x_4, scratch));
+    results.data[(w.globalX + local_x_4) * 4 + 2] = value_4;
+    // SelfTestKernels.java:61
+    kiln_post_int(value[local_x_4], local_x_4, scratch);
+  }
+  for (int local_x_5 = 0; local_x_5 < 64; local_x_5++) {
+    int value_5 = kiln_pick_int(local_x_5 + 1, true, local_x_5, kiln_settled(1, local_x_5, scratch));
+    results.data[(w.globalX + local_x_5) * 4 + 3] = value_5;
+  }
 }
 
 // Launches dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55).
@@ -2145,22 +2101,16 @@ kiln_turns_kernel void collect_fast(
     return;
   }
   local ulong scratch[132];
-  kiln_kept_1 kept[64];
-  int next = 0;
-  do {
-    int from = next;
-    for (int turn = 0; turn < 64; turn++) {
-      WorkItem_t w = (WorkItem_t) {turn % 64, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + turn % 64, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, turn};
-      next = SelfTestKernels_collect(turn, from, kept + turn, w, values, results, scratch + (int) get_local_id(1));
-    }
-  } while (next != 0);
+  int value[64];
+  WorkItem_t w = (WorkItem_t) {0 % 64, 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + 0 % 64, (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, 0};
+  SelfTestKernels_collect(w, values, results, scratch + (int) get_local_id(1), value);
 }
 
 // dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55)
 static inline int SelfTestKernels_collect_2(
     int turn,
     int from,
-    kiln_kept_2 *kept,
+    kiln_kept_1 *kept,
     WorkItem_t w,
     kiln_ints values,
     kiln_ints results,
@@ -2321,7 +2271,7 @@ kiln_turns_kernel void collect_checked(
     return;
   }
   local ulong scratch[132];
-  kiln_kept_2 kept[64];
+  kiln_kept_1 kept[64];
   int next = 0;
   do {
     int from = next;

@@ -9,6 +9,7 @@ import dev.kilncl.kernel.WorkItem;
 import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.Grid;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -76,6 +77,58 @@ class SharedElementTest {
     y[places[i]] = y[places[i]] + x[i] + x[i] * x[i];
     z[places[i]] += 0.1f * x[i];
     z[places[i]] *= x[i];
+  }
+
+  @Kernel
+  static void inSteps(@Index int i, int[] places, float[] x, float[] y, float[] z) {
+    int at = places[i];
+    y[at] = step(y[at], x[i], 0.3f);
+    float old = z[at];
+    float scale = x[i] * x[i];
+    old += 0.1 * scale;
+    old -= x[i];
+    z[at] = old;
+    z[at] = Math.fma(x[i], scale, z[at]);
+  }
+
+  private static float step(float place, float speed, float time) {
+    return place + speed * time + time * time;
+  }
+
+  @Kernel
+  static void together(
+      @Index int i, int[] keys, int[] counts, int[] sums, float[] wholes, short[] most) {
+    int key = keys[i];
+    int count = counts[key];
+    int sum = sums[key];
+    counts[key] = count + 1;
+    sums[key] = sum + i;
+    wholes[key] = step(wholes[key], i & 1, 1);
+    short value = (short) (i * 31);
+    if (value > most[key]) {
+      most[key] = value;
+    }
+  }
+
+  @Kernel
+  static void limited(
+      @Index int i, int[] keys, int most, int[] exact, int[] capped, boolean[] seen) {
+    int key = keys[i];
+    exact[key] = Math.addExact(exact[key], 1);
+    capped[key] = Math.min(capped[key] + 1, most);
+    seen[key] = seen[key] || i == most;
+  }
+
+  @Kernel
+  static void decides(@Index int i, int[] places, int[] counts, int[] marks) {
+    int old = counts[places[i]];
+    counts[places[i]] = old + 1;
+    marks[i] += old > 2 ? mark(marks, i) : 0;
+  }
+
+  private static int mark(int[] marks, int at) {
+    marks[marks.length / 2 + at] = 7;
+    return 0;
   }
 
   @Kernel
@@ -162,9 +215,41 @@ class SharedElementTest {
   @OnEachBackend
   void anUpdateThatNothingMeetsKeepsItsBits(Backend backend) {
     int[] places = IntStream.range(0, N).map(i -> N - 1 - i).toArray();
-    Call.of(this, "scattered")
+    for (String kernel : List.of("scattered", "inSteps")) {
+      Call.of(this, kernel)
+          .over(N)
+          .with(places, Values.randomFloats(N), Values.randomFloats(N), Values.randomFloats(N))
+          .assertMatchesJava(backend);
+    }
+    Call.of(this, "decides")
         .over(N)
-        .with(places, Values.randomFloats(N), Values.randomFloats(N), Values.randomFloats(N))
+        .with(places, keys(), new int[2 * N])
+        .assertMatchesJava(backend);
+  }
+
+  @OnEachBackend
+  void otherFunctionsOfAnElementThatDataChoosesLoseNothing(Backend backend) {
+    Call.of(this, "limited")
+        .over(N)
+        .with(keys(), N / KEYS, new int[KEYS], new int[KEYS], new boolean[KEYS])
+        .assertMatchesJava(backend);
+  }
+
+  @OnEachBackend
+  void anUpdateThatOverflowsThrows(Backend backend) {
+    int[] nearlyFull = new int[KEYS];
+    Arrays.fill(nearlyFull, Integer.MAX_VALUE - 2);
+    Call.of(this, "limited")
+        .over(N)
+        .with(keys(), 1, nearlyFull, new int[KEYS], new boolean[KEYS])
+        .assertThrowsLikeJava(backend, ArithmeticException.class);
+  }
+
+  @OnEachBackend
+  void updatesThatAreInterleavedOrTakeSeveralSteps(Backend backend) {
+    Call.of(this, "together")
+        .over(N)
+        .with(keys(), new int[KEYS], new int[KEYS], new float[KEYS], new short[KEYS])
         .assertMatchesJava(backend);
   }
 

@@ -223,7 +223,7 @@ final class Bounds {
   boolean isBounded(Symbol value) {
     for (Symbol atom : trace.forms.of(value).factors().keySet()) {
       Range range = of(atom);
-      if (range == null || range.high.is(Integer.MAX_VALUE)) {
+      if (range == null || range.high.min() >= Integer.MAX_VALUE) {
         return false;
       }
     }
@@ -296,7 +296,7 @@ final class Bounds {
       return new Range(
           zero,
           number < 0
-              ? terms.constant(Integer.MAX_VALUE)
+              ? terms.constant(Space.FARTHEST)
               : terms.add(trace.space.extents.get(number), -1));
     } else if (atom.kind != Symbol.Kind.OPERATION
         || atom.type != Primitive.INT

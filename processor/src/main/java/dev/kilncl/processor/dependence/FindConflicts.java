@@ -30,8 +30,9 @@ final class FindConflicts {
   /** The host compares each with each. */
   private static final int MOST_FOR_ARRAY = 12;
 
+  private static final int ODD = 1_000_003;
   private static final int MOST_COMPARED = 8;
-  private static final int MOST_DIGESTED = 8;
+  private static final int MOST_DIGESTED = 16;
 
   private final Trace trace;
   private final Terms terms;
@@ -177,7 +178,7 @@ final class FindConflicts {
       Term company =
           terms.constant(
               companies.computeIfAbsent(
-                  List.of(array, update.operator()), unused -> companies.size()));
+                  List.of(array, requireNonNull(update.operator())), unused -> companies.size()));
       return new Conflicts.Certain(access, Kind.UPDATE, element, guard, company);
     }
     return access.isStore()
@@ -318,7 +319,10 @@ final class FindConflicts {
                         .anyMatch(load -> load != null && load.hasElementOf(store)));
   }
 
-  /** Differs between two work-items only if some integer differs that the value is made from. */
+  /**
+   * Differs between two work-items only if the integers that the value is made from do, in any
+   * order.
+   */
   private Term digest(Symbol value) {
     Term digest = terms.constant(0);
     Set<Symbol> seen = new HashSet<>();
@@ -331,7 +335,8 @@ final class FindConflicts {
         if (term == null) {
           pending.addAll(part.operands);
         } else {
-          digest = terms.add(terms.mul(digest, terms.constant(31)), terms.wrap(term));
+          Term word = terms.wrap(term);
+          digest = terms.add(digest, terms.wrap(terms.mul(word, terms.add(word, ODD))));
           parts++;
         }
       }

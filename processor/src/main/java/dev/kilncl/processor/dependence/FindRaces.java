@@ -18,8 +18,8 @@ import java.util.Set;
 
 /**
  * Reports a race that a kernel has whatever its arguments are: one that the runtime's own search
- * finds in a launch of three indices along each axis, both with small scalars and with large ones.
- * All others are left to that search at the launch.
+ * finds in a launch of three indices along each axis, with each kind of {@link Scalars}. All others
+ * are left to that search at the launch.
  */
 final class FindRaces {
   private static final int EXTENT = 3;
@@ -38,13 +38,13 @@ final class FindRaces {
     var terms = table.forRuntime();
     RaceSearch.Prepared search = new RaceSearch.Prepared(terms, numbered);
     Race race = null;
-    for (boolean isSmall : new boolean[] {true, false}) {
-      Sample launch = new Sample(trace, steering(trace), isSmall);
+    for (Scalars scalars : Scalars.values()) {
+      Sample launch = new Sample(trace, steering(trace), scalars);
       race =
-          isSmall || race != null
-              ? search.find(
-                  new dev.kilncl.runtime.internal.term.Terms(terms).evaluate(launch), launch)
-              : null;
+          search.find(new dev.kilncl.runtime.internal.term.Terms(terms).evaluate(launch), launch);
+      if (race == null) {
+        break;
+      }
     }
     if (race == null) {
       return List.of();
@@ -99,21 +99,42 @@ final class FindRaces {
     return Symbols.below(roots);
   }
 
+  /**
+   * The arguments of a sample. They differ enough for any quotient or difference to be large in
+   * one.
+   */
+  private enum Scalars {
+    SMALL,
+    FALLING,
+    RISING;
+
+    private static final List<Integer> LARGE = List.of(30_011, 4001, 503, 61, 7);
+
+    int at(int number) {
+      int place = number % LARGE.size();
+      return this == SMALL
+          ? EXTENT + 1
+          : LARGE.get(this == FALLING ? place : LARGE.size() - 1 - place);
+    }
+  }
+
   /** A launch on separate arrays. */
-  private record Sample(Trace trace, Set<Symbol> steering, boolean isSmall) implements Inputs {
+  private record Sample(Trace trace, Set<Symbol> steering, Scalars scalars) implements Inputs {
     @Override
     public long value(int parameter) {
       Type type = trace.kernel.argument(parameter);
       if (parameter < trace.kernel.spec().indexCount()) {
         return groups(parameter);
       }
-      return type instanceof ArrayType
-          ? isSmall ? 1009 : 30_011
-          : type == Primitive.BOOLEAN ? isSmall ? 1 : 0 : scalar(parameter);
+      boolean isSmall = scalars == Scalars.SMALL;
+      if (type instanceof ArrayType) {
+        return isSmall ? 1009 : 1_000_003;
+      }
+      return type == Primitive.BOOLEAN ? isSmall ? 1 : 0 : scalar(parameter);
     }
 
     private int scalar(int number) {
-      return isSmall ? EXTENT + 1 : Byte.MAX_VALUE - 7 * (number % 16);
+      return scalars.at(number - trace.kernel.spec().indexCount());
     }
 
     @Override

@@ -83,7 +83,33 @@ final class FindUpdates {
   private @Nullable Update update(Access store) {
     Update update = folded(store);
     update = update != null ? update : chosen(store);
-    return update != null ? update : guarded(store);
+    update = update != null ? update : guarded(store);
+    return update != null ? update : mapped(store);
+  }
+
+  /**
+   * Such as {@code h[key[i]] = Math.min(h[key[i]] + 1, 255)}, where no search could find a race.
+   */
+  private @Nullable Update mapped(Access store) {
+    if (!store.element.isLoaded) {
+      return null;
+    }
+    List<Access> own = new ArrayList<>();
+    Set<Node> parts = Collections.newSetFromMap(new IdentityHashMap<>());
+    parts.addAll(Nodes.find(Expr.Load.class, List.of(store.node)));
+    for (int i = store.number - 1; i >= 0 && !parts.isEmpty(); i--) {
+      Access load = trace.accesses.get(i);
+      if (parts.remove(load.node) && load.hasElementOf(store)) {
+        own.add(load);
+      }
+    }
+    Access load = own.size() == 1 ? own.get(0) : null;
+    return load != null
+            && load.place.guard().equals(store.place.guard())
+            && isOld(load.value, store)
+            && isRetried(load, store)
+        ? new Update(store, null, load, null, false)
+        : null;
   }
 
   /** Such as {@code a[k] = a[k] + u - v}. */
@@ -95,12 +121,15 @@ final class FindUpdates {
     Primitive element = (Primitive) store.array.element();
     Operator operator = null;
     int steps = 0;
+    boolean isFused = false;
     for (Symbol step : path.subList(1, path.size())) {
       Primitive type = (Primitive) step.type;
       if (type.isFloating() != element.isFloating() || type.bytes() < element.bytes()) {
         return null;
       } else if (step.kind == Symbol.Kind.OPERATION) {
-        Operator own = step.is(Operator.SUBTRACT) ? Operator.ADD : step.operator();
+        Operator own =
+            step.is(Operator.SUBTRACT) || step.is(Operator.FMA) ? Operator.ADD : step.operator();
+        isFused |= step.is(Operator.FMA);
         if (operator != null && operator != own) {
           return null;
         }
@@ -115,11 +144,15 @@ final class FindUpdates {
     boolean isSeparable =
         operator == Operator.MIN || operator == Operator.MAX
             ? !converts
-            : (!element.isFloating() || (steps == 1 && !converts));
+            : (!element.isFloating() || (steps == 1 && !converts && !isFused));
     Access load = requireNonNull(loads.get(path.get(0)));
-    return isSeparable || element.isFloating() || MakeAtomic.isInside(load, store)
+    return isSeparable || isRetried(load, store)
         ? new Update(store, operator, load, null, isSeparable)
         : null;
+  }
+
+  private boolean isRetried(Access load, Access store) {
+    return Retry.isPossible(trace.kernel.program(), load.node, store.node);
   }
 
   /** Lists, from the old contents up, values that are each used only by the next. */
@@ -128,19 +161,25 @@ final class FindUpdates {
       return false;
     }
     boolean isFound = isOld(value, store);
-    int ways =
-        value.isDeep()
-            ? 0
-            : value.kind == Symbol.Kind.CONVERSION || value.is(Operator.SUBTRACT)
-                ? 1
-                : value.kind == Symbol.Kind.OPERATION && value.operator().isCommutative() ? 2 : 0;
-    for (int i = 0; i < ways && !isFound; i++) {
-      isFound = findPath(value.operands.get(i), store, path);
+    for (Symbol operand : value.isDeep() ? List.<Symbol>of() : ways(value)) {
+      isFound = isFound || findPath(operand, store, path);
     }
     if (isFound) {
       path.add(value);
     }
     return isFound;
+  }
+
+  /** The operands into which a value folds its others. */
+  private static List<Symbol> ways(Symbol value) {
+    if (value.kind == Symbol.Kind.CONVERSION || value.is(Operator.SUBTRACT)) {
+      return List.of(value.left());
+    } else if (value.is(Operator.FMA)) {
+      return List.of(value.operands.get(2));
+    }
+    return value.kind == Symbol.Kind.OPERATION && value.operator().isCommutative()
+        ? value.operands
+        : List.of();
   }
 
   /** Such as {@code m[k] = v > m[k] ? v : m[k]}. */
@@ -155,11 +194,14 @@ final class FindUpdates {
       Update extreme = isOld(kept, store) ? extreme(store, test, choice.operands.get(side)) : null;
       Access load = loads.get(kept);
       boolean isCompared = extreme != null && extreme.compared() == load;
-      // Without the comparison, a zero would replace one of the other sign.
+      // The comparison counts as the choice's operand, and as its condition.
       if (extreme != null
+          && load != null
+          && trace.useCount(choice.left()) == 2
           && trace.useCount(kept) == (isCompared ? 2 : 1)
-          && !(isCompared && ((Primitive) kept.type).isFloating())) {
-        return new Update(store, extreme.operator(), load, extreme.compared(), true);
+          && (isCompared ? isRetried(load, store) : extreme.isSeparable())) {
+        return new Update(
+            store, extreme.operator(), load, isCompared ? null : extreme.compared(), !isCompared);
       }
     }
     return null;
@@ -190,22 +232,36 @@ final class FindUpdates {
     if (test.kind != Symbol.Kind.OPERATION
         || !test.operator().isComparison()
         || test.operator().isEquality()
-        || trace.useCount(test) != 1
         || (!literal.holds() && ((Primitive) test.left().type).isFloating())) {
       return null;
     }
     Operator order = literal.holds() ? test.operator() : test.operator().inverse();
-    boolean isLeft = test.left() == value;
-    Symbol old = isLeft ? test.right() : test.left();
+    boolean isLeft = narrowest(test.left()) == narrowest(value);
+    Symbol old = narrowest(isLeft ? test.right() : test.left());
     order = isLeft ? order : order.mirrored();
-    boolean isStrict = order == Operator.GREATER || order == Operator.LESS;
-    if ((!isLeft && test.right() != value)
-        || !isOld(old, store)
-        || (!isStrict && ((Primitive) value.type).isFloating())) {
+    if ((!isLeft && narrowest(test.right()) != narrowest(value)) || !isOld(old, store)) {
       return null;
     }
+    // Of two zeros, Math.max takes the positive one, and a comparison that admits equals the later.
+    boolean isSeparable =
+        order == Operator.GREATER
+            || order == Operator.LESS
+            || !((Primitive) value.type).isFloating();
     boolean rises = order == Operator.GREATER || order == Operator.GREATER_OR_EQUAL;
-    return new Update(store, rises ? Operator.MAX : Operator.MIN, null, loads.get(old), true);
+    return new Update(
+        store, rises ? Operator.MAX : Operator.MIN, null, loads.get(old), isSeparable);
+  }
+
+  /** A value before any conversions that keep it whole. */
+  private static Symbol narrowest(Symbol value) {
+    boolean widens =
+        value.kind == Symbol.Kind.CONVERSION
+            && value.type instanceof Primitive to
+            && value.left().type instanceof Primitive from
+            && (from.isDiscrete()
+                ? to.isDiscrete() && to.min() <= from.min() && to.max() >= from.max()
+                : to == Primitive.DOUBLE);
+    return widens ? narrowest(value.left()) : value;
   }
 
   /** Whether a value was loaded from a store's element, and its work-item has kept off it since. */
@@ -218,13 +274,22 @@ final class FindUpdates {
       return false;
     }
     for (Access between : trace.accesses.subList(load.number + 1, store.number)) {
-      if (!between.isLoad()
-          && between.array.element().equals(store.array.element())
-          && between.array.isShared() == store.array.isShared()) {
+      if (!between.isLoad() && between.sharesOrigin(store) && !areNeighbours(between, store)) {
         return false;
       }
     }
     return trace.barriers.stream().noneMatch(at -> at > load.number && at <= store.number);
+  }
+
+  /** Whether two elements are a constant apart, as the parts of a pair are. */
+  private boolean areNeighbours(Access a, Access b) {
+    LinearForms.Form distance =
+        trace.forms.exactSum(
+            trace.forms.of(a.element), trace.forms.of(b.element), trace.terms.constant(-1));
+    return a.isStore()
+        && distance.factors().isEmpty()
+        && distance.constant().isConstant()
+        && !distance.constant().is(0);
   }
 
   /** A variable that may be either of two arrays is one of them within a statement. */

@@ -9,7 +9,6 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.Terms;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,9 +27,6 @@ import org.jspecify.annotations.Nullable;
 public record Iterations(Term rounds, Term test, int alongRows, int downColumns) {
   private static final int MOST_ROUNDS = 1 << 30;
   private static final int NEAR = 4;
-
-  /** Stands for a number of rounds that comes from data. */
-  private static final int USUAL_ROUNDS = 16;
 
   /** Returns null for any other loop. It must stand in the traced kernel's own function. */
   @SuppressWarnings("ReferenceEquality") // Equal nodes may stand in several places.
@@ -88,7 +84,7 @@ public record Iterations(Term rounds, Term test, int alongRows, int downColumns)
   }
 
   /** Returns null unless the host knows how often a loop runs, taking its counter not to wrap. */
-  private static @Nullable Term rounds(Trace trace, Loop loop) {
+  static @Nullable Term rounds(Trace trace, Loop loop) {
     Symbol test = loop.test;
     if (test == null || test.left().type != Primitive.INT) {
       return null;
@@ -120,22 +116,5 @@ public record Iterations(Term rounds, Term test, int alongRows, int downColumns)
     Term step = requireNonNull(trace.host.uniform(test.left().right()));
     Term last = terms.add(first, terms.mul(rounds, step));
     return terms.eq(last, terms.wrap(last));
-  }
-
-  /** About how many rounds the longest nest of loops that touches an array has. */
-  public static Term steps(Trace trace) {
-    Terms terms = trace.terms;
-    Term most = terms.constant(1);
-    Set<List<Loop>> nests = new LinkedHashSet<>();
-    trace.accesses.forEach(access -> nests.add(access.place.loops()));
-    for (List<Loop> nest : nests) {
-      Term product = terms.constant(1);
-      for (Loop loop : nest) {
-        Term rounds = rounds(trace, loop);
-        product = terms.mul(product, rounds == null ? terms.constant(USUAL_ROUNDS) : rounds);
-      }
-      most = terms.max(most, product);
-    }
-    return most;
   }
 }

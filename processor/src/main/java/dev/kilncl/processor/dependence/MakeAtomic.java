@@ -85,11 +85,30 @@ public final class MakeAtomic extends Rewriter {
   }
 
   /** Evaluates and checks a load's array and index, and returns them. */
-  private List<Expr> check(Expr.Load load, List<Stmt> out) {
+  List<Expr> check(Expr.Load load, List<Stmt> out) {
     Expr array = hold("array", load.array(), out);
     Expr index = expression(load.index());
     index = load.check() == null ? index : new Expr.Within(array, index, 1, load.check());
     return List.of(array, locals.hold("index", index, out));
+  }
+
+  boolean replaces(Expr load) {
+    return updates.containsKey(load) || compared.containsKey(load);
+  }
+
+  @Override
+  public List<Stmt> statements(List<Stmt> list) {
+    for (int i = 0; i < list.size(); i++) {
+      Update update = updates.get(list.get(i));
+      if (update != null && !update.isSeparable() && update.load() != null) {
+        List<Stmt> region = Retry.region(list, update.load().node, list.get(i));
+        List<Stmt> out = new ArrayList<>(super.statements(list.subList(0, i + 1 - region.size())));
+        Retry.write(region, update, this, locals, out);
+        out.addAll(statements(list.subList(i + 1, list.size())));
+        return out;
+      }
+    }
+    return super.statements(list);
   }
 
   @Override
@@ -106,27 +125,26 @@ public final class MakeAtomic extends Rewriter {
     // A load has checked this index.
     Expr index = hold("index", store.index(), out);
     Access load = update.load();
-    UnaryOperator<Expr> next;
-    Expr operand;
-    if (load != null && isInside(load, update.store())) {
-      next = around(store.value(), load.node, out);
-      operand = next.apply(update.operator().identity(type));
-    } else {
-      Expr value = hold("value", store.value(), out);
-      next = old -> fold(update.operator(), old, value);
-      operand = value;
-    }
-    boolean isNative =
-        update.isSeparable()
-            && update.operator() != Operator.MULTIPLY
-            && type.bytes() >= Integer.BYTES;
-    if (isNative) {
-      Builtin builtin = Builtin.valueOf(update.operator().name());
+    Operator operator = requireNonNull(update.operator());
+    Expr operand =
+        load != null && isInside(load, update.store())
+            ? without(store.value(), load.node, operator.identity(type), out)
+            : expression(store.value());
+    if (update.isSeparable() && operator != Operator.MULTIPLY && type.bytes() >= Integer.BYTES) {
+      Builtin builtin = Builtin.valueOf(operator.name());
       out.add(
           new Stmt.Evaluate(new Expr.Intrinsic(builtin, type, List.of(array, index, operand), at)));
-    } else {
-      retry(new Expr.Intrinsic(Builtin.GET, type, List.of(array, index), at), next, out);
+      return;
     }
+    Expr value = locals.hold("value", operand, out);
+    Operator beats = operator == Operator.MAX ? Operator.GREATER_OR_EQUAL : Operator.LESS_OR_EQUAL;
+    retry(
+        new Expr.Intrinsic(Builtin.GET, type, List.of(array, index), at),
+        old ->
+            update.isSeparable()
+                ? fold(operator, old, value)
+                : Exprs.conditional(Exprs.apply(beats, value, old), value, old),
+        out);
   }
 
   private Expr hold(String name, Expr value, List<Stmt> out) {
@@ -134,22 +152,20 @@ public final class MakeAtomic extends Rewriter {
   }
 
   /**
-   * Evaluates the other operands in their order, and returns the value as one of the old contents.
+   * Evaluates the other operands in their order, and returns the value as if a load gave the
+   * identity.
    */
-  private UnaryOperator<Expr> around(Expr value, Node load, List<Stmt> out) {
+  private Expr without(Expr value, Node load, Expr identity, List<Stmt> out) {
     if (!leadsTo(value, load)) {
-      Expr held = hold("operand", value, out);
-      return old -> held;
+      return hold("operand", value, out);
     } else if (value instanceof Expr.Convert e) {
-      UnaryOperator<Expr> operand = around(e.operand(), load, out);
-      return old -> Exprs.convert(operand.apply(old), e.type());
+      return Exprs.convert(without(e.operand(), load, identity, out), e.type());
     } else if (value instanceof Expr.Operation e) {
-      UnaryOperator<Expr> left = around(e.left(), load, out);
-      UnaryOperator<Expr> right = around(e.right(), load, out);
-      return old -> apply(e.operator(), left.apply(old), right.apply(old));
+      Expr left = without(e.left(), load, identity, out);
+      return apply(e.operator(), left, without(e.right(), load, identity, out));
     }
     check((Expr.Load) value, out);
-    return old -> old;
+    return identity;
   }
 
   private static Expr apply(Operator operator, Expr a, Expr b) {

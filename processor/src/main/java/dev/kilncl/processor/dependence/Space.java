@@ -20,8 +20,8 @@ import java.util.List;
  * then the local ones.
  */
 final class Space {
-  /** No launch gets further, and sums of a few such numbers fit a term. */
-  private static final long LAST_INDEX = 1L << 59;
+  /** No index and no loop gets further, and sums of a few such numbers fit a term. */
+  static final long FARTHEST = 1L << 59;
 
   final List<Symbol> coordinates = new ArrayList<>();
   final List<Term> extents = new ArrayList<>();
@@ -57,7 +57,7 @@ final class Space {
   }
 
   private Symbol add(Primitive type, Term extent) {
-    long last = Math.min(extent.max() - 1, LAST_INDEX);
+    long last = Math.min(extent.max() - 1, FARTHEST);
     Symbol coordinate = symbols.coordinate(type, coordinates.size(), last, 0);
     coordinates.add(coordinate);
     extents.add(extent);

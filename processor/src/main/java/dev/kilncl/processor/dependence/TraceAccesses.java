@@ -225,10 +225,7 @@ public final class TraceAccesses {
         new Loop(
             loop,
             symbols.coordinate(
-                Primitive.INT,
-                trace.space.coordinates.size() + depth - 1,
-                Integer.MAX_VALUE,
-                depth));
+                Primitive.INT, trace.space.coordinates.size() + depth - 1, Space.FARTHEST, depth));
     Map<Variable, Symbol> after = new HashMap<>(state.variables);
     Map<Variable, Symbol> carried = new LinkedHashMap<>();
     for (Variable variable : Nodes.assigned(List.of(loop))) {
@@ -338,14 +335,11 @@ public final class TraceAccesses {
     } else if (node instanceof Expr.Convert e) {
       return symbols.convert(e.type(), evaluate(e.operand(), state));
     } else if (node instanceof Expr.Conditional e) {
-      Symbol condition = evaluate(e.condition(), state);
+      Symbol condition = test(e.condition(), state);
       Place before = state.place;
       State otherwise = split(condition, state);
       Symbol whenTrue = state.isLive() ? evaluate(e.whenTrue(), state) : zero;
       Symbol whenFalse = otherwise.isLive() ? evaluate(e.whenFalse(), otherwise) : zero;
-      if (e.type() == Primitive.VOID || Nodes.any(e, Expr.Sequence.class::isInstance)) {
-        use(condition, state);
-      }
       state.join(otherwise, symbols);
       state.place = before;
       return symbols.choose(condition, whenTrue, whenFalse);

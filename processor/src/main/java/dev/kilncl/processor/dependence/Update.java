@@ -4,10 +4,11 @@ import dev.kilncl.processor.ir.Operator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A store that folds a value into its element by a commutative operation, where the kernel uses
- * neither the old nor the new contents in any other way.
+ * A store that folds a value into its element, where the kernel uses neither the old nor the new
+ * contents in any other way.
  *
- * @param operator {@code ADD} also for a subtraction
+ * @param operator the commutative operation, and {@code ADD} also for a subtraction. Null for any
+ *     other function of the old contents, which only counts where data chooses the element
  * @param load the one that gives the old contents. Null where the store stands behind a comparison
  *     with them, as in {@code if (v > m[k]) m[k] = v}, which then stays
  * @param compared the load in such a comparison, if there is one
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Update(
     Access store,
-    Operator operator,
+    @Nullable Operator operator,
     @Nullable Access load,
     @Nullable Access compared,
     boolean isSeparable) {}

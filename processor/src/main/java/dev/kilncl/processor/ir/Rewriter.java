@@ -29,7 +29,7 @@ public class Rewriter {
     return Collections.unmodifiableList(result);
   }
 
-  public final List<Stmt> statements(List<Stmt> statements) {
+  public List<Stmt> statements(List<Stmt> statements) {
     List<Stmt> result = new ArrayList<>(statements.size());
     for (Stmt statement : statements) {
       append(statement, result);

@@ -1,6 +1,6 @@
 package dev.kilncl.processor.prove;
 
-import dev.kilncl.processor.dependence.Iterations;
+import dev.kilncl.processor.dependence.EstimateSteps;
 import dev.kilncl.processor.dependence.MakeAtomic;
 import dev.kilncl.processor.dependence.SharedElements;
 import dev.kilncl.processor.dependence.Sharing;
@@ -96,7 +96,7 @@ public final class PlanVersions {
         terms,
         layout.axes(),
         layout.hint(checks),
-        Iterations.steps(trace),
+        EstimateSteps.run(trace),
         use,
         layout.ownArrays(use),
         aligned,

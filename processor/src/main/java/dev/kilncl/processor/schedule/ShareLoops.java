@@ -33,8 +33,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the function in which a {@link Team} of work-items runs one index, so that a GPU loads
- * whole lines along a row, and has enough loads in flight down few columns.
+ * Writes the function in which a team of work-items runs one index, so that a GPU loads whole lines
+ * along a row, and has enough loads in flight down few columns.
  *
  * <p>Each lane runs all that is outside the shared loops for itself, and only the first stores. The
  * conditions around those loops become flags, so that every work-item reaches every barrier. The
@@ -116,7 +116,7 @@ final class ShareLoops {
     if (alongRows + downColumns == 0 || depth < MIN_DEPTH || inOrder.size() > MOST_LOOPS) {
       return null;
     }
-    Team team = new Team(locals, terms, nest.kernel().position(), depth);
+    TeamLoops team = new TeamLoops(locals, terms, nest.kernel().position(), depth);
     Expr.Read isOwn = new Expr.Read(locals.variable("own", Primitive.BOOLEAN));
     if (!enter(null, isOwn, List.of(nest.body()), team)) {
       return null;
@@ -133,7 +133,7 @@ final class ShareLoops {
   }
 
   /** Adds the code of a scope, and returns false if a team cannot run it. */
-  private boolean enter(@Nullable Label label, Expr condition, List<Stmt> code, Team team) {
+  private boolean enter(@Nullable Label label, Expr condition, List<Stmt> code, TeamLoops team) {
     Expr.Read isOn = locals.hold("on", condition, out);
     scopes.add(new Scope(label, isOn));
     boolean isDone = code.stream().allMatch(statement -> add(statement, isOn, team));
@@ -141,7 +141,7 @@ final class ShareLoops {
     return isDone;
   }
 
-  private boolean add(Stmt statement, Expr.Read isOn, Team team) {
+  private boolean add(Stmt statement, Expr.Read isOn, TeamLoops team) {
     SharedLoop loop = shared.get(statement);
     if (loop != null) {
       order(statement, team);
@@ -161,7 +161,7 @@ final class ShareLoops {
   }
 
   /** Adds a barrier, if code would otherwise meet another lane's earlier use of an array. */
-  private void order(Node code, Team team) {
+  private void order(Node code, TeamLoops team) {
     boolean stores = Nodes.any(code, Stmt.Store.class::isInstance);
     boolean loads = loadsWritten(code);
     if ((hasStored && (stores || loads)) || (hasLoaded && stores)) {
@@ -182,7 +182,7 @@ final class ShareLoops {
   }
 
   /** Adds a statement that each lane runs for itself. */
-  private boolean alone(Stmt statement, Expr.Read isOn, Team team) {
+  private boolean alone(Stmt statement, Expr.Read isOn, TeamLoops team) {
     order(statement, team);
     Expr isFirst = op(team.lane, EQUAL, 0);
     if (statement instanceof Stmt.Line) {

@@ -51,7 +51,8 @@ record SharedLoop(
     if (carried.contains(update.variable())) {
       return null;
     }
-    Map<Variable, Operator> folds = Folds.of(loop.body(), carried, nest.plan().spec().fastMath());
+    Map<Variable, Operator> folds =
+        FindFolds.of(loop.body(), carried, nest.plan().spec().fastMath());
     if (folds != null) {
       return new SharedLoop(loop, step, iterations, folds, null, locals);
     }

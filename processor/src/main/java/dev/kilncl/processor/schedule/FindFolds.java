@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the variables into which a loop only folds values, in a way that any order leaves the same.
  */
-final class Folds {
-  private Folds() {}
+final class FindFolds {
+  private FindFolds() {}
 
   /**
    * Returns the operator of each variable that some statements carry from round to round, or null

@@ -33,10 +33,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The work-items that run one index together, and the code with which they share a loop. All of a
- * group's teams must run that code, since it has barriers.
+ * Writes the code with which a team, the work-items that run one index together, shares a loop. All
+ * of a group's teams must run that code, since it has barriers.
  */
-final class Team {
+final class TeamLoops {
 
   /** The team's number in its group, the work-item's in its team, and how many that has. */
   final Expr.Read number;
@@ -52,7 +52,7 @@ final class Team {
   private final int depth;
 
   /** Takes how many rounds a work-item runs between two barriers. */
-  Team(Locals locals, Terms terms, Position position, int depth) {
+  TeamLoops(Locals locals, Terms terms, Position position, int depth) {
     this.locals = locals;
     this.terms = terms;
     this.position = position;
