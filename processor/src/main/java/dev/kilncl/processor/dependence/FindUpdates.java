@@ -142,7 +142,7 @@ final class FindUpdates {
     }
     boolean converts = steps < path.size() - 1;
     boolean isSeparable =
-        operator == Operator.MIN || operator == Operator.MAX
+        (operator == Operator.MIN || operator == Operator.MAX)
             ? !converts
             : (!element.isFloating() || (steps == 1 && !converts && !isFused));
     Access load = requireNonNull(loads.get(path.get(0)));

@@ -81,7 +81,7 @@ public final class MakeAtomic extends Rewriter {
         List.copyOf(out),
         update == null
             ? new Expr.Intrinsic(Builtin.GET, node.type(), element, requireNonNull(position))
-            : update.operator().identity(node.primitive()));
+            : requireNonNull(update.operator()).identity(node.primitive()));
   }
 
   /** Evaluates and checks a load's array and index, and returns them. */
