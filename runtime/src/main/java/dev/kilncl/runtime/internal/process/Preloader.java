@@ -31,12 +31,13 @@ public final class Preloader implements Runnable {
       dev.kilncl.runtime.launch. KernelClass Launchpad Links Binder
       dev.kilncl.runtime.internal.element. Access ElementType RecordType
       dev.kilncl.runtime.internal.descriptor. UserClasses DescriptorParser KernelParser Line
-      TypeTable ProgramSpec Site Parameter Term Terms Version KernelSpec Descriptor CopiedCode
+      TypeTable ProgramSpec Site Parameter Version KernelSpec Descriptor CopiedCode
+      dev.kilncl.runtime.internal.term. Term Terms Access Dependences RaceSearch
       dev.kilncl.runtime.internal.backend. Gate CompiledKernel Call HostArray JavaArrayRules Demands
       GroupForm Uses RangeLocks
       dev.kilncl.runtime.internal.cache. DiskCache Settings Target Folder Privacy Key EntryFormat
       dev.kilncl.runtime.internal.opencl. OpenClKernel BuildOptions Entry Grids TileLayout GroupShape Geometry
-      Overlap Pacer Temporaries Temporary BufferStorage Block Route Stage
+      Tuner DeviceModel Schedule Overlap Pacer Temporaries Temporary BufferStorage Block Route Stage
       """;
 
   private static final AtomicBoolean STARTED = new AtomicBoolean();
