@@ -112,6 +112,7 @@ final class CheckRemovalTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '#',
+      commentCharacter = '~',
       textBlock =
           """
         50   # boolean in = i < n / 2; if (in) s = a[i];
@@ -180,6 +181,7 @@ final class CheckRemovalTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '#',
+      commentCharacter = '~',
       textBlock =
           """
         2   # if (w.localId(0) == 0) y[w.groupId(0)] = 1;

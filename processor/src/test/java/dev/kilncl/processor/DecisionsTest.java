@@ -136,7 +136,7 @@ final class DecisionsTest {
             """
             @Kernel(group = 8) static void k(WorkItem w, int[] a) {
               int at = w.localId(0);
-              int dead = a[at + 8];
+              int dead = a[a[at]];
               int loaded = a[at] + dead;
               w.barrier();
               a[at] = w.reduce(Reduction.SUM, loaded);
@@ -152,5 +152,24 @@ final class DecisionsTest {
             "int value = @pick_reduce(1, true, turn, scratch)")
         .inOrder();
     assertThat(parts.get("fast version, in turns")).doesNotContain("@barrier");
+  }
+
+  @Test
+  void workItemsThatCannotFaultRunAsLoopsBetweenBarriers() {
+    String loops =
+        after(
+                "take-turns",
+                """
+            @Kernel(group = 8) static void k(WorkItem w, int[] a) {
+              int loaded = a[w.localId(0)];
+              w.barrier();
+              a[7 - w.localId(0)] = loaded;
+            }
+            """)
+            .get("fast version, in turns");
+
+    assertThat(loops)
+        .containsMatch("(?s)loop: .*loaded\\[local.x] = .*loop: .* = loaded\\[local.x]");
+    assertThat(loops).doesNotContain("pause");
   }
 }

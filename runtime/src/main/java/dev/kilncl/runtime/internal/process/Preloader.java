@@ -36,7 +36,7 @@ public final class Preloader implements Runnable {
       dev.kilncl.runtime.internal.backend. Gate CompiledKernel Call HostArray JavaArrayRules Demands
       GroupForm Uses RangeLocks
       dev.kilncl.runtime.internal.cache. DiskCache Settings Target Folder Privacy Key EntryFormat
-      dev.kilncl.runtime.internal.opencl. OpenClKernel BuildOptions Entry Grids TileLayout GroupShape Geometry
+      dev.kilncl.runtime.internal.opencl. OpenClKernel BuildOptions Entry Grids GroupShape Geometry
       Tuner DeviceModel Schedule Overlap Pacer Temporaries Temporary BufferStorage Block Route Stage
       """;
 
