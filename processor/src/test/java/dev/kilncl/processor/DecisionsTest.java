@@ -136,10 +136,11 @@ final class DecisionsTest {
             """
             @Kernel(group = 8) static void k(WorkItem w, int[] a) {
               int at = w.localId(0);
-              int dead = a[a[at]];
+              int dead = a[at + 8];
               int loaded = a[at] + dead;
               w.barrier();
               a[at] = w.reduce(Reduction.SUM, loaded);
+              a[a[at]] = 0; // Work-items that can fault each resume by themselves.
             }
             """);
 
