@@ -45,6 +45,10 @@ final class UpdateTest {
         "int a = y[2 * j]; int b = y[2 * j + 1]; y[2 * j + 1] = b + i; y[2 * j] = a + 1;",
         "int old = y[j]; y[j] = i > old ? i : old;",
         "for (int k = x[i]; k < x[i + 1]; k++) y[k] += j;",
+        "y[x[i]] = j > 3 ? y[x[i]] + 1 : y[x[i]] * 2;",
+        "if (y[x[i]] == 0) y[x[i]] = j;",
+        "if (y[x[i]] >= n) return; y[x[i]] = y[x[i]] * 2 + 1;",
+        "if (x[i] > 0) x[y[j]++] = 0;",
       })
   void updateOfAnElementThatMayBeSharedIsAtomic(String statement) {
     assertThat(launch(statement, 100, 100, 100).sharesElements()).isTrue();
@@ -66,6 +70,8 @@ final class UpdateTest {
         "if (i == 0) y[j]++;",
         "if (j < 50) y[i * 50 + j]++;",
         "add(y, i * n + j, 1);",
+        "if (x[i] > 0) y[i * n + j] = y[i * n + j] * 2 + 1;",
+        "int p = x[i * n + j]; int kept = y[p]; y[p] = y[p + 1]; y[p + 1] = kept;",
         "int at = x[i * n + j]; y[at] = 0; for (int k = 0; k < n; k++) y[at] += k;",
       })
   void updateOfAnIndexsOwnElementIsPlain(String statement) {

@@ -74,7 +74,10 @@ final class FindConflicts {
       }
     }
     for (Update update : sharing.all()) {
-      roles.put(update.store(), update);
+      // Any other is atomic too, but its order matters.
+      if (update.operator() != null) {
+        roles.put(update.store(), update);
+      }
     }
     List<Conflicts.Certain> all = new ArrayList<>();
     byArray.forEach(
@@ -140,8 +143,9 @@ final class FindConflicts {
   private void add(List<Access> accesses, List<Conflicts.Certain> out) {
     Set<Access> inAtomics = new HashSet<>();
     Set<Update> atomic = new HashSet<>(sharing.atomic());
+    atomic.removeIf(update -> update.operator() == null);
     for (Update update : atomic) {
-      inAtomics.add(update.load());
+      inAtomics.addAll(update.replaced());
       inAtomics.add(update.compared());
     }
     Set<List<Object>> seen = new HashSet<>();

@@ -11,7 +11,6 @@ import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,23 +21,26 @@ import org.jspecify.annotations.Nullable;
 final class FindUpdates {
   private final Trace trace;
   private final Map<Symbol, Access> loads = new HashMap<>();
+  private final FindRetries retries;
 
   private FindUpdates(Trace trace) {
     this.trace = trace;
+    retries = new FindRetries(trace);
   }
 
   static List<Update> run(Trace trace) {
     FindUpdates pass = new FindUpdates(trace);
     List<Update> found = new ArrayList<>();
-    Set<List<Object>> loaded = new HashSet<>();
+    Map<List<Object>, List<Access>> loaded = new HashMap<>();
     for (Access access : trace.accesses) {
+      List<Object> element = List.of(access.array, access.element);
       if (access.isLoad()) {
         pass.loads.put(access.value, access);
-        loaded.add(List.of(access.array, access.element));
+        loaded.computeIfAbsent(element, unused -> new ArrayList<>()).add(access);
       } else if (access.isStore()
           && access.array.element() instanceof Primitive
-          && loaded.contains(List.of(access.array, access.element))) {
-        Update update = pass.update(access);
+          && loaded.containsKey(element)) {
+        Update update = pass.update(access, FindRetries.latest(loaded.get(element)));
         if (update != null) {
           found.add(update);
         }
@@ -52,9 +54,7 @@ final class FindUpdates {
     Map<Access, Update> roles = new HashMap<>();
     for (Update update : updates) {
       roles.put(update.store(), update);
-      if (update.load() != null) {
-        roles.put(update.load(), update);
-      }
+      update.replaced().forEach(load -> roles.put(load, update));
     }
     IdentityHashMap<Node, Update> first = new IdentityHashMap<>();
     Set<Node> mixed = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -66,50 +66,35 @@ final class FindUpdates {
     }
     List<Update> kept = new ArrayList<>(updates);
     kept.removeIf(
-        u -> mixed.contains(u.store().node) || (u.load() != null && mixed.contains(u.load().node)));
+        update ->
+            mixed.contains(update.store().node)
+                || update.replaced().stream().anyMatch(load -> mixed.contains(load.node)));
     return kept;
   }
 
   @SuppressWarnings("ReferenceEquality") // Equal nodes may stand in several places.
   private static boolean areAlike(Update a, Update b) {
-    return a.store().node == b.store().node
-        && (a.load() == null
-            ? b.load() == null
-            : (b.load() != null && a.load().node == b.load().node))
-        && a.operator() == b.operator()
-        && a.isSeparable() == b.isSeparable();
+    boolean areAlike =
+        a.store().node == b.store().node
+            && a.operator() == b.operator()
+            && a.isSeparable() == b.isSeparable()
+            && a.replaced().size() == b.replaced().size();
+    for (int i = 0; areAlike && i < a.replaced().size(); i++) {
+      areAlike = a.replaced().get(i).node == b.replaced().get(i).node;
+    }
+    return areAlike;
   }
 
-  private @Nullable Update update(Access store) {
-    Update update = folded(store);
-    update = update != null ? update : chosen(store);
-    update = update != null ? update : guarded(store);
-    return update != null ? update : mapped(store);
-  }
-
-  /**
-   * Such as {@code h[key[i]] = Math.min(h[key[i]] + 1, 255)}, where no search could find a race.
-   */
-  private @Nullable Update mapped(Access store) {
-    if (!store.element.isLoaded) {
-      return null;
+  /** Takes the latest loads of the store's element. */
+  private @Nullable Update update(Access store, List<Access> own) {
+    Update extreme = chosen(store);
+    extreme = extreme != null ? extreme : guarded(store);
+    Update fold = folded(store);
+    if (fold == null && extreme != null) {
+      return extreme;
     }
-    List<Access> own = new ArrayList<>();
-    Set<Node> parts = Collections.newSetFromMap(new IdentityHashMap<>());
-    parts.addAll(Nodes.find(Expr.Load.class, List.of(store.node)));
-    for (int i = store.number - 1; i >= 0 && !parts.isEmpty(); i--) {
-      Access load = trace.accesses.get(i);
-      if (parts.remove(load.node) && load.hasElementOf(store)) {
-        own.add(load);
-      }
-    }
-    Access load = own.size() == 1 ? own.get(0) : null;
-    return load != null
-            && load.place.guard().equals(store.place.guard())
-            && isOld(load.value, store)
-            && isRetried(load, store)
-        ? new Update(store, null, load, null, false)
-        : null;
+    Update any = fold == null || FindRetries.isTested(store, own) ? retries.any(store, own) : null;
+    return any != null ? any : fold;
   }
 
   /** Such as {@code a[k] = a[k] + u - v}. */
@@ -146,13 +131,9 @@ final class FindUpdates {
             ? !converts
             : (!element.isFloating() || (steps == 1 && !converts && !isFused));
     Access load = requireNonNull(loads.get(path.get(0)));
-    return isSeparable || isRetried(load, store)
-        ? new Update(store, operator, load, null, isSeparable)
-        : null;
-  }
-
-  private boolean isRetried(Access load, Access store) {
-    return Retry.isPossible(trace.kernel.program(), load.node, store.node);
+    return isSeparable
+        ? new Update(store, operator, load, null, true, null)
+        : retries.fold(store, operator, load);
   }
 
   /** Lists, from the old contents up, values that are each used only by the next. */
@@ -199,9 +180,10 @@ final class FindUpdates {
           && load != null
           && trace.useCount(choice.left()) == 2
           && trace.useCount(kept) == (isCompared ? 2 : 1)
-          && (isCompared ? isRetried(load, store) : extreme.isSeparable())) {
-        return new Update(
-            store, extreme.operator(), load, isCompared ? null : extreme.compared(), !isCompared);
+          && (isCompared || extreme.isSeparable())) {
+        return isCompared
+            ? retries.fold(store, extreme.operator(), load)
+            : new Update(store, extreme.operator(), load, extreme.compared(), true, null);
       }
     }
     return null;
@@ -249,7 +231,7 @@ final class FindUpdates {
             || !((Primitive) value.type).isFloating();
     boolean rises = order == Operator.GREATER || order == Operator.GREATER_OR_EQUAL;
     return new Update(
-        store, rises ? Operator.MAX : Operator.MIN, null, loads.get(old), isSeparable);
+        store, rises ? Operator.MAX : Operator.MIN, null, loads.get(old), isSeparable, null);
   }
 
   /** A value before any conversions that keep it whole. */

@@ -15,9 +15,12 @@ import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns updates into atomic operations. Where no other work-item meets one, it gives Java's bits.
@@ -26,7 +29,12 @@ import java.util.function.UnaryOperator;
 public final class MakeAtomic extends Rewriter {
   private final IdentityHashMap<Node, Update> updates = new IdentityHashMap<>();
   private final IdentityHashMap<Node, Position> compared = new IdentityHashMap<>();
+
+  /** The updates that are retried, by the first statements of their regions. */
+  private final IdentityHashMap<Stmt, List<Update>> starting = new IdentityHashMap<>();
+
   private Locals locals = new Locals();
+  private Retry retry = new Retry(locals);
 
   private MakeAtomic() {}
 
@@ -37,7 +45,11 @@ public final class MakeAtomic extends Rewriter {
     }
     MakeAtomic pass = new MakeAtomic();
     for (Update update : updates) {
-      pass.updates.put(update.store().node, update);
+      if (pass.updates.put(update.store().node, update) == null && update.region() != null) {
+        pass.starting
+            .computeIfAbsent(update.region().first(), unused -> new ArrayList<>())
+            .add(update);
+      }
       if (update.load() != null) {
         pass.updates.put(update.load().node, update);
       }
@@ -48,6 +60,7 @@ public final class MakeAtomic extends Rewriter {
     return program.map(
         function -> {
           pass.locals = new Locals(function);
+          pass.retry = new Retry(pass.locals);
           return pass.rewrite(function);
         });
   }
@@ -72,43 +85,57 @@ public final class MakeAtomic extends Rewriter {
   public Expr expression(Expr node) {
     Update update = updates.get(node);
     Position position = compared.get(node);
-    if (update == null && position == null) {
+    if (update == null && position == null && !retry.replaces(node)) {
       return super.expression(node);
     }
     List<Stmt> out = new ArrayList<>();
     List<Expr> element = check((Expr.Load) node, out);
-    return new Expr.Sequence(
-        List.copyOf(out),
-        update == null
-            ? new Expr.Intrinsic(Builtin.GET, node.type(), element, requireNonNull(position))
-            : requireNonNull(update.operator()).identity(node.primitive()));
+    Expr value;
+    if (update != null) {
+      value = requireNonNull(update.operator()).identity(node.primitive());
+    } else if (retry.replaces(node)) {
+      value = retry.load(node, element, out);
+    } else {
+      value = new Expr.Intrinsic(Builtin.GET, node.type(), element, requireNonNull(position));
+    }
+    return new Expr.Sequence(List.copyOf(out), value);
   }
 
   /** Evaluates and checks a load's array and index, and returns them. */
-  List<Expr> check(Expr.Load load, List<Stmt> out) {
+  private List<Expr> check(Expr.Load load, List<Stmt> out) {
     Expr array = hold("array", load.array(), out);
-    Expr index = expression(load.index());
-    index = load.check() == null ? index : new Expr.Within(array, index, 1, load.check());
-    return List.of(array, locals.hold("index", index, out));
+    return check(array, expression(load.index()), load.check(), out);
   }
 
-  boolean replaces(Expr load) {
-    return updates.containsKey(load) || compared.containsKey(load);
+  private List<Expr> check(Expr array, Expr index, @Nullable Position check, List<Stmt> out) {
+    Expr checked = check == null ? index : new Expr.Within(array, index, 1, check);
+    return List.of(array, locals.hold("index", checked, out));
   }
 
   @Override
   public List<Stmt> statements(List<Stmt> list) {
+    List<Stmt> out = new ArrayList<>();
+    List<Update> retried = new ArrayList<>();
+    Set<Stmt> awaited = Collections.newSetFromMap(new IdentityHashMap<>());
+    int first = 0;
     for (int i = 0; i < list.size(); i++) {
-      Update update = updates.get(list.get(i));
-      if (update != null && !update.isSeparable() && update.load() != null) {
-        List<Stmt> region = Retry.region(list, update.load().node, list.get(i));
-        List<Stmt> out = new ArrayList<>(super.statements(list.subList(0, i + 1 - region.size())));
-        Retry.write(region, update, this, locals, out);
-        out.addAll(statements(list.subList(i + 1, list.size())));
-        return out;
+      for (Update update : starting.getOrDefault(list.get(i), List.of())) {
+        retried.add(update);
+        awaited.add(requireNonNull(update.region()).last());
+      }
+      awaited.remove(list.get(i));
+      if (awaited.isEmpty()) {
+        List<Stmt> region = list.subList(first, i + 1);
+        if (retried.isEmpty()) {
+          append(list.get(i), out);
+        } else {
+          retry.write(retried, () -> super.statements(region), out);
+        }
+        retried.clear();
+        first = i + 1;
       }
     }
-    return super.statements(list);
+    return Collections.unmodifiableList(out);
   }
 
   @Override
@@ -122,8 +149,13 @@ public final class MakeAtomic extends Rewriter {
     Primitive type = store.value().primitive();
     Position at = update.store().position();
     Expr array = hold("array", store.array(), out);
-    // A load has checked this index.
     Expr index = hold("index", store.index(), out);
+    if (update.region() != null) {
+      Expr value = hold("next", store.value(), out);
+      retry.store(store, check(array, index, store.check(), out), value, out);
+      return;
+    }
+    // A load has checked the index.
     Access load = update.load();
     Operator operator = requireNonNull(update.operator());
     Expr operand =
@@ -138,7 +170,7 @@ public final class MakeAtomic extends Rewriter {
     }
     Expr value = locals.hold("value", operand, out);
     Operator beats = operator == Operator.MAX ? Operator.GREATER_OR_EQUAL : Operator.LESS_OR_EQUAL;
-    retry(
+    exchange(
         new Expr.Intrinsic(Builtin.GET, type, List.of(array, index), at),
         old ->
             update.isSeparable()
@@ -184,7 +216,7 @@ public final class MakeAtomic extends Rewriter {
         Exprs.apply(operator, Exprs.convert(old, wide), Exprs.convert(value, wide)), old.type());
   }
 
-  private void retry(Expr.Intrinsic get, UnaryOperator<Expr> next, List<Stmt> out) {
+  private void exchange(Expr.Intrinsic get, UnaryOperator<Expr> next, List<Stmt> out) {
     Expr.Read seen = locals.hold("seen", get, out);
     Expr.Read old = locals.hold("old", seen, out);
     Expr exchange =

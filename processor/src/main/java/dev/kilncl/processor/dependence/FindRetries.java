@@ -1,0 +1,104 @@
+package dev.kilncl.processor.dependence;
+
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Operator;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the {@link Update}s that no one atomic operation can stand for, and that are retried. */
+final class FindRetries {
+  /** How many accesses before and after a store are looked at. */
+  private static final int NEAR = 16;
+
+  private final Trace trace;
+  private @Nullable Regions regions;
+
+  FindRetries(Trace trace) {
+    this.trace = trace;
+  }
+
+  static List<Access> latest(List<Access> accesses) {
+    return accesses.subList(Math.max(0, accesses.size() - NEAR), accesses.size());
+  }
+
+  /** Such as {@code a[k] = a[k] + u + v} on floats, which rounds twice. */
+  @Nullable Update fold(Access store, @Nullable Operator operator, Access load) {
+    Region region = regions().of(store, List.of(load), Set.of());
+    return region == null ? null : new Update(store, operator, null, null, false, region);
+  }
+
+  /** Whether an element's contents decide if it is stored. */
+  static boolean isTested(Access store, List<Access> own) {
+    List<Symbol> conditions = store.place.guard().stream().filter(c -> c.isLoaded).toList();
+    Set<Symbol> parts = Symbols.below(conditions);
+    return own.stream().anyMatch(load -> parts.contains(load.value));
+  }
+
+  /**
+   * Such as {@code if (h[key[i]] < 255) h[key[i]]++} or {@code if (x[i] > 0) out[size[0]++] = i},
+   * where no search could find a race.
+   */
+  @Nullable Update any(Access store, List<Access> own) {
+    if (!store.element.isLoaded && store.place.guard().stream().noneMatch(c -> c.isLoaded)) {
+      return null;
+    }
+    List<Access> candidates = new ArrayList<>(own);
+    candidates.removeIf(
+        load ->
+            !load.hasElementOf(store)
+                || !load.source.calls().equals(store.source.calls())
+                || !load.place.loops().equals(store.place.loops()));
+    Region region =
+        candidates.isEmpty() ? null : regions().of(store, candidates, copies(store, candidates));
+    return region == null || isHalfOfSwap(store, region)
+        ? null
+        : new Update(store, null, null, null, false, region);
+  }
+
+  /**
+   * The stores just before that only note the old contents, as a linked list's {@code next[i] =
+   * heads[k]} does. A second try would make each again, and in the same place.
+   */
+  private Set<Node> copies(Access store, List<Access> own) {
+    Set<Symbol> olds = new HashSet<>();
+    own.forEach(load -> olds.add(load.value));
+    Set<Node> copies = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Access copy : latest(trace.accesses.subList(0, store.number))) {
+      List<Symbol> deciding = new ArrayList<>(copy.place.guard());
+      deciding.add(copy.element);
+      if (copy.isStore()
+          && olds.contains(copy.value)
+          && Collections.disjoint(olds, Symbols.below(deciding))
+          && trace.accesses.stream()
+              .noneMatch(other -> !other.isStore() && other.sharesOrigin(copy))) {
+        copies.add(copy.node);
+      }
+    }
+    return copies;
+  }
+
+  /** Whether the old contents go to another element too. An atomic for one would mend nothing. */
+  private boolean isHalfOfSwap(Access store, Region region) {
+    int end = Math.min(store.number + NEAR, trace.accesses.size());
+    List<Symbol> stored = new ArrayList<>();
+    for (Access next : trace.accesses.subList(store.number + 1, end)) {
+      if (next.isStore() && next.sharesOrigin(store) && next.element != store.element) {
+        stored.add(next.value);
+      }
+    }
+    Set<Symbol> parts = Symbols.below(stored);
+    return region.loads().stream().anyMatch(load -> parts.contains(load.value));
+  }
+
+  private Regions regions() {
+    if (regions == null) {
+      regions = new Regions(trace.kernel.program());
+    }
+    return regions;
+  }
+}
