@@ -521,7 +521,7 @@ static inline int Grids_matmul(
 }
 
 // Launches demo.Grids.matmul(Grids.java:8).
-// In large launches on a CPU, up to 1024 neighbouring indices run each round of their loops together.
+// In large launches on a CPU, up to 1024 neighbouring indices run as one strip.
 kernel void matmul_strips(
     int row_first,
     uint row_count,

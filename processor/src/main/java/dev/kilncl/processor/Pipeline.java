@@ -41,6 +41,7 @@ import dev.kilncl.processor.schedule.UnrollLoops;
 import dev.kilncl.processor.schedule.UseReciprocalRoots;
 import dev.kilncl.processor.schedule.Vectorise;
 import dev.kilncl.processor.schedule.VersionLoops;
+import dev.kilncl.processor.simplify.CarryElements;
 import dev.kilncl.processor.simplify.Simplify;
 import dev.kilncl.processor.workaround.HideArguments;
 import dev.kilncl.processor.workaround.HideBounds;
@@ -64,6 +65,8 @@ final class Pipeline {
           Pass.check(LinkedKernel.class, "find-divergence", Form.RESOLVED, FindDivergence::run),
           // After the errors about what the code means, which must not depend on what is folded.
           Pass.onPrograms("simplify", Form.RESOLVED, Simplify::run),
+          // Needs loops in their counted form, and spares the proofs an index.
+          Pass.onPrograms("carry-elements", Form.RESOLVED, CarryElements::run),
           // Needs whole conditions, which flattening cuts into statements.
           Pass.on(LinkedKernel.class, "prove", Form.PROVED, PlanVersions::run),
           // Reports what the proofs have seen.

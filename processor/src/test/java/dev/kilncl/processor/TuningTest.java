@@ -87,7 +87,15 @@ final class TuningTest {
         ROW_TEAMS STRIPS        | for (int k = 0; k < n; k++) if (a[i * n + k] > s) s = a[i * n + k];
         ROW_TEAMS CHUNKS STRIPS | for (int k = 0; k < n; k++) s = Math.max(s, a[i * n + k]);
         ROW_TEAMS CHUNKS STRIPS | for (int k = 0; k < n; k++) s += FloatMath.exp(a[i * n + k]);
+        ROW_TEAMS STRIPS        | int m = 0; for (int k = 1; k < n; k++) if (a[i * n + k] > a[i * n + m]) m = k; s = m;
+        ROW_TEAMS STRIPS        | int m = 0; for (int k = 1; k < n; k++) m = a[i * n + m] <= a[i * n + k] ? m : k; s = m;
         COLUMN_TEAMS STRIPS     | for (int k = 0; k < n; k++) s += a[k * n + i];
+        STRIPS                  | s = a[Math.min(i + 1, n)];
+        STRIPS                  | s = a[i == 0 ? n : i - 1];
+        STRIPS                  | s = a[i / n] + b[Math.floorMod(i - 1, n)];
+        STRIPS                  | for (int k = Math.max(i - n, 0); k <= i; k++) s += a[k];
+        ''                      | s = a[i % 3];
+        ''                      | if (i > 0) s = a[i - 1];
         STRIPS                  | for (int k = 0; k < n; k++) s += a[i + k];
         STRIPS                  | for (int k = 1; k < n; k++) b[k * n + i] = b[(k - 1) * n + i] + 1;
         ''                      | for (int k = 0; k < n; k++) { s += a[i * n + k]; if (s > 1) break; }

@@ -24,6 +24,7 @@ final class UpdateTest {
   @ValueSource(
       strings = {
         "y[0]++;",
+        "y[j] *= 1;",
         "y[i] += x[j];",
         "y[i + j] += x[j];",
         "y[x[i]] -= j;",
@@ -107,6 +108,23 @@ final class UpdateTest {
             "@Kernel(group = 64) static void k(WorkItem w, int n, int[] y) { " + statement + " }");
 
     assertThat(kernel.launch(2, 100, 10_000).sharesElements()).isEqualTo(isShared);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "for (int k = from; k < Math.min(from + 32, n); k++)",
+        "for (int k = from; k < (int) Math.min(from + 32L, n); k++)",
+        "for (int k = from; k < from + 32 && k < n; k++)",
+        "int to = from + 32; if (to > n) to = n; for (int k = from; k < to; k++)",
+      })
+  void blocksOfARowAreTheirIndicesOwn(String loop) {
+    String statement = "int from = j * 32; " + loop + " y[i * n + k] += x[k];";
+
+    assertThat(launch(statement, 100, 4, 100).sharesElements()).isFalse();
+    assertThat(launch(statement.replace("j * 32", "j * 31"), 100, 4, 100).sharesElements())
+        .isTrue();
+    assertThat(launch(statement.replace("i * n", "i * 99"), 100, 4, 100).sharesElements()).isTrue();
   }
 
   @Test

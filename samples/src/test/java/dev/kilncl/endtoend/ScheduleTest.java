@@ -108,6 +108,57 @@ class ScheduleTest {
     out[4 * i + 3] = Math.floorMod(values[i], d);
   }
 
+  @Kernel
+  static void largest(@Index int row, int n, int from, float[] a, int[] out) {
+    int best = from;
+    for (int k = 0; k < n; k++) {
+      if (a[row * n + k] > a[row * n + best]) {
+        best = k;
+      }
+    }
+    int least = row * n;
+    for (int at = row * n + 1; at < row * n + n; at++) {
+      least = Math.abs(a[least]) <= Math.abs(a[at]) ? least : at;
+    }
+    out[row] = best * 10_000 + least;
+  }
+
+  @Kernel
+  static void life(@Index int y, @Index int x, int n, byte[] in, byte[] out) {
+    int alive = 0;
+    for (int dy = -1; dy <= 1; dy++) {
+      for (int dx = -1; dx <= 1; dx++) {
+        if (dx != 0 || dy != 0) {
+          alive += in[(y + dy + ROWS) % ROWS * n + (x + dx + n) % n] & 1;
+        }
+      }
+    }
+    out[y * n + x] = (byte) (alive == 3 || (alive == 2 && in[y * n + x] < 0) ? 1 : 0);
+  }
+
+  @Kernel
+  static void clamped(@Index int i, int n, int radius, float[] a, float[] out) {
+    int start = i / n * n;
+    float sum = a[start + Math.floorMod(i - 1, n)];
+    for (int k = i % n - radius; k <= i % n + radius; k++) {
+      sum += a[start + clamp(k, n - 1)];
+    }
+    out[i] = sum;
+  }
+
+  private static int clamp(int value, int last) {
+    if (value < 0) {
+      return 0;
+    }
+    return Math.min(value, last);
+  }
+
+  @Kernel
+  static void wrapping(@Index int i, int offset, int n, int[] a, int[] out) {
+    int far = i + offset;
+    out[i] = (far > 5 ? 1 : 2) + a[Math.floorMod(far, n)] + a[(2 * far + 1) & 63] + far / n;
+  }
+
   private static void assertEveryScheduleMatches(Call call) {
     for (int turn = 0; turn < SCHEDULES; turn += 2) {
       call.assertMatchesJava(Backend.OPENCL);
@@ -142,6 +193,44 @@ class ScheduleTest {
         Call.of(this, "window")
             .over(ROWS, N)
             .with(N, Values.randomFloats(ROWS * N), new float[ROWS * N]));
+  }
+
+  @Test
+  void stencilsAreRightAtTheirEdges() {
+    byte[] cells = new byte[ROWS * N];
+    new Random(1).nextBytes(cells);
+    assertEveryScheduleMatches(
+        Call.of(this, "life").over(ROWS, N).with(N, cells, new byte[ROWS * N]));
+    for (int n : new int[] {N, 1, ROWS}) {
+      assertEveryScheduleMatches(
+          Call.of(this, "clamped")
+              .over(ROWS * N)
+              .with(n, 3, Values.randomFloats(ROWS * N), new float[ROWS * N]));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-40, Integer.MAX_VALUE - 30, Integer.MAX_VALUE / 2 - 20})
+  void anIndexMayWrapWithinAStrip(int offset) {
+    int[] values = new Random(1).ints(N).toArray();
+    assertEveryScheduleMatches(
+        Call.of(this, "wrapping").over(N).with(offset, 50, values, new int[N]));
+  }
+
+  @Test
+  void aSearchKeepsItsBestElement() {
+    float[] values = Values.randomFloats(ROWS * N);
+    values[0] = Float.NaN;
+    values[N + 3] = values[N + 9];
+    Call call = Call.of(this, "largest").over(ROWS);
+
+    assertEveryScheduleMatches(call.with(N, 0, values, new int[ROWS]));
+    assertEveryScheduleMatches(call.with(0, -5, new float[0], new int[ROWS]));
+    call.with(N, -1, values, new int[ROWS]).assertFaultsLikeJava(Backend.OPENCL);
+    Call.of(this, "largest")
+        .over(1)
+        .with(N, 7, new float[0], new int[1])
+        .assertFaultsLikeJava(Backend.OPENCL);
   }
 
   @Test

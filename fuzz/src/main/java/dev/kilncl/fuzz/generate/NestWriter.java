@@ -76,6 +76,7 @@ final class NestWriter {
         .or(1, () -> between() + loop())
         .or(1, () -> loop() + between())
         .or(1, this::call)
+        .or(1, this::search)
         .roll();
   }
 
@@ -111,6 +112,28 @@ final class NestWriter {
                     "sum = " + dice.pick("sum", "sum * 3") + " + array[at];\nat += step;\n")
                 + "return sum;\n"));
     return "s += " + name + "(a, " + own("0") + ", " + (isRow ? "1" : "rows") + ", m);\n";
+  }
+
+  /** Looks for the place of an extreme, from a start that may lie outside the array. */
+  private String search() {
+    String best = "best" + names++;
+    String array = dice.pick("a", "grid");
+    String order = dice.pick(" > ", " <= ");
+    String beats = array + "[" + own("k") + "]" + order + array + "[" + own(best) + "]";
+    String start = dice.pick("0", "0", "m - 1", array.equals("a") ? "n" : "0");
+    String round =
+        dice.pick(
+            Text.when(beats, dice.pick("", "t += " + best + ";\n") + best + " = k;\n"),
+            best + " = " + beats + " ? k : " + best + ";\n");
+    return "int "
+        + best
+        + " = "
+        + start
+        + ";\n"
+        + Text.block("for (int k = 0; k < m; k++)", round + dice.pick("", "s ^= " + best + ";\n"))
+        + "s += "
+        + best
+        + ";\n";
   }
 
   private String loop() {

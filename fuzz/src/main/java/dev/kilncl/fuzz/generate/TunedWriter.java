@@ -6,8 +6,8 @@ import java.util.List;
 
 /**
  * Writes an index kernel of a shape that the compiler rewrites for speed: one for tiles, for
- * vectors, for loops with bounds from data, or for bins. Its launches are large enough to take
- * those paths.
+ * vectors, for loops with bounds from data, for bins, or for stencils. Its launches are large
+ * enough to take those paths.
  */
 final class TunedWriter {
   private final long seed;
@@ -28,8 +28,8 @@ final class TunedWriter {
   }
 
   RandomKernel write() {
-    int shape = dice.between(0, 9);
-    int count = shape < 5 ? dice.pick(1, 2, 2, 2, 2, 3) : shape == 9 ? dice.pick(1, 2) : 1;
+    int shape = dice.between(0, 12);
+    int count = shape < 5 ? dice.pick(1, 2, 2, 2, 2, 3) : shape >= 9 ? dice.pick(1, 2) : 1;
     String cell = "i0";
     for (int axis = 0; axis < count; axis++) {
       indices.add("i" + axis);
@@ -51,7 +51,9 @@ final class TunedWriter {
             + ";\n"
             + (shape < 5
                 ? tile()
-                : shape == 5 ? vector() : shape == 6 ? flat() : shape < 9 ? walk() : bins());
+                : shape == 5
+                    ? vector()
+                    : shape == 6 ? flat() : shape < 9 ? walk() : shape == 9 ? bins() : stencil());
     String header =
         "@Kernel\nstatic void "
             + RandomKernel.method(seed)
@@ -175,7 +177,9 @@ final class TunedWriter {
                 "out[#] ^= @;\n",
                 "out[#] *= @ | 1;\n",
                 "out[#] = Math.min(@, out[#]);\n",
-                "if (@ > out[#]) out[#] = @;\n")
+                "if (@ > out[#]) out[#] = @;\n",
+                "if (out[a[cell]] < 90) out[a[cell]]++;\n",
+                "out[b[i0]] = out[b[i0]] == 5 ? 0 : out[b[i0]] + 1;\n")
             .replace("#", bin)
             .replace("@", amount);
     return dice.pick(
@@ -183,6 +187,13 @@ final class TunedWriter {
         Text.when(condition(), add),
         Text.block("for (int k = 0; k < n; k++)", add),
         Text.when(place(), "return;\n") + add);
+  }
+
+  private String stencil() {
+    StencilWriter stencil = new StencilWriter(dice, seed);
+    helpers.append(stencil.helpers());
+    int last = indices.size() - 1;
+    return stencil.write(indices.get(last), last == 0 ? "out.length" : "p" + last, store());
   }
 
   private String store() {

@@ -122,15 +122,16 @@ final class FindUpdates {
         steps++;
       }
     }
+    Access load = requireNonNull(loads.get(path.get(0)));
     if (operator == null) {
-      return null;
+      // What the simplifier leaves of an update by an identity, such as *= 1.
+      return path.size() == 1 ? retries.fold(store, Operator.ADD, load) : null;
     }
     boolean converts = steps < path.size() - 1;
     boolean isSeparable =
         (operator == Operator.MIN || operator == Operator.MAX)
             ? !converts
             : (!element.isFloating() || (steps == 1 && !converts && !isFused));
-    Access load = requireNonNull(loads.get(path.get(0)));
     return isSeparable
         ? new Update(store, operator, load, null, true, null)
         : retries.fold(store, operator, load);

@@ -37,8 +37,12 @@ final class Ownership {
    */
   private record Digit(Term stride, Term low, Term high, boolean tells) {}
 
+  /** Says that the digits with some strides sum to no more than so much, as a last block's do. */
+  private record Cap(Set<Term> strides, Term high) {}
+
   /** An index as its work-item's digits, by what each stands for, the others, and a constant. */
-  private record Digits(Map<Symbol, Digit> own, Map<Term, Digit> others, Term constant) {}
+  private record Digits(
+      Map<Symbol, Digit> own, Map<Term, Digit> others, Term constant, List<Cap> caps) {}
 
   private final Trace trace;
   private final Terms terms;
@@ -72,13 +76,13 @@ final class Ownership {
     spread.addAll(others.values());
     Term distance = terms.wrap(terms.sub(first.constant, second.constant));
     if (distance.is(0)) {
-      return areSeparate(spread);
+      return areSeparate(spread, first.caps.stream().filter(second.caps::contains).toList());
     }
     // The constants are a digit of their own, or they lie among the smallest with all the rest.
     spread.add(new Digit(distance, zero, terms.constant(1), false));
     List<Digit> packed = new ArrayList<>(first.own.values());
     packed.add(hull(offsets(first, distance), offsets(second, zero)));
-    return terms.or(areSeparate(spread), areSeparate(packed));
+    return terms.or(areSeparate(spread, List.of()), areSeparate(packed, List.of()));
   }
 
   private Digit hull(Digit a, Digit b) {
@@ -98,7 +102,7 @@ final class Ownership {
   }
 
   @SuppressWarnings("ReferenceEquality") // Two digits may be equal.
-  private Term areSeparate(List<Digit> digits) {
+  private Term areSeparate(List<Digit> digits, List<Cap> caps) {
     Term all = terms.constant(1);
     for (Digit digit : digits) {
       Term stride = terms.abs(digit.stride);
@@ -116,13 +120,37 @@ final class Ownership {
           }
         }
       }
-      Term isClear = terms.le(terms.add(below, 1), stride);
+      Term excess = zero;
+      for (Cap cap : caps) {
+        excess = terms.max(excess, excess(cap, digits, digit));
+      }
+      Term isClear = terms.le(terms.add(terms.sub(below, excess), 1), stride);
       if (digit.tells && isClear.is(0) && !range(digit).is(0)) {
         return zero;
       }
       all = terms.and(all, terms.implies(matters, terms.or(isClear, terms.le(range(digit), 0))));
     }
     return all;
+  }
+
+  /** How much less than their ranges allow some digits span, where all are below another. */
+  private Term excess(Cap cap, List<Digit> digits, Digit above) {
+    if (cap.strides.contains(above.stride)) {
+      return zero;
+    }
+    Term most = zero;
+    Term areBelow = terms.constant(1);
+    for (Digit digit : digits) {
+      if (cap.strides.contains(digit.stride)) {
+        most = terms.add(most, terms.mul(digit.stride, digit.high));
+        areBelow =
+            terms.and(
+                areBelow,
+                terms.and(
+                    terms.le(0, digit.stride), terms.le(digit.stride, terms.abs(above.stride))));
+      }
+    }
+    return terms.select(areBelow, terms.sub(most, cap.high), zero);
   }
 
   /** Whether one digit runs into another in all launches but those that hardly use one of them. */
@@ -175,7 +203,14 @@ final class Ownership {
         own.put(coordinate, new Digit(stride, range.low(), range.high(), coordinate != determined));
       }
     }
-    return new Digits(own, others(factors, access), index.constant());
+    BlockLimits limits = new BlockLimits(trace, access.place);
+    List<Cap> caps = new ArrayList<>();
+    // The parts of a global id are one digit, which is narrowed already.
+    for (LinearForms.Form limit :
+        joined.isEmpty() ? limits.within(index) : List.<LinearForms.Form>of()) {
+      caps.add(new Cap(Set.copyOf(limit.factors().values()), limits.highest(limit)));
+    }
+    return new Digits(own, others(factors, access, limits), index.constant(), caps);
   }
 
   /** A coordinate that a condition leaves no choice, given the other coordinates. */
@@ -199,13 +234,14 @@ final class Ownership {
     return null;
   }
 
-  private Map<Term, Digit> others(Map<Symbol, Term> factors, Access access) {
+  private Map<Term, Digit> others(Map<Symbol, Term> factors, Access access, BlockLimits limits) {
     Bounds bounds = trace.bounds(access.place);
     Map<Term, Digit> others = new LinkedHashMap<>();
     for (Map.Entry<Symbol, Term> part : factors.entrySet()) {
       Bounds.Range range = bounds.of(part.getKey());
       Term low = range == null ? terms.constant(-UNBOUNDED) : range.low();
-      Term high = range == null ? terms.constant(UNBOUNDED) : range.high();
+      Term high =
+          limits.highest(part.getKey(), range == null ? terms.constant(UNBOUNDED) : range.high());
       Digit same = others.get(part.getValue());
       if (same != null) {
         low = terms.add(low, same.low);

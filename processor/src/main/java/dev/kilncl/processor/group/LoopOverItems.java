@@ -3,7 +3,6 @@ package dev.kilncl.processor.group;
 import static dev.kilncl.processor.ir.Shorthand.counting;
 import static dev.kilncl.processor.ir.Shorthand.op;
 
-import dev.kilncl.processor.flatten.Rename;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
@@ -16,6 +15,7 @@ import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.RecordType;
+import dev.kilncl.processor.ir.Rename;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Teams;

@@ -37,6 +37,11 @@ public final class Labels {
         node -> node instanceof Stmt.Continue s && s.label().number() == loop.label().number());
   }
 
+  /** Whether a {@code break} aims at a block. */
+  public static boolean isTarget(Stmt.Block block) {
+    return Nodes.any(block.body(), new Stmt.Break(block.label())::equals);
+  }
+
   public static Stmt replace(Stmt node, UnaryOperator<Label> renaming) {
     if (node instanceof Stmt.Loop s) {
       return new Stmt.Loop(
@@ -55,13 +60,16 @@ public final class Labels {
 
   /** Whether a jump in a statement aims at something around it. */
   public static boolean leaves(Stmt node) {
+    return leavesByLabel(node) || Nodes.any(node, Stmt.Return.class::isInstance);
+  }
+
+  /** The same, not counting a return. */
+  public static boolean leavesByLabel(Stmt node) {
     Set<Label> inner = new HashSet<>();
     for (Stmt part : Nodes.find(Stmt.class, node)) {
       Label label = of(part);
-      if (isJump(part) && !inner.contains(label)) {
+      if (label != null && inner.add(label) && isJump(part)) {
         return true;
-      } else if (label != null) {
-        inner.add(label);
       }
     }
     return false;

@@ -73,10 +73,7 @@ public record Schedule(Walk walk, int width, int height, int depth, List<Bins> b
               + " x "
               + height
               + " indices, the fastest axis first";
-      case STRIPS ->
-          " on a CPU, up to "
-              + width
-              + " neighbouring indices run each round of their loops together";
+      case STRIPS -> " on a CPU, up to " + width + " neighbouring indices run as one strip";
       case CHUNKS -> " on a CPU, the loops along each row run in chunks of " + width + " rounds";
       case ROW_TEAMS, COLUMN_TEAMS ->
           " on a GPU, a team of work-items shares the loops "

@@ -13,6 +13,7 @@ import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
@@ -66,9 +67,12 @@ public final class LaneLoops {
   private final Map<Variable, Label> homes = new HashMap<>();
   private final List<Stmt> code;
   private boolean isInterchanged;
-  private boolean isPossible = true;
+  private boolean isPossible;
 
-  /** Takes flat code without a return. Each {@link Stmt.Pause} ends a stretch, and is dropped. */
+  /**
+   * Takes flat code that returns only to give a strip up. Each {@link Stmt.Pause} ends a stretch,
+   * and is dropped.
+   */
   public LaneLoops(Stmt code, Program callees, Lanes lanes, Locals locals) {
     this.lanes = lanes;
     this.locals = locals;
@@ -85,6 +89,7 @@ public final class LaneLoops {
         new Formulas(List.of(code), variable -> before.of(variable) != 0, variable -> true)
             .statement(code);
     variance = new LaneVariance(plain, ids, isOwn, sharesGuards);
+    isPossible = !sharesGuards || variance.of(requireNonNull(lanes.count())) == 0;
     this.code = new Writer().statements(spine(List.of(plain), false));
   }
 
@@ -124,8 +129,9 @@ public final class LaneLoops {
           || (variance.of(statement) != 0 && !variance.isShared(statement))) {
         isPossible &= !Nodes.any(statement, Stmt.Pause.class::isInstance);
         run.add(statement);
-      } else if (statement instanceof Stmt.Declare s
-          && (s.value() == null || Exprs.isWhollyPure(s.value()))) {
+      } else if ((statement instanceof Stmt.Declare s
+              && (s.value() == null || Exprs.isWhollyPure(s.value())))
+          || mayPrecede(statement, run)) {
         out.add(statement);
       } else {
         close(run, out, isInLoop);
@@ -134,6 +140,20 @@ public final class LaneLoops {
     }
     close(run, out, isInLoop);
     return out;
+  }
+
+  /** Whether what a strip's lanes do together can go before a run, which then need not end. */
+  private boolean mayPrecede(Stmt statement, List<Stmt> run) {
+    if (lanes.count() == null
+        || Labels.leavesByLabel(statement)
+        || Nodes.any(run, Stmt.Store.class::isInstance)
+        || Nodes.any(
+            statement,
+            node -> node instanceof Stmt s && (variance.of(s) != 0 || variance.isShared(s)))) {
+      return false;
+    }
+    Set<Variable> set = Nodes.assigned(List.of(statement));
+    return !Nodes.any(run, node -> set.contains(Nodes.variable(node)));
   }
 
   private void close(List<Stmt> run, List<Stmt> out, boolean isInLoop) {

@@ -5,6 +5,7 @@ import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
@@ -15,6 +16,7 @@ import dev.kilncl.processor.prove.Schedule;
 import dev.kilncl.processor.term.Term;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +30,26 @@ record LoopNest(Plan plan, Plan.Version fast, Program program, Stmt.Block body) 
 
   /** Returns null for a kernel that is no such nest, or has no loop. */
   static @Nullable LoopNest of(Plan plan) {
+    return of(plan, Stmt.Loop.class::isInstance, node -> false);
+  }
+
+  /** Also for a kernel without loops, and with the helpers that may compute an index inlined. */
+  static @Nullable LoopNest withoutCalls(Plan plan) {
+    return of(
+        plan,
+        Expr.Load.class::isInstance,
+        node ->
+            node instanceof Stmt.Return s
+                && s.value() != null
+                && (s.value().type() == Primitive.INT || s.value().type() == Primitive.BOOLEAN));
+  }
+
+  private static @Nullable LoopNest of(Plan plan, Predicate<Node> needed, Predicate<Node> inlined) {
     Plan.Version fast = plan.tunable();
     Program whole = fast == null ? null : fast.program();
     if (fast == null
         || whole == null
-        || !whole.any(Stmt.Loop.class::isInstance)
+        || !whole.any(needed)
         || whole.inlinedSize() > MAX_SIZE
         || whole.kernel().parameters().subList(0, plan.spec().indexCount()).stream()
             .anyMatch(index -> index.type() != Primitive.INT)
@@ -48,7 +65,8 @@ record LoopNest(Plan plan, Plan.Version fast, Program program, Stmt.Block body) 
             node ->
                 node instanceof Stmt.Loop
                     || node instanceof Stmt.Store
-                    || node instanceof Expr.Load);
+                    || node instanceof Expr.Load
+                    || inlined.test(node));
     if (flat == null) {
       return null;
     }

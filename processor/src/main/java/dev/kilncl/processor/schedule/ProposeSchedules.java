@@ -18,12 +18,14 @@ public final class ProposeSchedules {
   public static Plan run(Plan plan) {
     LoopNest nest = LoopNest.of(plan);
     if (nest == null) {
-      return plan;
+      Plan.Version interior = Interior.run(plan);
+      return interior == null ? plan : plan.preferring(interior);
     }
     Trace trace = plan.trace(nest.program());
     boolean areNeighbours = areNeighbours(trace, plan.axes().get(0));
     boolean hasTiles = plan.versions().get(0).schedule().isTile();
-    Plan.Version strips = InterchangeLoops.run(nest, areNeighbours);
+    Plan.Version strips = areNeighbours ? Interior.run(plan) : null;
+    strips = strips != null ? strips : InterchangeLoops.run(nest, areNeighbours);
     // Tiles along two axes share loads, which teams do not.
     Plan.Version teams =
         hasTiles && plan.spec().indexCount() > 1 ? null : ShareLoops.run(nest, trace);

@@ -2,13 +2,13 @@ package dev.kilncl.processor.schedule;
 
 import dev.kilncl.processor.dependence.Iterations;
 import dev.kilncl.processor.dependence.Trace;
-import dev.kilncl.processor.flatten.Rename;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Rename;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;

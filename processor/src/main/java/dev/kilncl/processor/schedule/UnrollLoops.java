@@ -69,7 +69,7 @@ public final class UnrollLoops extends Rewriter {
       if (node instanceof Expr.Call call) {
         size += sizes.getOrDefault(call.function(), 0L);
       } else if (node instanceof Stmt.Loop loop && counter != null) {
-        long trips = trips(counter, loop, constants);
+        long trips = counts(counter, loop, constants).size() - 1;
         if (trips > 1
             && trips * size <= (usesRegisters(loop) ? MAX_SIZE_FOR_REGISTERS : MAX_SIZE)) {
           chosen.add(loop);
@@ -85,31 +85,33 @@ public final class UnrollLoops extends Rewriter {
     return total;
   }
 
-  /** Returns how often a loop runs at most, or 0 if that is not known or is too often. */
-  private static int trips(Stmt.Declare counter, Stmt.Loop loop, Constants constants) {
+  /**
+   * Returns the counter's value at each test of a loop that nothing else ends, or none if those are
+   * not known or are too many.
+   */
+  static List<Constant> counts(Stmt.Declare counter, Stmt.Loop loop, Constants constants) {
     if (counter.value() == null
         || !loop.testsFirst()
         || loop.update().size() != 1
         || !(loop.update().get(0) instanceof Stmt.Assign update)
         || !update.variable().equals(counter.variable())
         || Nodes.assigned(loop.body()).contains(counter.variable())) {
-      return 0;
+      return List.of();
     }
+    List<Constant> counts = new ArrayList<>();
     Constant value = constants.of(counter.value());
-    for (int trips = 0; trips <= MAX_TRIPS && value != null; trips++) {
+    while (counts.size() <= MAX_TRIPS && value != null) {
       Constant now = value;
+      counts.add(now);
       Constants.Leaves leaves =
-          leaf ->
-              leaf instanceof Expr.Read read && read.variable().equals(counter.variable())
-                  ? now
-                  : constants.of(leaf);
+          leaf -> Nodes.isRead(leaf, counter.variable()) ? now : constants.of(leaf);
       Constant goesOn = Constants.evaluate(loop.test(), leaves);
       if (!Constant.TRUE.equals(goesOn)) {
-        return goesOn == null ? 0 : trips;
+        return goesOn == null ? List.of() : counts;
       }
       value = Constants.evaluate(update.value(), leaves);
     }
-    return 0;
+    return List.of();
   }
 
   private static boolean usesRegisters(Stmt.Loop loop) {

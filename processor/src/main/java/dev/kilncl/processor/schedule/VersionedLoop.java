@@ -1,7 +1,6 @@
 package dev.kilncl.processor.schedule;
 
 import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.flatten.Rename;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
@@ -12,6 +11,7 @@ import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Rename;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;

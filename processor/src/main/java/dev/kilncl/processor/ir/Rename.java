@@ -1,12 +1,5 @@
-package dev.kilncl.processor.flatten;
+package dev.kilncl.processor.ir;
 
-import dev.kilncl.processor.ir.Label;
-import dev.kilncl.processor.ir.Labels;
-import dev.kilncl.processor.ir.Locals;
-import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Rewriter;
-import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,0 +1,116 @@
+package dev.kilncl.processor.schedule;
+
+import static dev.kilncl.processor.ir.Operator.ADD;
+import static dev.kilncl.processor.ir.Operator.GREATER;
+import static dev.kilncl.processor.ir.Operator.MIN;
+import static dev.kilncl.processor.ir.Shorthand.counting;
+import static dev.kilncl.processor.ir.Shorthand.op;
+import static dev.kilncl.processor.ir.Shorthand.when;
+
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.prove.Schedule;
+import dev.kilncl.processor.simplify.Simplify;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the function for a strip of a stencil, which takes and returns what {@link
+ * InterchangeLoops}'s does. In the interior it runs without clamps, wraps and guards. At an edge it
+ * runs a few indices as they were written.
+ */
+final class Interior {
+  private static final int FEWEST_LANES = 8;
+
+  private Interior() {}
+
+  /** Returns null for a kernel with neither such edges nor a window to unroll. */
+  static Plan.@Nullable Version run(Plan plan) {
+    LoopNest whole = LoopNest.withoutCalls(plan);
+    if (whole == null) {
+      return null;
+    }
+    Program program = Simplify.values(whole.program().map(UnrollWindows::run));
+    Function kernel = program.kernel();
+    Locals locals = new Locals(kernel);
+    StripLanes lanes = new StripLanes(locals);
+    List<Stmt> code = new ArrayList<>();
+    Expr least = locals.hold("least", op(lanes.count(), MIN, FEWEST_LANES), code);
+    SplitAtEdges split =
+        new SplitAtEdges(
+            whole.index(),
+            new LaneValues.Strip(lanes.lane(), lanes.count(), least),
+            locals,
+            array -> isInput(plan, array));
+    Stmt inside = new Stmt.Block(locals.label("strip"), split.run(kernel.body()));
+    boolean hadLoops = Nodes.any(whole.body(), Stmt.Loop.class::isInstance);
+    boolean hasLoops = Nodes.any(inside, Stmt.Loop.class::isInstance);
+    // A driver masks the guards of a kernel without loops itself.
+    if (!split.hasEdges() && !(hadLoops && (split.hasGuards() || !hasLoops))) {
+      return null;
+    }
+    LaneLoops loops = new LaneLoops(inside, program, lanes, locals);
+    int width = StripLanes.widest(loops);
+    if (width == 0 || (hasLoops && !loops.isInterchanged())) {
+      return null;
+    }
+    code.addAll(loops.code());
+    code.add(new Stmt.Return(lanes.count()));
+    List<Variable> added = new ArrayList<>(List.of(lanes.count().variable()));
+    added.addAll(loops.memory());
+    Plan.Version interior =
+        whole.version(
+            Schedule.of(Schedule.Walk.STRIPS, width, 1),
+            whole.fast().test(),
+            added,
+            Primitive.INT,
+            code);
+    return interior.map(own -> withEdges(own.withSuffix("$interior"), whole));
+  }
+
+  private static boolean isInput(Plan plan, ArrayType array) {
+    return array.origins().stream()
+        .allMatch(
+            origin ->
+                origin instanceof Origin.Argument argument
+                    && !plan.use().written().contains(argument.parameter()));
+  }
+
+  /** Adds the function that falls back on the kernel's own. */
+  private static Program withEdges(Program interior, LoopNest nest) {
+    Program single = nest.fast().program().withSuffix("$edge");
+    Function strip = interior.kernel();
+    Locals locals = new Locals(strip.withBody(List.of()));
+    List<Expr> all = strip.parameters().stream().<Expr>map(Expr.Read::new).toList();
+    int declared = single.kernel().parameters().size();
+    List<Stmt> code = new ArrayList<>();
+    Expr done = locals.hold("done", call(strip, all), code);
+    code.add(when(op(done, GREATER, 0), List.of(new Stmt.Return(done))));
+    Expr few = locals.hold("few", op(all.get(declared), MIN, FEWEST_LANES), code);
+    Expr.Read lane = new Expr.Read(locals.variable("lane", Primitive.INT));
+    List<Expr> own = new ArrayList<>(all.subList(0, declared));
+    int axis = nest.plan().axes().get(0);
+    own.set(axis, op(own.get(axis), ADD, lane));
+    code.add(counting(locals, lane, few, List.of(new Stmt.Evaluate(call(single.kernel(), own)))));
+    code.add(new Stmt.Return(few));
+    return single
+        .followedBy(interior)
+        .then(
+            new Function(
+                nest.kernel().id(), strip.position(), strip.parameters(), Primitive.INT, code));
+  }
+
+  private static Expr call(Function function, List<Expr> arguments) {
+    return new Expr.Call(function.id(), function.result(), arguments, function.position());
+  }
+}

@@ -1,0 +1,76 @@
+package dev.kilncl.processor.schedule;
+
+import dev.kilncl.processor.ir.Constants;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Labels;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Rename;
+import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Variable;
+import java.util.List;
+
+/**
+ * Writes out the rounds of short loops of constant length, such as those over a stencil's window.
+ */
+final class UnrollWindows extends Rewriter {
+  private static final int MOST_ROUNDS = 9;
+  private static final int MAX_SIZE = 1200;
+
+  private final Locals locals;
+  private final Constants constants;
+
+  private UnrollWindows(Function function) {
+    locals = new Locals(function);
+    constants = new Constants(function);
+  }
+
+  static Function run(Function function) {
+    return new UnrollWindows(function).rewrite(function);
+  }
+
+  @Override
+  protected void append(Stmt node, List<Stmt> out) {
+    Stmt copy = statement(node);
+    List<Expr.Constant> counts =
+        copy instanceof Stmt.Loop loop
+                && !out.isEmpty()
+                && out.get(out.size() - 1) instanceof Stmt.Declare counter
+            ? UnrollLoops.counts(counter, loop, constants)
+            : List.of();
+    int rounds = counts.size() - 1;
+    if (rounds < 1
+        || rounds > MOST_ROUNDS
+        || rounds * Nodes.find(Node.class, copy).size() > MAX_SIZE
+        || Labels.endsEarly((Stmt.Loop) copy)) {
+      out.add(copy);
+      return;
+    }
+    Variable counter = ((Stmt.Declare) out.remove(out.size() - 1)).variable();
+    for (Expr.Constant count : counts.subList(0, rounds)) {
+      round((Stmt.Loop) copy, counter, count, out);
+    }
+    out.add(new Stmt.Declare(counter, counts.get(rounds)));
+  }
+
+  private void round(Stmt.Loop loop, Variable counter, Expr count, List<Stmt> out) {
+    List<Stmt> body = List.of(new Stmt.Block(loop.label(), loop.body()));
+    Rename copy =
+        new Rename(locals, List.of(), body) {
+          @Override
+          public Expr expression(Expr node) {
+            return Nodes.isRead(node, counter) ? count : super.expression(node);
+          }
+
+          @Override
+          public Stmt statement(Stmt node) {
+            boolean ends = node.equals(new Stmt.Continue(loop.label()));
+            return super.statement(ends ? new Stmt.Break(loop.label()) : node);
+          }
+        };
+    out.addAll(copy.statements(body));
+  }
+}
