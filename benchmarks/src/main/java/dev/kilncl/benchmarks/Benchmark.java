@@ -11,6 +11,7 @@ import dev.kilncl.benchmarks.harness.Section;
 import dev.kilncl.benchmarks.harness.Table;
 import dev.kilncl.benchmarks.harness.Workload;
 import dev.kilncl.benchmarks.loops.Loops;
+import dev.kilncl.benchmarks.products.Products;
 import dev.kilncl.benchmarks.suite.Suite;
 import dev.kilncl.runtime.Device;
 import dev.kilncl.runtime.KilnException;
@@ -29,7 +30,14 @@ import org.jspecify.annotations.Nullable;
 /** Runs the sections or workloads named on the command line, or all, on the best device. */
 public final class Benchmark {
   private static final List<Section> SECTIONS =
-      List.of(Suite.ON_DEVICE, Suite.ON_JVM, Loops.ALL, Classics.ALL, Classics.GROUPS, Costs.ALL);
+      List.of(
+          Suite.ON_DEVICE,
+          Suite.ON_JVM,
+          Loops.ALL,
+          Classics.ALL,
+          Classics.GROUPS,
+          Products.ALL,
+          Costs.ALL);
   private static final String ALGORITHMS = "algorithms";
   private static final Path OUTPUT =
       Path.of(System.getProperty("benchmark.output", "benchmark-output"));

@@ -8,6 +8,7 @@ public enum Team {
   HAND_WRITTEN_FAST("C, fast"),
   APARAPI("Aparapi"),
   PARALLEL_JAVA("streams"),
+  ALGORITHM("algorithm"),
   JOCL("JOCL"),
   JAVAC("javac");
 
@@ -23,6 +24,6 @@ public enum Team {
 
   /** Whether it keeps Java's floating-point rules. */
   public boolean isExact() {
-    return this != KILN_FAST && this != HAND_WRITTEN_FAST && this != APARAPI;
+    return this != KILN_FAST && this != HAND_WRITTEN_FAST && this != APARAPI && this != ALGORITHM;
   }
 }
