@@ -26,7 +26,8 @@ final class EnvironmentErrorTest {
   @Test
   void crashInAPassBecomesADiagnostic() {
     KernelSpec kernel =
-        new KernelSpec("Fill#k(I)V", "k", "k(int)", 1, List.of(), null, null, false, true, true);
+        new KernelSpec(
+            "Fill#k(I)V", "k", "k(int)", 1, List.of(), null, null, false, true, true, false);
     Library missing = null;
 
     Pipeline.Result result = Pipeline.run(missing, "Fill", List.of(kernel), Options.of(Map.of()));

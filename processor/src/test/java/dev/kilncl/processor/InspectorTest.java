@@ -32,7 +32,7 @@ final class InspectorTest {
         new Function(
             "K#k", new Position("K", "k", "K.java", 1), List.of(), Primitive.VOID, List.of(stray));
     KernelSpec spec =
-        new KernelSpec("K#k", "k", "k()", 0, List.of(), null, null, false, true, true);
+        new KernelSpec("K#k", "k", "k()", 0, List.of(), null, null, false, true, true, false);
     return new LinkedKernel(
         spec,
         function,

@@ -98,6 +98,7 @@ final class UpdateTest {
           false | if (w.globalId(0) < n && w.globalId(1) < n) y[w.globalId(1) * n + w.globalId(0)]++;
           false | if (w.localId(0) == 0) y[w.groupId(0)]++;
           false | int[] own = w.localInts(64); own[w.localId(0)] += n;
+          false | if (w.localId(0) == 0) for (int k = 64 * w.groupId(0); k < Math.min(64 * w.groupId(0) + 64, n); k++) y[w.groupId(1) * n + k]++;
           true  | y[w.groupId(0)]++;
           true  | y[w.localId(0)]++;
           true  | int[] bins = w.localInts(64); bins[y[w.globalId(0)]]++;
@@ -125,6 +126,39 @@ final class UpdateTest {
     assertThat(launch(statement.replace("j * 32", "j * 31"), 100, 4, 100).sharesElements())
         .isTrue();
     assertThat(launch(statement.replace("i * n", "i * 99"), 100, 4, 100).sharesElements()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          false | (i >> 4) * 20 + (i & 15)
+          true  | (i >> 4) * 20 + (i & 14)
+          true  | (i >> 4) * 20 + (i & 7)
+          true  | (i >> 4) * 15 + (i & 15)
+          false | i / (n * m) * 200 + i / n % m * 12 + i % n
+          false | i / n / m * 200 + i % (n * m) / n * 12 + i % n
+          false | i / n % 999 * 12 + i % n
+          true  | i / n % m * 12 + i % n
+          true  | i / (n * m) * 200 + i % n
+          true  | i / (n * m) * 50 + i / n % m * 12 + i % n
+          """)
+  void partsOfAFlatIndex(boolean isShared, String element) {
+    Described kernel =
+        Described.kernel(
+            "@Kernel static void k(@Index int i, int n, int m, int[] y) { y[" + element + "]++; }");
+
+    assertThat(kernel.launch(1200, 10, 8, 10_000).sharesElements()).isEqualTo(isShared);
+  }
+
+  @Test
+  void authorMayVouchForElementsThatDataChooses() {
+    Described kernel =
+        Described.kernel(
+            "@SuppressWarnings(\"kiln:atomic\") @Kernel static void k(@Index int i, int[] x, int[] y) { y[x[i]] *= 3; }");
+
+    assertThat(kernel.launch(100, 100, 100).sharesElements()).isFalse();
   }
 
   @Test

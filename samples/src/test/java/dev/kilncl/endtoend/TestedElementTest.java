@@ -7,6 +7,7 @@ import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.WorkItem;
 import dev.kilncl.runtime.Grid;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -40,6 +41,34 @@ class TestedElementTest {
   @Kernel
   static void eitherWay(@Index int i, int[] keys, float[] level) {
     level[keys[i]] = i % 3 == 0 ? level[keys[i]] - 1 : level[keys[i]] + 1;
+  }
+
+  @Kernel
+  static void byOperand(@Index int i, int[] keys, int[] capped, int[] mixed) {
+    capped[keys[i]] += capped[keys[i]] < keys.length / KEYS ? 1 : 0;
+    mixed[keys[i]] += mixed[keys[i]] * 4 + 1;
+  }
+
+  @Kernel
+  static void switched(@Index int i, int[] keys, int[] y) {
+    switch (y[keys[i]] & 3) {
+      case 0 -> y[keys[i]] += 1;
+      case 1, 2 -> y[keys[i]] = y[keys[i]] * 5 + 1;
+      default -> y[keys[i]] -= 7;
+    }
+  }
+
+  @Kernel
+  static void ticketed(@Index int i, int[] keys, int[] counts, int[] sums) {
+    int ticket = counts[keys[i]];
+    counts[keys[i]]++;
+    sums[keys[i]] += ticket;
+  }
+
+  @Kernel
+  static void inRows(@Index int i, int[] keys, int[][] own, int[][] halves) {
+    own[i][keys[i]]++;
+    halves[i & 1][keys[i]]++;
   }
 
   @Kernel
@@ -85,8 +114,10 @@ class TestedElementTest {
 
   @Kernel
   static void link(@Index int i, int[] keys, int[] heads, int[] next) {
-    next[i] = heads[keys[i]];
-    heads[keys[i]] = i;
+    if (next[i] == 0) {
+      next[i] = heads[keys[i]];
+      heads[keys[i]] = i;
+    }
   }
 
   @Kernel
@@ -134,6 +165,25 @@ class TestedElementTest {
   @OnEachBackend
   void loadsInSeveralBranchesLoseNothing(Backend backend) {
     Call.of(this, "eitherWay").over(N).with(keys(), new float[KEYS]).assertMatchesJava(backend);
+  }
+
+  @OnEachBackend
+  void aFoldIsOneStepWithTheOtherLoadsOfItsElement(Backend backend) {
+    for (String kernel : List.of("byOperand", "ticketed")) {
+      Call.of(this, kernel)
+          .over(N)
+          .with(keys(), new int[KEYS], new int[KEYS])
+          .assertMatchesJava(backend);
+    }
+    Call.of(this, "switched").over(N).with(keys(), new int[KEYS]).assertMatchesJava(backend);
+  }
+
+  @OnEachBackend
+  void rowsOfANestedArrayAreOwnOrShared(Backend backend) {
+    Call.of(this, "inRows")
+        .over(N)
+        .with(keys(), new int[N][KEYS], new int[2][KEYS])
+        .assertMatchesJava(backend);
   }
 
   @OnEachBackend

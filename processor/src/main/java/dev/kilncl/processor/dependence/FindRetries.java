@@ -32,13 +32,6 @@ final class FindRetries {
     return region == null ? null : new Update(store, operator, null, null, false, region);
   }
 
-  /** Whether an element's contents decide if it is stored. */
-  static boolean isTested(Access store, List<Access> own) {
-    List<Symbol> conditions = store.place.guard().stream().filter(c -> c.isLoaded).toList();
-    Set<Symbol> parts = Symbols.below(conditions);
-    return own.stream().anyMatch(load -> parts.contains(load.value));
-  }
-
   /**
    * Such as {@code if (h[key[i]] < 255) h[key[i]]++} or {@code if (x[i] > 0) out[size[0]++] = i},
    * where no search could find a race.
@@ -73,26 +66,35 @@ final class FindRetries {
       deciding.add(copy.element);
       if (copy.isStore()
           && olds.contains(copy.value)
-          && Collections.disjoint(olds, Symbols.below(deciding))
-          && trace.accesses.stream()
-              .noneMatch(other -> !other.isStore() && other.sharesOrigin(copy))) {
+          && Collections.disjoint(olds, Symbols.below(deciding))) {
         copies.add(copy.node);
       }
     }
     return copies;
   }
 
-  /** Whether the old contents go to another element too. An atomic for one would mend nothing. */
+  /**
+   * Whether the old contents go to another element that was loaded too. An atomic for one would
+   * mend nothing.
+   */
   private boolean isHalfOfSwap(Access store, Region region) {
     int end = Math.min(store.number + NEAR, trace.accesses.size());
     List<Symbol> stored = new ArrayList<>();
     for (Access next : trace.accesses.subList(store.number + 1, end)) {
-      if (next.isStore() && next.sharesOrigin(store) && next.element != store.element) {
+      if (next.isStore()
+          && next.sharesOrigin(store)
+          && next.element != store.element
+          && isLoaded(next)) {
         stored.add(next.value);
       }
     }
     Set<Symbol> parts = Symbols.below(stored);
     return region.loads().stream().anyMatch(load -> parts.contains(load.value));
+  }
+
+  private boolean isLoaded(Access store) {
+    return latest(trace.accesses.subList(0, store.number)).stream()
+        .anyMatch(load -> load.isLoad() && load.hasElementOf(store));
   }
 
   private Regions regions() {

@@ -93,8 +93,11 @@ final class FindUpdates {
     if (fold == null && extreme != null) {
       return extreme;
     }
-    Update any = fold == null || FindRetries.isTested(store, own) ? retries.any(store, own) : null;
-    return any != null ? any : fold;
+    Update any = fold == null || own.size() > 1 ? retries.any(store, own) : null;
+    // A further load may decide whether the fold is made, or what it folds in.
+    return fold == null || (any != null && !fold.replaced().containsAll(any.replaced()))
+        ? any
+        : fold;
   }
 
   /** Such as {@code a[k] = a[k] + u - v}. */

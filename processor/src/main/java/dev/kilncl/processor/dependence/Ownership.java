@@ -40,9 +40,13 @@ final class Ownership {
   /** Says that the digits with some strides sum to no more than so much, as a last block's do. */
   private record Cap(Set<Term> strides, Term high) {}
 
-  /** An index as its work-item's digits, by what each stands for, the others, and a constant. */
+  /**
+   * An index as its work-item's digits, by what each stands for, the others, and a constant.
+   *
+   * @param tell when its own digits tell the work-item
+   */
   private record Digits(
-      Map<Symbol, Digit> own, Map<Term, Digit> others, Term constant, List<Cap> caps) {}
+      Map<Symbol, Digit> own, Map<Term, Digit> others, Term constant, List<Cap> caps, Term tell) {}
 
   private final Trace trace;
   private final Terms terms;
@@ -63,6 +67,10 @@ final class Ownership {
     if (first == null || second == null || !first.own.equals(second.own)) {
       return zero;
     }
+    return terms.and(first.tell, areSeparate(first, second));
+  }
+
+  private Term areSeparate(Digits first, Digits second) {
     Map<Term, Digit> others = new LinkedHashMap<>();
     Set<Term> strides = new LinkedHashSet<>(first.others.keySet());
     strides.addAll(second.others.keySet());
@@ -83,6 +91,10 @@ final class Ownership {
     List<Digit> packed = new ArrayList<>(first.own.values());
     packed.add(hull(offsets(first, distance), offsets(second, zero)));
     return terms.or(areSeparate(spread, List.of()), areSeparate(packed, List.of()));
+  }
+
+  private Digit sum(Digit a, Digit b) {
+    return new Digit(a.stride, terms.add(a.low, b.low), terms.add(a.high, b.high), false);
   }
 
   private Digit hull(Digit a, Digit b) {
@@ -172,7 +184,14 @@ final class Ownership {
 
   /** The coordinates are narrowed only by conditions that hold for both accesses. */
   private @Nullable Digits digits(Access access, List<Place.Literal> common) {
-    LinearForms.Form index = trace.forms.of(access.element);
+    // Whatever data chooses in a row of a nested array stays within that row.
+    Term row =
+        access.index.isLoaded
+                && access.element != access.index
+                && access.array.origins().size() == 1
+            ? terms.length(access.array.origins().get(0))
+            : null;
+    LinearForms.Form index = trace.forms.of(row == null ? access.element : access.element.left());
     Map<Symbol, Term> factors = new LinkedHashMap<>(index.factors());
     if (factors.size() > MOST_DIGITS) {
       return null;
@@ -182,6 +201,7 @@ final class Ownership {
     List<Symbol> coordinates = trace.space.coordinates;
     Set<Symbol> joined = new HashSet<>();
     Symbol determined = determined(common);
+    Term tell = terms.constant(1);
     for (int d = 0; d < coordinates.size(); d++) {
       Symbol coordinate = coordinates.get(d);
       boolean isGroupId = trace.kernel.spec().isGroup() && d < Teams.DIMENSIONS;
@@ -195,9 +215,12 @@ final class Ownership {
         own.put(
             coordinate,
             new Digit(requireNonNull(factors.remove(local)), range.low(), range.high(), true));
-      } else if (!coordinate.isConstant()
-          && !joined.contains(coordinate)
-          && !addParts(coordinate, factors, shared, own)) {
+      } else if (!coordinate.isConstant() && !joined.contains(coordinate)) {
+        Term isTold = addParts(coordinate, factors, own);
+        if (isTold != null) {
+          tell = terms.and(tell, isTold);
+          continue;
+        }
         Bounds.Range range = requireNonNull(shared.of(coordinate));
         Term stride = Objects.requireNonNullElse(factors.remove(coordinate), zero);
         own.put(coordinate, new Digit(stride, range.low(), range.high(), coordinate != determined));
@@ -210,7 +233,12 @@ final class Ownership {
         joined.isEmpty() ? limits.within(index) : List.<LinearForms.Form>of()) {
       caps.add(new Cap(Set.copyOf(limit.factors().values()), limits.highest(limit)));
     }
-    return new Digits(own, others(factors, access, limits), index.constant(), caps);
+    Map<Term, Digit> others = others(factors, access, limits);
+    if (row != null) {
+      Term one = terms.constant(1);
+      others.merge(one, new Digit(one, zero, terms.add(row, -1), false), this::sum);
+    }
+    return new Digits(own, others, index.constant(), caps, tell);
   }
 
   /** A coordinate that a condition leaves no choice, given the other coordinates. */
@@ -242,12 +270,7 @@ final class Ownership {
       Term low = range == null ? terms.constant(-UNBOUNDED) : range.low();
       Term high =
           limits.highest(part.getKey(), range == null ? terms.constant(UNBOUNDED) : range.high());
-      Digit same = others.get(part.getValue());
-      if (same != null) {
-        low = terms.add(low, same.low);
-        high = terms.add(high, same.high);
-      }
-      others.put(part.getValue(), new Digit(part.getValue(), low, high, false));
+      others.merge(part.getValue(), new Digit(part.getValue(), low, high, false), this::sum);
     }
     return others;
   }
@@ -262,26 +285,20 @@ final class Ownership {
             || group == terms.wrap(terms.mul(size, local)));
   }
 
-  /** Takes a quotient and a remainder of a coordinate in its place, if the index has both. */
-  private boolean addParts(
-      Symbol coordinate, Map<Symbol, Term> factors, Bounds bounds, Map<Symbol, Digit> own) {
-    for (Symbol quotient : factors.keySet()) {
-      if (quotient.is(Operator.DIVIDE) && quotient.left() == coordinate) {
-        Symbol rest = trace.symbols.apply(Operator.REMAINDER, coordinate, quotient.right());
-        Bounds.Range rows = bounds.of(quotient);
-        Bounds.Range columns = bounds.of(rest);
-        if (rows != null
-            && columns != null
-            && factors.containsKey(rest)
-            && !factors.containsKey(coordinate)) {
-          Term down = requireNonNull(factors.remove(quotient));
-          Term across = requireNonNull(factors.remove(rest));
-          own.put(quotient, new Digit(down, rows.low(), rows.high(), true));
-          own.put(rest, new Digit(across, columns.low(), columns.high(), true));
-          return true;
-        }
-      }
+  /**
+   * Takes a coordinate's parts in its place, if the index has several, and returns when they tell
+   * it.
+   */
+  private @Nullable Term addParts(
+      Symbol coordinate, Map<Symbol, Term> factors, Map<Symbol, Digit> own) {
+    Parts parts = new Parts(trace, coordinate, factors.keySet());
+    if (parts.all.size() < 2 || factors.containsKey(coordinate)) {
+      return null;
     }
-    return false;
+    for (Parts.Part part : parts.all) {
+      Term stride = requireNonNull(factors.remove(part.atom()));
+      own.put(part.atom(), new Digit(stride, zero, parts.highest(part), true));
+    }
+    return parts.tellCoordinate();
   }
 }

@@ -1,14 +1,18 @@
 package dev.kilncl.processor.dependence;
 
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -19,7 +23,8 @@ final class Regions {
   /**
    * Where a statement stands.
    *
-   * @param branching the {@code if} or the block whose list it is, if a region may hold that
+   * @param branching the {@code if}, the switch or the block whose list it is, if a region may hold
+   *     that
    */
   private record Seat(List<Stmt> list, int index, @Nullable Stmt branching) {}
 
@@ -42,7 +47,11 @@ final class Regions {
       } else if (node instanceof Stmt.Loop s) {
         seat(s.body(), null);
       } else if (node instanceof Stmt.Switch s) {
-        s.cases().forEach(choice -> seat(choice.body(), null));
+        boolean isFallenInto = false;
+        for (Stmt.Case choice : s.cases()) {
+          seat(choice.body(), isFallenInto ? null : s);
+          isFallenInto = choice.body().isEmpty() ? isFallenInto : !leaves(choice.body());
+        }
       } else if (node instanceof Expr.Sequence e) {
         seat(e.statements(), null);
       }
@@ -64,6 +73,7 @@ final class Regions {
     IdentityHashMap<Node, Access> wanted = new IdentityHashMap<>();
     loads.forEach(load -> wanted.put(load.node, load));
     List<Access> found = new ArrayList<>();
+    Set<Origin> stored = new HashSet<>();
     Region region = null;
     Stmt last = (Stmt) store.node;
     while (last != null && seats.containsKey(last)) {
@@ -71,8 +81,15 @@ final class Regions {
       for (int i = seat.index(); i >= 0; i--) {
         Stmt first = seat.list().get(i);
         List<? extends Node> run = i == seat.index() ? head(first) : List.of(straightOn(first));
+        for (Stmt.Store other : Nodes.find(Stmt.Store.class, run)) {
+          stored.addAll(((ArrayType) other.array().type()).origins());
+        }
         if (wanted.isEmpty()
-            || Nodes.any(run, node -> isIrreversible(node) && !repeatable.contains(node))) {
+            || Nodes.any(
+                run,
+                node ->
+                    (isIrreversible(node) && !repeatable.contains(node))
+                        || mayRead(node, stored))) {
           return region;
         }
         for (Expr.Load load : Nodes.find(Expr.Load.class, run)) {
@@ -95,6 +112,8 @@ final class Regions {
   private static List<? extends Node> head(Stmt node) {
     if (node instanceof Stmt.If s) {
       return List.of(s.condition());
+    } else if (node instanceof Stmt.Switch s) {
+      return List.of(s.selector());
     }
     return node instanceof Stmt.Store ? Nodes.children(node) : List.of();
   }
@@ -108,7 +127,18 @@ final class Regions {
   }
 
   private static List<Stmt> unlessItLeaves(List<Stmt> branch) {
-    return !branch.isEmpty() && Labels.isJump(branch.get(branch.size() - 1)) ? List.of() : branch;
+    return leaves(branch) ? List.of() : branch;
+  }
+
+  private static boolean leaves(List<Stmt> branch) {
+    return !branch.isEmpty() && Labels.isJump(branch.get(branch.size() - 1));
+  }
+
+  /** Whether a second try might read what the first has stored. */
+  private static boolean mayRead(Node node, Set<Origin> stored) {
+    return node instanceof Expr.Load load
+        ? !Collections.disjoint(((ArrayType) load.array().type()).origins(), stored)
+        : !stored.isEmpty() && (node instanceof Expr.Call || node instanceof Expr.Intrinsic);
   }
 
   private boolean isIrreversible(Node node) {

@@ -29,7 +29,8 @@ public record Sharing(
   static Sharing of(Trace trace) {
     Terms terms = trace.terms;
     List<Update> all = FindUpdates.run(trace);
-    List<Update> candidates = withoutOverwritten(trace, all);
+    List<Update> candidates =
+        trace.kernel.spec().hasPlainUpdates() ? List.of() : withoutOverwritten(trace, all);
     Map<List<Object>, Access> distinct = new LinkedHashMap<>();
     for (Update update : candidates) {
       distinct.putIfAbsent(key(update.store()), update.store());

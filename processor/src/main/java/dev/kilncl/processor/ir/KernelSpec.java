@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param indexCount how many of the leading parameters are indices
  * @param group the size of a group in each dimension that is given, or none for an index kernel
  * @param combiner the id of the function that folds its results, if it names one
+ * @param hasPlainUpdates whether its author vouches that no two work-items update one element
  */
 public record KernelSpec(
     String function,
@@ -22,7 +23,8 @@ public record KernelSpec(
     @Nullable String combiner,
     boolean fastMath,
     boolean checked,
-    boolean allowsRaces) {
+    boolean allowsRaces,
+    boolean hasPlainUpdates) {
   public boolean isGroup() {
     return !group.isEmpty();
   }

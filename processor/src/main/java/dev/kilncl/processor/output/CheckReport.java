@@ -32,7 +32,11 @@ public final class CheckReport {
               : " in launches that do not keep the elements of work-items apart";
       notes.add(
           new Note(
-              "In " + plan.spec().name() + ", this update is atomic" + when + ".",
+              "In "
+                  + plan.spec().name()
+                  + ", this update is atomic"
+                  + when
+                  + ". If none ever meet, @SuppressWarnings(\"kiln:atomic\") keeps it plain.",
               update.store().position()));
     }
     Position doubles = StrayDoubles.find(plan.linked());

@@ -54,7 +54,7 @@ final class SplitAtEdges {
     return varying.contains(variable) ? null : slopes.getOrDefault(variable, 0);
   }
 
-  /** Takes flat code without a return. */
+  /** Takes the code of a {@link LoopNest}, whose only effects are stores. */
   List<Stmt> run(List<Stmt> body) {
     List<Stmt> code;
     do {

@@ -119,7 +119,8 @@ public final class SignatureReader {
             combiner,
             Objects.equals(settings.get("fastMath"), true),
             !Objects.equals(settings.get("checked"), false),
-            allowsRaces(method));
+            suppresses(method, "kiln:race"),
+            suppresses(method, "kiln:atomic"));
     return new KernelMethod(method, spec, combine, valid);
   }
 
@@ -284,11 +285,10 @@ public final class SignatureReader {
     return found.map(method -> ElementNames.id(method, environment)).orElse(null);
   }
 
-  private static boolean allowsRaces(ExecutableElement method) {
+  private static boolean suppresses(ExecutableElement method, String key) {
     return Stream.concat(Stream.of(method), ElementNames.nesting(method).stream())
         .map(element -> element.getAnnotation(SuppressWarnings.class))
-        .anyMatch(
-            suppressed -> suppressed != null && List.of(suppressed.value()).contains("kiln:race"));
+        .anyMatch(suppressed -> suppressed != null && List.of(suppressed.value()).contains(key));
   }
 
   private void checkResult(ExecutableElement method, @Nullable Reducer reducer) {

@@ -31,9 +31,9 @@ static inline bool kiln_launch_has_faulted(kiln_fault *fault) {
 }
 
 //@ kiln_atomic_get_$SPACE_$T SPACE=global,local int long float double
-// Needs kiln_atomics_$I. Only PTX promises that a volatile access is atomic.
+// Needs kiln_atomics_$I. OpenCL does not promise that a volatile load is atomic. PTX and PoCL's LLVM keep it whole.
 static inline $T kiln_atomic_get_$SPACE_$T(volatile $SPACE $T *element) {
-#ifdef KILN_PTX
+#if defined(KILN_PTX) || (defined(KILN_POCL) && defined(__LP64__))
   return *element;
 #else
   return as_$T($ATOM_add((volatile $SPACE $I *) element, 0));
