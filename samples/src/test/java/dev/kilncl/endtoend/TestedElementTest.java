@@ -1,6 +1,7 @@
 package dev.kilncl.endtoend;
 
 import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
@@ -9,6 +10,7 @@ import dev.kilncl.runtime.Grid;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 
@@ -113,11 +115,26 @@ class TestedElementTest {
   }
 
   @Kernel
+  static void append(@Index int i, int[] keys, int[] size, int[] out) {
+    if (keys[i] > 2) {
+      out[size[0]] = i;
+      size[0]++;
+    }
+  }
+
+  @Kernel
   static void link(@Index int i, int[] keys, int[] heads, int[] next) {
     if (next[i] == 0) {
       next[i] = heads[keys[i]];
       heads[keys[i]] = i;
     }
+  }
+
+  @Kernel
+  static void backedUp(@Index int i, int[] places, int[] y, int[] backup) {
+    int old = y[places[i]];
+    backup[places[i]] = old;
+    y[places[i]] = old * old + 1;
   }
 
   @Kernel
@@ -201,6 +218,13 @@ class TestedElementTest {
   }
 
   @OnEachBackend
+  void storesKeepTheirOrderInAnArrayThatIsPassedTwice(Backend backend) {
+    int[] y = keys();
+    Call.of(this, "backedUp").over(N).with(places(), y, keys()).assertMatchesJava(backend);
+    Call.of(this, "backedUp").over(N).with(places(), y, y).assertMatchesJava(backend);
+  }
+
+  @OnEachBackend
   void aStoreThatNoLoadCameBeforeIsChecked(Backend backend) {
     int[] places = places();
     places[1] = N;
@@ -210,13 +234,23 @@ class TestedElementTest {
   @OnEachBackend
   void aSharedCounterGivesEachIndexAPlace(Backend backend) {
     int[] keys = keys();
-    int[] size = new int[1];
-    int[] out = new int[N];
+    var launcher = TestedElementTestLauncher.on(backend.context());
+    List<BiConsumer<int[], int[]>> spellings =
+        List.of(
+            (size, out) -> launcher.compact(N, keys, size, out),
+            (size, out) -> launcher.append(N, keys, size, out));
+    for (BiConsumer<int[], int[]> launch : spellings) {
+      int[] size = new int[1];
+      int[] out = new int[N];
 
-    TestedElementTestLauncher.on(backend.context()).compact(N, keys, size, out);
+      launch.accept(size, out);
 
-    assertThat(Arrays.stream(out, 0, size[0]).sorted().toArray())
-        .isEqualTo(IntStream.range(0, N).filter(i -> keys[i] > 2).toArray());
+      assertThat(Arrays.stream(out, 0, size[0]).sorted().toArray())
+          .isEqualTo(IntStream.range(0, N).filter(i -> keys[i] > 2).toArray());
+    }
+    assertThrows(
+        ArrayIndexOutOfBoundsException.class,
+        () -> launcher.append(N, keys, new int[1], new int[5]));
   }
 
   @OnEachBackend

@@ -4,7 +4,6 @@ import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Operator;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -35,8 +34,10 @@ final class FindRetries {
   /**
    * Such as {@code if (h[key[i]] < 255) h[key[i]]++} or {@code if (x[i] > 0) out[size[0]++] = i},
    * where no search could find a race.
+   *
+   * @param updating the earlier stores that are updates themselves
    */
-  @Nullable Update any(Access store, List<Access> own) {
+  @Nullable Update any(Access store, List<Access> own, Set<Access> updating) {
     if (!store.element.isLoaded && store.place.guard().stream().noneMatch(c -> c.isLoaded)) {
       return null;
     }
@@ -47,30 +48,23 @@ final class FindRetries {
                 || !load.source.calls().equals(store.source.calls())
                 || !load.place.loops().equals(store.place.loops()));
     Region region =
-        candidates.isEmpty() ? null : regions().of(store, candidates, copies(store, candidates));
+        candidates.isEmpty() ? null : regions().of(store, candidates, deferrable(store, updating));
     return region == null || isHalfOfSwap(store, region)
         ? null
         : new Update(store, null, null, null, false, region);
   }
 
-  /**
-   * The stores just before that only note the old contents, as a linked list's {@code next[i] =
-   * heads[k]} does. A second try would make each again, and in the same place.
-   */
-  private Set<Node> copies(Access store, List<Access> own) {
-    Set<Symbol> olds = new HashSet<>();
-    own.forEach(load -> olds.add(load.value));
-    Set<Node> copies = Collections.newSetFromMap(new IdentityHashMap<>());
-    for (Access copy : latest(trace.accesses.subList(0, store.number))) {
-      List<Symbol> deciding = new ArrayList<>(copy.place.guard());
-      deciding.add(copy.element);
-      if (copy.isStore()
-          && olds.contains(copy.value)
-          && Collections.disjoint(olds, Symbols.below(deciding))) {
-        copies.add(copy.node);
+  /** The plain stores to other arrays just before, which may wait until a try has succeeded. */
+  private Set<Node> deferrable(Access store, Set<Access> updating) {
+    Set<Node> stores = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Access other : latest(trace.accesses.subList(0, store.number))) {
+      if (other.isStore()
+          && !other.sharesOrigin(store)
+          && (!updating.contains(other) || new Ownership(trace).apart(other, other).is(1))) {
+        stores.add(other.node);
       }
     }
-    return copies;
+    return stores;
   }
 
   /**

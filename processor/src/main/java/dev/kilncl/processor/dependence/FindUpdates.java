@@ -11,6 +11,7 @@ import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class FindUpdates {
   private final Trace trace;
   private final Map<Symbol, Access> loads = new HashMap<>();
+  private final Set<Access> updating = new HashSet<>();
   private final FindRetries retries;
 
   private FindUpdates(Trace trace) {
@@ -43,6 +45,7 @@ final class FindUpdates {
         Update update = pass.update(access, FindRetries.latest(loaded.get(element)));
         if (update != null) {
           found.add(update);
+          pass.updating.add(access);
         }
       }
     }
@@ -93,7 +96,7 @@ final class FindUpdates {
     if (fold == null && extreme != null) {
       return extreme;
     }
-    Update any = fold == null || own.size() > 1 ? retries.any(store, own) : null;
+    Update any = fold == null || own.size() > 1 ? retries.any(store, own, updating) : null;
     // A further load may decide whether the fold is made, or what it folds in.
     return fold == null || (any != null && !fold.replaced().containsAll(any.replaced()))
         ? any

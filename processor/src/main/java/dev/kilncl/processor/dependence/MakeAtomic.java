@@ -33,6 +33,9 @@ public final class MakeAtomic extends Rewriter {
   /** The updates that are retried, by the first statements of their regions. */
   private final IdentityHashMap<Stmt, List<Update>> starting = new IdentityHashMap<>();
 
+  /** For each store that waits for an update, what is left of it once its operands are held. */
+  private final IdentityHashMap<Stmt, Stmt> deferred = new IdentityHashMap<>();
+
   private Locals locals = new Locals();
   private Retry retry = new Retry(locals);
 
@@ -45,7 +48,17 @@ public final class MakeAtomic extends Rewriter {
     }
     MakeAtomic pass = new MakeAtomic();
     for (Update update : updates) {
-      if (pass.updates.put(update.store().node, update) == null && update.region() != null) {
+      if (update.region() != null) {
+        update.region().deferred().forEach(store -> pass.deferred.put(store, store));
+      }
+    }
+    for (Update update : updates) {
+      // A store that waits has an element of its own, and a helper's comes once for each call.
+      if (pass.deferred.containsKey(update.store().node)
+          || pass.updates.putIfAbsent(update.store().node, update) != null) {
+        continue;
+      }
+      if (update.region() != null) {
         pass.starting
             .computeIfAbsent(update.region().first(), unused -> new ArrayList<>())
             .add(update);
@@ -141,21 +154,34 @@ public final class MakeAtomic extends Rewriter {
   @Override
   protected void append(Stmt node, List<Stmt> out) {
     Update update = updates.get(node);
-    if (update == null) {
+    if (update == null && !deferred.containsKey(node)) {
       super.append(node, out);
       return;
     }
     Stmt.Store store = (Stmt.Store) node;
-    Primitive type = store.value().primitive();
-    Position at = update.store().position();
     Expr array = hold("array", store.array(), out);
     Expr index = hold("index", store.index(), out);
-    if (update.region() != null) {
-      Expr value = hold("next", store.value(), out);
-      retry.store(store, check(array, index, store.check(), out), value, out);
+    if (update != null && update.region() == null) {
+      // A load has checked the index.
+      fold(update, array, index, out);
       return;
     }
-    // A load has checked the index.
+    Expr value = hold("next", store.value(), out);
+    List<Expr> element = check(array, index, store.check(), out);
+    if (update == null) {
+      deferred.put(store, new Stmt.Store(array, element.get(1), value, null));
+    } else {
+      retry.store(store, element, value, out);
+      requireNonNull(update.region())
+          .deferred()
+          .forEach(other -> out.add(requireNonNull(deferred.get(other))));
+    }
+  }
+
+  private void fold(Update update, Expr array, Expr index, List<Stmt> out) {
+    Stmt.Store store = (Stmt.Store) update.store().node;
+    Primitive type = store.value().primitive();
+    Position at = update.store().position();
     Access load = update.load();
     Operator operator = requireNonNull(update.operator());
     Expr operand =

@@ -8,5 +8,6 @@ import java.util.List;
  * to that store.
  *
  * @param last the store, or the statement that holds it
+ * @param deferred the stores among them to other arrays, which are made right after it instead
  */
-record Region(Stmt first, Stmt last, List<Access> loads) {}
+record Region(Stmt first, Stmt last, List<Access> loads, List<Stmt> deferred) {}

@@ -12,7 +12,6 @@ import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -67,35 +66,35 @@ final class Regions {
   /**
    * The shortest region with as many of some loads as any can have, or null if that is none.
    *
-   * @param repeatable other stores, whose effect a second try would replace
+   * @param deferrable other stores, which need not end a region if they lead straight to this one
    */
-  @Nullable Region of(Access store, List<Access> loads, Set<Node> repeatable) {
+  @Nullable Region of(Access store, List<Access> loads, Set<Node> deferrable) {
     IdentityHashMap<Node, Access> wanted = new IdentityHashMap<>();
     loads.forEach(load -> wanted.put(load.node, load));
     List<Access> found = new ArrayList<>();
-    Set<Origin> stored = new HashSet<>();
+    List<Stmt> deferred = new ArrayList<>();
     Region region = null;
     Stmt last = (Stmt) store.node;
     while (last != null && seats.containsKey(last)) {
       Seat seat = seats.get(last);
       for (int i = seat.index(); i >= 0; i--) {
         Stmt first = seat.list().get(i);
-        List<? extends Node> run = i == seat.index() ? head(first) : List.of(straightOn(first));
-        for (Stmt.Store other : Nodes.find(Stmt.Store.class, run)) {
-          stored.addAll(((ArrayType) other.array().type()).origins());
+        boolean waits =
+            deferrable.contains(first)
+                && last instanceof Stmt.Store
+                && mayFollow((Stmt.Store) first, seat.list().subList(i + 1, seat.index() + 1));
+        if (waits) {
+          deferred.add(0, first);
         }
-        if (wanted.isEmpty()
-            || Nodes.any(
-                run,
-                node ->
-                    (isIrreversible(node) && !repeatable.contains(node))
-                        || mayRead(node, stored))) {
+        List<? extends Node> run =
+            waits || i == seat.index() ? head(first) : List.of(straightOn(first));
+        if (wanted.isEmpty() || Nodes.any(run, this::isIrreversible)) {
           return region;
         }
         for (Expr.Load load : Nodes.find(Expr.Load.class, run)) {
           if (wanted.containsKey(load)) {
             found.add(wanted.remove(load));
-            region = new Region(first, last, List.copyOf(found));
+            region = new Region(first, last, List.copyOf(found), List.copyOf(deferred));
           }
         }
       }
@@ -134,11 +133,17 @@ final class Regions {
     return !branch.isEmpty() && Labels.isJump(branch.get(branch.size() - 1));
   }
 
-  /** Whether a second try might read what the first has stored. */
-  private static boolean mayRead(Node node, Set<Origin> stored) {
-    return node instanceof Expr.Load load
-        ? !Collections.disjoint(((ArrayType) load.array().type()).origins(), stored)
-        : !stored.isEmpty() && (node instanceof Expr.Call || node instanceof Expr.Intrinsic);
+  /** Whether some statements run to their end, and cannot see what a store has written. */
+  private static boolean mayFollow(Stmt.Store store, List<Stmt> rest) {
+    List<Origin> stored = ((ArrayType) store.array().type()).origins();
+    return !Nodes.any(
+        rest,
+        node ->
+            node instanceof Expr.Load load
+                ? !Collections.disjoint(((ArrayType) load.array().type()).origins(), stored)
+                : Labels.isJump(node)
+                    || node instanceof Expr.Call
+                    || node instanceof Expr.Intrinsic);
   }
 
   private boolean isIrreversible(Node node) {

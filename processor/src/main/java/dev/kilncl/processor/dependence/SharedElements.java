@@ -11,7 +11,7 @@ import java.util.List;
  */
 public record SharedElements(Sharing updates, Conflicts conflicts, List<Problem> races) {
   public static SharedElements of(Trace trace, ArrayUse use) {
-    Sharing updates = Sharing.of(trace);
+    Sharing updates = Sharing.of(trace, use);
     Conflicts conflicts = FindConflicts.run(trace, updates, use);
     return new SharedElements(updates, conflicts, FindRaces.run(trace, conflicts));
   }

@@ -1,6 +1,11 @@
 package dev.kilncl.processor.dependence;
 
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.ArrayUse;
+import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
@@ -12,12 +17,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What becomes of a kernel's updates.
  *
  * @param shared those whose elements other work-items may update too
- * @param sometimesShared those whose elements are their work-items' own where {@code apart} holds
+ * @param sometimesShared those that stay plain where {@code apart} holds: their elements are then
+ *     their work-items' own, or arrays overlap whose stores they would reorder
  * @param all these and the rest
  */
 public record Sharing(
@@ -26,7 +33,7 @@ public record Sharing(
   /** Beyond so many different updates of one array, all are taken to meet. */
   private static final int MOST_COMPARED = 16;
 
-  static Sharing of(Trace trace) {
+  static Sharing of(Trace trace, ArrayUse use) {
     Terms terms = trace.terms;
     List<Update> all = FindUpdates.run(trace);
     List<Update> candidates =
@@ -47,17 +54,46 @@ public record Sharing(
     }
     List<Update> shared = new ArrayList<>();
     List<Update> sometimes = new ArrayList<>();
+    List<Update> deferring = new ArrayList<>();
     Term apart = terms.constant(1);
+    Term deferringApart = terms.constant(1);
+    Term mayDefer = terms.constant(1);
     for (Update update : all) {
       Term own = byStore.getOrDefault(update.store().node, terms.constant(1));
-      if (own.is(0)) {
+      Term isUnseen = own.is(1) ? own : isUnseen(update, trace, use);
+      if (!isUnseen.is(1)) {
+        deferring.add(update);
+        deferringApart = terms.and(deferringApart, own);
+        mayDefer = terms.and(mayDefer, isUnseen);
+      } else if (own.is(0)) {
         shared.add(update);
       } else if (!own.is(1)) {
         sometimes.add(update);
         apart = terms.and(apart, own);
       }
     }
-    return new Sharing(shared, sometimes, apart, all);
+    // One version has all the atomics that only some launches need, and no launch may be kept from
+    // it.
+    return sometimes.isEmpty()
+        ? new Sharing(shared, deferring, terms.or(deferringApart, terms.not(mayDefer)), all)
+        : new Sharing(shared, sometimes, apart, all);
+  }
+
+  /** When no other parameter can show that an update has deferred some stores. */
+  private static Term isUnseen(Update update, Trace trace, ArrayUse use) {
+    Term all = trace.terms.constant(1);
+    for (Stmt store : update.region() == null ? List.<Stmt>of() : update.region().deferred()) {
+      Expr array = ((Stmt.Store) store).array();
+      for (int written : ArrayUse.parameters(Stream.of(array))) {
+        for (int other : use.touched()) {
+          Type element = ((ArrayType) trace.kernel.argument(other)).innermost();
+          if (other != written && element.equals(((ArrayType) array.type()).innermost())) {
+            all = trace.terms.and(all, trace.terms.disjoint(written, other));
+          }
+        }
+      }
+    }
+    return all;
   }
 
   private static List<Object> key(Access store) {

@@ -11,6 +11,7 @@ import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
@@ -36,7 +37,11 @@ final class Interior {
 
   /** Returns null for a kernel with neither such edges nor a window to unroll. */
   static Plan.@Nullable Version run(Plan plan) {
-    LoopNest whole = LoopNest.withoutCalls(plan);
+    Plan.Version fast = plan.tunable();
+    LoopNest whole =
+        fast != null && fast.program().any(Interior::mayBeEdge)
+            ? LoopNest.withoutCalls(plan)
+            : null;
     if (whole == null) {
       return null;
     }
@@ -76,6 +81,16 @@ final class Interior {
             Primitive.INT,
             code);
     return interior.map(own -> withEdges(own.withSuffix("$interior"), whole));
+  }
+
+  /** A quick look, which spares most kernels the rest. A loop to a constant may be a window. */
+  private static boolean mayBeEdge(Node node) {
+    if (node instanceof Expr.Operation e) {
+      return e.type() == Primitive.INT && !Formulas.isCheap(e);
+    }
+    return node instanceof Stmt.If
+        || node instanceof Expr.Conditional
+        || (node instanceof Stmt.Loop s && Nodes.any(s.test(), Expr.Constant.class::isInstance));
   }
 
   private static boolean isInput(Plan plan, ArrayType array) {
