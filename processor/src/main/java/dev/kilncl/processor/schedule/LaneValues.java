@@ -24,7 +24,11 @@ import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +72,13 @@ final class LaneValues {
   int edges;
 
   int guards;
+
+  /** The variables that the code sets again. */
+  Set<Variable> assigned = Set.of();
+
+  /** The operations that each list has cut at, which the rows of a window have in common. */
+  private final IdentityHashMap<List<Stmt>, Map<List<Object>, Value>> made =
+      new IdentityHashMap<>();
 
   private final Strip strip;
   private final Locals locals;
@@ -220,10 +231,21 @@ final class LaneValues {
         || Piece.of(operator, firsts(operands)) == null) {
       return null;
     }
-    List<Expr> held = firsts(operands).stream().map(first -> hold("first", first, cuts)).toList();
     guards += operator.isComparison() ? 1 : 0;
     edges += operator.isComparison() ? 0 : 1;
-    return cut(requireNonNull(Piece.of(operator, held)), held.get(0), a.slope, cuts);
+    Map<List<Object>, Value> before = made.computeIfAbsent(cuts, unused -> new HashMap<>());
+    List<Object> key = List.of(operator, a.slope, firsts(operands));
+    Value value = before.get(key);
+    if (value == null) {
+      List<Expr> held = firsts(operands).stream().map(first -> hold("first", first, cuts)).toList();
+      value = cut(requireNonNull(Piece.of(operator, held)), held.get(0), a.slope, cuts);
+      if (!Nodes.any(
+          firsts(operands),
+          node -> !Exprs.isPure(node) || assigned.contains(Nodes.variable(node)))) {
+        before.put(key, value);
+      }
+    }
+    return value;
   }
 
   /** Returns a value whose lanes do not wrap, or else one that is not linear. */

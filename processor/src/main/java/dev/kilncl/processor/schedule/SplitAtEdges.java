@@ -56,6 +56,7 @@ final class SplitAtEdges {
 
   /** Takes the code of a {@link LoopNest}, whose only effects are stores. */
   List<Stmt> run(List<Stmt> body) {
+    values.assigned = Nodes.assigned(body);
     List<Stmt> code;
     do {
       hasChanged = false;

@@ -15,6 +15,7 @@ import java.util.List;
 
 /**
  * Writes out the rounds of short loops of constant length, such as those over a stencil's window.
+ * Scopes go too, so that the rounds can share what they compute alike.
  */
 final class UnrollWindows extends Rewriter {
   private static final int MOST_ROUNDS = 9;
@@ -34,6 +35,10 @@ final class UnrollWindows extends Rewriter {
 
   @Override
   protected void append(Stmt node, List<Stmt> out) {
+    if (node instanceof Stmt.Block s && !Labels.isTarget(s)) {
+      s.body().forEach(statement -> append(statement, out));
+      return;
+    }
     Stmt copy = statement(node);
     List<Expr.Constant> counts =
         copy instanceof Stmt.Loop loop
@@ -71,6 +76,7 @@ final class UnrollWindows extends Rewriter {
             return super.statement(ends ? new Stmt.Break(loop.label()) : node);
           }
         };
-    out.addAll(copy.statements(body));
+    Stmt.Block round = (Stmt.Block) copy.statement(body.get(0));
+    out.addAll(Labels.isTarget(round) ? List.of(round) : round.body());
   }
 }
