@@ -69,7 +69,7 @@ public final class UnrollLoops extends Rewriter {
       if (node instanceof Expr.Call call) {
         size += sizes.getOrDefault(call.function(), 0L);
       } else if (node instanceof Stmt.Loop loop && counter != null) {
-        long trips = counts(counter, loop, constants).size() - 1;
+        long trips = counts(counter, loop, constants).size() - 1L;
         if (trips > 1
             && trips * size <= (usesRegisters(loop) ? MAX_SIZE_FOR_REGISTERS : MAX_SIZE)) {
           chosen.add(loop);
