@@ -153,6 +153,17 @@ final class UpdateTest {
   }
 
   @Test
+  void ownElementStaysPlainBehindManyConditions() {
+    Described kernel =
+        Described.kernel(
+            "@Kernel static void k(@Index int i, int[] y) {"
+                + "if (y[i] > 0) y[i]--;".repeat(40)
+                + "}");
+
+    assertThat(kernel.launch(100, 100).sharesElements()).isFalse();
+  }
+
+  @Test
   void authorMayVouchForElementsThatDataChooses() {
     Described kernel =
         Described.kernel(

@@ -70,6 +70,15 @@ final class Ownership {
     return terms.and(first.tell, areSeparate(first, second));
   }
 
+  /** Whether the coordinates alone make an element one work-item's, behind whatever conditions. */
+  boolean isAlwaysOwn(Access access) {
+    Digits digits = digits(access, List.of());
+    return digits != null
+        && digits.others.isEmpty()
+        && digits.caps.isEmpty()
+        && terms.and(digits.tell, areSeparate(digits, digits)).is(1);
+  }
+
   private Term areSeparate(Digits first, Digits second) {
     Map<Term, Digit> others = new LinkedHashMap<>();
     Set<Term> strides = new LinkedHashSet<>(first.others.keySet());

@@ -104,8 +104,9 @@ public record Sharing(
       Access store, Collection<Access> all, Ownership ownership, Terms terms) {
     Term apart = terms.constant(1);
     int compared = 0;
+    boolean isOwn = all.size() > 1 && ownership.isAlwaysOwn(store);
     for (Access other : all) {
-      if (store.sharesOrigin(other)) {
+      if (store.sharesOrigin(other) && !(isOwn && store.hasElementOf(other))) {
         apart =
             ++compared > MOST_COMPARED
                 ? terms.constant(0)
