@@ -53,7 +53,7 @@ class TestedElementTest {
 
   @Kernel
   static void switched(@Index int i, int[] keys, int[] y) {
-    switch (y[keys[i]] & 3) {
+    switch (y[keys[i]] % 5) {
       case 0 -> y[keys[i]] += 1;
       case 1, 2 -> y[keys[i]] = y[keys[i]] * 5 + 1;
       default -> y[keys[i]] -= 7;
