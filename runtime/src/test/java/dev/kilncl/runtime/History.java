@@ -119,7 +119,7 @@ final class History {
               ? List.of(state.write(call.out(), MIXED))
               : enqueued(call, state, state.write(call.out(), call.value()));
       case COPY -> enqueued(call, state, state.compute(call.in(), call.out(), 0));
-      case INCREMENT -> enqueued(call, state, state.compute(call.in(), call.out(), 1));
+      case INCREMENT -> launched(call, state, state.compute(call.in(), call.out(), 1));
       case FAULT -> enqueued(call, state, state.fault(call.thread(), call.out()));
       case DOWNLOAD, SUM ->
           state.take(
@@ -128,6 +128,13 @@ final class History {
               held == MIXED || held == call.value());
       case FINISH -> state.take(call, fault -> fault.thread() == call.thread(), true);
     };
+  }
+
+  /** Under a watchdog an interrupt can fall between two pieces, which spoils the output. */
+  private static List<State> launched(Call call, State before, State after) {
+    return call.outcome() == Outcome.INTERRUPTED
+        ? List.of(before, after, after.fault(call.thread(), call.out()))
+        : enqueued(call, before, after);
   }
 
   /** An interrupted command is all there, or not at all. */

@@ -140,6 +140,11 @@ class LinearizabilityTest {
         outcome = Outcome.FAULTED;
       } catch (KilnInterruptedException e) {
         outcome = Outcome.INTERRUPTED;
+      } catch (KilnException e) {
+        assertThat(e)
+            .hasMessageThat()
+            .isEqualTo("Fixture.increment ran for only some of its indices");
+        outcome = Outcome.FAULTED;
       }
       calls.add(new Call(thread, kind, in, out, result, outcome, start, clock.getAndIncrement()));
     }
