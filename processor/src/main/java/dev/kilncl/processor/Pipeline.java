@@ -36,7 +36,6 @@ import dev.kilncl.processor.schedule.MarkAlignment;
 import dev.kilncl.processor.schedule.MultiplyByReciprocals;
 import dev.kilncl.processor.schedule.PromoteElements;
 import dev.kilncl.processor.schedule.ProposeSchedules;
-import dev.kilncl.processor.schedule.TileIndices;
 import dev.kilncl.processor.schedule.UnrollLoops;
 import dev.kilncl.processor.schedule.UseReciprocalRoots;
 import dev.kilncl.processor.schedule.Vectorise;
@@ -73,17 +72,15 @@ final class Pipeline {
           Pass.check(Plan.class, "find-races", Form.PROVED, plan -> plan.shared().races()),
           // Before the versions that no launch can get to are dropped, since it narrows a test.
           Pass.on(Plan.class, "promote-elements", Form.PROVED, PromoteElements::run),
-          // Works on the checks that are left.
-          Pass.on(Plan.class, "version-loops", Form.PROVED, VersionLoops::run),
           // Before the passes that copy the fast version.
           Pass.on(Plan.class, "reciprocals", Form.SCHEDULED, MultiplyByReciprocals::run),
           // Gives the fast version a second program.
           Pass.on(Plan.class, "vectorise", Form.SCHEDULED, Vectorise::run),
-          // Copies the fast version, with its versioned loops.
-          Pass.on(Plan.class, "tile", Form.SCHEDULED, TileIndices::run),
-          // Ranks its versions against the tiles.
+          // Copies the fast version, and needs each of its loops in one piece.
           Pass.on(Plan.class, "propose-schedules", Form.SCHEDULED, ProposeSchedules::run),
-          // Takes the kernels with atomics, which the two before it leave.
+          // Works on the checks that are left.
+          Pass.on(Plan.class, "version-loops", Form.SCHEDULED, VersionLoops::run),
+          // Takes the kernels with atomics, and copies their versioned loops.
           Pass.on(Plan.class, "bin-atomics", Form.SCHEDULED, BinAtomics::run),
           // Before the passes that hide from drivers what it would see through.
           Pass.onPrograms("simplify", Form.SCHEDULED, Simplify::values),

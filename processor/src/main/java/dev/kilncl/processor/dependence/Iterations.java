@@ -9,22 +9,32 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loop that every work-item runs equally often, if at all, and whose rounds do not depend on each
- * other through arrays.
+ * A loop whose rounds do not depend on each other through arrays.
  *
- * @param rounds how many it has
+ * @param rounds how many it has in every work-item that runs it, or null if the host cannot tell
+ * @param first its counter's first value, if the host knows the rounds
  * @param test the launches for which all this holds
  * @param alongRows how many of its accesses move to the next element with each round, and far with
  *     the index in question
  * @param downColumns how many do the opposite
+ * @param bytes how many those load in a round
  */
-public record Iterations(Term rounds, Term test, int alongRows, int downColumns) {
+public record Iterations(
+    @Nullable Term rounds,
+    @Nullable Term first,
+    Term test,
+    int alongRows,
+    int downColumns,
+    int bytes,
+    Runs runs) {
   private static final int MOST_ROUNDS = 1 << 30;
   private static final int NEAR = 4;
 
@@ -32,16 +42,16 @@ public record Iterations(Term rounds, Term test, int alongRows, int downColumns)
   @SuppressWarnings("ReferenceEquality") // Equal nodes may stand in several places.
   public static @Nullable Iterations of(Trace trace, Stmt.Loop node, int index) {
     Loop loop = trace.loops.stream().filter(each -> each.node == node).findFirst().orElse(null);
-    Term rounds = loop == null ? null : rounds(trace, loop);
-    if (loop == null || rounds == null) {
+    if (loop == null) {
       return null;
     }
     Terms terms = trace.terms;
-    Term test =
-        terms.and(terms.le(rounds, MOST_ROUNDS), ends(trace, requireNonNull(loop.test), rounds));
+    Term test = terms.constant(1);
     Term longest = terms.constant(0);
     List<Access> inside =
         trace.accesses.stream().filter(a -> a.place.loops().contains(loop)).toList();
+    List<Access> moving = new ArrayList<>();
+    Map<Integer, Integer> loaded = new HashMap<>();
     int alongRows = 0;
     int downColumns = 0;
     for (Access access : inside) {
@@ -54,18 +64,49 @@ public record Iterations(Term rounds, Term test, int alongRows, int downColumns)
         }
         test = terms.and(test, terms.not(terms.eq(step, terms.constant(0))));
       }
-      if (access.array.depth() == 1 && access.parameter() >= 0 && !step.is(0) && !across.is(0)) {
-        alongRows += isNear(step) && !isNear(across) ? 1 : 0;
-        downColumns += isNear(across) && !isNear(step) ? 1 : 0;
+      if (access.array.depth() > 1 || access.parameter() < 0 || step.is(0)) {
+        continue;
+      }
+      moving.add(access);
+      boolean jumps =
+          across.is(0)
+              && factors.keySet().stream().anyMatch(a -> isLookedUp(trace, a, loop, index));
+      if (jumps || !across.is(0)) {
+        alongRows += isNear(step) && (jumps || !isNear(across)) ? 1 : 0;
+        downColumns += !jumps && isNear(across) && !isNear(step) ? 1 : 0;
+        loaded.put(access.parameter(), access.isLoad() ? access.array.element().bytes() : 0);
         for (Origin origin :
             ((ArrayType) trace.kernel.argument(access.parameter())).allOrigins().toList()) {
           longest = terms.max(longest, terms.length(origin));
         }
       }
     }
-    // Work-items that skip the loop still wait for its rounds, so those must not be absurdly many.
-    test = terms.and(test, longest.is(0) ? terms.le(rounds, 1 << 16) : terms.le(rounds, longest));
-    return test.is(0) ? null : new Iterations(rounds, test, alongRows, downColumns);
+    int bytes = loaded.values().stream().mapToInt(Integer::intValue).sum();
+    Term rounds = rounds(trace, loop);
+    Term first = null;
+    Runs runs = Runs.NONE;
+    if (rounds != null) {
+      first = trace.host.uniform(requireNonNull(loop.test).left().left());
+      test = terms.and(test, terms.le(rounds, MOST_ROUNDS));
+      test = terms.and(test, ends(trace, requireNonNull(loop.test), rounds));
+      // Work-items that skip the loop still wait for its rounds, so those must not be absurdly
+      // many.
+      test = terms.and(test, longest.is(0) ? terms.le(rounds, 1 << 16) : terms.le(rounds, longest));
+      boolean isPlain = requireNonNull(first).is(0) && loop.test.left().right().is(1);
+      runs = isPlain ? Runs.of(trace, moving, loop.round).dividing(rounds) : Runs.NONE;
+    }
+    return test.is(0)
+        ? null
+        : new Iterations(rounds, first, test, alongRows, downColumns, bytes, runs);
+  }
+
+  /**
+   * Whether a part of an address is an element that an index has loaded for itself before a loop.
+   */
+  private static boolean isLookedUp(Trace trace, Symbol atom, Loop loop, int index) {
+    return atom.depth < loop.round.depth
+        && trace.accesses.stream()
+            .anyMatch(load -> load.value == atom && !trace.affine(load).strides().get(index).is(0));
   }
 
   /** Whether elements so far apart mostly share a line of a cache. */
@@ -77,8 +118,7 @@ public record Iterations(Term rounds, Term test, int alongRows, int downColumns)
    * Whether a store's element is all that its round touches of the array, and moves only with it.
    */
   private static boolean isAlone(Access store, List<Access> inside, Set<Symbol> atoms, Loop loop) {
-    return !store.element.isLoaded
-        && atoms.stream().allMatch(atom -> atom == loop.round || atom.depth < loop.round.depth)
+    return atoms.stream().allMatch(atom -> atom == loop.round || atom.depth < loop.round.depth)
         && inside.stream()
             .allMatch(other -> !other.sharesOrigin(store) || other.hasElementOf(store));
   }

@@ -12,11 +12,13 @@ import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.Schedule;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Writes an entry that gathers atomic updates in bins, and hands each bin in once. */
 final class BinnedEntry {
@@ -49,7 +51,7 @@ final class BinnedEntry {
       Primitive element = (Primitive) type.element();
       Expr memory =
           isShared
-              ? entry.localMemory("bins", element, bins.room(), body)
+              ? entry.localMemory("bins", element, Expr.Constant.of(bins.room()), body)
               : entry.allocate("bins", type, Expr.Constant.of(bins.room()), body);
       arguments.add(entry.view(type, memory));
       Expr array = kernel.argument(bins.parameter());
@@ -69,11 +71,22 @@ final class BinnedEntry {
             faults.step(
                 kernel.call(function, indices, arguments), indices, List.of(new Stmt.Break(walk)));
     List<Stmt> barrier = isShared ? List.of(entry.perform(Builtin.LOCAL_BARRIER)) : List.of();
+    GridStrideLoops loops = new GridStrideLoops(entry, kernel, step);
+    Program callees = version.whole();
+    if (version.joint() != null) {
+      List<Expr> memory = entry.memoryFor(callees.kernel(), version.schedule(), body);
+      loops.jointly(
+          (indices, gap) ->
+              kernel.call(
+                  callees.kernel(),
+                  indices,
+                  Stream.of(List.of(gap), arguments, memory).flatMap(List::stream).toList()));
+    }
     body.addAll(barrier);
-    body.add(new Stmt.Block(walk, new GridStrideLoops(entry, kernel, step).all(1, 1)));
+    body.add(new Stmt.Block(walk, loops.all(1, version.schedule().depth())));
     body.addAll(barrier);
     body.addAll(atEnd);
-    return entry.build(version.program(), body);
+    return entry.build(callees, body);
   }
 
   /** A loop over the bins of an array, which a group's work-items share if they share the bins. */

@@ -1,5 +1,10 @@
 package dev.kilncl.processor.entry;
 
+import static dev.kilncl.processor.ir.Operator.ADD;
+import static dev.kilncl.processor.ir.Operator.DIVIDE;
+import static dev.kilncl.processor.ir.Operator.MULTIPLY;
+import static dev.kilncl.processor.ir.Shorthand.op;
+
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
@@ -13,6 +18,7 @@ import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.prove.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -58,16 +64,37 @@ final class EntryBuilder {
   }
 
   /** Declares so many elements of local memory, aligned for vectors, with any contents. */
-  Expr localMemory(String name, Type element, int length, List<Stmt> out) {
-    int units = (length * element.bytes() + DeviceTypes.UNIT_BYTES - 1) / DeviceTypes.UNIT_BYTES;
-    Expr memory =
-        allocate("memory", Origin.Memory.LOCAL.of(DeviceTypes.UNIT), Expr.Constant.of(units), out);
+  Expr localMemory(String name, Type element, Expr length, List<Stmt> out) {
+    Expr units =
+        length instanceof Expr.Constant known
+            ? Expr.Constant.of(
+                ((int) known.bits() * element.bytes() - 1) / DeviceTypes.UNIT_BYTES + 1)
+            : op(
+                op(op(length, MULTIPLY, element.bytes()), ADD, DeviceTypes.UNIT_BYTES - 1),
+                DIVIDE,
+                DeviceTypes.UNIT_BYTES);
+    Expr memory = allocate("memory", Origin.Memory.LOCAL.of(DeviceTypes.UNIT), units, out);
     return locals.hold(
         name,
         view(
             Origin.Memory.LOCAL.of(element),
             offset(memory, intrinsic(Builtin.LOCAL_START, Primitive.INT))),
         out);
+  }
+
+  /** Declares the memory that a scheduled function takes last, and returns it. */
+  List<Expr> memoryFor(Function function, Schedule schedule, List<Stmt> out) {
+    List<Variable> all = function.parameters();
+    List<Expr> memory = new ArrayList<>();
+    for (Expr length : schedule.memory()) {
+      Variable taken = all.get(all.size() - schedule.memory().size() + memory.size());
+      ArrayType type = (ArrayType) taken.type();
+      memory.add(
+          type.origins().get(0) == Origin.Memory.LOCAL
+              ? localMemory(taken.name(), type.element(), length, out)
+              : allocate(taken.name(), type, length, out));
+    }
+    return memory;
   }
 
   Expr offset(Expr memory, Expr elements) {

@@ -11,16 +11,20 @@ import static dev.kilncl.processor.ir.Shorthand.advance;
 import static dev.kilncl.processor.ir.Shorthand.field;
 import static dev.kilncl.processor.ir.Shorthand.op;
 import static dev.kilncl.processor.ir.Shorthand.uint;
+import static dev.kilncl.processor.ir.Shorthand.when;
 
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.DeviceTypes;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the loops in which a work-item walks its part of a piece, whatever the grid. */
 final class GridStrideLoops {
@@ -37,11 +41,20 @@ final class GridStrideLoops {
   private final EntryBuilder entry;
   private final KernelCall kernel;
   private final Step step;
+  private @Nullable BiFunction<List<Expr>, Expr, Expr> joint;
 
   GridStrideLoops(EntryBuilder entry, KernelCall kernel, Step step) {
     this.entry = entry;
     this.kernel = kernel;
     this.step = step;
+  }
+
+  /**
+   * Has a whole round of single indices run in one call, given its first indices and their gap. The
+   * call says whether it is done, which it is unless one of them faults.
+   */
+  void jointly(BiFunction<List<Expr>, Expr, Expr> call) {
+    joint = call;
   }
 
   /** Walks all axes. */
@@ -82,7 +95,18 @@ final class GridStrideLoops {
     Expr end = field(run, "end");
     Expr gap = field(run, "gap");
     Expr stride = field(run, "step");
-    if (width > 1) {
+    if (joint != null) {
+      Label rounds = entry.locals.label("rounds");
+      Expr isDone = joint.apply(kernel.indices(axis.index(at), slower), gap);
+      out.add(
+          new Stmt.Loop(
+              rounds,
+              true,
+              op(at, LESS, op(end, SUBTRACT, op(gap, MULTIPLY, vectors - 1))),
+              List.of(when(Exprs.not(isDone), List.of(new Stmt.Break(rounds)))),
+              List.of(advance(at, stride))));
+      stride = gap;
+    } else if (width > 1) {
       List<Stmt> lanes = new ArrayList<>();
       for (int taken = 0; taken < vectors * width; taken++) {
         if (taken > 0 && taken % width == 0) {

@@ -80,7 +80,7 @@ final class KernelCall {
   private void findUses(Set<Integer> measured, Set<Integer> merged) {
     List<Expr> lengths = new ArrayList<>();
     List<Expr> choices = new ArrayList<>();
-    for (Expr node : version.program().find(Expr.class)) {
+    for (Expr node : version.whole().find(Expr.class)) {
       if (node instanceof Expr.Length length) {
         lengths.add(length.array());
       } else if (node.type() instanceof ArrayType array && array.origins().size() > 1) {

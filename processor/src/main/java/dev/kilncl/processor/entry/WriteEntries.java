@@ -35,7 +35,8 @@ public final class WriteEntries {
     }
     IndexEntry entry = new IndexEntry(plan, version);
     return switch (version.schedule().walk()) {
-      case TILE, GPU_TILE -> entry.tile();
+      case TILE, CPU_TILE, GPU_TILE -> entry.tile();
+      case BLOCKS -> entry.blocks();
       case STRIPS, CHUNKS -> entry.strips();
       case ROW_TEAMS, COLUMN_TEAMS -> entry.teams();
       default -> entry.vectors();

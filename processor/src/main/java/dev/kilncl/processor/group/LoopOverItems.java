@@ -69,7 +69,7 @@ public final class LoopOverItems extends Rewriter implements LaneLoops.Lanes {
     LoopOverItems pass = new LoopOverItems(resumable, spec);
     LaneLoops loops =
         new LaneLoops(pass.body(pass.withOwnParameters(resumable)), callees, pass, pass.locals);
-    if (!loops.isPossible()) {
+    if (!loops.isPossible() || !loops.keepsPrimitives()) {
       return null;
     }
     List<Variable> parameters = new ArrayList<>(resumable.parameters());
@@ -180,10 +180,5 @@ public final class LoopOverItems extends Rewriter implements LaneLoops.Lanes {
       number = op(number, Operator.ADD, op(own.get(d), Operator.MULTIPLY, spec.groupStride(d)));
     }
     return number;
-  }
-
-  @Override
-  public Expr.@Nullable Read count() {
-    return null;
   }
 }

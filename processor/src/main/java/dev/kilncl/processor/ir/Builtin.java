@@ -53,6 +53,15 @@ public enum Builtin {
   LOAD(Kind.VECTOR),
   STORE(Kind.VECTOR),
 
+  /**
+   * Takes an array, an index that is a multiple of {@code RUN}, and how far from there an element
+   * is. Loads the whole run around the element, and gives that.
+   */
+  LOAD_IN_RUN(Kind.RUN),
+
+  /** Takes the same, a value, and memory in which it waits until the run's last is stored. */
+  STORE_IN_RUN(Kind.RUN),
+
   /** Whether this work-item has faulted. */
   HAS_FAULTED(Kind.OTHER),
   /** Whether a fault of the launch has been reported. */
@@ -75,7 +84,7 @@ public enum Builtin {
   GROUP(Kind.QUERY),
   /** Takes a count, a vector's width and the vectors in a step. Gives a {@link DeviceTypes#RUN}. */
   MY_RUN(Kind.QUERY),
-  /** Takes an id, a count, the lanes and their gap. Gives a {@link DeviceTypes#SIDE}. */
+  /** Takes an id, a count, the lanes, their gap and their run. Gives a {@link DeviceTypes#SIDE}. */
   MY_SIDE(Kind.QUERY),
   /** Whether the device wants a work-item to loop over a stretch of indices. */
   STRETCHES(Kind.QUERY),
@@ -136,6 +145,9 @@ public enum Builtin {
      * that says whether the array starts at an aligned address.
      */
     VECTOR,
+    /** On an array parameter that starts at an aligned address. */
+    RUN,
+
     /** Asks where an entry's work-item is, or what suits the device. */
     QUERY,
     /** Another step of an entry. */
@@ -196,6 +208,7 @@ public enum Builtin {
         && kind != Kind.QUERY
         && this != OFFSET
         && this != LOAD
+        && this != LOAD_IN_RUN
         && this != HAS_FAULTED;
   }
 }

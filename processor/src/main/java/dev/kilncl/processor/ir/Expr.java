@@ -196,6 +196,24 @@ public sealed interface Expr extends Node {
     }
   }
 
+  /**
+   * A size that the runtime chooses for a launch, and that is a constant when the driver builds.
+   * {@code docs/formats.md} says what each is to each schedule.
+   */
+  enum BuildValue implements Expr {
+    WIDTH,
+    HEIGHT,
+    DEPTH,
+    RUN,
+    PARTS,
+    KEEP;
+
+    @Override
+    public Type type() {
+      return Primitive.INT;
+    }
+  }
+
   /** Runs statements, which never jump out of it, and then evaluates {@code value}. */
   record Sequence(List<Stmt> statements, Expr value) implements Expr {
     @Override

@@ -127,7 +127,19 @@ public final class Exprs {
         || node instanceof Expr.Cast
         || node instanceof Expr.Table
         || node instanceof Expr.Asserting
+        || node instanceof Expr.BuildValue
         || node instanceof Expr.HostValue;
+  }
+
+  /** Whether a value is a constant to the driver, but not before. */
+  public static boolean isBuilt(Expr value) {
+    return Nodes.any(value, Expr.BuildValue.class::isInstance)
+        && !Nodes.any(
+            value,
+            node ->
+                !(node instanceof Expr.BuildValue
+                    || node instanceof Constant
+                    || node instanceof Expr.Operation));
   }
 
   /** Whether an expression and all its operands are {@linkplain #isPure pure}. */

@@ -37,7 +37,7 @@ public enum Form {
   /**
    * The kernel's function may run several indices, or a part of one, and take further parameters
    * for that, {@linkplain Origin.Memory memory} among them. {@link Operator#OPAQUE}, {@link
-   * Expr.HostValue} and {@link Builtin#LAUNCH_HAS_FAULTED} may appear.
+   * Expr.HostValue}, {@link Expr.BuildValue} and {@link Builtin#LAUNCH_HAS_FAULTED} may appear.
    */
   SCHEDULED,
   /**

@@ -356,6 +356,8 @@ public final class IrPrinter {
           !origins.isEmpty() && origins.get(0) instanceof Origin.Fixed fixed ? fixed.id() : "?");
     } else if (node instanceof Expr.HostValue e) {
       write("host ", e.name(), "#", e.number());
+    } else if (node instanceof Expr.BuildValue e) {
+      write(e.name());
     } else if (node instanceof Expr.Asserting e) {
       write("asserting(", e.className(), ")");
     } else {

@@ -144,6 +144,7 @@ public final class Nodes {
       return anyOf(e.elements(), visitor);
     } else if (node instanceof Expr.Table
         || node instanceof Expr.Asserting
+        || node instanceof Expr.BuildValue
         || node instanceof Expr.HostValue) {
       return false;
     }

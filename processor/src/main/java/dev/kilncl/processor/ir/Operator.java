@@ -28,6 +28,12 @@ public enum Operator {
   GREATER_OR_EQUAL,
   /** Whether an index, the first operand, is outside an array of the second's length. */
   IS_OUTSIDE,
+  /**
+   * A valid index plus a small offset, as the whole index of an access. A driver adds them in the
+   * width of an address, and so has no reason to reorder the sum.
+   */
+  DISPLACE,
+
   /** Gives its operand, in a way that a driver's optimiser cannot follow. */
   OPAQUE,
   /** Gives a floating operand, which a driver must not fold into arithmetic as a constant. */

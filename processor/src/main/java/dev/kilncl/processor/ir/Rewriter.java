@@ -46,6 +46,7 @@ public class Rewriter {
     if (node instanceof Expr.Constant
         || node instanceof Expr.Table
         || node instanceof Expr.Asserting
+        || node instanceof Expr.BuildValue
         || node instanceof Expr.HostValue) {
       return node;
     } else if (node instanceof Expr.Read e) {

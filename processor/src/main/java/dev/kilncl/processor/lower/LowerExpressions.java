@@ -114,6 +114,8 @@ final class LowerExpressions {
       return program.types.view(lower(e.operand()), e.operand().type(), e.type());
     } else if (node instanceof Expr.Intrinsic e) {
       return program.intrinsics.lower(e, this);
+    } else if (node instanceof Expr.BuildValue e) {
+      return CExpr.atom("KILN_" + e.name());
     } else if (node instanceof Expr.Asserting e) {
       return CExpr.atom(program.asserting(e.className()));
     } else if (node instanceof Expr.Call e) {

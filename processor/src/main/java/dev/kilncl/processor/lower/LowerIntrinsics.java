@@ -44,6 +44,11 @@ final class LowerIntrinsics {
       }
       case MULTIPLY_ADD ->
           vectors.toRecord(node.type(), call("kiln_multiply_add", asVectors(node, operands)));
+      case LOAD_IN_RUN, STORE_IN_RUN -> {
+        Type element = ((ArrayType) node.operands().get(0).type()).element();
+        operands.set(0, operands.get(0).member("data").op("+", operands.remove(1)));
+        yield call("kiln_" + name(node) + "_" + element, operands);
+      }
       case OFFSET -> operands.get(0).op("+", operands.get(1));
       case GET_GLOBAL_ID, GET_GLOBAL_SIZE, GET_LOCAL_ID, GET_GROUP_ID ->
           new CExpr.Invoke(name(node), operands).cast(program.types.name(node.type()));

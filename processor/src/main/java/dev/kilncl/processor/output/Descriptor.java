@@ -197,14 +197,35 @@ public final class Descriptor {
     }
   }
 
-  private static String schedule(Schedule schedule, boolean reduces) {
+  private String schedule(Schedule schedule, boolean reduces) {
     if (reduces || schedule.walk() == Schedule.Walk.ONCE) {
       return Integer.toString(schedule.width() * schedule.depth());
     }
     return schedule.width()
         + " "
         + schedule.walk().word()
-        + (schedule.isTile() ? " " + schedule.height() : "");
+        + (schedule.isTile() || schedule.walk() == Schedule.Walk.BLOCKS
+            ? " " + schedule.height()
+            : "")
+        + (schedule.limits() == null ? "" : " " + limits(schedule.limits()));
+  }
+
+  private String limits(Schedule.Limits limits) {
+    Schedule.Teamwork work = limits.teamwork();
+    Stream<String> multiples =
+        limits.runs().multiples().stream().map(term -> "of " + terms.number(term));
+    return words(
+        Stream.of(
+            "sized",
+            limits.most(),
+            limits.bytes(),
+            flag(
+                limits.runs().longest() > 1,
+                "runs " + limits.runs().longest() + " " + words(multiples)),
+            flag(work.isOrdered(), "ordered"),
+            flag(work.isUneven(), "uneven"),
+            flag(work.keeps(), "keeps"),
+            flag(work.phases() > 0, "phases " + work.phases() + " " + work.results())));
   }
 
   private void parameter(Plan plan, int p, Variable parameter) {
@@ -230,6 +251,8 @@ public final class Descriptor {
     // These come first, since most launches on device arrays evaluate no others.
     plan.versions().forEach(version -> terms.number(version.test()));
     entries.forEach(entry -> entry.computed().forEach(terms::number));
+    plan.versions()
+        .forEach(version -> version.schedule().runs().multiples().forEach(terms::number));
     long candidates = plan.versions().stream().filter(Plan.Version::isFast).count();
     int steps = candidates > 1 ? terms.number(plan.steps()) : -1;
     Sharing updates = plan.shared().updates();

@@ -19,7 +19,8 @@ public final class Support {
 
   private static Map<String, String> load() {
     Map<String, String> library = new HashMap<>();
-    for (String file : List.of("support.cl", "atomics.cl", "groups.cl", "tiles.cl", "turns.cl")) {
+    for (String file :
+        List.of("support.cl", "atomics.cl", "groups.cl", "runs.cl", "tiles.cl", "turns.cl")) {
       // What stands before the first mark is a comment.
       String text = "\n" + Resources.text(file);
       for (int mark = text.indexOf(MARK); mark >= 0; ) {

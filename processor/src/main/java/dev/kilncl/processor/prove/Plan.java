@@ -77,21 +77,26 @@ public record Plan(
   /**
    * One translation of the kernel.
    *
-   * @param vector runs all lanes of a vector at once, if the program is not simply called for each
+   * @param joint runs several indices at once, or a part of one, and says whether it could. Where
+   *     it could not, the program is called for each
    */
   public record Version(
-      Kind kind, Program program, @Nullable Program vector, Term test, Schedule schedule) {
-
+      Kind kind, Program program, @Nullable Program joint, Term test, Schedule schedule) {
     public Version(Kind kind, Program program, Term test, Schedule schedule) {
       this(kind, program, null, test, schedule);
     }
 
-    public Version with(Program newProgram, @Nullable Program newVector) {
-      return new Version(kind, newProgram, newVector, test, schedule);
+    public Version with(Program newProgram, @Nullable Program newJoint) {
+      return new Version(kind, newProgram, newJoint, test, schedule);
     }
 
     public Version when(Term newTest) {
-      return new Version(kind, program, vector, newTest, schedule);
+      return new Version(kind, program, joint, newTest, schedule);
+    }
+
+    /** Both programs, of which the joint one is the last. */
+    public Program whole() {
+      return joint == null ? program : program.followedBy(joint.withSuffix("$joint"));
     }
 
     public boolean isFast() {
@@ -100,11 +105,11 @@ public record Plan(
 
     /** Whether a driver should build it only for the launches that take it. */
     public boolean isApart() {
-      return kind == Kind.ATOMIC || (kind == Kind.SCHEDULED && !schedule.isTile());
+      return kind == Kind.ATOMIC || kind == Kind.SCHEDULED;
     }
 
     public Version map(UnaryOperator<Program> pass) {
-      return with(pass.apply(program), vector == null ? null : pass.apply(vector));
+      return with(pass.apply(program), joint == null ? null : pass.apply(joint));
     }
 
     /** The word that tells it from the kernel's other versions. */
@@ -118,8 +123,8 @@ public record Plan(
     List<Part> parts = new ArrayList<>();
     for (Version version : versions) {
       parts.add(new Part(version.name() + " version", version.program()));
-      if (version.vector() != null) {
-        parts.add(new Part(version.name() + " version, for a vector", version.vector()));
+      if (version.joint() != null) {
+        parts.add(new Part(version.name() + " version, joint", version.joint()));
       }
     }
     if (combiner != null) {
@@ -206,6 +211,15 @@ public record Plan(
         shared);
   }
 
+  /** Whether an array is a parameter, or a row of one, that the kernel does not write. */
+  public boolean isInput(ArrayType array) {
+    return array.origins().stream()
+        .allMatch(
+            origin ->
+                origin instanceof Origin.Argument argument
+                    && !use.written().contains(argument.parameter()));
+  }
+
   public boolean restricts() {
     return restricts(linked);
   }
@@ -248,12 +262,13 @@ public record Plan(
     List<Version> reached = new ArrayList<>();
     for (Version version : versions) {
       boolean isHidden =
-          !reached.isEmpty() && reached.get(reached.size() - 1).test() == version.test();
+          reached.stream()
+              .anyMatch(
+                  earlier ->
+                      earlier.kind() != Kind.SCHEDULED
+                          && (earlier.test().is(1) || earlier.test() == version.test()));
       if (!version.test().is(0) && !isHidden) {
         reached.add(version);
-      }
-      if (version.test().is(1)) {
-        break;
       }
     }
     return with(reached, checks);

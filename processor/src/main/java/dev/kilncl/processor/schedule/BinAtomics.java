@@ -3,6 +3,7 @@ package dev.kilncl.processor.schedule;
 import static dev.kilncl.processor.ir.Shorthand.load;
 import static dev.kilncl.processor.ir.Shorthand.store;
 
+import dev.kilncl.processor.dependence.Runs;
 import dev.kilncl.processor.flatten.Inline;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
@@ -50,6 +51,11 @@ public final class BinAtomics extends Rewriter {
   /** Asks for a grid whose work-items take so many indices at least, to be worth their bins. */
   private static final int WIDTH = 16;
 
+  /** On a GPU a work-item loads for so many indices at once, if the kernel is small. */
+  private static final int JAMMED = 8;
+
+  private static final int MAX_JAMMED_SIZE = 300;
+
   private static final Set<Builtin> COMMUTATIVE =
       EnumSet.of(Builtin.ADD, Builtin.MIN, Builtin.MAX, Builtin.AND, Builtin.OR, Builtin.XOR);
 
@@ -78,24 +84,49 @@ public final class BinAtomics extends Rewriter {
 
   private static Plan.Version binned(
       Plan plan, Program flat, Map<Integer, Builtin> arrays, Term test, Schedule.Walk walk) {
-    Function kernel = flat.kernel();
-    BinAtomics pass = new BinAtomics(kernel);
     boolean isCpu = walk == Schedule.Walk.CPU_BINS;
-    int bytes = arrays.keySet().stream().mapToInt(p -> element(kernel, p).bytes()).sum();
+    int bytes = arrays.keySet().stream().mapToInt(p -> element(flat.kernel(), p).bytes()).sum();
     int room = (isCpu ? BYTES_ON_CPU : BYTES_ON_GPU) / bytes;
     List<Schedule.Bins> all = new ArrayList<>();
-    arrays.forEach(
-        (p, operation) -> {
-          Type element = element(kernel, p);
-          Type type =
-              isCpu
-                  ? Origin.Memory.PRIVATE.of(element)
-                  : new ArrayType(element, List.of(new Origin.Shared("bins" + p, room)));
-          pass.bins.put(p, pass.locals.variable("bins", type));
-          all.add(new Schedule.Bins(p, operation, room));
-        });
+    arrays.forEach((p, operation) -> all.add(new Schedule.Bins(p, operation, room)));
+    LoopNest nest = isCpu ? null : LoopNest.withAtomics(plan);
+    Program joint = null;
+    List<Expr> memory = List.of();
+    if (nest != null && !nest.hasLoops() && nest.program().inlinedSize() <= MAX_JAMMED_SIZE) {
+      Expr one = Expr.Constant.of(1);
+      JamIndices jam = new JamIndices(nest, Expr.Constant.of(JAMMED), one, Runs.NONE, false);
+      List<Stmt> code = jam.code(true);
+      memory = jam.memory.lengths();
+      joint =
+          code == null ? null : withBins(nest.function(jam.added, jam.memory, code), all, false);
+    }
+    return new Plan.Version(
+        Plan.Kind.SCHEDULED,
+        withBins(flat, all, isCpu),
+        joint,
+        plan.ifShort(test, all, LEAST_INDICES),
+        new Schedule(walk, WIDTH, 1, joint == null ? 1 : JAMMED, all, memory, null));
+  }
+
+  /** The bins come before any private memory that the function takes. */
+  private static Program withBins(Program flat, List<Schedule.Bins> all, boolean isCpu) {
+    Function kernel = flat.kernel();
+    BinAtomics pass = new BinAtomics(kernel);
+    for (Schedule.Bins bins : all) {
+      Type element = element(kernel, bins.parameter());
+      Type type =
+          isCpu
+              ? Origin.Memory.PRIVATE.of(element)
+              : new ArrayType(
+                  element, List.of(new Origin.Shared("bins" + bins.parameter(), bins.room())));
+      pass.bins.put(bins.parameter(), pass.locals.variable("bins", type));
+    }
     List<Variable> parameters = new ArrayList<>(kernel.parameters());
-    parameters.addAll(pass.bins.values());
+    long before =
+        parameters.stream()
+            .takeWhile(p -> !(p.type() instanceof ArrayType a && a.isMemory()))
+            .count();
+    parameters.addAll((int) before, pass.bins.values());
     Function binned =
         new Function(
             kernel.id(),
@@ -103,11 +134,7 @@ public final class BinAtomics extends Rewriter {
             parameters,
             kernel.result(),
             pass.statements(kernel.body()));
-    return new Plan.Version(
-        Plan.Kind.SCHEDULED,
-        Program.reachableFrom(binned, flat.functions()),
-        plan.ifShort(test, all, LEAST_INDICES),
-        new Schedule(walk, WIDTH, 1, 1, all));
+    return Program.reachableFrom(binned, flat.functions());
   }
 
   private static Type element(Function kernel, int parameter) {

@@ -39,6 +39,11 @@ final class ChunkLoops extends Rewriter {
   private static final int CHUNK = 64;
   private static final int MAX_STAGED_BYTES = 64;
 
+  /** Writes the code for one round, by its place in a chunk. */
+  private interface Part {
+    List<Stmt> at(Expr place);
+  }
+
   private final LoopNest nest;
   private final Trace trace;
   private final Locals locals;
@@ -64,10 +69,11 @@ final class ChunkLoops extends Rewriter {
       return null;
     }
     code.add(new Stmt.Return(Expr.Constant.of(1)));
-    List<Variable> added = new ArrayList<>(List.of(pass.locals.variable("lanes", Primitive.INT)));
-    added.addAll(pass.memory.parameters());
+    Memory memory = new Memory();
+    memory.addAll(pass.memory.parameters(), Expr.Constant.of(CHUNK));
+    Expr.Read lanes = new Expr.Read(pass.locals.variable("lanes", Primitive.INT));
     return nest.version(
-        Schedule.of(Schedule.Walk.CHUNKS, CHUNK, 1), pass.test, added, Primitive.INT, code);
+        Schedule.of(Schedule.Walk.CHUNKS, CHUNK, 1), pass.test, List.of(lanes), memory, code);
   }
 
   @Override
@@ -76,22 +82,22 @@ final class ChunkLoops extends Rewriter {
         node instanceof Stmt.Loop s && !Nodes.any(s.body(), Stmt.Loop.class::isInstance)
             ? SharedLoop.of(s, nest, trace, locals)
             : null;
-    if (loop == null || !gains(loop)) {
+    if (loop == null || loop.iterations().rounds() == null || !gains(loop)) {
       super.append(node, out);
       return;
     }
     hasChunks = true;
     test = terms.and(test, loop.iterations().test());
-    Expr rounds = terms.passed(loop.iterations().rounds(), "rounds");
+    Expr rounds = loop.rounds(terms);
     Map<Variable, Expr> slots = memory.slots(loop.exchanged());
     Distribution parts = loop.parts();
     if (parts == null) {
       folded(loop, slots, rounds, out);
     } else {
-      List<Round> all =
+      List<Part> all =
           List.of(
               place -> parts.before(slots, place),
-              place -> parts.inOrder(slots, place, Expr.Constant.TRUE),
+              place -> parts.inOrder(slots, place),
               place -> parts.after(slots, place));
       out.add(inChunks(loop, rounds, all.subList(0, parts.after().isEmpty() ? 2 : 3)));
     }
@@ -123,7 +129,7 @@ final class ChunkLoops extends Rewriter {
                       Expr.Constant.of(CHUNK),
                       List.of(store(requireNonNull(slots.get(variable)), place, identity))));
             });
-    Round round =
+    Part round =
         place -> {
           List<Stmt> code = new ArrayList<>();
           loop.exchanged()
@@ -160,13 +166,15 @@ final class ChunkLoops extends Rewriter {
   }
 
   /** Runs each part for all rounds of a chunk before the next. */
-  private Stmt inChunks(SharedLoop loop, Expr rounds, List<Round> parts) {
+  private Stmt inChunks(SharedLoop loop, Expr rounds, List<Part> parts) {
     Expr.Read base = new Expr.Read(locals.variable("base", Primitive.INT));
     List<Stmt> chunk = new ArrayList<>();
     Expr count = locals.hold("count", op(op(rounds, SUBTRACT, base), MIN, CHUNK), chunk);
-    for (Round part : parts) {
+    for (Part part : parts) {
       Expr.Read place = new Expr.Read(locals.variable("place", Primitive.INT));
-      chunk.add(counting(locals, place, count, loop.at(op(base, ADD, place), part.at(place))));
+      chunk.add(
+          counting(
+              locals, place, count, loop.at(loop.counterAt(op(base, ADD, place)), part.at(place))));
     }
     return counting(locals, base, Expr.Constant.of(0), rounds, Expr.Constant.of(CHUNK), chunk);
   }

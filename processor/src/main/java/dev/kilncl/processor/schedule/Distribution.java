@@ -2,7 +2,6 @@ package dev.kilncl.processor.schedule;
 
 import static dev.kilncl.processor.ir.Shorthand.load;
 import static dev.kilncl.processor.ir.Shorthand.store;
-import static dev.kilncl.processor.ir.Shorthand.when;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.ir.ArrayUse;
@@ -69,16 +68,15 @@ record Distribution(
 
   /** The first part for one round, which leaves the inputs at a place in their arrays. */
   List<Stmt> before(Map<Variable, Expr> slots, Expr place) {
-    return exchange(List.of(), before, inputs, slots, place, Expr.Constant.TRUE);
+    return exchange(List.of(), before, inputs, slots, place);
   }
 
-  /** The second part, of which only a writer leaves the outputs. */
-  List<Stmt> inOrder(Map<Variable, Expr> slots, Expr place, Expr isWriter) {
-    return exchange(inputs, inOrder, outputs, slots, place, isWriter);
+  List<Stmt> inOrder(Map<Variable, Expr> slots, Expr place) {
+    return exchange(inputs, inOrder, outputs, slots, place);
   }
 
   List<Stmt> after(Map<Variable, Expr> slots, Expr place) {
-    return exchange(outputs, after, List.of(), slots, place, Expr.Constant.TRUE);
+    return exchange(outputs, after, List.of(), slots, place);
   }
 
   private static List<Stmt> exchange(
@@ -86,18 +84,14 @@ record Distribution(
       List<Stmt> code,
       List<Variable> left,
       Map<Variable, Expr> slots,
-      Expr place,
-      Expr isWriter) {
+      Expr place) {
     List<Stmt> out = new ArrayList<>();
     taken.forEach(
         value -> out.add(new Stmt.Declare(value, load(requireNonNull(slots.get(value)), place))));
     left.forEach(value -> out.add(new Stmt.Declare(value, null)));
     out.addAll(code);
     for (Variable value : left) {
-      out.add(
-          when(
-              isWriter,
-              List.of(store(requireNonNull(slots.get(value)), place, new Expr.Read(value)))));
+      out.add(store(requireNonNull(slots.get(value)), place, new Expr.Read(value)));
     }
     return out;
   }
@@ -172,7 +166,8 @@ record Distribution(
         }
       }
       boolean isClean =
-          !Nodes.any(parts.inOrder, Stmt.Store.class::isInstance)
+          !Nodes.any(
+                  parts.inOrder, node -> node instanceof Stmt.Store || node instanceof Stmt.Fault)
               && Collections.disjoint(stored, arrays(Expr.Load.class, parts.inOrder))
               && Stream.concat(parts.inputs.stream(), parts.outputs.stream())
                   .allMatch(v -> v.type() instanceof Primitive);

@@ -77,6 +77,7 @@ final class Formulas extends Rewriter {
   static boolean isCheap(Expr node) {
     return node instanceof Expr.Constant
         || node instanceof Expr.HostValue
+        || node instanceof Expr.BuildValue
         || node instanceof Expr.Length
         || node instanceof Expr.Field
         || (node instanceof Expr.Load && node.type() instanceof ArrayType)

@@ -5,15 +5,10 @@ import static dev.kilncl.processor.ir.Shorthand.op;
 
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Locals;
-import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Primitive;
-import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.prove.Schedule;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,39 +20,20 @@ import org.jspecify.annotations.Nullable;
  * then memory for each variable that differs between the lanes. Where lanes would take different
  * sides of a guard it cuts the strip short, and returns how many it has run.
  */
-final class InterchangeLoops extends Rewriter {
-  private final Variable index;
-  private final Expr lane;
-
-  private InterchangeLoops(Variable index, Expr lane) {
-    this.index = index;
-    this.lane = lane;
-  }
+final class InterchangeLoops {
+  private InterchangeLoops() {}
 
   /** Returns null if the lanes share no loop. */
   static Plan.@Nullable Version run(LoopNest nest, boolean areNeighbours) {
     Locals locals = new Locals(nest.kernel());
     StripLanes lanes = new StripLanes(locals);
-    Stmt body = new InterchangeLoops(nest.index(), lanes.lane()).statement(nest.body());
+    Expr index = op(new Expr.Read(nest.index()), ADD, lanes.lane());
+    Stmt body = new Substitution(Map.of(nest.index(), index)).statement(nest.body());
     LaneLoops loops = new LaneLoops(body, nest.program(), lanes, locals);
     int widest = StripLanes.widest(loops);
     if (widest == 0 || !loops.isInterchanged()) {
       return null;
     }
-    List<Stmt> code = new ArrayList<>(loops.code());
-    code.add(new Stmt.Return(lanes.count()));
-    List<Variable> added = new ArrayList<>(List.of(lanes.count().variable()));
-    added.addAll(loops.memory());
-    return nest.version(
-        Schedule.of(Schedule.Walk.STRIPS, areNeighbours ? widest : StripLanes.ACROSS_ROWS, 1),
-        nest.fast().test(),
-        added,
-        Primitive.INT,
-        code);
-  }
-
-  @Override
-  public Expr expression(Expr node) {
-    return Nodes.isRead(node, index) ? op(node, ADD, lane) : super.expression(node);
+    return lanes.version(nest, List.of(), loops, areNeighbours ? widest : StripLanes.ACROSS_ROWS);
   }
 }

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.schedule;
 
+
 import static dev.kilncl.processor.ir.Operator.ADD;
 import static dev.kilncl.processor.ir.Operator.GREATER;
 import static dev.kilncl.processor.ir.Operator.MIN;
@@ -7,19 +8,15 @@ import static dev.kilncl.processor.ir.Shorthand.counting;
 import static dev.kilncl.processor.ir.Shorthand.op;
 import static dev.kilncl.processor.ir.Shorthand.when;
 
-import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.prove.Schedule;
 import dev.kilncl.processor.simplify.Simplify;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,17 +32,27 @@ final class Interior {
 
   private Interior() {}
 
-  /** Returns null for a kernel with neither such edges nor a window to unroll. */
-  static Plan.@Nullable Version run(Plan plan) {
-    Plan.Version fast = plan.tunable();
+  /**
+   * Returns the nest in the form in which its edges can be found, with its windows written out.
+   * Returns null if it has none of either.
+   */
+  static @Nullable LoopNest prepare(LoopNest nest) {
+    boolean suits =
+        !nest.canFault()
+            && nest.program().any(Expr.Load.class::isInstance)
+            && nest.program().any(Interior::mayBeEdge);
     LoopNest whole =
-        fast != null && fast.program().any(Interior::mayBeEdge)
-            ? LoopNest.withoutCalls(plan)
-            : null;
-    if (whole == null) {
-      return null;
-    }
-    Program program = Simplify.values(whole.program().map(UnrollWindows::run));
+        !suits
+            ? null
+            : nest.program().functions().size() == 1 ? nest : LoopNest.withoutCalls(nest.plan());
+    return whole == null
+        ? null
+        : whole.with(Simplify.values(whole.program().map(UnrollWindows::run)));
+  }
+
+  /** Takes what {@link #prepare} gives, and returns null if a strip would gain nothing. */
+  static Plan.@Nullable Version run(LoopNest whole, boolean hadLoops) {
+    Program program = whole.program();
     Function kernel = program.kernel();
     Locals locals = new Locals(kernel);
     StripLanes lanes = new StripLanes(locals);
@@ -54,11 +61,11 @@ final class Interior {
     SplitAtEdges split =
         new SplitAtEdges(
             whole.index(),
-            new LaneValues.Strip(lanes.lane(), lanes.count(), least),
+            new LaneValues.Strip(
+                lanes.lane(), lanes.count(), least, new Stmt.Return(Expr.Constant.of(0))),
             locals,
-            array -> isInput(plan, array));
+            whole.plan()::isInput);
     Stmt inside = new Stmt.Block(locals.label("strip"), split.run(kernel.body()));
-    boolean hadLoops = Nodes.any(whole.body(), Stmt.Loop.class::isInstance);
     boolean hasLoops = Nodes.any(inside, Stmt.Loop.class::isInstance);
     // A driver masks the guards of a kernel without loops itself.
     if (!split.hasEdges() && !(hadLoops && (split.hasGuards() || !hasLoops))) {
@@ -69,17 +76,7 @@ final class Interior {
     if (width == 0 || (hasLoops && !loops.isInterchanged())) {
       return null;
     }
-    code.addAll(loops.code());
-    code.add(new Stmt.Return(lanes.count()));
-    List<Variable> added = new ArrayList<>(List.of(lanes.count().variable()));
-    added.addAll(loops.memory());
-    Plan.Version interior =
-        whole.version(
-            Schedule.of(Schedule.Walk.STRIPS, width, 1),
-            whole.fast().test(),
-            added,
-            Primitive.INT,
-            code);
+    Plan.Version interior = lanes.version(whole, code, loops, width);
     return interior.map(own -> withEdges(own.withSuffix("$interior"), whole));
   }
 
@@ -91,14 +88,6 @@ final class Interior {
     return node instanceof Stmt.If
         || node instanceof Expr.Conditional
         || (node instanceof Stmt.Loop s && Nodes.any(s.test(), Expr.Constant.class::isInstance));
-  }
-
-  private static boolean isInput(Plan plan, ArrayType array) {
-    return array.origins().stream()
-        .allMatch(
-            origin ->
-                origin instanceof Origin.Argument argument
-                    && !plan.use().written().contains(argument.parameter()));
   }
 
   /** Adds the function that falls back on the kernel's own. */

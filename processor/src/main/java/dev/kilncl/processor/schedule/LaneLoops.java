@@ -9,6 +9,8 @@ import static dev.kilncl.processor.ir.Shorthand.store;
 import static dev.kilncl.processor.ir.Shorthand.when;
 import static java.util.Objects.requireNonNull;
 
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
@@ -34,9 +36,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs code for many lanes at once, on a CPU. What all lanes do alike stays as it is, loops
- * included, and each stretch of the rest becomes a loop over the lanes, of which a driver can make
- * vectors.
+ * Runs code for many lanes at once. What all lanes do alike stays as it is, loops included, and
+ * each stretch of the rest becomes a loop over the lanes, which a driver unrolls or makes vectors
+ * of.
  */
 public final class LaneLoops {
   /** What the lanes are. */
@@ -51,7 +53,22 @@ public final class LaneLoops {
     Expr number(List<Expr.Read> own);
 
     /** Returns the variable that holds how many lanes there are, if a guard may lower it. */
-    Expr.@Nullable Read count();
+    default Expr.@Nullable Read count() {
+      return null;
+    }
+
+    /**
+     * Returns what a lane does that takes another side of a guard than lane 0, or null if each lane
+     * is to run such a branch by itself.
+     */
+    default @Nullable Stmt parting(Expr lane) {
+      return null;
+    }
+
+    /** The variables from outside that all lanes fold their values into. */
+    default Set<Variable> common() {
+      return Set.of();
+    }
   }
 
   /** For each variable that several loops over the lanes use, the memory in which it waits. */
@@ -70,36 +87,45 @@ public final class LaneLoops {
   private boolean isPossible;
 
   /**
-   * Takes flat code that returns only to give a strip up. Each {@link Stmt.Pause} ends a stretch,
+   * Takes flat code that returns only to give all lanes up. Each {@link Stmt.Pause} ends a stretch,
    * and is dropped.
    */
   public LaneLoops(Stmt code, Program callees, Lanes lanes, Locals locals) {
     this.lanes = lanes;
     this.locals = locals;
+    LaneVariance before = variance(code, callees, lanes);
+    Stmt plain =
+        new Formulas(List.of(code), variable -> before.of(variable) != 0, variable -> true)
+            .statement(code);
+    variance = variance(plain, callees, lanes);
+    isPossible = lanes.count() == null || variance.of(requireNonNull(lanes.count())) == 0;
+    this.code = new Writer().statements(spine(List.of(plain), false));
+  }
+
+  static LaneVariance variance(Stmt code, Program callees, Lanes lanes) {
     Map<Variable, Integer> ids = new HashMap<>();
     lanes.ids().forEach(id -> ids.put(id, LaneVariance.ACROSS));
+    lanes.common().forEach(variable -> ids.put(variable, LaneVariance.ACROSS));
     Effects effects = Effects.of(callees);
     Predicate<Node> isOwn =
         node ->
             !(node instanceof Expr.NewArray e && e.type().isShared())
+                && !(node instanceof Expr.Intrinsic call && call.builtin() == Builtin.BARRIER)
                 && (node instanceof Expr.NewArray || effects.writes(node));
-    boolean sharesGuards = lanes.count() != null;
-    LaneVariance before = new LaneVariance(code, ids, isOwn, sharesGuards);
-    Stmt plain =
-        new Formulas(List.of(code), variable -> before.of(variable) != 0, variable -> true)
-            .statement(code);
-    variance = new LaneVariance(plain, ids, isOwn, sharesGuards);
-    isPossible = !sharesGuards || variance.of(requireNonNull(lanes.count())) == 0;
-    this.code = new Writer().statements(spine(List.of(plain), false));
+    return new LaneVariance(code, ids, isOwn, lanes.parting(Expr.Constant.of(0)) != null);
   }
 
-  /**
-   * Returns false if lanes part around a pause, or keep what is no primitive or what a loop's
-   * update sets.
-   */
+  /** Returns false if lanes part around a pause, or keep an array or what a loop's update sets. */
   public boolean isPossible() {
     return isPossible
-        && kept.keySet().stream().allMatch(variable -> variable.type() instanceof Primitive);
+        && kept.keySet().stream()
+            .flatMap(variable -> variable.type().parts())
+            .noneMatch(ArrayType.class::isInstance);
+  }
+
+  /** Whether they keep only primitives, of which a CPU can make vectors. */
+  public boolean keepsPrimitives() {
+    return kept.keySet().stream().allMatch(variable -> variable.type() instanceof Primitive);
   }
 
   /** Whether a loop over the lanes has come to stand inside one of the code's own. */
@@ -175,6 +201,7 @@ public final class LaneLoops {
       if (variable != null
           && variance.of(variable) != 0
           && !lanes.ids().contains(variable)
+          && !lanes.common().contains(variable)
           && !homes.computeIfAbsent(variable, unused -> label).equals(label)) {
         kept.computeIfAbsent(
             variable,
@@ -206,16 +233,13 @@ public final class LaneLoops {
     }
   }
 
-  /**
-   * Drops the lanes from the first on that disagrees with lane 0, and returns the others' answer.
-   */
+  /** Returns lane 0's answer, which is that of all lanes that go on. */
   private Expr agree(Expr condition, List<Stmt> out) {
     Expr.Read taken = locals.hold("taken", Expr.Constant.FALSE, out);
     Expr lane = lanes.number(lanes.ids().stream().map(Expr.Read::new).toList());
     List<Stmt> run = new ArrayList<>();
     Expr own = locals.hold("own", condition, run);
-    Stmt drop =
-        when(op(own, NOT_EQUAL, taken), List.of(assign(requireNonNull(lanes.count()), lane)));
+    Stmt drop = when(op(own, NOT_EQUAL, taken), List.of(requireNonNull(lanes.parting(lane))));
     run.add(new Stmt.If(op(lane, EQUAL, 0), List.of(assign(taken, own)), List.of(drop)));
     out.add(mark(run));
     return taken;

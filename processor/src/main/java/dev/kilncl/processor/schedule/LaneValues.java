@@ -43,9 +43,11 @@ final class LaneValues {
   /**
    * The variables that describe a strip.
    *
-   * @param least the fewest lanes that are worth running together
+   * @param least the fewest lanes that are worth running together. Unless that is all of them, the
+   *     count is a variable, which a cut lowers
+   * @param givingUp leaves the strip, before it has stored anything
    */
-  record Strip(Expr.Read lane, Expr.Read count, Expr least) {}
+  record Strip(Expr.Read lane, Expr count, Expr least, Stmt givingUp) {}
 
   /**
    * A value in all lanes.
@@ -286,7 +288,7 @@ final class LaneValues {
     }
     boolean isFirst = rank(a.slope) > rank(b.slope);
     Expr test = hoisted(condition.each);
-    cuts.add(when(isFirst ? Exprs.not(test) : test, List.of(SplitAtEdges.GIVE_UP)));
+    cuts.add(when(isFirst ? Exprs.not(test) : test, List.of(strip.givingUp)));
     edges++;
     return isFirst ? a : b;
   }
@@ -340,10 +342,10 @@ final class LaneValues {
     Expr lanes = locals.hold("inside", op(op(steps, ADD, 1), MIN, wide(strip.count)), cuts);
     Expr isOutside = op(op(below, MIN, above), LESS, 0);
     cuts.add(
-        when(
-            Exprs.or(isOutside, op(lanes, LESS, wide(strip.least))),
-            List.of(SplitAtEdges.GIVE_UP)));
-    cuts.add(assign(strip.count, Exprs.convert(lanes, Primitive.INT)));
+        when(Exprs.or(isOutside, op(lanes, LESS, wide(strip.least))), List.of(strip.givingUp)));
+    if (!strip.least.equals(strip.count)) {
+      cuts.add(assign((Expr.Read) strip.count, Exprs.convert(lanes, Primitive.INT)));
+    }
     return line(hold("start", piece.result(), cuts), piece.moves() ? slope : 0);
   }
 }

@@ -73,7 +73,7 @@ public final class PromoteElements extends Rewriter {
   protected void append(Stmt node, List<Stmt> out) {
     CountedLoop counted =
         node instanceof Stmt.Loop loop && !Labels.leaves(loop)
-            ? CountedLoop.of(loop, this::isUnwritten)
+            ? CountedLoop.of(loop, plan::isInput)
             : null;
     List<Expr.Load> elements = counted == null ? List.of() : elements(counted);
     if (counted == null || elements.isEmpty()) {
@@ -100,14 +100,6 @@ public final class PromoteElements extends Rewriter {
     }
     // Only a loop that runs has shown the index to be within its array.
     out.add(when(counted.test, guarded));
-  }
-
-  private boolean isUnwritten(ArrayType array) {
-    return array.origins().stream()
-        .allMatch(
-            origin ->
-                origin instanceof Origin.Argument a
-                    && !plan.use().written().contains(a.parameter()));
   }
 
   /**

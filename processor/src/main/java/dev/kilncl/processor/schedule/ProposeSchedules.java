@@ -4,9 +4,11 @@ import dev.kilncl.processor.dependence.Access;
 import dev.kilncl.processor.dependence.Iterations;
 import dev.kilncl.processor.dependence.Trace;
 import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.prove.Schedule;
 import dev.kilncl.processor.term.Term;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds the versions that suit a kernel's loops, likeliest first. The runtime passes over those that
@@ -16,30 +18,43 @@ public final class ProposeSchedules {
   private ProposeSchedules() {}
 
   public static Plan run(Plan plan) {
-    LoopNest nest = LoopNest.of(plan);
+    Plan.Version fast = plan.tunable();
+    LoopNest nest = fast == null || fast.schedule().width() > 1 ? null : LoopNest.of(plan);
     if (nest == null) {
-      Plan.Version interior = Interior.run(plan);
-      return interior == null ? plan : plan.preferring(interior);
+      return plan;
     }
+    LoopNest unrolled = nest.unrolled();
     Trace trace = plan.trace(nest.program());
-    boolean areNeighbours = areNeighbours(trace, plan.axes().get(0));
-    boolean hasTiles = plan.versions().get(0).schedule().isTile();
-    Plan.Version strips = areNeighbours ? Interior.run(plan) : null;
-    strips = strips != null ? strips : InterchangeLoops.run(nest, areNeighbours);
-    // Tiles along two axes share loads, which teams do not.
-    Plan.Version teams =
-        hasTiles && plan.spec().indexCount() > 1 ? null : ShareLoops.run(nest, trace);
-    List<Plan.Version> versions = new ArrayList<>(plan.versions());
-    if (strips != null) {
-      versions.add(areNeighbours || !hasTiles ? 0 : 1, strips);
+    int index = plan.axes().get(0);
+    boolean areNeighbours = areNeighbours(trace, index);
+    LoopNest stencil = areNeighbours ? Interior.prepare(nest) : null;
+    Plan.Version tiles =
+        unrolled.hasLoops() == nest.hasLoops()
+            ? TileIndices.run(nest, trace, areNeighbours, stencil)
+            : TileIndices.run(unrolled, plan.trace(unrolled.program()), true, stencil);
+    boolean sharesLoads = tiles != null && tiles.schedule().walk() != Schedule.Walk.GPU_TILE;
+    List<Plan.@Nullable Version> proposed = new ArrayList<>();
+    Plan.Version strips = stencil == null ? null : Interior.run(stencil, nest.hasLoops());
+    if (nest.hasLoops()) {
+      Plan.Version blocks = StageBlocks.run(nest, trace);
+      proposed.add(blocks);
+      // Along two axes, indices share loads. A team's work-items do not.
+      boolean hasBetter = blocks != null || (sharesLoads && plan.spec().indexCount() > 1);
+      proposed.add(hasBetter || !unrolled.hasLoops() ? null : ShareLoops.run(nest, trace));
+      if (!nest.canFault()) {
+        proposed.add(ChunkLoops.run(nest, trace));
+        strips = strips != null ? strips : InterchangeLoops.run(nest, areNeighbours);
+      }
     }
-    Plan.Version chunks = ChunkLoops.run(nest, trace);
-    if (chunks != null) {
-      versions.add(0, chunks);
+    proposed.add(areNeighbours ? strips : tiles);
+    proposed.add(areNeighbours ? tiles : strips);
+    List<Plan.Version> versions = new ArrayList<>();
+    for (Plan.Version version : proposed) {
+      if (version != null) {
+        versions.add(version);
+      }
     }
-    if (teams != null) {
-      versions.add(0, teams);
-    }
+    versions.addAll(plan.versions());
     return plan.with(versions, plan.checks());
   }
 

@@ -1,17 +1,22 @@
 package dev.kilncl.processor.schedule;
 
+import static dev.kilncl.processor.ir.Operator.ADD;
+import static dev.kilncl.processor.ir.Operator.MAX;
+import static dev.kilncl.processor.ir.Operator.SUBTRACT;
+import static dev.kilncl.processor.ir.Shorthand.op;
+
 import dev.kilncl.processor.dependence.Iterations;
 import dev.kilncl.processor.dependence.Trace;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
-import dev.kilncl.processor.ir.Rename;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
-import java.util.ArrayList;
+import dev.kilncl.processor.term.Terms;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,7 +53,8 @@ record SharedLoop(
     }
     Set<Variable> carried = Nodes.assigned(loop.body());
     Nodes.find(Stmt.Declare.class, loop.body()).forEach(s -> carried.remove(s.variable()));
-    if (carried.contains(update.variable())) {
+    if (carried.contains(update.variable())
+        || (iterations.rounds() == null && !risesToBound(loop, step))) {
       return null;
     }
     Map<Variable, Operator> folds =
@@ -60,16 +66,54 @@ record SharedLoop(
     return parts == null ? null : new SharedLoop(loop, step, iterations, Map.of(), parts, locals);
   }
 
+  /**
+   * Whether a loop ends only when its counter, going up by ones, passes what the loop leaves alone.
+   */
+  private static boolean risesToBound(Stmt.Loop loop, Expr.Operation step) {
+    CountedLoop counted = CountedLoop.of(loop, array -> false);
+    return counted != null
+        && counted.step == 1
+        && (counted.test.operator() == Operator.LESS || step.fits())
+        && Exprs.isWhollyPure(counted.test)
+        && !Labels.endsEarly(loop);
+  }
+
+  /** How many rounds there are: an {@code int} from the host, or else a {@code long}. */
+  Expr rounds(Terms terms) {
+    if (iterations.rounds() != null) {
+      return terms.passed(iterations.rounds(), "rounds");
+    }
+    Expr.Operation test = (Expr.Operation) loop.test();
+    Expr distance =
+        op(
+            Exprs.convert(test.right(), Primitive.LONG),
+            SUBTRACT,
+            Exprs.convert(test.left(), Primitive.LONG));
+    return op(op(distance, ADD, test.operator() == Operator.LESS ? 0 : 1), MAX, 0);
+  }
+
+  boolean canFault() {
+    return Nodes.any(loop, Stmt.Fault.class::isInstance);
+  }
+
   Variable counter() {
     return ((Expr.Read) step.left()).variable();
   }
 
   /** The counter's value so many rounds after the one that it is at. */
   Expr counterAt(Expr round) {
-    Expr distance = Exprs.apply(Operator.MULTIPLY, round, step.right());
+    return after(step.left(), round);
+  }
+
+  /** The same from another of its values. */
+  Expr after(Expr value, Expr rounds) {
+    Expr count = Exprs.convert(rounds, Primitive.INT);
     boolean isUnit = step.right().equals(Expr.Constant.of(1));
     return new Expr.Operation(
-        step.operator(), Primitive.INT, List.of(step.left(), isUnit ? round : distance), isUnit);
+        step.operator(),
+        Primitive.INT,
+        List.of(value, isUnit ? count : Exprs.apply(Operator.MULTIPLY, count, step.right())),
+        isUnit && rounds.type() == Primitive.INT);
   }
 
   /** The values that pass through local memory. */
@@ -84,19 +128,8 @@ record SharedLoop(
     return List.of(new Stmt.Block(loop.label(), loop.body()));
   }
 
-  /** A copy of some of the loop's code, in which the counter has the value of a round. */
-  List<Stmt> at(Expr round, List<Stmt> code) {
-    Rename copy =
-        new Rename(locals, List.of(counter()), code) {
-          @Override
-          public Stmt statement(Stmt node) {
-            boolean ends = node instanceof Stmt.Continue s && s.label().equals(loop.label());
-            return super.statement(ends ? new Stmt.Break(loop.label()) : node);
-          }
-        };
-    Expr.Read own = (Expr.Read) copy.expression(new Expr.Read(counter()));
-    List<Stmt> out = new ArrayList<>(List.of(new Stmt.Declare(own.variable(), counterAt(round))));
-    out.addAll(copy.statements(code));
-    return out;
+  /** A copy of some of the loop's code, in which the counter has a value. */
+  List<Stmt> at(Expr value, List<Stmt> code) {
+    return Round.copy(loop, counter(), value, code, locals);
   }
 }

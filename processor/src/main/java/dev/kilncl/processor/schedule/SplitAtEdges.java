@@ -26,9 +26,7 @@ import org.jspecify.annotations.Nullable;
  * assumed, and the code is written again until no assumption fails.
  */
 final class SplitAtEdges {
-  /** Leaves a strip before it has stored anything. */
-  static final Stmt GIVE_UP = new Stmt.Return(Expr.Constant.of(0));
-
+  private final Stmt givingUp;
   private final Locals locals;
   private final LaneValues values;
   private final Map<Variable, Integer> slopes = new HashMap<>();
@@ -46,6 +44,7 @@ final class SplitAtEdges {
   SplitAtEdges(
       Variable index, LaneValues.Strip strip, Locals locals, Predicate<ArrayType> isInput) {
     this.locals = locals;
+    givingUp = strip.givingUp();
     slopes.put(index, 1);
     values = new LaneValues(strip, locals, isInput, this::slope);
   }
@@ -98,7 +97,7 @@ final class SplitAtEdges {
       out.add(new Stmt.Declare(s.variable(), set(s.variable(), s.value(), around, cuts, true)));
     } else if (node instanceof Stmt.Assign s) {
       Expr value = set(s.variable(), s.value(), around, cuts, false);
-      out.add(value == null ? GIVE_UP : new Stmt.Assign(s.variable(), value));
+      out.add(value == null ? givingUp : new Stmt.Assign(s.variable(), value));
     } else if (node instanceof Stmt.If s) {
       LaneValues.Value condition = values.of(s.condition(), cuts);
       boolean before = hasStored;

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.schedule;
 
+import static dev.kilncl.processor.ir.Shorthand.assign;
 import static dev.kilncl.processor.ir.Shorthand.counting;
 
 import dev.kilncl.processor.ir.Expr;
@@ -7,6 +8,9 @@ import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.prove.Plan;
+import dev.kilncl.processor.prove.Schedule;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The lanes of a strip: neighbouring indices, by their distance from the first. */
@@ -27,7 +31,7 @@ record StripLanes(Expr.Read lane, Expr.Read count, Locals locals) implements Lan
   /** How many lanes have room for what they keep, or 0 if the code cannot run as a strip. */
   static int widest(LaneLoops loops) {
     int room = MAX_KEPT_BYTES / Math.max(1, loops.bytesPerLane());
-    return !loops.isPossible() || room < ACROSS_ROWS
+    return !loops.isPossible() || !loops.keepsPrimitives() || room < ACROSS_ROWS
         ? 0
         : Math.min(WIDEST, Integer.highestOneBit(room));
   }
@@ -45,5 +49,26 @@ record StripLanes(Expr.Read lane, Expr.Read count, Locals locals) implements Lan
   @Override
   public Expr number(List<Expr.Read> own) {
     return own.get(0);
+  }
+
+  /** The strip ends there. */
+  @Override
+  public Stmt parting(Expr own) {
+    return assign(count, own);
+  }
+
+  /** Makes a version of code that ends with the loops of these lanes. */
+  Plan.Version version(LoopNest nest, List<Stmt> first, LaneLoops loops, int width) {
+    List<Stmt> code = new ArrayList<>(first);
+    code.addAll(loops.code());
+    code.add(new Stmt.Return(count));
+    Memory memory = new Memory();
+    memory.addAll(loops.memory(), Expr.Constant.of(width));
+    return nest.version(
+        Schedule.of(Schedule.Walk.STRIPS, width, 1),
+        nest.fast().test(),
+        List.of(count),
+        memory,
+        code);
   }
 }

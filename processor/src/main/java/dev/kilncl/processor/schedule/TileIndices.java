@@ -1,18 +1,22 @@
 package dev.kilncl.processor.schedule;
 
-import dev.kilncl.processor.flatten.Inline;
+import static dev.kilncl.processor.ir.Expr.BuildValue.HEIGHT;
+import static dev.kilncl.processor.ir.Expr.BuildValue.WIDTH;
+import static java.util.Objects.requireNonNull;
+
+import dev.kilncl.processor.dependence.Access;
+import dev.kilncl.processor.dependence.Iterations;
+import dev.kilncl.processor.dependence.Runs;
+import dev.kilncl.processor.dependence.Trace;
 import dev.kilncl.processor.ir.ArrayType;
-import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Locals;
-import dev.kilncl.processor.ir.Primitive;
-import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.Schedule;
-import java.util.Collections;
+import dev.kilncl.processor.term.Term;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,139 +24,155 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each work-item a tile of indices, where they would share loads or keep more of them in
- * flight. Indices run at the same time anyway, so their statements may be mixed in any order.
+ * flight. The runtime chooses its sides.
  */
-public final class TileIndices {
-  private static final int LONGEST_SIDE = 8;
-  private static final int MOST_LANES = 32;
-
-  /** A kernel without loops shares little, and only needs enough loads in flight. */
-  private static final int PLAIN_HEIGHT = 4;
-
-  private static final int MAX_PLAIN_SIZE = 250;
+final class TileIndices {
+  private static final int LONGEST_SIDE = 16;
+  private static final int MOST_LANES = 64;
 
   /** Of all lanes together: the nodes, and the bytes that loops carry in registers. */
-  private static final int MAX_SIZE = 5000;
+  private static final int MAX_SIZE = 32_000;
 
   private static final int MAX_CARRIED_BYTES = 264;
 
+  /** A larger kernel has enough to do while its loads are in flight. */
+  private static final int MAX_STREAMING_SIZE = 600;
+
+  private final LoopNest nest;
+  private final Trace trace;
   private final Plan plan;
-  private final Plan.Version fast;
-  private final Program program;
-  private final Locals locals;
-  private final Stmt body;
 
-  private TileIndices(Plan plan, Plan.Version fast, Program program) {
-    this.plan = plan;
-    this.fast = fast;
-    this.program = program;
-    Function kernel = program.kernel();
-    locals = new Locals(kernel);
-    body =
-        Inline.asBlock(
-            kernel, kernel.parameters().stream().<Expr>map(Expr.Read::new).toList(), locals);
+  private final @Nullable LoopNest stencil;
+
+  private TileIndices(LoopNest nest, Trace trace, @Nullable LoopNest stencil) {
+    this.stencil = stencil;
+    this.nest = nest;
+    this.trace = trace;
+    plan = nest.plan();
   }
 
-  /** Puts a tiled version before the fast one, if that is better. */
-  public static Plan run(Plan plan) {
-    Plan.Version fast = plan.tunable();
-    Plan.Version tiled = fast == null ? null : tiled(plan, fast);
-    return tiled == null ? plan : plan.preferring(tiled);
-  }
-
-  private static Plan.@Nullable Version tiled(Plan plan, Plan.Version fast) {
-    Program program = fast.program();
-    boolean hasLoops = !program.find(Stmt.Loop.class).isEmpty();
-    List<Variable> indices = program.kernel().parameters().subList(0, plan.spec().indexCount());
-    if (plan.use().read().isEmpty()
-        // Lanes that overlap read values that Java never would, and only a proof keeps those in
-        // bounds.
-        || (!plan.spec().checked()
-            && !Collections.disjoint(plan.use().read(), plan.use().written()))
-        || (!hasLoops && indices.size() < 2)
-        || !indices.stream().allMatch(index -> index.type() == Primitive.INT)
-        || Effects.of(program).canFault(program.kernel())
-        || program.uses(builtin -> true)
-        || program.privateBytes() > 0
-        || program.inlinedSize() > (hasLoops ? MAX_SIZE / 2 : MAX_PLAIN_SIZE)) {
+  /**
+   * Returns null if a tile would gain nothing.
+   *
+   * @param areNeighbours whether in loops neighbouring indices touch elements near each other
+   * @param stencil the nest as {@link Interior#prepare} gives it
+   */
+  static Plan.@Nullable Version run(
+      LoopNest nest, Trace trace, boolean areNeighbours, @Nullable LoopNest stencil) {
+    // Lanes that overlap read values that Java never would, and only a check or a proof keeps those
+    // in bounds.
+    if (!nest.plan().spec().checked() && nest.readsWhatItWrites()) {
       return null;
     }
-    Program gathered =
-        Inline.gather(program, node -> node instanceof Stmt.Loop || node instanceof Stmt.Store);
-    if (gathered == null) {
-      return null;
-    }
-    TileIndices pass = new TileIndices(plan, fast, gathered);
-    return hasLoops ? pass.withLoops() : pass.plain();
+    TileIndices pass = new TileIndices(nest, trace, stencil);
+    Plan.Version sharing = nest.hasLoops() && !nest.canFault() ? pass.sharing(areNeighbours) : null;
+    return sharing != null || !areNeighbours ? sharing : pass.streaming();
   }
 
-  private Plan.@Nullable Version withLoops() {
-    for (int axes = plan.axes().size() > 1 ? LaneVariance.BOTH : LaneVariance.ACROSS;
-        axes > 0;
-        axes--) {
+  private Plan.@Nullable Version sharing(boolean areNeighbours) {
+    for (int axes = allAxes(); axes > 0; axes--) {
       LaneVariance lanes = lanes(axes);
       // A store in a loop could hit another lane's element, so none could stay in a register.
       if ((lanes.sharing & axes) == axes
           && lanes.inLoops == 0
           && !lanes.storesInLoop
           && (lanes.inSharedIfs & LaneVariance.ACROSS) == 0) {
-        int width = (axes & LaneVariance.ACROSS) == 0 ? 1 : LONGEST_SIDE;
-        int height = (axes & LaneVariance.DOWN) == 0 ? 1 : LONGEST_SIDE;
-        while (width * height > 1 && !fits(lanes, width, height)) {
-          if (height > width) {
-            height /= 2;
-          } else {
-            width /= 2;
-          }
-        }
-        return width * height == 1 ? null : version(lanes, Schedule.Walk.TILE, width, height);
+        // On a GPU the rows of one work-item would push each other out of the cache.
+        boolean suitsGpu = areNeighbours || axes != LaneVariance.ACROSS;
+        return version(
+            suitsGpu ? Schedule.Walk.TILE : Schedule.Walk.CPU_TILE, axes, lanes, Runs.NONE);
       }
     }
     return null;
   }
 
   /** A CPU does better with one row, which it turns into vectors, unless that walks a column. */
-  private Plan.@Nullable Version plain() {
-    LaneVariance lanes = lanes(LaneVariance.DOWN);
-    if (lanes.of(body) != 0) {
+  private Plan.@Nullable Version streaming() {
+    if (Nodes.find(Node.class, nest.body()).size() > MAX_STREAMING_SIZE
+        || (nest.hasLoops() && trace.onParameters().stream().allMatch(a -> a.loopDepth() == 0))) {
       return null;
     }
-    return plan.hint() == Plan.Hint.PATCHES
-        ? version(lanes, Schedule.Walk.TILE, 1, LONGEST_SIDE)
-        : version(lanes, Schedule.Walk.GPU_TILE, 1, PLAIN_HEIGHT);
+    boolean transposes = plan.hint() == Plan.Hint.PATCHES;
+    for (int axes = transposes ? LaneVariance.DOWN : allAxes(); axes > 0; axes--) {
+      LaneVariance lanes = lanes(axes);
+      if (lanes.inLoops == 0 && lanes.of(nest.body()) == 0) {
+        boolean hasRuns = (axes & LaneVariance.ACROSS) != 0;
+        return version(
+            transposes && axes == LaneVariance.DOWN ? Schedule.Walk.TILE : Schedule.Walk.GPU_TILE,
+            axes,
+            lanes,
+            hasRuns ? Runs.of(trace, plan.axes().get(0)) : Runs.NONE);
+      }
+    }
+    return null;
+  }
+
+  private int allAxes() {
+    return plan.axes().size() > 1 ? LaneVariance.BOTH : LaneVariance.ACROSS;
   }
 
   private LaneVariance lanes(int axes) {
     Map<Variable, Integer> masks = new HashMap<>();
     for (int d = 0; d < Math.min(2, plan.axes().size()); d++) {
-      masks.put(program.kernel().parameters().get(plan.axes().get(d)), axes & (1 << d));
+      masks.put(nest.index(d), axes & (1 << d));
     }
-    return new LaneVariance(body, masks);
+    return new LaneVariance(nest.body(), masks);
   }
 
-  private boolean fits(LaneVariance lanes, int width, int height) {
-    long bytes = 0;
+  private Plan.@Nullable Version version(
+      Schedule.Walk walk, int axes, LaneVariance lanes, Runs runs) {
+    int carried = 0;
     for (Variable variable : lanes.carried) {
-      int mask = lanes.of(variable);
-      int size = variable.type() instanceof ArrayType ? 2 * Long.BYTES : variable.type().bytes();
-      bytes +=
-          (long) size
-              * ((mask & LaneVariance.ACROSS) == 0 ? 1 : width)
-              * ((mask & LaneVariance.DOWN) == 0 ? 1 : height);
+      carried +=
+          lanes.of(variable) == 0 || variable.type() instanceof ArrayType
+              ? 0
+              : variable.type().bytes();
     }
-    return width * height <= MOST_LANES
-        && bytes <= MAX_CARRIED_BYTES
-        && fast.program().inlinedSize() * width * height <= MAX_SIZE;
+    long room =
+        Math.min(MAX_CARRIED_BYTES / Math.max(1, carried), MAX_SIZE / nest.program().inlinedSize());
+    int most = Integer.highestOneBit((int) Math.min(MOST_LANES, room));
+    boolean isWide = (axes & LaneVariance.ACROSS) != 0;
+    boolean isTall = (axes & LaneVariance.DOWN) != 0;
+    Expr one = Expr.Constant.of(1);
+    JamIndices jam = null;
+    // An interior pays where addresses take longer than the bytes that they load.
+    long loads = trace.onParameters().stream().filter(Access::isLoad).count();
+    if (walk == Schedule.Walk.GPU_TILE
+        && isWide
+        && runs.longest() == 1
+        && stencil != null
+        && !stencil.hasLoops()
+        && loads >= 2L * bytes()) {
+      jam = new JamIndices(stencil, WIDTH, isTall ? HEIGHT : one, runs, true);
+      jam = jam.keepToInterior() ? jam : null;
+    }
+    LoopNest jammed = jam == null ? nest : requireNonNull(stencil);
+    jam =
+        jam != null
+            ? jam
+            : new JamIndices(nest, isWide ? WIDTH : one, isTall ? HEIGHT : one, runs, true);
+    jam.allowOverlap();
+    List<Stmt> code = most < 2 ? null : jam.code(runs.longest() > 1);
+    if (code == null) {
+      return null;
+    }
+    Schedule.Limits limits = new Schedule.Limits(most, bytes(), runs, Schedule.Teamwork.NONE);
+    Schedule schedule =
+        Schedule.sized(walk, isWide ? LONGEST_SIDE : 1, isTall ? LONGEST_SIDE : 1, limits);
+    return jammed.version(
+        schedule, plan.ifDisjoint(nest.fast().test()), jam.added, jam.memory, code);
   }
 
-  private Plan.Version version(LaneVariance lanes, Schedule.Walk walk, int width, int height) {
-    Schedule schedule = new Schedule(walk, width, height, 1, List.of());
-    Function tiled =
-        new UnrollAndJam(plan, program.kernel(), lanes, schedule, locals).function(body);
-    return new Plan.Version(
-        Plan.Kind.SCHEDULED,
-        Program.reachableFrom(tiled, program.functions()),
-        plan.ifDisjoint(fast.test()),
-        schedule);
+  /** How many bytes an index loads that its neighbour does not. */
+  private int bytes() {
+    Map<Integer, Integer> arrays = new HashMap<>();
+    for (Access access : trace.onParameters()) {
+      Term stride = trace.affine(access).strides().get(plan.axes().get(0));
+      if (access.isLoad() && access.array.depth() == 1 && !stride.is(0)) {
+        int elements = Iterations.isNear(stride) ? (int) Math.abs(stride.min()) : 1;
+        arrays.merge(access.parameter(), elements * access.array.element().bytes(), Math::max);
+      }
+    }
+    return arrays.values().stream().mapToInt(Integer::intValue).sum();
   }
 }

@@ -3,9 +3,11 @@ package dev.kilncl.processor.schedule;
 import dev.kilncl.processor.ir.Constants;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
+import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
@@ -18,6 +20,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Marks the loops of constant length that a GPU's compiler is told to unroll. A small local array
@@ -26,6 +29,7 @@ import java.util.Set;
 public final class UnrollLoops extends Rewriter {
   private static final int MAX_REGISTER_ELEMENTS = 256;
   private static final int MAX_TRIPS = 256;
+  private static final int USUAL_LANES = 8;
   private static final long MAX_SIZE = 1500;
   private static final long MAX_SIZE_FOR_REGISTERS = 50_000;
 
@@ -68,6 +72,9 @@ public final class UnrollLoops extends Rewriter {
       long size = 1 + size(Nodes.children(node), constants);
       if (node instanceof Expr.Call call) {
         size += sizes.getOrDefault(call.function(), 0L);
+      } else if (node instanceof Stmt.Loop loop && isOverLanes(counter, loop)) {
+        chosen.add(loop);
+        size *= USUAL_LANES;
       } else if (node instanceof Stmt.Loop loop && counter != null) {
         long trips = counts(counter, loop, constants).size() - 1L;
         if (trips > 1
@@ -114,13 +121,24 @@ public final class UnrollLoops extends Rewriter {
     return List.of();
   }
 
+  /** Whether a loop runs from a constant to a size that the runtime chooses. */
+  private static boolean isOverLanes(Stmt.@Nullable Declare counter, Stmt.Loop loop) {
+    return counter != null
+        && counter.value() instanceof Constant
+        && loop.test() instanceof Expr.Operation test
+        && test.operator() == Operator.LESS
+        && Nodes.isRead(test.left(), counter.variable())
+        && Exprs.isBuilt(test.right());
+  }
+
   private static boolean usesRegisters(Stmt.Loop loop) {
     return Nodes.find(Expr.Read.class, loop).stream()
         .flatMap(read -> read.type().allOrigins())
         .anyMatch(
             o ->
-                o instanceof Origin.Fixed array
-                    && !array.isTable()
-                    && array.length() <= MAX_REGISTER_ELEMENTS);
+                o == Origin.Memory.PRIVATE
+                    || (o instanceof Origin.Fixed array
+                        && !array.isTable()
+                        && array.length() <= MAX_REGISTER_ELEMENTS));
   }
 }

@@ -7,7 +7,6 @@ import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Rename;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
@@ -63,20 +62,9 @@ final class UnrollWindows extends Rewriter {
 
   private void round(Stmt.Loop loop, Variable counter, Expr count, List<Stmt> out) {
     List<Stmt> body = List.of(new Stmt.Block(loop.label(), loop.body()));
-    Rename copy =
-        new Rename(locals, List.of(), body) {
-          @Override
-          public Expr expression(Expr node) {
-            return Nodes.isRead(node, counter) ? count : super.expression(node);
-          }
-
-          @Override
-          public Stmt statement(Stmt node) {
-            boolean ends = node.equals(new Stmt.Continue(loop.label()));
-            return super.statement(ends ? new Stmt.Break(loop.label()) : node);
-          }
-        };
-    Stmt.Block round = (Stmt.Block) copy.statement(body.get(0));
-    out.addAll(Labels.isTarget(round) ? List.of(round) : round.body());
+    for (Stmt statement : Round.copy(loop, counter, count, body, locals)) {
+      out.addAll(
+          statement instanceof Stmt.Block s && !Labels.isTarget(s) ? s.body() : List.of(statement));
+    }
   }
 }

@@ -52,10 +52,15 @@ public final class VersionLoops extends Rewriter {
   public static Plan run(Plan plan) {
     IdentityHashMap<Position, Check.Placement> placements = new IdentityHashMap<>();
     List<Plan.Version> versions = new ArrayList<>();
-    versions.add(run(plan, plan.versions().get(0), placements));
-    for (Plan.Version later : plan.versions().subList(1, plan.versions().size())) {
+    boolean isFirst = true;
+    for (Plan.Version version : plan.versions()) {
       // A group kernel is large, and is written to pass its test.
-      versions.add(plan.spec().isGroup() ? later : run(plan, later, new IdentityHashMap<>()));
+      if (version.kind() == Plan.Kind.SCHEDULED || (!isFirst && plan.spec().isGroup())) {
+        versions.add(version);
+      } else {
+        versions.add(run(plan, version, isFirst ? placements : new IdentityHashMap<>()));
+        isFirst = false;
+      }
     }
     List<Check> checks = new ArrayList<>();
     for (Check check : plan.checks()) {

@@ -93,6 +93,7 @@ final class FormRules {
     } else if (node instanceof Stmt.Pause) {
       return Form.TURNS;
     } else if (node instanceof Expr.HostValue
+        || node instanceof Expr.BuildValue
         || (node instanceof Expr.Operation e && e.operator() == Operator.OPAQUE)) {
       return Form.SCHEDULED;
     } else if (node instanceof Stmt.Unroll
@@ -107,6 +108,7 @@ final class FormRules {
     return switch (builtin.kind()) {
       case QUERY, ENTRY -> Form.ENTRY;
       case TURN -> Form.TURNS;
+      case RUN -> Form.SCHEDULED;
       default ->
           switch (builtin) {
             case LAUNCH_HAS_FAULTED -> Form.SCHEDULED;

@@ -1,6 +1,7 @@
 package dev.kilncl.processor.workaround;
 
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Node;
@@ -71,7 +72,7 @@ public final class HideBounds extends Rewriter {
     if (!(node instanceof Stmt.Loop loop)) {
       return super.statement(node);
     }
-    boolean hasOneExit = isComparison(loop.test()) && !jumpsOut(loop);
+    boolean hasOneExit = isComparison(loop.test()) && (isUnrolled(loop) || !jumpsOut(loop));
     if (hasOneExit) {
       harmless.add(loop.test());
     } else {
@@ -102,6 +103,11 @@ public final class HideBounds extends Rewriter {
     return ORDERING.contains(node.operator())
         && (node.right().type() == Primitive.INT || node.right().type() == Primitive.LONG)
         && node.operands().stream().noneMatch(Expr.Constant.class::isInstance);
+  }
+
+  /** A loop over a schedule's lanes is none by the time that the driver looks at its counter. */
+  private static boolean isUnrolled(Stmt.Loop loop) {
+    return Exprs.isBuilt(((Expr.Operation) loop.test()).right());
   }
 
   private static boolean isComparison(Expr test) {

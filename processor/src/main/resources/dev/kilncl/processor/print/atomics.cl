@@ -86,9 +86,27 @@ static inline $T kiln_atomic_$OP_$SPACE_$T(volatile $SPACE $T *element, $T value
   return kiln_retry_$OP_$SPACE_$T(element, value);
 }
 
-//@ kiln_atomic_add_local_$T float double
-static inline $T kiln_atomic_add_local_$T(volatile local $T *element, $T value) {
-  return kiln_retry_add_local_$T(element, value);
+//@ kiln_atomic_add_local_float
+static inline float kiln_atomic_add_local_float(volatile local float *element, float value) {
+#ifdef KILN_PTX
+  // In local memory the instruction keeps subnormals.
+  float old;
+  __asm__ volatile("atom.shared.add.f32 %0, [%1], %2;" : "=f"(old) : "l"(element), "f"(value) : "memory");
+  return old;
+#else
+  return kiln_retry_add_local_float(element, value);
+#endif
+}
+
+//@ kiln_atomic_add_local_double
+static inline double kiln_atomic_add_local_double(volatile local double *element, double value) {
+#ifdef KILN_PTX
+  double old;
+  __asm__ volatile("atom.shared.add.f64 %0, [%1], %2;" : "=d"(old) : "l"(element), "d"(value) : "memory");
+  return old;
+#else
+  return kiln_retry_add_local_double(element, value);
+#endif
 }
 
 //@ kiln_atomic_add_global_float

@@ -78,7 +78,8 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 }
 
 //@ kiln_unroll
-#ifdef KILN_CPU
+// A CPU does better with its own choice, except over the lanes of a tile.
+#if defined(KILN_CPU) && !defined(KILN_WIDTH)
 #define kiln_unroll
 #else
 #define kiln_unroll _Pragma("unroll")
@@ -125,10 +126,11 @@ static kiln_in_entry kiln_run kiln_my_run(uint count, uint width, uint vectors) 
 typedef struct { kiln_member int own, start; } kiln_side;
 
 //@ kiln_my_side
-// Where this work-item's tile is along an axis. One that would pass the end starts earlier.
-static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap) {
+// Where this work-item's tile is along an axis. One that would pass the end starts earlier,
+// unless its runs of neighbours must stay aligned.
+static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap, int run) {
   int own = id / gap * gap * lanes;
-  kiln_side side = {own, min(own, count - gap * lanes) + (int) (id % gap)};
+  kiln_side side = {own, (run > 1 ? own : min(own, count - gap * lanes)) + (int) (id % gap) * run};
   return side;
 }
 
@@ -208,17 +210,26 @@ static inline $T kiln_floor_mod_$T($T a, $T b) {
   return (rest ^ b) < 0 && rest != 0 ? rest + b : rest;
 }
 
-//@ kiln_divide_by_int
-// Granlund and Montgomery, "Division by invariant integers using multiplication", figure 5.1.
-static inline int kiln_divide_by_int(int a, int b, int multiplier, int shift) {
+//@ kiln_displace_int
+#define kiln_displace_int(index, offset) ((ptrdiff_t) (index) + (offset))
+
+//@ kiln_quotient_by
+// Divides by the divisor's size. Granlund and Montgomery, "Division by invariant integers using
+// multiplication", figure 5.1.
+static inline uint kiln_quotient_by(int a, int multiplier, int shift) {
   int high = (int) ((uint) ((long) a * multiplier >> 32) + (uint) a);
-  uint quotient = (uint) (high >> shift) - (uint) (a >> 31);
-  return (int) ((quotient ^ (uint) (b >> 31)) - (uint) (b >> 31));
+  return (uint) (high >> shift) - (uint) (a >> 31);
+}
+
+//@ kiln_divide_by_int
+static inline int kiln_divide_by_int(int a, int b, int multiplier, int shift) {
+  return (int) (kiln_quotient_by(a, multiplier, shift) * (uint) (b >> 31 | 1));
 }
 
 //@ kiln_remainder_by_int
 static inline int kiln_remainder_by_int(int a, int b, int multiplier, int shift) {
-  return (int) ((uint) a - (uint) kiln_divide_by_int(a, b, multiplier, shift) * (uint) b);
+  uint sign = (uint) (b >> 31);
+  return (int) ((uint) a + kiln_quotient_by(a, multiplier, shift) * (sign - ((uint) b ^ sign)));
 }
 
 //@ kiln_floor_div_by_int

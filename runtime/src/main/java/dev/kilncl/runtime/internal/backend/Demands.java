@@ -99,8 +99,9 @@ public final class Demands {
     return switch (argument.source()) {
       case FIRST, SCALAR, FIELD ->
           spec.parameters().get(argument.parameter()).type().leaves().get(argument.part()).bytes();
-      case COUNT, OFFSET, LENGTH, INNER, FIRST_GROUP, GROUPS, SLOT, LANES, TERM -> Integer.BYTES;
-      case BUFFER, WRITTEN, OUTPUT, FILLED, FAULTS, PARTIALS -> Long.BYTES;
+      case COUNT, OFFSET, LENGTH, INNER, FIRST_GROUP, GROUPS, SLOT, LANES, PHASE, TERM ->
+          Integer.BYTES;
+      case BUFFER, WRITTEN, OUTPUT, FILLED, FAULTS, PARTIALS, RESULTS -> Long.BYTES;
     };
   }
 

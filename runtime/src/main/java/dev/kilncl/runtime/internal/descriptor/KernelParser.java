@@ -217,11 +217,15 @@ final class KernelParser {
     int width = line.natural();
     Version.Walk walk = readWalk(line);
     line.require(
-        width >= 1 && width <= (walk.isStrip() ? MAX_STRIP : MAX_WIDTH),
+        width >= 1 && width <= (walk.isStrip() || walk.isTeam() ? MAX_STRIP : MAX_WIDTH),
         "the width is out of range");
-    int height = walk.isTile() ? line.natural() : 1;
+    int height = walk.isTile() || walk == Version.Walk.BLOCKS ? line.natural() : 1;
     line.require(
         height >= 1 && height <= (indices > 1 ? MAX_WIDTH : 1), "the height is out of range");
+    Limits limits = line.accept("sized") ? Limits.read(line, terms) : null;
+    line.require(
+        walk.isTile() || (limits != null) == (walk.isTeam() || walk == Version.Walk.BLOCKS),
+        "only tiles, blocks and teams are sized, and the last two always");
 
     boolean canFault = line.accept("faults");
     line.require(canFault || line.accept("safe"), "a version is safe or faults");
@@ -230,7 +234,8 @@ final class KernelParser {
       arguments.add(argument(line));
     }
     Version version =
-        new Version(entry, unit, term, width, height, walk, canFault, List.copyOf(arguments));
+        new Version(
+            entry, unit, term, width, height, walk, limits, canFault, List.copyOf(arguments));
     line.require(
         version.takes(Version.Source.FAULTS, -1) == canFault
             && version.takes(Version.Source.SLOT, -1) == canFault,

@@ -107,6 +107,10 @@ public record KernelSpec(
     int last = Math.max(0, Math.max(steps, updates));
     for (Version version : versions) {
       last = Math.max(last, version.term());
+      for (int multiple :
+          version.limits() == null ? List.<Integer>of() : version.limits().multiples()) {
+        last = Math.max(last, multiple);
+      }
       for (Version.Argument argument : version.arguments()) {
         last = Math.max(last, argument.source() == Version.Source.TERM ? argument.part() : 0);
       }

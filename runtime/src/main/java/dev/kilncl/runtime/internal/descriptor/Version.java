@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param width how many indices of the first axis a work-item takes at a time
  * @param height how many of the second
+ * @param limits null unless the host chooses the sizes, of which those two are then the largest
  */
 public record Version(
     String entry,
@@ -16,6 +17,7 @@ public record Version(
     int width,
     int height,
     Walk walk,
+    @Nullable Limits limits,
     boolean canFault,
     List<Argument> arguments) {
   /** How work-items share the indices, as {@code docs/formats.md} describes. */
@@ -24,7 +26,9 @@ public record Version(
     STRETCHES,
     LOOPS,
     TILE,
+    CPU_TILE,
     GPU_TILE,
+    BLOCKS,
     STRIPS,
     CHUNKS,
     ROW_TEAMS,
@@ -52,7 +56,7 @@ public record Version(
     }
 
     public boolean isTile() {
-      return this == TILE || this == GPU_TILE;
+      return this == TILE || this == CPU_TILE || this == GPU_TILE;
     }
   }
 
@@ -79,6 +83,8 @@ public record Version(
     FIRST_GROUP(null),
     GROUPS(null),
     LANES(null),
+    PHASE(null),
+    RESULTS(null),
     TERM(null),
     OUTPUT(null),
     FILLED(null),

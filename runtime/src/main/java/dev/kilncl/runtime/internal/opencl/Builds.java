@@ -9,7 +9,7 @@ import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The programs of one kernel in a context, each built for the first launch that takes it. */
@@ -25,7 +25,7 @@ final class Builds {
   private final CompiledKernel kernel;
   private final DeviceInfo device;
   private final boolean hasAliases;
-  private final AtomicReferenceArray<@Nullable Build> builds;
+  private final Map<String, Build> builds = new ConcurrentHashMap<>();
 
   /** With {@code hasAliases}, for launches in which a written array overlaps another. */
   Builds(ProgramCache programs, CompiledKernel kernel, boolean hasAliases, DeviceInfo device) {
@@ -33,32 +33,38 @@ final class Builds {
     this.kernel = kernel;
     this.hasAliases = hasAliases;
     this.device = device;
-    builds = new AtomicReferenceArray<>(kernel.spec().versions().size());
     Demands.check(kernel, kernel.programs().get(kernel.spec().program()), device);
   }
 
   /** Waits for the build. Threads that race here get one entry. */
   Build of(Schedule schedule) {
-    Build build = builds.get(schedule.position());
+    Build build = builds.get(key(schedule));
     if (build == null) {
-      build = build(schedule.version());
-      builds.set(schedule.position(), build);
+      build = build(schedule);
+      builds.put(key(schedule), build);
     }
     return build;
   }
 
   /** Starts a build that nobody waits for, and returns whether {@link #of} would not wait now. */
   boolean isReady(Schedule schedule) {
-    return builds.get(schedule.position()) != null
-        || programs.prepare(kernel, schedule.version().program(), hasAliases);
+    return builds.containsKey(key(schedule))
+        || programs.prepare(kernel, schedule.version().program(), hasAliases, schedule.options());
   }
 
-  private Build build(Version version) {
+  private static String key(Schedule schedule) {
+    return schedule.version().limits() == null
+        ? schedule.version().entry()
+        : schedule.version().entry() + schedule.options();
+  }
+
+  private Build build(Schedule schedule) {
+    Version version = schedule.version();
     KernelSpec spec = kernel.spec();
     Map<String, Entry> entries =
-        new HashMap<>(programs.entries(kernel, version.program(), hasAliases));
+        new HashMap<>(programs.entries(kernel, version.program(), hasAliases, schedule.options()));
     if (spec.reduce() != null && version.program() != spec.program()) {
-      entries.putAll(programs.entries(kernel, spec.program(), hasAliases));
+      entries.putAll(programs.entries(kernel, spec.program(), hasAliases, ""));
     }
     return new Build(
         requireNonNull(entries.get(version.entry())),

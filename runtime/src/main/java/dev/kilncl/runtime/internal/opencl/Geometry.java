@@ -45,6 +45,7 @@ final class Geometry {
   private final int width;
   private final int height;
   private final int team;
+  private final int parts;
   private final boolean reduces;
   private final long wantedGroups;
 
@@ -61,12 +62,19 @@ final class Geometry {
 
   Geometry(
       DeviceInfo device, long[] local, long[] extents, int width, int height, boolean reduces) {
-    this(device, local, extents, width, height, 1, reduces, Long.MAX_VALUE);
+    this(device, local, extents, width, height, 1, 1, reduces, Long.MAX_VALUE);
   }
 
-  /** For so many work-items to each index. */
-  static Geometry ofTeams(DeviceInfo device, long[] local, long[] extents, int team) {
-    return new Geometry(device, local, extents, 1, 1, team, false, Long.MAX_VALUE);
+  /** For so many work-items to each index, in each of so many groups. */
+  static Geometry ofTeams(DeviceInfo device, long[] local, long[] extents, int team, int parts) {
+    return new Geometry(device, local, extents, 1, 1, team, parts, false, Long.MAX_VALUE);
+  }
+
+  /** For a group of one dimension whose work-items stand in a square, each with a tile. */
+  static Geometry ofBlocks(DeviceInfo device, long[] local, long[] extents, int width, int height) {
+    int side = Schedule.BLOCK_SIDE;
+    return new Geometry(
+        device, local, extents, width, side * height, side, 1, false, Long.MAX_VALUE);
   }
 
   private Geometry(
@@ -76,9 +84,11 @@ final class Geometry {
       int width,
       int height,
       int team,
+      int parts,
       boolean reduces,
       long mostIndices) {
     this.team = team;
+    this.parts = parts;
     this.device = device;
     this.local = local;
     this.height = height;
@@ -99,7 +109,7 @@ final class Geometry {
   Geometry limitedTo(long mostIndices) {
     return isWhole && indices() <= mostIndices
         ? this
-        : new Geometry(device, local, extents, width, height, team, reduces, mostIndices);
+        : new Geometry(device, local, extents, width, height, team, parts, reduces, mostIndices);
   }
 
   boolean isFirst() {
@@ -172,7 +182,9 @@ final class Geometry {
     room =
         Math.min(
             room,
-            reduces ? MAX_REDUCTION_BLOCKS : team > 1 ? MAX_COUNT / local[0] : Integer.MAX_VALUE);
+            reduces
+                ? MAX_REDUCTION_BLOCKS
+                : team > 1 ? MAX_COUNT / local[0] / parts : Integer.MAX_VALUE);
     for (int d = last + 1; d < extents.length; d++) {
       room = Math.max(1, room / ceilDiv(count[d], blockLength(d)));
     }
@@ -211,7 +223,7 @@ final class Geometry {
       long along = ceilDiv(count[d], blockLength(d));
       long groups = ceilDiv(along, steps);
       steps /= ceilDiv(along, groups);
-      global[d] = groups * local[d];
+      global[d] = groups * local[d] * (d == 0 ? parts : 1);
     }
   }
 

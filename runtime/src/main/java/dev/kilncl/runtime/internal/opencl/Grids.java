@@ -21,7 +21,7 @@ final class Grids {
 
   private static final int LONGEST_STRETCH = 1 << 16;
 
-  private record Last(int lanes, Geometry piece) {}
+  private record Last(Schedule schedule, Geometry piece) {}
 
   private final DeviceInfo device;
   private final boolean isCpu;
@@ -72,9 +72,11 @@ final class Grids {
   boolean allows(Schedule schedule) {
     Version version = schedule.version();
     int across =
-        version.walk().isTile() && version.width() > 1 && !isCpu ? DeviceModel.ITEMS_ACROSS : 1;
+        version.walk().isTile() && schedule.sizes().width() > 1 && !isCpu
+            ? Schedule.ITEMS_ACROSS
+            : 1;
     return Math.min(groupLimit, device.maxItems().get(0))
-        >= (version.walk().isTeam() ? DeviceModel.GROUP_OF_TEAMS : across);
+        >= (schedule.hasFixedGroup() ? Schedule.GROUP : across);
   }
 
   /** Returns the first piece of a launch. */
@@ -82,10 +84,10 @@ final class Grids {
     long[] extents = takesTurns ? groups(items) : items;
     Last known = last;
     if (known == null
-        || known.lanes() != schedule.lanes()
+        || known.schedule().sizes().width() != schedule.sizes().width()
         || !known.piece().isAllOf(extents)
         || (entry.hasRefused && isTall(known.piece()))) {
-      known = new Last(schedule.lanes(), layOut(extents, schedule, !entry.hasRefused));
+      known = new Last(schedule, layOut(extents, schedule, !entry.hasRefused));
       last = known;
     }
     return known.piece();
@@ -110,15 +112,19 @@ final class Grids {
 
   private Geometry layOut(long[] extents, Schedule schedule, boolean mayBeTall) {
     Version version = schedule.version();
-    int width = schedule.width();
+    Sizes sizes = schedule.sizes();
+    int width = sizes.width();
+    int height = sizes.height();
     boolean loops = version.walk().loops();
     long[] shape = null;
     if (fixed != null) {
       shape = takesTurns ? alone(extents) : fixed;
-    } else if (version.walk().isTeam()) {
+    } else if (schedule.hasFixedGroup()) {
       shape = alone(extents);
-      shape[0] = DeviceModel.GROUP_OF_TEAMS;
-      return Geometry.ofTeams(device, shape, extents, schedule.team());
+      shape[0] = Schedule.GROUP;
+      return version.walk().isTeam()
+          ? Geometry.ofTeams(device, shape, extents, width, sizes.parts())
+          : Geometry.ofBlocks(device, shape, extents, width, height);
     } else if (version.walk().isStrip() || version.walk() == Version.Walk.CPU_BINS) {
       shape = alone(extents);
     } else if (version.walk() == Version.Walk.STRETCHES && isCpu && device.isPocl()) {
@@ -128,18 +134,17 @@ final class Grids {
       shape =
           isCpu
               ? alone(extents)
-              : GroupShape.ofTiles(device, groupLimit, DeviceModel.ITEMS_ACROSS, extents.length);
-    } else if (triesTall && mayBeTall && !loops && width * version.height() == 1) {
+              : GroupShape.ofTiles(device, groupLimit, Schedule.ITEMS_ACROSS, extents.length);
+    } else if (triesTall && mayBeTall && !loops && width * height == 1) {
       shape = GroupShape.tall(device, extents);
     } else if (inPatches) {
       shape =
-          GroupShape.patches(
-              device, groupLimit, extents[0], Geometry.ceilDiv(extents[1], version.height()));
+          GroupShape.patches(device, groupLimit, extents[0], Geometry.ceilDiv(extents[1], height));
     }
 
     return shape == null
-        ? new Geometry(device, groupLimit, extents, width, version.height(), loops)
-        : new Geometry(device, shape, extents, width, version.height(), loops);
+        ? new Geometry(device, groupLimit, extents, width, height, loops)
+        : new Geometry(device, shape, extents, width, height, loops);
   }
 
   private int stretch(long[] extents) {

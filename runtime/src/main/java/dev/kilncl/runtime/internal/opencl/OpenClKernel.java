@@ -132,12 +132,23 @@ final class OpenClKernel implements Executable {
     private @Nullable Shares shares;
     private LaunchLog.@Nullable Ticket ticket;
 
+    // Where groups share the loops of an index: which launch of the piece this is, and their
+    // memory.
+    private int phase;
+    private @Nullable Block results;
+
     Run(Timeline line, Call call, long[] terms) {
       this.line = line;
       this.call = call;
       extents = call.extentsByAxis();
       this.terms = terms;
-      choice = tuner.choose(terms, extents);
+      // Tiles would save less time than the overlap of copies does.
+      Schedule plain =
+          leastOverlapped > 0 && call.waits() ? tuner.inPlaceOfTiles(terms, extents) : null;
+      choice =
+          plain != null && Overlap.pieces(leastOverlapped, plain.version(), call) > 1
+              ? tuner.take(plain)
+              : tuner.choose(terms, extents);
       version = choice.schedule().version();
       entry = choice.build().entry();
       grids = choice.build().grids();
@@ -209,11 +220,31 @@ final class OpenClKernel implements Executable {
      * reduction it is only the current one, as each has its own shares.
      */
     private void enqueueSome() {
+      if (choice.schedule().sizes().parts() == 1) {
+        enqueueUnderLock();
+        return;
+      }
+      // No later piece has more groups than the whole launch.
+      Geometry whole = grids.start(entry, extents, choice.schedule());
+      long teams = (long) whole.groups() * Schedule.GROUP / choice.schedule().sizes().width();
+      long each = Math.max(1, Objects.requireNonNull(version.limits()).results());
+      Block taken = backend.pool.take(teams * each * Long.BYTES, false, line);
+      try {
+        results = taken;
+        enqueueUnderLock();
+      } finally {
+        backend.pool.giveBack(taken);
+      }
+    }
+
+    private void enqueueUnderLock() {
       boolean isEnqueued = false;
       log.lock(line, version.canFault());
       try {
         do {
-          launchPiece();
+          for (phase = 0; phase < choice.schedule().phases(); phase++) {
+            launchPiece();
+          }
           position = line.issued();
           isEnqueued = true;
           hasMore = !piece.isLast();
@@ -242,7 +273,7 @@ final class OpenClKernel implements Executable {
     private void describe() {
       if (Profile.IS_ON) {
         line.expect(
-            position == 0
+            position == 0 && phase == 0
                 ? LaunchReport.of(kernel, call, choice.schedule())
                 : Work.sequel(kernel.name()));
       }
@@ -270,7 +301,7 @@ final class OpenClKernel implements Executable {
       if (tuning == null) {
         return pacing;
       }
-      long indices = piece.indices();
+      long indices = phase + 1 == choice.schedule().phases() ? piece.indices() : 0;
       LongConsumer timer = nanos -> tuning.add(indices, nanos);
       return pacing == null ? timer : timer.andThen(pacing);
     }
@@ -303,7 +334,9 @@ final class OpenClKernel implements Executable {
           case FIRST_GROUP ->
               entry.setScalar(at, Integer.BYTES, piece.first[part] / piece.local[part]);
           case GROUPS -> entry.setScalar(at, Integer.BYTES, call.groups(part));
-          case LANES -> entry.setScalar(at, Integer.BYTES, choice.schedule().lanes());
+          case LANES -> entry.setScalar(at, Integer.BYTES, choice.schedule().sizes().width());
+          case PHASE -> entry.setScalar(at, Integer.BYTES, phase);
+          case RESULTS -> entry.setBuffer(at, results == null ? null : bindings.add(results, true));
           case TERM -> entry.setScalar(at, Integer.BYTES, terms[part]);
           case SCALAR -> entry.setScalar(at, bytes(p), call.value(p));
           case BUFFER -> entry.setBuffer(at, buffer(p));

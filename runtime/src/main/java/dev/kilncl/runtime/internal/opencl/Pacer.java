@@ -137,8 +137,7 @@ final class Pacer {
 
   /** Returns null for a launch that is too small to cut. */
   @Nullable Pace start(Call call, Schedule schedule) {
-    long least =
-        Math.max(1, leastItems * schedule.width() * schedule.version().height() / schedule.team());
+    long least = Math.max(1, (long) (leastItems * schedule.indicesPerItem()));
     if (call.size() <= least) {
       return null;
     }

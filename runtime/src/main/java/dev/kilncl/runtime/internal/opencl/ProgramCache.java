@@ -54,11 +54,11 @@ final class ProgramCache {
   }
 
   /** Returns the entries that a kernel has in one of its class's programs, by name. */
-  Map<String, Entry> entries(CompiledKernel kernel, int number, boolean hasAliases) {
+  Map<String, Entry> entries(CompiledKernel kernel, int number, boolean hasAliases, String sizes) {
     DeviceInfo device = resources.driver.info();
     ProgramSpec program = kernel.programs().get(number);
     Demands.check(kernel, program, device);
-    String options = BuildOptions.of(kernel, program, hasAliases, device);
+    String options = BuildOptions.of(kernel, program, hasAliases, device) + sizes;
     try {
       return program(kernel.source(), number, options).entries(kernel);
     } catch (KilnInterruptedException e) {
@@ -83,9 +83,10 @@ final class ProgramCache {
    * Starts the same in the background, where closing does not wait for it. Returns whether it has
    * ended.
    */
-  boolean prepare(CompiledKernel kernel, int number, boolean hasAliases) {
+  boolean prepare(CompiledKernel kernel, int number, boolean hasAliases, String sizes) {
     DeviceInfo device = resources.driver.info();
-    String options = BuildOptions.of(kernel, kernel.programs().get(number), hasAliases, device);
+    String options =
+        BuildOptions.of(kernel, kernel.programs().get(number), hasAliases, device) + sizes;
     return program(kernel.source(), number, options).prepare(kernel);
   }
 

@@ -1,32 +1,69 @@
 package dev.kilncl.runtime.internal.opencl;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kilncl.runtime.internal.descriptor.Version;
 
 /**
  * One way to run a launch.
  *
  * @param position that of the version among its kernel's
- * @param lanes how many indices a strip has, or how many work-items a team; else 1
  */
-record Schedule(int position, Version version, int lanes) {
+record Schedule(int position, Version version, Sizes sizes) {
+  /** The work-items in a group of teams or of a block, as {@code docs/formats.md} has them. */
+  static final int GROUP = 256;
 
-  /** Returns how many indices of the first axis a work-item takes at a time. */
-  int width() {
-    return version.walk().isStrip() ? lanes : version.walk().isTeam() ? 1 : version.width();
+  /** So many work-items stand along each side of a block. */
+  static final int BLOCK_SIDE = 16;
+
+  /** On a GPU, so many work-items take the columns of their tiles in turn. */
+  static final int ITEMS_ACROSS = 32;
+
+  /** Returns whether a group must have {@link #GROUP} work-items. */
+  boolean hasFixedGroup() {
+    return version.walk().isTeam() || version.walk() == Version.Walk.BLOCKS;
   }
 
-  /** Returns how many work-items share an index. */
-  int team() {
-    return version.walk().isTeam() ? lanes : 1;
+  /** Returns how many indices there are for each work-item. */
+  double indicesPerItem() {
+    return version.walk().isTeam()
+        ? 1.0 / sizes.width() / sizes.parts()
+        : sizes.width() * sizes.height();
+  }
+
+  /** Returns how often each piece is launched. */
+  int phases() {
+    return sizes.parts() == 1 ? 1 : requireNonNull(version.limits()).phases();
+  }
+
+  /** Returns the build options that its program needs beyond those of any other. */
+  String options() {
+    return version.limits() == null ? "" : sizes.options();
   }
 
   /** Says what it is, in a few words for the profile. */
   String describe() {
+    String runs = sizes.run() > 1 ? " in runs of " + sizes.run() : "";
     return switch (version.walk()) {
-      case TILE, GPU_TILE -> "tiles of " + version.width() + " x " + version.height();
-      case STRIPS -> "strips of " + lanes;
+      case TILE, CPU_TILE, GPU_TILE -> "tiles of " + sizes.width() + " x " + sizes.height() + runs;
+      case BLOCKS ->
+          "blocks of "
+              + BLOCK_SIDE * sizes.width()
+              + " x "
+              + BLOCK_SIDE * sizes.height()
+              + " x "
+              + sizes.depth();
+      case STRIPS -> "strips of " + sizes.width();
       case CHUNKS -> "chunks of " + version.width() + " rounds";
-      case ROW_TEAMS, COLUMN_TEAMS -> "teams of " + lanes;
+      case ROW_TEAMS, COLUMN_TEAMS ->
+          (sizes.parts() > 1 ? sizes.parts() + " " : "")
+              + "teams of "
+              + sizes.width()
+              + " x "
+              + sizes.depth()
+              + " rounds"
+              + runs
+              + (sizes.keeps() ? ", kept" : "");
       case CPU_BINS, GPU_BINS -> "bins";
       case ONCE, STRETCHES, LOOPS ->
           version.width() > 1 ? "vectors of " + version.width() : "single indices";

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Progress is read from <em>fences</em>: events that cover all commands up to a position. On a
  * GPU a kernel's own event costs time, and on NVIDIA's driver it waits for the kernels of other
  * queues too. So there a fence is a command of its own, made when somebody asks, where the kernel
- * changes, and often enough to bound the backlog. A CPU pays for each extra command, so there every
- * command brings its event.
+ * changes in a short chain, and often enough to bound the backlog. A CPU pays for each extra
+ * command, so there every command brings its event.
  *
  * <p>A command is enqueued between {@link #begin} and {@link #end}, under the lock of the {@link
  * Timelines}.
@@ -32,6 +32,9 @@ final class Timeline extends WorkQueue {
   private static final int MAX_BACKLOG = 256;
 
   private static final int FENCE_INTERVAL = 64;
+
+  /** In a longer chain of launches, a fence for each kernel would take longer than the launches. */
+  private static final int SHORT_CHAIN = 8;
 
   final Handle queue;
   final FaultSlots faults;
@@ -49,6 +52,9 @@ final class Timeline extends WorkQueue {
 
   /** The work since the last fence. Null for transfers. */
   private volatile @Nullable String unfencedWork;
+
+  /** Whether other kernels came before that since the last fence. */
+  private volatile boolean isMixed;
 
   /** The last command that may take any time: a kernel, or a wait for one. */
   private long lastSlow;
@@ -95,7 +101,8 @@ final class Timeline extends WorkQueue {
       submit();
     } else if (work != null
         && fenced < issued
-        && (timelines.areSeveral() || !work.equals(unfencedWork))) {
+        && (timelines.areSeveral()
+            || (!work.equals(unfencedWork) && issued - completed() < SHORT_CHAIN))) {
       fence();
     }
     if (profile != null) {
@@ -114,6 +121,7 @@ final class Timeline extends WorkQueue {
     long position = issued + 1;
     issued = position;
     if (work != null) {
+      isMixed |= unfencedWork != null && !work.equals(unfencedWork);
       unfencedWork = work;
       lastSlow = position;
     }
@@ -239,7 +247,7 @@ final class Timeline extends WorkQueue {
   @Override
   public String describeWait() {
     Fences.Fence first = fences.oldest();
-    String work = first == null ? unfencedWork : first.work();
+    String work = first == null ? unfenced() : first.work();
     return (work == null ? "a transfer" : work) + " on " + driver.info().name();
   }
 
@@ -304,10 +312,16 @@ final class Timeline extends WorkQueue {
   }
 
   private void addFence(Handle event, @Nullable Consumer<Handle> ended, boolean blocks) {
-    fences.add(new Fences.Fence(issued, event, unfencedWork, ended, blocks));
+    fences.add(new Fences.Fence(issued, event, unfenced(), ended, blocks));
     if (!blocks) {
       fenced = issued;
       unfencedWork = null;
+      isMixed = false;
     }
+  }
+
+  private @Nullable String unfenced() {
+    String last = unfencedWork;
+    return last != null && isMixed ? last + " or work shortly before it" : last;
   }
 }

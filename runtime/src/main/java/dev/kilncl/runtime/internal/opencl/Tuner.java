@@ -5,6 +5,7 @@ import dev.kilncl.runtime.KilnInterruptedException;
 import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
+import dev.kilncl.runtime.internal.descriptor.Version;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -113,6 +114,18 @@ final class Tuner {
     }
   }
 
+  /** Returns the general schedule of a launch that would stream in tiles, and else null. */
+  @Nullable Schedule inPlaceOfTiles(long[] terms, long[] extents) {
+    List<Schedule> all = model.propose(terms, extents);
+    return !model.suitsAll && all.get(0).version().walk() == Version.Walk.GPU_TILE
+        ? all.get(all.size() - 1)
+        : null;
+  }
+
+  Choice take(Schedule general) {
+    return new Choice(general, builds.of(general), null);
+  }
+
   /** Returns null after finding a schedule unfit. */
   private @Nullable Choice choose(List<Schedule> schedules, long[] terms, long[] extents) {
     if (model.suitsAll) {
@@ -179,6 +192,6 @@ final class Tuner {
   }
 
   private static String name(Schedule schedule) {
-    return schedule.version().entry() + "/" + schedule.lanes();
+    return schedule.version().entry() + "/" + schedule.describe().replace(' ', '-');
   }
 }

@@ -37,7 +37,8 @@ public final class Preloader implements Runnable {
       GroupForm Uses RangeLocks
       dev.kilncl.runtime.internal.cache. DiskCache Settings Target Folder Privacy Key EntryFormat
       dev.kilncl.runtime.internal.opencl. OpenClKernel BuildOptions Entry Grids GroupShape Geometry
-      Tuner DeviceModel Schedule Overlap Pacer Temporaries Temporary BufferStorage Block Route Stage
+      Tuner DeviceModel Schedule Sizes Overlap Pacer Temporaries Temporary BufferStorage Block Route
+      Stage
       """;
 
   private static final AtomicBoolean STARTED = new AtomicBoolean();
