@@ -13,6 +13,8 @@ enum Count {
   UNCHECKED("  of a version without any check"),
   WIDE("  of a version with several indices to a work-item"),
   TILED("  whose test allowed tiles, which need extents of a tile at least"),
+  RUNS("  whose test allowed a schedule with runs of neighbours"),
+  BLOCKS("  whose test allowed blocks"),
   STRIPS("  whose test allowed strips"),
   CHUNKS("  whose test allowed chunks"),
   TEAMS("  whose test allowed teams"),

@@ -94,7 +94,7 @@ final class LaunchPlan {
             case INDEX -> List.of(extent(attempt));
             case GRID -> dice.pick(GRIDS);
             case PITCH -> List.of((long) dice.pick(0, 0, 0, 1, 2));
-            case ROUNDS -> List.of((long) dice.pick(0, 1, 5, 37, 64, 65, 131, 131, 530));
+            case ROUNDS -> List.of((long) dice.pick(0, 1, 5, 37, 64, 65, 131, 132, 132, 530));
             case BOUNDED -> List.of((long) dice.between(tame ? 0 : -3, tame ? 6 : Parameter.BOUND));
             case SCALAR ->
                 bits == 0

@@ -92,6 +92,8 @@ final class Versions {
     Map.of(
             "tile",
             Count.TILED,
+            "blocks",
+            Count.BLOCKS,
             "strips",
             Count.STRIPS,
             "chunks",
@@ -108,6 +110,9 @@ final class Versions {
                 counts.add(count);
               }
             });
+    if (versions.stream().filter(holds).anyMatch(version -> version.contains("runs"))) {
+      counts.add(Count.RUNS);
+    }
     if (fenced.isEmpty() && linesOf("covers").stream().anyMatch(holds)) {
       counts.add(Count.COVERING);
     }

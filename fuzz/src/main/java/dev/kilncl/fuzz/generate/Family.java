@@ -13,8 +13,16 @@ public enum Family {
       case INDEX -> new KernelWriter(seed).write();
       case GROUP -> new GroupKernelWriter(seed).write();
       case TUNED -> new TunedWriter(seed).write();
-      case NEST -> new NestWriter(seed).write();
+      case NEST -> nest(seed);
       case MAP -> new MapWriter(seed).write();
+    };
+  }
+
+  private static RandomKernel nest(long seed) {
+    return switch (Math.floorMod(seed, 5)) {
+      case 3 -> new ProductWriter(seed).write();
+      case 4 -> new StreamWriter(seed).write();
+      default -> new NestWriter(seed).write();
     };
   }
 

@@ -1,7 +1,6 @@
 package dev.kilncl.fuzz.generate;
 
 import dev.kilncl.fuzz.generate.Parameter.Role;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -11,8 +10,7 @@ import java.util.List;
 final class NestWriter {
   private final long seed;
   private final Dice dice;
-  private final List<Parameter> parameters = new ArrayList<>();
-  private final List<String> declarations = new ArrayList<>();
+  private final Signature signature = new Signature();
   private final StringBuilder helpers = new StringBuilder();
   private final boolean isRow;
   private final boolean hasPlanes;
@@ -28,18 +26,18 @@ final class NestWriter {
   }
 
   RandomKernel write() {
-    declare("@Index int", "i", Role.INDEX, 0);
+    signature.declare("@Index int", "i", Role.INDEX, 0);
     if (hasPlanes) {
-      declare("@Index int", "j", Role.INDEX, 1);
+      signature.declare("@Index int", "j", Role.INDEX, 1);
     }
-    declare("int", "rows", Role.PITCH, 0);
-    declare("int", "m", Role.ROUNDS, 0);
-    declare("int", "n", Role.BOUNDED, 0);
-    declare("int", "d", Role.SCALAR, 0);
-    declare(element + "[]", "a", Role.INPUT, 0);
-    declare("int[]", "b", Role.INPUT, 0);
-    declare(element + "[]", "grid", Role.OUTPUT, 0);
-    declare("long[]", "out", Role.OUTPUT, 0);
+    signature.declare("int", "rows", Role.PITCH, 0);
+    signature.declare("int", "m", Role.ROUNDS, 0);
+    signature.declare("int", "n", Role.BOUNDED, 0);
+    signature.declare("int", "d", Role.SCALAR, 0);
+    signature.declare(element + "[]", "a", Role.INPUT, 0);
+    signature.declare("int[]", "b", Role.INPUT, 0);
+    signature.declare(element + "[]", "grid", Role.OUTPUT, 0);
+    signature.declare("long[]", "out", Role.OUTPUT, 0);
     StringBuilder body = new StringBuilder();
     body.append("int cell = ").append(hasPlanes ? "j * rows + i" : "i").append(";\n");
     body.append("int s = 1;\nlong t = n;\nfloat f = 0.1f;\nboolean z = false;\n");
@@ -49,23 +47,8 @@ final class NestWriter {
     body.append("out[cell]")
         .append(dice.pick(" = ", " = ", " += "))
         .append("(s * 31L + t) * 31 + Float.floatToIntBits(f) + (z ? 1 : 0);\n");
-    String header =
-        "@Kernel\nstatic void "
-            + RandomKernel.method(seed)
-            + "("
-            + String.join(", ", declarations)
-            + ")";
-    return new RandomKernel(
-        seed,
-        Text.layOut(helpers + Text.block(header, body.toString())),
-        List.copyOf(parameters),
-        hasPlanes ? List.of(1, 3, 9) : List.of(1, 7, 8, 65, 70),
-        null);
-  }
-
-  private void declare(String type, String name, Role role, int axis) {
-    parameters.add(new Parameter(name, role, axis));
-    declarations.add(type + " " + name);
+    return signature.kernel(
+        seed, helpers, body, hasPlanes ? List.of(1, 3, 9) : List.of(1, 7, 8, 65, 70));
   }
 
   private String part() {
@@ -77,6 +60,8 @@ final class NestWriter {
         .or(1, () -> loop() + between())
         .or(1, this::call)
         .or(1, this::search)
+        .or(1, this::segment)
+        .or(1, this::passes)
         .roll();
   }
 
@@ -134,6 +119,45 @@ final class NestWriter {
         + "s += "
         + best
         + ";\n";
+  }
+
+  /** A loop whose bounds come from data, and whose loads may fault. */
+  private String segment() {
+    String k = "k" + names++;
+    String first =
+        dice.pick("b[cell] & 63", "b[cell] & 63", "(b[cell] & 63) + n", "b[cell + 1] % 50");
+    String end =
+        dice.pick(
+            "(b[cell + 1] & 511)", "(b[cell + 1] & 511)", "Math.min(m, b[cell + 1])", "b[cell]");
+    String value =
+        dice.pick("a[#]", "a[#] * b[#]", "b[a[#] & 1023]", "a[#] / (b[#] & 1023)", "a[# + i]");
+    String step =
+        dice.pick(
+            "s += v;\n",
+            "s = s * 31 + v;\n",
+            "f += v % 1000 * 0.37f;\n",
+            "out[cell] += v;\n",
+            "t = Math.max(t, v ^ #);\n");
+    String header =
+        "for (int # = " + first + "; #" + dice.pick(" < ", " < ", " <= ") + end + "; #++)";
+    return Text.block(header, "int v = " + value + ";\n" + step).replace("#", k);
+  }
+
+  /** Several loops over one row, of which the later ones need what the earlier have found. */
+  private String passes() {
+    StringBuilder code = new StringBuilder();
+    String here = "a[" + own("#") + "]";
+    for (int count = dice.pick(2, 3); count > 0; count--) {
+      String step =
+          dice.pick(
+              "s = Math.max(s, " + here + ");\n",
+              "t += " + here + " - s;\n",
+              "f += (" + here + " ^ s) % 1000 * 0.37f;\n",
+              "grid[" + own("#") + "] = (" + element + ") (" + here + " + t - s);\n");
+      String loop = Text.block("for (int # = 0; # < m; #++)", step).replace("#", "k" + names++);
+      code.append(dice.percent(15) ? Text.when(guard(), loop) : loop);
+    }
+    return code.toString();
   }
 
   private String loop() {
@@ -207,6 +231,7 @@ final class NestWriter {
         "grid[" + own(k) + "]",
         "b[" + here + " & 7]",
         "b[i + " + k + "]",
+        "b[" + here + " & 1023]",
         "(" + k + " + 1 < m ? a[" + own(k + " + 1") + "] : n)",
         "(i + 2 * " + k + " < m ? b[i + 2 * " + k + "] : 0)",
         "(" + k + " <= i ? b[i - " + k + "] : 1)",

@@ -12,8 +12,7 @@ import java.util.List;
 final class TunedWriter {
   private final long seed;
   private final Dice dice;
-  private final List<Parameter> parameters = new ArrayList<>();
-  private final List<String> declarations = new ArrayList<>();
+  private final Signature signature = new Signature();
   private final StringBuilder helpers = new StringBuilder();
   private final List<String> indices = new ArrayList<>();
 
@@ -33,16 +32,16 @@ final class TunedWriter {
     String cell = "i0";
     for (int axis = 0; axis < count; axis++) {
       indices.add("i" + axis);
-      declare("@Index int", "i" + axis, Role.INDEX, axis);
+      signature.declare("@Index int", "i" + axis, Role.INDEX, axis);
     }
     for (int axis = 1; axis < count; axis++) {
-      declare("int", "p" + axis, Role.PITCH, axis);
+      signature.declare("int", "p" + axis, Role.PITCH, axis);
       cell = "(" + cell + ") * p" + axis + " + i" + axis;
     }
-    declare("int", "n", Role.BOUNDED, 0);
-    declare("int[]", "a", Role.INPUT, 0);
-    declare("int[]", "b", Role.INPUT, 0);
-    declare("int[]", "out", shape == 9 ? Role.TALLY : Role.OUTPUT, 0);
+    signature.declare("int", "n", Role.BOUNDED, 0);
+    signature.declare("int[]", "a", Role.INPUT, 0);
+    signature.declare("int[]", "b", Role.INPUT, 0);
+    signature.declare("int[]", "out", shape == 9 ? Role.TALLY : Role.OUTPUT, 0);
     String body =
         "int cell = "
             + cell
@@ -54,29 +53,13 @@ final class TunedWriter {
                 : shape == 5
                     ? vector()
                     : shape == 6 ? flat() : shape < 9 ? walk() : shape == 9 ? bins() : stencil());
-    String header =
-        "@Kernel\nstatic void "
-            + RandomKernel.method(seed)
-            + "("
-            + String.join(", ", declarations)
-            + ")";
     List<Integer> extents =
         shape == 9 && count == 1
             ? List.of(1003, 17_001, 20_000)
             : count == 1
                 ? List.of(256, 1003, 4099, 17_001)
                 : count == 2 ? List.of(9, 128, 131, 131, 160) : List.of(2, 9, 9, 130);
-    return new RandomKernel(
-        seed,
-        Text.layOut(helpers + Text.block(header, body)),
-        List.copyOf(parameters),
-        extents,
-        null);
-  }
-
-  private void declare(String type, String name, Role role, int axis) {
-    parameters.add(new Parameter(name, role, axis));
-    declarations.add(type + " " + name);
+    return signature.kernel(seed, helpers, body, extents);
   }
 
   private String tile() {

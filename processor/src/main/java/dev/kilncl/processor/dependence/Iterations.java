@@ -10,6 +10,7 @@ import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,9 +105,14 @@ public record Iterations(
    * Whether a part of an address is an element that an index has loaded for itself before a loop.
    */
   private static boolean isLookedUp(Trace trace, Symbol atom, Loop loop, int index) {
+    Collection<Symbol> parts = atom.isLoaded ? Symbols.below(List.of(atom)) : List.of();
     return atom.depth < loop.round.depth
         && trace.accesses.stream()
-            .anyMatch(load -> load.value == atom && !trace.affine(load).strides().get(index).is(0));
+            .anyMatch(
+                load ->
+                    load.isLoad()
+                        && parts.contains(load.value)
+                        && !trace.affine(load).strides().get(index).is(0));
   }
 
   /** Whether elements so far apart mostly share a line of a cache. */
