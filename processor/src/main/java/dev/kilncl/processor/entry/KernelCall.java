@@ -80,7 +80,11 @@ final class KernelCall {
   private void findUses(Set<Integer> measured, Set<Integer> merged) {
     List<Expr> lengths = new ArrayList<>();
     List<Expr> choices = new ArrayList<>();
-    for (Expr node : version.whole().find(Expr.class)) {
+    List<Expr> nodes = version.program().find(Expr.class);
+    if (version.joint() != null) {
+      nodes.addAll(version.joint().find(Expr.class));
+    }
+    for (Expr node : nodes) {
       if (node instanceof Expr.Length length) {
         lengths.add(length.array());
       } else if (node.type() instanceof ArrayType array && array.origins().size() > 1) {

@@ -182,9 +182,31 @@ public final class SequenceEffects {
         || (value instanceof Expr.Call call && held.contains(call.function()));
   }
 
+  /** A quick look for the usual arithmetic and unchecked loads, with so many levels of operands. */
+  private static boolean isPlain(Expr node, int levels) {
+    if (node instanceof Expr.Operation e) {
+      for (int i = 0; i < e.operands().size(); i++) {
+        if (levels == 0 || !isPlain(e.operands().get(i), levels - 1)) {
+          return false;
+        }
+      }
+      return true;
+    } else if (node instanceof Expr.Load e) {
+      return e.check() == null
+          && levels > 0
+          && isPlain(e.array(), levels - 1)
+          && isPlain(e.index(), levels - 1);
+    }
+    return node instanceof Expr.Read
+        || node instanceof Expr.Constant
+        || node instanceof Expr.BuildValue;
+  }
+
   /** Flattens an expression down to one that is pure, or a call with pure arguments. */
   private Expr whole(Expr node, List<Stmt> out) {
-    if (node instanceof Expr.Sequence e) {
+    if (isPlain(node, MAX_DEPTH - 1 - depth % MAX_DEPTH)) {
+      return node;
+    } else if (node instanceof Expr.Sequence e) {
       e.statements().forEach(statement -> flatten(statement, out));
       return whole(e.value(), out);
     } else if (node instanceof Expr.NonZero e) {

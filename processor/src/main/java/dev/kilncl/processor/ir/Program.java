@@ -69,9 +69,8 @@ public record Program(Map<String, Function> functions) {
     Map<String, Function> renamed = new LinkedHashMap<>();
     for (Function f : functions.values()) {
       String id = f.id() + suffix;
-      renamed.put(
-          id,
-          new Function(id, f.position(), f.parameters(), f.result(), calls.statements(f.body())));
+      List<Stmt> body = functions.size() == 1 ? f.body() : calls.statements(f.body());
+      renamed.put(id, new Function(id, f.position(), f.parameters(), f.result(), body));
     }
     return new Program(Collections.unmodifiableMap(renamed));
   }

@@ -39,7 +39,8 @@ public final class LowerClass {
     List<LoweredClass.Kernel> kernels = new ArrayList<>();
     for (KernelEntries kernel : compiled) {
       Plan plan = kernel.plan();
-      DeviceFeatures features = DeviceFeatures.of(plan.linked(), plan.versions().get(0).program());
+      DeviceFeatures features =
+          DeviceFeatures.of(plan.linked()).with(plan.versions().get(0).program());
       long size = plan.linked().total(Program::inlinedSize);
       long tableBytes = plan.linked().total(Program::tableBytes);
       boolean isAlone = plan.spec().isGroup();
@@ -57,7 +58,7 @@ public final class LowerClass {
       program.kernels++;
       program.size += size;
       program.tableBytes += tableBytes;
-      kernels.add(LowerKernel.run(kernel, program.number, builders));
+      kernels.add(LowerKernel.run(kernel, program.number, features, builders));
     }
     return new LoweredClass(
         builders.stream().map(ProgramBuilder::build).toList(), numbers, List.copyOf(kernels));

@@ -16,8 +16,11 @@ final class LowerKernel {
   private final KernelSpec spec;
   private final List<ProgramBuilder> programs;
   private final int home;
+  private final DeviceFeatures homeFeatures;
 
-  private LowerKernel(KernelEntries kernel, int home, List<ProgramBuilder> programs) {
+  private LowerKernel(
+      KernelEntries kernel, int home, DeviceFeatures homeFeatures, List<ProgramBuilder> programs) {
+    this.homeFeatures = homeFeatures;
     this.kernel = kernel;
     this.spec = kernel.spec();
     this.home = home;
@@ -25,8 +28,9 @@ final class LowerKernel {
   }
 
   /** Takes the number of the kernel's program among the class's, to which it may add others. */
-  static LoweredClass.Kernel run(KernelEntries kernel, int home, List<ProgramBuilder> programs) {
-    LowerKernel pass = new LowerKernel(kernel, home, programs);
+  static LoweredClass.Kernel run(
+      KernelEntries kernel, int home, DeviceFeatures features, List<ProgramBuilder> programs) {
+    LowerKernel pass = new LowerKernel(kernel, home, features, programs);
     List<LoweredClass.Version> versions = new ArrayList<>();
     for (KernelEntries.Version version : kernel.versions()) {
       versions.add(pass.version(version));
@@ -40,7 +44,7 @@ final class LowerKernel {
     Plan.Version planned = version.planned();
     int number = planned.isApart() ? programs.size() : home;
     if (planned.isApart()) {
-      DeviceFeatures features = DeviceFeatures.of(kernel.plan().linked(), planned.program());
+      DeviceFeatures features = homeFeatures.with(planned.program());
       programs.add(new ProgramBuilder(features, programs.get(home).numbers));
     }
     ProgramBuilder program = programs.get(number);

@@ -16,6 +16,7 @@ import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -135,7 +136,10 @@ public record Plan(
 
   @Override
   public Plan map(UnaryOperator<Program> pass) {
-    return mapVersions(version -> version.map(pass)).mapCombiner(pass);
+    // Several versions may have the fast one's program behind them.
+    Map<Program, Program> done = new IdentityHashMap<>();
+    return mapVersions(version -> version.map(program -> done.computeIfAbsent(program, pass)))
+        .mapCombiner(pass);
   }
 
   public Plan mapCombiner(UnaryOperator<Program> pass) {

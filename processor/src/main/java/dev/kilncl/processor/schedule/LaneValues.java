@@ -338,12 +338,19 @@ final class LaneValues {
     Expr below = locals.hold("below", op(wide(operand), SUBTRACT, piece.low()), cuts);
     Expr above = locals.hold("above", op(piece.high(), SUBTRACT, wide(operand)), cuts);
     Expr room = slope > 0 ? above : below;
-    Expr steps = Math.abs(slope) == 1 ? room : op(room, DIVIDE, Math.abs(slope));
-    Expr lanes = locals.hold("inside", op(op(steps, ADD, 1), MIN, wide(strip.count)), cuts);
-    Expr isOutside = op(op(below, MIN, above), LESS, 0);
-    cuts.add(
-        when(Exprs.or(isOutside, op(lanes, LESS, wide(strip.least))), List.of(strip.givingUp)));
-    if (!strip.least.equals(strip.count)) {
+    if (strip.least.equals(strip.count)) {
+      Expr needed = op(op(wide(strip.count), SUBTRACT, 1), MULTIPLY, Math.abs(slope));
+      Expr isOutside = op(slope > 0 ? below : above, LESS, 0);
+      cuts.add(
+          when(
+              Exprs.apply(Operator.OR, isOutside, op(room, LESS, needed)),
+              List.of(strip.givingUp)));
+    } else {
+      Expr steps = Math.abs(slope) == 1 ? room : op(room, DIVIDE, Math.abs(slope));
+      Expr lanes = locals.hold("inside", op(op(steps, ADD, 1), MIN, wide(strip.count)), cuts);
+      Expr isOutside = op(op(below, MIN, above), LESS, 0);
+      cuts.add(
+          when(Exprs.or(isOutside, op(lanes, LESS, wide(strip.least))), List.of(strip.givingUp)));
       cuts.add(assign((Expr.Read) strip.count, Exprs.convert(lanes, Primitive.INT)));
     }
     return line(hold("start", piece.result(), cuts), piece.moves() ? slope : 0);

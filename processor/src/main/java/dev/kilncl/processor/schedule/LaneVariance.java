@@ -50,6 +50,8 @@ final class LaneVariance {
   private final Set<Stmt> shared = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Predicate<Node> isOwn;
   private final boolean sharesIfs;
+  private final Predicate<Node> gatherer = this::gather;
+  private int gathered;
   private boolean hasChanged;
   private boolean hasStored;
   private int depth;
@@ -168,7 +170,7 @@ final class LaneVariance {
   }
 
   private void noteSharing(Expr value, int around) {
-    if (depth > 0) {
+    if (depth > 0 && sharesIfs) {
       for (Expr.Load load : Nodes.find(Expr.Load.class, value)) {
         sharing |= load.type() instanceof ArrayType ? 0 : ~(around | mask(load)) & BOTH;
       }
@@ -176,18 +178,22 @@ final class LaneVariance {
   }
 
   private int mask(Expr value) {
-    int mask = 0;
-    for (Expr part : Nodes.find(Expr.class, value)) {
-      if (part instanceof Expr.Read read) {
-        mask |= variables.getOrDefault(read.variable(), 0);
-      } else if (isOwn.test(part)) {
-        mask |= ACROSS | LOADED;
-      } else if (part instanceof Expr.Call
-          || (part instanceof Expr.Load && !(part.type() instanceof ArrayType))) {
-        mask |= LOADED;
-      }
+    gathered = 0;
+    Nodes.any(value, gatherer);
+    return gathered;
+  }
+
+  private boolean gather(Node part) {
+    if (part instanceof Expr.Read read) {
+      gathered |= variables.getOrDefault(read.variable(), 0);
+    } else if (!(part instanceof Expr.Operation || part instanceof Expr.Constant)) {
+      boolean isLoaded =
+          part instanceof Expr.Call
+              || (part instanceof Expr.Load e && !(e.type() instanceof ArrayType));
+      gathered |=
+          part instanceof Expr && isOwn.test(part) ? ACROSS | LOADED : isLoaded ? LOADED : 0;
     }
-    return mask;
+    return false;
   }
 
   private <K> int widen(Map<K, Integer> masks, K key, int more) {

@@ -22,6 +22,9 @@ final class Speculation {
 
   /** Whether a second run loads what the first one did, up to wherever that may have given up. */
   static boolean isRepeatable(Stmt code) {
+    if (!Nodes.any(code, Stmt.Fault.class::isInstance)) {
+      return true;
+    }
     Set<Integer> loaded = loaded(List.of(code));
     boolean isChanged = false;
     for (Node node : inOrder(code)) {
@@ -41,6 +44,11 @@ final class Speculation {
   /** Puts some statements in the place of each fault. */
   static List<Stmt> run(List<Stmt> code, List<Stmt> givingUp) {
     return new Rewriter() {
+      @Override
+      public Expr expression(Expr node) {
+        return node;
+      }
+
       @Override
       protected void append(Stmt node, List<Stmt> out) {
         if (node instanceof Stmt.Fault) {

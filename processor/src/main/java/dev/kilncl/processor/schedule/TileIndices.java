@@ -135,14 +135,13 @@ final class TileIndices {
     boolean isTall = (axes & LaneVariance.DOWN) != 0;
     Expr one = Expr.Constant.of(1);
     JamIndices jam = null;
-    // An interior pays where addresses take longer than the bytes that they load.
-    long loads = trace.onParameters().stream().filter(Access::isLoad).count();
+    // Clamps and wraps take longer than the loads of narrow elements, but hide behind wider ones.
     if (walk == Schedule.Walk.GPU_TILE
         && isWide
         && runs.longest() == 1
         && stencil != null
         && !stencil.hasLoops()
-        && loads >= 2L * bytes()) {
+        && bytes() < Integer.BYTES) {
       jam = new JamIndices(stencil, WIDTH, isTall ? HEIGHT : one, runs, true);
       jam = jam.keepToInterior() ? jam : null;
     }

@@ -83,25 +83,28 @@ final class Turns implements LaneLoops.Lanes {
     List<Stmt> leaving = new ArrayList<>(givingUp);
     leaving.add(new Stmt.Break(end));
     some = Speculation.run(some, leaving);
-    // Without a test between its rounds, a whole chunk has all its loads in flight at once.
-    List<Stmt> all =
-        new Rename(locals, List.of(), some) {
-          @Override
-          protected void append(Stmt node, List<Stmt> list) {
-            if (node instanceof Stmt.If s && Nodes.reads(List.of(s.condition()), left.variable())) {
-              list.addAll(statements(s.whenTrue()));
-            } else {
-              super.append(node, list);
-            }
-          }
-        }.statements(some);
-    Stmt choice =
-        new Stmt.If(
-            op(chunk.count, EQUAL, Team.CHUNK), all, List.of(when(op(left, GREATER, 0), some)));
+    Stmt choice = when(op(left, GREATER, 0), some);
+    if (loop.iterations().rounds() != null) {
+      choice = new Stmt.If(op(chunk.count, EQUAL, Team.CHUNK), whole(some), List.of(choice));
+    }
     out.add(
         new Stmt.Block(
             end,
             List.of(new Stmt.Declare(left.variable(), op(chunk.count, SUBTRACT, start)), choice)));
+  }
+
+  /** Without a test between its rounds, a whole chunk has all its loads in flight at once. */
+  private List<Stmt> whole(List<Stmt> code) {
+    return new Rename(team.locals, List.of(), code) {
+      @Override
+      protected void append(Stmt node, List<Stmt> list) {
+        if (node instanceof Stmt.If s && Nodes.reads(List.of(s.condition()), left.variable())) {
+          list.addAll(statements(s.whenTrue()));
+        } else {
+          super.append(node, list);
+        }
+      }
+    }.statements(code);
   }
 
   private Expr distance() {

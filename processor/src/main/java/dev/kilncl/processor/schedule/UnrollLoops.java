@@ -53,6 +53,12 @@ public final class UnrollLoops extends Rewriter {
     return pass.chosen.isEmpty() ? flat : flat.map(pass::rewrite);
   }
 
+  /** Flat expressions hold no loops. */
+  @Override
+  public Expr expression(Expr node) {
+    return node;
+  }
+
   @Override
   public Stmt statement(Stmt node) {
     Stmt copy = super.statement(node);
@@ -69,7 +75,11 @@ public final class UnrollLoops extends Rewriter {
     long total = 0;
     Stmt.Declare counter = null;
     for (Node node : nodes) {
-      long size = 1 + size(Nodes.children(node), constants);
+      long size =
+          1
+              + (node instanceof Expr.Read || node instanceof Constant
+                  ? 0
+                  : size(Nodes.children(node), constants));
       if (node instanceof Expr.Call call) {
         size += sizes.getOrDefault(call.function(), 0L);
       } else if (node instanceof Stmt.Loop loop && isOverLanes(counter, loop)) {

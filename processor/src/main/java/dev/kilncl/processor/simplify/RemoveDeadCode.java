@@ -18,11 +18,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Drops what is never reached, and what is computed but can be seen by nothing. */
 final class RemoveDeadCode extends Rewriter {
   private final Set<Variable> needed = new HashSet<>();
+
+  private boolean hasSequences;
 
   private RemoveDeadCode() {}
 
@@ -46,13 +49,16 @@ final class RemoveDeadCode extends Rewriter {
         }
       }
     }
+    Predicate<Node> noting =
+        node -> {
+          if (node instanceof Expr.Read read && needed.add(read.variable())) {
+            pending.addAll(values.getOrDefault(read.variable(), List.of()));
+          }
+          hasSequences |= node instanceof Expr.Sequence;
+          return false;
+        };
     while (!pending.isEmpty()) {
-      Node node = pending.remove();
-      if (node instanceof Expr.Read read && needed.add(read.variable())) {
-        pending.addAll(values.getOrDefault(read.variable(), List.of()));
-      } else if (node instanceof Expr) {
-        pending.addAll(Nodes.children(node));
-      }
+      Nodes.any(pending.remove(), noting);
     }
   }
 
@@ -70,6 +76,9 @@ final class RemoveDeadCode extends Rewriter {
 
   @Override
   public Expr expression(Expr node) {
+    if (!hasSequences) {
+      return node;
+    }
     Expr copy = super.expression(node);
     return copy instanceof Expr.Sequence e && e.statements().isEmpty() ? e.value() : copy;
   }

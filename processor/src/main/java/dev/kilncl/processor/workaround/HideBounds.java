@@ -51,10 +51,13 @@ public final class HideBounds extends Rewriter {
   private HideBounds() {}
 
   public static Program run(Program program) {
+    if (!program.any(Stmt.Loop.class::isInstance)) {
+      return program;
+    }
     HideBounds pass = new HideBounds();
     List<Function> functions = new ArrayList<>(program.functions().values());
     for (Function function : functions) {
-      if (Nodes.find(Node.class, function.body()).stream().anyMatch(pass::throwsItself)) {
+      if (Nodes.any(function.body(), pass::throwsItself)) {
         pass.throwing.add(function.id());
       }
     }

@@ -25,7 +25,7 @@ final class Builds {
   private final CompiledKernel kernel;
   private final DeviceInfo device;
   private final boolean hasAliases;
-  private final Map<String, Build> builds = new ConcurrentHashMap<>();
+  private final Map<Long, Build> builds = new ConcurrentHashMap<>();
 
   /** With {@code hasAliases}, for launches in which a written array overlaps another. */
   Builds(ProgramCache programs, CompiledKernel kernel, boolean hasAliases, DeviceInfo device) {
@@ -52,10 +52,8 @@ final class Builds {
         || programs.prepare(kernel, schedule.version().program(), hasAliases, schedule.options());
   }
 
-  private static String key(Schedule schedule) {
-    return schedule.version().limits() == null
-        ? schedule.version().entry()
-        : schedule.version().entry() + schedule.options();
+  private static long key(Schedule schedule) {
+    return schedule.version().limits() == null ? ~schedule.position() : schedule.id();
   }
 
   private Build build(Schedule schedule) {

@@ -19,6 +19,21 @@ record Schedule(int position, Version version, Sizes sizes) {
   /** On a GPU, so many work-items take the columns of their tiles in turn. */
   static final int ITEMS_ACROSS = 32;
 
+  /** Returns a number that only this one of its kernel's schedules has. */
+  long id() {
+    long id = position;
+    for (int size :
+        new int[] {sizes.width(), sizes.height(), sizes.depth(), sizes.run(), sizes.parts()}) {
+      // Each is a power of two, or small.
+      id =
+          id << Byte.SIZE
+              | (Integer.bitCount(size) == 1
+                  ? Integer.numberOfTrailingZeros(size)
+                  : Integer.SIZE + size);
+    }
+    return 2 * id + (sizes.keeps() ? 1 : 0);
+  }
+
   /** Returns whether a group must have {@link #GROUP} work-items. */
   boolean hasFixedGroup() {
     return version.walk().isTeam() || version.walk() == Version.Walk.BLOCKS;

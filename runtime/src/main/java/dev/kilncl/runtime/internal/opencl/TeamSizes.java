@@ -75,9 +75,13 @@ final class TeamSizes {
             || (keepsRow && (long) lanes * USUAL_DEPTH < rounds))) {
       lanes *= 2;
     }
+    Sizes deep = of(lanes, USUAL_DEPTH);
+    Sizes wide = of(Math.min(2 * lanes, most), LEAST_DEPTH);
+    // The fewer rows a unit has at a time, the more of them its cache still has for the next loop.
+    boolean isWideFirst = limits.keeps() && limits.isOrdered();
     return Stream.of(
-            of(lanes, USUAL_DEPTH),
-            of(Math.min(2 * lanes, most), LEAST_DEPTH),
+            isWideFirst ? wide : deep,
+            isWideFirst ? deep : wide,
             of(Math.max(lanes / 2, SMALLEST), USUAL_DEPTH))
         .distinct()
         .toList();

@@ -6,6 +6,7 @@ import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +67,7 @@ final class Tuner {
   private final Builds builds;
   private final DeviceModel model;
   private final boolean mayTime;
-  private final Map<String, Trial> trials = new ConcurrentHashMap<>();
+  private final Map<List<Long>, Trial> trials = new ConcurrentHashMap<>();
   private final Set<Integer> unfit = ConcurrentHashMap.newKeySet();
   private final AtomicInteger turn = new AtomicInteger();
   private volatile @Nullable Last last;
@@ -168,20 +169,20 @@ final class Tuner {
 
   /** Returns null if there are too many. */
   private @Nullable Trial trial(List<Schedule> schedules, long[] terms, long[] extents) {
-    StringBuilder shape = new StringBuilder(kernel.spec().signature());
+    List<Long> key = new ArrayList<>();
     for (long extent : extents) {
-      shape.append(' ').append(Long.numberOfLeadingZeros(extent));
+      key.add((long) Long.numberOfLeadingZeros(extent));
     }
-    shape.append(' ').append(Long.numberOfLeadingZeros(model.steps(terms)));
+    key.add((long) Long.numberOfLeadingZeros(model.steps(terms)));
     for (Schedule schedule : schedules) {
-      shape.append(' ').append(name(schedule));
+      key.add(schedule.id());
     }
-    String key = shape.toString();
     Trial trial = trials.get(key);
     if (trial != null || trials.size() >= MOST_SHAPES) {
       return trial;
     }
-    Winners winners = new Winners(backend.resources.driver, kernel.source(), key);
+    Winners winners =
+        new Winners(backend.resources.driver, kernel.source(), kernel.spec().signature() + key);
     String remembered = winners.read();
     List<Schedule> open = schedules;
     for (Schedule schedule : schedules) {
@@ -192,6 +193,6 @@ final class Tuner {
   }
 
   private static String name(Schedule schedule) {
-    return schedule.version().entry() + "/" + schedule.describe().replace(' ', '-');
+    return Long.toString(schedule.id());
   }
 }
