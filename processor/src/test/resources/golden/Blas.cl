@@ -22,6 +22,13 @@
 
 typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
 
+// A CPU does better with its own choice, except over the lanes of a tile.
+#if defined(KILN_CPU) && !defined(KILN_WIDTH)
+#define kiln_unroll
+#else
+#define kiln_unroll _Pragma("unroll")
+#endif
+
 // PoCL makes better vectors of a plain loop than of a group's work-items.
 #if defined(KILN_POCL) && defined(KILN_CPU)
 #define kiln_stretches true
@@ -131,27 +138,25 @@ static inline void Blas_saxpy(int i, float a, kiln_floats x, kiln_floats y) {
 }
 
 // demo.Blas.saxpy(Blas.java:9)
-static inline void Blas_saxpy_2(int i, float a, kiln_floats x, kiln_floats y, int gap, int own) {
-  int i_2 = i + gap;
-  int i_3 = i + 2 * gap;
-  int i_4 = i + 3 * gap;
-  float element = y.data[i];
-  float element_2 = y.data[i_2];
-  float element_3 = y.data[i_3];
-  float element_4 = y.data[i_4];
-  float element_5 = x.data[i];
-  float element_6 = x.data[i_2];
-  float element_7 = x.data[i_3];
-  float element_8 = x.data[i_4];
+static inline bool Blas_saxpy_2(
+    int i,
+    float a,
+    kiln_floats x,
+    kiln_floats y,
+    int gap,
+    float *element,
+    float *element_2) {
   // Blas.java:10
-  float value = a * element_5 + element;
-  float value_2 = a * element_6 + element_2;
-  float value_3 = a * element_7 + element_3;
-  float value_4 = a * element_8 + element_4;
-  y.data[i] = value;
-  y.data[i_2] = value_2;
-  y.data[i_3] = value_3;
-  y.data[i_4] = value_4;
+  kiln_unroll
+  for (int column = 0; column < 4; column++) {
+    element[column] = x.data[i + column * gap];
+    element_2[column] = y.data[i + column * gap];
+  }
+  kiln_unroll
+  for (int column_2 = 0; column_2 < 4; column_2++) {
+    y.data[i + column_2 * gap] = a * element[column_2] + element_2[column_2];
+  }
+  return true;
 }
 
 // Launches demo.Blas.saxpy(Blas.java:9).
@@ -166,6 +171,8 @@ kernel void saxpy_fast(
     int y_offset) {
   kiln_floats x = {(global float *) (x_buffer + x_offset / 4), 0};
   kiln_floats y = {(global float *) (y_buffer + y_offset / 4), 0};
+  float element[4];
+  float element_2[4];
   if (kiln_stretches) {
     kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
@@ -174,12 +181,14 @@ kernel void saxpy_fast(
     }
   } else {
     uint i_at_2 = (uint) get_global_id(0) * 4u;
-    if (i_at_2 + 4u <= i_count) {
-      Blas_saxpy_2((i_first + (int) i_at_2) & -4, a, x, y, 1, (i_first + (int) i_at_2) & -4);
-    } else {
-      for (; i_at_2 < i_count; i_at_2 += 1u) {
-        Blas_saxpy(i_first + (int) i_at_2, a, x, y);
+    uint end = i_at_2 + 4u;
+    if (end <= i_count) {
+      if (Blas_saxpy_2((i_first + (int) i_at_2) & -4, a, x, y, 1, element, element_2)) {
+        return;
       }
+    }
+    for (; i_at_2 < end && i_at_2 < i_count; i_at_2 += 1u) {
+      Blas_saxpy(i_first + (int) i_at_2, a, x, y);
     }
   }
 }

@@ -43,11 +43,15 @@ static inline long kiln_multiply_long(long a, long b) { return (long) ((ulong) k
 
 static inline long kiln_add_long(long a, long b) { return (long) ((ulong) kiln_opaque_long(a) + (ulong) b); }
 
-// Granlund and Montgomery, "Division by invariant integers using multiplication", figure 5.1.
-static inline int kiln_divide_by_int(int a, int b, int multiplier, int shift) {
+// Divides by the divisor's size. Granlund and Montgomery, "Division by invariant integers using
+// multiplication", figure 5.1.
+static inline uint kiln_quotient_by(int a, int multiplier, int shift) {
   int high = (int) ((uint) ((long) a * multiplier >> 32) + (uint) a);
-  uint quotient = (uint) (high >> shift) - (uint) (a >> 31);
-  return (int) ((quotient ^ (uint) (b >> 31)) - (uint) (b >> 31));
+  return (uint) (high >> shift) - (uint) (a >> 31);
+}
+
+static inline int kiln_divide_by_int(int a, int b, int multiplier, int shift) {
+  return (int) (kiln_quotient_by(a, multiplier, shift) * (uint) (b >> 31 | 1));
 }
 
 // Gives its argument, at no cost. NVIDIA's compiler must not see that it does: it takes the negation
@@ -354,15 +358,16 @@ kernel void relaxed_fast(
     }
   } else {
     uint i_at_2 = (uint) get_global_id(0) * 4u;
-    if (i_at_2 + 4u <= i_count) {
+    uint end = i_at_2 + 4u;
+    if (end <= i_count) {
       Flow_relaxed((i_first + (long) i_at_2) & -4L, x);
       Flow_relaxed(((i_first + (long) i_at_2) & -4L) + 1L, x);
       Flow_relaxed(((i_first + (long) i_at_2) & -4L) + 2L, x);
       Flow_relaxed(((i_first + (long) i_at_2) & -4L) + 3L, x);
-    } else {
-      for (; i_at_2 < i_count; i_at_2 += 1u) {
-        Flow_relaxed(i_first + (long) i_at_2, x);
-      }
+      return;
+    }
+    for (; i_at_2 < end && i_at_2 < i_count; i_at_2 += 1u) {
+      Flow_relaxed(i_first + (long) i_at_2, x);
     }
   }
 }

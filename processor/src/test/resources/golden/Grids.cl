@@ -42,22 +42,6 @@ __attribute__((weak, visibility("hidden"))) constant int kiln_unknown_zero = 0;
 #define kiln_unfolded_float(a) (a)
 #endif
 
-// How far apart a tile's columns are. A CPU wants neighbours in one work-item, a GPU in the next.
-#ifdef KILN_CPU
-#define kiln_tile_gap 1
-#else
-#define kiln_tile_gap 32
-#endif
-
-typedef struct { kiln_member int own, start; } kiln_side;
-
-// Where this work-item's tile is along an axis. One that would pass the end starts earlier.
-static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap) {
-  int own = id / gap * gap * lanes;
-  kiln_side side = {own, min(own, count - gap * lanes) + (int) (id % gap)};
-  return side;
-}
-
 // PoCL makes better vectors of a plain loop than of a group's work-items.
 #if defined(KILN_POCL) && defined(KILN_CPU)
 #define kiln_stretches true
@@ -154,161 +138,6 @@ static inline void Grids_matmul(
     int n,
     kiln_floats a,
     kiln_floats b,
-    kiln_floats c,
-    int gap,
-    int own,
-    int own_2) {
-  int col_2 = col + gap;
-  int col_3 = col + 2 * gap;
-  int col_4 = col + 3 * gap;
-  int row_2 = row + 1;
-  int row_3 = row + 2;
-  int row_4 = row + 3;
-  int row_5 = row + 4;
-  int row_6 = row + 5;
-  int row_7 = row + 6;
-  int row_8 = row + 7;
-  // Grids.java:9
-  float sum = kiln_unfolded_float(0.0f);
-  float sum_2 = kiln_unfolded_float(0.0f);
-  float sum_3 = kiln_unfolded_float(0.0f);
-  float sum_4 = kiln_unfolded_float(0.0f);
-  float sum_5 = kiln_unfolded_float(0.0f);
-  float sum_6 = kiln_unfolded_float(0.0f);
-  float sum_7 = kiln_unfolded_float(0.0f);
-  float sum_8 = kiln_unfolded_float(0.0f);
-  float sum_9 = kiln_unfolded_float(0.0f);
-  float sum_10 = kiln_unfolded_float(0.0f);
-  float sum_11 = kiln_unfolded_float(0.0f);
-  float sum_12 = kiln_unfolded_float(0.0f);
-  float sum_13 = kiln_unfolded_float(0.0f);
-  float sum_14 = kiln_unfolded_float(0.0f);
-  float sum_15 = kiln_unfolded_float(0.0f);
-  float sum_16 = kiln_unfolded_float(0.0f);
-  float sum_17 = kiln_unfolded_float(0.0f);
-  float sum_18 = kiln_unfolded_float(0.0f);
-  float sum_19 = kiln_unfolded_float(0.0f);
-  float sum_20 = kiln_unfolded_float(0.0f);
-  float sum_21 = kiln_unfolded_float(0.0f);
-  float sum_22 = kiln_unfolded_float(0.0f);
-  float sum_23 = kiln_unfolded_float(0.0f);
-  float sum_24 = kiln_unfolded_float(0.0f);
-  float sum_25 = kiln_unfolded_float(0.0f);
-  float sum_26 = kiln_unfolded_float(0.0f);
-  float sum_27 = kiln_unfolded_float(0.0f);
-  float sum_28 = kiln_unfolded_float(0.0f);
-  float sum_29 = kiln_unfolded_float(0.0f);
-  float sum_30 = kiln_unfolded_float(0.0f);
-  float sum_31 = kiln_unfolded_float(0.0f);
-  float sum_32 = kiln_unfolded_float(0.0f);
-  // Grids.java:10
-  for (int k = 0; k < n; k++) {
-    // Grids.java:11
-    sum += a.data[row * n + k] * b.data[k * n + col];
-    sum_2 += a.data[row * n + k] * b.data[k * n + col_2];
-    sum_3 += a.data[row * n + k] * b.data[k * n + col_3];
-    sum_4 += a.data[row * n + k] * b.data[k * n + col_4];
-    sum_5 += a.data[row_2 * n + k] * b.data[k * n + col];
-    sum_6 += a.data[row_2 * n + k] * b.data[k * n + col_2];
-    sum_7 += a.data[row_2 * n + k] * b.data[k * n + col_3];
-    sum_8 += a.data[row_2 * n + k] * b.data[k * n + col_4];
-    sum_9 += a.data[row_3 * n + k] * b.data[k * n + col];
-    sum_10 += a.data[row_3 * n + k] * b.data[k * n + col_2];
-    sum_11 += a.data[row_3 * n + k] * b.data[k * n + col_3];
-    sum_12 += a.data[row_3 * n + k] * b.data[k * n + col_4];
-    sum_13 += a.data[row_4 * n + k] * b.data[k * n + col];
-    sum_14 += a.data[row_4 * n + k] * b.data[k * n + col_2];
-    sum_15 += a.data[row_4 * n + k] * b.data[k * n + col_3];
-    sum_16 += a.data[row_4 * n + k] * b.data[k * n + col_4];
-    sum_17 += a.data[row_5 * n + k] * b.data[k * n + col];
-    sum_18 += a.data[row_5 * n + k] * b.data[k * n + col_2];
-    sum_19 += a.data[row_5 * n + k] * b.data[k * n + col_3];
-    sum_20 += a.data[row_5 * n + k] * b.data[k * n + col_4];
-    sum_21 += a.data[row_6 * n + k] * b.data[k * n + col];
-    sum_22 += a.data[row_6 * n + k] * b.data[k * n + col_2];
-    sum_23 += a.data[row_6 * n + k] * b.data[k * n + col_3];
-    sum_24 += a.data[row_6 * n + k] * b.data[k * n + col_4];
-    sum_25 += a.data[row_7 * n + k] * b.data[k * n + col];
-    sum_26 += a.data[row_7 * n + k] * b.data[k * n + col_2];
-    sum_27 += a.data[row_7 * n + k] * b.data[k * n + col_3];
-    sum_28 += a.data[row_7 * n + k] * b.data[k * n + col_4];
-    sum_29 += a.data[row_8 * n + k] * b.data[k * n + col];
-    sum_30 += a.data[row_8 * n + k] * b.data[k * n + col_2];
-    sum_31 += a.data[row_8 * n + k] * b.data[k * n + col_3];
-    sum_32 += a.data[row_8 * n + k] * b.data[k * n + col_4];
-  }
-  // Grids.java:13
-  c.data[row * n + col] = sum;
-  c.data[row * n + col_2] = sum_2;
-  c.data[row * n + col_3] = sum_3;
-  c.data[row * n + col_4] = sum_4;
-  c.data[row_2 * n + col] = sum_5;
-  c.data[row_2 * n + col_2] = sum_6;
-  c.data[row_2 * n + col_3] = sum_7;
-  c.data[row_2 * n + col_4] = sum_8;
-  c.data[row_3 * n + col] = sum_9;
-  c.data[row_3 * n + col_2] = sum_10;
-  c.data[row_3 * n + col_3] = sum_11;
-  c.data[row_3 * n + col_4] = sum_12;
-  c.data[row_4 * n + col] = sum_13;
-  c.data[row_4 * n + col_2] = sum_14;
-  c.data[row_4 * n + col_3] = sum_15;
-  c.data[row_4 * n + col_4] = sum_16;
-  c.data[row_5 * n + col] = sum_17;
-  c.data[row_5 * n + col_2] = sum_18;
-  c.data[row_5 * n + col_3] = sum_19;
-  c.data[row_5 * n + col_4] = sum_20;
-  c.data[row_6 * n + col] = sum_21;
-  c.data[row_6 * n + col_2] = sum_22;
-  c.data[row_6 * n + col_3] = sum_23;
-  c.data[row_6 * n + col_4] = sum_24;
-  c.data[row_7 * n + col] = sum_25;
-  c.data[row_7 * n + col_2] = sum_26;
-  c.data[row_7 * n + col_3] = sum_27;
-  c.data[row_7 * n + col_4] = sum_28;
-  c.data[row_8 * n + col] = sum_29;
-  c.data[row_8 * n + col_2] = sum_30;
-  c.data[row_8 * n + col_3] = sum_31;
-  c.data[row_8 * n + col_4] = sum_32;
-}
-
-// Launches demo.Grids.matmul(Grids.java:8).
-// In large launches, a work-item takes 4 x 8 indices, the fastest axis first.
-kernel void matmul_tiled(
-    int row_first,
-    uint row_count,
-    int col_first,
-    uint col_count,
-    int n,
-    global const float *restrict a_buffer,
-    int a_offset,
-    global const float *restrict b_buffer,
-    int b_offset,
-    global float *restrict c_buffer,
-    int c_offset) {
-  kiln_floats a = {(global float *) (a_buffer + a_offset), 0};
-  kiln_floats b = {(global float *) (b_buffer + b_offset), 0};
-  kiln_floats c = {c_buffer + c_offset, 0};
-  kiln_side side = kiln_my_side((uint) get_global_id(0), col_count, 4, kiln_tile_gap);
-  if ((uint) side.own >= col_count) {
-    return;
-  }
-  int col_at = side.start;
-  kiln_side side_2 = kiln_my_side((uint) get_global_id(1), row_count, 8, 1);
-  if ((uint) side_2.own >= row_count) {
-    return;
-  }
-  int row_at = side_2.start;
-  Grids_matmul(row_first + row_at, col_first + col_at, n, a, b, c, kiln_tile_gap, col_first + side.own, row_first + side_2.own);
-}
-
-// demo.Grids.matmul(Grids.java:8)
-static inline void Grids_matmul_2(
-    int row,
-    int col,
-    int n,
-    kiln_floats a,
-    kiln_floats b,
     kiln_floats c) {
   // Grids.java:9
   float sum = kiln_unfolded_float(0.0f);
@@ -346,19 +175,19 @@ kernel void matmul_fast(
     kiln_run run = kiln_my_run(col_count, 1u, 1u);
     int col_at = run.start;
     for (; col_at < run.end; col_at += run.step) {
-      Grids_matmul_2(row_first + (int) row_at, col_first + col_at, n, a, b, c);
+      Grids_matmul(row_first + (int) row_at, col_first + col_at, n, a, b, c);
     }
   } else {
     uint col_at_2 = (uint) get_global_id(0);
     if (col_at_2 >= col_count) {
       return;
     }
-    Grids_matmul_2(row_first + (int) row_at, col_first + (int) col_at_2, n, a, b, c);
+    Grids_matmul(row_first + (int) row_at, col_first + (int) col_at_2, n, a, b, c);
   }
 }
 
 // demo.Grids.matmul(Grids.java:8)
-static inline void Grids_matmul_3(
+static inline void Grids_matmul_2(
     int row,
     int col,
     int n,
@@ -433,7 +262,7 @@ kernel void matmul_checked(
     kiln_run run = kiln_my_run(col_count, 1u, 1u);
     int col_at = run.start;
     for (; col_at < run.end; col_at += run.step) {
-      Grids_matmul_3(row_first + (int) row_at, col_first + col_at, n, a, b, c, &fault);
+      Grids_matmul_2(row_first + (int) row_at, col_first + col_at, n, a, b, c, &fault);
       if (fault.site) {
         kiln_report(faults, slot, fault, row_first + (int) row_at, col_first + col_at, 0);
         return;
@@ -444,7 +273,7 @@ kernel void matmul_checked(
     if (col_at_2 >= col_count) {
       return;
     }
-    Grids_matmul_3(row_first + (int) row_at, col_first + (int) col_at_2, n, a, b, c, &fault);
+    Grids_matmul_2(row_first + (int) row_at, col_first + (int) col_at_2, n, a, b, c, &fault);
     if (fault.site) {
       kiln_report(faults, slot, fault, row_first + (int) row_at, col_first + (int) col_at_2, 0);
       return;
@@ -455,6 +284,178 @@ kernel void matmul_checked(
 #endif
 
 #if KILN_PROGRAM == 1
+
+#pragma OPENCL FP_CONTRACT OFF
+
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
+
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+
+#if defined(KILN_POCL)
+// A compiler may not fold a weak constant, yet may load it once before a loop.
+__attribute__((weak, visibility("hidden"))) constant int kiln_unknown_zero = 0;
+#elif defined(KILN_RUSTICL)
+#define kiln_unknown_zero ((int) get_work_dim() >> 2)
+#endif
+
+// Gives its argument. Mesa folds x * 0 and x + 0 without regard to NaN, infinity or the sign of zero.
+#ifdef KILN_RUSTICL
+#define kiln_unfolded_float(a) as_float(as_int(a) ^ kiln_unknown_zero)
+#else
+#define kiln_unfolded_float(a) (a)
+#endif
+
+// A CPU does better with its own choice, except over the lanes of a tile.
+#if defined(KILN_CPU) && !defined(KILN_WIDTH)
+#define kiln_unroll
+#else
+#define kiln_unroll _Pragma("unroll")
+#endif
+
+static inline void kiln_group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+
+// PoCL 3.1 crashes if a constant address of local memory gets into a function.
+#ifdef KILN_POCL
+#define kiln_local_start (get_group_id(0) >> 31)
+#else
+#define kiln_local_start 0
+#endif
+
+// demo.Grids.matmul(Grids.java:8)
+static inline void Grids_matmul(
+    int row,
+    int col,
+    int n,
+    kiln_floats a,
+    kiln_floats b,
+    kiln_floats c,
+    int item,
+    int last,
+    int last_2,
+    float *fetched,
+    local float *panel,
+    float *fetched_2,
+    local float *panel_2,
+    float *sum,
+    int rounds) {
+  kiln_unroll
+  for (int row_2 = 0; row_2 < KILN_HEIGHT; row_2++) {
+    kiln_unroll
+    for (int column = 0; column < KILN_WIDTH; column++) {
+      // Grids.java:9
+      sum[row_2 * KILN_WIDTH + column] = kiln_unfolded_float(0.0f);
+      // Grids.java:10
+    }
+  }
+  kiln_unroll
+  for (int turn = 0; turn < KILN_DEPTH * (KILN_HEIGHT * 16) / 256; turn++) {
+    fetched[turn] = item % KILN_DEPTH < rounds ? a.data[min(row + (item / KILN_DEPTH + turn * (256 / KILN_DEPTH)), last_2) * n + item % KILN_DEPTH] : kiln_unfolded_float(0.0f);
+  }
+  kiln_unroll
+  for (int turn_2 = 0; turn_2 < KILN_DEPTH * (KILN_WIDTH * 16) / 256; turn_2++) {
+    fetched_2[turn_2] = item / (KILN_WIDTH * 16) + turn_2 * (256 / (KILN_WIDTH * 16)) < rounds ? b.data[(item / (KILN_WIDTH * 16) + turn_2 * (256 / (KILN_WIDTH * 16))) * n + min(col + item % (KILN_WIDTH * 16), last)] : kiln_unfolded_float(0.0f);
+  }
+  for (int base = 0; base < rounds; base += KILN_DEPTH) {
+    kiln_unroll
+    for (int turn_3 = 0; turn_3 < KILN_DEPTH * (KILN_HEIGHT * 16) / 256; turn_3++) {
+      panel[((base & KILN_DEPTH) + item % KILN_DEPTH) * (KILN_HEIGHT * 16 + 4) + (item / KILN_DEPTH + turn_3 * (256 / KILN_DEPTH))] = fetched[turn_3];
+    }
+    kiln_unroll
+    for (int turn_4 = 0; turn_4 < KILN_DEPTH * (KILN_WIDTH * 16) / 256; turn_4++) {
+      panel_2[((base & KILN_DEPTH) + (item / (KILN_WIDTH * 16) + turn_4 * (256 / (KILN_WIDTH * 16)))) * (KILN_WIDTH * 16 + 4) + item % (KILN_WIDTH * 16)] = fetched_2[turn_4];
+    }
+    kiln_group_barrier();
+    kiln_unroll
+    for (int turn_5 = 0; turn_5 < KILN_DEPTH * (KILN_HEIGHT * 16) / 256; turn_5++) {
+      fetched[turn_5] = base + KILN_DEPTH + item % KILN_DEPTH < rounds ? a.data[min(row + (item / KILN_DEPTH + turn_5 * (256 / KILN_DEPTH)), last_2) * n + (base + KILN_DEPTH + item % KILN_DEPTH)] : kiln_unfolded_float(0.0f);
+    }
+    kiln_unroll
+    for (int turn_6 = 0; turn_6 < KILN_DEPTH * (KILN_WIDTH * 16) / 256; turn_6++) {
+      fetched_2[turn_6] = base + KILN_DEPTH + (item / (KILN_WIDTH * 16) + turn_6 * (256 / (KILN_WIDTH * 16))) < rounds ? b.data[(base + KILN_DEPTH + (item / (KILN_WIDTH * 16) + turn_6 * (256 / (KILN_WIDTH * 16)))) * n + min(col + item % (KILN_WIDTH * 16), last)] : kiln_unfolded_float(0.0f);
+    }
+    if (rounds - base >= KILN_DEPTH) {
+      kiln_unroll
+      for (int step_ = 0; step_ < KILN_DEPTH; step_++) {
+        kiln_unroll
+        for (int row_3 = 0; row_3 < KILN_HEIGHT; row_3++) {
+          kiln_unroll
+          for (int column_2 = 0; column_2 < KILN_WIDTH; column_2++) {
+            // Grids.java:11
+            sum[row_3 * KILN_WIDTH + column_2] = sum[row_3 * KILN_WIDTH + column_2] + panel[((base & KILN_DEPTH) + step_) * (KILN_HEIGHT * 16 + 4) + (item / 16 * 4 + (row_3 / 4 * 64 + row_3 % 4))] * panel_2[((base & KILN_DEPTH) + step_) * (KILN_WIDTH * 16 + 4) + (item % 16 * 4 + (column_2 / 4 * 64 + column_2 % 4))];
+          }
+        }
+      }
+    } else {
+      for (int step_2_ = 0; step_2_ < rounds - base; step_2_++) {
+        kiln_unroll
+        for (int row_4 = 0; row_4 < KILN_HEIGHT; row_4++) {
+          kiln_unroll
+          for (int column_3 = 0; column_3 < KILN_WIDTH; column_3++) {
+            sum[row_4 * KILN_WIDTH + column_3] = sum[row_4 * KILN_WIDTH + column_3] + panel[((base & KILN_DEPTH) + step_2_) * (KILN_HEIGHT * 16 + 4) + (item / 16 * 4 + (row_4 / 4 * 64 + row_4 % 4))] * panel_2[((base & KILN_DEPTH) + step_2_) * (KILN_WIDTH * 16 + 4) + (item % 16 * 4 + (column_3 / 4 * 64 + column_3 % 4))];
+          }
+        }
+      }
+    }
+  }
+  // Grids.java:13
+  kiln_unroll
+  for (int row_5 = 0; row_5 < KILN_HEIGHT; row_5++) {
+    kiln_unroll
+    for (int column_4 = 0; column_4 < KILN_WIDTH; column_4++) {
+      if (col + (item % 16 * 4 + (column_4 / 4 * 64 + column_4 % 4)) <= last && row + (item / 16 * 4 + (row_5 / 4 * 64 + row_5 % 4)) <= last_2) {
+        c.data[min(row + (item / 16 * 4 + (row_5 / 4 * 64 + row_5 % 4)), last_2) * n + min(col + (item % 16 * 4 + (column_4 / 4 * 64 + column_4 % 4)), last)] = sum[row_5 * KILN_WIDTH + column_4];
+      }
+    }
+  }
+}
+
+// Launches demo.Grids.matmul(Grids.java:8).
+// In large launches on a GPU, a group takes a block of indices, and loads for it into local memory.
+kernel void matmul_blocks(
+    int row_first,
+    uint row_count,
+    int col_first,
+    uint col_count,
+    int n,
+    global const float *restrict a_buffer,
+    int a_offset,
+    global const float *restrict b_buffer,
+    int b_offset,
+    global float *restrict c_buffer,
+    int c_offset,
+    int rounds) {
+  kiln_floats a = {(global float *) (a_buffer + a_offset), 0};
+  kiln_floats b = {(global float *) (b_buffer + b_offset), 0};
+  kiln_floats c = {c_buffer + c_offset, 0};
+  float fetched[KILN_DEPTH * (KILN_HEIGHT * 16) / 256];
+  local uint4 memory[(KILN_DEPTH * 2 * (KILN_HEIGHT * 16 + 4) * 4 + 15) / 16];
+  local float *panel = (local float *) (memory + kiln_local_start);
+  float fetched_2[KILN_DEPTH * (KILN_WIDTH * 16) / 256];
+  local uint4 memory_2[(KILN_DEPTH * 2 * (KILN_WIDTH * 16 + 4) * 4 + 15) / 16];
+  local float *panel_2 = (local float *) (memory_2 + kiln_local_start);
+  float sum[KILN_WIDTH * KILN_HEIGHT];
+  Grids_matmul(row_first + (int) get_group_id(1) * (KILN_HEIGHT * 16), col_first + (int) get_group_id(0) * (KILN_WIDTH * 16), n, a, b, c, (int) get_local_id(0), col_first + ((int) col_count - 1), row_first + ((int) row_count - 1), fetched, panel, fetched_2, panel_2, sum, rounds);
+}
+
+#endif
+
+#if KILN_PROGRAM == 2
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -553,7 +554,158 @@ kernel void matmul_strips(
 
 #endif
 
-#if KILN_PROGRAM == 2
+#if KILN_PROGRAM == 3
+
+#pragma OPENCL FP_CONTRACT OFF
+
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
+
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+
+#if defined(KILN_POCL)
+// A compiler may not fold a weak constant, yet may load it once before a loop.
+__attribute__((weak, visibility("hidden"))) constant int kiln_unknown_zero = 0;
+#elif defined(KILN_RUSTICL)
+#define kiln_unknown_zero ((int) get_work_dim() >> 2)
+#endif
+
+// Gives its argument. Mesa folds x * 0 and x + 0 without regard to NaN, infinity or the sign of zero.
+#ifdef KILN_RUSTICL
+#define kiln_unfolded_float(a) as_float(as_int(a) ^ kiln_unknown_zero)
+#else
+#define kiln_unfolded_float(a) (a)
+#endif
+
+// A CPU does better with its own choice, except over the lanes of a tile.
+#if defined(KILN_CPU) && !defined(KILN_WIDTH)
+#define kiln_unroll
+#else
+#define kiln_unroll _Pragma("unroll")
+#endif
+
+#define kiln_displace_int(index, offset) ((ptrdiff_t) (index) + (offset))
+
+// How far apart a tile's columns are. A CPU wants neighbours in one work-item, a GPU in the next.
+#ifdef KILN_CPU
+#define kiln_tile_gap 1
+#else
+#define kiln_tile_gap 32
+#endif
+
+typedef struct { kiln_member int own, start; } kiln_side;
+
+// Where this work-item's tile is along an axis. One that would pass the end starts earlier,
+// unless its runs of neighbours must stay aligned.
+static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap, int run) {
+  int own = id / gap * gap * lanes;
+  kiln_side side = {own, (run > 1 ? own : min(own, count - gap * lanes)) + (int) (id % gap) * run};
+  return side;
+}
+
+// demo.Grids.matmul(Grids.java:8)
+static inline void Grids_matmul(
+    int row,
+    int col,
+    int n,
+    kiln_floats a,
+    kiln_floats b,
+    kiln_floats c,
+    int gap,
+    int own,
+    int own_2,
+    float *sum,
+    float *element,
+    float *element_2) {
+  kiln_unroll
+  for (int row_2 = 0; row_2 < KILN_HEIGHT; row_2++) {
+    kiln_unroll
+    for (int column = 0; column < KILN_WIDTH; column++) {
+      // Grids.java:9
+      sum[row_2 * KILN_WIDTH + column] = kiln_unfolded_float(0.0f);
+      // Grids.java:10
+    }
+  }
+  for (int k = 0; k < n; k++) {
+    // Grids.java:11
+    kiln_unroll
+    for (int row_3 = 0; row_3 < KILN_HEIGHT; row_3++) {
+      kiln_unroll
+      for (int column_2 = 0; column_2 < KILN_WIDTH; column_2++) {
+        element[row_3 * KILN_WIDTH + column_2] = a.data[(row + row_3) * n + k];
+        element_2[row_3 * KILN_WIDTH + column_2] = b.data[kiln_displace_int(k * n + col, column_2 * gap)];
+      }
+    }
+    kiln_unroll
+    for (int row_4 = 0; row_4 < KILN_HEIGHT; row_4++) {
+      kiln_unroll
+      for (int column_3 = 0; column_3 < KILN_WIDTH; column_3++) {
+        sum[row_4 * KILN_WIDTH + column_3] = sum[row_4 * KILN_WIDTH + column_3] + element[row_4 * KILN_WIDTH + column_3] * element_2[row_4 * KILN_WIDTH + column_3];
+      }
+    }
+  }
+  kiln_unroll
+  for (int row_5 = 0; row_5 < KILN_HEIGHT; row_5++) {
+    kiln_unroll
+    for (int column_4 = 0; column_4 < KILN_WIDTH; column_4++) {
+      // Grids.java:13
+      c.data[kiln_displace_int((row + row_5) * n + col, column_4 * gap)] = sum[row_5 * KILN_WIDTH + column_4];
+    }
+  }
+}
+
+// Launches demo.Grids.matmul(Grids.java:8).
+// In large launches, a work-item takes a tile of up to 64 indices.
+kernel void matmul_tiled(
+    int row_first,
+    uint row_count,
+    int col_first,
+    uint col_count,
+    int n,
+    global const float *restrict a_buffer,
+    int a_offset,
+    global const float *restrict b_buffer,
+    int b_offset,
+    global float *restrict c_buffer,
+    int c_offset) {
+  kiln_floats a = {(global float *) (a_buffer + a_offset), 0};
+  kiln_floats b = {(global float *) (b_buffer + b_offset), 0};
+  kiln_floats c = {c_buffer + c_offset, 0};
+  float sum[KILN_WIDTH * KILN_HEIGHT];
+  float element[KILN_WIDTH * KILN_HEIGHT];
+  float element_2[KILN_WIDTH * KILN_HEIGHT];
+  int gap = KILN_WIDTH == 1 ? 1 : kiln_tile_gap;
+  kiln_side side = kiln_my_side((uint) get_global_id(0), col_count, KILN_WIDTH, gap, 1);
+  if (side.own >= (int) col_count) {
+    return;
+  }
+  int col_at = side.start;
+  kiln_side side_2 = kiln_my_side((uint) get_global_id(1), row_count, KILN_HEIGHT, 1, 1);
+  if (side_2.own >= (int) row_count) {
+    return;
+  }
+  int row_at = side_2.start;
+  Grids_matmul(row_first + row_at, col_first + col_at, n, a, b, c, gap, col_first + side.own, row_first + side_2.own, sum, element, element_2);
+}
+
+#endif
+
+#if KILN_PROGRAM == 4
 
 #pragma OPENCL FP_CONTRACT OFF
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -784,6 +936,282 @@ kernel void gather_checked(
     if (fault.site) {
       kiln_report(faults, slot, fault, i_first + (int) i_at_2, 0, 0);
       return;
+    }
+  }
+}
+
+#endif
+
+#if KILN_PROGRAM == 5
+
+#pragma OPENCL FP_CONTRACT OFF
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
+
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
+typedef struct { global double *kiln_member data; int kiln_member length; } kiln_doubles;
+
+// NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
+// so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
+static inline bool kiln_is_outside_int(int index, int length) {
+#ifdef KILN_NVIDIA
+  int outside;
+  __asm__("set.hs.u32.u32 %0, %1, %2;" : "=r"(outside) : "r"(index), "r"(length));
+  return outside;
+#else
+  return (uint) index >= (uint) length;
+#endif
+}
+
+// Where a work-item prints and reports, and what it has thrown: a site in the descriptor, or 0.
+typedef struct {
+  global int *kiln_member output;
+  global int *kiln_member record;
+  kiln_member int site, first, second;
+} kiln_fault;
+
+static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
+  fault->site = site;
+  fault->first = first;
+  fault->second = second;
+}
+
+typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+
+// A CPU does better with its own choice, except over the lanes of a tile.
+#if defined(KILN_CPU) && !defined(KILN_WIDTH)
+#define kiln_unroll
+#else
+#define kiln_unroll _Pragma("unroll")
+#endif
+
+#define kiln_displace_int(index, offset) ((ptrdiff_t) (index) + (offset))
+
+typedef uint __attribute__((may_alias)) kiln_word;
+
+static inline uint4 kiln_load_words(global const void *run, int bytes) {
+  return bytes == 16 ? *(global const uint4 *) run
+      : bytes == 8 ? (uint4) (*(global const uint2 *) run, 0, 0)
+      : (uint4) (*(global const kiln_word *) run, 0, 0, 0);
+}
+
+static inline uint kiln_word_at(uint4 words, int at) {
+  return at == 0 ? words.x : at == 1 ? words.y : at == 2 ? words.z : words.w;
+}
+
+#define kiln_unpack_int(words, at) as_int(kiln_word_at(words, at))
+
+static inline int kiln_load_in_run_int(global const int *aligned, int offset) {
+  int bytes = KILN_RUN * sizeof(int);
+  if (KILN_RUN == 1 || bytes < 4) {
+    return aligned[offset];
+  }
+  int at = offset & (KILN_RUN - 1);
+  uint4 words = kiln_load_words(aligned + (offset - at), bytes);
+  return kiln_unpack_int(words, at);
+}
+
+#define kiln_pack_double(e, at) (at % 2 == 0 ? as_uint2(e[at / 2]).x : as_uint2(e[at / 2]).y)
+
+static inline void kiln_store_words(global void *run, int bytes, uint4 words) {
+  if (bytes == 16) {
+    *(global uint4 *) run = words;
+  } else if (bytes == 8) {
+    *(global uint2 *) run = words.xy;
+  } else {
+    *(global kiln_word *) run = words.x;
+  }
+}
+
+// The elements wait until the last has come.
+static inline void kiln_store_in_run_double(global double *aligned, int at, double value, double *waiting) {
+  int bytes = KILN_RUN * sizeof(double);
+  if (KILN_RUN == 1 || bytes < 4) {
+    aligned[at] = value;
+    return;
+  }
+  waiting[at] = value;
+  if (at == KILN_RUN - 1) {
+    uint4 words = kiln_pack_double(waiting, 0);
+    if (bytes > 4) {
+      words.y = kiln_pack_double(waiting, 1);
+    }
+    if (bytes > 8) {
+      words.z = kiln_pack_double(waiting, 2);
+      words.w = kiln_pack_double(waiting, 3);
+    }
+    kiln_store_words(aligned, bytes, words);
+  }
+}
+
+// How far apart a tile's columns are. A CPU wants neighbours in one work-item, a GPU in the next.
+#ifdef KILN_CPU
+#define kiln_tile_gap 1
+#else
+#define kiln_tile_gap 32
+#endif
+
+typedef struct { kiln_member int own, start; } kiln_side;
+
+// Where this work-item's tile is along an axis. One that would pass the end starts earlier,
+// unless its runs of neighbours must stay aligned.
+static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap, int run) {
+  int own = id / gap * gap * lanes;
+  kiln_side side = {own, (run > 1 ? own : min(own, count - gap * lanes)) + (int) (id % gap) * run};
+  return side;
+}
+
+// Leaves the launch's first fault for the host.
+static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
+  volatile global int *record = faults + 16 * slot;
+  if (atomic_cmpxchg(record, 0, fault.site) == 0) {
+    record[1] = fault.first;
+    record[2] = fault.second;
+    record[4] = (int) i;
+    record[5] = (int) (i >> 32);
+    record[6] = (int) j;
+    record[7] = (int) (j >> 32);
+    record[8] = (int) k;
+    record[9] = (int) (k >> 32);
+  }
+}
+
+// demo.Grids.at(Grids.java:21)
+static inline double Grids_at(kiln_doubles values, int index, kiln_fault *fault) {
+  // Grids.java:22
+  if (kiln_is_outside_int(index, values.length)) {
+    kiln_throw(fault, 3, index, values.length);
+    return 0;
+  }
+  return values.data[index];
+}
+
+// demo.Grids.gather(Grids.java:17)
+static inline void Grids_gather(
+    int i,
+    kiln_ints from,
+    kiln_doubles in,
+    kiln_doubles out,
+    kiln_fault *fault) {
+  // Grids.java:18
+  double result = Grids_at(in, from.data[i], fault);
+  if (fault->site) {
+    return;
+  }
+  out.data[i] = result;
+}
+
+// demo.Grids.gather(Grids.java:17)
+static inline bool Grids_gather_2(
+    int i,
+    kiln_ints from,
+    kiln_doubles in,
+    kiln_doubles out,
+    int gap,
+    int own,
+    double *waiting,
+    int *index,
+    double *result,
+    double *element) {
+  kiln_unroll
+  for (int column = 0; column < KILN_WIDTH / KILN_RUN; column++) {
+    kiln_unroll
+    for (int next = 0; next < KILN_RUN; next++) {
+      // Grids.java:18
+    }
+  }
+  kiln_unroll
+  for (int column_2 = 0; column_2 < KILN_WIDTH / KILN_RUN; column_2++) {
+    kiln_unroll
+    for (int next_2 = 0; next_2 < KILN_RUN; next_2++) {
+      index[column_2 * KILN_RUN + next_2] = kiln_load_in_run_int(from.data + kiln_displace_int(i, column_2 * (gap * KILN_RUN)), next_2);
+    }
+  }
+  kiln_unroll
+  for (int column_3 = 0; column_3 < KILN_WIDTH / KILN_RUN; column_3++) {
+    kiln_unroll
+    for (int next_3 = 0; next_3 < KILN_RUN; next_3++) {
+      // Grids.java:22
+      if (kiln_is_outside_int(index[column_3 * KILN_RUN + next_3], in.length)) {
+        return false;
+      }
+    }
+  }
+  kiln_unroll
+  for (int column_4 = 0; column_4 < KILN_WIDTH / KILN_RUN; column_4++) {
+    kiln_unroll
+    for (int next_4 = 0; next_4 < KILN_RUN; next_4++) {
+      element[column_4 * KILN_RUN + next_4] = in.data[index[column_4 * KILN_RUN + next_4]];
+    }
+  }
+  kiln_unroll
+  for (int column_5 = 0; column_5 < KILN_WIDTH / KILN_RUN; column_5++) {
+    kiln_unroll
+    for (int next_5 = 0; next_5 < KILN_RUN; next_5++) {
+      result[column_5 * KILN_RUN + next_5] = element[column_5 * KILN_RUN + next_5];
+      // Grids.java:18
+      kiln_store_in_run_double(out.data + kiln_displace_int(i, column_5 * (gap * KILN_RUN)), next_5, result[column_5 * KILN_RUN + next_5], waiting);
+    }
+  }
+  return true;
+}
+
+// Launches demo.Grids.gather(Grids.java:17).
+// In large launches on a GPU, a work-item takes a tile of up to 64 indices.
+kernel void gather_tiled(
+    int i_first,
+    uint i_count,
+    global const int *restrict from_buffer,
+    int from_offset,
+    global const double *restrict in_buffer,
+    int in_offset,
+    int in_length,
+    global double *restrict out_buffer,
+    int out_offset,
+    global int *faults,
+    int slot) {
+  kiln_ints from = {(global int *) (from_buffer + from_offset), 0};
+  kiln_doubles in = {(global double *) (in_buffer + in_offset), in_length};
+  kiln_doubles out = {out_buffer + out_offset, 0};
+  kiln_fault fault = {0};
+  double waiting[KILN_RUN];
+  int index[KILN_WIDTH];
+  double result[KILN_WIDTH];
+  double element[KILN_WIDTH];
+  int gap = KILN_WIDTH == 1 ? 1 : kiln_tile_gap;
+  kiln_side side = kiln_my_side((uint) get_global_id(0), i_count, KILN_WIDTH, gap, KILN_RUN);
+  if (side.own >= (int) i_count) {
+    return;
+  }
+  int i_at = side.start;
+  if (KILN_RUN == 1 || i_at + ((KILN_WIDTH - 1) / KILN_RUN * (gap * KILN_RUN) + (KILN_WIDTH - 1) % KILN_RUN) < (int) i_count) {
+    if (Grids_gather_2(i_first + i_at, from, in, out, gap, i_first + side.own, waiting, index, result, element)) {
+      return;
+    }
+  }
+  for (int lane = 0; lane < KILN_WIDTH * 1; lane++) {
+    if (i_at + (lane % KILN_WIDTH / KILN_RUN * (gap * KILN_RUN) + lane % KILN_WIDTH % KILN_RUN) >= side.own && i_at + (lane % KILN_WIDTH / KILN_RUN * (gap * KILN_RUN) + lane % KILN_WIDTH % KILN_RUN) < (int) i_count) {
+      Grids_gather(i_first + (i_at + (lane % KILN_WIDTH / KILN_RUN * (gap * KILN_RUN) + lane % KILN_WIDTH % KILN_RUN)), from, in, out, &fault);
+      if (fault.site) {
+        kiln_report(faults, slot, fault, i_first + (i_at + (lane % KILN_WIDTH / KILN_RUN * (gap * KILN_RUN) + lane % KILN_WIDTH % KILN_RUN)), 0, 0);
+        return;
+      }
     }
   }
 }

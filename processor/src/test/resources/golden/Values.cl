@@ -51,7 +51,8 @@ static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) kiln_op
 
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
-#ifdef KILN_CPU
+// A CPU does better with its own choice, except over the lanes of a tile.
+#if defined(KILN_CPU) && !defined(KILN_WIDTH)
 #define kiln_unroll
 #else
 #define kiln_unroll _Pragma("unroll")
@@ -63,15 +64,16 @@ static inline int kiln_min_int(int a, int b) { return a < b ? a : b; }
 
 static inline int kiln_max_int(int a, int b) { return a > b ? a : b; }
 
-// Granlund and Montgomery, "Division by invariant integers using multiplication", figure 5.1.
-static inline int kiln_divide_by_int(int a, int b, int multiplier, int shift) {
+// Divides by the divisor's size. Granlund and Montgomery, "Division by invariant integers using
+// multiplication", figure 5.1.
+static inline uint kiln_quotient_by(int a, int multiplier, int shift) {
   int high = (int) ((uint) ((long) a * multiplier >> 32) + (uint) a);
-  uint quotient = (uint) (high >> shift) - (uint) (a >> 31);
-  return (int) ((quotient ^ (uint) (b >> 31)) - (uint) (b >> 31));
+  return (uint) (high >> shift) - (uint) (a >> 31);
 }
 
 static inline int kiln_remainder_by_int(int a, int b, int multiplier, int shift) {
-  return (int) ((uint) a - (uint) kiln_divide_by_int(a, b, multiplier, shift) * (uint) b);
+  uint sign = (uint) (b >> 31);
+  return (int) ((uint) a + kiln_quotient_by(a, multiplier, shift) * (sign - ((uint) b ^ sign)));
 }
 
 static inline int kiln_floor_mod_by_int(int a, int b, int multiplier, int shift) {

@@ -40,7 +40,8 @@ final class CheckReportTest {
   void saysWhatBecomesOfEachCheckAndWhy() {
     assertThat(notes(SOURCE, "-Akiln.checks"))
         .containsExactly(
-            "2 [Kiln] The checks of k: 3 made before the launch, 1 made before the loop, 1 made without a branch, 1 made each time.",
+            "2 [Kiln] The checks of k: 3 made before the launch, 1 made before the loop, 1 made without a branch, 1 made each time."
+                + " In large launches on a GPU, a team of work-items shares the loops along each row.",
             "5 [Kiln] In k, the check of this index of at is made before the loop, because it depends on an array's element.",
             "6 [Kiln] In k, the check of this index of x is made without a branch, because it depends on an array's element.",
             "8 [Kiln] In k, the check of this index of y is made each time, because it is converted from a floating value. An index that is masked, clamped or guarded on both sides needs none.")

@@ -31,8 +31,18 @@ final class TuningTest {
     return kernel("@Kernel static void k(" + parameters + ") {" + body + "}").spec().versions();
   }
 
-  private static List<Integer> sides(Version version) {
-    return version.walk().isTile() ? List.of(version.width(), version.height()) : List.of();
+  /** Names the axes along which a tile has several lanes. */
+  private static String sides(Version version) {
+    return version.walk().isTile()
+        ? (version.height() > 1 ? "y" : "") + (version.width() > 1 ? "x" : "")
+        : "";
+  }
+
+  private static Version only(Version.Walk walk, String parameters, String body) {
+    return versions(parameters, body).stream()
+        .filter(version -> version.walk() == walk)
+        .findFirst()
+        .orElseThrow();
   }
 
   @ParameterizedTest
@@ -40,27 +50,93 @@ final class TuningTest {
       delimiter = '|',
       textBlock =
           """
-          4 | 8 | for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];
-          4 | 8 | if (y >= n) return; for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];
-          1 | 8 | if (x >= n) return; for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];
-          8 | 1 | for (int k = 0; k <= y; k++) s += a[y * n + k] * b[k * n + x];
-          1 | 8 | s = a[x * n + y];
-          1 | 4 | s = a[y * n + x] + a[y * n + x + 1];
+          yx | for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];
+          yx | if (y >= n) return; for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];
+          y  | if (x >= n) return; for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];
+          x  | for (int k = 0; k <= y; k++) s += a[y * n + k] * b[k * n + x];
+          y  | s = a[x * n + y];
+          yx | s = a[y * n + x] + a[y * n + x + 1];
           """)
-  void lanesThatShareLoadsMakeATile(int width, int height, String work) {
-    assertThat(sides(square("float s = 0; " + work + " c[y * n + x] = s;")))
-        .containsExactly(width, height)
-        .inOrder();
+  void lanesThatShareLoadsMakeATile(String axes, String work) {
+    assertThat(sides(square("float s = 0; " + work + " c[y * n + x] = s;"))).isEqualTo(axes);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true  | for (int k = 0; k < n; k++) s += a[y * n + k] * b[k * n + x];
+          true  | for (int k = 0; k < n; k++) s = Math.min(s, a[k * n + y] + b[x * n + k]);
+          true  | if (x <= y) for (int k = 0; k < n; k++) s += a[y * n + k] * a[x * n + k];
+          false | for (int k = 0; k <= y; k++) s += a[y * n + k] * b[k * n + x];
+          false | for (int k = 0; k < n; k++) s += a[y * n + k] * b[k + x + y];
+          false | if (x <= y) for (int k = 0; k < n; k++) s += a[y * n + k] * b[x * n + k] * b[k];
+          """)
+  void loadsThatRowsAndColumnsShareMakeBlocks(boolean has, String work) {
+    List<Version> versions =
+        versions(
+            "@Index int y, @Index int x, int n, float[] a, float[] b, float[] c",
+            "float s = 0; " + work + " c[y * n + x] = s;");
+    assertThat(versions.get(0).walk() == Version.Walk.BLOCKS).isEqualTo(has);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          16 | out[i] = (byte) (in[3 * i] + in[3 * i + 2]);
+          16 | out[i] = in[(in[i] & 15) + 1];
+          4  | wide[i] = in[2 * i];
+          1  | out[2 * i] = in[i];
+          1  | out[i] = in[i % n];
+          """)
+  void neighbouringElementsAreMovedInRuns(int longest, String body) {
+    Version tiles =
+        only(
+            Version.Walk.GPU_TILE,
+            "@Index int i, int n, byte[] in, byte[] out, float[] wide",
+            body);
+    assertThat(tiles.limits().longestRun()).isEqualTo(longest);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          2 | false | for (int k = 0; k < n; k++) s ^= a[i * n + k]; c[i] = s;
+          0 | false | for (int k = 0; k < n; k++) s = 3 * s + a[i * n + k]; c[i] = s;
+          2 | true  | for (int k = 0; k < n; k++) s += a[i * n + k]; for (int k = 0; k < n; k++) c[i * n + k] = a[i * n + k] - s;
+          0 | false | s = c[i * n]; for (int k = 0; k < n; k++) c[i * n + k] = a[i * n + k] - s;
+          """)
+  void groupsShareOnlyLoopsBetweenWhichTheCodeCanRunAgain(int phases, boolean keeps, String body) {
+    Version teams =
+        only(Version.Walk.ROW_TEAMS, "@Index int i, int n, int[] a, int[] c", "int s = 0; " + body);
+    assertThat(teams.limits().phases()).isEqualTo(phases);
+    assertThat(teams.limits().keeps()).isEqualTo(keeps);
+  }
+
+  @Test
+  void aKernelThatCouldNotRunAgainAfterAFaultGetsNoSchedule() {
+    String parameters = "@Index int y, @Index int x, int n, int[] a, int[] c";
+    assertThat(first(parameters, "c[y * n + x] += a[a[x]];").walk())
+        .isEqualTo(Version.Walk.GPU_TILE);
+    assertThat(
+            first(parameters, "c[y * n + x] /= 2; c[y * n + x] += a[c[y * n + x]];")
+                .walk()
+                .isGeneral())
+        .isTrue();
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
         "for (int k = 0; k < n; k++) c[(y * n + x) * n + k] = a[y * n + k] * b[k * n + x];",
-        "float s = a[y * n + x]; while (s < 4) s += b[0]; c[y * n + x] = s;",
-        "float s = 0; for (int k = 0; k < n; k++) s += a[(int) b[k] + x]; c[y * n + x] = s;"
+        "float s = a[y * n + x]; while (s < 4) s += b[0]; c[y * n + x] = s;"
       })
-  void storesInLoopsUnevenLoopsAndChecksMakeNone(String body) {
+  void storesAlongRowsAndUnevenLoopsMakeNone(String body) {
     assertThat(sides(square(body))).isEmpty();
   }
 
@@ -72,7 +148,7 @@ final class TuningTest {
                 square(
                     start
                         + " for (int k = 0; k < n; k++) c[y * n + x] += a[y * n + k] * b[k * n + x];")))
-        .containsExactly(4, 8);
+        .isEqualTo("yx");
   }
 
   @ParameterizedTest
@@ -99,7 +175,7 @@ final class TuningTest {
         STRIPS                  | for (int k = 0; k < n; k++) s += a[i + k];
         STRIPS                  | for (int k = 1; k < n; k++) b[k * n + i] = b[(k - 1) * n + i] + 1;
         ''                      | for (int k = 0; k < n; k++) { s += a[i * n + k]; if (s > 1) break; }
-        ''                      | for (int k = 0; k < i; k++) s += a[i * n + k];
+        ROW_TEAMS               | for (int k = 0; k < i; k++) s += a[i * n + k];
         """)
   void loopsGetTheSchedulesThatTheirAccessesAllow(String walks, String work) {
     List<Version> versions =
@@ -173,7 +249,7 @@ final class TuningTest {
             """);
 
     assertThat(unchecked.spec().versions().stream().map(TuningTest::sides).distinct())
-        .containsExactly(List.of());
+        .containsExactly("");
   }
 
   @Test

@@ -80,6 +80,13 @@ static inline float kiln_divide_float(float a, float b) {
 #endif
 }
 
+// A CPU does better with its own choice, except over the lanes of a tile.
+#if defined(KILN_CPU) && !defined(KILN_WIDTH)
+#define kiln_unroll
+#else
+#define kiln_unroll _Pragma("unroll")
+#endif
+
 // PoCL makes better vectors of a plain loop than of a group's work-items.
 #if defined(KILN_POCL) && defined(KILN_CPU)
 #define kiln_stretches true
@@ -243,40 +250,33 @@ static inline void SelfTestKernels_compute(int i, kiln_floats x, kiln_floats y) 
 }
 
 // dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:21)
-static inline void SelfTestKernels_compute_2(
+static inline bool SelfTestKernels_compute_2(
     int i,
     kiln_floats x,
     kiln_floats y,
     int gap,
-    int own) {
-  int i_2 = i + gap;
-  int i_3 = i + 2 * gap;
-  int i_4 = i + 3 * gap;
-  float element = x.data[i];
-  float element_2 = x.data[i_2];
-  float element_3 = x.data[i_3];
-  float element_4 = x.data[i_4];
-  float element_5 = x.data[i];
-  float element_6 = x.data[i_2];
-  float element_7 = x.data[i_3];
-  float element_8 = x.data[i_4];
-  float element_9 = x.data[i];
-  float element_10 = x.data[i_2];
-  float element_11 = x.data[i_3];
-  float element_12 = x.data[i_4];
-  float element_13 = x.data[i];
-  float element_14 = x.data[i_2];
-  float element_15 = x.data[i_3];
-  float element_16 = x.data[i_4];
+    float *element,
+    float *element_2,
+    float *element_3,
+    float *element_4,
+    float *value) {
   // SelfTestKernels.java:22
-  float value = kiln_divide_float(kiln_sqrt_float(element_13), element_9 + 3.0f) + element_5 * element;
-  float value_2 = kiln_divide_float(kiln_sqrt_float(element_14), element_10 + 3.0f) + element_6 * element_2;
-  float value_3 = kiln_divide_float(kiln_sqrt_float(element_15), element_11 + 3.0f) + element_7 * element_3;
-  float value_4 = kiln_divide_float(kiln_sqrt_float(element_16), element_12 + 3.0f) + element_8 * element_4;
-  y.data[i] = value;
-  y.data[i_2] = value_2;
-  y.data[i_3] = value_3;
-  y.data[i_4] = value_4;
+  kiln_unroll
+  for (int column = 0; column < 4; column++) {
+    element[column] = x.data[i + column * gap];
+    element_2[column] = x.data[i + column * gap];
+    element_3[column] = x.data[i + column * gap];
+    element_4[column] = x.data[i + column * gap];
+  }
+  kiln_unroll
+  for (int column_2 = 0; column_2 < 4; column_2++) {
+    value[column_2] = kiln_divide_float(kiln_sqrt_float(element[column_2]), element_2[column_2] + 3.0f) + element_3[column_2] * element_4[column_2];
+  }
+  kiln_unroll
+  for (int column_3 = 0; column_3 < 4; column_3++) {
+    y.data[i + column_3 * gap] = value[column_3];
+  }
+  return true;
 }
 
 // Launches dev.kilncl.runtime.SelfTestKernels.compute(SelfTestKernels.java:21).
@@ -290,6 +290,11 @@ kernel void compute_fast(
     int y_offset) {
   kiln_floats x = {(global float *) (x_buffer + x_offset / 4), 0};
   kiln_floats y = {(global float *) (y_buffer + y_offset / 4), 0};
+  float element[4];
+  float element_2[4];
+  float element_3[4];
+  float element_4[4];
+  float value[4];
   if (kiln_stretches) {
     kiln_run run = kiln_my_run(i_count, 1u, 1u);
     int i_at = run.start;
@@ -298,12 +303,14 @@ kernel void compute_fast(
     }
   } else {
     uint i_at_2 = (uint) get_global_id(0) * 4u;
-    if (i_at_2 + 4u <= i_count) {
-      SelfTestKernels_compute_2((i_first + (int) i_at_2) & -4, x, y, 1, (i_first + (int) i_at_2) & -4);
-    } else {
-      for (; i_at_2 < i_count; i_at_2 += 1u) {
-        SelfTestKernels_compute(i_first + (int) i_at_2, x, y);
+    uint end = i_at_2 + 4u;
+    if (end <= i_count) {
+      if (SelfTestKernels_compute_2((i_first + (int) i_at_2) & -4, x, y, 1, element, element_2, element_3, element_4, value)) {
+        return;
       }
+    }
+    for (; i_at_2 < end && i_at_2 < i_count; i_at_2 += 1u) {
+      SelfTestKernels_compute(i_first + (int) i_at_2, x, y);
     }
   }
 }
@@ -693,6 +700,219 @@ kernel void reduction_finish(global int *partials, uint count, global int *resul
 
 #pragma OPENCL FP_CONTRACT OFF
 
+#ifdef KILN_INTEL_CPU
+// This compiler turns tests on the global id into loop bounds, and wrongly if the id is negated.
+#define get_global_id(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
+#if defined(KILN_INTEL_CPU) && __clang_major__ >= 12
+// This compiler reorders all floating-point operations but those that may trap.
+#pragma clang fp exceptions(maytrap)
+#endif
+
+// Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
+// drops the stores to them if they are stored again, as in the next round of an unrolled loop.
+#ifdef KILN_RUSTICL
+#define kiln_member volatile
+#else
+#define kiln_member
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+
+#define kiln_displace_int(index, offset) ((ptrdiff_t) (index) + (offset))
+
+// A CPU does better with its own choice, except over the lanes of a tile.
+#if defined(KILN_CPU) && !defined(KILN_WIDTH)
+#define kiln_unroll
+#else
+#define kiln_unroll _Pragma("unroll")
+#endif
+
+#if defined(KILN_POCL)
+// A compiler may not fold a weak constant, yet may load it once before a loop.
+__attribute__((weak, visibility("hidden"))) constant int kiln_unknown_zero = 0;
+#elif defined(KILN_RUSTICL)
+#define kiln_unknown_zero ((int) get_work_dim() >> 2)
+#endif
+
+// Gives its argument. Mesa folds x * 0 and x + 0 without regard to NaN, infinity or the sign of zero.
+#ifdef KILN_RUSTICL
+#define kiln_unfolded_float(a) as_float(as_int(a) ^ kiln_unknown_zero)
+#else
+#define kiln_unfolded_float(a) (a)
+#endif
+
+// Splits a positive finite float into 24 bits, the highest one set, and a power of two.
+static inline ulong kiln_significand(float a, int *exponent) {
+  int field = as_int(a) >> 23;
+  uint bits = as_uint(a) & 0x7fffff;
+  int shift = field == 0 ? clz(bits) - 8 : 0;
+  *exponent = (field == 0 ? 1 - shift : field) - 150;
+  return field == 0 ? bits << shift : bits | 0x800000;
+}
+
+// Rounds bits * 2^exponent to even. There are over 25 bits, the lowest set if any were lost.
+static inline float kiln_nearest_float(ulong bits, int exponent) {
+  int drop = min(max(40 - (int) clz(bits), -149 - exponent), 63);
+  ulong kept = (bits + ((1UL << (drop - 1)) - 1) + ((bits >> drop) & 1)) >> drop;
+  long field = max(exponent + drop + 149, 0);
+  return as_float((int) min((field << 23) + (long) kept, 0x7f800000L));
+}
+
+static inline float kiln_divide_float(float a, float b) {
+#if defined(KILN_EXACT_DIVIDE_SQRT)
+  return a / b;
+#else
+  // This device may be off by a few units in the last place, so divide as integers.
+  if (a == 0 || b == 0 || !isfinite(a) || !isfinite(b)) {
+    return a * (b == 0 ? copysign(INFINITY, b) : isinf(b) ? copysign(0.0f, b) : isnan(b) ? b : copysign(1.0f, b));
+  }
+  int above, below;
+  ulong top = kiln_significand(fabs(a), &above) << 28;
+  ulong bottom = kiln_significand(fabs(b), &below);
+  float size = kiln_nearest_float(top / bottom | (top % bottom != 0), above - below - 28);
+  return as_float(as_int(size) | ((as_int(a) ^ as_int(b)) & INT_MIN));
+#endif
+}
+
+#ifdef KILN_RUSTICL
+// Its library gives some zeros the wrong sign. Where the product is exact, nothing needs fusing.
+static inline float kiln_fma_float(float a, float b, float c) {
+  float fused = fma(a, b, c);
+  return a == 0 || b == 0 ? a * b + c : c == 0 ? a * b : fused == 0 && a * b == -c ? 0 : fused;
+}
+#else
+#define kiln_fma_float fma
+#endif
+
+// NaN wins, and -0 is less than 0.
+static inline float kiln_min_float(float a, float b) {
+  float least = as_float(as_int(a) | as_int(b));
+#if KILN_PTX >= 80
+  if (sizeof(a) == 4) {
+    float native;
+    __asm__("min.NaN.f32 %0, %1, %2;" : "=f"(native) : "f"((float) a), "f"((float) b));
+    return native;
+  }
+#endif
+  least = b < a ? b : least;
+  return a < b ? a : least;
+}
+
+static inline float kiln_max_float(float a, float b) {
+  return -kiln_min_float(-a, -b);
+}
+
+static inline int kiln_int_from_float(float a) {
+#ifdef KILN_PTX
+  if (sizeof(a) == 4) {
+    int saturated;
+    __asm__("cvt.rzi.s32.f32 %0, %1;" : "=r"(saturated) : "f"((float) a));
+    return saturated;
+  }
+#endif
+  return isnan(a) ? 0 : a >= 0x1p31f ? INT_MAX : a <= -0x1p31f ? INT_MIN : (int) a;
+}
+
+// How far apart a tile's columns are. A CPU wants neighbours in one work-item, a GPU in the next.
+#ifdef KILN_CPU
+#define kiln_tile_gap 1
+#else
+#define kiln_tile_gap 32
+#endif
+
+typedef struct { kiln_member int own, start; } kiln_side;
+
+// Where this work-item's tile is along an axis. One that would pass the end starts earlier,
+// unless its runs of neighbours must stay aligned.
+static inline kiln_side kiln_my_side(uint id, int count, int lanes, int gap, int run) {
+  int own = id / gap * gap * lanes;
+  kiln_side side = {own, (run > 1 ? own : min(own, count - gap * lanes)) + (int) (id % gap) * run};
+  return side;
+}
+
+// dev.kilncl.runtime.SelfTestKernels.special(SelfTestKernels.java:27)
+static inline void SelfTestKernels_special(
+    int i,
+    kiln_floats x,
+    kiln_floats y,
+    int gap,
+    int own,
+    float *a,
+    float *value,
+    float *value_2) {
+  // SelfTestKernels.java:28
+  kiln_unroll
+  for (int column = 0; column < KILN_WIDTH; column++) {
+    a[column] = x.data[kiln_displace_int(i, column * gap)];
+  }
+  kiln_unroll
+  for (int column_2 = 0; column_2 < KILN_WIDTH; column_2++) {
+    // SelfTestKernels.java:30
+    y.data[kiln_displace_int(i * 9, column_2 * gap * 9)] = a[column_2] + kiln_unfolded_float(0.0f);
+    // SelfTestKernels.java:31
+    y.data[kiln_displace_int(i * 9 + 1, column_2 * gap * 9)] = kiln_unfolded_float(0.0f) - a[column_2];
+    // SelfTestKernels.java:32
+    y.data[kiln_displace_int(i * 9 + 2, column_2 * gap * 9)] = a[column_2] * kiln_unfolded_float(0.0f);
+    // SelfTestKernels.java:33
+  }
+  kiln_unroll
+  for (int column_3 = 0; column_3 < KILN_WIDTH; column_3++) {
+    value[column_3] = kiln_divide_float(kiln_unfolded_float(0.0f), a[column_3]);
+  }
+  kiln_unroll
+  for (int column_4 = 0; column_4 < KILN_WIDTH; column_4++) {
+    y.data[kiln_displace_int(i * 9 + 3, column_4 * gap * 9)] = value[column_4];
+    // SelfTestKernels.java:34
+    y.data[kiln_displace_int(i * 9 + 4, column_4 * gap * 9)] = kiln_fma_float(kiln_unfolded_float(0.0f), a[column_4], kiln_unfolded_float(0.0f));
+    // SelfTestKernels.java:35
+    y.data[kiln_displace_int(i * 9 + 5, column_4 * gap * 9)] = kiln_min_float(a[column_4], kiln_unfolded_float(0.0f));
+    // SelfTestKernels.java:36
+    y.data[kiln_displace_int(i * 9 + 6, column_4 * gap * 9)] = kiln_max_float(a[column_4], kiln_unfolded_float(-0.0f));
+    // SelfTestKernels.java:37
+    y.data[kiln_displace_int(i * 9 + 7, column_4 * gap * 9)] = kiln_unfolded_float((float) kiln_int_from_float(a[column_4]));
+    // SelfTestKernels.java:38
+  }
+  kiln_unroll
+  for (int column_5 = 0; column_5 < KILN_WIDTH; column_5++) {
+    value_2[column_5] = a[column_5] < 1.0f || a[column_5] >= 1.0f ? kiln_unfolded_float(1.0f) : kiln_unfolded_float(0.0f);
+  }
+  kiln_unroll
+  for (int column_6 = 0; column_6 < KILN_WIDTH; column_6++) {
+    y.data[kiln_displace_int(i * 9 + 8, column_6 * gap * 9)] = value_2[column_6];
+  }
+}
+
+// Launches dev.kilncl.runtime.SelfTestKernels.special(SelfTestKernels.java:27).
+// In large launches on a GPU, a work-item takes a tile of up to 64 indices.
+kernel void special_tiled(
+    int i_first,
+    uint i_count,
+    global const float *restrict x_buffer,
+    int x_offset,
+    global float *restrict y_buffer,
+    int y_offset) {
+  kiln_floats x = {(global float *) (x_buffer + x_offset), 0};
+  kiln_floats y = {y_buffer + y_offset, 0};
+  float a[KILN_WIDTH];
+  float value[KILN_WIDTH];
+  float value_2[KILN_WIDTH];
+  int gap = KILN_WIDTH == 1 ? 1 : kiln_tile_gap;
+  kiln_side side = kiln_my_side((uint) get_global_id(0), i_count, KILN_WIDTH, gap, 1);
+  if (side.own >= (int) i_count) {
+    return;
+  }
+  int i_at = side.start;
+  SelfTestKernels_special(i_first + i_at, x, y, gap, i_first + side.own, a, value, value_2);
+}
+
+#endif
+
+#if KILN_PROGRAM == 2
+
+#pragma OPENCL FP_CONTRACT OFF
+
 #ifndef KILN_TURNS
 
 #ifdef KILN_INTEL_CPU
@@ -756,7 +976,8 @@ static kiln_in_entry int kiln_item(void) {
   return (int) get_local_id(0) + row * KILN_SIZE_X;
 }
 
-#ifdef KILN_CPU
+// A CPU does better with its own choice, except over the lanes of a tile.
+#if defined(KILN_CPU) && !defined(KILN_WIDTH)
 #define kiln_unroll
 #else
 #define kiln_unroll _Pragma("unroll")
@@ -1362,7 +1583,7 @@ kiln_turns_kernel void mirror_checked(
 
 #endif
 
-#if KILN_PROGRAM == 2
+#if KILN_PROGRAM == 3
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -1425,7 +1646,8 @@ static kiln_in_entry int kiln_item(void) {
   return (int) get_local_id(0) + row * KILN_SIZE_X;
 }
 
-#ifdef KILN_CPU
+// A CPU does better with its own choice, except over the lanes of a tile.
+#if defined(KILN_CPU) && !defined(KILN_WIDTH)
 #define kiln_unroll
 #else
 #define kiln_unroll _Pragma("unroll")

@@ -1,38 +1,24 @@
 package dev.kilncl.endtoend;
 
+import static dev.kilncl.endtoend.EverySchedule.assertEveryScheduleMatches;
+
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loops in each schedule that is legal for them, whatever the device, at sizes that fit none. */
 @Tag(Backend.EVERY_DRIVER)
+@ExtendWith(EverySchedule.class)
 class ScheduleTest {
-  /** Has the launches of a kernel take its schedules in turn. It is read at the first. */
-  private static final String EVERY = "kiln.test.schedules";
-
-  /** No kernel here has more. Each comparison makes two launches. */
-  private static final int SCHEDULES = 8;
-
   private static final int ROWS = 11;
   private static final int N = Backend.OPENCL.device().name().contains("Oclgrind") ? 67 : 531;
-
-  @BeforeAll
-  static void takeEverySchedule() {
-    System.setProperty(EVERY, "true");
-  }
-
-  @AfterAll
-  static void takeTheBestAgain() {
-    System.clearProperty(EVERY);
-  }
 
   @Kernel
   static void normalise(@Index int row, int n, float[] a, float[] out) {
@@ -157,12 +143,6 @@ class ScheduleTest {
   static void wrapping(@Index int i, int offset, int n, int[] a, int[] out) {
     int far = i + offset;
     out[i] = (far > 5 ? 1 : 2) + a[Math.floorMod(far, n)] + a[(2 * far + 1) & 63] + far / n;
-  }
-
-  private static void assertEveryScheduleMatches(Call call) {
-    for (int turn = 0; turn < SCHEDULES; turn += 2) {
-      call.assertMatchesJava(Backend.OPENCL);
-    }
   }
 
   @ParameterizedTest

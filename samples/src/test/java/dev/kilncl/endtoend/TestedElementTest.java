@@ -123,6 +123,30 @@ class TestedElementTest {
   }
 
   @Kernel
+  static void appendAndCount(
+      @Index int i, int step, int[] keys, int[] size, int[] out, float[] hits) {
+    hits[i * step]++;
+    if (keys[i] > 2) {
+      out[size[0]] = i;
+      size[0]++;
+    }
+  }
+
+  @Kernel
+  static void eitherArray(@Index int i, int[] keys, int[] even, int[] odd) {
+    int[] counts = i % 2 == 0 ? even : odd;
+    int old = counts[keys[i]];
+    counts[keys[i]] = old + 1;
+  }
+
+  @Kernel
+  static void aroundAStore(@Index int i, int[] places, int[] y, int[] other) {
+    int old = y[places[i]];
+    other[places[i]] = 5;
+    y[places[i]] = old + 1;
+  }
+
+  @Kernel
   static void link(@Index int i, int[] keys, int[] heads, int[] next) {
     if (next[i] == 0) {
       next[i] = heads[keys[i]];
@@ -238,7 +262,9 @@ class TestedElementTest {
     List<BiConsumer<int[], int[]>> spellings =
         List.of(
             (size, out) -> launcher.compact(N, keys, size, out),
-            (size, out) -> launcher.append(N, keys, size, out));
+            (size, out) -> launcher.append(N, keys, size, out),
+            (size, out) -> launcher.appendAndCount(N, 0, keys, size, out, new float[1]),
+            (size, out) -> launcher.appendAndCount(N, 1, keys, size, out, new float[N]));
     for (BiConsumer<int[], int[]> launch : spellings) {
       int[] size = new int[1];
       int[] out = new int[N];
@@ -251,6 +277,23 @@ class TestedElementTest {
     assertThrows(
         ArrayIndexOutOfBoundsException.class,
         () -> launcher.append(N, keys, new int[1], new int[5]));
+  }
+
+  @OnEachBackend
+  void anUpdateMayBeOfEitherOfTwoArrays(Backend backend) {
+    Call.of(this, "eitherArray")
+        .over(N)
+        .with(keys(), new int[KEYS], new int[KEYS])
+        .assertMatchesJava(backend);
+  }
+
+  @OnEachBackend
+  void anUpdateOverwritesAStoreToItsElementThroughAnotherParameter(Backend backend) {
+    int[] y = {10, 20, 30};
+
+    TestedElementTestLauncher.on(backend.context()).aroundAStore(3, new int[] {2, 0, 1}, y, y);
+
+    assertThat(y).isEqualTo(new int[] {11, 21, 31});
   }
 
   @OnEachBackend

@@ -8,6 +8,7 @@ import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -281,12 +282,21 @@ final class FindUpdates {
         && !distance.constant().is(0);
   }
 
-  /** A variable that may be either of two arrays is one of them within a statement. */
-  private static boolean isSameArray(Access load, Access store) {
+  /** A variable that may be either of two arrays is one of them until it is set again. */
+  private boolean isSameArray(Access load, Access store) {
     return load.hasElementOf(store)
-        || (MakeAtomic.isInside(load, store)
-            && ((Stmt.Store) store.node).array() instanceof Expr.Read array
+        || (((Stmt.Store) store.node).array() instanceof Expr.Read array
             && ((Expr.Load) load.node).array().equals(array)
-            && !Nodes.assigned(List.of(store.node)).contains(array.variable()));
+            && (MakeAtomic.isInside(load, store)
+                ? !Nodes.assigned(List.of(store.node)).contains(array.variable())
+                : load.source.calls().equals(store.source.calls())
+                    && !isEverSet(array.variable())));
+  }
+
+  private boolean isEverSet(Variable variable) {
+    return trace
+        .kernel
+        .program()
+        .any(node -> node instanceof Stmt.Assign s && s.variable().equals(variable));
   }
 }

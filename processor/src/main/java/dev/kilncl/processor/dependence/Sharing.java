@@ -1,11 +1,10 @@
 package dev.kilncl.processor.dependence;
 
-import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
@@ -23,12 +22,19 @@ import java.util.stream.Stream;
  * What becomes of a kernel's updates.
  *
  * @param shared those whose elements other work-items may update too
- * @param sometimesShared those that stay plain where {@code apart} holds: their elements are then
- *     their work-items' own, or arrays overlap whose stores they would reorder
+ * @param sometimesShared those whose elements are their work-items' own in some launches
+ * @param reordering those that move other stores past their load or store if they are atomic
+ * @param apart the launches in which both of those kinds stay plain
+ * @param mayReorder those in which no overlap of arrays shows such a move
  * @param all these and the rest
  */
 public record Sharing(
-    List<Update> shared, List<Update> sometimesShared, Term apart, List<Update> all) {
+    List<Update> shared,
+    List<Update> sometimesShared,
+    List<Update> reordering,
+    Term apart,
+    Term mayReorder,
+    List<Update> all) {
 
   /** Beyond so many different updates of one array, all are taken to meet. */
   private static final int MOST_COMPARED = 16;
@@ -72,28 +78,38 @@ public record Sharing(
         apart = terms.and(apart, own);
       }
     }
-    // One version has all the atomics that only some launches need, and no launch may be kept from
-    // it.
-    return sometimes.isEmpty()
-        ? new Sharing(shared, deferring, terms.or(deferringApart, terms.not(mayDefer)), all)
-        : new Sharing(shared, sometimes, apart, all);
+    Term staysPlain = terms.or(deferringApart, terms.not(mayDefer));
+    return new Sharing(shared, sometimes, deferring, terms.and(apart, staysPlain), mayDefer, all);
   }
 
-  /** When no other parameter can show that an update has deferred some stores. */
+  /**
+   * When no other parameter can show that an update has deferred some stores, or has put its load
+   * off until after some.
+   */
   private static Term isUnseen(Update update, Trace trace, ArrayUse use) {
-    Term all = trace.terms.constant(1);
-    for (Stmt store : update.region() == null ? List.<Stmt>of() : update.region().deferred()) {
-      Expr array = ((Stmt.Store) store).array();
-      for (int written : ArrayUse.parameters(Stream.of(array))) {
-        for (int other : use.touched()) {
-          Type element = ((ArrayType) trace.kernel.argument(other)).innermost();
-          if (other != written && element.equals(((ArrayType) array.type()).innermost())) {
-            all = trace.terms.and(all, trace.terms.disjoint(written, other));
-          }
-        }
-      }
+    List<Stmt> deferred = update.region() == null ? List.of() : update.region().deferred();
+    Term all =
+        trace.terms.ifDisjoint(
+            trace.kernel,
+            trace.terms.constant(1),
+            ArrayUse.parameters(deferred.stream().map(store -> ((Stmt.Store) store).array())),
+            use.touched());
+    Access load = update.load();
+    if (load != null) {
+      Stream<Access> between =
+          trace.accesses.subList(load.number + 1, update.store().number).stream();
+      all =
+          trace.terms.ifDisjoint(
+              trace.kernel,
+              all,
+              arrays(Stream.of(load)),
+              arrays(between.filter(access -> !access.isLoad())));
     }
     return all;
+  }
+
+  private static Set<Integer> arrays(Stream<Access> accesses) {
+    return ArrayUse.parameters(accesses.map(access -> (Expr) Nodes.children(access.node).get(0)));
   }
 
   private static List<Object> key(Access store) {
@@ -147,8 +163,11 @@ public record Sharing(
 
   /** All updates that are atomic in some launch. */
   public List<Update> atomic() {
-    List<Update> both = new ArrayList<>(shared);
-    both.addAll(sometimesShared);
-    return both;
+    return Stream.of(shared, sometimesShared, reordering).flatMap(List::stream).toList();
+  }
+
+  /** Those that are atomic in some launch where {@code mayReorder} fails. */
+  public List<Update> inOrder() {
+    return Stream.of(shared, sometimesShared).flatMap(List::stream).toList();
   }
 }

@@ -33,13 +33,12 @@ public final class WriteEntries {
     } else if (!version.schedule().bins().isEmpty()) {
       return BinnedEntry.write(plan, version);
     }
-    IndexEntry entry = new IndexEntry(plan, version);
     return switch (version.schedule().walk()) {
-      case TILE, CPU_TILE, GPU_TILE -> entry.tile();
-      case BLOCKS -> entry.blocks();
-      case STRIPS, CHUNKS -> entry.strips();
-      case ROW_TEAMS, COLUMN_TEAMS -> entry.teams();
-      default -> entry.vectors();
+      case TILE, CPU_TILE, GPU_TILE -> new TileEntry(plan, version).tile();
+      case BLOCKS -> new TileEntry(plan, version).blocks();
+      case STRIPS, CHUNKS -> new RowEntry(plan, version).strips();
+      case ROW_TEAMS, COLUMN_TEAMS -> new TeamEntry(plan, version).teams();
+      default -> new RowEntry(plan, version).vectors();
     };
   }
 }

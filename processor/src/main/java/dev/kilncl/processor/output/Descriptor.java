@@ -224,7 +224,7 @@ public final class Descriptor {
                 "runs " + limits.runs().longest() + " " + words(multiples)),
             flag(work.isOrdered(), "ordered"),
             flag(work.isUneven(), "uneven"),
-            flag(work.keeps(), "keeps"),
+            work.kept() == null ? "" : "keeps " + terms.number(work.kept()),
             flag(work.phases() > 0, "phases " + work.phases() + " " + work.results())));
   }
 
@@ -251,8 +251,10 @@ public final class Descriptor {
     // These come first, since most launches on device arrays evaluate no others.
     plan.versions().forEach(version -> terms.number(version.test()));
     entries.forEach(entry -> entry.computed().forEach(terms::number));
-    plan.versions()
-        .forEach(version -> version.schedule().runs().multiples().forEach(terms::number));
+    plan.versions().stream()
+        .map(version -> version.schedule().limits())
+        .filter(Objects::nonNull)
+        .forEach(this::limits);
     long candidates = plan.versions().stream().filter(Plan.Version::isFast).count();
     int steps = candidates > 1 ? terms.number(plan.steps()) : -1;
     Sharing updates = plan.shared().updates();

@@ -245,20 +245,7 @@ public record Plan(
 
   /** Narrows a test to the launches in which none of some arrays overlaps any of some others. */
   public Term ifDisjoint(Term test, Set<Integer> some, Set<Integer> others) {
-    Term narrowed = test;
-    for (int first : some) {
-      for (int second : others) {
-        // Arrays of different element types never overlap.
-        if (first != second && elementOf(first).equals(elementOf(second))) {
-          narrowed = terms.and(narrowed, terms.disjoint(first, second));
-        }
-      }
-    }
-    return narrowed;
-  }
-
-  private Type elementOf(int array) {
-    return ((ArrayType) linked.argument(array)).innermost();
+    return terms.ifDisjoint(linked, test, some, others);
   }
 
   /** Drops the versions that no launch gets to. */

@@ -6,6 +6,7 @@ import dev.kilncl.processor.dependence.SharedElements;
 import dev.kilncl.processor.dependence.Sharing;
 import dev.kilncl.processor.dependence.Trace;
 import dev.kilncl.processor.dependence.TraceAccesses;
+import dev.kilncl.processor.dependence.Update;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Expr;
@@ -82,13 +83,13 @@ public final class PlanVersions {
     Schedule plain = Schedule.of(walk, reduces ? width : 1, vectors);
     versions.add(new Plan.Version(Plan.Kind.CHECKED, checked, updates.apart(), plain));
     if (!updates.apart().is(1)) {
-      Program atomic = MakeAtomic.run(linked.program(), updates.atomic());
+      boolean hasBoth = !updates.sometimesShared().isEmpty() && !updates.reordering().isEmpty();
       versions.add(
-          new Plan.Version(
-              Plan.Kind.ATOMIC,
-              RemoveChecks.run(atomic, Set.of(), kernel),
-              terms.constant(1),
-              plain));
+          atomic(
+              linked, updates.atomic(), hasBoth ? updates.mayReorder() : terms.constant(1), plain));
+      if (hasBoth) {
+        versions.add(atomic(linked, updates.inOrder(), terms.constant(1), plain));
+      }
     }
     List<Check> checks = proofs.checks(kernel.checked());
     return new Plan(
@@ -106,6 +107,13 @@ public final class PlanVersions {
         linked.combiner(),
         checks,
         shared);
+  }
+
+  private static Plan.Version atomic(
+      LinkedKernel linked, List<Update> updates, Term test, Schedule schedule) {
+    Program atomic = MakeAtomic.run(linked.program(), updates);
+    return new Plan.Version(
+        Plan.Kind.ATOMIC, RemoveChecks.run(atomic, Set.of(), linked.spec()), test, schedule);
   }
 
   /** Assertions are mostly off, and then cost nothing. */

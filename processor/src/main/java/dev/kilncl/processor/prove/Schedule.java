@@ -10,6 +10,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kilncl.processor.dependence.Runs;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.term.Term;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -76,13 +77,13 @@ public record Schedule(
    *
    * @param isOrdered whether one has a part that must stay in order
    * @param isUneven whether one is not as long for all indices
-   * @param keeps whether a later one loads what an earlier one did
+   * @param kept the most rounds of those that load what another does too, if there are such
    * @param phases how many launches it takes if groups share the loops, or 0 if they cannot
    * @param results how many values a team then hands to later launches
    */
   public record Teamwork(
-      boolean isOrdered, boolean isUneven, boolean keeps, int phases, int results) {
-    public static final Teamwork NONE = new Teamwork(false, false, false, 0, 0);
+      boolean isOrdered, boolean isUneven, @Nullable Term kept, int phases, int results) {
+    public static final Teamwork NONE = new Teamwork(false, false, null, 0, 0);
   }
 
   public static Schedule of(Walk walk, int width, int depth) {

@@ -6,6 +6,7 @@ import static dev.kilncl.processor.ir.Shorthand.op;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Substitution;
 import dev.kilncl.processor.prove.Plan;
 import java.util.List;
 import java.util.Map;

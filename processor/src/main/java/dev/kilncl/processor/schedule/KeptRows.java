@@ -16,6 +16,7 @@ import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Substitution;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.term.Term;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,7 +47,7 @@ final class KeptRows {
 
   private final Team team;
   private final Map<SharedLoop, Map<Expr, Row>> rows = new IdentityHashMap<>();
-  private final Set<Row> repeated = new HashSet<>();
+  private final Set<Row> repeated = new LinkedHashSet<>();
   private final Map<Row, Kept> kept = new HashMap<>();
 
   KeptRows(LoopNest nest, List<SharedLoop> loops, Team team) {
@@ -95,8 +97,9 @@ final class KeptRows {
     return Loads.isAddress(value, nest.kernel().parameters()::contains);
   }
 
-  boolean isUsed() {
-    return !repeated.isEmpty();
+  /** The most rounds that a kept row has, or null if there is none. */
+  @Nullable Term longest() {
+    return repeated.stream().map(Row::rounds).reduce(team.terms::max).orElse(null);
   }
 
   /** Rewrites the part of a round that has the loop's loads. */

@@ -19,6 +19,7 @@ import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Substitution;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -21,6 +21,7 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Shorthand;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Substitution;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.prove.Schedule;
 import java.util.List;

@@ -147,7 +147,7 @@ final class ShareLoops extends Predication {
         new Schedule.Teamwork(
             isOrdered,
             loops.stream().anyMatch(loop -> loop.iterations().rounds() == null),
-            rows.isUsed(),
+            rows.longest(),
             phases == null ? 0 : phases.count(),
             phases == null ? 0 : phases.resultCount());
     Schedule schedule =

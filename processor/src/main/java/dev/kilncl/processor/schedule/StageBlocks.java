@@ -28,6 +28,7 @@ import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Substitution;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.Schedule;

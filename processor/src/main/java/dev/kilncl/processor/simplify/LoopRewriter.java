@@ -11,6 +11,7 @@ import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Substitution;
 import dev.kilncl.processor.ir.Variable;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -116,11 +117,6 @@ abstract class LoopRewriter extends Rewriter {
 
   /** Copies statements, with another variable read in the place of one. */
   protected static List<Stmt> substitute(List<Stmt> statements, Variable old, Expr value) {
-    return new Rewriter() {
-      @Override
-      public Expr expression(Expr node) {
-        return Nodes.isRead(node, old) ? value : super.expression(node);
-      }
-    }.statements(statements);
+    return new Substitution(Map.of(old, value)).statements(statements);
   }
 }

@@ -1,14 +1,18 @@
 package dev.kilncl.processor.term;
 
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Type;
 import dev.kilncl.runtime.internal.term.Operation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +81,21 @@ public final class Terms {
 
   public Term disjoint(int first, int second) {
     return input(Operation.DISJOINT, 0, 1, Math.min(first, second), Math.max(first, second));
+  }
+
+  /** Narrows a test to the launches in which none of some arrays overlaps any of some others. */
+  public Term ifDisjoint(LinkedKernel kernel, Term test, Set<Integer> some, Set<Integer> others) {
+    Term narrowed = test;
+    for (int first : some) {
+      Type element = ((ArrayType) kernel.argument(first)).innermost();
+      for (int second : others) {
+        // Arrays of different element types never overlap.
+        if (first != second && element.equals(((ArrayType) kernel.argument(second)).innermost())) {
+          narrowed = and(narrowed, disjoint(first, second));
+        }
+      }
+    }
+    return narrowed;
   }
 
   /** One of the numbers that say which work-item makes an access, and in which round of a loop. */

@@ -16,7 +16,7 @@ final class NodeSamples {
   }
 
   Node make(Class<?> kind) throws ReflectiveOperationException {
-    return (Node) instance(kind);
+    return (Node) (kind.isEnum() ? kind.getEnumConstants()[0] : instance(kind));
   }
 
   private Object instance(Class<?> record) throws ReflectiveOperationException {

@@ -107,10 +107,7 @@ public record KernelSpec(
     int last = Math.max(0, Math.max(steps, updates));
     for (Version version : versions) {
       last = Math.max(last, version.term());
-      for (int multiple :
-          version.limits() == null ? List.<Integer>of() : version.limits().multiples()) {
-        last = Math.max(last, multiple);
-      }
+      last = Math.max(last, version.limits() == null ? 0 : version.limits().lastTerm());
       for (Version.Argument argument : version.arguments()) {
         last = Math.max(last, argument.source() == Version.Source.TERM ? argument.part() : 0);
       }

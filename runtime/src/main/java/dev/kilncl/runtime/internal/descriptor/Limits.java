@@ -9,6 +9,7 @@ import java.util.List;
  * @param most the most indices or rounds that a work-item can take at once
  * @param bytes how many bytes one of those loads
  * @param multiples the terms that the length of a run must divide
+ * @param kept the term for the length of the rows that several loops load, or -1
  * @param phases how many launches it takes if groups share the loops, or 0 if they cannot
  * @param results how many values an index then hands to later launches
  */
@@ -19,7 +20,7 @@ public record Limits(
     List<Integer> multiples,
     boolean isOrdered,
     boolean isUneven,
-    boolean keeps,
+    int kept,
     int phases,
     int results) {
   private static final int MAX = 64;
@@ -35,7 +36,7 @@ public record Limits(
     }
     boolean isOrdered = line.accept("ordered");
     boolean isUneven = line.accept("uneven");
-    boolean keeps = line.accept("keeps");
+    int kept = line.accept("keeps") ? terms.term(line) : -1;
     int phases = line.accept("phases") ? line.natural() : 0;
     int results = phases > 0 ? line.natural() : 0;
     line.require(
@@ -51,7 +52,7 @@ public record Limits(
         List.copyOf(multiples),
         isOrdered,
         isUneven,
-        keeps,
+        kept,
         phases,
         results);
   }
@@ -63,5 +64,18 @@ public record Limits(
       all |= terms[multiple];
     }
     return (int) Long.lowestOneBit(all);
+  }
+
+  public boolean keeps() {
+    return kept >= 0;
+  }
+
+  /** Returns the last of the terms that it names, or -1. */
+  int lastTerm() {
+    int last = kept;
+    for (int multiple : multiples) {
+      last = Math.max(last, multiple);
+    }
+    return last;
   }
 }

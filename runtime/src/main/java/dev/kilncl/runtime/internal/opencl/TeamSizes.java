@@ -41,6 +41,7 @@ final class TeamSizes {
   private final long rounds;
   private final long units;
   private final int run;
+  private final long kept;
 
   TeamSizes(DeviceInfo device, Version version, long[] terms, long[] extents, long rounds) {
     this.rounds = rounds;
@@ -49,6 +50,7 @@ final class TeamSizes {
     indices = GroupShape.size(extents);
     units = device.computeUnits();
     run = limits.run(terms);
+    kept = limits.keeps() ? terms[limits.kept()] : Long.MAX_VALUE;
   }
 
   /** Starts from a usual size, and grows a team until the device is busy. */
@@ -103,11 +105,12 @@ final class TeamSizes {
         && LEAST_CHUNKS * 2L * parts * lanes * depth <= rounds) {
       parts *= 2;
     }
-    return exactly(lanes, depth).inRuns(run).inParts(parts);
+    Sizes sizes = exactly(lanes, depth).inRuns(run);
+    return parts == 1 ? sizes : sizes.inParts(parts).keeping(false);
   }
 
   private Sizes exactly(int lanes, int depth) {
-    return Sizes.of(lanes, 1).deep(depth).keeping(limits.keeps() && (long) lanes * depth >= rounds);
+    return Sizes.of(lanes, 1).deep(depth).keeping((long) lanes * depth >= kept);
   }
 
   /** For tests: short chunks, in parts if possible, and longer ones in runs. */

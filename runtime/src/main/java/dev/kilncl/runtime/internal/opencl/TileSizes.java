@@ -115,12 +115,16 @@ final class TileSizes {
           flat(Math.max(run, Math.min(lanes, version.width())), 1).inRuns(run));
     }
     all.add(flat(lanes / 2, 1));
+    if (extents[0] < 2 * Schedule.ITEMS_ACROSS) {
+      all.add(Sizes.of(1, Math.min(lanes, version.height())));
+    }
     return all;
   }
 
   /** A tile of about so many lanes, with so many rows if it can have. */
   private Sizes flat(int lanes, int rows) {
-    int width = Math.min(version.width(), lanes / Math.min(rows, version.height()));
+    int width =
+        Math.min(version.width(), lanes / Math.min(lanes, Math.min(rows, version.height())));
     return Sizes.of(width, Math.min(version.height(), lanes / width));
   }
 
@@ -152,10 +156,15 @@ final class TileSizes {
       long width = (long) sizes.width() * Schedule.BLOCK_SIDE;
       long height = (long) sizes.height() * Schedule.BLOCK_SIDE;
       long blocks = GroupShape.size(extents) / width / height;
+      // The smallest still beat single indices where they leave most units idle.
+      int least =
+          lanes > SHORTEST_BLOCK_SIDE * SHORTEST_BLOCK_SIDE
+              ? device.computeUnits()
+              : device.computeUnits() / 4;
       if (rounds >= 2 * BLOCK_DEPTH
           && 2 * extents[0] > width
           && 2 * extents[1] > height
-          && blocks * LONGEST_SHARING_SIDE * LONGEST_SHARING_SIDE / lanes >= device.computeUnits()
+          && blocks >= least
           && hasRoom(sizes)) {
         all.add(sizes);
       }

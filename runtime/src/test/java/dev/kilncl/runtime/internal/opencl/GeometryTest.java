@@ -15,7 +15,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class GeometryTest {
-  private static final DeviceInfo GPU = device(DeviceInfo.Kind.GPU, 132);
+  static final DeviceInfo GPU = device(DeviceInfo.Kind.GPU, 132);
   private static final DeviceInfo CPU = device(DeviceInfo.Kind.CPU, 8);
 
   @Test

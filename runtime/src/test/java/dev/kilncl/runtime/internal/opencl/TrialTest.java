@@ -10,10 +10,13 @@ import org.junit.jupiter.api.Test;
 /** Trials with made-up times. */
 class TrialTest {
   private static final Version STRIPS =
-      new Version("k", 0, 0, 64, 1, Version.Walk.STRIPS, false, List.of());
+      new Version("k", 0, 0, 64, 1, Version.Walk.STRIPS, null, false, List.of());
 
   private final List<Schedule> schedules =
-      List.of(new Schedule(0, STRIPS, 1), new Schedule(0, STRIPS, 2), new Schedule(0, STRIPS, 3));
+      List.of(
+          new Schedule(0, STRIPS, Sizes.of(1, 1)),
+          new Schedule(0, STRIPS, Sizes.of(2, 1)),
+          new Schedule(0, STRIPS, Sizes.of(3, 1)));
   private final List<Schedule> remembered = new ArrayList<>();
   private final List<Schedule> asked = new ArrayList<>();
   private boolean isBuilt = true;
@@ -26,7 +29,7 @@ class TrialTest {
     for (int launch = 0; launch < 100; launch++) {
       Trial.Candidate timed = trial.next();
       if (timed != null) {
-        int which = timed.schedule.lanes() - 1;
+        int which = timed.schedule.sizes().width() - 1;
         // A first launch may include a compilation.
         trial.record(timed, times[which] * (samples[which]++ == 0 ? 50 : 1));
       }

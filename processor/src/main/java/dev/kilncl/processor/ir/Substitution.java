@@ -1,15 +1,12 @@
-package dev.kilncl.processor.schedule;
+package dev.kilncl.processor.ir;
 
-import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Rewriter;
-import dev.kilncl.processor.ir.Variable;
 import java.util.Map;
 
 /** Copies code with values in the place of some variables. */
-final class Substitution extends Rewriter {
+public final class Substitution extends Rewriter {
   private final Map<Variable, ? extends Expr> values;
 
-  Substitution(Map<Variable, ? extends Expr> values) {
+  public Substitution(Map<Variable, ? extends Expr> values) {
     this.values = values;
   }
 

@@ -1,0 +1,93 @@
+package dev.kilncl.endtoend;
+
+import static dev.kilncl.endtoend.EverySchedule.assertEveryScheduleFaults;
+import static dev.kilncl.endtoend.EverySchedule.assertEveryScheduleMatches;
+
+import dev.kilncl.kernel.Index;
+import dev.kilncl.kernel.Kernel;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Loops that work-items share: of uneven lengths, with faults, over kept rows and between groups.
+ */
+@Tag(Backend.EVERY_DRIVER)
+@ExtendWith(EverySchedule.class)
+class TeamTest {
+  private static final int ROWS = 9;
+
+  @Kernel
+  static void sparse(@Index int row, int[] starts, int[] columns, float[] x, float[] y) {
+    for (int k = starts[row]; k < starts[row + 1]; k++) {
+      y[row] += x[columns[k]] * (k - row);
+    }
+  }
+
+  @Kernel
+  static void counted(@Index int row, int[] starts, int[] columns, float[] x, float[] y) {
+    int count = row;
+    for (int k = starts[row]; k < starts[row + 1]; k++) {
+      count += x[columns[k]] > 0.5f ? 1 : 0;
+    }
+    y[row] = count;
+  }
+
+  @Kernel
+  static void rescale(@Index int row, int n, int[] a, int[] out, long[] totals) {
+    int least = Integer.MAX_VALUE;
+    for (int k = 0; k < n; k++) {
+      least = Math.min(least, a[row * n + k]);
+    }
+    long total = totals[row];
+    if (row != 2) {
+      for (int k = 0; k < n; k++) {
+        out[row * n + k] = a[row * n + k] - least;
+        total += a[row * n + k];
+      }
+    }
+    for (int k = 0; k < n; k++) {
+      out[row * n + k] ^= (int) total + a[row * n + k];
+    }
+    totals[row] = total;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sparse", "counted"})
+  void rowsMayBeEmptyOrLongOrEndBeforeTheyStart(String kernel) {
+    int[] starts = {0, 0, 1, 9, 300, 290, 307, 307, 420, 421};
+    Call call = Call.of(this, kernel).over(ROWS);
+    int[] columns = new Random(1).ints(421, 0, 50).toArray();
+
+    assertEveryScheduleMatches(
+        call.with(starts, columns, Values.randomFloats(50), Values.randomFloats(ROWS)));
+    columns[170] = 50;
+    columns[171] = -1;
+    assertEveryScheduleFaults(call.with(starts, columns, Values.randomFloats(50), new float[ROWS]));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sparse", "counted"})
+  void aRowWithoutEndStopsAtItsFault(String kernel) {
+    assertEveryScheduleFaults(
+        Call.of(this, kernel)
+            .over(1)
+            .with(new int[] {3, Integer.MAX_VALUE}, new int[70], new float[1], new float[1]));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {100, 133})
+  void eachLoopSeesWhatTheEarlierOnesHaveFoundAndStored(int n) {
+    Random random = new Random(n);
+    assertEveryScheduleMatches(
+        Call.of(this, "rescale")
+            .over(ROWS)
+            .with(
+                n,
+                random.ints(ROWS * n).toArray(),
+                random.ints(ROWS * n).toArray(),
+                random.longs(ROWS).toArray()));
+  }
+}
