@@ -137,7 +137,7 @@ public record Plan(
   @Override
   public Plan map(UnaryOperator<Program> pass) {
     // Several versions may have the fast one's program behind them.
-    Map<Program, Program> done = new IdentityHashMap<>();
+    IdentityHashMap<Program, Program> done = new IdentityHashMap<>();
     return mapVersions(version -> version.map(program -> done.computeIfAbsent(program, pass)))
         .mapCombiner(pass);
   }

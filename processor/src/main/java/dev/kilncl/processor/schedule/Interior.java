@@ -1,6 +1,5 @@
 package dev.kilncl.processor.schedule;
 
-
 import static dev.kilncl.processor.ir.Operator.ADD;
 import static dev.kilncl.processor.ir.Operator.GREATER;
 import static dev.kilncl.processor.ir.Operator.MIN;

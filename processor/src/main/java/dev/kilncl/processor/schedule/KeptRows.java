@@ -46,7 +46,7 @@ final class KeptRows {
   private record Kept(Expr registers, Expr.Read isOn) {}
 
   private final Team team;
-  private final Map<SharedLoop, Map<Expr, Row>> rows = new IdentityHashMap<>();
+  private final IdentityHashMap<SharedLoop, Map<Expr, Row>> rows = new IdentityHashMap<>();
   private final Set<Row> repeated = new LinkedHashSet<>();
   private final Map<Row, Kept> kept = new HashMap<>();
 

@@ -26,7 +26,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +53,7 @@ final class ShareLoops extends Predication {
   private static final int MAX_SIZE = 4000;
 
   private final LoopNest nest;
-  private final Map<Stmt.Loop, SharedLoop> shared = new IdentityHashMap<>();
+  private final IdentityHashMap<Stmt.Loop, SharedLoop> shared = new IdentityHashMap<>();
   private final Team team;
   private final KeptRows rows;
   private final @Nullable Phases phases;

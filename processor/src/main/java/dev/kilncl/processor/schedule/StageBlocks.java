@@ -76,14 +76,14 @@ final class StageBlocks extends Predication {
       boolean isGuarded) {}
 
   private final LoopNest nest;
-  private final Map<Stmt.Loop, Staged> loops;
+  private final IdentityHashMap<Stmt.Loop, Staged> loops;
   private final Memory memory = new Memory();
   private final TileLanes lanes;
   private final Expr.Read item;
   private final List<Panel.Side> sides = new ArrayList<>();
   private final Map<Variable, Expr> indices = new HashMap<>();
 
-  private StageBlocks(LoopNest nest, Map<Stmt.Loop, Staged> loops) {
+  private StageBlocks(LoopNest nest, IdentityHashMap<Stmt.Loop, Staged> loops) {
     super(new Locals(nest.kernel()));
     this.nest = nest;
     this.loops = loops;
@@ -126,7 +126,7 @@ final class StageBlocks extends Predication {
     Map<Variable, Integer> masks =
         Map.of(nest.index(0), LaneVariance.ACROSS, nest.index(1), LaneVariance.DOWN);
     LaneVariance variance = new LaneVariance(nest.body(), masks, node -> false, false);
-    Map<Stmt.Loop, Staged> loops = new IdentityHashMap<>();
+    IdentityHashMap<Stmt.Loop, Staged> loops = new IdentityHashMap<>();
     Term test = nest.plan().ifDisjoint(nest.fast().test());
     int staged = 0;
     int carried = 1;

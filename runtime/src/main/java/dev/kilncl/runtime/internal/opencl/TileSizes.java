@@ -182,7 +182,7 @@ final class TileSizes {
   private boolean hasRoom(Sizes block) {
     long side =
         (long) Math.max(block.width(), block.height()) * Schedule.BLOCK_SIDE + PANEL_PADDING;
-    return 2 * block.depth() * side * requireNonNull(version.limits()).bytes()
+    return 2L * block.depth() * side * requireNonNull(version.limits()).bytes()
         < device.groups().localBytes();
   }
 }
