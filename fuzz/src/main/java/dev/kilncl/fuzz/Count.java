@@ -18,6 +18,7 @@ enum Count {
   STRIPS("  whose test allowed strips"),
   CHUNKS("  whose test allowed chunks"),
   TEAMS("  whose test allowed teams"),
+  SEGMENTS("  whose test allowed segments"),
   BINNED("  whose test allowed bins"),
   COVERING("  proved to overwrite a Java array"),
   ON_DEVICE_ARRAYS("  on device arrays"),

@@ -92,6 +92,8 @@ final class Versions {
     Map.of(
             "tile",
             Count.TILED,
+            "segments",
+            Count.SEGMENTS,
             "blocks",
             Count.BLOCKS,
             "strips",

@@ -5,6 +5,7 @@ import static dev.kilncl.endtoend.EverySchedule.assertEveryScheduleMatches;
 
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -30,9 +31,25 @@ class TeamTest {
   static void counted(@Index int row, int[] starts, int[] columns, float[] x, float[] y) {
     int count = row;
     for (int k = starts[row]; k < starts[row + 1]; k++) {
-      count += x[columns[k]] > 0.5f ? 1 : 0;
+      count += x[columns[k]] > 0.1f * row ? 1 : 0;
     }
     y[row] = count;
+  }
+
+  @Kernel
+  static void summed(@Index int row, int[] starts, int[] columns, float[] x, float[] y) {
+    for (int k = starts[row]; k < starts[row + 1]; k++) {
+      y[row] += x[columns[k]];
+    }
+  }
+
+  @Kernel
+  static void scattered(@Index int row, int[] starts, int[] lengths, int[] values, int[] out) {
+    int sum = 0;
+    for (int k = starts[row]; k < starts[row] + lengths[row]; k++) {
+      sum += 1000 / values[k];
+    }
+    out[row] = sum;
   }
 
   @Kernel
@@ -55,7 +72,7 @@ class TeamTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"sparse", "counted"})
+  @ValueSource(strings = {"sparse", "counted", "summed"})
   void rowsMayBeEmptyOrLongOrEndBeforeTheyStart(String kernel) {
     int[] starts = {0, 0, 1, 9, 300, 290, 307, 307, 420, 421};
     Call call = Call.of(this, kernel).over(ROWS);
@@ -69,7 +86,7 @@ class TeamTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"sparse", "counted"})
+  @ValueSource(strings = {"sparse", "counted", "summed"})
   void aRowWithoutEndStopsAtItsFault(String kernel) {
     assertEveryScheduleFaults(
         Call.of(this, kernel)
@@ -89,5 +106,17 @@ class TeamTest {
                 random.ints(ROWS * n).toArray(),
                 random.ints(ROWS * n).toArray(),
                 random.longs(ROWS).toArray()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {6, 700})
+  void whatLiesBetweenSegmentsIsNoFault(int second) {
+    int[] values = new int[second + 5];
+    Arrays.fill(values, 0, 5, 7);
+    Arrays.fill(values, second, second + 5, 9);
+    assertEveryScheduleMatches(
+        Call.of(this, "scattered")
+            .over(3)
+            .with(new int[] {second, -9, 0}, new int[] {5, 0, 5}, values, new int[3]));
   }
 }

@@ -41,8 +41,9 @@ final class NestWriter {
     StringBuilder body = new StringBuilder();
     body.append("int cell = ").append(hasPlanes ? "j * rows + i" : "i").append(";\n");
     body.append("int s = 1;\nlong t = n;\nfloat f = 0.1f;\nboolean z = false;\n");
+    boolean hasOnlySegments = dice.percent(12);
     for (int parts = dice.pick(1, 1, 2, 3); parts > 0; parts--) {
-      body.append(part());
+      body.append(hasOnlySegments ? segment() : part());
     }
     body.append("out[cell]")
         .append(dice.pick(" = ", " = ", " += "))

@@ -47,7 +47,7 @@ final class TeamEntry extends IndexEntry {
     Expr item =
         entry.locals.hold("item", entry.query(Builtin.GET_LOCAL_ID, Primitive.INT, 0), body);
     Expr teams = op(Expr.Constant.of(Schedule.GROUP), DIVIDE, WIDTH);
-    boolean isRow = schedule.walk() == Schedule.Walk.ROW_TEAMS;
+    boolean isRow = schedule.walk() != Schedule.Walk.COLUMN_TEAMS;
     Expr team =
         entry.locals.hold(
             "team", isRow ? op(item, DIVIDE, WIDTH) : op(item, REMAINDER, teams), body);

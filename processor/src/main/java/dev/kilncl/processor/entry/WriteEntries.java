@@ -37,7 +37,7 @@ public final class WriteEntries {
       case TILE, CPU_TILE, GPU_TILE -> new TileEntry(plan, version).tile();
       case BLOCKS -> new TileEntry(plan, version).blocks();
       case STRIPS, CHUNKS -> new RowEntry(plan, version).strips();
-      case ROW_TEAMS, COLUMN_TEAMS -> new TeamEntry(plan, version).teams();
+      case ROW_TEAMS, COLUMN_TEAMS, SEGMENTS -> new TeamEntry(plan, version).teams();
       default -> new RowEntry(plan, version).vectors();
     };
   }

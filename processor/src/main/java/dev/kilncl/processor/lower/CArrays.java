@@ -199,6 +199,9 @@ final class CArrays {
   /** Applies an action to an array's pointer, given the name of the address space that it is in. */
   CExpr inItsSpace(
       ArrayType type, CExpr array, boolean writes, BiFunction<String, CExpr, CExpr> action) {
+    if (type.isMemory()) {
+      return action.apply(type.origins().get(0).toString().toLowerCase(Locale.ROOT), array);
+    }
     Shape shape = shape(type);
     CExpr result = null;
     for (Space space : shape.spaces()) {

@@ -53,6 +53,7 @@ public record Schedule(
     CHUNKS,
     ROW_TEAMS,
     COLUMN_TEAMS,
+    SEGMENTS,
     CPU_BINS,
     GPU_BINS;
 
@@ -119,7 +120,7 @@ public record Schedule(
   }
 
   public boolean isTeam() {
-    return walk == Walk.ROW_TEAMS || walk == Walk.COLUMN_TEAMS;
+    return walk == Walk.ROW_TEAMS || walk == Walk.COLUMN_TEAMS || walk == Walk.SEGMENTS;
   }
 
   /** One word for a schedule that only some launches get. */
@@ -142,6 +143,7 @@ public record Schedule(
       case ROW_TEAMS, COLUMN_TEAMS ->
           " on a GPU, a team of work-items shares the loops "
               + (walk == Walk.ROW_TEAMS ? "along each row" : "down each column");
+      case SEGMENTS -> " on a GPU, a group loads the segments of its indices together";
       case CPU_BINS ->
           " on a CPU, a core gathers its updates of arrays of up to "
               + bins.get(0).room()

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ final class ShareLoops extends Predication {
 
   private final LoopNest nest;
   private final IdentityHashMap<Stmt.Loop, SharedLoop> shared = new IdentityHashMap<>();
+  private final Schedule.Walk walk;
   private final Team team;
   private final KeptRows rows;
   private final @Nullable Phases phases;
@@ -63,8 +65,9 @@ final class ShareLoops extends Predication {
   private boolean hasLoaded;
   private boolean hasStored;
 
-  private ShareLoops(LoopNest nest, List<SharedLoop> loops, Team team) {
+  private ShareLoops(LoopNest nest, List<SharedLoop> loops, Schedule.Walk walk, Team team) {
     super(team.locals);
+    this.walk = walk;
     this.nest = nest;
     this.team = team;
     loops.forEach(loop -> shared.put(loop.loop(), loop));
@@ -83,19 +86,31 @@ final class ShareLoops extends Predication {
         loops.add(loop);
       }
     }
+    List<SharedLoop> segments = new ArrayList<>();
+    loops.forEach(loop -> Optional.ofNullable(SegmentLoop.of(loop, nest)).ifPresent(segments::add));
+    boolean areSegments = segments.size() == loops.size();
+    return run(nest, areSegments ? segments : loops, areSegments, locals);
+  }
+
+  private static Plan.@Nullable Version run(
+      LoopNest nest, List<SharedLoop> loops, boolean areSegments, Locals locals) {
     int alongRows = loops.stream().mapToInt(loop -> loop.iterations().alongRows()).sum();
     int downColumns = loops.stream().mapToInt(loop -> loop.iterations().downColumns()).sum();
     int depth = alongRows + downColumns == 0 || loops.size() > MOST_LOOPS ? 0 : depth(nest, loops);
     if (depth < MIN_DEPTH || !Speculation.isRepeatable(nest.body())) {
       return null;
     }
-    boolean isRow = alongRows >= downColumns;
+    boolean isRow = areSegments || alongRows >= downColumns;
     Runs runs =
         isRow
             ? loops.stream().map(loop -> loop.iterations().runs()).reduce(Runs::and).orElseThrow()
             : Runs.NONE;
-    return new ShareLoops(nest, loops, new Team(nest, locals, isRow, runs))
-        .version(loops, isRow ? Schedule.Walk.ROW_TEAMS : Schedule.Walk.COLUMN_TEAMS, depth, runs);
+    Schedule.Walk walk =
+        areSegments
+            ? Schedule.Walk.SEGMENTS
+            : isRow ? Schedule.Walk.ROW_TEAMS : Schedule.Walk.COLUMN_TEAMS;
+    return new ShareLoops(nest, loops, walk, new Team(nest, locals, isRow, runs))
+        .version(loops, depth, runs);
   }
 
   /** The most rounds that a lane has room for, or 0 if the ordered parts need too much. */
@@ -119,8 +134,7 @@ final class ShareLoops extends Predication {
     return Integer.highestOneBit(handed > 0 ? Math.min(depth, room) : depth);
   }
 
-  private Plan.@Nullable Version version(
-      List<SharedLoop> loops, Schedule.Walk walk, int depth, Runs runs) {
+  private Plan.@Nullable Version version(List<SharedLoop> loops, int depth, Runs runs) {
     Expr.Read isOwn = team.variable("own", Primitive.BOOLEAN);
     Stmt.Block body = nest.body();
     if (!write(
@@ -165,9 +179,11 @@ final class ShareLoops extends Predication {
     BiFunction<List<Stmt>, Expr, List<Stmt>> keeping =
         (code, turn) -> rows.apply(loop, code, turn, isOn, this);
     TeamLoop writer =
-        loop.parts() == null
-            ? new FoldedLoop(loop, team, keeping, phases)
-            : new OrderedLoop(loop, team, keeping).handing(OrderedLoop.needs(loop, nest));
+        walk == Schedule.Walk.SEGMENTS
+            ? new SegmentLoop(loop, team)
+            : loop.parts() == null
+                ? new FoldedLoop(loop, team, keeping, phases)
+                : new OrderedLoop(loop, team, keeping).handing(OrderedLoop.needs(loop, nest));
     Expr hasFailed = writer.write(isOn, rounds, out);
     out.add(when(isOn, List.of(new Stmt.Assign(loop.counter(), loop.counterAt(rounds)))));
     if (loop.canFault()) {

@@ -92,6 +92,13 @@ record SharedLoop(
     return op(op(distance, ADD, test.operator() == Operator.LESS ? 0 : 1), MAX, 0);
   }
 
+  /** The same loop with its folds in Java's order, or null if its body cannot be distributed. */
+  @Nullable SharedLoop inOrder() {
+    Distribution split =
+        parts != null ? parts : Distribution.of(loop.body(), folds.keySet(), locals);
+    return split == null ? null : new SharedLoop(loop, step, iterations, Map.of(), split, locals);
+  }
+
   boolean canFault() {
     return Nodes.any(loop, Stmt.Fault.class::isInstance);
   }

@@ -39,6 +39,7 @@ final class Turns implements LaneLoops.Lanes {
   private final Team team;
   private final SharedLoop loop;
   private final Chunk chunk;
+  private final Expr lanes;
   private final List<Expr.Read> own = new ArrayList<>();
 
   /** The place of the lane's first round, and how many rounds the chunk has from there on. */
@@ -47,10 +48,16 @@ final class Turns implements LaneLoops.Lanes {
   private final Expr.Read left;
 
   Turns(Team team, SharedLoop loop, Chunk chunk) {
+    this(team, loop, chunk, team.lane, WIDTH);
+  }
+
+  /** For a chunk that so many lanes share. */
+  Turns(Team team, SharedLoop loop, Chunk chunk, Expr lane, Expr lanes) {
+    this.lanes = lanes;
     this.team = team;
     this.loop = loop;
     this.chunk = chunk;
-    start = op(team.lane, MULTIPLY, team.run);
+    start = op(lane, MULTIPLY, team.run);
     left = team.variable("left", Primitive.INT);
     own.add(team.variable("turn", Primitive.INT));
     if (team.run == RUN) {
@@ -84,8 +91,10 @@ final class Turns implements LaneLoops.Lanes {
     leaving.add(new Stmt.Break(end));
     some = Speculation.run(some, leaving);
     Stmt choice = when(op(left, GREATER, 0), some);
-    if (loop.iterations().rounds() != null) {
-      choice = new Stmt.If(op(chunk.count, EQUAL, Team.CHUNK), whole(some), List.of(choice));
+    if (loop.iterations().rounds() != null || lanes != WIDTH) {
+      choice =
+          new Stmt.If(
+              op(chunk.count, EQUAL, op(lanes, MULTIPLY, DEPTH)), whole(some), List.of(choice));
     }
     out.add(
         new Stmt.Block(
@@ -112,7 +121,7 @@ final class Turns implements LaneLoops.Lanes {
   }
 
   private Expr distance(Expr turn) {
-    return op(op(turn, MULTIPLY, WIDTH), MULTIPLY, team.run);
+    return op(op(turn, MULTIPLY, lanes), MULTIPLY, team.run);
   }
 
   @Override

@@ -33,6 +33,7 @@ public record Version(
     CHUNKS,
     ROW_TEAMS,
     COLUMN_TEAMS,
+    SEGMENTS,
     CPU_BINS,
     GPU_BINS;
 
@@ -42,7 +43,7 @@ public record Version(
     }
 
     public boolean isTeam() {
-      return this == ROW_TEAMS || this == COLUMN_TEAMS;
+      return this == ROW_TEAMS || this == COLUMN_TEAMS || this == SEGMENTS;
     }
 
     /** Returns whether the entry loops until its piece is done, whatever the grid. */

@@ -75,7 +75,7 @@ final class DeviceModel {
           suitsAll
               ? List.of(Sizes.of(version.width(), 1), Sizes.of(3, 1))
               : isCpu && isLarge ? strips(version, extents) : List.of();
-      case ROW_TEAMS, COLUMN_TEAMS -> {
+      case ROW_TEAMS, COLUMN_TEAMS, SEGMENTS -> {
         TeamSizes teams = new TeamSizes(device, version, terms, extents, steps(terms));
         yield !hasRoomForGroup()
             ? List.of()

@@ -79,6 +79,8 @@ record Schedule(int position, Version version, Sizes sizes) {
               + " rounds"
               + runs
               + (sizes.keeps() ? ", kept" : "");
+      case SEGMENTS ->
+          "segments of " + GROUP / sizes.width() + " indices x " + sizes.depth() + " rounds";
       case CPU_BINS, GPU_BINS -> "bins";
       case ONCE, STRETCHES, LOOPS ->
           version.width() > 1 ? "vectors of " + version.width() : "single indices";

@@ -37,6 +37,7 @@ final class TeamSizes {
 
   private final Limits limits;
   private final boolean isRow;
+  private final boolean areSegments;
   private final long indices;
   private final long rounds;
   private final long units;
@@ -46,6 +47,7 @@ final class TeamSizes {
   TeamSizes(DeviceInfo device, Version version, long[] terms, long[] extents, long rounds) {
     this.rounds = rounds;
     limits = requireNonNull(version.limits());
+    areSegments = version.walk() == Version.Walk.SEGMENTS;
     isRow = version.walk() == Version.Walk.ROW_TEAMS;
     indices = GroupShape.size(extents);
     units = device.computeUnits();
@@ -55,6 +57,9 @@ final class TeamSizes {
 
   /** Starts from a usual size, and grows a team until the device is busy. */
   List<Sizes> likeliest() {
+    if (areSegments) {
+      return segments();
+    }
     int most =
         (int)
             Math.min(
@@ -89,6 +94,23 @@ final class TeamSizes {
         .toList();
   }
 
+  /** A group takes as many indices as it can, so that many of them work on each chunk. */
+  private List<Sizes> segments() {
+    int lanes = 1;
+    while (lanes < Schedule.GROUP
+        && 2L * lanes * LEAST_DEPTH <= rounds
+        && groups(lanes) < MOST_GROUPS * units) {
+      lanes *= 2;
+    }
+    Sizes sizes = Sizes.of(lanes, 1);
+    return rounds < SMALLEST
+        ? List.of()
+        : Stream.of(LEAST_DEPTH, SMALLEST, USUAL_DEPTH)
+            .map(depth -> sizes.deep(Math.min(depth, limits.most())))
+            .distinct()
+            .toList();
+  }
+
   private long groups(int lanes) {
     return indices * lanes / Schedule.GROUP;
   }
@@ -116,7 +138,7 @@ final class TeamSizes {
   /** For tests: short chunks, in parts if possible, and longer ones in runs. */
   List<Sizes> some() {
     return List.of(
-        Sizes.of(SMALLEST, 1).deep(2).inParts(limits.phases() > 0 ? 2 : 1),
+        Sizes.of(areSegments ? 1 : SMALLEST, 1).deep(2).inParts(limits.phases() > 0 ? 2 : 1),
         exactly(32, SMALLEST).inRuns(Math.min(run, SMALLEST)));
   }
 }
