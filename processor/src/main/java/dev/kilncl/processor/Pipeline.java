@@ -32,6 +32,7 @@ import dev.kilncl.processor.resolve.CallChains;
 import dev.kilncl.processor.resolve.Link;
 import dev.kilncl.processor.resolve.Resolve;
 import dev.kilncl.processor.schedule.BinAtomics;
+import dev.kilncl.processor.schedule.CarryStores;
 import dev.kilncl.processor.schedule.MarkAlignment;
 import dev.kilncl.processor.schedule.MultiplyByReciprocals;
 import dev.kilncl.processor.schedule.PromoteElements;
@@ -72,6 +73,8 @@ final class Pipeline {
           Pass.check(Plan.class, "find-races", Form.PROVED, plan -> plan.shared().races()),
           // Before the versions that no launch can get to are dropped, since it narrows a test.
           Pass.on(Plan.class, "promote-elements", Form.PROVED, PromoteElements::run),
+          // Likewise.
+          Pass.on(Plan.class, "carry-stores", Form.PROVED, CarryStores::run),
           // Before the passes that copy the fast version.
           Pass.on(Plan.class, "reciprocals", Form.SCHEDULED, MultiplyByReciprocals::run),
           // Gives the fast version a second program.

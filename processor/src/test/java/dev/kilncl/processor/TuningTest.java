@@ -173,6 +173,9 @@ final class TuningTest {
         ''                      | s = a[i % 3];
         ''                      | if (i > 0) s = a[i - 1];
         STRIPS                  | for (int k = 0; k < n; k++) s += a[i + k];
+        COLUMN_TEAMS STRIPS     | for (int k = 1; k < n; k++) b[k * n + i] = b[(k - 1) * n + i] + a[k * n + i];
+        ROW_TEAMS STRIPS        | for (int k = 0; k < n; k++) if (k != i) s += a[i * n + k];
+        ROW_TEAMS STRIPS        | for (int j = 0; j < n; j++) for (int k = 0; k < n; k++) s += a[(i * n + j) * n + k];
         STRIPS                  | for (int k = 1; k < n; k++) b[k * n + i] = b[(k - 1) * n + i] + 1;
         ''                      | for (int k = 0; k < n; k++) { s += a[i * n + k]; if (s > 1) break; }
         ROW_TEAMS               | for (int k = 0; k < i; k++) s += a[i * n + k];

@@ -53,6 +53,40 @@ class TeamTest {
   }
 
   @Kernel
+  static void masked(@Index int row, int n, float[] a, float[] out) {
+    float sum = 0;
+    for (int k = 0; k < n; k++) {
+      if (k == row) {
+        continue;
+      }
+      if (k + 1 < n && a[row * n + k] > 0.3f) {
+        sum += a[row * n + k + 1];
+      } else {
+        sum *= 0.9f;
+      }
+    }
+    out[row * n] = sum;
+  }
+
+  @Kernel
+  static void nested(@Index int row, int n, float[] a, float[] out) {
+    float sum = 0;
+    for (int part = 0; part < n / 40; part++) {
+      for (int k = 0; k < n / 3; k++) {
+        sum += a[row * n + part * (n / 4) + k] - part;
+      }
+      out[row * n + part] += sum;
+    }
+  }
+
+  @Kernel
+  static void smoothed(@Index int row, int n, float[] a, float[] out) {
+    for (int k = 1; k < n; k++) {
+      out[row * n + k] = 0.9f * out[row * n + k - 1] + a[row * n + k];
+    }
+  }
+
+  @Kernel
   static void rescale(@Index int row, int n, int[] a, int[] out, long[] totals) {
     int least = Integer.MAX_VALUE;
     for (int k = 0; k < n; k++) {
@@ -118,5 +152,16 @@ class TeamTest {
         Call.of(this, "scattered")
             .over(3)
             .with(new int[] {second, -9, 0}, new int[] {5, 0, 5}, values, new int[3]));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"masked", "nested", "smoothed"})
+  void termsUnderConditionsInNestsAndInRecurrencesStayInOrder(String kernel) {
+    for (int n : new int[] {133, 1}) {
+      assertEveryScheduleMatches(
+          Call.of(this, kernel)
+              .over(ROWS)
+              .with(n, Values.randomFloats(ROWS * n), Values.randomFloats(ROWS * n)));
+    }
   }
 }

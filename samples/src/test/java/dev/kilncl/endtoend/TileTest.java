@@ -59,6 +59,33 @@ class TileTest {
     out[y * width + x] += point.x() / point.y();
   }
 
+  @Kernel
+  static void oneHot(@Index int i, int n, byte[] labels, byte[] out) {
+    int plane = labels[i] & 3;
+    out[plane * n + i] = 1;
+  }
+
+  @Kernel
+  static void relabel(@Index int y, @Index int x, int width, int[] map, int[] labels) {
+    int at = y * width + x;
+    if (labels[at] != 0) {
+      labels[at] = map[labels[at]];
+    }
+  }
+
+  @Test
+  void eachLaneOfARunMayStoreToAnotherRow() {
+    assertEveryScheduleMatches(
+        Call.of(this, "oneHot").over(1024).with(1024, bytes(1024), new byte[4096]));
+  }
+
+  @Test
+  void noIndexRunsAgainAfterItHasChangedItsOwnInput() {
+    int[] labels = new Random(1).ints(ROWS * 131, 0, 3).toArray();
+    assertEveryScheduleMatches(
+        Call.of(this, "relabel").over(ROWS, 131).with(131, new int[] {0, 2, 99}, labels));
+  }
+
   @Test
   void aBlockAddsInJavasOrder() {
     for (int depth : new int[] {DEPTH, 0}) {

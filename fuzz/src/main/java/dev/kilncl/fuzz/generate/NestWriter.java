@@ -63,6 +63,13 @@ final class NestWriter {
         .or(1, this::search)
         .or(1, this::segment)
         .or(1, this::passes)
+        .or(
+            1,
+            () ->
+                Text.block(
+                    "for (int # = 0; # < n; #++)".replace("#", "k" + names++),
+                    loop() + dice.pick("", between())))
+        .or(1, this::recurrence)
         .roll();
   }
 
@@ -144,6 +151,20 @@ final class NestWriter {
     return Text.block(header, "int v = " + value + ";\n" + step).replace("#", k);
   }
 
+  /** Each round loads what the one before has stored. */
+  private String recurrence() {
+    String before = "grid[" + own("# - 1") + "]";
+    String value =
+        dice.pick(
+            before + " * 3 + a[" + own("#") + "]",
+            "Math.max(" + before + ", b[#]) - " + before + " / 2");
+    String step = "grid[" + own("#") + "] = (" + element + ") (" + value + ");\n";
+    return Text.block(
+            "for (int # = 1; # < m; " + dice.pick("#++", "#++", "# += 2") + ")",
+            step + dice.pick("", "s += #;\n"))
+        .replace("#", "k" + names++);
+  }
+
   /** Several loops over one row, of which the later ones need what the earlier have found. */
   private String passes() {
     StringBuilder code = new StringBuilder();
@@ -214,6 +235,7 @@ final class NestWriter {
         "t = t * 3 + (s > 0 ? " + operand + " : " + k + ");\n",
         Text.when(operand + " > s", "s = " + operand + ";\nt = " + k + ";\n"),
         "s += " + operand + ";\ngrid[" + own(k) + "] = (" + element + ") s;\n",
+        Text.when(dice.pick(k + " != i", "v > 0"), "s = s * 3 + " + value(k) + ";\n", "t--;\n"),
         "out[cell] = out[cell] * 5 + " + operand + ";\n",
         Text.when(k + " > 0", "grid[" + own(k) + "] += grid[" + own(k + " - 1") + "];\n"),
         Text.when("(v & 63) == 5", "break;\n"),

@@ -40,6 +40,10 @@ final class StreamWriter {
                 "out[cell] = #;\n",
                 "out[cell] = #;\n",
                 "out[cell] += #;\n",
+                "if (out[cell] > 0) out[cell] = (" + result + ") b[(int) out[cell] & 1023];\n",
+                isPlane
+                    ? "out[cell] = #;\n"
+                    : "int plane = (int) s & 3;\nout[plane * width + x] = #;\n",
                 "out[2 * cell] = #;\nout[2 * cell + 1] = 1;\n")
             .replace("#", "(" + result + ") (s % 100003)");
     body.append(dice.percent(20) ? Text.when(dice.pick(guard(), "s > 0"), store) : store);

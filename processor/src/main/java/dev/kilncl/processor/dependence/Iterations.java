@@ -37,12 +37,12 @@ public record Iterations(
     int bytes,
     Runs runs) {
   private static final int MOST_ROUNDS = 1 << 30;
+  private static final int MOST_OUTER_ROUNDS = 1 << 16;
   private static final int NEAR = 4;
 
   /** Returns null for any other loop. It must stand in the traced kernel's own function. */
-  @SuppressWarnings("ReferenceEquality") // Equal nodes may stand in several places.
   public static @Nullable Iterations of(Trace trace, Stmt.Loop node, int index) {
-    Loop loop = trace.loops.stream().filter(each -> each.node == node).findFirst().orElse(null);
+    Loop loop = find(trace, node);
     if (loop == null) {
       return null;
     }
@@ -113,6 +113,28 @@ public record Iterations(
                     load.isLoad()
                         && parts.contains(load.value)
                         && !trace.affine(load).strides().get(index).is(0));
+  }
+
+  /**
+   * The same for a loop whose rounds stay in order, if the host knows how many they are. It counts
+   * no access.
+   */
+  public static @Nullable Iterations inOrder(Trace trace, Stmt.Loop node) {
+    Loop loop = find(trace, node);
+    Term rounds = loop == null ? null : rounds(trace, loop);
+    if (loop == null || rounds == null) {
+      return null;
+    }
+    Term test =
+        trace.terms.and(
+            trace.terms.le(rounds, MOST_OUTER_ROUNDS),
+            ends(trace, requireNonNull(loop.test), rounds));
+    return new Iterations(rounds, null, test, 0, 0, 0, Runs.NONE);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Equal nodes may stand in several places.
+  private static @Nullable Loop find(Trace trace, Stmt.Loop node) {
+    return trace.loops.stream().filter(each -> each.node == node).findFirst().orElse(null);
   }
 
   /** Whether elements so far apart mostly share a line of a cache. */

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.ir;
 
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -56,5 +57,18 @@ public record ArrayUse(Set<Integer> read, Set<Integer> written) {
     Set<Integer> touched = new TreeSet<>(read);
     touched.addAll(written);
     return touched;
+  }
+
+  /** The array parameters whose elements some code loads, other than by intrinsics. */
+  public static Set<Integer> loaded(List<? extends Node> code) {
+    return parameters(
+        Nodes.find(Expr.Load.class, code).stream()
+            .filter(load -> !(load.type() instanceof ArrayType))
+            .map(Expr.Load::array));
+  }
+
+  /** The same for stores. */
+  public static Set<Integer> stored(List<? extends Node> code) {
+    return parameters(Nodes.find(Stmt.Store.class, code).stream().map(Stmt.Store::array));
   }
 }

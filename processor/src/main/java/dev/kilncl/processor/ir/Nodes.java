@@ -1,9 +1,11 @@
 package dev.kilncl.processor.ir;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,29 @@ public final class Nodes {
     Lister lister = new Lister();
     anyChild(node, lister);
     return lister.found;
+  }
+
+  /** Lists all nodes, each after its operands, with two rounds of each outermost loop. */
+  public static List<Node> inOrder(List<? extends Node> roots) {
+    List<Node> all = new ArrayList<>();
+    roots.forEach(root -> addInOrder(root, false, all));
+    return all;
+  }
+
+  private static void addInOrder(Node node, boolean isInLoop, List<Node> all) {
+    boolean isLoop = node instanceof Stmt.Loop;
+    for (int round = isLoop && !isInLoop ? 2 : 1; round > 0; round--) {
+      children(node).forEach(child -> addInOrder(child, isInLoop || isLoop, all));
+    }
+    all.add(node);
+  }
+
+  /** The variables from outside that some code sets, in the order of their numbers. */
+  public static Set<Variable> carried(List<? extends Node> code) {
+    Set<Variable> carried = new TreeSet<>(Comparator.comparingInt(Variable::number));
+    carried.addAll(assigned(code));
+    find(Stmt.Declare.class, code).forEach(s -> carried.remove(s.variable()));
+    return new LinkedHashSet<>(carried);
   }
 
   private abstract static class Visitor {

@@ -222,9 +222,9 @@ public final class Descriptor {
             flag(
                 limits.runs().longest() > 1,
                 "runs " + limits.runs().longest() + " " + words(multiples)),
+            work.rounds() == null ? "" : "rounds " + terms.number(work.rounds()),
             flag(work.isOrdered(), "ordered"),
-            flag(work.isUneven(), "uneven"),
-            work.kept() == null ? "" : "keeps " + terms.number(work.kept()),
+            flag(work.keeps(), "keeps"),
             flag(work.phases() > 0, "phases " + work.phases() + " " + work.results())));
   }
 

@@ -76,15 +76,15 @@ public record Schedule(
   /**
    * What a team's loops are like.
    *
+   * @param rounds the most that one has, or null if they are not as long for all indices
    * @param isOrdered whether one has a part that must stay in order
-   * @param isUneven whether one is not as long for all indices
-   * @param kept the most rounds of those that load what another does too, if there are such
+   * @param keeps whether a later one loads what an earlier one did
    * @param phases how many launches it takes if groups share the loops, or 0 if they cannot
    * @param results how many values a team then hands to later launches
    */
   public record Teamwork(
-      boolean isOrdered, boolean isUneven, @Nullable Term kept, int phases, int results) {
-    public static final Teamwork NONE = new Teamwork(false, false, null, 0, 0);
+      @Nullable Term rounds, boolean isOrdered, boolean keeps, int phases, int results) {
+    public static final Teamwork NONE = new Teamwork(null, false, false, 0, 0);
   }
 
   public static Schedule of(Walk walk, int width, int depth) {

@@ -2,6 +2,7 @@ package dev.kilncl.processor.schedule;
 
 import static dev.kilncl.processor.ir.Shorthand.load;
 import static dev.kilncl.processor.ir.Shorthand.store;
+import static dev.kilncl.processor.ir.Shorthand.when;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.ir.ArrayUse;
@@ -23,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,10 +53,29 @@ record Distribution(
     Nodes.find(Stmt.Declare.class, body).forEach(declaration -> own.add(declaration.variable()));
     List<Stmt> plain =
         new Formulas(body, variable -> true, v -> !own.contains(v) && !carried.contains(v))
-            .statements(body);
+            .statements(withoutContinue(body));
     return plain.stream().anyMatch(Labels::leaves)
         ? null
         : new Splitter(plain, own, carried, locals).split();
+  }
+
+  /** Puts what follows {@code if (c) continue} into that statement's other branch. */
+  private static List<Stmt> withoutContinue(List<Stmt> body) {
+    for (int i = 0; i < body.size(); i++) {
+      if (body.get(i) instanceof Stmt.If s && s.whenFalse().isEmpty() && isContinue(s.whenTrue())) {
+        List<Stmt> plain = new ArrayList<>(body.subList(0, i));
+        plain.add(
+            when(Exprs.not(s.condition()), withoutContinue(body.subList(i + 1, body.size()))));
+        return plain;
+      }
+    }
+    return body;
+  }
+
+  /** The body is of a loop that no jump leaves, so only that can be continued. */
+  private static boolean isContinue(List<Stmt> code) {
+    List<Stmt> steps = code.stream().filter(step -> !(step instanceof Stmt.Line)).toList();
+    return steps.size() == 1 && steps.get(0) instanceof Stmt.Continue;
   }
 
   /** Whether a node, not counting its operands, takes much longer than an addition. */
@@ -111,8 +132,8 @@ record Distribution(
             new ArrayList<>(),
             new ArrayList<>());
 
-    /** Whether the expression at hand is evaluated in every round. */
-    private boolean isCertain;
+    /** The rounds in which the expression at hand is evaluated, or null if order decides that. */
+    private @Nullable Expr guard;
 
     Splitter(List<Stmt> body, Set<Variable> own, Set<Variable> carried, Locals locals) {
       this.body = body;
@@ -137,15 +158,15 @@ record Distribution(
     }
 
     @Nullable Distribution split() {
-      Set<Integer> stored = arrays(Stmt.Store.class, body);
+      Set<Integer> stored = ArrayUse.stored(body);
       for (Stmt statement : body) {
-        Set<Integer> late = arrays(Stmt.Store.class, parts.after);
-        if (!Collections.disjoint(late, arrays(Expr.Load.class, List.of(statement)))
-            || !Collections.disjoint(late, arrays(Stmt.Store.class, List.of(statement)))) {
+        Set<Integer> late = ArrayUse.stored(parts.after);
+        if (!Collections.disjoint(late, ArrayUse.loaded(List.of(statement)))
+            || !Collections.disjoint(late, ArrayUse.stored(List.of(statement)))) {
           return null;
         }
         handed.keySet().removeAll(assigned);
-        isCertain = true;
+        guard = Expr.Constant.TRUE;
         if (!isOrdered(statement)) {
           parts.before.add(statement);
         } else if (statement instanceof Stmt.Store s
@@ -155,28 +176,17 @@ record Distribution(
           parts.outputs.add(output);
           parts.inOrder.add(new Stmt.Assign(output, expression(s.value())));
           parts.after.add(store(s.array(), s.index(), new Expr.Read(output)));
-        } else if (statement instanceof Stmt.If s) {
-          Expr condition = expression(s.condition());
-          isCertain = false;
-          parts.inOrder.add(
-              new Stmt.If(condition, statements(s.whenTrue()), statements(s.whenFalse())));
         } else {
-          isCertain = statement instanceof Stmt.Assign || statement instanceof Stmt.Declare;
           parts.inOrder.add(statement(statement));
         }
       }
       boolean isClean =
           !Nodes.any(
                   parts.inOrder, node -> node instanceof Stmt.Store || node instanceof Stmt.Fault)
-              && Collections.disjoint(stored, arrays(Expr.Load.class, parts.inOrder))
+              && Collections.disjoint(stored, ArrayUse.loaded(parts.inOrder))
               && Stream.concat(parts.inputs.stream(), parts.outputs.stream())
                   .allMatch(v -> v.type() instanceof Primitive);
       return isClean && !parts.inputs.isEmpty() ? parts : null;
-    }
-
-    private static Set<Integer> arrays(Class<? extends Node> access, List<Stmt> code) {
-      return ArrayUse.parameters(
-          Nodes.find(access, code).stream().map(node -> (Expr) Nodes.children(node).get(0)));
     }
 
     /** Whether an address can be computed from the counter and from what the loop does not set. */
@@ -190,24 +200,46 @@ record Distribution(
     }
 
     @Override
+    public Stmt statement(Stmt node) {
+      if (node instanceof Stmt.If s) {
+        return new Stmt.If(
+            expression(s.condition()),
+            under(s.condition(), () -> statements(s.whenTrue())),
+            under(Exprs.not(s.condition()), () -> statements(s.whenFalse())));
+      }
+      boolean isStraight =
+          Labels.of(node) == null || (node instanceof Stmt.Block s && !Labels.isTarget(s));
+      return isStraight ? super.statement(node) : under(null, () -> super.statement(node));
+    }
+
+    private <T> T under(@Nullable Expr condition, Supplier<T> code) {
+      Expr around = guard;
+      guard =
+          around == null || condition == null || isOrdered(condition)
+              ? null
+              : Exprs.and(around, condition);
+      T result = code.get();
+      guard = around;
+      return result;
+    }
+
+    @Override
     public Expr expression(Expr node) {
       if (isOutside(node)) {
         return node;
       } else if (node instanceof Expr.Read read && !isOrdered(node)) {
         return handed.computeIfAbsent(read.variable(), variable -> hand(variable.name(), node));
-      } else if (isCertain
+      } else if (guard != null
           && node.type() instanceof Primitive
           && !isOrdered(node)
           && isWorthHanding(node)) {
-        return hand("term", node);
+        Expr nothing = new Expr.Constant(node.primitive(), 0);
+        return hand("term", Exprs.conditional(guard, node, nothing));
       } else if (node instanceof Expr.Conditional e) {
-        Expr condition = expression(e.condition());
-        boolean before = isCertain;
-        isCertain = false;
-        Expr choice =
-            Exprs.conditional(condition, expression(e.whenTrue()), expression(e.whenFalse()));
-        isCertain = before;
-        return choice;
+        return Exprs.conditional(
+            expression(e.condition()),
+            under(e.condition(), () -> expression(e.whenTrue())),
+            under(Exprs.not(e.condition()), () -> expression(e.whenFalse())));
       }
       return super.expression(node);
     }

@@ -112,7 +112,7 @@ final class JamIndices {
   @Nullable List<Stmt> code(boolean hasResult) {
     Stmt.Block each = (Stmt.Block) new Substitution(values).statement(body);
     LaneLoops loops = LoadFirst.run(each, nest.program(), lanes, locals);
-    if (!loops.isPossible() || !Speculation.isRepeatable(nest.body())) {
+    if (!loops.isPossible() || !Speculation.isRepeatable(loops.code(), nest)) {
       return null;
     }
     memory.addAll(loops.memory(), lanes.size());

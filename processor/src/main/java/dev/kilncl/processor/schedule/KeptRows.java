@@ -38,7 +38,7 @@ final class KeptRows {
   private static final int MOST_ROWS = 2;
 
   /** Stands for a loop's counter, so that the loads of different loops can be compared. */
-  private static final Expr COUNTER = Expr.BuildValue.KEEP;
+  private static final Expr COUNTER = new Expr.HostValue(-1, "counter");
 
   /** What each round of a loop loads. */
   private record Row(Expr element, Expr first, Expr step, Term rounds) {}
@@ -97,9 +97,8 @@ final class KeptRows {
     return Loads.isAddress(value, nest.kernel().parameters()::contains);
   }
 
-  /** The most rounds that a kept row has, or null if there is none. */
-  @Nullable Term longest() {
-    return repeated.stream().map(Row::rounds).reduce(team.terms::max).orElse(null);
+  boolean isUsed() {
+    return !repeated.isEmpty();
   }
 
   /** Rewrites the part of a round that has the loop's loads. */

@@ -75,9 +75,9 @@ final class Phases {
     Set<Node> inLoops = Collections.newSetFromMap(new IdentityHashMap<>());
     List<Stmt.Loop> shared = loops.stream().map(SharedLoop::loop).toList();
     inLoops.addAll(Nodes.find(Node.class, shared));
-    Set<Integer> storedInLoops = Speculation.stored(shared);
+    Set<Integer> storedInLoops = ArrayUse.stored(shared);
     Set<Integer> storedOutside = new HashSet<>();
-    for (Node node : Speculation.inOrder(nest.body())) {
+    for (Node node : Nodes.inOrder(List.of(nest.body()))) {
       boolean loads = node instanceof Expr.Load e && !(e.type() instanceof ArrayType);
       if (!loads && !(node instanceof Stmt.Store)) {
         continue;

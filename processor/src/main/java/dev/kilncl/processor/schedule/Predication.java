@@ -1,6 +1,7 @@
 package dev.kilncl.processor.schedule;
 
 import static dev.kilncl.processor.ir.Shorthand.assign;
+import static dev.kilncl.processor.ir.Shorthand.counting;
 import static dev.kilncl.processor.ir.Shorthand.when;
 
 import dev.kilncl.processor.ir.Expr;
@@ -10,6 +11,7 @@ import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
@@ -18,6 +20,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +59,17 @@ abstract class Predication {
 
   /** Adds what stands for one of the loops. */
   protected abstract void lift(Stmt.Loop loop, Expr.Read isOn);
+
+  /**
+   * Returns how often a loop around such a one runs, which must be the same for all work-items. No
+   * jump may leave it.
+   */
+  protected Expr rounds(Stmt.Loop around) {
+    throw Nodes.unexpected(around);
+  }
+
+  /** Adds what ends each round of such a loop. */
+  protected void endRound() {}
 
   /** Adds any other statement, and returns false if it cannot be run. */
   protected abstract boolean alone(Stmt statement, Expr.Read isOn);
@@ -106,11 +120,28 @@ abstract class Predication {
     } else if (statement instanceof Stmt.Block s) {
       return s.body().stream().allMatch(inner -> add(inner, isOn));
     }
+    if (statement instanceof Stmt.Loop s) {
+      return repeat(s, isOn);
+    }
     Stmt.If choice = (Stmt.If) statement;
     Expr taken = locals.hold("taken", Exprs.and(isOn, condition(choice.condition())), out);
     return enter(null, taken, choice.whenTrue())
         && (choice.whenFalse().isEmpty()
             || enter(null, Exprs.and(isOn, Exprs.not(taken)), choice.whenFalse()));
+  }
+
+  private boolean repeat(Stmt.Loop loop, Expr.Read isOn) {
+    int start = out.size();
+    boolean isDone =
+        Stream.concat(loop.body().stream(), loop.update().stream())
+            .allMatch(inner -> add(inner, isOn));
+    endRound();
+    List<Stmt> round = List.copyOf(out.subList(start, out.size()));
+    out.subList(start, out.size()).clear();
+    out.add(
+        counting(
+            locals, new Expr.Read(locals.variable("round", Primitive.INT)), rounds(loop), round));
+    return isDone;
   }
 
   /** Adds a statement under a flag. A jump out of scopes becomes the clearing of theirs. */

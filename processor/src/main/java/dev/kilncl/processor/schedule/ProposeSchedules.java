@@ -38,9 +38,12 @@ public final class ProposeSchedules {
     if (nest.hasLoops()) {
       Plan.Version blocks = StageBlocks.run(nest, trace);
       proposed.add(blocks);
-      // Along two axes, indices share loads. A team's work-items do not.
+      // Along two axes indices share loads, which leaves teams only the rows of a thin product.
       boolean hasBetter = blocks != null || (sharesLoads && plan.spec().indexCount() > 1);
-      proposed.add(hasBetter || !unrolled.hasLoops() ? null : ShareLoops.run(nest, trace));
+      proposed.add(
+          (hasBetter && areNeighbours) || !unrolled.hasLoops()
+              ? null
+              : ShareLoops.run(nest, trace, hasBetter));
       if (!nest.canFault()) {
         proposed.add(ChunkLoops.run(nest, trace));
         strips = strips != null ? strips : InterchangeLoops.run(nest, areNeighbours);

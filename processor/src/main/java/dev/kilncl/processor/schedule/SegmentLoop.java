@@ -20,6 +20,7 @@ import static dev.kilncl.processor.ir.Shorthand.store;
 import static dev.kilncl.processor.ir.Shorthand.when;
 import static java.util.Objects.requireNonNull;
 
+import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
@@ -96,8 +97,8 @@ final class SegmentLoop extends TeamLoop {
     Distribution parts = ordered == null ? null : ordered.parts();
     if (parts == null
         || !parts.after().isEmpty()
-        || !Speculation.stored(parts.before()).isEmpty()
-        || !Collections.disjoint(Speculation.loaded(parts.before()), nest.plan().use().written())) {
+        || !ArrayUse.stored(parts.before()).isEmpty()
+        || !Collections.disjoint(ArrayUse.loaded(parts.before()), nest.plan().use().written())) {
       return null;
     }
     Set<Variable> known = new HashSet<>(nest.kernel().parameters());

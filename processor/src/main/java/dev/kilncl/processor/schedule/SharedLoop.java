@@ -51,8 +51,7 @@ record SharedLoop(
         || step.type() != Primitive.INT) {
       return null;
     }
-    Set<Variable> carried = Nodes.assigned(loop.body());
-    Nodes.find(Stmt.Declare.class, loop.body()).forEach(s -> carried.remove(s.variable()));
+    Set<Variable> carried = Nodes.carried(loop.body());
     if (carried.contains(update.variable())
         || (iterations.rounds() == null && !risesToBound(loop, step))) {
       return null;

@@ -1,13 +1,11 @@
 package dev.kilncl.processor.schedule;
 
-import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -20,21 +18,28 @@ import java.util.stream.Stream;
 final class Speculation {
   private Speculation() {}
 
-  /** Whether a second run loads what the first one did, up to wherever that may have given up. */
-  static boolean isRepeatable(Stmt code) {
-    if (!Nodes.any(code, Stmt.Fault.class::isInstance)) {
+  /**
+   * Whether a second run loads what the first one did, up to wherever that may have given up.
+   *
+   * @param code has the nest's statements in the order in which the schedule runs them. A loop over
+   *     lanes counts as any other, since one lane may store before the next is checked
+   */
+  static boolean isRepeatable(List<Stmt> code, LoopNest nest) {
+    if (!nest.canFault()) {
       return true;
     }
-    Set<Integer> loaded = loaded(List.of(code));
+    Set<Integer> loaded = ArrayUse.loaded(List.of(nest.body()));
     boolean isChanged = false;
-    for (Node node : inOrder(code)) {
+    for (Node node : Nodes.inOrder(code)) {
       if (node instanceof Stmt.Fault && isChanged) {
         return false;
       }
       Expr array =
           node instanceof Stmt.Store s
               ? s.array()
-              : node instanceof Expr.Intrinsic e ? e.operands().get(0) : null;
+              : node instanceof Expr.Intrinsic e && e.builtin().hasEffect()
+                  ? e.operands().get(0)
+                  : null;
       isChanged |=
           array != null && !Collections.disjoint(loaded, ArrayUse.parameters(Stream.of(array)));
     }
@@ -58,32 +63,5 @@ final class Speculation {
         }
       }
     }.statements(code);
-  }
-
-  /** The array parameters whose elements some code loads. */
-  static Set<Integer> loaded(List<? extends Node> code) {
-    return ArrayUse.parameters(
-        Nodes.find(Expr.Load.class, code).stream()
-            .filter(load -> !(load.type() instanceof ArrayType))
-            .map(Expr.Load::array));
-  }
-
-  static Set<Integer> stored(List<? extends Node> code) {
-    return ArrayUse.parameters(Nodes.find(Stmt.Store.class, code).stream().map(Stmt.Store::array));
-  }
-
-  /** All nodes, each after its operands, with two rounds of each outermost loop. */
-  static List<Node> inOrder(Node code) {
-    List<Node> all = new ArrayList<>();
-    visit(code, false, all);
-    return all;
-  }
-
-  private static void visit(Node node, boolean isInLoop, List<Node> all) {
-    boolean isLoop = node instanceof Stmt.Loop;
-    for (int round = isLoop && !isInLoop ? 2 : 1; round > 0; round--) {
-      Nodes.children(node).forEach(child -> visit(child, isInLoop || isLoop, all));
-    }
-    all.add(node);
   }
 }

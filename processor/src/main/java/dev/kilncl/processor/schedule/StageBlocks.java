@@ -35,7 +35,6 @@ import dev.kilncl.processor.prove.Schedule;
 import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -43,7 +42,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -137,7 +135,9 @@ final class StageBlocks extends Predication {
         test = nest.plan().terms().and(test, loop.iterations.test());
         staged += loop.axes.keySet().stream().mapToInt(load -> load.type().bytes()).sum();
         carried =
-            Math.max(carried, carried(candidate).stream().mapToInt(v -> v.type().bytes()).sum());
+            Math.max(
+                carried,
+                Nodes.carried(candidate.body()).stream().mapToInt(v -> v.type().bytes()).sum());
       }
     }
     int most =
@@ -172,7 +172,8 @@ final class StageBlocks extends Predication {
                 node instanceof Stmt.Loop
                     || node instanceof Stmt.Store
                     || node instanceof Stmt.Continue)
-        || !carried(loop).stream().allMatch(variable -> variable.type() instanceof Primitive)) {
+        || !Nodes.carried(loop.body()).stream()
+            .allMatch(variable -> variable.type() instanceof Primitive)) {
       return null;
     }
     boolean isGuarded = variance.of(loop) != 0;
@@ -227,13 +228,6 @@ final class StageBlocks extends Predication {
                     && !o.type().isFloating()));
   }
 
-  private static Set<Variable> carried(Stmt.Loop loop) {
-    Set<Variable> carried = new TreeSet<>(Comparator.comparingInt(Variable::number));
-    carried.addAll(Nodes.assigned(loop.body()));
-    Nodes.find(Stmt.Declare.class, loop.body()).forEach(s -> carried.remove(s.variable()));
-    return carried;
-  }
-
   private Plan.@Nullable Version version(Schedule schedule, Term test) {
     write(nest.body(), loops.keySet(), Expr.Constant.TRUE);
     Stmt all = new Stmt.Block(locals.label("block"), out);
@@ -280,7 +274,7 @@ final class StageBlocks extends Predication {
       panels.add(new Panel(load.getKey(), sides.get(load.getValue()), over, item, locals, memory));
     }
     List<Stmt> restoring = new ArrayList<>();
-    for (Variable variable : loop.isGuarded ? carried(node) : Set.<Variable>of()) {
+    for (Variable variable : loop.isGuarded ? Nodes.carried(node.body()) : Set.<Variable>of()) {
       restoring.add(
           new Stmt.Assign(variable, locals.hold(variable.name(), new Expr.Read(variable), out)));
     }

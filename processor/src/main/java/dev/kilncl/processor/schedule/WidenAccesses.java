@@ -8,6 +8,7 @@ import static dev.kilncl.processor.ir.Shorthand.op;
 
 import dev.kilncl.processor.dependence.Runs;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Labels;
@@ -60,14 +61,20 @@ final class WidenAccesses extends Rewriter {
   private final Facts facts;
   private final Expr.Read next;
 
-  private WidenAccesses(Facts facts, Expr.Read next) {
+  /** The variables that may differ within a run. */
+  private final Set<Variable> varying;
+
+  private WidenAccesses(List<Stmt> body, Facts facts, Expr.Read next) {
+    varying = Nodes.assigned(body);
+    varying.add(next.variable());
+    Nodes.find(Stmt.Declare.class, body).forEach(s -> varying.add(s.variable()));
     this.facts = facts;
     this.next = next;
   }
 
   /** Takes the lane's place in its run. */
   static List<Stmt> run(List<Stmt> body, Expr.Read next, Facts facts) {
-    WidenAccesses pass = new WidenAccesses(facts, next);
+    WidenAccesses pass = new WidenAccesses(body, facts, next);
     List<Stmt> out = new ArrayList<>();
     for (Stmt statement : body) {
       Stmt copy = pass.statement(statement);
@@ -79,11 +86,11 @@ final class WidenAccesses extends Rewriter {
 
   /** A store is put off, so nothing else may touch its array meanwhile. */
   private static boolean isAlone(Stmt.Store store, List<Stmt> body) {
-    Set<Integer> array = Speculation.stored(List.of(store));
-    return Collections.disjoint(array, Speculation.loaded(body))
+    Set<Integer> array = ArrayUse.stored(List.of(store));
+    return Collections.disjoint(array, ArrayUse.loaded(body))
         && !body.stream().anyMatch(Labels::leaves)
         && Nodes.find(Stmt.Store.class, body).stream()
-                .filter(other -> !Collections.disjoint(array, Speculation.stored(List.of(other))))
+                .filter(other -> !Collections.disjoint(array, ArrayUse.stored(List.of(other))))
                 .count()
             == 1;
   }
@@ -156,7 +163,7 @@ final class WidenAccesses extends Rewriter {
     Residue a = residue(node.left());
     Residue b = residue(node.right());
     if (node.operator() == MULTIPLY && (WHOLE.equals(a) || WHOLE.equals(b))) {
-      return Nodes.reads(List.of(node), next.variable()) ? null : WHOLE;
+      return Nodes.any(node, part -> varying.contains(Nodes.variable(part))) ? null : WHOLE;
     } else if (a == null || b == null) {
       return null;
     }

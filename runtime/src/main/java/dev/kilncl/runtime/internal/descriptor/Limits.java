@@ -9,7 +9,7 @@ import java.util.List;
  * @param most the most indices or rounds that a work-item can take at once
  * @param bytes how many bytes one of those loads
  * @param multiples the terms that the length of a run must divide
- * @param kept the term for the length of the rows that several loops load, or -1
+ * @param rounds the term for the length of a team's longest loop, or -1 if the host cannot tell
  * @param phases how many launches it takes if groups share the loops, or 0 if they cannot
  * @param results how many values an index then hands to later launches
  */
@@ -18,9 +18,9 @@ public record Limits(
     int bytes,
     int longestRun,
     List<Integer> multiples,
+    int rounds,
     boolean isOrdered,
-    boolean isUneven,
-    int kept,
+    boolean keeps,
     int phases,
     int results) {
   private static final int MAX = 64;
@@ -34,9 +34,9 @@ public record Limits(
     while (line.accept("of")) {
       multiples.add(terms.term(line));
     }
+    int rounds = line.accept("rounds") ? terms.term(line) : -1;
     boolean isOrdered = line.accept("ordered");
-    boolean isUneven = line.accept("uneven");
-    int kept = line.accept("keeps") ? terms.term(line) : -1;
+    boolean keeps = line.accept("keeps");
     int phases = line.accept("phases") ? line.natural() : 0;
     int results = phases > 0 ? line.natural() : 0;
     line.require(
@@ -46,15 +46,7 @@ public record Limits(
             && phases <= MAX,
         "a size is out of range");
     return new Limits(
-        most,
-        bytes,
-        longestRun,
-        List.copyOf(multiples),
-        isOrdered,
-        isUneven,
-        kept,
-        phases,
-        results);
+        most, bytes, longestRun, List.copyOf(multiples), rounds, isOrdered, keeps, phases, results);
   }
 
   /** Returns the longest run of neighbours that a launch allows, given the values of the terms. */
@@ -66,13 +58,9 @@ public record Limits(
     return (int) Long.lowestOneBit(all);
   }
 
-  public boolean keeps() {
-    return kept >= 0;
-  }
-
   /** Returns the last of the terms that it names, or -1. */
   int lastTerm() {
-    int last = kept;
+    int last = rounds;
     for (int multiple : multiples) {
       last = Math.max(last, multiple);
     }

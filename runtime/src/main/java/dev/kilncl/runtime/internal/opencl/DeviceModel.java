@@ -62,6 +62,23 @@ final class DeviceModel {
     }
   }
 
+  /**
+   * Leaves out the schedules that would take many times as long as the likeliest. Timing them would
+   * hold up the user's launches.
+   */
+  List<Schedule> worthTiming(List<Schedule> proposed, long[] extents) {
+    Version.Walk first = proposed.get(0).version().walk();
+    boolean isAlone =
+        first == Version.Walk.BLOCKS
+            || (first.isTeam()
+                && GroupShape.size(extents) < (long) Schedule.GROUP * device.computeUnits());
+    List<Schedule> worth = new ArrayList<>(proposed);
+    if (isAlone) {
+      worth.removeIf(schedule -> schedule.version().walk() != first);
+    }
+    return worth;
+  }
+
   /** Returns none for a version that does not suit. */
   private List<Sizes> sizes(Version version, long[] terms, long[] extents) {
     boolean isLarge = isLarge(terms, extents);

@@ -296,7 +296,9 @@ final class OpenClKernel implements Executable {
 
     /** Returns what is to be told the time of the current piece, if anything. */
     private @Nullable LongConsumer timer() {
-      LongConsumer pacing = pace == null ? null : pace.timer(piece.indices(), piece.isWhole());
+      // A watchdog times each phase by itself, and the first has a loop as any other.
+      LongConsumer pacing =
+          pace == null || phase > 0 ? null : pace.timer(piece.indices(), piece.isWhole());
       Tuner.Timer tuning = choice.timer();
       if (tuning == null) {
         return pacing;

@@ -21,9 +21,10 @@ final class TeamSizes {
   private static final int LEAST_DEPTH = 8;
 
   private static final int USUAL_DEPTH = 16;
+  private static final int LINE_BYTES = 128;
 
-  /** Rows whose lengths come from data leave many lanes idle, unless they are about this long. */
-  private static final int LEAST_UNEVEN_ROUNDS = 256;
+  /** Ragged loops leave many lanes idle, unless they are about this long. */
+  private static final int LEAST_RAGGED_ROUNDS = 256;
 
   /** So many groups keep a unit of a GPU busy, and so many fill it. */
   private static final int FEWEST_GROUPS = 3;
@@ -37,22 +38,25 @@ final class TeamSizes {
 
   private final Limits limits;
   private final boolean isRow;
+
+  /** Whether the loops differ in length, or a team starts them again and again. */
+  private final boolean isRagged;
+
   private final boolean areSegments;
   private final long indices;
   private final long rounds;
   private final long units;
   private final int run;
-  private final long kept;
 
-  TeamSizes(DeviceInfo device, Version version, long[] terms, long[] extents, long rounds) {
-    this.rounds = rounds;
+  TeamSizes(DeviceInfo device, Version version, long[] terms, long[] extents, long steps) {
     limits = requireNonNull(version.limits());
+    rounds = limits.rounds() < 0 ? steps : terms[limits.rounds()];
+    isRagged = limits.rounds() < 0 || steps > rounds;
     areSegments = version.walk() == Version.Walk.SEGMENTS;
     isRow = version.walk() == Version.Walk.ROW_TEAMS;
     indices = GroupShape.size(extents);
     units = device.computeUnits();
     run = limits.run(terms);
-    kept = limits.keeps() ? terms[limits.kept()] : Long.MAX_VALUE;
   }
 
   /** Starts from a usual size, and grows a team until the device is busy. */
@@ -65,11 +69,16 @@ final class TeamSizes {
             Math.min(
                 isRow ? Schedule.GROUP : MOST_LANES_OF_COLUMN,
                 Long.highestOneBit(rounds / LEAST_DEPTH));
+    // Single work-items would take a line each, and their rows would not all stay in the cache.
+    most =
+        isRow && rounds >= SMALLEST * SMALLEST && rounds * limits.bytes() >= LINE_BYTES
+            ? Math.max(most, SMALLEST)
+            : most;
     // Down columns, single work-items load whole lines too, and only need to be enough.
     if (most < SMALLEST
         || (!isRow && groups(1) >= MOST_GROUPS * units)
-        || (limits.isUneven()
-            && rounds < LEAST_UNEVEN_ROUNDS
+        || (limits.rounds() < 0
+            && rounds < LEAST_RAGGED_ROUNDS
             && groups(1) >= FEWEST_GROUPS * units)) {
       return List.of();
     }
@@ -117,7 +126,7 @@ final class TeamSizes {
 
   private Sizes of(int lanes, int deepest) {
     int depth = Math.min(limits.most(), Math.max(deepest, run));
-    while (depth > Math.max(LEAST_DEPTH, run) && (long) lanes * depth > rounds * 3 / 2) {
+    while (depth > Math.max(SMALLEST, run) && (long) lanes * depth > rounds * 3 / 2) {
       depth /= 2;
     }
     int parts = 1;
@@ -132,13 +141,15 @@ final class TeamSizes {
   }
 
   private Sizes exactly(int lanes, int depth) {
-    return Sizes.of(lanes, 1).deep(depth).keeping((long) lanes * depth >= kept);
+    return Sizes.of(lanes, 1)
+        .deep(depth)
+        .keeping(limits.keeps() && limits.rounds() >= 0 && (long) lanes * depth >= rounds);
   }
 
   /** For tests: short chunks, in parts if possible, and longer ones in runs. */
   List<Sizes> some() {
     return List.of(
         Sizes.of(areSegments ? 1 : SMALLEST, 1).deep(2).inParts(limits.phases() > 0 ? 2 : 1),
-        exactly(32, SMALLEST).inRuns(Math.min(run, SMALLEST)));
+        exactly(32, Math.max(SMALLEST, run)).inRuns(run));
   }
 }

@@ -136,10 +136,10 @@ final class TileSizes {
         limits == null
             ? Sizes.of(version.width(), version.height())
             : square(Math.min(limits.most(), 2 * FEWEST_LANES)));
-    if (limits != null && limits.run(terms) > 1 && limits.most() >= 2 * FEWEST_LANES) {
+    int run = limits == null ? 1 : limits.run(terms);
+    if (limits != null && run > 1) {
       all.add(
-          flat(Math.min(limits.most(), 2 * FEWEST_LANES), 2)
-              .inRuns(Math.min(limits.run(terms), FEWEST_LANES)));
+          Sizes.of(run, Math.min(Math.min(2, version.height()), limits.most() / run)).inRuns(run));
     }
     all.removeIf(sizes -> !fits(sizes));
     return all;

@@ -68,7 +68,7 @@ final class Tuner {
   private final DeviceModel model;
   private final boolean mayTime;
   private final Map<List<Long>, Trial> trials = new ConcurrentHashMap<>();
-  private final Set<Integer> unfit = ConcurrentHashMap.newKeySet();
+  private final Set<Long> unfit = ConcurrentHashMap.newKeySet();
   private final AtomicInteger turn = new AtomicInteger();
   private volatile @Nullable Last last;
 
@@ -106,7 +106,7 @@ final class Tuner {
     while (true) {
       List<Schedule> schedules = model.propose(terms, extents);
       if (!unfit.isEmpty()) {
-        schedules.removeIf(schedule -> unfit.contains(schedule.position()));
+        schedules.removeIf(schedule -> unfit.contains(schedule.id()));
       }
       Choice choice = choose(schedules, terms, extents);
       if (choice != null) {
@@ -132,10 +132,11 @@ final class Tuner {
     if (model.suitsAll) {
       return build(schedules.get(Math.floorMod(turn.getAndIncrement(), schedules.size())), null);
     }
-    Trial trial =
-        mayTime && schedules.size() > 1 && model.isLarge(terms, extents)
-            ? trial(schedules, terms, extents)
-            : null;
+    List<Schedule> rivals =
+        mayTime && model.isLarge(terms, extents)
+            ? model.worthTiming(schedules, extents)
+            : List.of();
+    Trial trial = rivals.size() > 1 ? trial(rivals, terms, extents) : null;
     Trial.Candidate timed = trial == null ? null : trial.next();
     if (trial != null && timed != null) {
       Timer timer = new Timer(trial, timed, GroupShape.size(extents), model.work(terms, extents));
@@ -162,7 +163,7 @@ final class Tuner {
       }
       Log.debug(kernel.name() + " does without " + schedule.describe() + ". " + e.getMessage());
     }
-    unfit.add(schedule.position());
+    unfit.add(schedule.id());
     trials.clear();
     return null;
   }

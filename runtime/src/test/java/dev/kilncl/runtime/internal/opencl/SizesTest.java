@@ -32,9 +32,9 @@ class SizesTest {
               random.nextInt(20),
               1 << random.nextInt(5),
               List.of(0),
-              false,
-              false,
               -1,
+              false,
+              false,
               0,
               0);
       Version.Walk walk = random.nextBoolean() ? Version.Walk.TILE : Version.Walk.GPU_TILE;
@@ -63,9 +63,9 @@ class SizesTest {
               4,
               1 << random.nextInt(5),
               List.of(0),
-              random.nextBoolean(),
-              false,
               0,
+              random.nextBoolean(),
+              true,
               random.nextInt(3),
               1);
       Version version =
@@ -96,7 +96,7 @@ class SizesTest {
             Version.Walk.ROW_TEAMS,
             256,
             1,
-            new Limits(64, 4, 1, List.of(), false, false, -1, 2, 1));
+            new Limits(64, 4, 1, List.of(), -1, false, false, 2, 1));
 
     Sizes first =
         new TeamSizes(GPU, version, new long[0], new long[] {3}, 1 << 26).likeliest().get(0);
@@ -107,7 +107,7 @@ class SizesTest {
   @Test
   void aSmallProductGetsSmallBlocks() {
     Version version =
-        version(Version.Walk.BLOCKS, 8, 8, new Limits(64, 8, 1, List.of(), false, false, -1, 0, 0));
+        version(Version.Walk.BLOCKS, 8, 8, new Limits(64, 8, 1, List.of(), -1, false, false, 0, 0));
 
     assertThat(
             new TileSizes(GPU, version, new long[0], new long[] {4096, 4096})
