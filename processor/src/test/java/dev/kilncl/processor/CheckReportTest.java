@@ -41,7 +41,7 @@ final class CheckReportTest {
     assertThat(notes(SOURCE, "-Akiln.checks"))
         .containsExactly(
             "2 [Kiln] The checks of k: 3 made before the launch, 1 made before the loop, 1 made without a branch, 1 made each time."
-                + " In large launches on a GPU, a team of work-items shares the loops along each row.",
+                + " In large launches on a GPU, a group loads the segments of its indices together.",
             "5 [Kiln] In k, the check of this index of at is made before the loop, because it depends on an array's element.",
             "6 [Kiln] In k, the check of this index of x is made without a branch, because it depends on an array's element.",
             "8 [Kiln] In k, the check of this index of y is made each time, because it is converted from a floating value. An index that is masked, clamped or guarded on both sides needs none.")
@@ -65,7 +65,7 @@ final class CheckReportTest {
     List<String> notes = notes(source, "-Akiln.checks");
 
     assertThat(notes.get(0))
-        .contains("on a GPU, a team of work-items shares the loops along each row.");
+        .contains("on a GPU, a group loads the segments of its indices together.");
     assertThat(notes.get(2))
         .startsWith("6 [Kiln] In total, this update is atomic, because other work-items");
     assertThat(notes.get(3)).startsWith("6 [Kiln] In total, this line computes in doubles");

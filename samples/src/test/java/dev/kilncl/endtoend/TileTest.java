@@ -60,6 +60,30 @@ class TileTest {
   }
 
   @Kernel
+  static void dilate(@Index int y, @Index int x, int width, int height, byte[] in, byte[] out) {
+    int most = x > 1 ? in[y * width + x - 2] : 0;
+    for (int dy = -1; dy <= 1; dy++) {
+      for (int dx = -1; dx <= 1; dx++) {
+        if (y + dy < 0 || y + dy >= height || x + dx < 0 || x + dx >= width) {
+          continue;
+        }
+        most = Math.max(most, in[(y + dy) * width + x + dx]);
+      }
+    }
+    out[y * width + x] = (byte) most;
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {COLUMNS, COLUMNS - 1})
+  void guardsHoldAtEveryEdge(int width) {
+    int rows = 2 * ROWS;
+    assertEveryScheduleMatches(
+        Call.of(this, "dilate")
+            .over(rows, width)
+            .with(width, rows, bytes(rows * width), new byte[rows * width]));
+  }
+
+  @Kernel
   static void oneHot(@Index int i, int n, byte[] labels, byte[] out) {
     int plane = labels[i] & 3;
     out[plane * n + i] = 1;

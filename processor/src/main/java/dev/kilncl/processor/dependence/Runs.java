@@ -50,7 +50,8 @@ public record Runs(int longest, Set<Integer> arrays, Set<Integer> scalars, Set<T
           || isSliding(form, along)
           || access.parameter() < 0
           || !(trace.kernel.argument(access.parameter()) instanceof ArrayType array
-              && array.element() instanceof Primitive element)) {
+              && array.element() instanceof Primitive element
+              && element != Primitive.BOOLEAN)) {
         return NONE;
       }
       widest = Math.max(widest, element.bytes());

@@ -89,7 +89,7 @@ final class ChunkLoops extends Rewriter {
     hasChunks = true;
     test = terms.and(test, loop.iterations().test());
     Expr rounds = loop.rounds(terms);
-    Map<Variable, Expr> slots = memory.slots(loop.exchanged());
+    Map<Variable, Expr> slots = loop.slots(memory);
     Distribution parts = loop.parts();
     if (parts == null) {
       folded(loop, slots, rounds, out);

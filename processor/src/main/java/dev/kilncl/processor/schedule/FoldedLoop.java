@@ -112,7 +112,7 @@ final class FoldedLoop extends TeamLoop {
   }
 
   private Stmt butterfly(Expr isOn) {
-    Map<Variable, Expr> slots = team.slots(List.copyOf(folds.keySet()));
+    Map<Variable, Expr> slots = team.staging.slots(List.copyOf(folds.keySet()));
     Expr.Read distance = team.variable("distance", Primitive.INT);
     List<Stmt> posts = new ArrayList<>();
     List<Stmt> picks = new ArrayList<>();

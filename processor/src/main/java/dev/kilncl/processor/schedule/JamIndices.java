@@ -80,6 +80,11 @@ final class JamIndices {
     return split.hasEdges();
   }
 
+  /** Gives the tile up where a guard would keep a lane from loading. */
+  void assumeGuards() {
+    body = AssumeGuards.run(nest);
+  }
+
   private Expr parameter(String name) {
     added.add(new Expr.Read(locals.variable(name, Primitive.INT)));
     return added.get(added.size() - 1);

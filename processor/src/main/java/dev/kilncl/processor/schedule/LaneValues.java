@@ -47,7 +47,14 @@ final class LaneValues {
    *     count is a variable, which a cut lowers
    * @param givingUp leaves the strip, before it has stored anything
    */
-  record Strip(Expr.Read lane, Expr count, Expr least, Stmt givingUp) {}
+  record Strip(Expr.Read lane, Expr count, Expr least, Stmt givingUp) {
+    boolean isRigid() {
+      return least.equals(count);
+    }
+  }
+
+  /** A piece, by how far it reaches from an operand with this constant, and its result there. */
+  private record Anchor(long constant, Expr below, Expr above, Expr start, boolean moves) {}
 
   /**
    * A value in all lanes.
@@ -80,6 +87,9 @@ final class LaneValues {
 
   /** The operations that each list has cut at, which the rows of a window have in common. */
   private final IdentityHashMap<List<Stmt>, Map<List<Object>, Value>> made =
+      new IdentityHashMap<>();
+
+  private final IdentityHashMap<List<Stmt>, Map<List<Object>, Anchor>> anchors =
       new IdentityHashMap<>();
 
   private final Strip strip;
@@ -235,19 +245,67 @@ final class LaneValues {
     }
     guards += operator.isComparison() ? 1 : 0;
     edges += operator.isComparison() ? 0 : 1;
+    if (strip.isRigid() && !operator.isComparison() && isFixed(firsts(operands))) {
+      return nearby(operator, firsts(operands), a.slope, cuts);
+    }
     Map<List<Object>, Value> before = made.computeIfAbsent(cuts, unused -> new HashMap<>());
     List<Object> key = List.of(operator, a.slope, firsts(operands));
     Value value = before.get(key);
     if (value == null) {
       List<Expr> held = firsts(operands).stream().map(first -> hold("first", first, cuts)).toList();
       value = cut(requireNonNull(Piece.of(operator, held)), held.get(0), a.slope, cuts);
-      if (!Nodes.any(
-          firsts(operands),
-          node -> !Exprs.isPure(node) || assigned.contains(Nodes.variable(node)))) {
+      if (isFixed(firsts(operands))) {
         before.put(key, value);
       }
     }
     return value;
+  }
+
+  private boolean isFixed(List<Expr> values) {
+    return !Nodes.any(
+        values, node -> !Exprs.isPure(node) || assigned.contains(Nodes.variable(node)));
+  }
+
+  /** Has the columns of a window, whose operands are a constant apart, lie in one piece. */
+  private Value nearby(Operator operator, List<Expr> operands, int slope, List<Stmt> cuts) {
+    List<Object> key = new ArrayList<>(List.of(operator, operands.subList(1, operands.size())));
+    long constant = addends(operands.get(0), key);
+    Map<List<Object>, Anchor> before = anchors.computeIfAbsent(cuts, unused -> new HashMap<>());
+    Anchor anchor = before.get(key);
+    if (anchor == null || Math.abs(constant - anchor.constant) > STEEPEST) {
+      List<Expr> held = operands.stream().map(first -> hold("first", first, cuts)).toList();
+      Piece piece = requireNonNull(Piece.of(operator, held));
+      Expr below = locals.hold("below", op(wide(held.get(0)), SUBTRACT, piece.low()), cuts);
+      Expr above = locals.hold("above", op(piece.high(), SUBTRACT, wide(held.get(0))), cuts);
+      anchor =
+          new Anchor(constant, below, above, hold("start", piece.result(), cuts), piece.moves());
+      before.put(key, anchor);
+    }
+    int distance = (int) (constant - anchor.constant);
+    requireRoom(op(anchor.below, ADD, distance), op(anchor.above, SUBTRACT, distance), slope, cuts);
+    return anchor.moves ? line(op(anchor.start, ADD, distance), slope) : Value.fixed(anchor.start);
+  }
+
+  /** Returns the sum of a sum's constants, and lists its other parts. */
+  private static long addends(Expr value, List<Object> others) {
+    if (value instanceof Expr.Constant e) {
+      return e.bits();
+    } else if (value instanceof Expr.Operation e && e.operator() == ADD) {
+      return addends(e.left(), others) + addends(e.right(), others);
+    } else if (value instanceof Expr.Operation e
+        && e.operator() == SUBTRACT
+        && e.right() instanceof Expr.Constant less) {
+      return addends(e.left(), others) - less.bits();
+    }
+    others.add(value);
+    return 0;
+  }
+
+  private void requireRoom(Expr below, Expr above, int slope, List<Stmt> cuts) {
+    Expr needed = op(op(wide(strip.count), SUBTRACT, 1), MULTIPLY, Math.abs(slope));
+    Expr isOutside = op(slope > 0 ? below : above, LESS, 0);
+    Expr isShort = op(slope > 0 ? above : below, LESS, needed);
+    cuts.add(when(Exprs.apply(Operator.OR, isOutside, isShort), List.of(strip.givingUp)));
   }
 
   /** Returns a value whose lanes do not wrap, or else one that is not linear. */
@@ -337,15 +395,10 @@ final class LaneValues {
   private Value cut(Piece piece, Expr operand, int slope, List<Stmt> cuts) {
     Expr below = locals.hold("below", op(wide(operand), SUBTRACT, piece.low()), cuts);
     Expr above = locals.hold("above", op(piece.high(), SUBTRACT, wide(operand)), cuts);
-    Expr room = slope > 0 ? above : below;
-    if (strip.least.equals(strip.count)) {
-      Expr needed = op(op(wide(strip.count), SUBTRACT, 1), MULTIPLY, Math.abs(slope));
-      Expr isOutside = op(slope > 0 ? below : above, LESS, 0);
-      cuts.add(
-          when(
-              Exprs.apply(Operator.OR, isOutside, op(room, LESS, needed)),
-              List.of(strip.givingUp)));
+    if (strip.isRigid()) {
+      requireRoom(below, above, slope, cuts);
     } else {
+      Expr room = slope > 0 ? above : below;
       Expr steps = Math.abs(slope) == 1 ? room : op(room, DIVIDE, Math.abs(slope));
       Expr lanes = locals.hold("inside", op(op(steps, ADD, 1), MIN, wide(strip.count)), cuts);
       Expr isOutside = op(op(below, MIN, above), LESS, 0);

@@ -150,6 +150,7 @@ final class LaneVariance {
   private int branch(Stmt.If node, int mask, int around) {
     int own = mask;
     if (sharesIfs
+        && !node.whenTrue().equals(List.of(TileLanes.GIVE_UP))
         && (own & BOTH) != 0
         && (around & BOTH) == 0
         && (own & LOADED) == 0

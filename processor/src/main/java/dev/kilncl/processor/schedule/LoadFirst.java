@@ -116,17 +116,21 @@ final class LoadFirst {
     /** Whether all of this can come after a statement that only computes a value or gives up. */
     boolean mayFollow(Stmt statement) {
       boolean isPlain =
-          statement instanceof Stmt.If s
-              ? s.whenTrue().equals(List.of(TileLanes.GIVE_UP))
-                  && s.whenFalse().isEmpty()
-                  && Exprs.isWhollyPure(s.condition())
-              : statement instanceof Stmt.Declare d
-                  && d.value() != null
-                  && !assigned.contains(d.variable())
-                  && Exprs.isWhollyPure(d.value());
+          isPlainExit(statement)
+              || (statement instanceof Stmt.Declare s
+                  && s.value() != null
+                  && !assigned.contains(s.variable())
+                  && Exprs.isWhollyPure(s.value()));
       return isPlain
           && !hasFloor
           && !Nodes.any(statement, node -> setAt.containsKey(Nodes.variable(node)));
+    }
+
+    private static boolean isPlainExit(Stmt statement) {
+      return statement instanceof Stmt.If s
+          && s.whenTrue().equals(List.of(TileLanes.GIVE_UP))
+          && s.whenFalse().isEmpty()
+          && Exprs.isWhollyPure(s.condition());
     }
 
     void add(Stmt statement) {
@@ -149,6 +153,10 @@ final class LoadFirst {
           pin(new Stmt.Declare(value, copy.value()));
         }
         pin(value == null ? copy : store(copy.array(), copy.index(), new Expr.Read(value)));
+      } else if (isPlainExit(statement)) {
+        floor = earliest(statement);
+        hasFloor = true;
+        put(floor, statement);
       } else if (statement instanceof Stmt.If s) {
         pin(new Stmt.If(expression(s.condition()), s.whenTrue(), s.whenFalse()));
       } else {
@@ -182,12 +190,16 @@ final class LoadFirst {
       return load instanceof Expr.Load ? super.expression(load) : load;
     }
 
-    private void raise(Variable variable, Expr value) {
+    private int earliest(Node code) {
       int level = floor;
-      for (Expr.Read read : Nodes.find(Expr.Read.class, value)) {
+      for (Expr.Read read : Nodes.find(Expr.Read.class, code)) {
         level = Math.max(level, even(setAt.getOrDefault(read.variable(), 0)));
       }
-      level += isLoad(value) ? 1 : 0;
+      return level;
+    }
+
+    private void raise(Variable variable, Expr value) {
+      int level = earliest(value) + (isLoad(value) ? 1 : 0);
       put(level, new Stmt.Declare(variable, value));
       setAt.put(variable, level);
     }

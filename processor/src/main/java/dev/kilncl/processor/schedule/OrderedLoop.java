@@ -51,7 +51,7 @@ final class OrderedLoop extends TeamLoop {
   OrderedLoop(SharedLoop loop, Team team, BiFunction<List<Stmt>, Expr, List<Stmt>> keeping) {
     super(loop, team, keeping);
     parts = requireNonNull(loop.parts());
-    slots = team.slots(loop.exchanged());
+    slots = loop.slots(team.staging);
     isSeated = op(team.seat, LESS, Team.TEAMS);
   }
 

@@ -79,7 +79,7 @@ final class SegmentLoop extends TeamLoop {
   SegmentLoop(SharedLoop loop, Team team) {
     super(loop, team, (code, turn) -> code);
     parts = requireNonNull(loop.parts());
-    slots = team.slots(loop.exchanged());
+    slots = loop.slots(team.staging);
     item = op(op(team.number, MULTIPLY, WIDTH), ADD, team.lane);
     facts =
         team.memory.add(

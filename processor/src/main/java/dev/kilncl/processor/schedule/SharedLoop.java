@@ -129,6 +129,15 @@ record SharedLoop(
         : Stream.concat(parts.inputs().stream(), parts.outputs().stream()).toList();
   }
 
+  /**
+   * Gives each of those an array. A round leaves its outputs where it has taken its inputs from.
+   */
+  Map<Variable, Expr> slots(Staging memory) {
+    Map<Variable, Expr> slots = memory.slots(parts == null ? exchanged() : parts.inputs());
+    slots.putAll(memory.slots(parts == null ? List.of() : parts.outputs()));
+    return slots;
+  }
+
   /** The whole body, for {@link #at}. */
   List<Stmt> body() {
     return List.of(new Stmt.Block(loop.label(), loop.body()));

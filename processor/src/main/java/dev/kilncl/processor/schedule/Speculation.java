@@ -9,6 +9,7 @@ import dev.kilncl.processor.ir.Stmt;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -25,13 +26,14 @@ final class Speculation {
    *     lanes counts as any other, since one lane may store before the next is checked
    */
   static boolean isRepeatable(List<Stmt> code, LoopNest nest) {
-    if (!nest.canFault()) {
+    Predicate<Node> givesUp = node -> node instanceof Stmt.Fault || node instanceof Stmt.Return;
+    if (!nest.readsWhatItWrites() || !Nodes.any(code, givesUp)) {
       return true;
     }
     Set<Integer> loaded = ArrayUse.loaded(List.of(nest.body()));
     boolean isChanged = false;
     for (Node node : Nodes.inOrder(code)) {
-      if (node instanceof Stmt.Fault && isChanged) {
+      if (givesUp.test(node) && isChanged) {
         return false;
       }
       Expr array =

@@ -17,11 +17,9 @@ import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
-import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.prove.Schedule;
 import dev.kilncl.processor.term.Terms;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The work-items that run one index together: the parameters that say where one of them stands, and
@@ -52,7 +50,8 @@ final class Team {
   /** How many of a lane's rounds are neighbours. */
   final Expr run;
 
-  private final Staging staging;
+  final Staging staging;
+
   private final boolean isRow;
   private final Position position;
 
@@ -85,12 +84,7 @@ final class Team {
             Builtin.BARRIER, Primitive.VOID, List.of(Expr.Constant.FALSE), position));
   }
 
-  /** Gives each of one loop's values an array. The next loop uses the same. */
-  Map<Variable, Expr> slots(List<Variable> values) {
-    return staging.slots(values);
-  }
-
-  /** Where in those a team has a place of its chunk. */
+  /** Where in the staged memory a team has a place of its chunk. */
   Expr slot(Expr team, Expr place) {
     return isRow
         ? op(op(team, MULTIPLY, op(CHUNK, ADD, PADDING)), ADD, place)

@@ -116,7 +116,7 @@ record TeamLoops(
     int depth = MAX_DEPTH;
     int handed = 0;
     for (SharedLoop loop : loops) {
-      staged.slots(loop.exchanged());
+      loop.slots(staged);
       depth = Math.min(depth, MAX_SIZE / Nodes.find(Node.class, loop.loop()).size());
       for (Variable variable :
           loop.parts() == null ? Set.<Variable>of() : OrderedLoop.needs(loop, nest)) {

@@ -146,10 +146,12 @@ final class TileIndices {
       jam = jam.keepToInterior() ? jam : null;
     }
     LoopNest jammed = jam == null ? nest : requireNonNull(stencil);
-    jam =
-        jam != null
-            ? jam
-            : new JamIndices(nest, isWide ? WIDTH : one, isTall ? HEIGHT : one, runs, true);
+    if (jam == null) {
+      jam = new JamIndices(nest, isWide ? WIDTH : one, isTall ? HEIGHT : one, runs, true);
+      if (walk == Schedule.Walk.GPU_TILE && !nest.hasLoops()) {
+        jam.assumeGuards();
+      }
+    }
     jam.allowOverlap();
     List<Stmt> code = most < 2 ? null : jam.code(runs.longest() > 1);
     if (code == null) {

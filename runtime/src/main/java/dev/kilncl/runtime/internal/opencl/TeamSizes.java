@@ -21,6 +21,10 @@ final class TeamSizes {
   private static final int LEAST_DEPTH = 8;
 
   private static final int USUAL_DEPTH = 16;
+
+  /** Single work-items do better with shorter segments, several of which share a line. */
+  private static final int LEAST_SEGMENT = 16;
+
   private static final int LINE_BYTES = 128;
 
   /** Ragged loops leave many lanes idle, unless they are about this long. */
@@ -77,9 +81,7 @@ final class TeamSizes {
     // Down columns, single work-items load whole lines too, and only need to be enough.
     if (most < SMALLEST
         || (!isRow && groups(1) >= MOST_GROUPS * units)
-        || (limits.rounds() < 0
-            && rounds < LEAST_RAGGED_ROUNDS
-            && groups(1) >= FEWEST_GROUPS * units)) {
+        || (isRagged && rounds < LEAST_RAGGED_ROUNDS && groups(1) >= FEWEST_GROUPS * units)) {
       return List.of();
     }
     int lanes = Math.min(most, isRow ? USUAL_ALONG_ROW : USUAL_DOWN_COLUMN);
@@ -112,9 +114,9 @@ final class TeamSizes {
       lanes *= 2;
     }
     Sizes sizes = Sizes.of(lanes, 1);
-    return rounds < SMALLEST
+    return rounds < LEAST_SEGMENT
         ? List.of()
-        : Stream.of(LEAST_DEPTH, SMALLEST, USUAL_DEPTH)
+        : Stream.of(LEAST_DEPTH, USUAL_DEPTH)
             .map(depth -> sizes.deep(Math.min(depth, limits.most())))
             .distinct()
             .toList();
