@@ -65,7 +65,7 @@ final class CheckReportTest {
     List<String> notes = notes(source, "-Akiln.checks");
 
     assertThat(notes.get(0))
-        .contains("on a GPU, a group loads the segments of its indices together.");
+        .contains("on a GPU, a team of work-items shares the loops along each row.");
     assertThat(notes.get(2))
         .startsWith("6 [Kiln] In total, this update is atomic, because other work-items");
     assertThat(notes.get(3)).startsWith("6 [Kiln] In total, this line computes in doubles");

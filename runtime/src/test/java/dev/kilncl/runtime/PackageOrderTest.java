@@ -11,9 +11,11 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A package uses only those before it, and of the public API only its exceptions. */
+@Tag("sources")
 class PackageOrderTest {
   private static final Path ROOT = Path.of("src/main/java/dev/kilncl/runtime/internal");
   private static final Pattern USE =

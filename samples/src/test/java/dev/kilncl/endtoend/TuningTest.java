@@ -92,8 +92,10 @@ class TuningTest {
     command.addAll(List.of(options));
     command.addAll(List.of(Program.class.getName(), until));
     Path log = folder.resolve("log");
-    Process child =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    var builder = new ProcessBuilder(command);
+    // CUDA's OpenCL loader cuts OCL_ICD_FILENAMES short in the process's own environment.
+    builder.environment().putAll(System.getenv());
+    Process child = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
       assertThat(child.waitFor(5, TimeUnit.MINUTES)).isTrue();
       assertWithMessage("%s", Files.readString(log)).that(child.exitValue()).isEqualTo(0);
