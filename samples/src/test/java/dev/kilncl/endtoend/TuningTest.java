@@ -116,7 +116,8 @@ class TuningTest {
   @Test
   @Tag(Backend.HEAVY)
   void schedulesAreTimedOnceAndGiveTheSameBits() throws Exception {
-    assertThat(schedules(profile(folder.resolve("cache").toString()))).contains("single indices (");
+    assertThat(schedules(profile(folder.resolve("cache").toString())))
+        .containsMatch("\\(\\d+\\), .+ \\(\\d+\\)");
     assertThat(schedules(profile("40"))).doesNotContain("(");
   }
 
@@ -124,7 +125,7 @@ class TuningTest {
   @Tag(Backend.HEAVY)
   void withoutTuningEveryLaunchTakesTheFirst() throws Exception {
     assertThat(schedules(profile("40", "-Dkiln.tuning=OFF")))
-        .containsMatch("ran in (strips|teams) of \\d+\\.");
+        .containsMatch("ran in (strips|teams) of \\d[^,(]*\\.$");
   }
 
   @Test
