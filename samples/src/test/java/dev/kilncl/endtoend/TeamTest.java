@@ -44,6 +44,26 @@ class TeamTest {
   }
 
   @Kernel
+  static void added(@Index int row, int[] starts, int[] lengths, float[] values, float[] out) {
+    if (lengths[row] == 0) {
+      out[row] += 1;
+      return;
+    }
+    float sum = 0;
+    for (int k = starts[row]; k < starts[row] + lengths[row]; k++) {
+      sum += values[k];
+    }
+    out[row] += sum;
+  }
+
+  @Kernel
+  static void extended(@Index int row, int[] starts, int[] lengths, float[] values, float[] out) {
+    for (int k = starts[row]; k < starts[row] + lengths[row]; k++) {
+      out[row] += values[k];
+    }
+  }
+
+  @Kernel
   static void scattered(@Index int row, int[] starts, int[] lengths, int[] values, int[] out) {
     int sum = 0;
     for (int k = starts[row]; k < starts[row] + lengths[row]; k++) {
@@ -152,6 +172,19 @@ class TeamTest {
         Call.of(this, "scattered")
             .over(3)
             .with(new int[] {second, -9, 0}, new int[] {5, 0, 5}, values, new int[3]));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"added", "extended"})
+  void segmentsThatLieFarApartUpdateEachElementOnce(String kernel) {
+    assertEveryScheduleMatches(
+        Call.of(this, kernel)
+            .over(3)
+            .with(
+                new int[] {700, 9, 0},
+                new int[] {5, 0, 5},
+                Values.randomFloats(705),
+                Values.randomFloats(3)));
   }
 
   @ParameterizedTest

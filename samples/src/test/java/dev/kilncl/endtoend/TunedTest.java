@@ -84,7 +84,7 @@ class TunedTest {
   @Kernel
   static void count(@Index int i, int[] values, int[] counts, int[] sums) {
     Atomics.add(counts, values[i], 1);
-    Atomics.add(sums, i & 3, values[i] * 100_000_007);
+    Atomics.add(sums, i % 5, values[i] * 100_000_007);
   }
 
   @Kernel(reduce = Reduction.SUM)
@@ -178,9 +178,9 @@ class TunedTest {
   void binsAreAddedToWhatTheArraysHeld() {
     int[] values = random(20_001, 300);
     Call call = Call.of(this, "count").over(values.length);
-    call.with(values, random(300, 9), random(4, 9)).assertMatchesJava(Backend.OPENCL);
+    call.with(values, random(300, 9), random(5, 9)).assertMatchesJava(Backend.OPENCL);
 
     values[12_345] = 300;
-    call.with(values, new int[300], new int[4]).assertFaultsLikeJava(Backend.OPENCL);
+    call.with(values, new int[300], new int[5]).assertFaultsLikeJava(Backend.OPENCL);
   }
 }

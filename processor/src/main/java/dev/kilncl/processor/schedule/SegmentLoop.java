@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * counter alone. The segments of a group's indices mostly follow each other. So the group computes
  * the terms for all of them in chunks, and each index takes its own in Java's order.
  *
- * <p>The group gives up if a check fails, or if its segments lie far apart.
+ * <p>All teams that are in the loop give up if a check fails, or if the segments lie far apart.
  */
 final class SegmentLoop extends TeamLoop {
   /** A segment counts as no longer, so that the sum for a group is an {@code int}. */
@@ -159,7 +159,7 @@ final class SegmentLoop extends TeamLoop {
     out.add(
         new Stmt.Loop(
             locals.label("loop"), true, goesOn, chunk, List.of(advance(base, Piece.wide(CHUNK)))));
-    return hasFailed;
+    return Exprs.and(isOn, hasFailed);
   }
 
   /** Finds the least and the greatest counter of the group, and about how many rounds it has. */
