@@ -24,6 +24,28 @@ class TileTest {
 
   record Point(float x, float y) {}
 
+  record Cell(int count, float weight) {}
+
+  @Kernel
+  static void age(@Index int y, @Index int x, int width, Cell[] cells) {
+    Cell cell = cells[y * width + x];
+    cells[y * width + x] = new Cell(cell.count() + y, cell.weight() * 0.5f);
+  }
+
+  /** Never ends for 0. */
+  private static int collatz(int start) {
+    int steps = 0;
+    for (int value = start; value != 1; steps++) {
+      value = (value & 1) == 0 ? value >> 1 : 3 * value + 1;
+    }
+    return steps;
+  }
+
+  @Kernel
+  static void countSteps(@Index int y, @Index int x, int width, int[] values) {
+    values[y * width + x] = collatz(values[y * width + x]);
+  }
+
   @Kernel
   static void product(@Index int i, @Index int j, int m, int n, float[] a, float[] b, float[] c) {
     c[i * n + j] *= 0.5f;
@@ -108,6 +130,19 @@ class TileTest {
     int[] labels = new Random(1).ints(ROWS * 131, 0, 3).toArray();
     assertEveryScheduleMatches(
         Call.of(this, "relabel").over(ROWS, 131).with(131, new int[] {0, 2, 99}, labels));
+  }
+
+  @Test
+  void lanesThatOverlapLeaveRecordsAlone() {
+    Cell[] cells = new Cell[ROWS * 131];
+    Arrays.setAll(cells, i -> new Cell(i, i / 3f));
+    assertEveryScheduleMatches(Call.of(this, "age").over(ROWS, 131).with(131, cells));
+  }
+
+  @Test
+  void noLaneLoopsOnAValueThatJavaNeverSees() {
+    int[] values = new Random(1).ints(ROWS * 131, 1, 5).toArray();
+    assertEveryScheduleMatches(Call.of(this, "countSteps").over(ROWS, 131).with(131, values));
   }
 
   @Test

@@ -15,9 +15,7 @@ import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,19 +54,13 @@ final class ReductionEntry {
     faults = new FaultReport(entry, plan, callees, List.of(function, fold.program().kernel()));
     faults.declare(body);
     walk = entry.locals.label("indices");
-    Expr first = fold.identity() == null ? zero(fold.type()) : fold.identity();
+    Expr first = fold.identity() == null ? Exprs.zero(fold.type()) : fold.identity();
     while (shares.size()
         < Math.min(MAX_SHARES, version.schedule().width() * version.schedule().depth())) {
       shares.add(entry.locals.hold("share", first, body));
     }
     hasShare =
         fold.identity() == null ? entry.locals.hold("hasShare", Expr.Constant.FALSE, body) : null;
-  }
-
-  private static Expr zero(Type type) {
-    return type instanceof RecordType record
-        ? new Expr.Construct(record, record.types().stream().map(ReductionEntry::zero).toList())
-        : new Expr.Constant((Primitive) type, 0);
   }
 
   Entry write() {

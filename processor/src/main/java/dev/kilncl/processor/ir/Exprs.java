@@ -12,6 +12,13 @@ import org.jspecify.annotations.Nullable;
 public final class Exprs {
   private Exprs() {}
 
+  /** A value whose bits are all 0, of any type that an element may have. */
+  public static Expr zero(Type type) {
+    return type instanceof RecordType record
+        ? new Expr.Construct(record, record.types().stream().map(Exprs::zero).toList())
+        : new Expr.Constant((Primitive) type, 0);
+  }
+
   /** Casts a number to {@code type}, and leaves any other value alone. */
   public static Expr convert(Expr value, Type type) {
     if (!(type instanceof Primitive to)

@@ -93,8 +93,8 @@ final class JamIndices {
   /**
    * Has the function also take, for each of the first two axes, the least index that is the
    * work-item's own: a tile at the edge is moved back until it is whole, and so overlaps another.
-   * Doing an index twice is harmless unless the kernel reads what it writes, and then the stores of
-   * the lanes that overlap are left out.
+   * Doing an index twice is harmless unless the kernel reads what it writes, and then the lanes
+   * that overlap leave those arrays alone.
    */
   void allowOverlap() {
     Expr isOwn = Expr.Constant.TRUE;
@@ -105,7 +105,7 @@ final class JamIndices {
       isOwn = Exprs.and(isOwn, Exprs.or(stays, isBeyond));
     }
     if (nest.readsWhatItWrites()) {
-      lanes.storeOnlyIf(isOwn);
+      lanes.ownOnlyIf(isOwn, nest.plan().use().written());
     }
   }
 

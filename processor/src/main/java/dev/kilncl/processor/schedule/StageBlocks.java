@@ -110,7 +110,7 @@ final class StageBlocks extends Predication {
       isInside = Exprs.and(isInside, op(own, LESS_OR_EQUAL, side.last()));
       indices.put(side.index(), op(own, MIN, side.last()));
     }
-    lanes.storeOnlyIf(isInside);
+    lanes.ownOnlyIf(isInside, nest.plan().use().written());
   }
 
   /** Returns null for a kernel without such a loop. */

@@ -59,7 +59,7 @@ final class TileIndices {
    */
   static Plan.@Nullable Version run(
       LoopNest nest, Trace trace, boolean areNeighbours, @Nullable LoopNest stencil) {
-    // Lanes that overlap read values that Java never would, and only a check or a proof keeps those
+    // Lanes that overlap take values that Java never would, and only a check or a proof keeps those
     // in bounds.
     if (!nest.plan().spec().checked() && nest.readsWhatItWrites()) {
       return null;

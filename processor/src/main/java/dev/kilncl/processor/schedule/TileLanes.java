@@ -8,6 +8,7 @@ import static dev.kilncl.processor.ir.Shorthand.op;
 import static dev.kilncl.processor.ir.Shorthand.when;
 
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Locals;
@@ -18,9 +19,12 @@ import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Substitution;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The lanes of a work-item that takes a tile of indices: some columns of some rows. */
@@ -46,7 +50,8 @@ final class TileLanes implements LaneLoops.Lanes {
   private final boolean sharesGuards;
   private WidenAccesses.@Nullable Facts facts;
   private @Nullable Variable gap;
-  private Expr mayStore = Expr.Constant.TRUE;
+  private Expr isOwn = Expr.Constant.TRUE;
+  private Set<Integer> written = Set.of();
 
   /** With {@code sharesGuards} the tile is given up where its lanes disagree on one. */
   TileLanes(Locals locals, Expr width, Expr height, Expr run, boolean sharesGuards) {
@@ -80,9 +85,13 @@ final class TileLanes implements LaneLoops.Lanes {
     facts = known;
   }
 
-  /** Leaves out the stores to array parameters of the lanes for which a condition fails. */
-  void storeOnlyIf(Expr condition) {
-    mayStore = condition;
+  /**
+   * Keeps the lanes for which a condition fails away from the array parameters that are written,
+   * where they would race with another work-item. They store nothing, and load zeros.
+   */
+  void ownOnlyIf(Expr condition, Set<Integer> parameters) {
+    isOwn = condition;
+    written = parameters;
   }
 
   Expr size() {
@@ -106,7 +115,7 @@ final class TileLanes implements LaneLoops.Lanes {
               own.get(column).variable(),
               variable -> variable.equals(gap) || own.contains(new Expr.Read(variable)));
     }
-    code = mayStore.equals(Expr.Constant.TRUE) ? code : guarded(own, code);
+    code = isOwn.equals(Expr.Constant.TRUE) ? code : guarded(own, code);
     for (int i = own.size() - 1; i >= 0; i--) {
       code = List.of(counting(locals, own.get(i), counts.get(i), code));
     }
@@ -118,7 +127,7 @@ final class TileLanes implements LaneLoops.Lanes {
     for (int i = 0; i < own.size(); i++) {
       names.put(ids.get(i), own.get(i));
     }
-    Expr condition = new Substitution(names).expression(mayStore);
+    Expr condition = new Substitution(names).expression(isOwn);
     return new Rewriter() {
       @Override
       public Stmt statement(Stmt node) {
@@ -127,7 +136,27 @@ final class TileLanes implements LaneLoops.Lanes {
             ? when(condition, List.of(node))
             : super.statement(node);
       }
+
+      @Override
+      public Expr expression(Expr node) {
+        Expr inner = super.expression(node);
+        return loadsWritten(node)
+            ? new Expr.Conditional(node.type(), condition, inner, Exprs.zero(node.type()))
+            : inner;
+      }
     }.statements(body);
+  }
+
+  /** An intrinsic stands for a load that may be part of a run. */
+  private boolean loadsWritten(Expr node) {
+    Stream<Expr> operands =
+        node instanceof Expr.Load load
+            ? Stream.of(load.array())
+            : node instanceof Expr.Intrinsic e ? e.operands().stream() : Stream.empty();
+    return !(node.type() instanceof ArrayType)
+        && node.type() != Primitive.VOID
+        && !Collections.disjoint(
+            written, ArrayUse.parameters(operands.filter(e -> e.type() instanceof ArrayType)));
   }
 
   @Override
