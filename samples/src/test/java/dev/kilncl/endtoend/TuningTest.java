@@ -117,7 +117,7 @@ class TuningTest {
   @Tag(Backend.HEAVY)
   void schedulesAreTimedOnceAndGiveTheSameBits() throws Exception {
     assertThat(schedules(profile(folder.resolve("cache").toString())))
-        .containsMatch("\\(\\d+\\), .+ \\(\\d+\\)");
+        .containsMatch("single indices \\(|rounds \\(\\d+\\), teams of .+ rounds \\(");
     assertThat(schedules(profile("40"))).doesNotContain("(");
   }
 
@@ -125,7 +125,7 @@ class TuningTest {
   @Tag(Backend.HEAVY)
   void withoutTuningEveryLaunchTakesTheFirst() throws Exception {
     assertThat(schedules(profile("40", "-Dkiln.tuning=OFF")))
-        .containsMatch("ran in (strips|teams) of \\d[^,(]*\\.$");
+        .containsMatch("ran in (strips of \\d+|teams of \\d+ x \\d+ rounds)\\.");
   }
 
   @Test

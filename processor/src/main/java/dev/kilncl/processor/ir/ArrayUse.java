@@ -11,7 +11,7 @@ public record ArrayUse(Set<Integer> read, Set<Integer> written) {
     Set<Integer> read = new TreeSet<>();
     Set<Integer> written = new TreeSet<>();
     for (Node node : program.find(Node.class)) {
-      if (node instanceof Expr.Load load && !(load.type() instanceof ArrayType)) {
+      if (node instanceof Expr.Load load && load.isInnermost()) {
         add(load.array(), read);
       } else if (node instanceof Stmt.Store store) {
         add(store.array(), written);
@@ -63,7 +63,7 @@ public record ArrayUse(Set<Integer> read, Set<Integer> written) {
   public static Set<Integer> loaded(List<? extends Node> code) {
     return parameters(
         Nodes.find(Expr.Load.class, code).stream()
-            .filter(load -> !(load.type() instanceof ArrayType))
+            .filter(Expr.Load::isInnermost)
             .map(Expr.Load::array));
   }
 

@@ -96,6 +96,11 @@ public sealed interface Expr extends Node {
     public Type type() {
       return ((ArrayType) array.type()).element();
     }
+
+    /** Whether it gives a value, and not a row of a nested array. */
+    public boolean isInnermost() {
+      return !(type() instanceof ArrayType);
+    }
   }
 
   /**

@@ -233,7 +233,7 @@ record Distribution(
           && node.type() instanceof Primitive
           && !isOrdered(node)
           && isWorthHanding(node)) {
-        Expr nothing = new Expr.Constant(node.primitive(), 0);
+        Expr nothing = Exprs.zero(node.type());
         return hand("term", Exprs.conditional(guard, node, nothing));
       } else if (node instanceof Expr.Conditional e) {
         return Exprs.conditional(

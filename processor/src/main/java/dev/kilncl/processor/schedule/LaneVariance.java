@@ -189,8 +189,7 @@ final class LaneVariance {
       gathered |= variables.getOrDefault(read.variable(), 0);
     } else if (!(part instanceof Expr.Operation || part instanceof Expr.Constant)) {
       boolean isLoaded =
-          part instanceof Expr.Call
-              || (part instanceof Expr.Load e && !(e.type() instanceof ArrayType));
+          part instanceof Expr.Call || (part instanceof Expr.Load e && e.isInnermost());
       gathered |=
           part instanceof Expr && isOwn.test(part) ? ACROSS | LOADED : isLoaded ? LOADED : 0;
     }

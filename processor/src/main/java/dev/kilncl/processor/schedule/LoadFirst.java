@@ -2,7 +2,6 @@ package dev.kilncl.processor.schedule;
 
 import static dev.kilncl.processor.ir.Shorthand.store;
 
-import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Labels;
@@ -169,7 +168,7 @@ final class LoadFirst {
     private static boolean isLoad(Node node) {
       return node instanceof Expr.Conditional e
           ? Exprs.isBuilt(e.condition()) && isLoad(e.whenFalse())
-          : node instanceof Expr.Load load && !(load.type() instanceof ArrayType);
+          : node instanceof Expr.Load load && load.isInnermost();
     }
 
     @Override

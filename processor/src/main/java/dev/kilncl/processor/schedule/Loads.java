@@ -1,6 +1,5 @@
 package dev.kilncl.processor.schedule;
 
-import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Node;
@@ -47,7 +46,7 @@ final class Loads {
       return;
     }
     Nodes.children(value).forEach(operand -> gather((Expr) operand, found));
-    if (value instanceof Expr.Load e && !(e.type() instanceof ArrayType) && !found.contains(e)) {
+    if (value instanceof Expr.Load e && e.isInnermost() && !found.contains(e)) {
       found.add(e);
     }
   }

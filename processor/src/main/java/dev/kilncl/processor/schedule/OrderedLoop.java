@@ -53,6 +53,7 @@ final class OrderedLoop extends TeamLoop {
     parts = requireNonNull(loop.parts());
     slots = loop.slots(team.staging);
     isSeated = op(team.seat, LESS, Team.TEAMS);
+    needs(loop, team.nest).forEach(this::hand);
   }
 
   /** The variables from outside that the ordered part uses, and that differ between teams. */
@@ -69,12 +70,6 @@ final class OrderedLoop extends TeamLoop {
     Nodes.find(Stmt.Declare.class, code).forEach(s -> used.remove(s.variable()));
     used.removeAll(loop.exchanged());
     return used;
-  }
-
-  /** Takes what {@link #needs} gives. */
-  OrderedLoop handing(Set<Variable> variables) {
-    variables.forEach(this::hand);
-    return this;
   }
 
   private void hand(Variable variable) {
@@ -143,12 +138,12 @@ final class OrderedLoop extends TeamLoop {
       always.add(store(failed, team.number, Expr.Constant.FALSE));
     }
     if (last != null) {
-      always.add(store(last, team.number, new Expr.Constant(Primitive.LONG, 0)));
+      always.add(store(last, team.number, Exprs.zero(Primitive.LONG)));
     }
     out.add(when(op(team.lane, EQUAL, 0), always));
     out.add(team.barrier());
     Expr.Read ownRounds = requireNonNull(copies.get(rounds.variable()));
-    out.add(new Stmt.Declare(ownRounds.variable(), new Expr.Constant(rounds.primitive(), 0)));
+    out.add(new Stmt.Declare(ownRounds.variable(), Exprs.zero(rounds.type())));
     out.add(when(isSeated, List.of(pick(rounds.variable()))));
     out.add(when(op(ownRounds, GREATER, 0), picks));
   }
@@ -185,7 +180,7 @@ final class OrderedLoop extends TeamLoop {
    */
   private Stmt chunks(Expr.Read base, Expr next, @Nullable Expr last, List<Stmt> chunk) {
     List<Stmt> code = new ArrayList<>();
-    code.add(new Stmt.Declare(base.variable(), new Expr.Constant(base.primitive(), 0)));
+    code.add(new Stmt.Declare(base.variable(), Exprs.zero(base.type())));
     Expr test;
     if (last == null) {
       test = op(base, LESS, loop.rounds(team.terms));

@@ -102,7 +102,7 @@ final class Panel {
       element = new Wrapping().expression(element);
       isWanted = Exprs.and(isWanted, isWithin((Expr.Load) element));
     }
-    Expr nothing = Exprs.convert(Expr.Constant.of(0), load.type());
+    Expr nothing = Exprs.zero(load.type());
     return counting(
         locals,
         turn,

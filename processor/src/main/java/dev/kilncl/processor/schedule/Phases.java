@@ -10,7 +10,6 @@ import static dev.kilncl.processor.ir.Shorthand.op;
 import static dev.kilncl.processor.ir.Shorthand.store;
 
 import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
@@ -21,7 +20,6 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -50,7 +48,6 @@ final class Phases {
   final Expr.Read results;
 
   private final List<SharedLoop> loops;
-  private final List<Variable> folded = new ArrayList<>();
   private final Position position;
   private final int count;
 
@@ -62,7 +59,6 @@ final class Phases {
     part = team.variable("part", Primitive.INT);
     owner = team.variable("owner", Primitive.INT);
     results = team.variable("results", Origin.Memory.GLOBAL.of(Primitive.LONG));
-    loops.forEach(loop -> folded.addAll(loop.folds().keySet()));
   }
 
   /** Returns null if a loop must stay in order, or the code between them cannot be run again. */
@@ -78,7 +74,7 @@ final class Phases {
     Set<Integer> storedInLoops = ArrayUse.stored(shared);
     Set<Integer> storedOutside = new HashSet<>();
     for (Node node : Nodes.inOrder(List.of(nest.body()))) {
-      boolean loads = node instanceof Expr.Load e && !(e.type() instanceof ArrayType);
+      boolean loads = node instanceof Expr.Load e && e.isInnermost();
       if (!loads && !(node instanceof Stmt.Store)) {
         continue;
       }
@@ -99,7 +95,11 @@ final class Phases {
   }
 
   int resultCount() {
-    return folded.size();
+    return resultsBefore(loops.size());
+  }
+
+  private int resultsBefore(int loop) {
+    return loops.subList(0, loop).stream().mapToInt(each -> each.folds().size()).sum();
   }
 
   /** Whether this group has anything to do. */
@@ -140,10 +140,8 @@ final class Phases {
   }
 
   private Expr at(SharedLoop loop, Variable variable, Expr ofPart) {
-    int earlier =
-        loops.subList(0, number(loop)).stream().mapToInt(each -> each.folds().size()).sum();
-    int result = earlier + loop.exchanged().indexOf(variable);
-    Expr first = op(op(op(owner, MULTIPLY, folded.size()), ADD, result), MULTIPLY, PARTS);
+    int result = resultsBefore(number(loop)) + loop.exchanged().indexOf(variable);
+    Expr first = op(op(op(owner, MULTIPLY, resultCount()), ADD, result), MULTIPLY, PARTS);
     return op(op(first, ADD, ofPart), MULTIPLY, Long.BYTES / variable.type().bytes());
   }
 }

@@ -125,8 +125,7 @@ final class ShareLoops extends Predication {
     order(node);
     Expr all = loop.rounds(team.terms);
     Expr.Read rounds =
-        locals.hold(
-            "rounds", Exprs.conditional(isOn, all, new Expr.Constant(all.primitive(), 0)), out);
+        locals.hold("rounds", Exprs.conditional(isOn, all, Exprs.zero(all.type())), out);
     BiFunction<List<Stmt>, Expr, List<Stmt>> keeping =
         (code, turn) -> rows.apply(loop, code, turn, isOn, this);
     TeamLoop writer =
@@ -134,7 +133,7 @@ final class ShareLoops extends Predication {
             ? new SegmentLoop(loop, team)
             : loop.parts() == null
                 ? new FoldedLoop(loop, team, keeping, phases)
-                : new OrderedLoop(loop, team, keeping).handing(OrderedLoop.needs(loop, nest));
+                : new OrderedLoop(loop, team, keeping);
     Expr hasFailed = writer.write(isOn, rounds, out);
     out.add(when(isOn, List.of(new Stmt.Assign(loop.counter(), loop.counterAt(rounds)))));
     if (loop.canFault()) {

@@ -142,7 +142,7 @@ final class StageBlocks extends Predication {
     }
     int most =
         Integer.highestOneBit(Math.min(LONGEST_SIDE * LONGEST_SIDE, MAX_CARRIED_BYTES / carried));
-    // Two lanes at an edge may run one index, and one of them may then load what the other stored.
+    // A lane beyond an edge loads zeros from written arrays, and a loop might not end on those.
     boolean mayDiverge =
         nest.readsWhatItWrites() && Nodes.find(Stmt.Loop.class, nest.body()).size() > loops.size();
     if (loops.isEmpty()
@@ -220,9 +220,7 @@ final class StageBlocks extends Predication {
         loop.body(),
         node ->
             node instanceof Expr.Call
-                || (node instanceof Expr.Load e
-                    && !(e.type() instanceof ArrayType)
-                    && !staged.contains(e))
+                || (node instanceof Expr.Load e && e.isInnermost() && !staged.contains(e))
                 || (node instanceof Expr.Operation o
                     && o.operator().divides()
                     && !o.type().isFloating()));

@@ -117,10 +117,11 @@ final class Tuner {
 
   /** Returns the general schedule of a launch that would stream in tiles, and else null. */
   @Nullable Schedule inPlaceOfTiles(long[] terms, long[] extents) {
+    if (model.suitsAll || !model.isLarge(terms, extents)) {
+      return null;
+    }
     List<Schedule> all = model.propose(terms, extents);
-    return !model.suitsAll && all.get(0).version().walk() == Version.Walk.GPU_TILE
-        ? all.get(all.size() - 1)
-        : null;
+    return all.get(0).version().walk() == Version.Walk.GPU_TILE ? all.get(all.size() - 1) : null;
   }
 
   Choice take(Schedule general) {
