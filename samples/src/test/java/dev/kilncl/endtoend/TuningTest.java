@@ -93,8 +93,6 @@ class TuningTest {
     command.addAll(List.of(Program.class.getName(), until));
     Path log = folder.resolve("log");
     var builder = new ProcessBuilder(command);
-    // CUDA's OpenCL loader cuts OCL_ICD_FILENAMES short in the process's own environment.
-    builder.environment().putAll(System.getenv());
     Process child = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
       assertThat(child.waitFor(5, TimeUnit.MINUTES)).isTrue();

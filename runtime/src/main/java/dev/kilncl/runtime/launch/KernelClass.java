@@ -14,6 +14,7 @@ import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.element.Access;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
+import dev.kilncl.runtime.internal.term.Terms;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
@@ -150,6 +151,7 @@ public abstract class KernelClass {
                 + " in a clean build.");
       }
       FaultDecoder faults = new FaultDecoder(classes, spec, descriptor.sites());
+      Terms terms = new Terms(spec.launchTerms());
       loaded.add(
           new CompiledKernel(
               spec,
@@ -159,7 +161,8 @@ public abstract class KernelClass {
               descriptor.prints(),
               new CopiedCode(spec, classes),
               faults,
-              new RaceCheck(spec, faults.kernelName()),
+              terms,
+              new RaceCheck(spec, faults.kernelName(), terms),
               new Body(loaded.size())));
     }
     kernels = loaded;

@@ -5,6 +5,7 @@ import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Print;
 import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
+import dev.kilncl.runtime.internal.term.Terms;
 import java.util.List;
 
 /**
@@ -22,6 +23,7 @@ public record CompiledKernel(
     List<Print> prints,
     CopiedCode copiedCode,
     FaultDecoder faults,
+    Terms launchTerms,
     RaceCheck races,
     JvmBody body) {
   public String name() {

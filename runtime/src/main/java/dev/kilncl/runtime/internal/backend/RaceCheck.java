@@ -21,18 +21,16 @@ public final class RaceCheck {
   /** The terms of the last launch on separate arrays in which the search found nothing. */
   private volatile long @Nullable [] cleared;
 
-  public RaceCheck(KernelSpec kernel, String name) {
+  public RaceCheck(KernelSpec kernel, String name, Terms tests) {
     this.kernel = kernel;
     this.name = name;
     Dependences dependences = kernel.dependences();
     apart = new int[dependences == null ? 0 : dependences.apart().size()];
     int count = 0;
-    int end = 0;
     for (int test : dependences == null ? List.<Integer>of() : dependences.apart().values()) {
       apart[count++] = test;
-      end = Math.max(end, test + 1);
     }
-    tests = new Terms(kernel.terms().subList(0, end));
+    this.tests = tests;
     all = new Terms(kernel.terms());
   }
 

@@ -100,11 +100,12 @@ public record KernelSpec(
     return last;
   }
 
-  /**
-   * Returns the terms that choose and launch a version. The rest matter for Java arrays and races.
-   */
-  public List<Term> versionTerms() {
+  /** Returns the terms that every launch needs. The rest matter for Java arrays and races. */
+  public List<Term> launchTerms() {
     int last = Math.max(0, Math.max(steps, updates));
+    for (int apart : dependences == null ? List.<Integer>of() : dependences.apart().values()) {
+      last = Math.max(last, apart);
+    }
     for (Version version : versions) {
       last = Math.max(last, version.term());
       last = Math.max(last, version.limits() == null ? 0 : version.limits().lastTerm());

@@ -31,9 +31,12 @@ public record Discovery(List<Driver> drivers, List<String> problems) {
       NativeLibraries.loadJna();
       Exit.prepare();
       synchronized (STARTING) {
-        NativeLibraries.loadLoader();
-        NativeLibraries.loadJocl();
-        scan(drivers, problems);
+        LoaderVariables variables = new LoaderVariables(LoaderVariables.LISTS);
+        try (variables) {
+          NativeLibraries.loadLoader();
+          NativeLibraries.loadJocl();
+          scan(drivers, problems);
+        }
       }
     } catch (NativeLibraries.Missing e) {
       problems.add(String.valueOf(e.getMessage()));

@@ -38,7 +38,7 @@ final class JvmKernel implements Executable {
     this.kernel = kernel;
     this.ledger = ledger;
     this.order = order;
-    terms = new Terms(kernel.spec().versionTerms());
+    terms = kernel.launchTerms();
   }
 
   @Override

@@ -51,7 +51,7 @@ final class OpenClKernel implements Executable {
     bindings = backend.bindings;
     spec = kernel.spec();
     decoder = kernel.faults();
-    tests = new Terms(spec.versionTerms());
+    tests = kernel.launchTerms();
     allTerms = new Terms(spec.terms());
     pacer = Pacer.of(backend, spec);
     work = "the kernel " + kernel.name();

@@ -263,9 +263,7 @@ public final class RaceSearch {
     for (int i : varying[access]) {
       Term term = terms.get(i);
       values[i] =
-          term.operation() == Operation.COORDINATE
-              ? point[term.a()]
-              : Terms.evaluate(term, values, inputs);
+          term.operation() == Operation.COORDINATE ? point[term.a()] : Terms.compute(term, values);
     }
     return values[dependences.accesses().get(access).element()];
   }

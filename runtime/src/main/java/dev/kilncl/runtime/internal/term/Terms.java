@@ -27,32 +27,48 @@ public final class Terms {
     long shift(int first, int second);
   }
 
-  private final List<Term> terms;
+  private final Term[] terms;
 
-  /** The positions of the terms that ask about the launch. */
+  /** The constants, and zeros for the rest. */
+  private final long[] initial;
+
+  // The positions of the terms that ask about the launch, and of those that compute.
   private final int[] asking;
+  private final int[] computing;
 
   private volatile long @Nullable [] last;
 
   public Terms(List<Term> terms) {
-    this.terms = terms;
-    int[] found = new int[terms.size()];
-    int count = 0;
-    for (int i = 0; i < found.length; i++) {
-      if (terms.get(i).operation().isInput()) {
-        found[count++] = i;
+    this.terms = terms.toArray(new Term[0]);
+    initial = new long[terms.size()];
+    int[] asked = new int[terms.size()];
+    int[] computed = new int[terms.size()];
+    int askedCount = 0;
+    int computedCount = 0;
+    for (int i = 0; i < initial.length; i++) {
+      Operation operation = this.terms[i].operation();
+      if (operation.isInput()) {
+        asked[askedCount++] = i;
+      } else if (operation.operands() > 0) {
+        computed[computedCount++] = i;
+      } else if (operation == Operation.CONST) {
+        initial[i] = this.terms[i].constant();
       }
     }
-    asking = Arrays.copyOf(found, count);
+    asking = Arrays.copyOf(asked, askedCount);
+    computing = Arrays.copyOf(computed, computedCount);
   }
 
   /** Returns the values, not to be changed. They are the last launch's if its inputs were these. */
   public long[] evaluate(Inputs inputs) {
     long[] values = last;
     if (values == null || !fit(values, inputs)) {
-      values = new long[terms.size()];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = evaluate(terms.get(i), values, inputs);
+      values = initial.clone();
+      for (int i : asking) {
+        values[i] = ask(terms[i], inputs);
+      }
+      for (int i : computing) {
+        values[i] = compute(terms[i], values);
       }
       last = values;
     }
@@ -61,37 +77,44 @@ public final class Terms {
 
   private boolean fit(long[] values, Inputs inputs) {
     for (int i : asking) {
-      if (evaluate(terms.get(i), values, inputs) != values[i]) {
+      if (ask(terms[i], inputs) != values[i]) {
         return false;
       }
     }
     return true;
   }
 
-  static long evaluate(Term term, long[] values, Inputs inputs) {
+  private static long ask(Term term, Inputs inputs) {
     int a = term.a();
-    int b = term.b();
     return switch (term.operation()) {
-      case CONST -> term.constant();
       case EXTENT, SCALAR, LENGTH -> inputs.value(a);
       case GROUPS -> inputs.groups(a);
-      case FIELD -> inputs.field(a, b);
-      case INNER -> inputs.inner(a, b);
+      case FIELD -> inputs.field(a, term.b());
+      case INNER -> inputs.inner(a, term.b());
       case ALIGNED -> inputs.aligned(a) ? 1 : 0;
-      case DISJOINT -> inputs.disjoint(a, b) ? 1 : 0;
-      case COORDINATE -> 0;
-      case ADD -> add(values[a], values[b]);
-      case SUB -> subtract(values[a], values[b]);
-      case MUL -> multiply(values[a], values[b]);
-      case DIV -> divide(values[a], values[b]);
-      case SHR -> values[a] >> values[b];
-      case WRAP -> (int) values[a];
-      case BITS -> Long.SIZE - Long.numberOfLeadingZeros(values[a]);
-      case MIN -> Math.min(values[a], values[b]);
-      case MAX -> Math.max(values[a], values[b]);
-      case LE -> values[a] <= values[b] ? 1 : 0;
-      case EQ -> values[a] == values[b] ? 1 : 0;
-      case SELECT -> values[a] != 0 ? values[b] : values[term.c()];
+      case DISJOINT -> inputs.disjoint(a, term.b()) ? 1 : 0;
+      default -> throw new AssertionError(term);
+    };
+  }
+
+  /** Takes a term that has operands. */
+  static long compute(Term term, long[] values) {
+    long a = values[term.a()];
+    long b = values[term.b()];
+    return switch (term.operation()) {
+      case ADD -> add(a, b);
+      case SUB -> subtract(a, b);
+      case MUL -> multiply(a, b);
+      case DIV -> divide(a, b);
+      case SHR -> a >> b;
+      case WRAP -> (int) a;
+      case BITS -> Long.SIZE - Long.numberOfLeadingZeros(a);
+      case MIN -> Math.min(a, b);
+      case MAX -> Math.max(a, b);
+      case LE -> a <= b ? 1 : 0;
+      case EQ -> a == b ? 1 : 0;
+      case SELECT -> a != 0 ? b : values[term.c()];
+      default -> throw new AssertionError(term);
     };
   }
 
