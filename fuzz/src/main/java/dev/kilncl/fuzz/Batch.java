@@ -35,4 +35,9 @@ record Batch(Family family, long from, int count) {
   boolean enablesAssertions() {
     return from / SIZE % 4 != 3;
   }
+
+  /** Whether the driver is to compile the versions that no launch takes, which doubles its time. */
+  boolean compilesEveryVersion() {
+    return from / SIZE % 10 == 1;
+  }
 }

@@ -24,7 +24,11 @@ final class Fenced implements AutoCloseable {
     // Mostly aligned, since versions that take several indices at once ask for that.
     offset = dice.pick(16, 16, 16, 16, 4, 17, 18, 19);
     end = offset + Array.getLength(array);
-    initial = Values.array(array.getClass(), List.of((long) end + AFTER), dice.bits(), false);
+    Object fences =
+        Values.array(array.getClass(), List.of((long) offset + AFTER), dice.bits(), false);
+    initial = Array.newInstance(array.getClass().getComponentType(), end + AFTER);
+    System.arraycopy(fences, 0, initial, 0, offset);
+    System.arraycopy(fences, offset, initial, end, AFTER);
     System.arraycopy(array, 0, initial, offset, end - offset);
     whole = (DeviceArray) Reflection.call(DeviceContext.class, "upload", context, initial);
     slice = whole.slice(offset, end);

@@ -39,7 +39,7 @@ record Inputs(List<List<Long>> knobs, List<Integer> sources, long seed, boolean 
       } else if (parameter.role() == Role.GRID) {
         arguments[p] = Grid.groups((int) knob(p, 0), (int) knob(p, 1), (int) knob(p, 2));
       } else if (type.isArray()) {
-        arguments[p] = Values.array(type, knobs.get(p), seed + p, calm);
+        arguments[p] = subject.arrays.get(type, knobs.get(p), seed + p, calm);
       } else if (knobs.get(p).isEmpty()) {
         arguments[p] = Values.random(type, new Dice(seed + p), calm);
       } else {

@@ -18,6 +18,7 @@ final class Subject {
   final Method method;
   final Versions versions;
   final int indexCount;
+  final RandomArrays arrays = new RandomArrays();
 
   private final Class<?>[] types;
   private final Object launcher;

@@ -42,8 +42,8 @@ final class Worker {
   public static void main(String[] args) throws IOException, ReflectiveOperationException {
     Path scratch = Path.of(args[0]);
     Device best = Device.best();
-    Device device = best.isOpenCl() ? EagerDriver.around(best) : best;
-    answer(Answer.READY, device.name());
+    Device eager = best.isOpenCl() ? EagerDriver.around(best) : best;
+    answer(Answer.READY, best.name());
     BufferedReader requests =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line = requests.readLine(); line != null; line = requests.readLine()) {
@@ -52,6 +52,7 @@ final class Worker {
           new Batch(Family.valueOf(words[0]), Long.parseLong(words[1]), Integer.parseInt(words[2]));
       String problem;
       try {
+        Device device = batch.compilesEveryVersion() ? eager : best;
         problem = run(batch, device, Files.createTempDirectory(scratch, "batch"));
       } catch (ReflectiveOperationException | RuntimeException | LinkageError | AssertionError e) {
         StringWriter trace = new StringWriter();

@@ -41,9 +41,9 @@ final class NestWriter {
     StringBuilder body = new StringBuilder();
     body.append("int cell = ").append(hasPlanes ? "j * rows + i" : "i").append(";\n");
     body.append("int s = 1;\nlong t = n;\nfloat f = 0.1f;\nboolean z = false;\n");
-    boolean hasOnlySegments = dice.percent(12);
+    boolean hasOnlySegments = dice.percent(20);
     for (int parts = dice.pick(1, 1, 2, 3); parts > 0; parts--) {
-      body.append(hasOnlySegments ? segment() : part());
+      body.append(hasOnlySegments ? guardedSegment() : part());
     }
     body.append("out[cell]")
         .append(dice.pick(" = ", " = ", " += "))
@@ -61,6 +61,7 @@ final class NestWriter {
         .or(1, () -> loop() + between())
         .or(1, this::call)
         .or(1, this::search)
+        .or(2, this::firstHit)
         .or(1, this::segment)
         .or(1, this::passes)
         .or(
@@ -129,6 +130,29 @@ final class NestWriter {
         + ";\n";
   }
 
+  /** Leaves a loop in the first round of some kind. */
+  private String firstHit() {
+    String k = "k" + names++;
+    String hit = "((" + value(k) + ")" + dice.pick(" & 7", " & 63", " % 1001") + ") == 5";
+    String bound = dice.pick("m", "m", "m - 1", "Math.min(i, m)", "(b[cell] & 511)");
+    String exit = dice.pick("break;\n", "s += #;\nbreak;\n", "out[cell] = #;\nreturn;\n");
+    String skip =
+        dice.pick("", "", Text.when("# == i", "continue;\n"), Text.when("# > n * 9", exit));
+    String header = "for (; # < " + bound + dice.pick("; #++)", "; #++)", "; # += 3)");
+    String loop =
+        dice.percent(25)
+            ? Text.block("while (# < " + bound + " && !(" + hit + "))", "#++;\n")
+            : Text.block(header, skip + Text.when(hit, exit));
+    return ("int # = " + dice.pick("0", "0", "1") + ";\n" + loop + "t += #;\n").replace("#", k);
+  }
+
+  private String guardedSegment() {
+    return dice.either(3, this::segment)
+        .or(1, () -> Text.when(guard(), segment()))
+        .or(1, () -> Text.when(guard(), "return;\n") + segment())
+        .roll();
+  }
+
   /** A loop whose bounds come from data, and whose loads may fault. */
   private String segment() {
     String k = "k" + names++;
@@ -137,6 +161,11 @@ final class NestWriter {
     String end =
         dice.pick(
             "(b[cell + 1] & 511)", "(b[cell + 1] & 511)", "Math.min(m, b[cell + 1])", "b[cell]");
+    if (dice.percent(25)) {
+      // These lie so far apart that a group gives up loading them together.
+      first = "cell * m + (b[cell] & 1)";
+      end = "cell * m + Math.min(m, b[cell + 1] & 31)";
+    }
     String value =
         dice.pick("a[#]", "a[#] * b[#]", "b[a[#] & 1023]", "a[#] / (b[#] & 1023)", "a[# + i]");
     String step =
@@ -145,6 +174,7 @@ final class NestWriter {
             "s = s * 31 + v;\n",
             "f += v % 1000 * 0.37f;\n",
             "out[cell] += v;\n",
+            "out[cell] = out[cell] * 5 + v;\n",
             "t = Math.max(t, v ^ #);\n");
     String header =
         "for (int # = " + first + "; #" + dice.pick(" < ", " < ", " <= ") + end + "; #++)";

@@ -143,7 +143,7 @@ public record Plan(
   }
 
   public Plan mapCombiner(UnaryOperator<Program> pass) {
-    return combiner == null ? this : with(versions, pass.apply(combiner), checks);
+    return combiner == null ? this : with(versions, pass.apply(combiner), checks, steps);
   }
 
   public Plan mapVersions(UnaryOperator<Version> pass) {
@@ -193,17 +193,25 @@ public record Plan(
   }
 
   public Plan with(List<Version> newVersions, List<Check> newChecks) {
-    return with(newVersions, combiner, newChecks);
+    return with(newVersions, combiner, newChecks, steps);
+  }
+
+  /** The same with a better estimate of an index's rounds. */
+  public Plan taking(Term newSteps) {
+    return with(versions, combiner, checks, newSteps);
   }
 
   private Plan with(
-      List<Version> newVersions, @Nullable Program newCombiner, List<Check> newChecks) {
+      List<Version> newVersions,
+      @Nullable Program newCombiner,
+      List<Check> newChecks,
+      Term newSteps) {
     return new Plan(
         linked,
         terms,
         axes,
         hint,
-        steps,
+        newSteps,
         use,
         own,
         aligned,

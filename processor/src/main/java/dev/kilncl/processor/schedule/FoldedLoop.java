@@ -2,6 +2,8 @@ package dev.kilncl.processor.schedule;
 
 import static dev.kilncl.processor.ir.Expr.BuildValue.PARTS;
 import static dev.kilncl.processor.ir.Expr.BuildValue.WIDTH;
+import static dev.kilncl.processor.ir.Operator.EQUAL;
+import static dev.kilncl.processor.ir.Operator.LESS;
 import static dev.kilncl.processor.ir.Operator.MULTIPLY;
 import static dev.kilncl.processor.ir.Operator.NOT_EQUAL;
 import static dev.kilncl.processor.ir.Operator.XOR;
@@ -13,6 +15,7 @@ import static dev.kilncl.processor.ir.Shorthand.store;
 import static dev.kilncl.processor.ir.Shorthand.when;
 import static java.util.Objects.requireNonNull;
 
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Label;
@@ -32,6 +35,9 @@ final class FoldedLoop extends TeamLoop {
   private final @Nullable Phases phases;
   private final Map<Variable, Operator> folds;
 
+  /** For a search, the least counter that each team has found so far. */
+  private final @Nullable Expr earliest;
+
   FoldedLoop(
       SharedLoop loop,
       Team team,
@@ -40,10 +46,16 @@ final class FoldedLoop extends TeamLoop {
     super(loop, team, keeping);
     this.phases = phases;
     folds = new LinkedHashMap<>(loop.folds());
+    earliest = loop.sought(team.nest) == null ? null : team.perTeam("earliest", Primitive.INT);
   }
 
   @Override
   Expr write(Expr.Read isOn, Expr.Read rounds, List<Stmt> out) {
+    if (earliest != null) {
+      Stmt clearing = store(earliest, team.number, SplitSearches.NOT_FOUND);
+      out.add(when(op(team.lane, EQUAL, 0), List.of(clearing)));
+      out.add(team.barrier());
+    }
     Expr startsEmpty = op(team.lane, NOT_EQUAL, 0);
     startsEmpty = phases == null ? startsEmpty : Exprs.or(startsEmpty, phases.endsAfter(loop));
     List<Stmt> emptying = new ArrayList<>();
@@ -78,11 +90,23 @@ final class FoldedLoop extends TeamLoop {
     Expr.Read base = team.variable("base", rounds.type());
     Label all = locals.label("chunks");
     List<Stmt> chunk = new ArrayList<>();
-    Turns turns = new Turns(team, loop, chunk(new Expr.Read(loop.counter()), rounds, base, chunk));
+    Turns.Chunk own = chunk(new Expr.Read(loop.counter()), rounds, base, chunk);
+    if (earliest != null) {
+      Expr known = locals.hold("known", team.atomic(Builtin.GET, earliest, team.number), chunk);
+      chunk.add(when(op(known, LESS, own.first()), List.of(new Stmt.Break(all))));
+    }
+    Turns turns = new Turns(team, loop, own);
     turns.write(
         keeping.apply(loop.body(), turns.number()),
         List.of(assign(hasFailed, Expr.Constant.TRUE)),
         chunk);
+    if (earliest != null) {
+      // After a fault the team gives up, so its other lanes may stop too.
+      Expr found = new Expr.Read(requireNonNull(loop.sought(team.nest)));
+      Expr news = locals.hold("news", Exprs.conditional(hasFailed, own.first(), found), chunk);
+      Stmt telling = new Stmt.Evaluate(team.atomic(Builtin.MIN, earliest, team.number, news));
+      chunk.add(when(op(news, NOT_EQUAL, SplitSearches.NOT_FOUND), List.of(telling)));
+    }
     if (loop.canFault()) {
       chunk.add(when(hasFailed, List.of(new Stmt.Break(all))));
     }

@@ -29,8 +29,10 @@ import org.jspecify.annotations.Nullable;
  * take apart. It has no arrays of its own, and does not print.
  *
  * @param program has the block as the body of its kernel
+ * @param sought the results of the loops that {@link SplitSearches} has added
  */
-record LoopNest(Plan plan, Plan.Version fast, Program program, Stmt.Block body) {
+record LoopNest(
+    Plan plan, Plan.Version fast, Program program, Stmt.Block body, Set<Variable> sought) {
   private static final int MAX_SIZE = 2500;
 
   /** Returns null for a kernel that is no such nest, or has intrinsics. */
@@ -86,7 +88,7 @@ record LoopNest(Plan plan, Plan.Version fast, Program program, Stmt.Block body) 
     List<Expr> arguments = kernel.parameters().stream().<Expr>map(Expr.Read::new).toList();
     Stmt.Block body = Inline.asBlock(kernel, arguments, new Locals(kernel));
     Plan.Version held = bounds.hasHeld() ? fast.when(plan.ifDisjoint(fast.test())) : fast;
-    return new LoopNest(plan, held, flat, body).withFormulas();
+    return new LoopNest(plan, held, flat, body, Set.of()).withFormulas();
   }
 
   /** Has addresses show how they come from the parameters and the counters. */
@@ -97,14 +99,19 @@ record LoopNest(Plan plan, Plan.Version fast, Program program, Stmt.Block body) 
     Stmt.Block plain =
         (Stmt.Block)
             new Formulas(List.of(body), variable -> true, readable::contains).statement(body);
-    return new LoopNest(plan, fast, program.then(kernel().withBody(List.of(plain))), plain);
+    return new LoopNest(plan, fast, program.then(kernel().withBody(List.of(plain))), plain, sought);
   }
 
   /** The same nest, as a pass has left its program. */
   LoopNest with(Program changed) {
+    return with(changed, sought);
+  }
+
+  LoopNest with(Program changed, Set<Variable> newSought) {
     Function kernel = changed.kernel();
     Stmt.Block block = new Stmt.Block(new Locals(kernel).label("index"), kernel.body());
-    return new LoopNest(plan, fast, changed.then(kernel.withBody(List.of(block))), block);
+    return new LoopNest(
+        plan, fast, changed.then(kernel.withBody(List.of(block))), block, newSought);
   }
 
   /** The same with the rounds of short loops written out, if that leaves no loop. */

@@ -1,6 +1,7 @@
 package dev.kilncl.processor.schedule;
 
 import dev.kilncl.processor.dependence.Access;
+import dev.kilncl.processor.dependence.EstimateSteps;
 import dev.kilncl.processor.dependence.Iterations;
 import dev.kilncl.processor.dependence.Trace;
 import dev.kilncl.processor.prove.Plan;
@@ -35,15 +36,19 @@ public final class ProposeSchedules {
     boolean sharesLoads = tiles != null && tiles.schedule().walk() != Schedule.Walk.GPU_TILE;
     List<Plan.@Nullable Version> proposed = new ArrayList<>();
     Plan.Version strips = stencil == null ? null : Interior.run(stencil, nest.hasLoops());
+    Term steps = plan.steps();
     if (nest.hasLoops()) {
       Plan.Version blocks = StageBlocks.run(nest, trace);
       proposed.add(blocks);
       // Along two axes indices share loads, which leaves teams only the rows of a thin product.
       boolean hasBetter = blocks != null || (sharesLoads && plan.spec().indexCount() > 1);
-      proposed.add(
-          (hasBetter && areNeighbours) || !unrolled.hasLoops()
-              ? null
-              : ShareLoops.run(nest, trace, hasBetter));
+      if (!(hasBetter && areNeighbours) && unrolled.hasLoops()) {
+        LoopNest split = SplitSearches.run(nest);
+        Trace whole = split == null ? trace : plan.trace(split.program());
+        Plan.Version search = split == null ? null : ShareLoops.run(split, whole, hasBetter);
+        proposed.add(search != null ? search : ShareLoops.run(nest, trace, hasBetter));
+        steps = search != null ? EstimateSteps.run(whole) : steps;
+      }
       if (!nest.canFault()) {
         proposed.add(ChunkLoops.run(nest, trace));
         strips = strips != null ? strips : InterchangeLoops.run(nest, areNeighbours);
@@ -58,7 +63,7 @@ public final class ProposeSchedules {
       }
     }
     versions.addAll(plan.versions());
-    return plan.with(versions, plan.checks());
+    return plan.with(versions, plan.checks()).taking(steps);
   }
 
   /**

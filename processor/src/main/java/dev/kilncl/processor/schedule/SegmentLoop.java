@@ -187,12 +187,7 @@ final class SegmentLoop extends TeamLoop {
   }
 
   private Stmt update(Builtin operation, Fact fact, Expr value) {
-    return new Stmt.Evaluate(
-        new Expr.Intrinsic(
-            operation,
-            Primitive.INT,
-            List.of(facts, fact.place(), narrow(value)),
-            team.nest.kernel().position()));
+    return new Stmt.Evaluate(team.atomic(operation, facts, fact.place(), narrow(value)));
   }
 
   private static Expr narrow(Expr value) {

@@ -55,7 +55,11 @@ final class ShareLoops extends Predication {
     team = new Team(nest, locals, loops.walk() != Schedule.Walk.COLUMN_TEAMS, loops.runs());
     loops.shared().forEach(loop -> shared.put(loop.loop(), loop));
     rows = new KeptRows(nest, loops.shared(), team);
-    phases = loops.around().isEmpty() ? Phases.of(nest, loops.shared(), team) : null;
+    // Other groups would not hear that a search has ended.
+    phases =
+        loops.around().isEmpty() && nest.sought().isEmpty()
+            ? Phases.of(nest, loops.shared(), team)
+            : null;
     isDone = locals.hold("done", Expr.Constant.TRUE, out);
   }
 

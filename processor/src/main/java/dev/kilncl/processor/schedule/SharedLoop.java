@@ -98,6 +98,11 @@ record SharedLoop(
     return split == null ? null : new SharedLoop(loop, step, iterations, Map.of(), split, locals);
   }
 
+  /** Returns null unless the loop is a search, which may stop once it has found a round. */
+  @Nullable Variable sought(LoopNest nest) {
+    return folds.keySet().stream().filter(nest.sought()::contains).findFirst().orElse(null);
+  }
+
   boolean canFault() {
     return Nodes.any(loop, Stmt.Fault.class::isInstance);
   }

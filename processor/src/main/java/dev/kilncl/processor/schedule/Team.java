@@ -84,6 +84,11 @@ final class Team {
             Builtin.BARRIER, Primitive.VOID, List.of(Expr.Constant.FALSE), position));
   }
 
+  /** An atomic operation on local {@code int}s, given the memory, the index and any value. */
+  Expr atomic(Builtin operation, Expr... operands) {
+    return new Expr.Intrinsic(operation, Primitive.INT, List.of(operands), position);
+  }
+
   /** Where in the staged memory a team has a place of its chunk. */
   Expr slot(Expr team, Expr place) {
     return isRow

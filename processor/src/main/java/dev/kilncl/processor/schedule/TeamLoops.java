@@ -55,13 +55,14 @@ record TeamLoops(
     int downColumns = loops.stream().mapToInt(loop -> loop.iterations().downColumns()).sum();
     if (alongRows + downColumns == 0
         || loops.size() > MOST_LOOPS
+        || loops.stream().filter(loop -> loop.sought(nest) != null).count() < nest.sought().size()
         || !Speculation.isRepeatable(List.of(nest.body()), nest)) {
       return null;
     }
     List<SharedLoop> segments = new ArrayList<>();
     loops.forEach(loop -> Optional.ofNullable(SegmentLoop.of(loop, nest)).ifPresent(segments::add));
     Schedule.Walk walk =
-        segments.size() == loops.size()
+        segments.size() == loops.size() && nest.sought().isEmpty()
             ? Schedule.Walk.SEGMENTS
             : alongRows >= downColumns ? Schedule.Walk.ROW_TEAMS : Schedule.Walk.COLUMN_TEAMS;
     List<SharedLoop> shared = walk == Schedule.Walk.SEGMENTS ? segments : loops;
