@@ -87,8 +87,8 @@ final class Panel {
     isAlongRounds = index != null && !index.isFixed() && index.slope() instanceof Expr.Constant;
   }
 
-  /** Loads this work-item's share of the panel from a round on. */
-  Stmt fetch(Expr base) {
+  /** Loads this work-item's share of the panel from a round on, which may be known to be whole. */
+  Stmt fetch(Expr base, boolean isWhole) {
     Expr.Read turn = new Expr.Read(locals.variable("turn", Primitive.INT));
     Expr round = op(base, ADD, step(turn));
     Expr index = op(op(new Expr.Read(side.index), ADD, place(turn)), MIN, side.last);
@@ -97,7 +97,7 @@ final class Panel {
                 Map.of(
                     side.index, index, rounds.loop.counter.variable(), rounds.counter.apply(round)))
             .expression(load);
-    Expr isWanted = op(round, LESS, rounds.count);
+    Expr isWanted = isWhole ? Expr.Constant.TRUE : op(round, LESS, rounds.count);
     if (rounds.isGuarded) {
       element = new Wrapping().expression(element);
       isWanted = Exprs.and(isWanted, isWithin((Expr.Load) element));

@@ -1,5 +1,8 @@
 package dev.kilncl.processor.schedule;
 
+import static dev.kilncl.processor.ir.Operator.LESS;
+import static dev.kilncl.processor.ir.Shorthand.advance;
+
 import static dev.kilncl.processor.ir.Expr.BuildValue.DEPTH;
 import static dev.kilncl.processor.ir.Expr.BuildValue.HEIGHT;
 import static dev.kilncl.processor.ir.Expr.BuildValue.WIDTH;
@@ -277,23 +280,26 @@ final class StageBlocks extends Predication {
           new Stmt.Assign(variable, locals.hold(variable.name(), new Expr.Read(variable), out)));
     }
     Expr runs = loop.isGuarded ? Expr.Constant.TRUE : isOn;
-    Expr.Read base = new Expr.Read(locals.variable("base", Primitive.INT));
-    Stmt barrier = Team.barrier(nest.kernel().position());
-    out.add(when(runs, panels.stream().map(panel -> panel.fetch(Expr.Constant.of(0))).toList()));
-    List<Stmt> working = new ArrayList<>();
-    panels.forEach(panel -> working.add(panel.fetch(op(base, ADD, DEPTH))));
-    Expr left = op(rounds, SUBTRACT, base);
-    working.add(
-        new Stmt.If(
-            op(left, GREATER_OR_EQUAL, DEPTH),
-            List.of(steps(loop, panels, counter, base, DEPTH)),
-            List.of(steps(loop, panels, counter, base, left))));
-    List<Stmt> chunk =
-        List.of(
-            when(runs, panels.stream().map(panel -> panel.stash(base)).toList()),
-            barrier,
-            when(runs, working));
-    out.add(counting(locals, base, Expr.Constant.of(0), rounds, DEPTH, chunk));
+    Expr start = Expr.Constant.of(0);
+    out.add(when(runs, panels.stream().map(panel -> panel.fetch(start, false)).toList()));
+    Expr.Read base = locals.hold("base", start, out);
+    // Without a test in the chunks before the last two, an H100 takes an eighth less time.
+    for (boolean isWhole : List.of(true, false)) {
+      Expr left = op(rounds, SUBTRACT, base);
+      List<Stmt> working = new ArrayList<>();
+      panels.forEach(panel -> working.add(panel.fetch(op(base, ADD, DEPTH), isWhole)));
+      working.add(steps(loop, panels, counter, base, isWhole ? DEPTH : op(left, MIN, DEPTH)));
+      List<Stmt> chunk =
+          List.of(
+              when(runs, panels.stream().map(panel -> panel.stash(base)).toList()),
+              Team.barrier(nest.kernel().position()),
+              when(runs, working));
+      Expr test = op(base, LESS, rounds);
+      if (isWhole) {
+        test = op(base, LESS_OR_EQUAL, op(rounds, SUBTRACT, op(DEPTH, MULTIPLY, 2)));
+      }
+      out.add(new Stmt.Loop(locals.label("loop"), true, test, chunk, List.of(advance(base, DEPTH))));
+    }
     out.add(when(Exprs.not(isOn), restoring));
     out.add(when(isOn, List.of(assign(loop.counted.counter, counter.apply(rounds)))));
   }
