@@ -371,7 +371,8 @@ static inline void Grids_matmul(
   for (int turn_2 = 0; turn_2 < KILN_DEPTH * (KILN_WIDTH * 16) / 256; turn_2++) {
     fetched_2[turn_2] = item / (KILN_WIDTH * 16) + turn_2 * (256 / (KILN_WIDTH * 16)) < rounds ? b.data[(item / (KILN_WIDTH * 16) + turn_2 * (256 / (KILN_WIDTH * 16))) * n + min(col + item % (KILN_WIDTH * 16), last)] : kiln_unfolded_float(0.0f);
   }
-  for (int base = 0; base < rounds; base += KILN_DEPTH) {
+  int base = 0;
+  for (; base <= rounds - KILN_DEPTH * 2; base += KILN_DEPTH) {
     kiln_unroll
     for (int turn_3 = 0; turn_3 < KILN_DEPTH * (KILN_HEIGHT * 16) / 256; turn_3++) {
       panel[((base & KILN_DEPTH) + item % KILN_DEPTH) * (KILN_HEIGHT * 16 + 4) + (item / KILN_DEPTH + turn_3 * (256 / KILN_DEPTH))] = fetched[turn_3];
@@ -383,32 +384,48 @@ static inline void Grids_matmul(
     kiln_group_barrier();
     kiln_unroll
     for (int turn_5 = 0; turn_5 < KILN_DEPTH * (KILN_HEIGHT * 16) / 256; turn_5++) {
-      fetched[turn_5] = base + KILN_DEPTH + item % KILN_DEPTH < rounds ? a.data[min(row + (item / KILN_DEPTH + turn_5 * (256 / KILN_DEPTH)), last_2) * n + (base + KILN_DEPTH + item % KILN_DEPTH)] : kiln_unfolded_float(0.0f);
+      fetched[turn_5] = a.data[min(row + (item / KILN_DEPTH + turn_5 * (256 / KILN_DEPTH)), last_2) * n + (base + KILN_DEPTH + item % KILN_DEPTH)];
     }
     kiln_unroll
     for (int turn_6 = 0; turn_6 < KILN_DEPTH * (KILN_WIDTH * 16) / 256; turn_6++) {
-      fetched_2[turn_6] = base + KILN_DEPTH + (item / (KILN_WIDTH * 16) + turn_6 * (256 / (KILN_WIDTH * 16))) < rounds ? b.data[(base + KILN_DEPTH + (item / (KILN_WIDTH * 16) + turn_6 * (256 / (KILN_WIDTH * 16)))) * n + min(col + item % (KILN_WIDTH * 16), last)] : kiln_unfolded_float(0.0f);
+      fetched_2[turn_6] = b.data[(base + KILN_DEPTH + (item / (KILN_WIDTH * 16) + turn_6 * (256 / (KILN_WIDTH * 16)))) * n + min(col + item % (KILN_WIDTH * 16), last)];
     }
-    if (rounds - base >= KILN_DEPTH) {
+    kiln_unroll
+    for (int step_ = 0; step_ < KILN_DEPTH; step_++) {
       kiln_unroll
-      for (int step_ = 0; step_ < KILN_DEPTH; step_++) {
+      for (int row_3 = 0; row_3 < KILN_HEIGHT; row_3++) {
         kiln_unroll
-        for (int row_3 = 0; row_3 < KILN_HEIGHT; row_3++) {
-          kiln_unroll
-          for (int column_2 = 0; column_2 < KILN_WIDTH; column_2++) {
-            // Grids.java:11
-            sum[row_3 * KILN_WIDTH + column_2] = sum[row_3 * KILN_WIDTH + column_2] + panel[((base & KILN_DEPTH) + step_) * (KILN_HEIGHT * 16 + 4) + (item / 16 * 4 + (row_3 / 4 * 64 + row_3 % 4))] * panel_2[((base & KILN_DEPTH) + step_) * (KILN_WIDTH * 16 + 4) + (item % 16 * 4 + (column_2 / 4 * 64 + column_2 % 4))];
-          }
+        for (int column_2 = 0; column_2 < KILN_WIDTH; column_2++) {
+          // Grids.java:11
+          sum[row_3 * KILN_WIDTH + column_2] = sum[row_3 * KILN_WIDTH + column_2] + panel[((base & KILN_DEPTH) + step_) * (KILN_HEIGHT * 16 + 4) + (item / 16 * 4 + (row_3 / 4 * 64 + row_3 % 4))] * panel_2[((base & KILN_DEPTH) + step_) * (KILN_WIDTH * 16 + 4) + (item % 16 * 4 + (column_2 / 4 * 64 + column_2 % 4))];
         }
       }
-    } else {
-      for (int step_2_ = 0; step_2_ < rounds - base; step_2_++) {
+    }
+  }
+  for (; base < rounds; base += KILN_DEPTH) {
+    kiln_unroll
+    for (int turn_7 = 0; turn_7 < KILN_DEPTH * (KILN_HEIGHT * 16) / 256; turn_7++) {
+      panel[((base & KILN_DEPTH) + item % KILN_DEPTH) * (KILN_HEIGHT * 16 + 4) + (item / KILN_DEPTH + turn_7 * (256 / KILN_DEPTH))] = fetched[turn_7];
+    }
+    kiln_unroll
+    for (int turn_8 = 0; turn_8 < KILN_DEPTH * (KILN_WIDTH * 16) / 256; turn_8++) {
+      panel_2[((base & KILN_DEPTH) + (item / (KILN_WIDTH * 16) + turn_8 * (256 / (KILN_WIDTH * 16)))) * (KILN_WIDTH * 16 + 4) + item % (KILN_WIDTH * 16)] = fetched_2[turn_8];
+    }
+    kiln_group_barrier();
+    kiln_unroll
+    for (int turn_9 = 0; turn_9 < KILN_DEPTH * (KILN_HEIGHT * 16) / 256; turn_9++) {
+      fetched[turn_9] = base + KILN_DEPTH + item % KILN_DEPTH < rounds ? a.data[min(row + (item / KILN_DEPTH + turn_9 * (256 / KILN_DEPTH)), last_2) * n + (base + KILN_DEPTH + item % KILN_DEPTH)] : kiln_unfolded_float(0.0f);
+    }
+    kiln_unroll
+    for (int turn_10 = 0; turn_10 < KILN_DEPTH * (KILN_WIDTH * 16) / 256; turn_10++) {
+      fetched_2[turn_10] = base + KILN_DEPTH + (item / (KILN_WIDTH * 16) + turn_10 * (256 / (KILN_WIDTH * 16))) < rounds ? b.data[(base + KILN_DEPTH + (item / (KILN_WIDTH * 16) + turn_10 * (256 / (KILN_WIDTH * 16)))) * n + min(col + item % (KILN_WIDTH * 16), last)] : kiln_unfolded_float(0.0f);
+    }
+    for (int step_2_ = 0; step_2_ < min(rounds - base, KILN_DEPTH); step_2_++) {
+      kiln_unroll
+      for (int row_4 = 0; row_4 < KILN_HEIGHT; row_4++) {
         kiln_unroll
-        for (int row_4 = 0; row_4 < KILN_HEIGHT; row_4++) {
-          kiln_unroll
-          for (int column_3 = 0; column_3 < KILN_WIDTH; column_3++) {
-            sum[row_4 * KILN_WIDTH + column_3] = sum[row_4 * KILN_WIDTH + column_3] + panel[((base & KILN_DEPTH) + step_2_) * (KILN_HEIGHT * 16 + 4) + (item / 16 * 4 + (row_4 / 4 * 64 + row_4 % 4))] * panel_2[((base & KILN_DEPTH) + step_2_) * (KILN_WIDTH * 16 + 4) + (item % 16 * 4 + (column_3 / 4 * 64 + column_3 % 4))];
-          }
+        for (int column_3 = 0; column_3 < KILN_WIDTH; column_3++) {
+          sum[row_4 * KILN_WIDTH + column_3] = sum[row_4 * KILN_WIDTH + column_3] + panel[((base & KILN_DEPTH) + step_2_) * (KILN_HEIGHT * 16 + 4) + (item / 16 * 4 + (row_4 / 4 * 64 + row_4 % 4))] * panel_2[((base & KILN_DEPTH) + step_2_) * (KILN_WIDTH * 16 + 4) + (item % 16 * 4 + (column_3 / 4 * 64 + column_3 % 4))];
         }
       }
     }

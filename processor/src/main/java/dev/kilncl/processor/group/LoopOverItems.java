@@ -21,7 +21,7 @@ import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
-import dev.kilncl.processor.schedule.LaneLoops;
+import dev.kilncl.processor.nest.LaneLoops;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.ir;
 
+import dev.kilncl.processor.diagnostics.Position;
 import java.util.List;
 
 /** Short ways to write the arithmetic and the statements that passes add. */
@@ -48,6 +49,13 @@ public final class Shorthand {
 
   public static Stmt advance(Expr.Read counter, Expr step) {
     return assign(counter, op(counter, Operator.ADD, step));
+  }
+
+  /** A barrier for the whole group. */
+  public static Stmt barrier(Position position) {
+    return new Stmt.Evaluate(
+        new Expr.Intrinsic(
+            Builtin.BARRIER, Primitive.VOID, List.of(Expr.Constant.FALSE), position));
   }
 
   public static Stmt when(Expr condition, List<Stmt> body) {

@@ -3,8 +3,10 @@ package dev.kilncl.processor.schedule;
 import dev.kilncl.processor.dependence.Runs;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.nest.LoopNest;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.Schedule;
+import dev.kilncl.processor.tile.JamIndices;
 import java.util.List;
 
 /** Runs the indices of a vector side by side, so that a driver merges their loads and stores. */

@@ -1,4 +1,4 @@
-/** Passes that make a kernel faster and keep its meaning. */
+/** Adds a kernel's further versions, of which the runtime chooses one for a launch. */
 @NullMarked
 package dev.kilncl.processor.schedule;
 

@@ -1,0 +1,154 @@
+package dev.kilncl.processor.loop;
+
+import dev.kilncl.processor.ir.Constants;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Expr.Constant;
+import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Operator;
+import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.prove.Plan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks the loops of constant length that a GPU's compiler is told to unroll. A small local array
+ * stays in registers only if every index into it is a constant, so its loops may grow much larger.
+ */
+public final class UnrollLoops extends Rewriter {
+  private static final int MAX_REGISTER_ELEMENTS = 256;
+  private static final int MAX_TRIPS = 256;
+  private static final int USUAL_LANES = 8;
+  private static final long MAX_SIZE = 1500;
+  private static final long MAX_SIZE_FOR_REGISTERS = 50_000;
+
+  private final Set<Stmt> chosen = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Map<String, Long> sizes = new HashMap<>();
+
+  private UnrollLoops() {}
+
+  public static Plan run(Plan plan) {
+    return plan.mapVersions(version -> version.isFast() ? version.map(UnrollLoops::mark) : version);
+  }
+
+  private static Program mark(Program flat) {
+    if (!flat.any(Stmt.Loop.class::isInstance)) {
+      return flat;
+    }
+    UnrollLoops pass = new UnrollLoops();
+    for (Function function : flat.functions().values()) {
+      pass.sizes.put(function.id(), pass.size(function.body(), new Constants(function)));
+    }
+    return pass.chosen.isEmpty() ? flat : flat.map(pass::rewrite);
+  }
+
+  /** Flat expressions hold no loops. */
+  @Override
+  public Expr expression(Expr node) {
+    return node;
+  }
+
+  @Override
+  public Stmt statement(Stmt node) {
+    Stmt copy = super.statement(node);
+    if (!(copy instanceof Stmt.Loop loop) || !chosen.contains(node)) {
+      return copy;
+    }
+    List<Stmt> body = new ArrayList<>(loop.body());
+    body.add(0, new Stmt.Unroll());
+    return new Stmt.Loop(loop.label(), loop.testsFirst(), loop.test(), body, loop.update());
+  }
+
+  /** Counts nodes as they will be once calls are inlined and loops unrolled. */
+  private long size(List<? extends Node> nodes, Constants constants) {
+    long total = 0;
+    Stmt.Declare counter = null;
+    for (Node node : nodes) {
+      long size =
+          1
+              + (node instanceof Expr.Read || node instanceof Constant
+                  ? 0
+                  : size(Nodes.children(node), constants));
+      if (node instanceof Expr.Call call) {
+        size += sizes.getOrDefault(call.function(), 0L);
+      } else if (node instanceof Stmt.Loop loop && isOverLanes(counter, loop)) {
+        chosen.add(loop);
+        size *= USUAL_LANES;
+      } else if (node instanceof Stmt.Loop loop && counter != null) {
+        long trips = counts(counter, loop, constants).size() - 1L;
+        if (trips > 1
+            && trips * size <= (usesRegisters(loop) ? MAX_SIZE_FOR_REGISTERS : MAX_SIZE)) {
+          chosen.add(loop);
+          size *= trips;
+        }
+      }
+      counter = node instanceof Stmt.Declare s ? s : null;
+      if (counter != null) {
+        constants.note(counter);
+      }
+      total = Math.min(total + size, Integer.MAX_VALUE);
+    }
+    return total;
+  }
+
+  /**
+   * Returns the counter's value at each test of a loop that nothing else ends, or none if those are
+   * not known or are too many.
+   */
+  static List<Constant> counts(Stmt.Declare counter, Stmt.Loop loop, Constants constants) {
+    if (counter.value() == null
+        || !loop.testsFirst()
+        || loop.update().size() != 1
+        || !(loop.update().get(0) instanceof Stmt.Assign update)
+        || !update.variable().equals(counter.variable())
+        || Nodes.assigned(loop.body()).contains(counter.variable())) {
+      return List.of();
+    }
+    List<Constant> counts = new ArrayList<>();
+    Constant value = constants.of(counter.value());
+    while (counts.size() <= MAX_TRIPS && value != null) {
+      Constant now = value;
+      counts.add(now);
+      Constants.Leaves leaves =
+          leaf -> Nodes.isRead(leaf, counter.variable()) ? now : constants.of(leaf);
+      Constant goesOn = Constants.evaluate(loop.test(), leaves);
+      if (!Constant.TRUE.equals(goesOn)) {
+        return goesOn == null ? List.of() : counts;
+      }
+      value = Constants.evaluate(update.value(), leaves);
+    }
+    return List.of();
+  }
+
+  /** Whether a loop runs from a constant to a size that the runtime chooses. */
+  private static boolean isOverLanes(Stmt.@Nullable Declare counter, Stmt.Loop loop) {
+    return counter != null
+        && counter.value() instanceof Constant
+        && loop.test() instanceof Expr.Operation test
+        && test.operator() == Operator.LESS
+        && Nodes.isRead(test.left(), counter.variable())
+        && Exprs.isBuilt(test.right());
+  }
+
+  private static boolean usesRegisters(Stmt.Loop loop) {
+    return Nodes.find(Expr.Read.class, loop).stream()
+        .flatMap(read -> read.type().allOrigins())
+        .anyMatch(
+            o ->
+                o == Origin.Memory.PRIVATE
+                    || (o instanceof Origin.Fixed array
+                        && !array.isTable()
+                        && array.length() <= MAX_REGISTER_ELEMENTS));
+  }
+}
