@@ -119,6 +119,26 @@ final class TuningTest {
   }
 
   @Test
+  void aShortLookupLeavesTheMainLoopItsSchedule() {
+    String lookup = "int j = 0; for (; j < c.length; j++) if (a[j] == i) break;";
+    String sum = "for (int k = 0; k < n; k++) j += a[i * n + k]; c[i] = j;";
+    Version teams =
+        only(Version.Walk.ROW_TEAMS, "@Index int i, int n, int[] a, int[] c", lookup + sum);
+    assertThat(teams.limits().phases()).isGreaterThan(0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "for (; k < n && a[i * n + k] != 7 && k < m; k++) {}",
+        "for (; k < n; k++) { int h = 1; for (int j = 0; j < a[i * n + k]; j++) h *= h + j; if (h == m) break; }"
+      })
+  void noTeamSearchesWhereLaterRoundsCouldDoHarm(String search) {
+    String parameters = "@Index int i, int n, int m, int[] a, int[] c";
+    assertThat(first(parameters, "int k = 0; " + search + " c[i] = k;").walk().isTeam()).isFalse();
+  }
+
+  @Test
   void aKernelThatCouldNotRunAgainAfterAFaultGetsNoSchedule() {
     String parameters = "@Index int y, @Index int x, int n, int[] a, int[] c";
     assertThat(first(parameters, "c[y * n + x] += a[a[x]];").walk())

@@ -48,7 +48,7 @@ public final class CountedLoop {
   final Set<Variable> assigned;
 
   /** The variables that the loop declares, with any first values. */
-  final Map<Variable, @Nullable Expr> declared = new HashMap<>();
+  public final Map<Variable, @Nullable Expr> declared = new HashMap<>();
 
   private CountedLoop(Stmt.Loop loop, Expr.Operation test, Expr.Read counter, int step) {
     this.loop = loop;
@@ -115,7 +115,7 @@ public final class CountedLoop {
    * Returns an equal expression that can be evaluated before the loop, or null. It neither faults
    * nor reads memory, and relies on no condition inside the loop.
    */
-  @Nullable Expr invariant(Expr value) {
+  public @Nullable Expr invariant(Expr value) {
     return invariant(value, 0);
   }
 

@@ -23,6 +23,8 @@ import java.util.Set;
  * most once per iteration, and limited on one side by the loop's test. Suppose that a counter has
  * never been below its first value. If that and the test imply that its next value is not below it
  * either, the supposition holds by induction. The same goes for counters that fall.
+ *
+ * <p>No exit in the body limits a counter here, since a team runs a search's rounds past its exit.
  */
 final class Counters {
   /** A counter that takes only the values {@code first + n * step}, if {@code holds}. */

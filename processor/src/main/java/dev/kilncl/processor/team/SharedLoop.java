@@ -107,6 +107,11 @@ record SharedLoop(
     return folds.keySet().stream().filter(nest.sought()::contains).findFirst().orElse(null);
   }
 
+  /** Whether it goes along a row or down a column. */
+  boolean walks() {
+    return iterations.alongRows() + iterations.downColumns() > 0;
+  }
+
   boolean canFault() {
     return Nodes.any(loop, Stmt.Fault.class::isInstance);
   }

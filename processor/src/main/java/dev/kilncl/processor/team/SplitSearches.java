@@ -110,7 +110,7 @@ public final class SplitSearches extends Rewriter {
     Stmt step =
         assign(counted.counter, Exprs.apply(ADD, counted.counter, Expr.Constant.of(counted.step)));
     Stmt.Loop scan = new Stmt.Loop(loop.label(), true, loop.test(), body, List.of(step));
-    if (!Labels.endsEarly(scan) && onlyLooks(body, found.variable())) {
+    if (!Labels.endsEarly(scan) && onlyLooks(body, found.variable(), counted)) {
       out.add(new Stmt.Declare(found.variable(), NOT_FOUND));
       out.add(new Rename(locals, List.of(), List.of(scan)).statement(scan));
       out.add(
@@ -119,14 +119,23 @@ public final class SplitSearches extends Rewriter {
     }
   }
 
-  private boolean onlyLooks(List<Stmt> body, Variable found) {
+  private boolean onlyLooks(List<Stmt> body, Variable found, CountedLoop search) {
     return Nodes.carried(body).equals(Set.of(found))
         && ArrayUse.stored(body).isEmpty()
         && Collections.disjoint(ArrayUse.loaded(body), nest.plan().use().written())
-        // Another loop might not end on what Java never looks at.
-        && Nodes.find(Stmt.Loop.class, body).stream()
-            .map(inner -> CountedLoop.of(inner, array -> false))
-            .allMatch(inner -> inner != null && inner.step == 1 && inner.test.operator() == LESS);
+        && Nodes.find(Stmt.Loop.class, body).stream().allMatch(inner -> isEven(inner, search));
+  }
+
+  /** Whether an inner loop takes no longer on what Java never looks at. */
+  private static boolean isEven(Stmt.Loop loop, CountedLoop search) {
+    CountedLoop inner = CountedLoop.of(loop, array -> false);
+    Expr first = inner == null ? null : search.declared.get(inner.counter.variable());
+    return inner != null
+        && first != null
+        && inner.step == 1
+        && inner.test.operator() == LESS
+        && search.invariant(first) != null
+        && search.invariant(inner.test.right()) != null;
   }
 
   /** Replaces each straight way out of a loop, with what it does before it jumps. */

@@ -56,9 +56,11 @@ record TeamLoops(
     List<SharedLoop> loops = found.shared;
     int alongRows = loops.stream().mapToInt(loop -> loop.iterations().alongRows()).sum();
     int downColumns = loops.stream().mapToInt(loop -> loop.iterations().downColumns()).sum();
+    long searches =
+        loops.stream().filter(loop -> loop.sought(nest) != null && loop.walks()).count();
     if (alongRows + downColumns == 0
         || loops.size() > MOST_LOOPS
-        || loops.stream().filter(loop -> loop.sought(nest) != null).count() < nest.sought().size()
+        || searches < nest.sought().size()
         || !Speculation.isRepeatable(List.of(nest.body()), nest)) {
       return null;
     }
@@ -93,8 +95,7 @@ record TeamLoops(
     void add(List<Stmt> code) {
       for (Stmt.Loop candidate : Predication.outermost(code)) {
         SharedLoop loop = SharedLoop.of(candidate, nest, trace, locals);
-        boolean walks =
-            loop != null && loop.iterations().alongRows() + loop.iterations().downColumns() > 0;
+        boolean walks = loop != null && loop.walks();
         Iterations outer =
             walks || Labels.endsEarly(candidate) || Labels.isContinued(candidate)
                 ? null

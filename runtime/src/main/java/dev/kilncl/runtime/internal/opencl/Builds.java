@@ -49,7 +49,8 @@ final class Builds {
   /** Starts a build that nobody waits for, and returns whether {@link #of} would not wait now. */
   boolean isReady(Schedule schedule) {
     return builds.containsKey(key(schedule))
-        || programs.prepare(kernel, schedule.version().program(), hasAliases, schedule.options());
+        || programs.prepare(
+            kernel, schedule.version().program(), hasAliases, schedule.options(device));
   }
 
   private static long key(Schedule schedule) {
@@ -60,7 +61,8 @@ final class Builds {
     Version version = schedule.version();
     KernelSpec spec = kernel.spec();
     Map<String, Entry> entries =
-        new HashMap<>(programs.entries(kernel, version.program(), hasAliases, schedule.options()));
+        new HashMap<>(
+            programs.entries(kernel, version.program(), hasAliases, schedule.options(device)));
     if (spec.reduce() != null && version.program() != spec.program()) {
       entries.putAll(programs.entries(kernel, spec.program(), hasAliases, ""));
     }

@@ -3,6 +3,7 @@ package dev.kilncl.runtime.internal.opencl;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.runtime.internal.descriptor.Version;
+import dev.kilncl.runtime.internal.driver.DeviceInfo;
 
 /**
  * One way to run a launch.
@@ -52,8 +53,12 @@ record Schedule(int position, Version version, Sizes sizes) {
   }
 
   /** Returns the build options that its program needs beyond those of any other. */
-  String options() {
-    return version.limits() == null ? "" : sizes.options();
+  String options(DeviceInfo device) {
+    // With more registers a unit holds only one block, and nothing works while that waits.
+    boolean isCapped = device.isNvidia() && version.walk() == Version.Walk.BLOCKS;
+    return version.limits() == null
+        ? ""
+        : sizes.options() + (isCapped ? " -cl-nv-maxrregcount=128" : "");
   }
 
   /** Says what it is, in a few words for the profile. */
