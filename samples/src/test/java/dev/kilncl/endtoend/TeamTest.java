@@ -100,6 +100,20 @@ class TeamTest {
   }
 
   @Kernel
+  static void repeated(@Index int row, int times, int n, int[] a, int[] out) {
+    int sum = 0;
+    for (int time = 0; time < times; time++) {
+      for (int k = 0; k < n; k++) {
+        sum += a[row * n + k] ^ time;
+      }
+    }
+    for (int k = 0; k < n; k++) {
+      sum -= a[row * n + k];
+    }
+    out[row] = sum;
+  }
+
+  @Kernel
   static void smoothed(@Index int row, int n, float[] a, float[] out) {
     for (int k = 1; k < n; k++) {
       out[row * n + k] = 0.9f * out[row * n + k - 1] + a[row * n + k];
@@ -196,5 +210,14 @@ class TeamTest {
               .over(ROWS)
               .with(n, Values.randomFloats(ROWS * n), Values.randomFloats(ROWS * n)));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2})
+  void noRowIsKeptFromALoopThatMayNotRun(int times) {
+    assertEveryScheduleMatches(
+        Call.of(this, "repeated")
+            .over(ROWS)
+            .with(times, 37, new Random(1).ints(ROWS * 37).toArray(), new int[ROWS]));
   }
 }

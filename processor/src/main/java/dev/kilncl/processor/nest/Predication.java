@@ -132,9 +132,9 @@ public abstract class Predication {
 
   private boolean repeat(Stmt.Loop loop, Expr.Read isOn) {
     int start = out.size();
+    // A scope of its own, since the code after the loop cannot rely on any round having run.
     boolean isDone =
-        Stream.concat(loop.body().stream(), loop.update().stream())
-            .allMatch(inner -> add(inner, isOn));
+        enter(null, isOn, Stream.concat(loop.body().stream(), loop.update().stream()).toList());
     endRound();
     List<Stmt> round = List.copyOf(out.subList(start, out.size()));
     out.subList(start, out.size()).clear();
