@@ -36,6 +36,7 @@
 
     <asm.version>9.11.1</asm.version>
     <auto-service.version>1.1.1</auto-service.version>
+    <joml.version>1.10.8</joml.version>
     <jna.version>5.19.1</jna.version>
     <jocl.version>2.0.6</jocl.version>
     <junit.version>6.1.3</junit.version>

@@ -108,6 +108,9 @@ typedef struct {
   global int *kiln_member output;
   global int *kiln_member record;
   kiln_member int site, first, second;
+#ifdef KILN_DETAILS
+  kiln_member int more[KILN_DETAILS];
+#endif
 } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
@@ -128,6 +131,9 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
     record[7] = (int) (j >> 32);
     record[8] = (int) k;
     record[9] = (int) (k >> 32);
+#ifdef KILN_DETAILS
+    for (int at = 0; at < KILN_DETAILS; at++) record[16 + at] = fault.more[at];
+#endif
   }
 }
 
@@ -764,6 +770,9 @@ typedef struct {
   global int *kiln_member output;
   global int *kiln_member record;
   kiln_member int site, first, second;
+#ifdef KILN_DETAILS
+  kiln_member int more[KILN_DETAILS];
+#endif
 } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
@@ -822,6 +831,9 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
     record[7] = (int) (j >> 32);
     record[8] = (int) k;
     record[9] = (int) (k >> 32);
+#ifdef KILN_DETAILS
+    for (int at = 0; at < KILN_DETAILS; at++) record[16 + at] = fault.more[at];
+#endif
   }
 }
 
@@ -1001,6 +1013,9 @@ typedef struct {
   global int *kiln_member output;
   global int *kiln_member record;
   kiln_member int site, first, second;
+#ifdef KILN_DETAILS
+  kiln_member int more[KILN_DETAILS];
+#endif
 } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
@@ -1106,6 +1121,9 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
     record[7] = (int) (j >> 32);
     record[8] = (int) k;
     record[9] = (int) (k >> 32);
+#ifdef KILN_DETAILS
+    for (int at = 0; at < KILN_DETAILS; at++) record[16 + at] = fault.more[at];
+#endif
   }
 }
 

@@ -15,11 +15,40 @@ public final class FloatMath {
   /** The float nearest to <i>e</i>. */
   public static final float E = (float) Math.E;
 
+  /** From here on the nearest float is 1. */
+  private static final float ERF_IS_ONE = 4;
+
   private FloatMath() {}
 
   /** Returns the square root, correctly rounded. */
   public static float sqrt(float x) {
     return (float) Math.sqrt(x);
+  }
+
+  /** Returns {@code 1 / sqrt(x)}. */
+  public static float rsqrt(float x) {
+    return (float) (1 / Math.sqrt(x));
+  }
+
+  /** Returns 2 raised to {@code x}. */
+  public static float exp2(float x) {
+    return (float) Math.pow(2, x);
+  }
+
+  /** Returns the error function. */
+  public static float erf(float x) {
+    if (!(Math.abs(x) < ERF_IS_ONE)) {
+      return Math.signum(x);
+    }
+    // The series whose terms all have one sign, so that none cancels another.
+    double square = (double) x * x;
+    double term = x;
+    double sum = term;
+    for (int odd = 3; Math.abs(term) > Math.ulp(sum); odd += 2) {
+      term *= 2 * square / odd;
+      sum += term;
+    }
+    return (float) (sum * Math.exp(-square) * 2 / Math.sqrt(Math.PI));
   }
 
   /** Returns the cube root. */

@@ -49,4 +49,10 @@ public @interface Kernel {
    * memory and can end the process.
    */
   boolean checked() default true;
+
+  /**
+   * How deep recursive calls may nest on an OpenCL device, past which they throw {@link
+   * StackOverflowError}. A call whose result is returned at once does not count.
+   */
+  int depth() default 64;
 }

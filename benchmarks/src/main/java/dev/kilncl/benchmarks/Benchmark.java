@@ -11,6 +11,7 @@ import dev.kilncl.benchmarks.harness.Section;
 import dev.kilncl.benchmarks.harness.Table;
 import dev.kilncl.benchmarks.harness.Workload;
 import dev.kilncl.benchmarks.loops.Loops;
+import dev.kilncl.benchmarks.objects.ObjectCosts;
 import dev.kilncl.benchmarks.products.Products;
 import dev.kilncl.benchmarks.suite.Suite;
 import dev.kilncl.runtime.Device;
@@ -37,6 +38,7 @@ public final class Benchmark {
           Classics.ALL,
           Classics.GROUPS,
           Products.ALL,
+          ObjectCosts.ALL,
           Costs.ALL);
   private static final String ALGORITHMS = "algorithms";
   private static final Path OUTPUT =

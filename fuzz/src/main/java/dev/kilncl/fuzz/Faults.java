@@ -69,6 +69,12 @@ final class Faults {
   private static String summary(
       Throwable thrown, String message, @Nullable StackTraceElement frame) {
     String place = frame == null ? "no line" : frame.getFileName() + ":" + frame.getLineNumber();
-    return thrown.getClass().getName() + " \"" + message + "\" at " + place;
+    // HotSpot's messages for these go on to name variables and class loaders.
+    boolean isShortened =
+        thrown instanceof NullPointerException || thrown instanceof ClassCastException;
+    return thrown.getClass().getName()
+        + (isShortened ? "" : " \"" + message + "\"")
+        + " at "
+        + place;
   }
 }

@@ -16,6 +16,7 @@ class FuzzTest {
   private static final int GROUP_KERNELS = 10;
   private static final int TUNED_KERNELS = 40;
   private static final int NEST_KERNELS = 20;
+  private static final int OBJECT_KERNELS = 20;
   private static final int MAP_KERNELS = 40;
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -79,6 +80,17 @@ class FuzzTest {
     for (Count count : List.of(Count.FAULTED, Count.STRIPS, Count.CHUNKS, Count.TEAMS)) {
       assertWithMessage(count.label).that(counts.get(count)).isGreaterThan(0);
     }
+  }
+
+  @Test
+  void fixedObjectSeedsMatchTheJvm() throws Exception {
+    Counts counts = Campaign.run(Family.OBJECT, 0, OBJECT_KERNELS, 2, out);
+
+    assertWithMessage("%s", printed.toString(UTF_8))
+        .that(counts.get(Count.DIFFERENCES))
+        .isEqualTo(0);
+    assertThat(counts.get(Count.FAULTED)).isGreaterThan(0);
+    assertThat(counts.get(Count.NEVER_CLEAN)).isLessThan(OBJECT_KERNELS / 3);
   }
 
   @Test

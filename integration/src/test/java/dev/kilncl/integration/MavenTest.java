@@ -32,7 +32,7 @@ final class MavenTest {
   @Test
   void moduleWithAnErrorInAKernelFailsUntilItIsMendedOnJdk25() throws IOException {
     Path jdk = Machine.jdk(25);
-    project.withExample().asModule().edit(Project.EXAMPLE, "a * x[i]", "\"text\".length()");
+    project.withExample().asModule().edit(Project.EXAMPLE, "a * x[i]", "\"text\".trim().length()");
     long line =
         project.read(Project.EXAMPLE).lines().takeWhile(l -> !l.contains("text\"")).count() + 1;
 

@@ -14,6 +14,7 @@ import dev.kilncl.processor.group.FindDivergence;
 import dev.kilncl.processor.group.GatherCollectives;
 import dev.kilncl.processor.group.PassLocalMemory;
 import dev.kilncl.processor.group.PollFaults;
+import dev.kilncl.processor.heap.DissolveValues;
 import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.KernelCode;
 import dev.kilncl.processor.ir.KernelSpec;
@@ -51,6 +52,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The passes from IR to text, in their order. */
 final class Pipeline {
@@ -63,6 +65,8 @@ final class Pipeline {
               "resolve", Form.RESOLVED, (code, problems) -> Resolve.run((Link) code, problems)),
           // Before there are versions, so that its errors do not depend on what is proved or tuned.
           Pass.check(LinkedKernel.class, "find-divergence", Form.RESOLVED, FindDivergence::run),
+          // Before loops are put into their counted form.
+          Pass.on(LinkedKernel.class, "dissolve-values", Form.RESOLVED, DissolveValues::run),
           // After the errors about what the code means, which must not depend on what is folded.
           Pass.onPrograms("simplify", Form.RESOLVED, Simplify::run),
           // Needs loops in their counted form, and spares the proofs an index.
@@ -183,7 +187,7 @@ final class Pipeline {
       }
       return Optional.of(code);
     } catch (Refusal refusal) {
-      refusal.problem().ifPresent(problems::add);
+      problems.add(refusal.problem());
       return Optional.empty();
     }
   }
@@ -196,9 +200,10 @@ final class Pipeline {
 
   /** Says in one line what went wrong in Kiln itself, and where. */
   private static String describe(Throwable failure) {
-    StackTraceElement[] frames = failure.getStackTrace();
-    return frames.length == 0
-        ? failure.toString()
-        : failure + " in " + frames[0].getFileName() + ":" + frames[0].getLineNumber();
+    return Stream.of(failure.getStackTrace())
+        .filter(frame -> frame.getClassName().startsWith(Pipeline.class.getPackageName()))
+        .findFirst()
+        .map(frame -> failure + " in " + frame.getFileName() + ":" + frame.getLineNumber())
+        .orElseGet(failure::toString);
   }
 }

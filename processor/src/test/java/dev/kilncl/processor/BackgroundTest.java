@@ -62,7 +62,7 @@ final class BackgroundTest {
             IntStream.range(0, CLASSES).mapToObj(i -> "demo/Part" + i + ".java").toList())
         .inOrder();
     assertThat(compilation.errors().stream().map(Snippets::code).distinct())
-        .containsExactly("KILN012");
+        .containsExactly("KILN019");
   }
 
   @Test
@@ -84,7 +84,7 @@ final class BackgroundTest {
   }
 
   private static String refused(int number) {
-    return part(number, "Integer boxed = i;");
+    return part(number, "System.nanoTime();");
   }
 
   /** Every other class needs one that javac analyses after it. */

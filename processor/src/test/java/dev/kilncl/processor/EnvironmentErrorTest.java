@@ -27,7 +27,7 @@ final class EnvironmentErrorTest {
   void crashInAPassBecomesADiagnostic() {
     KernelSpec kernel =
         new KernelSpec(
-            "Fill#k(I)V", "k", "k(int)", 1, List.of(), null, null, false, true, true, false);
+            "Fill#k(I)V", "k", "k(int)", 1, List.of(), null, null, false, true, 64, true, false);
     Library missing = null;
 
     Pipeline.Result result = Pipeline.run(missing, "Fill", List.of(kernel), Options.of(Map.of()));

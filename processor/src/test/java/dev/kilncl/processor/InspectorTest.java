@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.HostInput;
 import dev.kilncl.processor.ir.KernelCode;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Label;
@@ -32,7 +33,7 @@ final class InspectorTest {
         new Function(
             "K#k", new Position("K", "k", "K.java", 1), List.of(), Primitive.VOID, List.of(stray));
     KernelSpec spec =
-        new KernelSpec("K#k", "k", "k()", 0, List.of(), null, null, false, true, true, false);
+        new KernelSpec("K#k", "k", "k()", 0, List.of(), null, null, false, true, 64, true, false);
     return new LinkedKernel(
         spec,
         function,
@@ -40,7 +41,8 @@ final class InspectorTest {
         new Program(Map.of(function.id(), function)),
         null,
         List.of(),
-        List.of());
+        List.of(),
+        new HostInput(List.of(), List.of(), List.of()));
   }
 
   @Test

@@ -16,6 +16,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Builds on real folders, under {@code -Xlint:all -Werror}. */
 final class JavacTest {
+  /** Java that Kiln refuses with KILN019, after javac has written its class. */
+  private static final String REFUSED_FILL = Sources.fill("System.nanoTime();");
+
   private Project project;
 
   @BeforeEach
@@ -147,11 +150,11 @@ final class JavacTest {
 
     boolean inBody = place.equals("body");
     project.write(
-        "demo/Fill.java", inBody ? Sources.REFUSED_FILL : Sources.VALID_FILL.replace("static", ""));
+        "demo/Fill.java", inBody ? REFUSED_FILL : Sources.VALID_FILL.replace("static", ""));
     Project.Outcome outcome = project.compile();
 
     assertThat(outcome.succeeded()).isFalse();
-    assertThat(outcome.codes()).containsExactly(inBody ? "KILN012" : "KILN001");
+    assertThat(outcome.codes()).containsExactly(inBody ? "KILN019" : "KILN001");
     assertThat(project.outputs().keySet()).containsNoneIn(files);
   }
 
@@ -162,13 +165,13 @@ final class JavacTest {
     if (inModule) {
       project.write("module-info.java", "module app { requires dev.kilncl.runtime; }");
     }
-    project.write("demo/Fill.java", Sources.REFUSED_FILL);
+    project.write("demo/Fill.java", REFUSED_FILL);
     project.write(
         "demo/" + valid + ".java",
         Sources.VALID_FILL.replace(
             "final class Fill", "@dev.kilncl.kernel.DeviceCode final class " + valid));
 
-    assertThat(project.compile().codes()).containsExactly("KILN012");
+    assertThat(project.compile().codes()).containsExactly("KILN019");
 
     assertThat(project.outputs().keySet())
         .containsNoneOf("demo/Fill.class", "demo/" + valid + ".class");

@@ -217,10 +217,10 @@ final class LibraryTest {
       delimiter = '|',
       textBlock =
           """
-          (int) Math.random()  | KILN019 | Math.random has no device version
-          calls                | KILN014 | Device code cannot use the field Shapes.calls, which can change
-          scaled(n - 1)        | KILN013 | This call is recursive
-          new int[n].length    | KILN017 | This array's size is known only at run time
+          (int) Math.random()              | KILN019 | Math.random has no device version
+          calls++                          | KILN014 | Device code cannot set the static field Shapes.calls
+          String.valueOf(n).length()       | KILN010 | Only the host has the characters of this string, which is no constant
+          new java.util.TreeSet<>().size() | KILN011 | A TreeSet has no bounded form on a device
           """)
   void problemInALibraryIsReportedAtTheCall(String value, String code, String text)
       throws IOException {
@@ -243,8 +243,9 @@ final class LibraryTest {
       delimiter = '|',
       textBlock =
           """
-          KILN017 | @Index int i | sized(2)                 | sized(i)
-          KILN025 | @Index int i | pick(i > 0, f, f)        | pick(i > 0, f, x -> -x)
+          KILN014 | @Index int i | clear(new int[1])        | clear(lib.Shapes.TABLE)
+          KILN017 | WorkItem w   | sized(w, 2)              | sized(w, a[0])
+          KILN025 | @Index int i | apply(f)                 | apply(lib.Shapes.step)
           KILN029 | @Index int i | add(new int[1], i)       | add(a, i)
           KILN032 | WorkItem w   | meet(w, 5)               | meet(w, w.localId(0))
           """)
@@ -259,9 +260,12 @@ final class LibraryTest {
         import java.util.function.IntUnaryOperator;
 
         public class Shapes {
-          public static int sized(int n) { return inner(n); }
-          static int inner(int n) { return new int[n].length; }
-          public static int pick(boolean b, IntUnaryOperator f, IntUnaryOperator g) { return (b ? f : g).applyAsInt(1); }
+          public static final int[] TABLE = {1};
+          public static IntUnaryOperator step;
+          public static void clear(int[] t) { t[0] = 0; }
+          public static int sized(WorkItem w, int n) { return inner(w, n); }
+          static int inner(WorkItem w, int n) { return w.localInts(n).length; }
+          public static int apply(IntUnaryOperator f) { return f.applyAsInt(1); }
           public static void add(int[] to, int n) { to[n] = to[n + 1]; }
           public static void meet(WorkItem w, int n) { if (n > 3) w.barrier(); }
         }
@@ -286,12 +290,14 @@ final class LibraryTest {
   }
 
   @Test
-  void tableThatALibraryWritesNamesBothPlaces() throws IOException {
+  void tableThatALibraryWritesIsReadAtTheLaunch() throws IOException {
     LibraryBuild build = new LibraryBuild(folder, Form.JAR);
     build.compileLibrary(LIBRARY.replace("private Shapes() {}", "void set() { SCALES[0] = 2; }"));
 
-    assertThat(errorAtTheCall(build, "KILN024"))
-        .contains("in lib.Shapes.set(Shapes.java:10), and the field is read in lib.Shapes.scaled");
+    build.app().compile().assertClean();
+
+    assertThat(build.app().outputs().get("demo/App.kiln"))
+        .contains("hidden array lib.Shapes SCALES");
   }
 
   @Test

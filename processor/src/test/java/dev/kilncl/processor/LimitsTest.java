@@ -91,7 +91,7 @@ final class LimitsTest {
             + levels(DOUBLINGS, "static <T> int f#(T t) { return NEXT(new Two<>(t, t)); }", "f")
             + ("static <T> int f" + DOUBLINGS + "(T t) { return 0; }");
 
-    assertRefused(kernel("a[i] = f0(new One(i));", members), "too many copies");
+    assertAccepted(kernel("a[i] = f0(new One(i));", members));
   }
 
   @Test
@@ -118,6 +118,15 @@ final class LimitsTest {
   }
 
   @Test
+  void stackOfARecursiveMethod() throws Exception {
+    String source =
+        kernel("a[i] = f(i);", "static int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }");
+
+    assertAccepted(source.replace("@Kernel", "@Kernel(depth = 1000)"));
+    assertRefused(source.replace("@Kernel", "@Kernel(depth = 100_000)"), "objects and stack");
+  }
+
+  @Test
   void largeRecords() throws Exception {
     String twoKiB =
         "record Row(%s long x) {} record Page(%s Row r) {}"
@@ -141,13 +150,14 @@ final class LimitsTest {
   }
 
   @Test
-  void tables() throws Exception {
+  void tablesBeyondConstantMemoryAreReadAtTheLaunch() throws Exception {
     // In two classes, since a static initialiser holds at most 64 KiB of byte code.
     IntFunction<String> tables =
         second -> kernel("a[i] = (int) (A.T[i] + B.T[i]);", table("A", 3840) + table("B", second));
 
-    assertAccepted(tables.apply(3840));
-    assertRefused(tables.apply(3841), "61440 bytes of tables");
+    assertThat(Snippets.resource(compile(tables.apply(3840)), "Big.kiln")).doesNotContain("hidden");
+    assertThat(Snippets.resource(compile(tables.apply(3841)), "Big.kiln"))
+        .contains("hidden array demo.Big$B T");
   }
 
   private static String table(String owner, int longs) {

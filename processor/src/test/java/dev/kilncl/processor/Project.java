@@ -126,9 +126,13 @@ final class Project {
 
   /** Runs a class, or {@code module/class}, on the JVM device, and returns what it printed. */
   String run(Path jdk, String main) throws IOException {
+    return run(jdk, main, List.of("-Dkiln.device=jvm"));
+  }
+
+  String run(Path jdk, String main, List<String> options) throws IOException {
     String path = classes + File.pathSeparator + Libraries.join(libraries);
-    List<String> command =
-        new ArrayList<>(List.of(jdk.resolve("bin/java").toString(), "-Dkiln.device=jvm"));
+    List<String> command = new ArrayList<>(List.of(jdk.resolve("bin/java").toString()));
+    command.addAll(options);
     command.addAll(isModule() ? List.of("-p", path, "-m", main) : List.of("-cp", path, main));
     Command.Result result = Command.run(folder, command);
     assertWithMessage("%s", result.output()).that(result.status()).isEqualTo(0);

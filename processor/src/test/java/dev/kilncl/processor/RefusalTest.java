@@ -1,5 +1,6 @@
 package dev.kilncl.processor;
 
+import static com.google.testing.compile.CompilationSubject.assertThat;
 import static dev.kilncl.processor.Snippets.assertMarkedErrors;
 
 import org.junit.jupiter.api.Test;
@@ -9,6 +10,34 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways to each refusal that the manual's examples do not show. */
 final class RefusalTest {
+  private static final String WITH_STATEMENT =
+      """
+      class Bad {
+        private static final int[] TABLE = {1, 2};
+        static final Cell CELL = new Cell();
+        static final java.util.List<Integer> LIST = java.util.List.of(1, 2);
+        static final java.util.function.IntUnaryOperator STEP = n -> n + 1;
+        static Object anything;
+        static String label;
+        static int counter;
+
+        record Point(int x) {}
+
+        enum Side { LEFT, RIGHT; int uses; }
+
+        static class Cell { int value; }
+
+        static class Failure extends Error { int code; Failure(Object detail) {} }
+
+        static int fraction(int n) { return n == 0 ? 1 : 100 / fraction(n - 1); }
+
+        @Kernel
+        static void k(@Index int i, int[] a, int[][] rows) {
+          %s
+        }
+      }
+      """;
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -38,6 +67,7 @@ final class RefusalTest {
           KILN006 | @Kernel static <T> void k(@Index int i) {}
           KILN008 | Bad(@Index int i) {}
           KILN016 | @Kernel static synchronized void k(@Index int i) {}
+          KILN036 | @Kernel(depth = -1) static void k(@Index int i) {}
           """)
   void declaration(String code, String member) {
     assertMarkedErrors("class Bad {\n%s // %s\n}".formatted(member, code));
@@ -48,59 +78,37 @@ final class RefusalTest {
       delimiter = '|',
       textBlock =
           """
-          KILN010 | var text = "i = " + i;
-          KILN010 | var text = new StringBuilder();
-          KILN010 | switch ("x") { default: a[i] = 1; }
-          KILN011 | a[i] = new Object().hashCode();
-          KILN011 | int[] none = null;
-          KILN011 | a[i] = java.util.BitSet.valueOf(new long[1]).size();
-          KILN025 | Object o = a; a[i] = ((Point) o).x();
-          KILN025 | Object o = new Point(i); Runnable r = (Runnable) o;
-          KILN025 | enum Size { BIG } Object o = Size.BIG; a[i] = ((Side) o).ordinal();
-          KILN019 | a[i] = a.clone()[0];
-          KILN019 | Object o = a; a[i] = o instanceof int[] ? 1 : 0;
-          KILN010 | System.out.println("at " + new Point(i));
+          KILN010 | a[i] = ("i = " + i).length();
+          KILN010 | a[i] = "text".lastIndexOf(i);
+          KILN010 | a[i] = "text".equals("t" + i) ? 1 : 0;
           KILN010 | a[i] = Side.LEFT.name().length();
-          KILN011 | Runnable r = new Runnable() { public void run() {} };
-          KILN011 | record Link(Link next) {} a[i] = new Link[0].length;
-          KILN012 | a[i] = (Integer) i;
-          KILN012 | a[i] = same(i);
-          KILN012 | record Box<T>(T value) {} var box = new Box<>(i);
-          KILN012 | java.util.function.UnaryOperator<Integer> f = n -> n;
-          KILN012 | java.util.function.IntUnaryOperator f = Bad::same;
-          KILN012 | a[i] = Integer.valueOf(i);
+          KILN010 | a[i] = label.length();
+          KILN010 | var text = new StringBuilder();
+          KILN011 | a[i] = new java.util.HashMap<Integer, Integer>().size();
+          KILN011 | String s = ""; for (int k = 0; k < i; k++) s += k; throw new Error(s);
+          KILN011 | Error e = new Error(); for (int k = 0; k < i; k++) e = new Error(e); throw e;
           KILN014 | counter = i;
-          KILN014 | counter++;
           KILN014 | Bad.counter += i;
-          KILN014 | a[i] = (int) STARTED;
-          KILN015 | try { a[i] = 1; } finally { a[i] = 2; }
-          KILN014 | a[i] = MOVING.x();
-          KILN017 | int[] none = new int[-1];
-          KILN017 | int[][] rows = new int[2][];
-          KILN017 | int[][] rows = {{1}, {2, 3}};
-          KILN017 | int[][] rows = {a, a};
-          KILN017 | Point[] points = new Point[2];
+          KILN014 | TABLE[i] = 1;
+          KILN014 | Atomics.add(TABLE, i, 1);
+          KILN014 | java.util.Arrays.fill(TABLE, i);
+          KILN014 | System.arraycopy(a, 0, TABLE, 0, 1);
+          KILN014 | CELL.value = i;
+          KILN014 | Side.LEFT.uses++;
+          KILN014 | Failure failure = new Failure(null); failure.code = i; throw failure;
           KILN019 | a[i] = (int) System.nanoTime();
-          KILN019 | int[][][][] deep = new int[1][1][1][1];
-          KILN019 | a[i] = new Point(i).hashCode();
-          KILN019 | a[i] = Side.values().length;
-          KILN019 | a[i] = new Point(i) == new Point(1) ? 1 : 0;
-          KILN019 | a[i] = same(a) == same(a) ? 1 : 0;
-          KILN019 | a[i] = a == a ? 1 : 0;
-          KILN023 | Runnable[] steps = {() -> a[i] = 1};
-          KILN023 | int[] last = a; for (int k = 0; k < 3; k++) { a[k] = last[0]; last = new int[2]; }
-          KILN023 | int[][] rows = new int[2][2]; rows[0] = a;
-          KILN025 | Runnable r = i > 0 ? () -> a[i] = 1 : () -> a[i] = 2; r.run();
-          KILN025 | Runnable r = () -> a[i] = 1; if (i > 0) r = () -> a[i] = 2; r.run();
-          KILN025 | Runnable[] steps = {() -> {}, () -> {}};
-          KILN026 | throw new IllegalStateException("at " + i);
-          KILN026 | assert a[i] > 0 : "at " + i;
-          KILN026 | assert a[i] > 0 : i;
-          KILN026 | throw new IndexOutOfBoundsException(i);
-          KILN026 | throw new IllegalStateException("outer", new Error());
-          KILN026 | throw new IllegalStateException() {};
-          KILN026 | throw FAILURE;
-          KILN026 | class Local extends Error {} throw new Local();
+          KILN019 | a[i] = new Object().hashCode();
+          KILN019 | a[i] = new java.util.Random(i).nextInt();
+          KILN019 | a[i] = java.math.BigInteger.valueOf(i).pow(3).intValue();
+          KILN023 | rows[i] = new int[3];
+          KILN023 | java.util.Arrays.fill(rows, a);
+          KILN025 | a[i] = anything instanceof int[] ? 1 : 0;
+          KILN025 | a[i] = LIST.get(i);
+          KILN017 | int[] counts = new int[i]; Atomics.add(counts, 0, 1);
+          KILN026 | throw new Error(label);
+          KILN026 | throw new Failure(a);
+          KILN026 | throw new Failure(new Cell());
+          KILN026 | throw new Failure((Runnable) () -> {});
           KILN027 | System.err.println("text");
           KILN027 | System.out.flush();
           KILN027 | System.out.printf("%d %d", i);
@@ -109,29 +117,45 @@ final class RefusalTest {
           KILN027 | System.out.printf("%", i);
           KILN027 | System.out.printf("%" + i + "d", i);
           KILN027 | System.out.printf("%s", new Point(i));
+          KILN037 | Integer x = i, y = a[i]; a[i] = x == y ? 1 : 0;
+          KILN037 | a[i] = rows[i] == rows[0] ? 1 : 0;
+          KILN037 | a[i] = rows[i] == a ? 1 : 0;
           """)
   void statement(String code, String statement) {
+    assertMarkedErrors(WITH_STATEMENT.formatted(statement + " // " + code));
+  }
+
+  @Test
+  void exceptionMadeFromTooManyNumbers() {
+    String statement = "long n = i; throw new Error(\"\"%s);";
+
+    assertCompiles(statement.formatted(" + n".repeat(25)));
     assertMarkedErrors(
-        """
-        class Bad {
-          static final long STARTED = System.nanoTime();
-          static final Error FAILURE = new Error();
-          static final Point MOVING = new Point((int) System.nanoTime());
-          static int counter;
+        WITH_STATEMENT.formatted(statement.formatted(" + n".repeat(26)) + " // KILN026"));
+  }
 
-          record Point(int x) {}
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "record Both(int[] a, int[][] rows) {} a[i] = new Both(a, rows).rows()[i][0];",
+        "throw new Error(\"at \" + i + Side.LEFT.name());",
+        "try { a[i] = fraction(i); } catch (ArithmeticException e) { a[i] = 0; }",
+        "int[] own = TABLE.clone(); own[i] = 1; Cell cell = new Cell(); cell.value = own[0];",
+        "Atomics.add(a, 0, 1);",
+        "System.arraycopy(a, 0, rows[i], 0, a.length);",
+        "a[i] = STEP.applyAsInt(i);",
+        "int[] counts = new int[8]; Atomics.add(counts, 0, 1);",
+        "throw new Failure(a[i] + \" \" + new Cell().value + new Point(i) + Side.LEFT);",
+        "System.out.printf(\"at %d\", i);",
+        "Integer x = i, y = a[i]; a[i] = x.equals(y) ? 1 : 0;",
+        "a[i] = java.util.Arrays.equals(rows[i], rows[0]) ? 1 : 0;",
+      })
+  void cureCompiles(String statement) {
+    assertCompiles(statement);
+  }
 
-          enum Side { LEFT, RIGHT }
-
-          static <T> T same(T value) { return value; }
-
-          @Kernel
-          static void k(@Index int i, int[] a) {
-            %s // %s
-          }
-        }
-        """
-            .formatted(statement, code));
+  private static void assertCompiles(String statement) {
+    assertThat(Snippets.compile(WITH_STATEMENT.formatted(statement))).succeededWithoutWarnings();
   }
 
   @ParameterizedTest
@@ -139,18 +163,12 @@ final class RefusalTest {
       delimiter = '|',
       textBlock =
           """
-          KILN013 | static int f(int n) { return g(n); } static int g(int n) { return f(n); }
-          KILN013 | static int f(int n) { IntUnaryOperator g = m -> f(m); return g.applyAsInt(n); }
-          KILN013 | static int f(int n) { IntUnaryOperator g = Bad::f; return g.applyAsInt(n); }
-          KILN013 | interface S { int at(S s); } static int f(int n) { S s = t -> t.at(t); return s.at(s); }
+          KILN013 | static int f(int n) { try { return n == 0 ? 1 : 9 / f(n - 1); } finally { n++; } }
+          KILN013 | static int f(int n) { try { return g(n); } catch (Error e) { return 0; } } static int g(int n) { return n == 0 ? 1 : 9 / f(n - 1); }
           KILN016 | static synchronized int f(int n) { return n; }
           KILN019 | static native int f(int n);
-          KILN023 | static int f(int n) { return g()[0]; } static int[] g() { return new int[1]; }
-          KILN023 | static int f(int n) { return g().a()[0]; } record R(int[] a) {} static R g() { return new R(new int[1]); }
-          KILN023 | static int f(int n) { return g().applyAsInt(n); } static IntUnaryOperator g() { int[] t = {1}; return m -> t[m]; }
-          KILN025 | enum E { A { int g() { return 1; } }; int g() { return 0; } } static int f(int n) { return E.A.g(); }
-          KILN025 | interface S { int g(); } enum E implements S { A { public int g() { return 1; } } } static int f(int n) { S s = E.A; return s.g(); }
-          KILN025 | interface S {} record A() implements S {} record B() implements S {} static int f(int n) { S s = new A(); if (n > 0) s = new B(); S t = s; return n; }
+          KILN025 | interface S { int g(); } static S s; static int f(int n) { return s.g(); }
+          KILN025 | enum E { A(n -> n); final IntUnaryOperator g; E(IntUnaryOperator g) { this.g = g; } } static int f(int n) { return E.A.g.applyAsInt(n); }
           """)
   void helper(String code, String helper) {
     assertMarkedErrors(
@@ -169,23 +187,18 @@ final class RefusalTest {
             .formatted(helper, code));
   }
 
-  @Test
-  void checkedExceptionInAHelper() {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          KILN017 | record R(int[] a) {} a[0] = w.localRecords(R.class, 4).length;
+          KILN033 | Team team = a[0] > 0 ? w : w.subGroup(); team.barrier();
+          """)
+  void statementOfAGroup(String code, String statement) {
     assertMarkedErrors(
-        """
-        class Bad {
-          @Kernel
-          static void k(@Index int i) {
-            Step step = Bad::fail;
-          }
-
-          interface Step { void run() throws Exception; }
-
-          static void fail() throws Exception {
-            throw new java.io.IOException("checked"); // KILN026
-          }
-        }
-        """);
+        "class Bad { @Kernel(group = 64) static void k(WorkItem w, int[] a) {\n%s // %s\n} }"
+            .formatted(statement, code));
   }
 
   @ParameterizedTest

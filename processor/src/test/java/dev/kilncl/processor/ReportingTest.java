@@ -24,9 +24,9 @@ final class ReportingTest {
 
           @Kernel
           static void first(@Index int i, int[] a) {
-            String text = "x"; // KILN010
-            if (counter > 0) { // KILN014
-              Integer boxed = i; // KILN012
+            a[i] = ("x" + i).length(); // KILN010
+            if (i > 0) {
+              counter = i; // KILN014
             } else {
               a[i] = (int) Math.random(); // KILN019
             }
@@ -35,7 +35,7 @@ final class ReportingTest {
           static class Inner {
             @Kernel
             static void second(@Index int i) {
-              int[] scratch = new int[i]; // KILN017
+              var list = new java.util.ArrayList<Integer>(); // KILN011
             }
           }
         }
@@ -51,19 +51,17 @@ final class ReportingTest {
 
           @Kernel
           static void k(@Index int i, int[] a) {
-            try { // KILN015
-              Integer boxed = i; // KILN012
-            } finally {
-              a[i] = 0;
+            synchronized (a) { // KILN016
+              counter = i; // KILN014
             }
             a[i] =
-                counter // KILN014
+                ("x" + i).length() // KILN010
                     + (int) System.nanoTime() // KILN019
                     + helper(a);
           }
 
           static int helper(int[] a) {
-            return new int[a[0]].length; // KILN017
+            return new java.util.ArrayList<Integer>().size(); // KILN011
           }
         }
         """);
@@ -73,11 +71,11 @@ final class ReportingTest {
   void errorsOfSeveralFilesComeInOneRun() {
     Compilation compilation =
         compile(
-            "class A { @Kernel static void k(@Index int i) { Integer boxed = i; } }",
-            "class B { @Kernel static void k(@Index int i) { String text = \"x\"; } }");
+            "class A { @Kernel static void k(@Index int i) { System.nanoTime(); } }",
+            "class B { @Kernel static void k(@Index int i) { (\"x\" + i).length(); } }");
 
     assertThat(compilation.errors().stream().map(Snippets::code))
-        .containsExactly("KILN012", "KILN010");
+        .containsExactly("KILN019", "KILN010");
   }
 
   @Test
@@ -113,13 +111,13 @@ final class ReportingTest {
   void usesOfARefusedVariableAddNoErrors() {
     assertMarkedErrors(
         """
-        class Boxes {
+        class Lists {
           @Kernel
           static void k(@Index int i, int[] a) {
-            Integer boxed = i; // KILN012
-            a[i] = boxed;
-            boxed++;
-            a[boxed] = 1;
+            var list = new java.util.ArrayList<Integer>(); // KILN011
+            list.add(i);
+            a[i] = list.size();
+            a[list.get(0)] = 1;
           }
         }
         """);
@@ -172,7 +170,7 @@ final class ReportingTest {
         class Broken {
           @Kernel
           static void k(@Index int i, int[] a) {
-            Integer refusedOnceTheJavaIsRight = i;
+            long refusedOnceTheJavaIsRight = System.nanoTime();
             %s // javac
           }
         }
@@ -207,7 +205,7 @@ final class ReportingTest {
         "@Kernel static int k(@Index int i, int[] a) { return 0; } // KILN005",
         "@Kernel static <T> void k(@Index int i, T a) {} // KILN006",
         "@Kernel static void k(@Index int i, int[] a) throws Exception {} // KILN006",
-        "@Kernel static void k(@Index int i, int[] a) { Integer boxed = i; } // KILN012",
+        "@Kernel static void k(@Index int i, int[] a) { System.nanoTime(); } // KILN019",
       })
   void callersOfAnInvalidKernelAddNoErrors(String kernel) {
     Compilation compilation =

@@ -49,7 +49,7 @@ final class Snippets {
         .compile(List.of(snippets).stream().map(Snippets::file).toList());
   }
 
-  /** Asserts that the errors are exactly those marked {@code // KILN012} or {@code // javac}. */
+  /** Asserts that the errors are exactly those marked {@code // KILN019} or {@code // javac}. */
   static Compilation assertMarkedErrors(String snippet) {
     Compilation compilation = compile(snippet);
     assertMarked(snippet, compilation.errors());

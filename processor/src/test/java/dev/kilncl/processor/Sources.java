@@ -59,9 +59,6 @@ final class Sources {
 
   static final String VALID_FILL = fill("a[i] = i;");
 
-  /** Java that Kiln refuses with KILN012, after javac has written its class. */
-  static final String REFUSED_FILL = fill("Integer boxed = i;");
-
   private Sources() {}
 
   static String fill(String statement) {

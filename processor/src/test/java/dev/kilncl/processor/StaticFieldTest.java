@@ -1,90 +1,123 @@
 package dev.kilncl.processor;
 
 import static com.google.common.truth.Truth.assertThat;
-import static dev.kilncl.processor.Snippets.assertMarkedErrors;
 
+import com.google.testing.compile.Compilation;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A device runs a field's initialiser again, which must give what it gave the JVM. */
+/** A field's value is in the code only if it is certain. Each launch reads the others. */
 final class StaticFieldTest {
-  private static final String FIELDS =
-      """
-      class Fields {
-        record Box(int x) {}
+  private static final String ASSUMED = "assumes demo.Fields VALUE";
 
-        enum Side { LEFT, RIGHT }
+  @Test
+  void compileTimeConstantNeedsNothingOfTheLaunch() {
+    Compilation compilation =
+        compile("static final int VALUE = Fields.LATER, LATER = 4711;", "VALUE");
 
-        %s
+    assertThat(Snippets.resource(compilation, "Fields.cl")).contains("4711");
+    assertThat(inputs(compilation)).isEmpty();
+  }
 
-        @Kernel
-        static void k(@Index int i, int[] a) {
-          a[i] = VALUE.x(); %s
-        }
-      }
-      """;
+  /** A launch from the static initialiser may come before the field is set. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "static final int VALUE; static { VALUE = 4711; }",
+        "static final long VALUE; static { VALUE = 4711; }",
+        "static final int FIRST; static { FIRST = 4700; } static final int VALUE = FIRST + 11;",
+      })
+  void integerThatIsCertainIsCopiedAndAssumedToBeSet(String fields) {
+    Compilation compilation = compile(fields, "(int) VALUE");
+
+    assertThat(Snippets.resource(compilation, "Fields.cl")).contains("4711");
+    assertThat(inputs(compilation)).containsExactly(ASSUMED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "static int VALUE = 4711;",
+        "static final long VALUE = System.nanoTime() + 4711;",
+        "static final double VALUE = Math.sin(4711);",
+        "static final int VALUE; static { int x = 4711; VALUE = x; }",
+        "static boolean c; static final int VALUE = c ? 1 : 4711;",
+        "static boolean c; static final int VALUE; static { if (c) VALUE = 1; else VALUE = 4711; }",
+        "static final int VALUE = Fields.VALUE + 4711;",
+        "static final int VALUE = Fields.LATER, LATER; static { LATER = 4711; }",
+        "static final int VALUE = Other.X; static class Other { static final int X = VALUE + 4711; }",
+      })
+  void otherNumberIsReadAtTheLaunch(String fields) {
+    Compilation compilation = compile(fields, "(int) VALUE");
+
+    assertThat(Snippets.resource(compilation, "Fields.cl")).doesNotContain("4711");
+    assertThat(inputs(compilation)).containsExactly("hidden value demo.Fields VALUE");
+  }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
         "static final Box VALUE = new Box(4711);",
-        "static final Box VALUE; static { VALUE = new Box(4711); }",
-        "static final Box FIRST = new Box(4711), VALUE = FIRST;",
-        "static final int BITS = Integer.bitCount(4711); static final Box VALUE = new Box(BITS);",
-        "static final Box VALUE = new Box(Fields.LATER); static final int LATER = 4711;",
-        "record Turn(Side side, int x) {} static final Turn VALUE = new Turn(Side.LEFT, 4711);",
-        "record Odd(int x) { Odd { x |= 1; } } static final Odd VALUE = new Odd(4711);",
+        "static final Box VALUE; static { int x = 4711; VALUE = new Box(x); }",
+        "static final Box VALUE = new Box(Fields.LATER); static final int LATER = Math.abs(1);",
       })
-  void valueThatIsFixedIsCopied(String fields) {
-    assertThat(Snippets.resource(Snippets.compile(FIELDS.formatted(fields, "")), "Fields.cl"))
-        .contains("4711");
+  void objectThatItsInitialiserMakesIsReadAndAssumedToBeSet(String fields) {
+    assertThat(inputs(compile(fields, "VALUE.x()")))
+        .containsExactly("hidden object demo.Fields VALUE", "hidden objects", ASSUMED);
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "static Box VALUE = new Box(1);",
         "static final Box VALUE = Fields.LATER, LATER = new Box(1);",
-        "static final Box VALUE = new Box(Fields.LATER); static final int LATER = Math.abs(1);",
         "static final Box VALUE = Fields.VALUE;",
         "static final Box VALUE = Other.BOX; static class Other { static final Box BOX = VALUE; }",
-        "record Sum(int x) { Sum { x += LATER; } } static final Sum VALUE = new Sum(1);"
-            + " static final int LATER = Math.abs(1);",
-        "record Sum(int x) { Sum { x += T[0]; } } static final Sum VALUE = new Sum(1);"
-            + " private static final int[] T = {1};",
+        "static boolean c; static final Box VALUE = c ? null : new Box(2);",
+        "static boolean c; static final Box VALUE; static { if (c) VALUE = null; else VALUE = new Box(2); }",
+        "static final Box VALUE = make(); static Box make() { return null; }",
       })
-  void valueThatDependsOnTheOrderOfInitialisationIsRefused(String fields) {
-    assertMarkedErrors(FIELDS.formatted(fields, "// KILN014"));
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "static final Box VALUE; static { int x = 1; VALUE = new Box(x); }",
-        "static boolean c; static final Box VALUE = c ? new Box(1) : new Box(2);",
-        "static boolean c; static final Box VALUE; static { if (c) VALUE = new Box(1); else VALUE = new Box(2); }",
-        "static final Box VALUE = make(); static Box make() { return new Box(1); }",
-        "static final Box VALUE = make(); static Box make() { return new Box((int) Math.random()); }",
-        "static final Box VALUE = new Box((int) (1e9 * Math.sin(1)));",
-        "record Loud(int x) { Loud { System.out.print(x); } } static final Loud VALUE = new Loud(1);",
-      })
-  void valueThatADeviceCannotRepeatIsRefused(String fields) {
-    assertMarkedErrors(FIELDS.formatted(fields, "// KILN014"));
+  void objectThatMayBeNullIsReadWithoutAssumptions(String fields) {
+    assertThat(inputs(compile(fields, "VALUE.x()")))
+        .containsExactly("hidden object demo.Fields VALUE", "hidden objects");
   }
 
   @Test
-  void tableThatReadsAFieldBeforeItIsSetIsRefused() {
-    assertMarkedErrors(
+  void lambdaIsCopiedAndAssumedToBeSet() {
+    Compilation compilation =
+        compile(
+            "static final java.util.function.IntUnaryOperator VALUE = n -> n + 4711;",
+            "VALUE.applyAsInt(i)");
+
+    assertThat(Snippets.resource(compilation, "Fields.cl")).contains("4711");
+    assertThat(inputs(compilation)).containsExactly(ASSUMED);
+  }
+
+  private static Compilation compile(String fields, String value) {
+    return Snippets.compile(
         """
         class Fields {
-          private static final int[] T = {Fields.LATER}; // KILN024
-          static final int LATER = Math.abs(1);
+          record Box(int x) {}
+
+          %s
 
           @Kernel
           static void k(@Index int i, int[] a) {
-            a[i] = T[0];
+            a[i] = %s;
           }
         }
-        """);
+        """
+            .formatted(fields, value));
+  }
+
+  /** What the descriptor has each launch read or check. */
+  private static List<String> inputs(Compilation compilation) {
+    return Snippets.resource(compilation, "Fields.kiln")
+        .lines()
+        .map(String::strip)
+        .filter(line -> line.startsWith("hidden ") || line.startsWith("assumes "))
+        .toList();
   }
 }

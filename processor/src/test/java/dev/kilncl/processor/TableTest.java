@@ -1,12 +1,13 @@
 package dev.kilncl.processor;
 
 import static com.google.common.truth.Truth.assertThat;
-import static dev.kilncl.processor.Snippets.assertMarkedErrors;
 
+import com.google.testing.compile.Compilation;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A kernel holds a copy of a table, so nothing may be able to change the original. */
+/** A kernel holds a copy of a table only if nothing can change it. Launches read the others. */
 final class TableTest {
   private static final String WITH_MEMBER =
       """
@@ -32,20 +33,26 @@ final class TableTest {
         "private static final int[] T = {1, (int) System.nanoTime()};",
         "private static final int[] T = make(); static int[] make() { return new int[2]; }",
         "private static final int[] T; static { int[] t = {1, 2}; T = t; }",
+        "private static final int[] T = {Tables.LATER}; static final int LATER = Math.abs(1);",
+        "private static int[] T = {1, 2};",
       })
   void declarationThatDoesNotFixTheElements(String declaration) {
-    assertMarkedErrors(
-        """
-        class Tables {
-          %s // KILN024
+    Compilation compilation =
+        Snippets.compile(
+            """
+            class Tables {
+              %s
 
-          @Kernel
-          static void k(@Index int i, int[] a) {
-            a[i] = T[i];
-          }
-        }
-        """
-            .formatted(declaration));
+              @Kernel
+              static void k(@Index int i, int[] a) {
+                a[i] = T[i];
+              }
+            }
+            """
+                .formatted(declaration));
+
+    assertThat(fields(compilation, "hidden")).containsExactly("T");
+    assertThat(Snippets.resource(compilation, "Tables.cl")).doesNotContain("Tables_T[]");
   }
 
   @ParameterizedTest
@@ -76,7 +83,12 @@ final class TableTest {
         "record Holder(int[] t) {} Holder m() { return new Holder(FLAT); }",
       })
   void useThatCouldChangeIt(String member) {
-    assertMarkedErrors(WITH_MEMBER.formatted(member + " // KILN024"));
+    String changed = member.contains("ROWS") ? "ROWS" : "FLAT";
+
+    Compilation compilation = Snippets.compile(WITH_MEMBER.formatted(member));
+
+    assertThat(fields(compilation, "hidden")).containsExactly(changed);
+    assertThat(Snippets.resource(compilation, "Tables.cl")).doesNotContain(changed + "[] =");
   }
 
   @ParameterizedTest
@@ -92,9 +104,22 @@ final class TableTest {
         "void m(int[] to) { System.arraycopy(FLAT, 0, to, 0, 1); }",
       })
   void useThatOnlyReadsIt(String member) {
-    String source = Snippets.resource(Snippets.compile(WITH_MEMBER.formatted(member)), "Tables.cl");
+    Compilation compilation = Snippets.compile(WITH_MEMBER.formatted(member));
+    String source = Snippets.resource(compilation, "Tables.cl");
 
+    assertThat(fields(compilation, "hidden")).isEmpty();
+    assertThat(fields(compilation, "assumes")).containsExactly("FLAT", "ROWS");
     assertThat(source).contains("constant int Tables_FLAT[] = {3, 1, 4};");
     assertThat(source).contains("constant int Tables_ROWS[] = {1, 5, 9, 2};");
+  }
+
+  /** The fields that the descriptor's lines of one kind name. */
+  private static List<String> fields(Compilation compilation, String keyword) {
+    return Snippets.resource(compilation, "Tables.kiln")
+        .lines()
+        .filter(line -> line.strip().startsWith(keyword + " ") && line.contains(" demo.Tables "))
+        .map(line -> line.substring(line.lastIndexOf(' ') + 1))
+        .distinct()
+        .toList();
   }
 }

@@ -82,12 +82,12 @@ final class WrappedJavacTest {
   @Test
   void kernelErrorIsAtItsLine() throws IOException {
     Project project = new Project(folder);
-    project.write("demo/Fill.java", Sources.REFUSED_FILL);
+    project.write("demo/Fill.java", Sources.fill("System.nanoTime();"));
 
     Project.Outcome outcome = compile(project, this::proxied);
 
     assertThat(outcome.succeeded()).isFalse();
-    assertThat(outcome.codes()).containsExactly("KILN012");
+    assertThat(outcome.codes()).containsExactly("KILN019");
     assertThat(outcome.diagnostics().get(0).getLineNumber()).isEqualTo(Sources.FILL_LINE);
   }
 

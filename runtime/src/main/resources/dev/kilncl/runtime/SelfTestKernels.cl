@@ -140,6 +140,9 @@ typedef struct {
   global int *kiln_member output;
   global int *kiln_member record;
   kiln_member int site, first, second;
+#ifdef KILN_DETAILS
+  kiln_member int more[KILN_DETAILS];
+#endif
 } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
@@ -160,6 +163,9 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
     record[7] = (int) (j >> 32);
     record[8] = (int) k;
     record[9] = (int) (k >> 32);
+#ifdef KILN_DETAILS
+    for (int at = 0; at < KILN_DETAILS; at++) record[16 + at] = fault.more[at];
+#endif
   }
 }
 
@@ -1009,6 +1015,9 @@ typedef struct {
   global int *kiln_member output;
   global int *kiln_member record;
   kiln_member int site, first, second;
+#ifdef KILN_DETAILS
+  kiln_member int more[KILN_DETAILS];
+#endif
 } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
@@ -1029,6 +1038,9 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
     record[7] = (int) (j >> 32);
     record[8] = (int) k;
     record[9] = (int) (k >> 32);
+#ifdef KILN_DETAILS
+    for (int at = 0; at < KILN_DETAILS; at++) record[16 + at] = fault.more[at];
+#endif
   }
 }
 
@@ -1340,6 +1352,9 @@ typedef struct {
   global int *kiln_member output;
   global int *kiln_member record;
   kiln_member int site, first, second;
+#ifdef KILN_DETAILS
+  kiln_member int more[KILN_DETAILS];
+#endif
 } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
@@ -1458,6 +1473,9 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
     record[7] = (int) (j >> 32);
     record[8] = (int) k;
     record[9] = (int) (k >> 32);
+#ifdef KILN_DETAILS
+    for (int at = 0; at < KILN_DETAILS; at++) record[16 + at] = fault.more[at];
+#endif
   }
 }
 
@@ -1855,6 +1873,9 @@ typedef struct {
   global int *kiln_member output;
   global int *kiln_member record;
   kiln_member int site, first, second;
+#ifdef KILN_DETAILS
+  kiln_member int more[KILN_DETAILS];
+#endif
 } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
@@ -1886,6 +1907,9 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
     record[7] = (int) (j >> 32);
     record[8] = (int) k;
     record[9] = (int) (k >> 32);
+#ifdef KILN_DETAILS
+    for (int at = 0; at < KILN_DETAILS; at++) record[16 + at] = fault.more[at];
+#endif
   }
 }
 
@@ -2225,6 +2249,9 @@ typedef struct {
   global int *kiln_member output;
   global int *kiln_member record;
   kiln_member int site, first, second;
+#ifdef KILN_DETAILS
+  kiln_member int more[KILN_DETAILS];
+#endif
 } kiln_fault;
 
 static inline void kiln_throw(kiln_fault *fault, int site, int first, int second) {
@@ -2263,6 +2290,9 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
     record[7] = (int) (j >> 32);
     record[8] = (int) k;
     record[9] = (int) (k >> 32);
+#ifdef KILN_DETAILS
+    for (int at = 0; at < KILN_DETAILS; at++) record[16 + at] = fault.more[at];
+#endif
   }
 }
 

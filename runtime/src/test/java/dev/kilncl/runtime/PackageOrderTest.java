@@ -34,6 +34,7 @@ class PackageOrderTest {
           "classfile",
           "term",
           "descriptor",
+          "statics",
           "fault",
           "backend",
           "jvm",

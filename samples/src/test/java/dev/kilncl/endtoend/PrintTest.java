@@ -32,6 +32,8 @@ class PrintTest {
     System.out.println(real);
     System.out.println(
         "wide " + wide + ", " + (char) wide + (wide < 0) + (byte) wide + "% " + single);
+    record Place(int x, float y) {}
+    System.out.println("at " + new Place(i, single));
     System.out.println(1 + i + " then " + i + 1);
     System.out.printf("%5d|%-8.3f|%e|%b|%c|%%%n", i++, single, real, i++ > 0, 'é');
     System.out.printf("%x %x %x %x %2$s%n", (byte) -i, (short) -i, -i, wide);

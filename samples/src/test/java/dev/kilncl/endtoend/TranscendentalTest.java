@@ -106,6 +106,57 @@ class TranscendentalTest {
     assertClose(backend, "doubles", pairs[0], pairs[1]);
   }
 
+  @Kernel
+  static void onlyForFloats(@Index int i, float[] xs, float[] out) {
+    out[3 * i] = FloatMath.erf(xs[i]);
+    out[3 * i + 1] = FloatMath.exp2(xs[i]);
+    out[3 * i + 2] = FloatMath.rsqrt(xs[i]);
+  }
+
+  @OnEachBackend
+  void erfExp2AndRsqrtHaveTheirKnownValues(Backend backend) {
+    float inf = Float.POSITIVE_INFINITY;
+    float nan = Float.NaN;
+    float[] xs = {0.25f, 1, 3, 9, -2, -0f, inf, nan};
+    float[] wanted = {
+      0.27632639f,
+      1.18920712f,
+      2,
+      0.84270079f,
+      2,
+      1,
+      0.99997791f,
+      8,
+      0.57735027f,
+      1,
+      512,
+      1 / 3f,
+      -0.99532227f,
+      0.25f,
+      nan,
+      -0f,
+      1,
+      -inf,
+      1,
+      inf,
+      0,
+      nan,
+      nan,
+      nan
+    };
+    float[] out = new float[wanted.length];
+    TranscendentalTestLauncher.on(backend.context()).onlyForFloats(xs.length, xs, out);
+
+    int ulps = backend == Backend.OPENCL ? 16 : 1;
+    for (int at = 0; at < out.length; at++) {
+      if (isSpecial(wanted[at])) {
+        assertThat(out[at]).isEqualTo(wanted[at]);
+      } else {
+        assertThat(out[at]).isWithin(ulps * Math.ulp(wanted[at])).of(wanted[at]);
+      }
+    }
+  }
+
   private void assertClose(Backend backend, String kernel, Object xs, Object ys) {
     int n = Array.getLength(xs);
     Object out = Array.newInstance(xs.getClass().getComponentType(), n * BOUNDS.size());

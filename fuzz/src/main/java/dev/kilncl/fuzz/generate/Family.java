@@ -6,13 +6,15 @@ public enum Family {
   GROUP,
   TUNED,
   NEST,
-  MAP;
+  MAP,
+  OBJECT;
 
   public RandomKernel kernel(long seed) {
     return switch (this) {
       case INDEX -> new KernelWriter(seed).write();
       case GROUP -> new GroupKernelWriter(seed).write();
       case TUNED -> new TunedWriter(seed).write();
+      case OBJECT -> new ObjectWriter(seed).write();
       case NEST -> nest(seed);
       case MAP -> new MapWriter(seed).write();
     };
@@ -34,6 +36,7 @@ public enum Family {
       case TUNED -> " --tuned";
       case NEST -> " --nests";
       case MAP -> " --maps";
+      case OBJECT -> " --objects";
     };
   }
 }

@@ -10,7 +10,6 @@ import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
@@ -315,7 +314,18 @@ public final class TraceAccesses {
     return values;
   }
 
+  /** An array stands for the number of its first element, which only a row's is not 0. */
   private Symbol evaluate(Expr node, State state) {
+    Symbol value = compute(node, state);
+    boolean isWhole =
+        node.type() instanceof ArrayType array
+            && array.origins().size() == 1
+            && array.origins().get(0) instanceof Origin.Argument argument
+            && argument.level() == 0;
+    return isWhole ? zero : value;
+  }
+
+  private Symbol compute(Expr node, State state) {
     if (node instanceof Expr.Read e) {
       Symbol value = state.variables.getOrDefault(e.variable(), frame.fixed.get(e.variable()));
       trace.keepsConditions |= e.type() == Primitive.BOOLEAN && value != null && value.varies;
@@ -365,10 +375,7 @@ public final class TraceAccesses {
     } else if (node instanceof Expr.Construct e) {
       return symbols.record(e.type(), evaluate(e.components(), state));
     } else if (node instanceof Expr.View e) {
-      Symbol operand = evaluate(e.operand(), state);
-      return e.operand().type() instanceof OpenType
-          ? symbols.unknown(e.type(), List.of())
-          : operand;
+      return evaluate(e.operand(), state);
     } else if (node instanceof Expr.NonZero e) {
       return use(evaluate(e.divisor(), state), state);
     } else if (node instanceof Expr.Within e) {

@@ -2,7 +2,10 @@ package dev.kilncl.processor.diagnostics;
 
 import java.util.Locale;
 
-/** Every diagnostic, with its cure. A number keeps its meaning for good, and 18 is retired. */
+/**
+ * Every diagnostic, with its cure. A number keeps its meaning for good: 12, 15, 18 and 24 are
+ * retired.
+ */
 public enum Code {
   INTERNAL(0, "This is a fault in Kiln: please report it with this kernel's source."),
   NOT_STATIC(1, "Make it a static method with a body."),
@@ -10,35 +13,43 @@ public enum Code {
   INDICES(
       3,
       "Start the parameters with one to three '@Index int' or '@Index long', or with a WorkItem."),
-  PARAMETER_TYPE(4, "Pass primitives, enums, records of those, or arrays of them."),
+  PARAMETER_TYPE(
+      4,
+      "Pass primitives, enums, records of those without type parameters, or arrays of them with up to three dimensions. Pass a record's arrays as parameters of their own."),
   RESULT(5, "Return void, a primitive that 'reduce' can fold, or a value for 'combine'."),
   GENERIC_OR_THROWS(6, "Use concrete types, and throw no checked exception."),
   LAUNCHER_CLASH(7, "Rename one of them."),
   STRAY_INDEX(8, "Annotate the method with @Kernel, or remove @Index."),
   COMPILER(9, "Compile the classes that hold kernels with javac."),
-  STRING(10, "Keep text on the host, and pass a char[] or byte[]."),
-  OBJECT(11, "Use primitives, records, enums and arrays of them."),
-  BOXING(12, "Use the primitive type."),
-  RECURSION(13, "Devices have no call stack: write a loop."),
-  FIELD(14, "Make it a compile-time constant, or pass its value as a parameter."),
-  TRY(15, "Test for the condition instead. A fault ends the launch and reaches its caller."),
-  SYNCHRONIZED(16, "Write each element from one index only, or fold values with 'reduce'."),
+  STRING(
+      10,
+      "Pass the text as a char[] or byte[], or only join it with '+' for an exception's message."),
+  OBJECT(
+      11,
+      "Keep the values in an array or in a class of your own, and build collections and text on the host."),
+  RECURSION(13, "Put the 'try' around the outermost call instead, or write a loop."),
+  FIELD(
+      14,
+      "A device only reads what the host owns: keep what changes in a local variable, an array parameter or an object that the kernel makes."),
+  SYNCHRONIZED(
+      16, "Remove 'synchronized', and update shared elements with Atomics or fold with 'reduce'."),
   ARRAY_CREATION(
       17,
-      "Give it a constant size, and records or enums an initialiser, or pass it as a parameter."),
+      "Give the array a constant size that is not negative, and elements that could be a kernel's parameters."),
   UNSUPPORTED(
       19, "Say it with what the language allows, or do it on the host and pass the result."),
   TOO_LARGE(
       20,
-      "Split the kernel or the method, replace repeated code by a loop, or pass large arrays as parameters."),
+      "Split the kernel or the method, replace repeated code by a loop, pass large arrays as parameters, or lower 'depth' for recursion."),
   OUTPUT(21, "Check that the class output can be written."),
   NO_RUNTIME(22, "Put kiln-runtime on the class path, or require the module dev.kilncl.runtime."),
-  ARRAY_ESCAPE(23, "Create the array in the caller, or before the loop, and copy elements."),
-  TABLE(
-      24,
-      "Keep a table private, fill it with constants and only read it, or pass it as a parameter."),
-  DYNAMIC(25, "Devices resolve every call while compiling: branch with 'if' or 'switch' instead."),
-  THROW(26, "Write 'throw new X(\"constant\")' with an unchecked exception."),
+  ARRAY_ESCAPE(23, "Copy the elements into the row instead, as System.arraycopy does."),
+  DYNAMIC(
+      25,
+      "Write the lambda in the kernel, or declare the field as an array or a class of your own."),
+  THROW(
+      26,
+      "Make the exception from a few primitives, constant strings, enums and records of those, such as the fields or elements that matter."),
   PRINT(
       27,
       "Use System.out.print, println or printf as a statement, with constant text and primitives."),
@@ -59,7 +70,9 @@ public enum Code {
       "The whole group must reach it, even if it is a sub-group's: guard the accesses around it instead."),
   COLLECTIVE(33, "Change the call, or the size of the group, so that they fit."),
   LOCAL_IN_LOOP(34, "Make the array once, before the loop."),
-  UNPROCESSED(35, "Name its source file on javac's command line, so that processors see it.");
+  UNPROCESSED(35, "Name its source file on javac's command line, so that processors see it."),
+  DEPTH(36, "Make it positive, or leave it out."),
+  IDENTITY(37, "Compare boxes and records with equals, and arrays with Arrays.equals.");
 
   private static final String LIBRARY_CURE =
       "Call something else here, or make this call on the host and pass its result.";
@@ -72,7 +85,7 @@ public enum Code {
     this.cure = cure;
   }
 
-  /** The code as users see it, such as {@code KILN012}. */
+  /** The code as users see it, such as {@code KILN010}. */
   public String id() {
     return String.format(Locale.ROOT, "KILN%03d", number);
   }

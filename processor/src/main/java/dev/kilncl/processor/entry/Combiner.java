@@ -13,6 +13,8 @@ import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.prove.Plan;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +22,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param program its last function does it
  * @param identity null for a user's combiner, which has none
+ * @param statics the hidden arguments that it takes after the two values
  */
-record Combiner(Program program, @Nullable Expr identity) {
+record Combiner(Program program, @Nullable Expr identity, List<Expr> statics) {
   /** Returns null unless the kernel has a result. */
   static @Nullable Combiner of(Plan plan) {
     Reducer reducer = plan.spec().reducer();
     if (plan.combiner() != null) {
-      return new Combiner(plan.combiner().withSuffix("$combiner"), null);
+      return new Combiner(plan.combiner().withSuffix("$combiner"), null, List.of());
     } else if (reducer == null) {
       return null;
     }
@@ -37,14 +40,24 @@ record Combiner(Program program, @Nullable Expr identity) {
     Position position = new Position("Reduction", reducer + "_" + type, "", 0);
     Stmt result = new Stmt.Return(reducer.fold(new Expr.Read(a), new Expr.Read(b)));
     Function fold = new Function("fold", position, List.of(a, b), type, List.of(result));
-    return new Combiner(new Program(Map.of(fold.id(), fold)), reducer.identity((Primitive) type));
+    return new Combiner(
+        new Program(Map.of(fold.id(), fold)), reducer.identity((Primitive) type), List.of());
   }
 
   Type type() {
     return program.kernel().result();
   }
 
+  /**
+   * Binds it to an entry. If it reads static fields, it takes all the kernel's hidden arguments.
+   */
+  Combiner in(KernelCall kernel, int parameters) {
+    int first = parameters - (program.kernel().parameters().size() - 2);
+    return new Combiner(
+        program, identity, IntStream.range(first, parameters).mapToObj(kernel::argument).toList());
+  }
+
   Expr apply(EntryBuilder entry, Expr a, Expr b) {
-    return entry.call(program.kernel(), List.of(a, b));
+    return entry.call(program.kernel(), Stream.concat(Stream.of(a, b), statics.stream()).toList());
   }
 }

@@ -84,6 +84,9 @@ final class KernelCall {
     if (version.joint() != null) {
       nodes.addAll(version.joint().find(Expr.class));
     }
+    if (plan.combiner() != null) {
+      nodes.addAll(plan.combiner().find(Expr.class));
+    }
     for (Expr node : nodes) {
       if (node instanceof Expr.Length length) {
         lengths.add(length.array());

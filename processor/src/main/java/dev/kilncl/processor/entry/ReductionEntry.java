@@ -46,11 +46,11 @@ final class ReductionEntry {
 
   ReductionEntry(Plan plan, Plan.Version version, Combiner fold) {
     this.version = version;
-    this.fold = fold;
     function = version.program().kernel();
     callees = version.program().followedBy(fold.program());
     entry = new EntryBuilder(function.position());
     kernel = new KernelCall(entry, plan, version);
+    this.fold = fold.in(kernel, plan.linked().arguments().size());
     faults = new FaultReport(entry, plan, callees, List.of(function, fold.program().kernel()));
     faults.declare(body);
     walk = entry.locals.label("indices");

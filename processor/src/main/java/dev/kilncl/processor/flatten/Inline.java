@@ -2,12 +2,12 @@ package dev.kilncl.processor.flatten;
 
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rename;
+import dev.kilncl.processor.ir.Returns;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
@@ -67,7 +67,7 @@ public final class Inline extends Rewriter {
 
   /** A function's body, which has no result, as a block of another with the given arguments. */
   public static Stmt.Block asBlock(Function callee, List<Expr> arguments, Locals locals) {
-    return new Copy(callee, null, locals).of(arguments);
+    return copy(callee, arguments, null, locals);
   }
 
   /** Whether a block is the body of a call. */
@@ -91,45 +91,17 @@ public final class Inline extends Rewriter {
       out.add(new Stmt.Declare(result, null));
     }
     Stmt caller = line;
-    out.add(statement(new Copy(program.callee(call), result, locals).of(call.arguments())));
+    out.add(statement(copy(program.callee(call), call.arguments(), result, locals)));
     append(caller, out);
   }
 
-  /** One call's copy of a function. */
-  private static final class Copy extends Rename {
-    private final Function callee;
-    private final @Nullable Variable result;
-    private final Label end;
-
-    Copy(Function callee, @Nullable Variable result, Locals locals) {
-      super(locals, callee.parameters(), callee.body());
-      this.callee = callee;
-      this.result = result;
-      end = locals.label(CALL);
-    }
-
-    Stmt.Block of(List<Expr> arguments) {
-      List<Stmt> body = new ArrayList<>();
-      for (int i = 0; i < arguments.size(); i++) {
-        body.add(new Stmt.Declare(variable(callee.parameters().get(i)), arguments.get(i)));
-      }
-      body.addAll(statements(callee.body()));
-      if (!body.isEmpty() && body.get(body.size() - 1).equals(new Stmt.Break(end))) {
-        body.remove(body.size() - 1);
-      }
-      return new Stmt.Block(end, body);
-    }
-
-    @Override
-    protected void append(Stmt node, List<Stmt> out) {
-      if (!(node instanceof Stmt.Return leave)) {
-        super.append(node, out);
-        return;
-      }
-      if (result != null && leave.value() != null) {
-        out.add(new Stmt.Assign(result, expression(leave.value())));
-      }
-      out.add(new Stmt.Break(end));
-    }
+  private static Stmt.Block copy(
+      Function callee, List<Expr> arguments, @Nullable Variable result, Locals locals) {
+    Function copy = new Rename(locals, callee.parameters(), callee.body()).withParameters(callee);
+    List<Stmt> body = new ArrayList<>();
+    copy.parameters()
+        .forEach(parameter -> body.add(new Stmt.Declare(parameter, arguments.get(body.size()))));
+    body.addAll(copy.body());
+    return Returns.asBreaks(locals.label(CALL), body, result);
   }
 }

@@ -212,7 +212,7 @@ public final class SequenceEffects {
     } else if (node instanceof Expr.NonZero e) {
       Expr divisor = leaf("divisor", pure(e.divisor(), out), out);
       Expr zero = new Expr.Constant(divisor.primitive(), 0);
-      out.add(check(Exprs.apply(Operator.EQUAL, divisor, zero), new Site.ZeroDivisor(e.check())));
+      out.add(check(Exprs.apply(Operator.EQUAL, divisor, zero), e.site()));
       return divisor instanceof Expr.Constant ? locals.hold("divisor", divisor, out) : divisor;
     } else if (node instanceof Expr.Load e) {
       List<Expr> parts = operands(List.of(e.array(), e.index()), out);

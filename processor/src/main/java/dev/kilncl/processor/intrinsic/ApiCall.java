@@ -76,6 +76,6 @@ public final class ApiCall {
 
   /** The whole translation, given its value. */
   Expr finish(Expr value) {
-    return out.isEmpty() ? value : new Expr.Sequence(List.copyOf(out), value);
+    return Exprs.after(out, value);
   }
 }

@@ -165,6 +165,6 @@ final class ExactMethods {
   }
 
   private static Site thrown(Use use, Class<?> exception, String message) {
-    return new Site.Thrown(use.position(), exception.getName(), String.class.getName(), message);
+    return Site.thrown(use.position(), exception, message);
   }
 }

@@ -61,7 +61,7 @@ final class KernelApi {
       call.run(new Stmt.Evaluate(call.argument(0)));
     }
     return new Expr.Allocate(
-        (ArrayType) call.result, call.ids.get(), true, List.of(call.argument(1)), call.position);
+        (ArrayType) call.result, call.ids.get(), call.argument(1), call.position);
   }
 
   private static Expr team(ApiCall call) {

@@ -78,8 +78,13 @@ public record ArrayType(Type element, List<Origin> origins) implements Type {
   }
 
   @Override
+  public String kind() {
+    return element.kind() + "[]";
+  }
+
+  @Override
   public Type join(Type other) {
-    if (!(other instanceof ArrayType array)) {
+    if (!(other instanceof ArrayType array) || !kind().equals(array.kind())) {
       return Type.super.join(other);
     }
     return new ArrayType(

@@ -4,9 +4,19 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The array parameters, by position, whose innermost elements a kernel may read and may write. */
 public record ArrayUse(Set<Integer> read, Set<Integer> written) {
+  /** A combiner has the arrays of static fields, which it only reads. */
+  public static ArrayUse of(Program program, @Nullable Program combiner) {
+    ArrayUse use = of(program);
+    if (combiner != null) {
+      use.read.addAll(of(combiner).read);
+    }
+    return use;
+  }
+
   public static ArrayUse of(Program program) {
     Set<Integer> read = new TreeSet<>();
     Set<Integer> written = new TreeSet<>();

@@ -75,8 +75,10 @@ public sealed interface Expr extends Node {
     }
   }
 
-  /** Gives a divisor's value, and faults if that is zero. */
-  record NonZero(Expr divisor, Position check) implements Expr {
+  /**
+   * Gives the value of a divisor, or of what says that a reference is null, and faults for zero.
+   */
+  record NonZero(Expr divisor, Site site) implements Expr {
     @Override
     public Type type() {
       return divisor.type();
@@ -136,29 +138,22 @@ public sealed interface Expr extends Node {
   record Call(String function, Type type, List<Expr> arguments, Position position)
       implements Expr {}
 
-  /**
-   * Calls the method that the receiver's class has. Specialisation makes it a {@link Call}.
-   *
-   * @param method the method's name and descriptor
-   * @param arguments the receiver first
-   */
-  record Dispatch(String method, Type type, List<Expr> arguments, Position position)
-      implements Expr {}
+  /** One of Java's operations on references, or a step on the way from those to primitives. */
+  record OnObjects(ObjectOp op, Type type, List<Expr> operands, Position position) implements Expr {
+    public Expr operand(int number) {
+      return operands.get(number);
+    }
+  }
 
   /**
-   * The same value in another type: an enum and its ordinal, what a type variable stands for, or,
-   * after specialisation, a type with more origins. Also {@linkplain Origin.Memory memory} as a
-   * shared array or as memory of other elements, and an array as its memory.
+   * The same value in another type: a reference and its number, a type with more origins, or one
+   * with other alternatives, among which the value's is. Also {@linkplain Origin.Memory memory} as
+   * a shared array or as memory of other elements, and an array as its memory.
    */
   record View(Type type, Expr operand, Position position) implements Expr {}
 
-  /** A cast to an interface or to an abstract class, which specialisation checks and drops. */
-  record Cast(String className, Expr operand, Position position) implements Expr {
-    @Override
-    public Type type() {
-      return operand.type();
-    }
-  }
+  /** A value that nothing looks at. As the one element of a new array, it leaves that as it is. */
+  record Undefined(Type type) implements Expr {}
 
   /** Makes a record, without running a constructor. */
   record Construct(RecordType type, List<Expr> components) implements Expr {}
@@ -174,13 +169,10 @@ public sealed interface Expr extends Node {
   record NewArray(ArrayType type, List<Expr> elements, Position position) implements Expr {}
 
   /**
-   * Makes a zeroed array whose lengths only specialisation knows. It then is a {@link NewArray}.
-   *
-   * @param isShared whether the group shares it
+   * Makes a zeroed array that the group shares, whose length only specialisation knows. It then is
+   * a {@link NewArray}.
    */
-  record Allocate(
-      ArrayType type, String id, boolean isShared, List<Expr> lengths, Position position)
-      implements Expr {}
+  record Allocate(ArrayType type, String id, Expr length, Position position) implements Expr {}
 
   /** A lookup table, which nothing writes, and its innermost elements. */
   record Table(ArrayType type, List<Constant> elements) implements Expr {}

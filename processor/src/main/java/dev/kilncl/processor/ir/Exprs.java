@@ -12,11 +12,24 @@ import org.jspecify.annotations.Nullable;
 public final class Exprs {
   private Exprs() {}
 
-  /** A value whose bits are all 0, of any type that an element may have. */
+  /** A value whose numbers are all 0. */
   public static Expr zero(Type type) {
-    return type instanceof RecordType record
-        ? new Expr.Construct(record, record.types().stream().map(Exprs::zero).toList())
-        : new Expr.Constant((Primitive) type, 0);
+    if (type instanceof RecordType record) {
+      return new Expr.Construct(record, record.types().stream().map(Exprs::zero).toList());
+    }
+    return type instanceof Primitive primitive
+        ? new Constant(primitive, 0)
+        : new Expr.Undefined(type);
+  }
+
+  /** Runs some statements, if there are any, before a value. */
+  public static Expr after(List<Stmt> statements, Expr value) {
+    return statements.isEmpty() ? value : new Expr.Sequence(List.copyOf(statements), value);
+  }
+
+  /** The value in a type that it need not have. */
+  public static Expr view(Expr value, Type type, Position position) {
+    return value.type().equals(type) ? value : new Expr.View(type, value, position);
   }
 
   /** Casts a number to {@code type}, and leaves any other value alone. */
@@ -53,7 +66,7 @@ public final class Exprs {
   /** Checks an integer divisor, unless it is a constant that cannot fail. */
   public static Expr divisor(Expr value, Position position) {
     boolean safe = value.primitive().isFloating() || (value instanceof Constant c && c.bits() != 0);
-    return safe ? value : new Expr.NonZero(value, position);
+    return safe ? value : new Expr.NonZero(value, new Site.ZeroDivisor(position));
   }
 
   public static Expr conditional(Expr condition, Expr whenTrue, Expr whenFalse) {
@@ -131,7 +144,9 @@ public final class Exprs {
         || node instanceof Expr.Field
         || node instanceof Expr.Construct
         || node instanceof Expr.View
-        || node instanceof Expr.Cast
+        || node instanceof Expr.Undefined
+        || Nodes.is(node, ObjectOp.Plain.LITERAL)
+        || Nodes.is(node, ObjectOp.Plain.TAG)
         || node instanceof Expr.Table
         || node instanceof Expr.Asserting
         || node instanceof Expr.BuildValue
@@ -154,9 +169,10 @@ public final class Exprs {
     return !Nodes.any(value, node -> !isPure(node));
   }
 
-  /** Whether a value is a primitive constant or an enum constant. */
+  /** Whether a value is a primitive constant, an enum constant or a literal. */
   public static boolean isConstant(Expr value) {
-    return (value instanceof Expr.View view ? view.operand() : value) instanceof Constant;
+    return (value instanceof Expr.View view ? view.operand() : value) instanceof Constant
+        || Nodes.is(value, ObjectOp.Plain.LITERAL);
   }
 
   /** Whether evaluating twice in a row costs nothing and gives the same value. */

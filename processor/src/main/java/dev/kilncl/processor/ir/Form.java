@@ -19,14 +19,13 @@ import java.util.Locale;
 public enum Form {
   /**
    * Single methods, as they are read. Types may be open or enums, arrays may lack their origins,
-   * and calls name their callees as Java does. References may be compared.
+   * calls name their callees as Java does, and references have {@link Expr.OnObjects}.
    */
   READ,
   /**
-   * A whole {@link Program}. There is no {@link Expr.Dispatch}, {@link Expr.Cast}, {@link
-   * Expr.Allocate}, enum or builtin of the kind {@code PLACE}, and every array lists its origins. A
-   * value has exactly the type of the place that it goes to. Only what never completes has an
-   * {@link OpenType}.
+   * A whole {@link Program}, without recursion. There is no {@link Expr.OnObjects}, {@link
+   * Expr.Allocate} or builtin of the kind {@code PLACE}. Types are primitives, records, and arrays
+   * that list their origins. A value has exactly the type of the place that it goes to.
    */
   RESOLVED,
   /**

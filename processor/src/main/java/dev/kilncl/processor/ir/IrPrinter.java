@@ -64,7 +64,9 @@ public final class IrPrinter {
       }
       return record.name() + arrays;
     }
-    return type instanceof EnumType e ? "enum " + e.name() : word(type);
+    return type instanceof EnumType e
+        ? "enum " + e.name()
+        : type instanceof OpenType ? word(type) : type.kind();
   }
 
   private static String origin(Origin origin) {
@@ -190,6 +192,9 @@ public final class IrPrinter {
     if (site instanceof Site.Thrown thrown) {
       return thrown.exception()
           + (thrown.message() == null ? "" : " " + quote(thrown.message()) + " ");
+    }
+    if (site instanceof Site.Made made) {
+      return String.join(" ", made.recipe()) + " ";
     }
     return site instanceof Site.BadIndex ? "bad_index" : "zero_divisor";
   }
@@ -336,18 +341,18 @@ public final class IrPrinter {
       call("@" + word(e.builtin()), e.operands());
     } else if (node instanceof Expr.Call e) {
       call("call " + e.function() + " ", e.arguments());
-    } else if (node instanceof Expr.Dispatch e) {
-      call("dispatch " + e.method() + " ", e.arguments());
+    } else if (node instanceof Expr.OnObjects e) {
+      call(describe(e), e.operands());
     } else if (node instanceof Expr.View e) {
       call("view<" + print(e.type()) + ">", List.of(e.operand()));
-    } else if (node instanceof Expr.Cast e) {
-      call("cast<" + e.className() + ">", List.of(e.operand()));
+    } else if (node instanceof Expr.Undefined) {
+      write("undefined");
     } else if (node instanceof Expr.Construct e) {
       call("new " + print(e.type()), e.components());
     } else if (node instanceof Expr.NewArray e) {
       list("new " + print(e.type()) + " {", e.elements(), "}");
     } else if (node instanceof Expr.Allocate e) {
-      call((e.isShared() ? "allocate shared " : "allocate ") + print(e.type()), e.lengths());
+      call("allocate shared " + print(e.type()), List.of(e.length()));
     } else if (node instanceof Expr.Table e) {
       // A table may have thousands of elements, and is written out wherever it is used.
       List<Origin> origins = e.type().origins();
@@ -363,6 +368,15 @@ public final class IrPrinter {
     } else {
       throw Nodes.unexpected(node);
     }
+  }
+
+  private static String describe(Expr.OnObjects node) {
+    if (node.op() instanceof ObjectOp.Dispatch call) {
+      return "dispatch " + call.method() + " ";
+    } else if (node.op() == ObjectOp.Plain.LITERAL || node.op() == ObjectOp.Plain.ALLOCATE) {
+      return word(node.op()) + "<" + print(node.type()) + ">";
+    }
+    return node.op() instanceof ObjectOp.Plain ? word(node.op()) : node.op() + " ";
   }
 
   private static String literal(Expr.Constant constant) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param indexCount how many of the leading parameters are indices
  * @param group the size of a group in each dimension that is given, or none for an index kernel
  * @param combiner the id of the function that folds its results, if it names one
+ * @param depth how deep recursive calls may nest
  * @param hasPlainUpdates whether its author vouches that no two work-items update one element
  */
 public record KernelSpec(
@@ -23,6 +24,7 @@ public record KernelSpec(
     @Nullable String combiner,
     boolean fastMath,
     boolean checked,
+    int depth,
     boolean allowsRaces,
     boolean hasPlainUpdates) {
   public boolean isGroup() {

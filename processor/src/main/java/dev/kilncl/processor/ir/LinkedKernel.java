@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A kernel with all its code, specialised.
  *
- * @param declaration its function as it was declared, with enums in its signature
+ * @param declaration its function as it was declared, with enums in its signature, and with the
+ *     hidden parameters
  * @param arguments the types of what the launcher passes, which its parameters may widen
  * @param enums the enums whose ordinals the code relies on
  * @param copies what it took from other top-level classes
@@ -20,7 +21,8 @@ public record LinkedKernel(
     Program program,
     @Nullable Program combiner,
     List<EnumType> enums,
-    List<Copy> copies)
+    List<Copy> copies,
+    HostInput host)
     implements KernelCode {
 
   /** A method or a field that the code was made from, and the fingerprint that it had. */
@@ -53,10 +55,12 @@ public record LinkedKernel(
         pass.apply(program),
         combiner == null ? null : pass.apply(combiner),
         enums,
-        copies);
+        copies,
+        host);
   }
 
   public LinkedKernel with(Program newProgram) {
-    return new LinkedKernel(spec, declaration, arguments, newProgram, combiner, enums, copies);
+    return new LinkedKernel(
+        spec, declaration, arguments, newProgram, combiner, enums, copies, host);
   }
 }

@@ -156,18 +156,17 @@ public final class Nodes {
     } else if (node instanceof Expr.Intrinsic e) {
       return anyOf(e.operands(), visitor);
     } else if (node instanceof Expr.Allocate e) {
-      return anyOf(e.lengths(), visitor);
-    } else if (node instanceof Expr.Dispatch e) {
-      return anyOf(e.arguments(), visitor);
+      return visitor.visit(e.length());
+    } else if (node instanceof Expr.OnObjects e) {
+      return anyOf(e.operands(), visitor);
     } else if (node instanceof Expr.View e) {
-      return visitor.visit(e.operand());
-    } else if (node instanceof Expr.Cast e) {
       return visitor.visit(e.operand());
     } else if (node instanceof Expr.Construct e) {
       return anyOf(e.components(), visitor);
     } else if (node instanceof Expr.NewArray e) {
       return anyOf(e.elements(), visitor);
     } else if (node instanceof Expr.Table
+        || node instanceof Expr.Undefined
         || node instanceof Expr.Asserting
         || node instanceof Expr.BuildValue
         || node instanceof Expr.HostValue) {
@@ -222,6 +221,10 @@ public final class Nodes {
     return node instanceof Stmt.Assign s
         ? s.variable()
         : node instanceof Stmt.Declare s ? s.variable() : null;
+  }
+
+  public static boolean is(Node node, ObjectOp op) {
+    return node instanceof Expr.OnObjects e && e.op() == op;
   }
 
   public static boolean isRead(Node node, Variable variable) {

@@ -106,8 +106,10 @@ public enum Operator {
   EXPAND,
   HASH_CODE,
 
-  /** One over the square root, which only {@code fastMath} asks for. */
+  /** One over the square root. */
   RSQRT,
+  ERF,
+  EXP2,
   CBRT,
   EXP,
   EXPM1,
@@ -170,7 +172,7 @@ public enum Operator {
   /** Whether a device gives the JVM's bits, as it does for all but the transcendental functions. */
   public boolean isExact() {
     return switch (this) {
-      case CBRT, EXP, EXPM1, LOG, LOG10, LOG1P, POW, HYPOT, RSQRT -> false;
+      case CBRT, EXP, EXPM1, LOG, LOG10, LOG1P, POW, HYPOT, RSQRT, ERF, EXP2 -> false;
       case SIN, COS, TAN, ASIN, ACOS, ATAN, ATAN2, SINH, COSH, TANH -> false;
       default -> true;
     };

@@ -5,9 +5,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A record, or a lambda with the values that it captures.
+ * A record, another object that never changes, or a lambda with the values that it captures.
  *
- * @param name a record's binary name, or the id of a lambda's function
+ * @param name a class's binary name, or the id of a lambda's function
  */
 public record RecordType(String name, List<Component> components) implements Type {
   /** A part of a record. */
@@ -27,6 +27,11 @@ public record RecordType(String name, List<Component> components) implements Typ
         IntStream.range(0, types.size())
             .mapToObj(i -> new Component(components.get(i).name(), types.get(i)))
             .toList());
+  }
+
+  @Override
+  public String kind() {
+    return name;
   }
 
   @Override

@@ -32,4 +32,15 @@ public class Rename extends Rewriter {
   public Stmt statement(Stmt node) {
     return Labels.replace(super.statement(node), label -> labels.getOrDefault(label, label));
   }
+
+  /** Copies the function whose parameters and body this was made for. */
+  public final Function withParameters(Function function) {
+    List<Variable> parameters = function.parameters().stream().map(this::variable).toList();
+    return new Function(
+        function.id(),
+        function.position(),
+        parameters,
+        function.result(),
+        statements(function.body()));
+  }
 }

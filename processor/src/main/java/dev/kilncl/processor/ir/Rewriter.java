@@ -45,6 +45,7 @@ public class Rewriter {
   public Expr expression(Expr node) {
     if (node instanceof Expr.Constant
         || node instanceof Expr.Table
+        || node instanceof Expr.Undefined
         || node instanceof Expr.Asserting
         || node instanceof Expr.BuildValue
         || node instanceof Expr.HostValue) {
@@ -56,7 +57,7 @@ public class Rewriter {
     } else if (node instanceof Expr.Operation e) {
       return new Expr.Operation(e.operator(), e.type(), expressions(e.operands()), e.fits());
     } else if (node instanceof Expr.NonZero e) {
-      return new Expr.NonZero(expression(e.divisor()), e.check());
+      return new Expr.NonZero(expression(e.divisor()), e.site());
     } else if (node instanceof Expr.Conditional e) {
       return Exprs.conditional(
           expression(e.condition()), expression(e.whenTrue()), expression(e.whenFalse()));
@@ -67,18 +68,15 @@ public class Rewriter {
     } else if (node instanceof Expr.Intrinsic e) {
       return new Expr.Intrinsic(e.builtin(), e.type(), expressions(e.operands()), e.position());
     } else if (node instanceof Expr.Allocate e) {
-      return new Expr.Allocate(
-          e.type(), e.id(), e.isShared(), expressions(e.lengths()), e.position());
+      return new Expr.Allocate(e.type(), e.id(), expression(e.length()), e.position());
     } else if (node instanceof Expr.Length e) {
       return new Expr.Length(expression(e.array()));
     } else if (node instanceof Expr.Call e) {
       return new Expr.Call(e.function(), e.type(), expressions(e.arguments()), e.position());
-    } else if (node instanceof Expr.Dispatch e) {
-      return new Expr.Dispatch(e.method(), e.type(), expressions(e.arguments()), e.position());
+    } else if (node instanceof Expr.OnObjects e) {
+      return new Expr.OnObjects(e.op(), e.type(), expressions(e.operands()), e.position());
     } else if (node instanceof Expr.View e) {
       return new Expr.View(e.type(), expression(e.operand()), e.position());
-    } else if (node instanceof Expr.Cast e) {
-      return new Expr.Cast(e.className(), expression(e.operand()), e.position());
     } else if (node instanceof Expr.Construct e) {
       return new Expr.Construct(e.type(), expressions(e.components()));
     } else if (node instanceof Expr.Field e) {

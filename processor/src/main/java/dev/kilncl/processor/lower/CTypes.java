@@ -1,10 +1,7 @@
 package dev.kilncl.processor.lower;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.DeviceTypes;
-import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
@@ -50,11 +47,8 @@ final class CTypes {
       return program.arrays.name(array);
     } else if (type instanceof RecordType record) {
       return DeviceTypes.contains(record) ? deviceType(record) : struct(record).name();
-    } else if (type instanceof Primitive primitive) {
-      return Literals.typeName(primitive);
     }
-    // What a generic method gives that never returns.
-    return "int";
+    return Literals.typeName((Primitive) type);
   }
 
   private String deviceType(RecordType record) {
@@ -124,8 +118,6 @@ final class CTypes {
   private CExpr widen(CExpr value, Type from, Type to) {
     if (name(from).equals(name(to))) {
       return value;
-    } else if (from instanceof OpenType) {
-      return value.op(",", requireNonNull(placeholder(to)));
     }
     CExpr narrow = CExpr.atom("narrow");
     CExpr wide;

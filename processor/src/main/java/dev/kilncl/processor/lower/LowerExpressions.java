@@ -112,6 +112,8 @@ final class LowerExpressions {
           .member(program.types.field((RecordType) e.record().type(), e.index()));
     } else if (node instanceof Expr.View e) {
       return program.types.view(lower(e.operand()), e.operand().type(), e.type());
+    } else if (node instanceof Expr.Undefined e) {
+      return requireNonNull(program.types.placeholder(e.type()));
     } else if (node instanceof Expr.Intrinsic e) {
       return program.intrinsics.lower(e, this);
     } else if (node instanceof Expr.BuildValue e) {

@@ -285,7 +285,9 @@ final class LowerFunction {
             name + "[" + Math.max(1, type.fixedSize()) + "]",
             null));
     List<CExpr> elements = expressions.lower(node.elements());
-    if (elements.size() == type.fixedSize()) {
+    if (elements.size() == 1 && node.elements().get(0) instanceof Expr.Undefined) {
+      return program.arrays.initialiser(type, data);
+    } else if (elements.size() == type.fixedSize()) {
       for (int i = 0; i < elements.size(); i++) {
         out.add(CStmt.assign(data.at(CExpr.atom(i)), elements.get(i)));
       }
@@ -335,9 +337,19 @@ final class LowerFunction {
 
   private void fault(Stmt.Fault node, List<CStmt> out) {
     List<CExpr> arguments = new ArrayList<>();
+    int more = 0;
     arguments.add(expressions.fault());
     arguments.add(CExpr.atom(program.numbers.site(node.site())));
-    arguments.addAll(expressions.lower(node.details()));
+    for (CExpr detail : expressions.lower(node.details())) {
+      if (arguments.size() < 4) {
+        arguments.add(detail);
+      } else {
+        out.add(
+            CStmt.assign(
+                new CExpr.Postfix(expressions.fault(), "->more").at(CExpr.atom(more++)), detail));
+      }
+    }
+    program.needDetails(more);
     while (arguments.size() < 4) {
       arguments.add(CExpr.atom(0));
     }

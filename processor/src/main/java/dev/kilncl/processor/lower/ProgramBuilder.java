@@ -24,6 +24,7 @@ final class ProgramBuilder {
   final LowerOperations operations;
 
   private @Nullable ProgramBuilder inTurns;
+  private int details;
   private final DeviceFeatures features;
   private final Map<CFunction, String> defined = new HashMap<>();
   private final List<CFunction> functions = new ArrayList<>();
@@ -67,13 +68,22 @@ final class ProgramBuilder {
         });
   }
 
+  /** Makes room in a fault for so many details after the first two. */
+  void needDetails(int count) {
+    details = Math.max(details, count);
+  }
+
   CProgram build() {
+    List<String> sources = new ArrayList<>(support.sources());
+    if (details > 0) {
+      sources.add(0, "#define KILN_DETAILS " + details);
+    }
     return new CProgram(
         features.doubles(),
         features.fastMath(),
         features.longAtomics(),
         features.fence(),
-        support.sources(),
+        sources,
         tables.definitions(),
         List.copyOf(functions),
         inTurns == null ? null : inTurns.build());

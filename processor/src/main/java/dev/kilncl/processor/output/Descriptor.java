@@ -5,7 +5,9 @@ import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.EnumType;
+import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.HostInput;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
@@ -124,6 +126,8 @@ public final class Descriptor {
     if (site instanceof Site.Thrown thrown) {
       Stream<String> made = Stream.of(thrown.exception(), thrown.parameter(), thrown.message());
       line("site", number, "throw", frame, words(made.filter(Objects::nonNull).map(Words::escape)));
+    } else if (site instanceof Site.Made made) {
+      line("site", number, "make", frame, words(made.recipe().stream().map(Words::escape)));
     } else {
       line("site", number, site instanceof Site.BadIndex ? "index" : "divide", frame);
     }
@@ -144,6 +148,7 @@ public final class Descriptor {
     for (int p = 0; p < function.parameters().size(); p++) {
       parameter(plan, p, function.parameters().get(p));
     }
+    host(linked.host());
     if (function.result() != Primitive.VOID) {
       line("  reduce", Objects.toString(plan.spec().reducer(), "combine"), name(function.result()));
     }
@@ -194,6 +199,23 @@ public final class Descriptor {
           entry.canFault() ? "faults" : "safe",
           words(entry.arguments().stream()),
           words(entry.computed().stream().map(value -> "term:" + terms.number(value))));
+    }
+  }
+
+  private void host(HostInput host) {
+    for (HostInput.Parameter hidden : host.parameters()) {
+      line("  hidden", hidden.source(), words(hidden.subject().stream().map(Words::escape)));
+    }
+    for (HostInput.Column column : host.columns()) {
+      line(
+          "  column",
+          column.source(),
+          Words.escape(column.className()),
+          Words.escape(column.member()),
+          column.word());
+    }
+    for (FieldName field : host.assumed()) {
+      line("  assumes", Words.escape(field.owner()), Words.escape(field.name()));
     }
   }
 

@@ -7,7 +7,6 @@ import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
@@ -260,12 +259,13 @@ final class BoundValues {
     } else if (node instanceof Expr.Construct e) {
       return new Value.Parts(evaluate(e.components(), state));
     } else if (node instanceof Expr.View e) {
-      Value operand = evaluate(e.operand(), state);
-      return e.operand().type() instanceof OpenType ? ranges.anyValue(e.type()) : operand;
+      return evaluate(e.operand(), state);
     } else if (node instanceof Expr.NewArray e) {
       evaluate(e.elements(), state);
       return Value.Unknown.UNKNOWN;
-    } else if (node instanceof Expr.Table || node instanceof Expr.Asserting) {
+    } else if (node instanceof Expr.Table
+        || node instanceof Expr.Asserting
+        || node instanceof Expr.Undefined) {
       return ranges.anyValue(node.type());
     } else if (node instanceof Expr.NonZero e) {
       Range divisor = range(e.divisor(), state);

@@ -19,6 +19,7 @@ import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.Terms;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,7 +38,7 @@ public final class PlanVersions {
   public static Plan run(LinkedKernel linked) {
     KernelSpec kernel = linked.spec();
     Terms terms = new Terms();
-    ArrayUse use = ArrayUse.of(linked.program());
+    ArrayUse use = ArrayUse.of(linked.program(), linked.combiner());
     Trace trace = TraceAccesses.run(linked, use, terms);
     SharedElements shared = SharedElements.of(trace, use);
     Sharing updates = shared.updates();
@@ -47,7 +48,10 @@ public final class PlanVersions {
     Proofs proofs = BoundValues.run(program, Arguments.of(linked, terms), terms, gathered);
     proofs.widen(
         updates.shared().isEmpty() ? trace : TraceAccesses.run(linked.with(program), use, terms));
-    Map<Integer, Reach> reaches = gathered.of(program);
+    Map<Integer, Reach> reaches = new LinkedHashMap<>(gathered.of(program));
+    if (linked.combiner() != null) {
+      reaches.keySet().removeAll(ArrayUse.of(linked.combiner()).read());
+    }
     Program checked = RemoveChecks.run(program, proofs.certain(), kernel);
 
     Set<Node> safe = proofs.certain();

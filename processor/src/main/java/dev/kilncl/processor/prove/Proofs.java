@@ -6,6 +6,7 @@ import dev.kilncl.processor.dependence.RelationalProofs;
 import dev.kilncl.processor.dependence.Trace;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.Terms;
@@ -165,8 +166,8 @@ final class Proofs {
               ? Check.Placement.PROVED
               : proof.likely ? Check.Placement.BEFORE_LAUNCH : Check.Placement.REMAINS;
       List<Term> asked = proof.likely ? List.copyOf(proof.conditions) : List.of();
-      if (node instanceof Expr.NonZero e) {
-        checks.add(new Check(e.check(), null, placement, proof.reason, asked));
+      if (node instanceof Expr.NonZero e && e.site() instanceof Site.ZeroDivisor site) {
+        checks.add(new Check(site.position(), null, placement, proof.reason, asked));
       } else if (checksIndices && node instanceof Expr.Load e) {
         checks.add(new Check(requireNonNull(e.check()), e.array(), placement, proof.reason, asked));
       } else if (checksIndices && node instanceof Stmt.Store s) {

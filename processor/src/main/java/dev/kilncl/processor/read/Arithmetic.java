@@ -2,14 +2,15 @@ package dev.kilncl.processor.read;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.intrinsic.Intrinsics;
-import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Literal;
+import dev.kilncl.processor.ir.ObjectOp;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
-import dev.kilncl.processor.ir.RecordType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -41,7 +42,7 @@ final class Arithmetic {
   /** The descriptors of what the conversions give, from {@code i2l} on. */
   private static final String CONVERSIONS = "JFDIFDIJDIJFBCS";
 
-  /** From {@code ifeq} on, and again from {@code if_icmpeq}, and from {@code if_acmpeq}. */
+  /** From {@code ifeq} on, and again from {@code if_icmpeq}. */
   private static final List<Operator> COMPARISONS =
       List.of(
           Operator.EQUAL,
@@ -123,6 +124,16 @@ final class Arithmetic {
 
   /** The condition under which a conditional jump is not taken. */
   Expr fallsThrough(AbstractInsnNode jump, List<? extends Operand> operands) {
+    if (jump.getOpcode() >= Opcodes.IF_ACMPEQ) {
+      Position at = scope.locator.at(jump);
+      Expr other = operands.size() == 1 ? Literal.NULL.at(at) : values.of(operands.get(1));
+      Expr same =
+          Values.apply(
+              ObjectOp.Plain.SAME, Primitive.BOOLEAN, at, values.of(operands.get(0)), other);
+      boolean jumpsIfSame =
+          jump.getOpcode() == Opcodes.IF_ACMPEQ || jump.getOpcode() == Opcodes.IFNULL;
+      return jumpsIfSame ? Exprs.not(same) : same;
+    }
     Operator holds =
         COMPARISONS.get((jump.getOpcode() - Opcodes.IFEQ) % COMPARISONS.size()).inverse();
     if (operands.get(0) instanceof Operand.Comparison compared && operands.size() == 1) {
@@ -135,11 +146,6 @@ final class Arithmetic {
     }
     Expr left = values.of(operands.get(0));
     Expr right = operands.size() == 1 ? Constant.of(0) : values.of(operands.get(1));
-    for (Expr side : List.of(left, right)) {
-      if (side.type() instanceof ArrayType || side.type() instanceof RecordType) {
-        throw Calls.noIdentity(scope.locator.at(jump));
-      }
-    }
     return Exprs.apply(holds, left, right);
   }
 }

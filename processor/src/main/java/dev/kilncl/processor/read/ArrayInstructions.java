@@ -1,16 +1,14 @@
 package dev.kilncl.processor.read;
 
-import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
-import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.ObjectOp;
+import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
-import java.util.ArrayList;
+import dev.kilncl.processor.ir.Type;
 import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -23,6 +21,9 @@ final class ArrayInstructions {
   /** The descriptors of {@code newarray}'s element types, from {@code T_BOOLEAN} on. */
   private static final String PRIMITIVES = "ZCFDBSIJ";
 
+  /** Likewise for the loads from {@code iaload} on, and the stores. */
+  private static final String ELEMENTS = "IJFDLBCS";
+
   private final Scope scope;
   private final Values values;
   private final OperandStack stack;
@@ -33,45 +34,17 @@ final class ArrayInstructions {
     this.stack = stack;
   }
 
-  static Expr local(
-      String id, ArrayType declared, List<Integer> lengths, List<Expr> elements, Position at) {
-    ArrayType type =
-        ArrayType.of(
-            declared.innermost(),
-            declared.depth(),
-            level -> new Origin.Fixed(id, false, lengths.get(level)));
-    return new Expr.NewArray(type, List.copyOf(elements), at);
-  }
-
   Operand create(AbstractInsnNode instruction, List<? extends Operand> operands) {
     Position at = scope.locator.at(instruction);
     String descriptor = descriptor(instruction);
-    List<Expr> sizes = new ArrayList<>();
-    List<Integer> lengths = new ArrayList<>();
-    for (Operand operand : operands) {
-      Expr size = values.of(operand);
-      if (Nodes.any(size, e -> e instanceof Expr.Load || e instanceof Expr.Sequence)) {
-        throw new Refusal(Code.ARRAY_CREATION, "This array's size is known only at run time", at);
-      } else if (size instanceof Constant length && length.bits() < 0) {
-        throw new Refusal(Code.ARRAY_CREATION, "This array's size is negative", at);
-      } else if (size instanceof Constant length) {
-        lengths.add((int) length.bits());
-      }
-      sizes.add(size);
+    List<Expr> lengths = operands.stream().map(values::of).toList();
+    if (lengths.size() == 1
+        && lengths.get(0) instanceof Constant length
+        && (length.bits() == 0 || isListed(instruction, length.bits()))) {
+      return new Operand.Initialiser(descriptor, (int) length.bits(), null, at);
     }
-    if (sizes.size() == 1
-        && lengths.size() == 1
-        && (lengths.get(0) == 0 || isFilled(instruction))) {
-      return new Operand.Initialiser(descriptor, lengths.get(0), null, at);
-    }
-    ArrayType type = (ArrayType) scope.type(descriptor, at);
-    if (sizes.size() < type.depth() || !(type.innermost() instanceof Primitive)) {
-      throw new Refusal(Code.ARRAY_CREATION, "This array would hold nulls", at);
-    }
-    return new Operand.Value(
-        lengths.size() == sizes.size()
-            ? local(scope.newId(), type, lengths, List.of(), at)
-            : new Expr.Allocate(type, scope.newId(), false, List.copyOf(sizes), at));
+    ObjectOp op = new ObjectOp.NewArray(descriptor, scope.newId(), false);
+    return new Operand.Value(new Expr.OnObjects(op, scope.type(descriptor, at), lengths, at));
   }
 
   private static String descriptor(AbstractInsnNode creation) {
@@ -84,9 +57,10 @@ final class ArrayInstructions {
   }
 
   /** Whether the store of an initialiser's element comes after an instruction. */
-  static boolean isFilled(AbstractInsnNode instruction) {
+  private static boolean isListed(AbstractInsnNode instruction, long length) {
     AbstractInsnNode next = Bytecode.next(instruction);
-    return next.getOpcode() == Opcodes.DUP && Bytecode.constant(Bytecode.next(next)) != null;
+    Integer index = Bytecode.constant(Bytecode.next(next));
+    return next.getOpcode() == Opcodes.DUP && index != null && 0 <= index && index < length;
   }
 
   Operand load(AbstractInsnNode instruction, Operand array, Operand index) {
@@ -122,14 +96,26 @@ final class ArrayInstructions {
   }
 
   Operand length(AbstractInsnNode instruction, Operand array) {
-    return new Operand.Value(new Expr.Length(array(array, instruction)));
+    // The view says where a null would throw.
+    Position at = scope.locator.frame(instruction);
+    Expr whole = array(array, instruction);
+    return new Operand.Value(new Expr.Length(new Expr.View(whole.type(), whole, at)));
   }
 
   private Expr array(Operand operand, AbstractInsnNode instruction) {
     Expr array = values.of(operand);
-    if (!(array.type() instanceof ArrayType)) {
-      throw Values.unusual(scope.locator.at(instruction));
-    }
-    return array;
+    int opcode = instruction.getOpcode();
+    int sort = opcode - (Bytecode.loadsElement(opcode) ? Opcodes.IALOAD : Opcodes.IASTORE);
+    Primitive wanted =
+        opcode == Opcodes.ARRAYLENGTH ? null : Types.primitive(ELEMENTS.substring(sort, sort + 1));
+    // A variable has the type of its first value, which may have been null or any other object.
+    boolean fits =
+        array.type() instanceof ArrayType type
+            && (wanted == null
+                ? opcode == Opcodes.ARRAYLENGTH || !(type.element() instanceof Primitive)
+                : type.element() == wanted
+                    || (wanted == Primitive.BYTE && type.element() == Primitive.BOOLEAN));
+    Type type = new ArrayType(wanted == null ? OpenType.UNKNOWN : wanted);
+    return fits ? array : new Expr.View(type, array, scope.locator.frame(instruction));
   }
 }

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.structure.TopologicalOrder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -19,6 +21,7 @@ import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** A stretch of instructions, cut into blocks that are entered only at their start. */
 final class Bytecode {
@@ -27,6 +30,10 @@ final class Bytecode {
     final int start;
     final List<AbstractInsnNode> instructions = new ArrayList<>();
     final List<Block> successors = new ArrayList<>();
+
+    /** Where an exception of the last instruction goes, in the order of trying. */
+    final List<Handler> handlers = new ArrayList<>();
+
     final List<Block> predecessors = new ArrayList<>();
 
     /** The block that comes next in the code. */
@@ -39,15 +46,33 @@ final class Bytecode {
     AbstractInsnNode last() {
       return instructions.get(instructions.size() - 1);
     }
+
+    private List<Block> targets() {
+      List<Block> all = handlers.isEmpty() ? successors : new ArrayList<>(successors);
+      handlers.forEach(handler -> all.add(handler.block()));
+      return all;
+    }
   }
 
-  /** Those that control can reach without an exception, each after all that lead to it. */
+  /** A {@code catch} or a {@code finally}, with the internal name of the class that it takes. */
+  record Handler(String className, Block block) {}
+
+  /** Those that control can reach, each after all that lead to it. */
   final List<Block> blocks;
 
   private final IdentityHashMap<AbstractInsnNode, Block> starts = new IdentityHashMap<>();
 
-  Bytecode(List<AbstractInsnNode> instructions) {
+  Bytecode(List<AbstractInsnNode> instructions, List<TryCatchBlockNode> ranges) {
     Set<AbstractInsnNode> targets = new HashSet<>();
+    Map<AbstractInsnNode, List<TryCatchBlockNode>> guards = new HashMap<>();
+    for (TryCatchBlockNode range : ranges) {
+      targets.add(next(range.handler));
+      for (AbstractInsnNode at = range.start; at != null && at != range.end; at = at.getNext()) {
+        if (mayThrow(at.getOpcode())) {
+          guards.computeIfAbsent(at, unused -> new ArrayList<>()).add(range);
+        }
+      }
+    }
     for (AbstractInsnNode instruction : instructions) {
       for (LabelNode label : labels(instruction)) {
         targets.add(next(label));
@@ -57,7 +82,10 @@ final class Bytecode {
     Block block = null;
     for (int i = 0; i < instructions.size(); i++) {
       AbstractInsnNode instruction = instructions.get(i);
-      if (block == null || targets.contains(instruction) || endsBlock(block.last())) {
+      if (block == null
+          || targets.contains(instruction)
+          || endsBlock(block.last())
+          || guards.containsKey(block.last())) {
         Block next = new Block(i);
         if (block != null) {
           block.next = next;
@@ -75,10 +103,14 @@ final class Bytecode {
       for (LabelNode label : labels(each.last())) {
         each.successors.add(at(label));
       }
+      for (TryCatchBlockNode range : guards.getOrDefault(each.last(), List.of())) {
+        String caught = range.type == null ? "java/lang/Throwable" : range.type;
+        each.handlers.add(new Handler(caught, at(range.handler)));
+      }
     }
-    blocks = TopologicalOrder.of(all.get(0), each -> each.successors, each -> each.start);
+    blocks = TopologicalOrder.of(all.get(0), Block::targets, each -> each.start);
     for (Block each : blocks) {
-      for (Block successor : each.successors) {
+      for (Block successor : each.targets()) {
         successor.predecessors.add(each);
       }
     }
@@ -152,6 +184,17 @@ final class Bytecode {
       return ((IntInsnNode) instruction).operand;
     }
     return instruction instanceof LdcInsnNode ldc && ldc.cst instanceof Integer n ? n : null;
+  }
+
+  private static boolean mayThrow(int opcode) {
+    return loadsElement(opcode)
+        || storesElement(opcode)
+        || (Opcodes.GETFIELD <= opcode && opcode <= Opcodes.CHECKCAST && opcode != Opcodes.NEW)
+        || opcode == Opcodes.MULTIANEWARRAY
+        || opcode == Opcodes.IDIV
+        || opcode == Opcodes.LDIV
+        || opcode == Opcodes.IREM
+        || opcode == Opcodes.LREM;
   }
 
   private static boolean endsBlock(AbstractInsnNode instruction) {

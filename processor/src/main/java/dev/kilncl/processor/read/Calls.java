@@ -1,7 +1,5 @@
 package dev.kilncl.processor.read;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
@@ -9,8 +7,10 @@ import dev.kilncl.processor.intrinsic.ApiCall;
 import dev.kilncl.processor.intrinsic.Intrinsics;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Literal;
+import dev.kilncl.processor.ir.ObjectOp;
 import dev.kilncl.processor.ir.OpenType;
-import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.MethodInsnNode;
 
-/** Translates one call of a method or of a record's constructor. */
+/** Translates one call of a method or of a constructor. */
 public final class Calls {
   private final Scope scope;
   private final Values values;
@@ -32,80 +32,78 @@ public final class Calls {
 
   /** Refuses a method by its name, and says what to write in place of those that people try. */
   public static Refusal noDeviceVersion(String className, String method, Position use) {
-    String alternative =
-        switch (ClassFile.binaryName(className)) {
-          case "java.lang.StrictMath" -> ": use Math";
-          case "java.util.Arrays" -> ": use a loop";
-          case "java.lang.IO" -> ": use System.out";
-          default ->
-              switch (method) {
-                case "arraycopy" -> ": use a loop";
-                case "equals", "compareTo" -> ": compare components or ordinals";
-                case "values" -> ": list the constants in a local array";
-                default -> "";
-              };
-        };
+    String alternative = className.equals("java.lang.IO") ? ": use System.out" : "";
     String text = ClassFile.display(className, method) + " has no device version" + alternative;
     return new Refusal(Code.UNSUPPORTED, text, use);
   }
 
-  /** Refuses {@code ==} between what are no enums. */
-  public static Refusal noIdentity(Position use) {
-    return new Refusal(
-        Code.UNSUPPORTED,
-        "Device code cannot compare references: compare elements or components",
-        use);
-  }
-
-  /** Casts a reference. Specialisation sees to it that this cannot fail. */
-  static Expr cast(Scope scope, Expr value, String className, Position at) {
-    Type type = scope.type(Types.descriptor(className), at);
-    if (!(type instanceof OpenType)) {
-      return type.equals(value.type()) ? value : new Expr.View(type, value, at);
+  /** Makes an object, given the call of its constructor. */
+  Expr create(MethodInsnNode constructor, List<? extends Operand> operands) {
+    String className = ClassFile.binaryName(constructor.owner);
+    List<Expr> arguments = arguments(constructor, operands);
+    Intrinsics.Intrinsic intrinsic = Intrinsics.find(className, constructor.name, true);
+    if (intrinsic != null) {
+      return expand(
+          intrinsic, constructor, scope.type(Types.descriptor(constructor.owner), at), arguments);
     }
-    return className.equals("java/lang/Object")
-        ? value
-        : new Expr.Cast(ClassFile.binaryName(className), value, at);
+    ObjectOp op = new ObjectOp.New(className, constructor.desc, scope.newId());
+    return new Expr.OnObjects(op, OpenType.UNKNOWN, arguments, at);
   }
 
-  /** The operands start with any receiver. A constructor has none, and gives its record. */
+  /** The operands start with any receiver. */
   Expr call(MethodInsnNode call, List<? extends Operand> operands) {
-    boolean isConstructor = call.name.equals("<init>");
-    boolean hasReceiver = call.getOpcode() != Opcodes.INVOKESTATIC && !isConstructor;
+    boolean isStatic = call.getOpcode() == Opcodes.INVOKESTATIC;
+    String className = Types.name(call.owner);
+    List<Expr> arguments = arguments(call, operands);
+    Type result = scope.type(Types.result(call.desc), at);
+    Intrinsics.Intrinsic intrinsic = Intrinsics.find(className, call.name, isStatic);
+    if (intrinsic != null) {
+      return intrinsic(intrinsic, call, result, arguments);
+    } else if (StandIns.isGeneric(className)) {
+      return new Expr.OnObjects(new ObjectOp.Generic(call.name), result, arguments, at);
+    }
+    String member = call.name + call.desc;
+    Hierarchy.Method method =
+        call.owner.startsWith("[") || call.owner.equals("java/lang/invoke/VarHandle")
+            ? null
+            : scope.hierarchy(at).method(call.owner, member);
+    if (method != null && (isStatic || call.name.equals("<init>"))) {
+      return new Expr.Call(method.id(), result, arguments, at);
+    }
+    String target = method != null && isDirect(call, method) ? method.id() : null;
+    return new Expr.OnObjects(
+        new ObjectOp.Dispatch(className, member, target), result, arguments, at);
+  }
+
+  private List<Expr> arguments(MethodInsnNode call, List<? extends Operand> operands) {
+    List<String> parameters = Types.parameters(call.desc);
     List<Expr> arguments = new ArrayList<>();
-    if (hasReceiver) {
+    if (operands.size() > parameters.size()) {
       arguments.add(values.of(operands.get(0)));
     }
-    if (call.owner.startsWith("[")
-        || (hasReceiver && arguments.get(0).type() instanceof ArrayType)) {
-      String text = "Device code cannot call " + call.name + " on an array: use a loop";
-      throw new Refusal(Code.UNSUPPORTED, text, at);
+    for (String parameter : parameters) {
+      arguments.add(values.as(parameter, operands.get(arguments.size())));
     }
-    String className = ClassFile.binaryName(call.owner);
-    Intrinsics.Intrinsic intrinsic = Intrinsics.find(className, call.name, !hasReceiver);
-    if (intrinsic != null && call.name.equals("localRecords")) {
-      arguments.add(values.of(operands.get(2)));
-      return expand(intrinsic, call, records(operands.get(1)), arguments);
+    return List.copyOf(arguments);
+  }
+
+  /** An intrinsic looks at the types of its arguments, which a variable need not have. */
+  private Expr intrinsic(
+      Intrinsics.Intrinsic intrinsic, MethodInsnNode call, Type result, List<Expr> given) {
+    if (call.name.equals("localRecords")) {
+      return expand(intrinsic, call, records(given.get(1)), List.of(given.get(0), given.get(2)));
     }
-    Type result =
-        scope.type(isConstructor ? Types.descriptor(call.owner) : Types.result(call.desc), at);
-    Hierarchy.Method method = intrinsic == null ? resolve(call) : null;
-    boolean isDirect = method != null && isDirect(call, method);
-    if (method != null && isDirect && !isOrdinal(method)) {
-      scope.refer(method.id(), at);
+    List<String> descriptors = new ArrayList<>(Types.parameters(call.desc));
+    if (descriptors.size() < given.size()) {
+      descriptors.add(0, Types.descriptor(call.owner));
     }
-    for (String parameter : Types.parameters(call.desc)) {
-      Operand operand = operands.get(arguments.size());
-      arguments.add(Values.narrow(values.of(operand), scope.type(parameter, at)));
+    List<Expr> arguments = new ArrayList<>();
+    for (Expr value : given) {
+      Type type = scope.type(descriptors.get(arguments.size()), at);
+      boolean fits = type instanceof OpenType || type.kind().equals(value.type().kind());
+      arguments.add(fits ? value : new Expr.View(type, value, at));
     }
-    if (method == null) {
-      return expand(requireNonNull(intrinsic), call, result, arguments);
-    } else if (isOrdinal(method)) {
-      return new Expr.View(Primitive.INT, arguments.get(0), at);
-    }
-    return isDirect
-        ? new Expr.Call(method.id(), result, List.copyOf(arguments), at)
-        : new Expr.Dispatch(call.name + call.desc, result, List.copyOf(arguments), at);
+    return expand(intrinsic, call, result, arguments);
   }
 
   private Expr expand(
@@ -115,10 +113,12 @@ public final class Calls {
   }
 
   /** The type of the array that a group shares, given the class of its elements. */
-  private Type records(Operand operand) {
+  private Type records(Expr elements) {
     Type type =
-        operand instanceof Operand.ClassLiteral literal
-            ? scope.type(literal.descriptor(), at)
+        elements.type() instanceof Literal literal
+                && Exprs.isConstant(elements)
+                && literal.sort() == Literal.Sort.CLASS
+            ? scope.type(Types.descriptor(literal.value().replace('.', '/')), at)
             : OpenType.UNKNOWN;
     if (type.parts()
         .anyMatch(p -> p instanceof OpenType || p instanceof ArrayType || Teams.isTeam(p))) {
@@ -130,23 +130,9 @@ public final class Calls {
     return new ArrayType(type);
   }
 
-  private Hierarchy.Method resolve(MethodInsnNode call) {
-    Hierarchy.Method method = scope.hierarchy(at).method(call.owner, call.name + call.desc);
-    if (method.owner().isEnum() && call.name.equals("values") && call.desc.startsWith("()[")) {
-      throw noDeviceVersion(call.owner, call.name, at);
-    }
-    return method;
-  }
-
-  private static boolean isOrdinal(Hierarchy.Method method) {
-    return method.owner().node.name.equals("java/lang/Enum")
-        && method.node().name.equals("ordinal");
-  }
-
   /** Whether the method that runs does not depend on the receiver's own class. */
   private boolean isDirect(MethodInsnNode call, Hierarchy.Method method) {
-    return call.getOpcode() == Opcodes.INVOKESTATIC
-        || call.getOpcode() == Opcodes.INVOKESPECIAL
+    return call.getOpcode() == Opcodes.INVOKESPECIAL
         || method.is(Opcodes.ACC_FINAL | Opcodes.ACC_PRIVATE)
         || scope.classFile(call.owner, at).isFinal();
   }

@@ -2,8 +2,10 @@ package dev.kilncl.processor.read;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.source.SourceClass;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +15,6 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
-import org.objectweb.asm.tree.InnerClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** A parsed class file. */
@@ -106,14 +107,15 @@ final class ClassFile {
     return "java/lang/Enum".equals(node.superName);
   }
 
-  /** Whether it is local or anonymous, or its objects have an enclosing one. */
-  boolean isInner() {
-    for (InnerClassNode inner : node.innerClasses) {
-      if (inner.name.equals(node.name)) {
-        return inner.outerName == null || !has(inner.access, Opcodes.ACC_STATIC);
+  /** The fields that it declares for each object. */
+  List<FieldName> instanceFields() {
+    List<FieldName> found = new ArrayList<>();
+    for (FieldNode field : node.fields) {
+      if (!has(field.access, Opcodes.ACC_STATIC)) {
+        found.add(new FieldName(binaryName(), field.name, field.desc));
       }
     }
-    return false;
+    return found;
   }
 
   /** The instructions of the static initialiser. */

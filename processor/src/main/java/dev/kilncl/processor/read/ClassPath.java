@@ -74,6 +74,9 @@ final class ClassPath {
 
   /** javac may see only the JDK's signatures, but it runs on one that has the code. */
   private static byte @Nullable [] fromJdk(String name) throws IOException {
+    if (ClassFile.binaryName(name).startsWith(StandIns.PACKAGE)) {
+      return StandIns.read(name);
+    }
     String owner = ClassFile.binaryName(name.substring(0, Math.max(0, name.lastIndexOf('/'))));
     for (Module module : ModuleLayer.boot().modules()) {
       ClassLoader loader = module.getClassLoader();

@@ -1,6 +1,5 @@
 package dev.kilncl.processor.read;
 
-import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
@@ -54,7 +53,7 @@ final class Edges {
     }
     List<Arrival> arrivals = target.arrivals;
     if (passed.contains(to) && !same(target.operands, operands)) {
-      scope.note(Values.unusual(scope.locator.at(to.instructions.get(0))));
+      throw Values.unusual(scope.locator.at(to.instructions.get(0)));
     } else if (arrivals.isEmpty() || arrivals.get(arrivals.size() - 1).from() != from) {
       arrivals.add(new Arrival(from, operands));
     }
@@ -91,22 +90,17 @@ final class Edges {
   }
 
   private Operand merge(Target target, int place, List<BasicBlock> edges) {
-    try {
-      List<Expr> choices = new ArrayList<>();
-      for (Arrival arrival : target.arrivals) {
-        choices.add(values.of(arrival.operands().get(place)));
-      }
-      Variable chosen = stack.temporary("value", choices.get(0).type());
-      for (int i = 0; i < choices.size(); i++) {
-        if (i == edges.size()) {
-          edges.add(target.arrivals.get(i).from().edgeTo(target.block));
-        }
-        edges.get(i).addAtEnd(new Stmt.Assign(chosen, choices.get(i)));
-      }
-      return new Operand.Value(new Expr.Read(chosen));
-    } catch (Refusal refusal) {
-      scope.note(refusal);
-      return new Operand.Refused(target.arrivals.get(0).operands().get(place).getSize());
+    List<Expr> choices = new ArrayList<>();
+    for (Arrival arrival : target.arrivals) {
+      choices.add(values.of(arrival.operands().get(place)));
     }
+    Variable chosen = stack.temporary("value", choices.get(0).type());
+    for (int i = 0; i < choices.size(); i++) {
+      if (i == edges.size()) {
+        edges.add(target.arrivals.get(i).from().edgeTo(target.block));
+      }
+      edges.get(i).addAtEnd(new Stmt.Assign(chosen, choices.get(i)));
+    }
+    return new Operand.Value(new Expr.Read(chosen));
   }
 }

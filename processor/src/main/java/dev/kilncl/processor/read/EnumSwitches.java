@@ -3,6 +3,7 @@ package dev.kilncl.processor.read;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.ObjectOp;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -52,9 +53,11 @@ final class EnumSwitches {
    * Whether a switch has a case for each constant. javac then adds a default that throws if the
    * enum has grown, but a kernel refuses to run with a changed enum.
    */
-  static boolean isExhaustive(Expr selector, Set<Integer> keys) {
-    return selector instanceof Expr.View ordinal
-        && ordinal.operand().type() instanceof EnumType type
+  static boolean isExhaustive(Scope scope, Expr selector, Set<Integer> keys) {
+    return selector instanceof Expr.OnObjects e
+        && e.op() instanceof ObjectOp.Dispatch call
+        && call.method().equals("ordinal()I")
+        && scope.type(Classes.descriptor(call.owner()), e.position()) instanceof EnumType type
         && !keys.isEmpty()
         && IntStream.range(0, type.constants().size()).allMatch(keys::contains);
   }

@@ -1,10 +1,9 @@
 package dev.kilncl.processor.read;
 
-import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
+import dev.kilncl.processor.ir.ObjectOp;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
@@ -16,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
@@ -30,25 +28,14 @@ final class Exits {
   private final Bytecode code;
   private final OperandStack stack;
   private final Values values;
-  private final Instructions instructions;
   private final Type result;
-  private final @Nullable Construction construction;
 
-  Exits(
-      Scope scope,
-      Bytecode code,
-      OperandStack stack,
-      Values values,
-      Instructions instructions,
-      Type result,
-      @Nullable Construction construction) {
+  Exits(Scope scope, Bytecode code, OperandStack stack, Values values, Type result) {
     this.scope = scope;
     this.code = code;
     this.stack = stack;
     this.values = values;
-    this.instructions = instructions;
     this.result = result;
-    this.construction = construction;
   }
 
   /** Whether a block's last instruction is one for this class. */
@@ -60,44 +47,34 @@ final class Exits {
     AbstractInsnNode last = block.last();
     int opcode = last.getOpcode();
     Way way = new Way(read, scope.locator.statement(last), edges);
-    try {
-      if (block.successors.isEmpty()) {
-        stack.emit(leave(last));
-      } else if (opcode == Opcodes.GOTO || !reads(block)) {
-        way.jump(block.successors.get(0));
-      } else if (opcode == Opcodes.IFNULL || opcode == Opcodes.IFNONNULL) {
-        // Nothing on a device is null.
-        instructions.discard(stack.pop());
-        way.jump(block.successors.get(opcode == Opcodes.IFNULL ? 0 : 1));
-      } else if (opcode == Opcodes.JSR) {
-        throw new Refusal(Code.TRY, "Device code cannot use try", scope.locator.at(last));
-      } else if (last instanceof JumpInsnNode) {
-        branch(block, way);
-      } else {
-        select(last, way);
-      }
-    } catch (Refusal refusal) {
-      scope.note(refusal);
-      for (Bytecode.Block successor :
-          opcode == Opcodes.JSR ? List.<Bytecode.Block>of() : block.successors) {
-        way.to(successor);
-      }
+    if (block.successors.isEmpty()) {
+      leave(last);
+    } else if (opcode == Opcodes.GOTO || !reads(block)) {
+      way.jump(block.successors.get(0));
+    } else if (opcode == Opcodes.JSR) {
+      throw Values.unusual(scope.locator.at(last));
+    } else if (last instanceof JumpInsnNode) {
+      branch(block, way);
+    } else {
+      select(last, way);
     }
   }
 
   /** Also takes the store that ends a part of a static initialiser. */
-  private Stmt leave(AbstractInsnNode last) {
-    if (last.getOpcode() == Opcodes.ATHROW) {
-      return new Exceptions(scope).throwing(last, stack.pop());
-    } else if (construction != null) {
-      return new Stmt.Return(construction.result());
+  void leave(AbstractInsnNode last) {
+    Expr value = last.getOpcode() == Opcodes.RETURN ? null : values.of(stack.pop());
+    if (value != null && last.getOpcode() == Opcodes.ATHROW) {
+      Position at = scope.locator.frame(last);
+      stack.emit(new Stmt.Evaluate(Values.apply(ObjectOp.Plain.THROW, Primitive.VOID, at, value)));
+    } else {
+      stack.emit(new Stmt.Return(value == null ? null : Values.narrow(value, result)));
     }
-    return new Stmt.Return(result == Primitive.VOID ? null : values.as(result, stack.pop()));
   }
 
   private void branch(Bytecode.Block block, Way way) {
     List<Operand> operands = new ArrayList<>(List.of(stack.pop()));
-    if (block.last().getOpcode() >= Opcodes.IF_ICMPEQ) {
+    if (block.last().getOpcode() >= Opcodes.IF_ICMPEQ
+        && block.last().getOpcode() <= Opcodes.IF_ACMPNE) {
       operands.add(0, stack.pop());
     }
     Expr condition = new Arithmetic(scope, values).fallsThrough(block.last(), operands);
@@ -128,7 +105,7 @@ final class Exits {
     if (operand instanceof Operand.SwitchKey key) {
       cases = EnumSwitches.byOrdinal(cases, key.table());
     }
-    if (EnumSwitches.isExhaustive(selector, cases.keySet())) {
+    if (EnumSwitches.isExhaustive(scope, selector, cases.keySet())) {
       otherwise = Collections.max(cases.values(), Comparator.comparingInt(block -> block.start));
     }
     Map<Integer, BasicBlock> targets = new LinkedHashMap<>();

@@ -11,8 +11,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Looks members up through superclasses and interfaces, and notes where it has looked. */
@@ -71,33 +69,7 @@ final class Hierarchy {
         }
       }
     }
-    return best == null ? null : unbridged(best);
-  }
-
-  /**
-   * A bridge only casts its arguments, which specialisation checks anyway, and calls a namesake.
-   */
-  private Method unbridged(Method method) {
-    List<MethodInsnNode> calls = new ArrayList<>();
-    if (method.is(Opcodes.ACC_BRIDGE) && method.owner().isFinal()) {
-      for (AbstractInsnNode instruction : method.node().instructions) {
-        if (instruction instanceof MethodInsnNode call) {
-          calls.add(call);
-        }
-      }
-    }
-    MethodInsnNode call = calls.size() == 1 ? calls.get(0) : null;
-    MethodNode target =
-        call != null
-                && call.name.equals(method.node().name)
-                && call.owner.equals(method.owner().node.name)
-            ? method.owner().method(call.name + call.desc)
-            : null;
-    if (target == null) {
-      return method;
-    }
-    note(method.owner(), target.name + target.desc, dependencies);
-    return new Method(method.owner(), target);
+    return best;
   }
 
   private boolean overrides(Method method, Method other) {

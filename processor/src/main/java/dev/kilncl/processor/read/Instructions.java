@@ -8,7 +8,12 @@ import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Literal;
+import dev.kilncl.processor.ir.ObjectOp;
+import dev.kilncl.processor.ir.OpenType;
+import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -28,13 +33,13 @@ import org.objectweb.asm.tree.analysis.Interpreter;
 /**
  * Reads the instructions that do not end a block. ASM's {@link Frame} takes each one's operands
  * from the stack and calls this with them. A refused instruction leaves a mark in its result's
- * place, so that the problems after it are found as well.
+ * place, which is an error only if a kernel can get there.
  */
 final class Instructions extends Interpreter<Operand> {
   /** Knows how large each instruction's result is. */
   private static final BasicInterpreter SIZES = new BasicInterpreter();
 
-  private static final Operand NOTHING = new Operand.Refused(1);
+  private static final Operand NOTHING = new Operand.Value(Constant.NOTHING);
 
   private final Scope scope;
   private final OperandStack stack;
@@ -48,12 +53,7 @@ final class Instructions extends Interpreter<Operand> {
   /** Whether the next instruction stores a value that is also used. */
   private boolean keepsStored;
 
-  Instructions(
-      Scope scope,
-      OperandStack stack,
-      Values values,
-      LocalVariables variables,
-      @Nullable Construction construction) {
+  Instructions(Scope scope, OperandStack stack, Values values, LocalVariables variables) {
     super(Opcodes.ASM9);
     this.scope = scope;
     this.stack = stack;
@@ -61,8 +61,8 @@ final class Instructions extends Interpreter<Operand> {
     this.variables = variables;
     arithmetic = new Arithmetic(scope, values);
     arrays = new ArrayInstructions(scope, values, stack);
-    fields = new FieldInstructions(scope, values, construction);
-    invocations = new Invocations(scope, values, stack, construction);
+    fields = new FieldInstructions(scope, values, stack);
+    invocations = new Invocations(scope, values, stack);
   }
 
   void read(AbstractInsnNode instruction) throws AnalyzerException {
@@ -84,34 +84,22 @@ final class Instructions extends Interpreter<Operand> {
   }
 
   private void store(AbstractInsnNode instruction) {
-    try {
-      variables.store(
-          instruction,
-          instruction instanceof IincInsnNode increment
-              ? increment(variables.load(instruction), increment.incr)
-              : stack.pop());
-    } catch (Refusal refusal) {
-      scope.note(refusal);
-    }
+    variables.store(
+        instruction,
+        instruction instanceof IincInsnNode increment
+            ? arithmetic.increment(variables.load(instruction), increment.incr)
+            : stack.pop());
     if (keepsStored) {
       keepsStored = false;
       stack.push(variables.stored(instruction));
     }
   }
 
-  private Operand increment(Operand old, int amount) {
-    return old instanceof Operand.Refused ? old : arithmetic.increment(old, amount);
-  }
-
   /** Evaluates an operand for its effects. */
-  void discard(Operand operand) {
-    try {
-      Expr value = operand instanceof Operand.Stream ? Constant.NOTHING : values.of(operand);
-      if (!Exprs.isLeaf(value)) {
-        stack.emit(new Stmt.Evaluate(value));
-      }
-    } catch (Refusal refusal) {
-      scope.note(refusal);
+  private void discard(Operand operand) {
+    Expr value = values.of(operand);
+    if (!Exprs.isLeaf(value) && !Exprs.isConstant(value)) {
+      stack.emit(new Stmt.Evaluate(value));
     }
   }
 
@@ -148,14 +136,9 @@ final class Instructions extends Interpreter<Operand> {
 
   /** Two references to an array or a builder must see each other's changes. */
   private Operand duplicable(Operand operand) {
-    try {
-      return operand instanceof Operand.Initialiser || operand instanceof Operand.Text
-          ? new Operand.Value(values.of(operand))
-          : operand;
-    } catch (Refusal refusal) {
-      scope.note(refusal);
-      return NOTHING;
-    }
+    return operand instanceof Operand.Initialiser || operand instanceof Operand.Builder
+        ? new Operand.Value(values.of(operand))
+        : operand;
   }
 
   private Operand attempt(AbstractInsnNode instruction, List<? extends Operand> operands)
@@ -163,15 +146,18 @@ final class Instructions extends Interpreter<Operand> {
     try {
       return requireNonNullElse(translate(instruction, operands), NOTHING);
     } catch (Refusal refusal) {
-      boolean isThrown =
-          Bytecode.next(instruction).getOpcode() == Opcodes.ATHROW
-              && refusal.problem().filter(problem -> problem.code() == Code.OBJECT).isPresent();
-      scope.note(isThrown ? Exceptions.notInPlace(scope.locator.at(instruction)) : refusal);
       BasicValue result =
           instruction instanceof MethodInsnNode || instruction instanceof InvokeDynamicInsnNode
               ? SIZES.naryOperation(instruction, List.of())
               : size(instruction, operands.size());
-      return result == null ? NOTHING : new Operand.Refused(result.getSize());
+      if (instruction instanceof MethodInsnNode call && call.name.equals("<init>")) {
+        throw refusal;
+      } else if (result == null) {
+        stack.emit(new Stmt.Evaluate(Values.refused(refusal, Primitive.VOID)));
+        return NOTHING;
+      }
+      Type type = Types.primitive(result.getType().getDescriptor());
+      return new Operand.Value(Values.refused(refusal, requireNonNullElse(type, OpenType.UNKNOWN)));
     }
   }
 
@@ -179,6 +165,7 @@ final class Instructions extends Interpreter<Operand> {
       throws AnalyzerException {
     BasicValue any = BasicValue.INT_VALUE;
     return switch (instruction instanceof MultiANewArrayInsnNode ? -1 : operands) {
+      case -1 -> BasicValue.REFERENCE_VALUE;
       case 0 -> SIZES.newOperation(instruction);
       case 1 -> SIZES.unaryOperation(instruction, any);
       case 2 -> SIZES.binaryOperation(instruction, any, any);
@@ -220,18 +207,23 @@ final class Instructions extends Interpreter<Operand> {
       AbstractInsnNode instruction, List<? extends Operand> in, Position at) {
     Object constant = instruction instanceof LdcInsnNode ldc ? ldc.cst : null;
     if (constant instanceof String text) {
-      return new Operand.Text(List.of(text), false, at);
+      return new Operand.Value(Literal.text(text).at(at));
     } else if (constant instanceof org.objectweb.asm.Type type) {
-      return new Operand.ClassLiteral(type.getDescriptor(), at);
+      String name = Types.name(type.getInternalName());
+      return new Operand.Value(new Literal(Literal.Sort.CLASS, name).at(at));
     }
+    String named = instruction instanceof TypeInsnNode type ? type.desc : "";
     return switch (instruction.getOpcode()) {
-      case Opcodes.NEW -> invocations.allocate(((TypeInsnNode) instruction).desc, at);
+      case Opcodes.NEW -> new Operand.Uninitialised(named, at);
       case Opcodes.CHECKCAST ->
           new Operand.Value(
-              Calls.cast(scope, values.of(in.get(0)), ((TypeInsnNode) instruction).desc, at));
-      case Opcodes.ACONST_NULL -> throw new Refusal(Code.OBJECT, "Device code has no null", at);
-      case Opcodes.INSTANCEOF ->
-          throw new Refusal(Code.UNSUPPORTED, "Device code cannot hold this instanceof test", at);
+              Values.apply(
+                  new ObjectOp.Cast(Types.name(named)),
+                  scope.type(Types.descriptor(named), at),
+                  scope.locator.frame(instruction),
+                  values.of(in.get(0))));
+      case Opcodes.ACONST_NULL -> new Operand.Value(Literal.NULL.at(at));
+      case Opcodes.INSTANCEOF -> Values.push(Patterns.isA(values.of(in.get(0)), named, at));
       case Opcodes.MONITORENTER ->
           throw new Refusal(Code.SYNCHRONIZED, "Devices have no locks", at);
       default -> throw Values.unusual(at);

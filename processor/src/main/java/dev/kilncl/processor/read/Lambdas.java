@@ -1,10 +1,9 @@
 package dev.kilncl.processor.read;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Function;
@@ -14,6 +13,7 @@ import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
+import java.lang.invoke.LambdaMetafactory;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -63,15 +63,10 @@ final class Lambdas {
     List<Expr> captured = new ArrayList<>();
     List<String> descriptors = Types.parameters(site.desc);
     for (Operand operand : operands) {
-      Expr value = values.of(operand);
-      captured.add(Values.narrow(value, scope.type(descriptors.get(captured.size()), at)));
+      captured.add(values.as(descriptors.get(captured.size()), operand));
     }
     // As it is used here, with its type arguments.
     String signature = site.bsmArgs[2].toString();
-    for (String parameter : Types.parameters(signature)) {
-      scope.type(parameter, at);
-    }
-    scope.type(Types.result(signature), at);
     MethodNode body =
         target.getOwner().equals(scope.owner.node.name)
             ? scope.owner.method(target.getName() + target.getDesc())
@@ -82,7 +77,6 @@ final class Lambdas {
             ? body(body, captured, components)
             : reference(signature, captured, components);
     scope.library.addLambda(member, declared());
-    scope.refer(id, at);
     return new Expr.Construct(new RecordType(id, List.copyOf(components)), List.copyOf(captured));
   }
 
@@ -92,7 +86,7 @@ final class Lambdas {
         new Locator(scope.library.reporter, scope.owner, method, scope.locator.lambda(site));
     Scope inner = new Scope(scope.library, scope.owner, locator, id);
     Function read = MethodReader.method(inner, method);
-    if (!inner.problems().isEmpty()) {
+    if (inner.isRefused()) {
       captured.forEach(value -> fields.add(new RecordType.Component("captured", value.type())));
       return inner.finish(read);
     }
@@ -131,17 +125,25 @@ final class Lambdas {
     }
     MethodInsnNode call =
         new MethodInsnNode(opcode(), target.getOwner(), target.getName(), target.getDesc());
+    List<String> given = new ArrayList<>(Types.parameters(site.desc));
+    given.addAll(Types.parameters(signature));
     List<String> wanted = Types.parameters(call.desc);
+    Calls calls = new Calls(inner, new Values(inner), place);
     List<Operand> operands = new ArrayList<>();
     for (Expr argument : arguments) {
       int index = operands.size() - (arguments.size() - wanted.size());
+      String from = given.get(operands.size());
       operands.add(
-          Values.push(index < 0 ? argument : adapt(argument, inner.type(wanted.get(index), at))));
+          Values.push(index < 0 ? argument : adapt(argument, from, wanted.get(index), calls)));
     }
-    Expr value = new Calls(inner, new Values(inner, null), place).call(call, operands);
+    boolean creates = target.getTag() == Opcodes.H_NEWINVOKESPECIAL;
+    Expr value = creates ? calls.create(call, operands) : calls.call(call, operands);
+    String made = creates ? Types.descriptor(call.owner) : Types.result(call.desc);
     Type result = inner.type(Types.result(signature), at);
     Stmt statement =
-        result == Primitive.VOID ? new Stmt.Evaluate(value) : new Stmt.Return(adapt(value, result));
+        result == Primitive.VOID
+            ? new Stmt.Evaluate(value)
+            : new Stmt.Return(adapt(value, made, Types.result(signature), calls));
     return inner.finish(new Function(id, place, parameters, result, List.of(statement)));
   }
 
@@ -154,17 +156,34 @@ final class Lambdas {
     };
   }
 
-  /** Converts as {@code LambdaMetafactory} does. */
-  private Expr adapt(Expr value, Type type) {
-    if ((value.type() instanceof Primitive) != (type instanceof Primitive)) {
-      throw new Refusal(Code.BOXING, "Device code cannot box or unbox this value", at);
+  /** Converts between the types of two descriptors, as {@code LambdaMetafactory} does. */
+  private static Expr adapt(Expr value, String from, String to, Calls calls) {
+    Primitive wanted = Types.primitive(to);
+    List<Operand> operand = List.of(Values.push(value));
+    if (value.type() instanceof Primitive && wanted == null) {
+      String primitive = requireNonNullElse(Types.unboxed(to), from);
+      String box = Types.box(primitive);
+      String descriptor = "(" + primitive + ")" + Types.descriptor(box);
+      return calls.call(
+          new MethodInsnNode(Opcodes.INVOKESTATIC, box, "valueOf", descriptor), operand);
+    } else if (wanted != null && !(value.type() instanceof Primitive)) {
+      String primitive = requireNonNullElse(Types.unboxed(from), to);
+      String name = Types.primitive(primitive) + "Value";
+      MethodInsnNode unboxing =
+          new MethodInsnNode(Opcodes.INVOKEVIRTUAL, Types.box(primitive), name, "()" + primitive);
+      return Exprs.convert(calls.call(unboxing, operand), wanted);
     }
-    return Exprs.convert(value, type);
+    return wanted == null ? value : Exprs.convert(value, wanted);
   }
 
   /** After its flags, {@code altMetafactory} lists further interfaces and further descriptors. */
   private LambdaClass declared() {
     List<String> interfaces = new ArrayList<>(List.of(Types.className(Types.result(site.desc))));
+    if (site.bsmArgs.length > 3
+        && site.bsmArgs[3] instanceof Integer flags
+        && ClassFile.has(flags, LambdaMetafactory.FLAG_SERIALIZABLE)) {
+      interfaces.add("java/io/Serializable");
+    }
     Set<String> methods = new HashSet<>();
     for (int i = 0; i < site.bsmArgs.length; i++) {
       if (i != 2 && site.bsmArgs[i] instanceof org.objectweb.asm.Type type) {

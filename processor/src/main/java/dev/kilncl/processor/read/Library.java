@@ -6,16 +6,15 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.diagnostics.Reporter;
-import dev.kilncl.processor.ir.EnumType;
-import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.ir.LinkedKernel;
-import dev.kilncl.processor.ir.RecordType;
-import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.ir.ObjectOp;
 import dev.kilncl.processor.source.SourceMap;
 import dev.kilncl.processor.source.SourceMember;
 import dev.kilncl.runtime.internal.classfile.Fingerprints;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,12 +31,15 @@ import org.objectweb.asm.tree.analysis.AnalyzerException;
  * when it is first asked for. Threads may share this, and are served one at a time.
  */
 public final class Library {
+  private record Static(StaticField field, Set<Dependency> dependencies) {}
+
   final ClassPath classes;
   final Types types;
   final Reporter reporter;
   private final Map<String, Member> members = new HashMap<>();
   private final Map<String, LambdaClass> lambdas = new HashMap<>();
   private final Map<ClassFile, StaticValues> statics = new HashMap<>();
+  private final Map<FieldName, Static> fields = new HashMap<>();
   private final Fingerprints fingerprints;
 
   /** The reporter is told which tree each position stands for. */
@@ -64,23 +66,50 @@ public final class Library {
     ClassFile owner = classFile(id.substring(0, mark), use);
     String name = id.substring(mark + 1);
     MethodNode method = owner.method(name);
-    if (method != null) {
-      Scope scope = new Scope(this, owner, locator(owner, method), id);
-      return scope.finish(MethodReader.method(scope, method));
-    }
-    FieldNode field = owner.field(name);
-    MethodNode initialiser = owner.method("<clinit>()V");
-    if (field == null) {
+    if (method == null) {
       throw new Refusal(
           Code.LIBRARY, "The class file of " + owner.binaryName() + " has no " + name, use);
-    } else if (initialiser == null) {
-      throw FieldInstructions.refusal(owner, field, use);
+    }
+    Scope scope = new Scope(this, owner, locator(owner, method), id);
+    scope.dependOn(owner, name);
+    return scope.finish(MethodReader.method(scope, method));
+  }
+
+  /** Returns the id of what stands in for a function with so many arguments, or else its own. */
+  public synchronized String standIn(String id, int arguments, Position use) {
+    return StandIns.replace(id, arguments, classes, use);
+  }
+
+  /** The same for a call on one of the stand-ins' objects. */
+  public synchronized StandIns.Method standIn(ObjectOp.Dispatch call, Position use) {
+    return StandIns.method(call, classes, use);
+  }
+
+  /** Dependencies are added where the answer rests on them. */
+  public synchronized StaticField staticField(
+      FieldName name, Position use, Set<Dependency> dependencies) {
+    Static known = fields.get(name);
+    if (known == null) {
+      Set<Dependency> own = new LinkedHashSet<>();
+      known = new Static(readStatic(name, use, own), own);
+      fields.put(name, known);
+    }
+    dependencies.addAll(known.dependencies());
+    return known.field();
+  }
+
+  private StaticField readStatic(FieldName name, Position use, Set<Dependency> dependencies) {
+    ClassFile owner = classFile(name.owner(), use);
+    FieldNode field = requireNonNull(owner.field(name.name()));
+    MethodNode initialiser = owner.method("<clinit>()V");
+    if (!ClassFile.has(field.access, Opcodes.ACC_FINAL) || initialiser == null) {
+      return new StaticField(field.access);
     }
     try {
       if (!statics.containsKey(owner)) {
         statics.put(owner, new StaticValues(this, owner, initialiser));
       }
-      return requireNonNull(statics.get(owner)).read(field);
+      return requireNonNull(statics.get(owner)).read(field, dependencies);
     } catch (AnalyzerException e) {
       throw Values.unusual(use);
     }
@@ -108,57 +137,9 @@ public final class Library {
     lambdas.put(function.function().id(), type);
   }
 
-  /**
-   * Returns the id of the function that a call runs, given its receiver's own type.
-   *
-   * @param dependencies takes what the answer rests on
-   */
-  public synchronized String select(
-      Expr.Dispatch call, Type receiver, Set<Dependency> dependencies) {
-    Position at = call.position();
-    String name = className(receiver);
-    if (name == null) {
-      throw new Refusal(
-          Code.DYNAMIC,
-          "Only a record, an enum or a lambda can be called through an interface",
-          at);
-    }
-    LambdaClass lambda = lambdas.get(name);
-    if (lambda != null && lambda.methods().contains(call.method())) {
-      return name;
-    }
-    Hierarchy.Method method =
-        new Hierarchy(classes, dependencies, at).findMethod(supertypes(name), call.method());
-    String simpleName = call.method().substring(0, call.method().indexOf('('));
-    if (method == null || (method.is(Opcodes.ACC_ABSTRACT) && !(receiver instanceof EnumType))) {
-      throw new Refusal(Code.DYNAMIC, "This value's class has no method " + simpleName, at);
-    } else if (receiver instanceof EnumType
-        && !method.is(Opcodes.ACC_FINAL)
-        && !classFile(name, at).isFinal()) {
-      String text = "An enum's constants may override " + ClassFile.display(name, simpleName);
-      throw new Refusal(Code.DYNAMIC, text, at);
-    }
-    return method.id();
-  }
-
-  /** Whether a cast succeeds, given its operand's own type. */
-  public synchronized boolean succeeds(Expr.Cast cast, Type type, Set<Dependency> dependencies) {
-    String name = className(type);
-    Hierarchy hierarchy = new Hierarchy(classes, dependencies, cast.position());
-    return name != null
-        && supertypes(name).stream()
-            .anyMatch(own -> hierarchy.isSubtype(own, cast.className().replace('.', '/')));
-  }
-
-  private static @Nullable String className(Type type) {
-    return type instanceof RecordType record
-        ? record.name()
-        : type instanceof EnumType constants ? constants.name() : null;
-  }
-
-  private List<String> supertypes(String className) {
-    LambdaClass lambda = lambdas.get(className);
-    return lambda == null ? List.of(className.replace('.', '/')) : lambda.interfaces();
+  /** Returns null for any other name than a lambda's id. */
+  @Nullable LambdaClass lambda(String name) {
+    return lambdas.get(name);
   }
 
   /** Takes the fingerprints of what a kernel depends on outside the top-level class around it. */
@@ -175,7 +156,7 @@ public final class Library {
     return found;
   }
 
-  private ClassFile classFile(String binaryName, Position use) {
+  ClassFile classFile(String binaryName, Position use) {
     return classes.get(binaryName.replace('.', '/'), use);
   }
 }

@@ -37,11 +37,6 @@ final class LocalVariables {
     return new Structure.Variables(named, stack.temporaries(), likelyTypes);
   }
 
-  /** Lets a parameter's slot hold what is no variable. */
-  void bind(int slot, Operand content) {
-    contents.put(webs.parameter(slot), content);
-  }
-
   /** The name is looked for if it is null. */
   Variable parameter(int slot, @Nullable String name, Type type) {
     Webs.Web web = webs.parameter(slot);
@@ -69,7 +64,6 @@ final class LocalVariables {
 
   void store(AbstractInsnNode instruction, Operand operand) {
     Webs.Web web = webs.storedBy(instruction);
-    contents.putIfAbsent(web, new Operand.Refused(operand.getSize()));
     Expr value = values.of(operand);
     Variable variable = variables.get(web);
     if (variable == null) {

@@ -148,13 +148,6 @@ final class Locator {
     return known;
   }
 
-  /** The {@code try} around an instruction. */
-  Position attempt(AbstractInsnNode instruction) {
-    Mark mark = later(index(instruction));
-    Spot attempt = mark == null ? null : mark.statement().attempt();
-    return attempt == null ? at(instruction) : position(attempt, attempt.line(), name);
-  }
-
   /** Finds the source of the lambda that an instruction makes. */
   @Nullable SourceMember lambda(AbstractInsnNode instruction) {
     Mark mark = marks[index(instruction)];

@@ -3,7 +3,6 @@ package dev.kilncl.processor.read;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Primitive;
-import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,10 +12,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 
-/**
- * What the JVM's stack holds while a method is read. All but {@link Value} exist only then: a
- * device has no such thing, so each is an error unless it ends where Kiln expects it.
- */
+/** What the JVM's stack holds while a method is read. All but {@link Value} exist only then. */
 sealed interface Operand extends org.objectweb.asm.tree.analysis.Value {
   @Override
   default int getSize() {
@@ -50,14 +46,6 @@ sealed interface Operand extends org.objectweb.asm.tree.analysis.Value {
     }
   }
 
-  /** The result of an instruction that has been refused. */
-  record Refused(int size) implements Operand {
-    @Override
-    public int getSize() {
-      return size;
-    }
-  }
-
   /** -1, 0 or 1 as two numbers compare, and {@code unordered} if one is NaN. */
   record Comparison(Expr left, Expr right, int unordered) implements Operand {
     @Override
@@ -66,35 +54,16 @@ sealed interface Operand extends org.objectweb.asm.tree.analysis.Value {
     }
   }
 
-  /** A string or its builder, as constant strings and primitive {@link Expr}s. */
-  record Text(List<Object> parts, boolean isBuilder, Position position) implements Operand {
+  /** A {@code StringBuilder} within one expression, as the values that it has been given. */
+  record Builder(List<Expr> parts, Position position) implements Operand {
     @Override
     public Operand map(UnaryOperator<Expr> change) {
-      List<Object> changed = new ArrayList<>(parts);
-      changed.replaceAll(part -> part instanceof Expr value ? change.apply(value) : part);
-      return new Text(changed, isBuilder, position);
+      return new Builder(parts.stream().map(change).toList(), position);
     }
   }
-
-  /** A primitive that has just been boxed. */
-  record Boxed(Expr value, String className, Position position) implements Operand {
-    @Override
-    public Operand map(UnaryOperator<Expr> change) {
-      return new Boxed(change.apply(value), className, position);
-    }
-  }
-
-  /** {@code System.out} or {@code System.err}, by its name. */
-  record Stream(String name, Position position) implements Operand {}
 
   /** An object whose constructor has yet to run. */
   record Uninitialised(String className, Position position) implements Operand {}
-
-  /** An exception that the host can make. */
-  record Thrown(Site.Thrown site) implements Operand {}
-
-  /** Such as {@code Point.class}. */
-  record ClassLiteral(String descriptor, Position position) implements Operand {}
 
   /** An array that is being filled by its initialiser. */
   record Initialiser(String descriptor, int length, @Nullable Element last, Position position)
@@ -138,8 +107,6 @@ sealed interface Operand extends org.objectweb.asm.tree.analysis.Value {
 
   /** Operands that say all by what they are. */
   enum Marker implements Operand {
-    /** The record that the constructor at hand is making. */
-    SELF,
     /** A second reference to the {@link Initialiser} below it, for storing one element. */
     FILLING
   }

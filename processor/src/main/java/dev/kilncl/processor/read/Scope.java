@@ -6,12 +6,9 @@ import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Type;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
-import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.MethodNode;
+import org.jspecify.annotations.Nullable;
 
 /** The reading of one member: what it has found so far, and the classes that it can ask for. */
 final class Scope {
@@ -20,10 +17,8 @@ final class Scope {
   final Locator locator;
   final Locals locals = new Locals();
   final String id;
-  private final List<Problem> problems = new ArrayList<>();
-  private final List<Member.Reference> references = new ArrayList<>();
+  private @Nullable Problem problem;
   private final Set<Dependency> dependencies = new LinkedHashSet<>();
-  private final List<Position> unlocated = new ArrayList<>();
   private int ids;
 
   Scope(Library library, ClassFile owner, Locator locator, String id) {
@@ -54,32 +49,17 @@ final class Scope {
     Hierarchy.note(declaring, member, dependencies);
   }
 
-  /** The position of an instruction of another method, for a problem of this member. */
-  Position locate(ClassFile declaring, MethodNode method, AbstractInsnNode instruction) {
-    Locator other = library.locator(declaring, method);
-    Position position = other.at(instruction);
-    unlocated.addAll(other.unlocated());
-    return position;
+  /** Gives up on the whole member. */
+  void refuse(Refusal refusal) {
+    problem = refusal.problem();
   }
 
-  void refer(String member, Position use) {
-    references.add(new Member.Reference(member, use));
+  boolean isRefused() {
+    return problem != null;
   }
 
-  /** Notes a refusal, so that the problems after it are found as well. */
-  void note(Refusal refusal) {
-    refusal.problem().ifPresent(problems::add);
-  }
-
-  List<Problem> problems() {
-    return problems;
-  }
-
-  /** Drops all that was found, for one problem that says it better. */
-  void refuseInstead(Refusal refusal) {
-    problems.clear();
-    references.clear();
-    note(refusal);
+  Set<Dependency> dependencies() {
+    return dependencies;
   }
 
   Member finish(Function function) {
@@ -87,13 +67,6 @@ final class Scope {
         owner.isJdk
             ? Member.Home.JDK
             : owner.source == null ? Member.Home.LIBRARY : Member.Home.PROJECT;
-    unlocated.addAll(locator.unlocated());
-    return new Member(
-        problems.isEmpty() ? function : function.withBody(List.of()),
-        home,
-        List.copyOf(problems),
-        List.copyOf(references),
-        dependencies,
-        List.copyOf(unlocated));
+    return new Member(function, home, problem, dependencies, locator.unlocated());
   }
 }

@@ -1,17 +1,11 @@
 package dev.kilncl.processor.read;
 
-import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
-import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Constants;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
-import dev.kilncl.processor.ir.Exprs;
-import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Node;
-import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.ObjectOp;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
@@ -26,6 +20,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
@@ -34,10 +29,7 @@ import org.objectweb.asm.tree.analysis.BasicInterpreter;
 import org.objectweb.asm.tree.analysis.BasicValue;
 import org.objectweb.asm.tree.analysis.Frame;
 
-/**
- * Makes a function without parameters for a {@code static final} field, if evaluating its
- * initialiser again always gives the field's value.
- */
+/** Finds what the initialiser of a {@code static final} field says about its value. */
 final class StaticValues {
   private final Library library;
   private final ClassFile owner;
@@ -70,26 +62,78 @@ final class StaticValues {
     }
   }
 
-  Member read(FieldNode field) {
-    Scope scope = new Scope(library, owner, locator, owner.id(field.name));
+  /** Dependencies are added where the answer rests on them. */
+  StaticField read(FieldNode field, Set<Dependency> dependencies) {
     List<Integer> ends = stores.getOrDefault(field.name, List.of());
-    Position at = locator.field(field.name, code.get(ends.isEmpty() ? 0 : ends.get(0)));
-    Function function = new Function(scope.id, at, List.of(), Primitive.VOID, List.of());
-    try {
-      List<AbstractInsnNode> part = ends.size() == 1 ? expression(ends.get(0)) : List.of();
-      function = part.isEmpty() ? function : MethodReader.value(scope, initialiser, part, at);
-      Expr value = only(function.body());
-      if (field.desc.startsWith("[")) {
-        Expr table = table(scope, field, value, at);
-        return scope.finish(
-            new Function(scope.id, at, List.of(), table.type(), List.of(new Stmt.Return(table))));
-      } else if (value == null || Nodes.any(value, node -> !isFixed(node, ends.get(0)))) {
-        throw FieldInstructions.refusal(owner, field, at);
-      }
-    } catch (Refusal refusal) {
-      scope.refuseInstead(refusal);
+    if (ends.size() != 1 || ends.get(0) == 0 || jumpTargets.contains(code.get(ends.get(0)))) {
+      return new StaticField(field.access);
     }
-    return scope.finish(function);
+    Scope scope = new Scope(library, owner, locator, owner.id(field.name));
+    Expr value = null;
+    try {
+      value = known(scope, field, ends.get(0));
+    } catch (Refusal unreadable) {
+      // The runtime reads the field instead.
+    }
+    String made = madeClass(field, code.get(ends.get(0) - 1));
+    if (value != null || made != null) {
+      scope.dependOn(owner, field.name);
+      dependencies.addAll(scope.dependencies());
+    }
+    return new StaticField(field.access, value, made);
+  }
+
+  /** The class of the object or the array that an instruction has certainly just made. */
+  private static @Nullable String madeClass(FieldNode field, AbstractInsnNode last) {
+    int opcode = last.getOpcode();
+    if (last instanceof MethodInsnNode call && call.name.equals("<init>")) {
+      return Types.name(call.owner);
+    }
+    boolean isArray =
+        opcode == Opcodes.NEWARRAY
+            || opcode == Opcodes.MULTIANEWARRAY
+            || Bytecode.storesElement(opcode);
+    return isArray && field.desc.startsWith("[") ? field.desc : null;
+  }
+
+  private @Nullable Expr known(Scope scope, FieldNode field, int end) {
+    List<AbstractInsnNode> part = expression(end);
+    Position at = locator.field(field.name, code.get(end));
+    Expr value =
+        part.isEmpty() ? null : only(MethodReader.value(scope, initialiser, part, at).body());
+    if (value instanceof Expr.Construct lambda && lambda.type().isLambda()) {
+      return lambda.components().isEmpty() ? lambda : null;
+    } else if (value != null && isMadeAgain(field, value)) {
+      return value;
+    } else if (value != null && field.desc.startsWith("[")) {
+      return table(scope, field, value, at);
+    }
+    return value == null ? null : Constants.evaluate(value, leaf -> earlier(scope, leaf, end));
+  }
+
+  /** The runtime cannot look into these objects, and their identity means nothing. */
+  private boolean isMadeAgain(FieldNode field, Expr value) {
+    return field.desc.startsWith("Ljava/util/Optional")
+        ? owner.isJdk
+        : value instanceof Expr.Call call
+            && call.function().startsWith("java.lang.invoke.MethodHandles#byteArrayViewVarHandle(")
+            && call.arguments().get(1) instanceof Expr.OnObjects order
+            && order.op() instanceof ObjectOp.GetStatic get
+            && get.field().owner().equals("java.nio.ByteOrder");
+  }
+
+  /** The JVM has set only the fields before the one at {@code end}. */
+  private @Nullable Constant earlier(Scope scope, Expr leaf, int end) {
+    if (leaf instanceof Expr.OnObjects e
+        && e.op() instanceof ObjectOp.GetStatic get
+        && get.field().owner().equals(owner.binaryName())
+        && stores.getOrDefault(get.field().name(), List.of(end)).get(0) < end) {
+      return library.staticField(get.field(), e.position(), scope.dependencies()).value()
+              instanceof Constant known
+          ? known
+          : null;
+    }
+    return null;
   }
 
   /** The instructions of the statement that ends with a store, if they are one plain expression. */
@@ -113,46 +157,21 @@ final class StaticValues {
     return body.size() == 2 && body.get(1) instanceof Stmt.Return only ? only.value() : null;
   }
 
-  /** The JVM has set only the fields before the one at {@code end}. */
-  private boolean isFixed(Node part, int end) {
-    if (part instanceof Expr.Call call) {
-      String prefix = owner.id("");
-      List<Integer> set =
-          call.function().startsWith(prefix)
-              ? stores.get(call.function().substring(prefix.length()))
-              : null;
-      return call.function().contains("#<init>(") || (set != null && set.get(0) < end);
+  /** Returns null unless it is a rectangle of constants that nothing can change. */
+  private @Nullable Expr table(Scope scope, FieldNode field, Expr value, Position at) {
+    Rectangle shape = Rectangle.of(value);
+    if (shape == null
+        || !(shape.type() instanceof Primitive)
+        || !shape.elements().stream().allMatch(Constant.class::isInstance)) {
+      return null;
     }
-    return Exprs.isPure(part) && !(part instanceof Expr.Construct made && made.type().isLambda());
-  }
-
-  private Expr table(Scope scope, FieldNode field, @Nullable Expr value, Position at) {
-    String name = "The table " + ClassFile.display(owner.node.name, field.name);
-    if (!ClassFile.has(field.access, Opcodes.ACC_PRIVATE)) {
-      throw new Refusal(Code.TABLE, name + " is not private", at);
+    // No code but the JDK's own can get at its tables, and the runtime cannot.
+    if (!owner.isJdk
+        && (!ClassFile.has(field.access, Opcodes.ACC_PRIVATE)
+            || new TableUses(scope, field, at).canChange())) {
+      return null;
     }
-    // A wrong shape has its own cure. Of an element, it matters only that it is no constant.
-    for (Problem problem : scope.problems()) {
-      if (problem.code() == Code.ARRAY_CREATION) {
-        throw new Refusal(problem.code(), problem.text(), problem.position());
-      }
-    }
-    if (!(value instanceof Expr.NewArray array)
-        || array.elements().size() != array.type().fixedSize()
-        || !(array.type().innermost() instanceof Primitive)
-        || !array.elements().stream().allMatch(Constant.class::isInstance)) {
-      throw new Refusal(Code.TABLE, name + " is not initialised with primitive constants", at);
-    }
-    Position change = new TableUses(scope, field, at).findChange();
-    if (change != null) {
-      throw new Refusal(Code.TABLE, name + " may be written or escape", change);
-    }
-    List<Integer> lengths = array.type().fixedLengths();
     return new Expr.Table(
-        ArrayType.of(
-            array.type().innermost(),
-            lengths.size(),
-            level -> new Origin.Fixed(scope.id, true, lengths.get(level))),
-        array.elements().stream().map(Constant.class::cast).toList());
+        shape.typed(scope.id, true), shape.elements().stream().map(Constant.class::cast).toList());
   }
 }

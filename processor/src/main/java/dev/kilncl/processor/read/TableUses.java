@@ -59,20 +59,19 @@ final class TableUses {
     this.host = scope.classFile(scope.owner.nestHost(), at);
   }
 
-  /** Finds a use of the table that is not known to be harmless. */
-  @Nullable Position findChange() {
+  /** Whether the table has a use that is not known to be harmless. */
+  boolean canChange() {
     List<String> nest = new ArrayList<>(List.of(host.node.name));
     nest.addAll(requireNonNullElse(host.node.nestMembers, List.of()));
     for (String name : nest) {
       ClassFile owner = scope.classFile(name, at);
       for (MethodNode method : owner.node.methods) {
-        Position change = mentions(method) ? search(owner, method, Map.of()) : null;
-        if (change != null) {
-          return change;
+        if (mentions(method) && search(owner, method, Map.of())) {
+          return true;
         }
       }
     }
-    return null;
+    return false;
   }
 
   private boolean mentions(MethodNode method) {
@@ -91,18 +90,17 @@ final class TableUses {
         && use.owner.equals(scope.owner.node.name);
   }
 
-  private @Nullable Position search(
-      ClassFile owner, MethodNode method, Map<Integer, Integer> dimensions) {
+  private boolean search(ClassFile owner, MethodNode method, Map<Integer, Integer> dimensions) {
     if (!seen.add(new Entry(method, dimensions))) {
-      return null;
+      return false;
     }
-    Flow flow = new Flow(owner, method, dimensions);
+    Flow flow = new Flow(dimensions);
     try {
       new Analyzer<>(flow).analyze(owner.node.name, method);
     } catch (AnalyzerException e) {
       throw e.getCause() instanceof Refusal refusal ? refusal : Values.unusual(at);
     }
-    return flow.change;
+    return flow.canChange;
   }
 
   private static int dimensions(BasicValue value) {
@@ -111,22 +109,16 @@ final class TableUses {
 
   /** Carries the table through one method. */
   private final class Flow extends BasicInterpreter {
-    private final ClassFile owner;
-    private final MethodNode method;
     private final Map<Integer, Integer> parameters;
-    @Nullable Position change;
+    boolean canChange;
 
-    Flow(ClassFile owner, MethodNode method, Map<Integer, Integer> parameters) {
+    Flow(Map<Integer, Integer> parameters) {
       super(Opcodes.ASM9);
-      this.owner = owner;
-      this.method = method;
       this.parameters = parameters;
     }
 
-    private void forbid(AbstractInsnNode instruction, BasicValue value) {
-      if (change == null && dimensions(value) > 0) {
-        change = scope.locate(owner, method, instruction);
-      }
+    private void forbid(BasicValue value) {
+      canChange |= dimensions(value) > 0;
     }
 
     @Override
@@ -146,7 +138,7 @@ final class TableUses {
         throws AnalyzerException {
       int opcode = instruction.getOpcode();
       if (opcode == Opcodes.ARETURN || opcode == Opcodes.PUTSTATIC) {
-        forbid(instruction, value);
+        forbid(value);
       }
       return opcode == Opcodes.CHECKCAST ? value : super.unaryOperation(instruction, value);
     }
@@ -156,7 +148,7 @@ final class TableUses {
         AbstractInsnNode instruction, BasicValue first, BasicValue second)
         throws AnalyzerException {
       if (instruction.getOpcode() == Opcodes.PUTFIELD) {
-        forbid(instruction, second);
+        forbid(second);
       }
       return instruction.getOpcode() == Opcodes.AALOAD && dimensions(first) > 1
           ? new Part(dimensions(first) - 1)
@@ -166,8 +158,8 @@ final class TableUses {
     @Override
     public @Nullable BasicValue ternaryOperation(
         AbstractInsnNode instruction, BasicValue array, BasicValue index, BasicValue value) {
-      forbid(instruction, array);
-      forbid(instruction, value);
+      forbid(array);
+      forbid(value);
       return null;
     }
 
@@ -183,12 +175,9 @@ final class TableUses {
         }
         slot += values.get(i).getSize();
       }
-      if (!passed.isEmpty() && change == null) {
+      if (!passed.isEmpty() && !canChange) {
         Hierarchy.Method callee = ownCode(instruction);
-        change =
-            callee == null
-                ? scope.locate(owner, method, instruction)
-                : search(callee.owner(), callee.node(), passed);
+        canChange = callee == null || search(callee.owner(), callee.node(), passed);
       }
       return super.naryOperation(instruction, values);
     }

@@ -6,9 +6,11 @@ import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.intrinsic.Intrinsics;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.EnumType;
+import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
+import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,17 +22,21 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.FieldNode;
 
-/** Maps the JVM's types to the IR's, and says what is wrong with the others. */
+/**
+ * Maps the JVM's types to the IR's. A reference's type is open, unless it is an array or can cross
+ * to a device: an enum, or a record of primitives, enums and such records.
+ */
 final class Types {
   private static final int MAX_RECORD_PARTS = 2000;
-  private static final String LANG = "java/lang/";
-  private static final Set<String> BOXES =
-      Set.of("Boolean", "Byte", "Short", "Character", "Integer", "Long", "Float", "Double");
-  private static final Set<String> TEXTS =
-      Set.of("String", "StringBuilder", "StringBuffer", "CharSequence");
 
-  /** What type variables are erased to. */
-  private static final Set<String> BOUNDS = Set.of("Object", "Record", "Enum");
+  /** In the order of {@link #PRIMITIVES}. */
+  private static final List<String> BOXES =
+      List.of("Boolean", "Byte", "Short", "Character", "Integer", "Long", "Float", "Double");
+
+  private static final String PRIMITIVES = "ZBSCIJFD";
+
+  /** Saves parsing these. */
+  private static final Set<String> COMMON = Set.of("java/lang/Object", "java/lang/String");
 
   private final ClassPath classes;
   private final Map<String, Type> known = new HashMap<>();
@@ -40,12 +46,25 @@ final class Types {
     this.classes = classes;
   }
 
-  static boolean isBox(String className) {
-    return BOXES.contains(inLang(className));
+  /** The internal name of a primitive's box, by its descriptor. */
+  static String box(String primitive) {
+    return "java/lang/" + BOXES.get(PRIMITIVES.indexOf(primitive));
   }
 
-  private static String inLang(String className) {
-    return className.startsWith(LANG) ? className.substring(LANG.length()) : "";
+  /** The descriptor of what a class boxes, given its own, or null. */
+  static @Nullable String unboxed(String descriptor) {
+    for (int i = 0; i < PRIMITIVES.length(); i++) {
+      String primitive = PRIMITIVES.substring(i, i + 1);
+      if (descriptor.equals(descriptor(box(primitive)))) {
+        return primitive;
+      }
+    }
+    return null;
+  }
+
+  /** A class's binary name, or an array's descriptor, from its internal name. */
+  static String name(String className) {
+    return className.startsWith("[") ? className : ClassFile.binaryName(className);
   }
 
   /** The descriptor of a class, or of an array type, which is its own name. */
@@ -99,7 +118,9 @@ final class Types {
     type = type == null ? known.get(descriptor) : type;
     if (type == null) {
       type =
-          descriptor.startsWith("[") ? array(descriptor, use) : named(className(descriptor), use);
+          descriptor.startsWith("[")
+              ? new ArrayType(of(descriptor.substring(1), use))
+              : named(className(descriptor), use);
       if (parts(type, MAX_RECORD_PARTS + 1) > MAX_RECORD_PARTS) {
         throw new Refusal(Code.TOO_LARGE, "A record has over " + MAX_RECORD_PARTS + " parts", use);
       }
@@ -121,34 +142,17 @@ final class Types {
     return count;
   }
 
-  private Type array(String descriptor, Position use) {
-    ArrayType array = new ArrayType(of(descriptor.substring(1), use));
-    if (array.depth() > ArrayType.MAX_DEPTH) {
-      String name = org.objectweb.asm.Type.getType(descriptor).getClassName();
-      throw new Refusal(Code.UNSUPPORTED, name + " has more than three dimensions", use);
-    }
-    return array;
-  }
-
   private Type named(String name, Position use) {
-    String inLang = inLang(name);
-    if (isBox(name) || inLang.equals("Number")) {
-      throw new Refusal(Code.BOXING, "Device code cannot box as " + inLang, use);
-    } else if (TEXTS.contains(inLang)) {
-      throw new Refusal(Code.STRING, "Device code cannot use " + inLang, use);
-    }
-    Type builtIn =
-        BOUNDS.contains(inLang) ? OpenType.UNKNOWN : Intrinsics.type(ClassFile.binaryName(name));
+    Type builtIn = Intrinsics.type(ClassFile.binaryName(name));
     if (builtIn != null) {
       return builtIn;
     }
-    ClassFile file = classes.get(name, use);
-    if (file.isInterface()) {
+    if (COMMON.contains(name)) {
       return OpenType.UNKNOWN;
-    } else if (file.isRecord()) {
-      return record(file, use);
-    } else if (!file.isEnum()) {
-      throw object(name, use);
+    }
+    ClassFile file = classes.get(name, use);
+    if (!file.isEnum()) {
+      return file.isRecord() ? record(file, use) : OpenType.UNKNOWN;
     }
     List<String> constants = new ArrayList<>();
     for (FieldNode field : file.node.fields) {
@@ -162,24 +166,21 @@ final class Types {
   private Type record(ClassFile file, Position use) {
     String name = file.node.name;
     if (!enclosingRecords.add(name)) {
-      throw new Refusal(
-          Code.OBJECT, "The record " + ClassFile.simpleName(name) + " holds itself", use);
+      return OpenType.UNKNOWN;
     }
     try {
       List<RecordType.Component> components = new ArrayList<>();
-      for (FieldNode field : file.node.fields) {
-        if (!ClassFile.has(field.access, Opcodes.ACC_STATIC)) {
-          components.add(new RecordType.Component(field.name, of(field.desc, use)));
+      for (FieldName field : file.instanceFields()) {
+        Type type =
+            field.descriptor().startsWith("[") ? OpenType.UNKNOWN : of(field.descriptor(), use);
+        if (type instanceof OpenType || Teams.isTeam(type)) {
+          return OpenType.UNKNOWN;
         }
+        components.add(new RecordType.Component(field.name(), type));
       }
       return new RecordType(file.binaryName(), List.copyOf(components));
     } finally {
       enclosingRecords.remove(name);
     }
-  }
-
-  static Refusal object(String className, Position use) {
-    String name = ClassFile.binaryName(className);
-    return new Refusal(Code.OBJECT, "Device code cannot use objects such as " + name, use);
   }
 }

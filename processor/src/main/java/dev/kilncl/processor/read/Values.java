@@ -1,26 +1,28 @@
 package dev.kilncl.processor.read;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Literal;
+import dev.kilncl.processor.ir.ObjectOp;
+import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Type;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
-/** Turns operands into expressions, and refuses those that a device cannot hold. */
+/** Turns operands into expressions. */
 final class Values {
   private final Scope scope;
-  private final @Nullable Construction construction;
 
-  Values(Scope scope, @Nullable Construction construction) {
+  Values(Scope scope) {
     this.scope = scope;
-    this.construction = construction;
   }
 
   /** Returns the operand for a value of any type. */
@@ -35,41 +37,59 @@ final class Values {
         : Exprs.convert(value, type);
   }
 
+  static Expr apply(ObjectOp op, Type type, Position at, Expr... operands) {
+    return new Expr.OnObjects(op, type, List.of(operands), at);
+  }
+
+  static Expr isNull(Expr value, Position at) {
+    return apply(ObjectOp.Plain.SAME, Primitive.BOOLEAN, at, value, Literal.NULL.at(at));
+  }
+
+  /** Stands for a value that a device cannot have. */
+  static Expr refused(Refusal refusal, Type type) {
+    Problem problem = refusal.problem();
+    return apply(new ObjectOp.Refuse(problem), type, problem.position());
+  }
+
   Expr as(Type type, Operand operand) {
     return narrow(of(operand), type);
+  }
+
+  /** The same by a descriptor, whose class need not be there. */
+  Expr as(String descriptor, Operand operand) {
+    Primitive type = Types.primitive(descriptor);
+    return type == null ? of(operand) : as(type, operand);
   }
 
   Expr of(Operand operand) {
     if (operand instanceof Operand.Value value) {
       return value.expression();
     } else if (operand instanceof Operand.Initialiser array) {
-      return new ArrayInitialiser(scope, this, array).build();
-    } else if (operand == Operand.Marker.SELF) {
-      return requireNonNull(construction).self();
+      return initialised(array);
+    } else if (operand instanceof Operand.Builder builder) {
+      String text = "Device code can use a StringBuilder only within one expression";
+      return refused(new Refusal(Code.STRING, text, builder.position()), OpenType.UNKNOWN);
     }
-    throw refusal(operand);
+    throw unusual(scope.locator.declaration());
   }
 
-  private Refusal refusal(Operand operand) {
-    if (operand instanceof Operand.Text text) {
-      String type = text.isBuilder() ? "StringBuilder" : "String";
-      return new Refusal(Code.STRING, "Device code cannot use " + type, text.position());
-    } else if (operand instanceof Operand.Boxed boxed) {
-      String text = "Device code cannot box as " + ClassFile.simpleName(boxed.className());
-      return new Refusal(Code.BOXING, text, boxed.position());
-    } else if (operand instanceof Operand.Stream stream) {
-      String text = "Device code cannot pass System." + stream.name() + " around";
-      return new Refusal(Code.PRINT, text, stream.position());
-    } else if (operand instanceof Operand.Thrown thrown) {
-      return Types.object(thrown.site().exception(), thrown.site().position());
-    } else if (operand instanceof Operand.Uninitialised made) {
-      return Types.object(made.className(), made.position());
-    } else if (operand instanceof Operand.ClassLiteral literal) {
-      return Types.object("java/lang/Class", literal.position());
+  /** Some compilers do not store zeros. */
+  private Expr initialised(Operand.Initialiser array) {
+    Position at = array.position();
+    String element = array.descriptor().substring(1);
+    Primitive primitive = Types.primitive(element);
+    Expr zero = primitive == null ? Literal.NULL.at(at) : Exprs.zero(primitive);
+    List<Expr> elements = new ArrayList<>();
+    for (Operand.Initialiser.Element each : array.elements()) {
+      elements.addAll(Collections.nCopies(each.index() - elements.size(), zero));
+      elements.add(as(element, each.value()));
     }
-    return operand instanceof Operand.Refused
-        ? Refusal.alreadyReported()
-        : unusual(scope.locator.declaration());
+    elements.addAll(Collections.nCopies(array.length() - elements.size(), zero));
+    return new Expr.OnObjects(
+        new ObjectOp.NewArray(array.descriptor(), scope.newId(), true),
+        scope.type(array.descriptor(), at),
+        List.copyOf(elements),
+        at);
   }
 
   static Refusal unusual(Position position) {

@@ -5,6 +5,7 @@ import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.read.Calls;
 import dev.kilncl.processor.read.Member;
+import dev.kilncl.processor.read.StandIns;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -15,13 +16,13 @@ public final class CallChains {
   /** A longer chain is shown by its two ends. */
   private static final int MAX_SHOWN = 8;
 
-  private record Caller(Position call, Member.Home home, boolean isOfField) {}
+  private record Caller(Position call, Member.Home home) {}
 
   // By identity, because a line can hold several methods, and code without lines has only one.
   private final IdentityHashMap<Position, Caller> callers = new IdentityHashMap<>();
 
   void add(Member member, Position call) {
-    Caller caller = new Caller(call, member.home(), Link.isField(member.function().id()));
+    Caller caller = new Caller(call, member.home());
     for (Position position : member.unlocated()) {
       callers.putIfAbsent(position, caller);
     }
@@ -36,10 +37,12 @@ public final class CallChains {
     for (Caller caller = callers.get(at); caller != null; caller = callers.get(at)) {
       if (caller.home() == Member.Home.LIBRARY) {
         frames.add(joint + frame(at));
-        joint = caller.isOfField() ? ", and the field is read in " : ", called from ";
-      } else if (caller.home() == Member.Home.JDK && problem.code() != Code.TOO_LARGE) {
+        joint = ", called from ";
+      } else if (caller.home() == Member.Home.JDK
+          && problem.code() != Code.TOO_LARGE
+          && !StandIns.isOne(at.className())) {
         // What the JDK does inside is not the user's business, and changes with its release.
-        shown = Calls.noDeviceVersion(at.className(), at.method(), at).problem().orElseThrow();
+        shown = Calls.noDeviceVersion(at.className(), at.method(), at).problem();
         frames.clear();
         joint = ", in ";
       }

@@ -13,7 +13,7 @@ final class Limits {
   private static final int MAX_INLINED_SIZE = 100_000;
 
   /** With small groups, this is safe on the stacks of a CPU driver's threads. */
-  private static final int MAX_LOCAL_ARRAY_BYTES = 32 << 10;
+  static final int MAX_LOCAL_ARRAY_BYTES = 32 << 10;
 
   private static final int MAX_PRIVATE_BYTES = 256 << 10;
 
@@ -38,7 +38,7 @@ final class Limits {
         kernel,
         kernel.total(Program::localArrayBytes),
         MAX_LOCAL_ARRAY_BYTES,
-        "bytes of local arrays");
+        "bytes of local arrays, objects and stack");
     require(
         kernel, kernel.total(Program::privateBytes), MAX_PRIVATE_BYTES, "bytes of large records");
     require(

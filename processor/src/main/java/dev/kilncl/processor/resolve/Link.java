@@ -2,25 +2,26 @@ package dev.kilncl.processor.resolve;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.KernelCode;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
-import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.ObjectOp;
 import dev.kilncl.processor.ir.Program;
-import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.read.Calls;
+import dev.kilncl.processor.read.Classes;
 import dev.kilncl.processor.read.Dependency;
 import dev.kilncl.processor.read.Library;
 import dev.kilncl.processor.read.Member;
-import java.util.ArrayList;
-import java.util.Collection;
+import dev.kilncl.processor.read.StandIns;
+import dev.kilncl.processor.read.StaticField;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,31 +30,36 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The code that one kernel reaches, and what is wrong in it. */
+/** The code that one kernel reaches, which is read as it is asked for, and what is wrong in it. */
 public final class Link implements KernelCode {
   static final int MAX_CALL_DEPTH = 200;
 
+  /** The JDK's code for these is vast, and ends in what a device lacks. */
+  private static final Pattern FOR_THE_HOST =
+      Pattern.compile(
+          "(java\\.(io|math|net|nio|security|text|lang\\.(invoke|ref|reflect)|util\\.(concurrent|logging|regex|stream))|sun)\\.");
+
+  final Classes classes;
+  final Effort effort = new Effort();
   private final Library library;
   private final KernelSpec kernel;
   private final CallChains chains;
-
-  /** Each after those that it needs. */
   private final Map<String, Member> reached = new LinkedHashMap<>();
-
-  private final Set<String> active = new HashSet<>();
   private final Set<Dependency> dependencies = new LinkedHashSet<>();
-  private final List<Problem> problems = new ArrayList<>();
 
   private Link(Library library, KernelSpec kernel, CallChains chains) {
     this.library = library;
     this.kernel = kernel;
     this.chains = chains;
+    classes = new Classes(library, dependencies);
   }
 
   /**
-   * Reads what a kernel calls by name. What it calls through interfaces is added as specialisation
-   * finds it. Returns nothing if there are problems, which go to {@code problems}.
+   * Reads a kernel's method. Returns nothing if it has a problem, which goes to {@code problems}.
    */
   public static Optional<Link> read(
       Library library,
@@ -62,12 +68,11 @@ public final class Link implements KernelCode {
       Position place,
       List<Problem> problems) {
     Link link = new Link(library, kernel, chains);
-    link.reach(kernel.function(), place);
-    if (kernel.combiner() != null) {
-      link.reach(kernel.combiner(), place);
+    Problem problem = link.member(kernel.function(), place).problem();
+    if (problem != null) {
+      problems.add(link.locate(problem));
     }
-    problems.addAll(link.problems);
-    return link.problems.isEmpty() ? Optional.of(link) : Optional.empty();
+    return problem == null ? Optional.of(link) : Optional.empty();
   }
 
   @Override
@@ -75,12 +80,30 @@ public final class Link implements KernelCode {
     return kernel;
   }
 
+  /** Shows the methods outside the JDK that the kernel calls by name. */
   @Override
   public List<Part> parts() {
     Map<String, Function> functions = new LinkedHashMap<>();
-    reached.forEach((id, member) -> functions.put(id, member.function()));
-    functions.put(kernel.function(), functions.remove(kernel.function()));
+    Function root = requireNonNull(reached.get(kernel.function())).function();
+    show(root, new HashSet<>(), functions);
     return List.of(new Part("kernel", new Program(functions)));
+  }
+
+  private void show(Function function, Set<String> seen, Map<String, Function> functions) {
+    for (Expr node : Nodes.find(Expr.class, function.body())) {
+      String id =
+          node instanceof Expr.Call call
+              ? call.function()
+              : node instanceof Expr.Construct made && made.type().isLambda()
+                  ? made.type().name()
+                  : "";
+      boolean isNew = !id.isEmpty() && seen.size() < MAX_CALL_DEPTH && seen.add(id);
+      Function callee = isNew ? preview(id, -1, function.position()) : null;
+      if (callee != null) {
+        show(callee, seen, functions);
+      }
+    }
+    functions.put(function.id(), function);
   }
 
   @Override
@@ -88,127 +111,74 @@ public final class Link implements KernelCode {
     throw new IllegalStateException("a kernel is not whole until it is resolved");
   }
 
-  List<Problem> problems() {
-    return List.copyOf(problems);
-  }
-
-  Collection<Member> reached() {
-    return reached.values();
-  }
-
-  List<LinkedKernel.Copy> copies() {
-    return library.copies(dependencies, function(kernel.function()).position());
-  }
-
-  /** Returns a function that has been reached without problems. */
-  Function function(String id) {
-    return requireNonNull(reached.get(id)).function();
-  }
-
-  /** Takes in the function that a call runs, given its receiver's own type, and returns its id. */
-  String select(Expr.Dispatch call, Type receiver) {
-    String id = library.select(call, receiver, dependencies);
-    reach(id, call.position());
-    if (!problems.isEmpty()) {
-      throw Refusal.alreadyReported();
+  /** Takes in a function that the code at {@code use} needs, or refuses that code. */
+  Member member(String id, Position use) {
+    Member member = reached.get(id);
+    if (member == null) {
+      member = library.get(id, use);
+      chains.add(member, use);
+      dependencies.addAll(member.dependencies());
+      reached.put(id, member);
     }
-    return id;
+    return member;
   }
 
-  boolean succeeds(Expr.Cast cast, Type operand) {
-    return library.succeeds(cast, operand, dependencies);
-  }
-
-  /** Takes in a function that the code at {@code use} needs, with all that it calls. */
-  private void reach(String id, Position use) {
-    if (active.contains(id)) {
-      add(new Problem(Code.RECURSION, "This call is recursive", use));
-    } else if (active.size() >= MAX_CALL_DEPTH) {
-      add(new Problem(Code.TOO_LARGE, "Calls go over " + MAX_CALL_DEPTH + " levels deep", use));
-    } else if (!reached.containsKey(id)) {
-      try {
-        visit(library.get(id, use), use);
-      } catch (Refusal refusal) {
-        refusal.problem().ifPresent(this::add);
-      }
+  /** The same for one that must have a body. */
+  Function function(String id, Position use) {
+    if (FOR_THE_HOST.matcher(id).lookingAt()) {
+      String owner = id.substring(0, id.indexOf('#'));
+      throw Calls.noDeviceVersion(
+          owner, id.substring(owner.length() + 1).replaceFirst("\\(.*", ""), use);
     }
-  }
-
-  private void visit(Member member, Position use) {
-    Function function = member.function();
-    boolean isField = isField(function.id());
-    chains.add(member, use);
-    dependencies.addAll(member.dependencies());
-    for (Problem problem : member.problems()) {
-      // What is wrong with a field's value is wrong only where a kernel uses it.
-      boolean moves = isField && problem.code() == Code.FIELD;
-      add(moves ? new Problem(problem.code(), problem.text(), use) : problem);
+    Member member = member(id, use);
+    Problem problem = member.problem();
+    if (problem != null) {
+      throw new Refusal(problem).calledFrom(use);
     }
-    if (function.id().equals(kernel.function())) {
-      // Specialisation would find these too, but runs only if there is no other error.
-      for (Expr.Allocate array : Shaping.sizedByLaunch(function)) {
-        add(
-            new Problem(
-                Code.ARRAY_CREATION,
-                "This array's size is known only at run time",
-                array.position()));
-      }
-    }
-    // Further problems below a library's would all be shown at the same call.
-    if (member.problems().isEmpty() || member.home() == Member.Home.PROJECT) {
-      active.add(function.id());
-      for (Member.Reference reference : member.references()) {
-        reach(reference.id(), reference.position());
-      }
-      active.remove(function.id());
-    }
-    reached.put(function.id(), member);
-    if (isField && !callsOnlyFixedCode(function, true, new HashSet<>())) {
-      add(
-          new Problem(
-              Code.FIELD, "A device may not compute the value that this field was given", use));
-    }
-  }
-
-  static boolean isField(String id) {
-    return !id.contains("(");
+    return member.function();
   }
 
   /**
-   * A static field's initialiser runs again on the device, which gives the field's value only if
-   * the code is exact and reads no other static field: that may not have been set yet when the JVM
-   * ran it.
+   * Reads a function that may not be needed. Returns null for the JDK's own, and for a missing one.
    */
-  private boolean callsOnlyFixedCode(Function function, boolean isInitialiser, Set<String> seen) {
-    for (Node node : Nodes.find(Node.class, function.body())) {
-      if (node instanceof Stmt.Print
-          || node instanceof Expr.Dispatch
-          || node instanceof Expr.Intrinsic
-          || (node instanceof Expr.Operation e && !e.operator().isExact())) {
-        return false;
-      }
-      if (node instanceof Expr.Call call) {
-        Member callee = reached.get(call.function());
-        boolean isFixed =
-            isField(call.function())
-                ? isInitialiser
-                : callee == null
-                    || !seen.add(call.function())
-                    || callsOnlyFixedCode(callee.function(), false, seen);
-        if (!isFixed) {
-          return false;
-        }
-      }
+  @Nullable Function preview(String id, int arguments, Position use) {
+    try {
+      String chosen = standIn(id, arguments, use);
+      boolean isJdks = chosen.equals(id) && classes.isJdk(id.substring(0, id.indexOf('#')), use);
+      return isJdks ? null : library.get(chosen, use).function();
+    } catch (Refusal unreadable) {
+      return null;
     }
-    return true;
   }
 
-  void add(Problem found) {
+  /** All types that the functions so far name. */
+  Stream<Type> types() {
+    return reached.values().stream().flatMap(member -> member.function().types());
+  }
+
+  String standIn(String id, int arguments, Position use) {
+    return library.standIn(id, arguments, use);
+  }
+
+  StandIns.Method standIn(ObjectOp.Dispatch call, Position use) {
+    return library.standIn(call, use);
+  }
+
+  StaticField staticField(FieldName field, Position use) {
+    return library.staticField(field, use, dependencies);
+  }
+
+  List<LinkedKernel.Copy> copies(Position kernelPosition) {
+    return library.copies(dependencies, kernelPosition);
+  }
+
+  /** Says where the user's code meets a problem. */
+  Problem locate(Problem found) {
     Problem problem = chains.relocate(found);
     Position at = problem.position();
     boolean isInKernel =
         at.method().equals(kernel.name()) && kernel.function().startsWith(at.className() + "#");
     String through = isInKernel ? "" : " (reached from kernel " + kernel.name() + ")";
-    problems.add(new Problem(problem.code(), problem.text() + through, at, problem.isInLibrary()));
+    return new Problem(problem.code(), problem.text() + through, at, problem.isInLibrary());
   }
 }

@@ -36,23 +36,13 @@ final class ResolveTeams {
   }
 
   Expr array(Expr.Allocate node) {
-    List<Integer> lengths = new ArrayList<>();
-    for (Expr size : node.lengths()) {
-      Constant length = constants.of(size);
-      if (length == null || length.bits() < 0) {
-        String why = length == null ? "known only at run time" : "negative";
-        throw new Refusal(Code.ARRAY_CREATION, "This array's size is " + why, node.position());
-      }
-      lengths.add((int) length.bits());
+    Constant length = constants.of(node.length());
+    if (length == null || length.bits() < 0) {
+      String why = length == null ? "known only at run time" : "negative";
+      throw new Refusal(Code.ARRAY_CREATION, "This shared array's size is " + why, node.position());
     }
-    ArrayType type =
-        ArrayType.of(
-            node.type().innermost(),
-            lengths.size(),
-            level ->
-                node.isShared()
-                    ? new Origin.Shared(node.id(), lengths.get(level))
-                    : new Origin.Fixed(node.id(), false, lengths.get(level)));
+    Origin origin = new Origin.Shared(node.id(), (int) length.bits());
+    ArrayType type = new ArrayType(node.type().element(), List.of(origin));
     return new Expr.NewArray(type, List.of(), node.position());
   }
 
@@ -71,7 +61,10 @@ final class ResolveTeams {
     }
     Expr team = node.operands().get(0);
     if (!Teams.isTeam(team.type())) {
-      throw new Refusal(Code.DYNAMIC, "Cannot tell this value's type", node.position());
+      throw new Refusal(
+          Code.COLLECTIVE,
+          "This call needs one team, and can get a work-item or a sub-group",
+          node.position());
     }
     List<Stmt> first = new ArrayList<>();
     boolean isPlain = isPlain(team) && Nodes.assigned(node.operands()).isEmpty();

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the kernels that a class declares into a {@link KernelHolder}. */
 public final class SignatureReader {
+  private static final int USUAL_DEPTH = 64;
+
   /** Takes the errors in declarations. */
   public interface Errors {
     void add(Code code, String text, Element element);
@@ -119,9 +121,21 @@ public final class SignatureReader {
             combiner,
             Objects.equals(settings.get("fastMath"), true),
             !Objects.equals(settings.get("checked"), false),
+            depth(method, settings),
             suppresses(method, "kiln:race"),
             suppresses(method, "kiln:atomic"));
     return new KernelMethod(method, spec, combine, valid);
+  }
+
+  private int depth(ExecutableElement method, Map<String, ?> settings) {
+    int depth = settings.get("depth") instanceof Integer given ? given : USUAL_DEPTH;
+    if (depth < 1) {
+      refuse(
+          Code.DEPTH,
+          "Kernel " + ElementNames.display(method) + " has a depth of " + depth,
+          method);
+    }
+    return depth;
   }
 
   private static Map<String, Object> settings(ExecutableElement method) {

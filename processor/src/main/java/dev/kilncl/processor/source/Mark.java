@@ -34,12 +34,8 @@ public record Mark(
     RETURN
   }
 
-  /**
-   * The innermost statement around a mark.
-   *
-   * @param attempt the innermost {@code try} around that
-   */
-  public record Statement(Spot start, int lastLine, @Nullable Spot attempt) {
+  /** The innermost statement around a mark. */
+  public record Statement(Spot start, int lastLine) {
     public boolean spans(int line) {
       return start.line() <= line && line <= lastLine;
     }

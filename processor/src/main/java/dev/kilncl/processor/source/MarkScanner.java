@@ -29,7 +29,6 @@ import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.SynchronizedTree;
 import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
-import com.sun.source.tree.TryTree;
 import com.sun.source.tree.UnaryTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
@@ -62,7 +61,7 @@ final class MarkScanner extends TreeScanner<@Nullable Void, @Nullable Void> {
     this.lines = lines;
     this.localClasses = localClasses;
     this.path = owner;
-    this.statement = statement(null);
+    this.statement = statement();
   }
 
   static List<String> names(List<? extends VariableTree> variables) {
@@ -82,10 +81,8 @@ final class MarkScanner extends TreeScanner<@Nullable Void, @Nullable Void> {
     return new Spot(tree, lines.first(part));
   }
 
-  private Mark.Statement statement(@Nullable Spot attempt) {
-    Spot start = spot(path, path.getLeaf());
-    return new Mark.Statement(
-        start, lines.last(path.getLeaf()), path.getLeaf() instanceof TryTree ? start : attempt);
+  private Mark.Statement statement() {
+    return new Mark.Statement(spot(path, path.getLeaf()), lines.last(path.getLeaf()));
   }
 
   void scan(TreePath code) {
@@ -107,7 +104,7 @@ final class MarkScanner extends TreeScanner<@Nullable Void, @Nullable Void> {
     Mark.Statement outerStatement = statement;
     path = new TreePath(path, tree);
     if (tree instanceof StatementTree && !(tree instanceof BlockTree)) {
-      statement = statement(statement.attempt());
+      statement = statement();
     }
     if (!visitStatement(tree) && !visitExpression(tree)) {
       tree.accept(this, null);

@@ -59,6 +59,19 @@ public final class BasicBlock {
     add(exitLine, statement);
   }
 
+  /** How many statements it has so far. */
+  public int size() {
+    return steps.size();
+  }
+
+  /** Removes the statements from one on, and returns them. */
+  public List<Stmt> cut(int first) {
+    List<Step> tail = steps.subList(first, steps.size());
+    List<Stmt> statements = tail.stream().map(Step::statement).toList();
+    tail.clear();
+    return statements;
+  }
+
   public void end(Position line, Exit way) {
     exitLine = line;
     exit = way;

@@ -4,6 +4,7 @@ import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.ObjectOp;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
@@ -107,6 +108,8 @@ final class InlineTemporaries {
   private static Search search(Node node, Variable variable) {
     if (node instanceof Expr.Read read) {
       return read.variable().equals(variable) ? Search.FOUND : Search.GO_ON;
+    } else if (node instanceof Expr.OnObjects e && e.op() instanceof ObjectOp.Attempt) {
+      return Search.BLOCKED;
     }
     boolean chooses = node instanceof Expr.Conditional || node instanceof Stmt.If;
     for (Node child : Nodes.children(node)) {

@@ -6,13 +6,11 @@ import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.DeviceTypes;
 import dev.kilncl.processor.ir.Effects;
-import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.RecordType;
@@ -121,8 +119,7 @@ final class FormRules {
 
   /** The first form that no longer admits a node, if there is one. */
   private static @Nullable Form goneIn(Node node) {
-    if (node instanceof Expr.Dispatch
-        || node instanceof Expr.Cast
+    if (node instanceof Expr.OnObjects
         || node instanceof Expr.Allocate
         || (node instanceof Expr.Intrinsic e && e.builtin().kind() == Builtin.Kind.PLACE)) {
       return Form.RESOLVED;
@@ -145,7 +142,7 @@ final class FormRules {
       return;
     }
     require(
-        !(type instanceof EnumType) && type != OpenType.CONFLICT, "a type is not resolved", node);
+        type instanceof ArrayType || type instanceof RecordType, "a type is not resolved", node);
     if (type instanceof ArrayType array) {
       require(!array.origins().isEmpty(), "an array has no origin", node);
       require(

@@ -142,9 +142,6 @@ final class TypeRules {
 
   private void operation(Expr.Operation node) {
     require(!node.operands().isEmpty(), "expected an operand", node);
-    if (!isResolved && node.operator().isEquality() && !(node.left().type() instanceof Primitive)) {
-      return;
-    }
     node.operands().forEach(operand -> primitive(operand, node));
     Primitive type = node.type();
     Primitive first = node.left().primitive();

@@ -33,13 +33,16 @@ final class IrPrinterTest {
     Variable sums = new Variable(2, "sums", new ArrayType(Primitive.FLOAT));
     Label label = new Label(3, "switch");
     Expr area =
-        new Expr.Dispatch("Shape#area()", Primitive.FLOAT, List.of(new Expr.Read(shape)), AT);
+        new Expr.OnObjects(
+            new ObjectOp.Dispatch("Shape", "area()F", null),
+            Primitive.FLOAT,
+            List.of(new Expr.Read(shape)),
+            AT);
     Site site = new Site.Thrown(AT, "Failure", "java.lang.String", "no \"mode\"");
     List<Stmt> body =
         List.of(
             new Stmt.Line(AT),
-            new Stmt.Declare(
-                sums, new Expr.Allocate((ArrayType) sums.type(), "new", false, List.of(ONE), AT)),
+            new Stmt.Declare(sums, new Expr.Allocate((ArrayType) sums.type(), "new", ONE, AT)),
             new Stmt.Switch(
                 label,
                 new Expr.View(Primitive.INT, new Expr.Read(mode), AT),
@@ -58,10 +61,10 @@ final class IrPrinterTest {
             """
             void K#k() (unknown shape#0, enum Mode mode#1) {
               // K.java:7
-              float[] sums#2 = allocate float[](1)
+              float[] sums#2 = allocate shared float[](1)
               switch#3: switch (view<int>(mode#1)) {
               case 0, 2:
-                sums#2[checked 1] = dispatch Shape#area() (shape#0)
+                sums#2[checked 1] = dispatch area()F (shape#0)
                 break switch#3
               case default:
                 fault Failure "no \\"mode\\"" ()

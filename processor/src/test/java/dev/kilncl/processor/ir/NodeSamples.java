@@ -52,6 +52,7 @@ final class NodeSamples {
       case "int", "long", "Integer" -> 0;
       case "boolean" -> false;
       case "Type" -> Primitive.INT;
+      case "ObjectOp" -> ObjectOp.Plain.SAME;
       case "Origin" -> new Origin.Shared("", 0);
       case "Site" -> new Site.BadIndex(place);
       default -> "";

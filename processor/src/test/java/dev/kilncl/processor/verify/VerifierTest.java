@@ -11,6 +11,7 @@ import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.ObjectOp;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
@@ -172,8 +173,10 @@ final class VerifierTest {
   void onlyTheReadFormIsOpen() {
     List<Stmt> unresolved =
         List.of(
-            use(new Expr.Dispatch("I#m()", Primitive.INT, List.of(A), AT)),
-            use(new Expr.Allocate((ArrayType) ARRAY.type(), "new", false, List.of(ONE), AT)),
+            use(
+                new Expr.OnObjects(
+                    new ObjectOp.Dispatch("I", "m()I", null), Primitive.INT, List.of(A), AT)),
+            use(new Expr.Allocate((ArrayType) ARRAY.type(), "new", ONE, AT)),
             use(intrinsic(Builtin.LOCAL_ID, Primitive.INT, ONE, ONE)),
             new Stmt.Declare(new Variable(1, "e", new EnumType("E", List.of())), null),
             new Stmt.Declare(new Variable(1, "b", new ArrayType(Primitive.INT)), null));
@@ -199,7 +202,7 @@ final class VerifierTest {
             use(effect(STORE)),
             use(new Expr.Load(A, ONE, AT)),
             new Stmt.Store(A, ONE, ONE, AT),
-            use(new Expr.NonZero(ONE, AT)),
+            use(new Expr.NonZero(ONE, new Site.ZeroDivisor(AT))),
             new Stmt.Store(A, ONE, call(Primitive.INT, A), null),
             new Stmt.Loop(LABEL, true, YES, List.of(), List.of(STORE)));
     for (Stmt statement : nested) {

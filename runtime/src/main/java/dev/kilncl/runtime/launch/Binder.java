@@ -6,6 +6,7 @@ import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Call;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.backend.HostArray;
 import dev.kilncl.runtime.internal.bridge.Bridge;
 import dev.kilncl.runtime.internal.descriptor.Group;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
@@ -13,6 +14,7 @@ import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -20,10 +22,20 @@ import java.util.Objects;
 final class Binder {
   private Binder() {}
 
+  /** Returns the launcher's arguments, and after them those that come from static fields. */
+  static Object[] withStatics(Object[] declared, CompiledKernel kernel) {
+    requireMatch(declared.length == kernel.spec().declaredCount(), kernel);
+    if (kernel.spec().host().isEmpty()) {
+      return declared;
+    }
+    kernel.copiedCode().check();
+    return kernel.statics().appendTo(declared);
+  }
+
   /** Whether it returns or throws, the caller must release the call. */
   static void bind(Call call, Object[] arguments, CompiledKernel kernel, Backend backend) {
     List<Parameter> parameters = kernel.spec().parameters();
-    requireMatch(arguments.length == parameters.size(), kernel);
+    int declared = kernel.spec().declaredCount();
     for (int i = 0; i < arguments.length; i++) {
       Parameter parameter = parameters.get(i);
       Object argument = arguments[i];
@@ -38,10 +50,29 @@ final class Binder {
         call.setDeviceArray(i, acquire(array, parameter, kernel, backend));
       } else {
         requireType(parameter.accepts(argument), parameter, kernel);
-        call.setJavaArray(i, kernel.name());
+        if (i < declared || isGiven(argument, call, declared)) {
+          call.setJavaArray(i, kernel.name());
+        } else {
+          List<String> field = kernel.spec().host().hidden().get(i - declared).subject();
+          Object key = field.isEmpty() ? List.of(kernel.name(), kernel.spec().signature()) : field;
+          call.setDeviceArray(i, backend.mirrors().acquire(key, parameter.type(), argument));
+        }
       }
     }
     call.checkJavaArrays();
+  }
+
+  /**
+   * A static field's array that is an argument too, or a row of one, must see the stores to that.
+   */
+  private static boolean isGiven(Object array, Call call, int declared) {
+    for (int p = 0; p < declared; p++) {
+      HostArray given = call.hostArray(p);
+      if (given != null && Arrays.asList(given.rows()).contains(array)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static void setScalar(Call call, int position, Object value, CompiledKernel kernel) {

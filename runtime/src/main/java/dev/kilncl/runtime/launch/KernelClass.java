@@ -14,6 +14,7 @@ import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.element.Access;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
+import dev.kilncl.runtime.internal.statics.Statics;
 import dev.kilncl.runtime.internal.term.Terms;
 import java.io.IOException;
 import java.io.InputStream;
@@ -160,6 +161,7 @@ public abstract class KernelClass {
               List.copyOf(assertions),
               descriptor.prints(),
               new CopiedCode(spec, classes),
+              new Statics(spec, classes, faults.kernelName()),
               faults,
               terms,
               new RaceCheck(spec, faults.kernelName(), terms),

@@ -71,9 +71,10 @@ public final class Launchpad {
   }
 
   /** Returns a reduction's result, or null if there is none or the launch is empty. */
-  private @Nullable Object launch(int kernel, Object[] arguments, @Nullable Reducer reducer) {
+  private @Nullable Object launch(int kernel, Object[] declared, @Nullable Reducer reducer) {
     CompiledKernel compiled = links.kernels.get(kernel);
     requireOpen(handle);
+    Object[] arguments = Binder.withStatics(declared, compiled);
     Call call = new Call(compiled.spec(), arguments);
     try {
       Binder.bind(call, arguments, compiled, backend);

@@ -21,8 +21,13 @@ public abstract class Backend implements Awaited, Exit.Drainable {
   private final Arena arena = new Arena();
   private final FaultLedger ledger = new FaultLedger();
   private final RangeLocks locks = new RangeLocks();
+  private final Mirrors mirrors = new Mirrors(this);
 
   protected Backend() {}
+
+  public final Mirrors mirrors() {
+    return mirrors;
+  }
 
   public final Arena arena() {
     return arena;

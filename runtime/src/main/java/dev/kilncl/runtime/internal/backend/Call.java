@@ -35,6 +35,9 @@ public final class Call implements Terms.Inputs {
   private boolean hasJavaArrays;
   private boolean hasDeviceArrays;
 
+  /** Whether the launcher gave one. The copy of a static field does not count. */
+  private boolean takesDeviceArrays;
+
   /** Takes over a launcher's arguments, each of which must then be set. */
   public Call(KernelSpec kernel, Object[] arguments) {
     this.kernel = kernel;
@@ -75,6 +78,7 @@ public final class Call implements Terms.Inputs {
     values[parameter] = span.length();
     arguments[parameter] = span;
     hasDeviceArrays = true;
+    takesDeviceArrays |= parameter < kernel.declaredCount();
   }
 
   /** Takes a second reference to each device array, for a launch that runs later. */
@@ -138,7 +142,7 @@ public final class Call implements Terms.Inputs {
 
   /** Returns whether the caller waits for the launch, and so gets its fault at once. */
   public boolean waits() {
-    return hasJavaArrays || !hasDeviceArrays || kernel.reduce() != null || kernel.prints();
+    return hasJavaArrays || !takesDeviceArrays || kernel.reduce() != null || kernel.prints();
   }
 
   /**

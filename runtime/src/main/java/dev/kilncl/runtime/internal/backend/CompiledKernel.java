@@ -5,6 +5,7 @@ import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Print;
 import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
+import dev.kilncl.runtime.internal.statics.Statics;
 import dev.kilncl.runtime.internal.term.Terms;
 import java.util.List;
 
@@ -22,6 +23,7 @@ public record CompiledKernel(
     List<Boolean> assertions,
     List<Print> prints,
     CopiedCode copiedCode,
+    Statics statics,
     FaultDecoder faults,
     Terms launchTerms,
     RaceCheck races,

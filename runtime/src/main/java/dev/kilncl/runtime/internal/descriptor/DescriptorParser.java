@@ -86,14 +86,12 @@ public final class DescriptorParser {
     Site.Kind kind = line.choice(line.word(), Site.Kind.values());
     StackTraceElement frame =
         new StackTraceElement(line.text(), line.text(), line.text(), line.natural());
-    Site.Thrown thrown = null;
-    if (kind == Site.Kind.THROW) {
-      String exception = line.text();
-      thrown =
-          line.hasNext()
-              ? new Site.Thrown(exception, line.text(), line.text())
-              : new Site.Thrown(exception, null, null);
-    }
+    Recipe thrown =
+        switch (kind) {
+          case INDEX, DIVIDE -> null;
+          case THROW -> RecipeParser.readConstant(line);
+          case MAKE -> RecipeParser.read(line);
+        };
     sites.add(new Site(kind, frame, thrown));
   }
 

@@ -25,6 +25,7 @@ final class KernelParser {
   private final List<Integer> axes = new ArrayList<>();
   private final Operands operands = new Operands(parameters);
   private final TermParser terms = new TermParser(operands);
+  private final HostInputParser host = new HostInputParser();
   private final List<Version> versions = new ArrayList<>();
   private final List<KernelSpec.Copy> copies = new ArrayList<>();
   private final List<KernelSpec.Copy> needs = new ArrayList<>();
@@ -65,6 +66,9 @@ final class KernelParser {
                   line.natural(),
                   line.accept("tiles"),
                   line.accept("unproved"));
+      case "hidden" -> host.readHidden(line, parameters.size());
+      case "column" -> host.readColumn(line);
+      case "assumes" -> host.readAssumed(line);
       case "doubles" -> doubles = line.text() + ":" + line.natural();
       case "restrict" -> restricts = true;
       case "private" -> privateBytes = line.natural();
@@ -114,6 +118,7 @@ final class KernelParser {
         file,
         sourceLine,
         List.copyOf(parameters),
+        host.finish(),
         reduce,
         finish,
         privateBytes,

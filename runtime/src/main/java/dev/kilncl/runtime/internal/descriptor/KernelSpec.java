@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One kernel of a descriptor.
  *
+ * @param parameters those of the Java method, and then the hidden ones
  * @param group null for an index kernel
  * @param axes the index parameters in the order of OpenCL's dimensions
  * @param hint what suits the kernel, if the usual groups are not best
@@ -29,6 +30,7 @@ public record KernelSpec(
     String file,
     int line,
     List<Parameter> parameters,
+    HostInput host,
     @Nullable Reduce reduce,
     @Nullable String finish,
     int privateBytes,
@@ -77,6 +79,11 @@ public record KernelSpec(
 
   public String name() {
     return signature.substring(0, signature.indexOf('('));
+  }
+
+  /** Returns how many parameters the Java method has. */
+  public int declaredCount() {
+    return parameters.size() - host.hidden().size();
   }
 
   /** Returns how many index parameters there are. They come first. */

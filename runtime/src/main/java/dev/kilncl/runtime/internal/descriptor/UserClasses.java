@@ -1,6 +1,8 @@
 package dev.kilncl.runtime.internal.descriptor;
 
 import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.element.Access;
+import java.lang.invoke.MethodHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,16 @@ public record UserClasses(String owner, @Nullable ClassLoader loader) {
               + owner
               + ".",
           e);
+    }
+  }
+
+  /** Returns a handle that reads a field, given the object unless the field is static. */
+  public MethodHandle getter(String className, String name) {
+    Class<?> type = load(className);
+    try {
+      return Access.to(type).getter(type.getDeclaredField(name));
+    } catch (NoSuchFieldException e) {
+      throw changed(className + "." + name);
     }
   }
 

@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +61,27 @@ public record Access(Class<?> type, Lookup lookup, boolean isPrivate) {
       return lookup
           .findConstructor(type, MethodType.methodType(void.class, parameters))
           .asFixedArity();
+    } catch (ReflectiveOperationException e) {
+      throw denied(e);
+    }
+  }
+
+  /** Returns a static or an instance method, or throws with the cure. */
+  public MethodHandle method(String name, MethodType signature, boolean isStatic) {
+    try {
+      return (isStatic
+              ? lookup.findStatic(type, name, signature)
+              : lookup.findVirtual(type, name, signature))
+          .asFixedArity();
+    } catch (ReflectiveOperationException e) {
+      throw denied(e);
+    }
+  }
+
+  /** Returns what reads a field of the class, or throws with the cure. */
+  public MethodHandle getter(Field field) {
+    try {
+      return lookup.unreflectGetter(field);
     } catch (ReflectiveOperationException e) {
       throw denied(e);
     }

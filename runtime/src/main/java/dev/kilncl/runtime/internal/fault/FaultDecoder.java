@@ -13,12 +13,13 @@ import org.jspecify.annotations.Nullable;
 /** Makes one kernel's faults read the same on every device. */
 public final class FaultDecoder {
   /** The size of a fault record on an OpenCL device. */
-  public static final int RECORD_INTS = 16;
+  public static final int RECORD_INTS = 64;
 
   private static final int SITE = 0;
   private static final int INDEX = 1;
   private static final int LENGTH = 2;
   private static final int WORK_ITEM = 4;
+  private static final int MORE_DETAILS = 16;
   private static final String BY_ZERO = "/ by zero";
 
   private final UserClasses classes;
@@ -72,15 +73,23 @@ public final class FaultDecoder {
                       + records[start + LENGTH]
                       + where(indices));
           case DIVIDE -> new ArithmeticException(BY_ZERO + where(indices));
-          case THROW ->
+          case THROW, MAKE ->
               locate(
-                  ThrowSites.create(Objects.requireNonNull(site.thrown()), classes),
+                  ExceptionMaker.make(
+                      Objects.requireNonNull(site.exception()), details(records, start), classes),
                   false,
                   indices);
         };
     return isKernel(site.frame())
         ? Fault.withFrames(exception, site.frame())
         : Fault.withFrames(exception, site.frame(), kernelFrame());
+  }
+
+  private static int[] details(int[] records, int start) {
+    int[] details = Arrays.copyOfRange(records, start + MORE_DETAILS - 2, start + RECORD_INTS);
+    details[0] = records[start + INDEX];
+    details[1] = records[start + LENGTH];
+    return details;
   }
 
   /** Wraps what the kernel's own method threw on the JVM device. */

@@ -48,7 +48,9 @@ final class JvmKernel implements Executable {
     GroupJob.refuseInInitializer(kernel);
 
     // Exit may have waited for the queue already.
-    if (!call.waits() && !Exit.hasBegun() && !mayLackValues(call) && !Initializers.areRunning()) {
+    // The method reads static fields when it runs, and the caller may set them next.
+    boolean mayRunLater = !call.waits() && kernel.spec().host().hidden().isEmpty();
+    if (mayRunLater && !Exit.hasBegun() && !mayLackValues(call) && !Initializers.areRunning()) {
       enqueue(queue, call);
       return null;
     }

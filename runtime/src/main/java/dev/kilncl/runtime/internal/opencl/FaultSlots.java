@@ -16,6 +16,7 @@ import java.util.List;
 final class FaultSlots {
   static final int RECORD_BYTES = FaultDecoder.RECORD_INTS * Integer.BYTES;
 
+  private static final int PLACE_BYTES = 64;
   private static final int SLOTS = 256;
   private static final int MAX_TICKETS = 1024;
 
@@ -53,9 +54,9 @@ final class FaultSlots {
     return traits.sharesBuffers() ? buffer.buffer : bindings.add(buffer, true);
   }
 
-  /** Returns the place of that slot in its buffer. */
+  /** Returns the place of that slot in its buffer, in the units that an entry takes. */
   int nextInBuffer() {
-    return next % slotsPerBuffer;
+    return (int) (start(next) / PLACE_BYTES);
   }
 
   /** Enqueues the reading of neighbouring slots into a stage. */

@@ -1,0 +1,278 @@
+package dev.kilncl.processor.heap;
+
+import static dev.kilncl.processor.ir.Operator.ADD;
+import static dev.kilncl.processor.ir.Operator.DIVIDE;
+import static dev.kilncl.processor.ir.Operator.GREATER;
+import static dev.kilncl.processor.ir.Operator.GREATER_OR_EQUAL;
+import static dev.kilncl.processor.ir.Operator.LESS;
+import static dev.kilncl.processor.ir.Operator.MAX;
+import static dev.kilncl.processor.ir.Operator.MIN;
+import static dev.kilncl.processor.ir.Operator.MULTIPLY;
+import static dev.kilncl.processor.ir.Operator.OR;
+import static dev.kilncl.processor.ir.Operator.SUBTRACT;
+import static dev.kilncl.processor.ir.Shorthand.advance;
+import static dev.kilncl.processor.ir.Shorthand.assign;
+import static dev.kilncl.processor.ir.Shorthand.counting;
+import static dev.kilncl.processor.ir.Shorthand.load;
+import static dev.kilncl.processor.ir.Shorthand.op;
+import static dev.kilncl.processor.ir.Shorthand.store;
+import static dev.kilncl.processor.ir.Shorthand.when;
+import static java.util.Objects.requireNonNull;
+
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Expr.Constant;
+import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.ObjectType;
+import dev.kilncl.processor.ir.Operator;
+import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Site;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Variable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Writes the code that finds a free slot. A pool hands its slots out in order. When it gets to its
+ * end, it marks those that the live variables lead to, and starts again with the others.
+ */
+final class Collector {
+  /** A pool's marks, and the slot that it tries next. */
+  private record Pool(Expr marks, Expr.Read next) {}
+
+  private final Map<ObjectType, Slots> slots;
+  private final Map<Slots, Pool> pools = new LinkedHashMap<>();
+  private final Tags tags;
+  private final Locals locals;
+
+  /** Adds the declarations of the pools. */
+  Collector(Map<ObjectType, Slots> slots, Tags tags, Locals locals, List<Stmt> out) {
+    this.slots = slots;
+    this.tags = tags;
+    this.locals = locals;
+    for (Slots each : slots.values()) {
+      if (each.isPool()) {
+        ArrayType type =
+            new ArrayType(
+                Primitive.BOOLEAN,
+                List.of(new Origin.Fixed(each.type.site() + " marks", false, each.count)));
+        Expr marks =
+            locals.hold("marks", new Expr.NewArray(type, List.of(), each.layout.position), out);
+        pools.put(each, new Pool(marks, locals.hold("next", Constant.of(0), out)));
+      }
+    }
+  }
+
+  /** Returns the number of a slot that none of the live variables leads to. */
+  Expr allocate(Slots own, Expr length, List<Variable> live, Position at, List<Stmt> out) {
+    if (!own.layout.hasFixedSize()) {
+      out.add(when(op(length, GREATER, own.capacity), List.of(outOfMemory(own, at))));
+    }
+    Pool pool = pools.get(own);
+    if (own.count == 1) {
+      return Constant.of(0);
+    } else if (pool == null) {
+      Expr.Read used = locals.hold("used", Constant.of(0), out);
+      visit(
+          live,
+          at,
+          out,
+          (type, slot, code) -> {
+            if (type.equals(own.type)) {
+              code.add(
+                  assign(
+                      used,
+                      Exprs.apply(
+                          OR, used, Exprs.apply(Operator.SHIFT_LEFT, Constant.of(1), slot))));
+            }
+          },
+          variable -> false);
+      return Exprs.apply(Operator.NUMBER_OF_TRAILING_ZEROS, Exprs.apply(Operator.NOT, used));
+    }
+    Expr end = Constant.of(own.count);
+    Expr needsRoom = Constant.FALSE;
+    if (!own.layout.hasFixedSize()) {
+      Expr widest = op(op(own.stride, MAX, length), MAX, 1);
+      end =
+          locals.hold(
+              "end", op(op(Constant.of(own.capacity), DIVIDE, widest), MIN, own.count), out);
+      needsRoom = op(length, GREATER, own.stride);
+    }
+    out.add(skipMarked(pool, end));
+    List<Stmt> collection = new ArrayList<>();
+    collect(own, live, at, collection);
+    if (!own.layout.hasFixedSize()) {
+      collection.add(when(needsRoom, spread(own, pool, length, end, at)));
+    }
+    collection.add(skipMarked(pool, end));
+    collection.add(when(op(pool.next, GREATER_OR_EQUAL, end), List.of(outOfMemory(own, at))));
+    out.add(when(Exprs.or(needsRoom, op(pool.next, GREATER_OR_EQUAL, end)), collection));
+    Expr slot = locals.hold("slot", pool.next, out);
+    out.add(advance(pool.next, Constant.of(1)));
+    return slot;
+  }
+
+  private Stmt skipMarked(Pool pool, Expr end) {
+    Expr isMarked = Exprs.and(op(pool.next, LESS, end), load(pool.marks, pool.next));
+    return new Stmt.Loop(
+        locals.label("loop"),
+        true,
+        isMarked,
+        List.of(advance(pool.next, Constant.of(1))),
+        List.of());
+  }
+
+  private static Stmt outOfMemory(Slots own, Position at) {
+    String limit = own.layout.hasFixedSize() ? own.count + " objects" : own.capacity + " elements";
+    String text = "A work-item has room for " + limit + " from this place";
+    return new Stmt.Fault(Site.thrown(at, OutOfMemoryError.class, text), List.of());
+  }
+
+  /** Moves the arrays in use further apart, from the last element back. */
+  private List<Stmt> spread(Slots own, Pool pool, Expr stride, Expr end, Position at) {
+    Expr.Read step = variable("step");
+    Expr.Read back = variable("back");
+    Expr slot = op(Constant.of(own.count - 1), SUBTRACT, step);
+    Expr index = op(op(own.length(slot), SUBTRACT, 1), SUBTRACT, back);
+    Stmt move =
+        store(
+            own.arrayOf(ObjectLayout.ELEMENTS),
+            op(op(slot, MULTIPLY, stride), ADD, index),
+            own.get(ObjectLayout.ELEMENTS, slot, index));
+    List<Stmt> moving =
+        List.of(
+            when(op(slot, GREATER_OR_EQUAL, end), List.of(outOfMemory(own, at))),
+            counting(locals, back, own.length(slot), List.of(move)));
+    return List.of(
+        counting(
+            locals, step, Constant.of(own.count), List.of(when(load(pool.marks, slot), moving))),
+        assign((Expr.Read) own.stride, stride));
+  }
+
+  private Expr.Read variable(String name) {
+    return new Expr.Read(locals.variable(name, Primitive.INT));
+  }
+
+  /** Marks a pool anew, and all pools whose objects can lead to its own. */
+  private void collect(Slots own, List<Variable> live, Position at, List<Stmt> out) {
+    Set<Slots> involved = new LinkedHashSet<>(List.of(own));
+    for (int size = 0; size < involved.size(); ) {
+      size = involved.size();
+      pools.keySet().stream()
+          .filter(holder -> holdsAny(holder, involved))
+          .toList()
+          .forEach(involved::add);
+    }
+    for (Slots each : involved) {
+      Pool pool = requireNonNull(pools.get(each));
+      Expr.Read slot = variable("slot");
+      out.add(
+          counting(
+              locals,
+              slot,
+              Constant.of(each.count),
+              List.of(store(pool.marks, slot, Constant.FALSE))));
+      out.add(assign(pool.next, Constant.of(0)));
+    }
+    Expr.Read more = locals.hold("more", Constant.FALSE, out);
+    Action mark =
+        (type, slot, code) -> {
+          Slots target = requireNonNull(slots.get(type));
+          if (involved.contains(target)) {
+            Expr marks = requireNonNull(pools.get(target)).marks;
+            code.add(
+                when(
+                    Exprs.not(load(marks, slot)),
+                    List.of(store(marks, slot, Constant.TRUE), assign(more, Constant.TRUE))));
+          }
+        };
+    visit(
+        live,
+        at,
+        out,
+        mark,
+        array -> pools.keySet().stream().anyMatch(holder -> holder.owns(array)));
+    List<Stmt> round = new ArrayList<>(List.of(assign(more, Constant.FALSE)));
+    involved.stream()
+        .filter(holder -> holdsAny(holder, involved))
+        .forEach(holder -> round.add(follow(holder, mark, at)));
+    out.add(new Stmt.Loop(locals.label("loop"), true, more, round, List.of()));
+  }
+
+  private static boolean holdsAny(Slots holder, Set<Slots> some) {
+    return some.stream()
+        .anyMatch(
+            each ->
+                holder.layout.types.stream()
+                    .anyMatch(field -> References.count(field, each.type) > 0));
+  }
+
+  /** Applies an action to what the marked objects of a pool hold. */
+  private Stmt follow(Slots holder, Action action, Position at) {
+    Expr.Read slot = variable("slot");
+    Expr.Read index = variable("index");
+    List<Stmt> fields = new ArrayList<>();
+    for (int field = holder.layout.isArray ? ObjectLayout.ELEMENTS : 0;
+        field < holder.layout.types.size();
+        field++) {
+      apply(holder.get(field, slot, index), action, at, fields);
+    }
+    List<Stmt> all =
+        holder.layout.isArray
+            ? List.of(counting(locals, index, holder.length(slot), fields))
+            : fields;
+    return counting(
+        locals,
+        slot,
+        Constant.of(holder.count),
+        List.of(when(load(requireNonNull(pools.get(holder)).marks, slot), all)));
+  }
+
+  /** Adds the code for one reference. */
+  private interface Action {
+    void add(ObjectType type, Expr slot, List<Stmt> out);
+  }
+
+  private void visit(
+      List<Variable> live,
+      Position at,
+      List<Stmt> out,
+      Action action,
+      Predicate<Variable> isSkipped) {
+    for (Variable variable : live) {
+      Expr value = new Expr.Read(variable);
+      if (!(variable.type() instanceof ArrayType array)) {
+        apply(value, action, at, out);
+      } else if (References.isHeld(array) && !isSkipped.test(variable)) {
+        Expr.Read index = variable("index");
+        List<Stmt> round = new ArrayList<>();
+        apply(load(value, index), action, at, round);
+        if (!round.isEmpty()) {
+          out.add(counting(locals, index, new Expr.Length(value), round));
+        }
+      }
+    }
+  }
+
+  private void apply(Expr value, Action action, Position at, List<Stmt> out) {
+    References.visit(
+        value,
+        Constant.TRUE,
+        tags,
+        at,
+        (type, isThere, slot) -> {
+          List<Stmt> code = new ArrayList<>();
+          action.add(type, slot, code);
+          out.addAll(
+              code.isEmpty() || isThere instanceof Constant ? code : List.of(when(isThere, code)));
+        });
+  }
+}

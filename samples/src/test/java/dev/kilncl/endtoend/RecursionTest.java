@@ -1,0 +1,122 @@
+package dev.kilncl.endtoend;
+
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.kilncl.kernel.Index;
+import dev.kilncl.kernel.Kernel;
+import dev.kilncl.kernel.Reduction;
+import java.util.function.IntUnaryOperator;
+import org.junit.jupiter.api.Test;
+
+final class RecursionTest {
+  private static final int N = 64;
+
+  static long fibonacci(int n) {
+    return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+  }
+
+  static int ackermann(int m, int n) {
+    return m == 0 ? n + 1 : ackermann(m - 1, n == 0 ? 1 : ackermann(m, n - 1));
+  }
+
+  static int female(int n) {
+    return n == 0 ? 1 : n - male(female(n - 1));
+  }
+
+  static int male(int n) {
+    return n == 0 ? 0 : n - female(male(n - 1));
+  }
+
+  static int queens(int size, int columns, int left, int right) {
+    int count = columns == (1 << size) - 1 ? 1 : 0;
+    for (int free = ~(columns | left | right) & ((1 << size) - 1); free != 0; free &= free - 1) {
+      int bit = free & -free;
+      count += queens(size, columns | bit, (left | bit) << 1, (right | bit) >> 1);
+    }
+    return count;
+  }
+
+  static int throughLambda(int n) {
+    IntUnaryOperator again = m -> 3 * throughLambda(m) + n;
+    return switch (n % 3) {
+      case 0 -> n == 0 ? 1 : again.applyAsInt(n - 1);
+      case 1 -> throughLambda(n - 1) - 1;
+      default -> n;
+    };
+  }
+
+  @Kernel
+  static void computes(@Index int i, long[] out) {
+    out[5 * i] = fibonacci(i % 16);
+    out[5 * i + 1] = ackermann(i % 3, i % 5);
+    out[5 * i + 2] = 100 * female(i % 14) + male(i % 12);
+    out[5 * i + 3] = queens(1 + i % 7, 0, 0, 0);
+    out[5 * i + 4] = throughLambda(i);
+  }
+
+  @OnEachBackend
+  void methodsCallThemselvesAndEachOther(Backend backend) {
+    Call.of(this, "computes").over(N).with((Object) new long[5 * N]).assertMatchesJava(backend);
+  }
+
+  static void sort(int[] a, int from, int to) {
+    if (to - from < 2) {
+      return;
+    }
+    int middle = (from + to) >>> 1;
+    sort(a, from, middle);
+    sort(a, middle, to);
+    int[] merged = new int[to - from];
+    for (int k = 0, l = from, r = middle; k < merged.length; k++) {
+      merged[k] = r == to || (l < middle && a[l] <= a[r]) ? a[l++] : a[r++];
+    }
+    System.arraycopy(merged, 0, a, from, merged.length);
+  }
+
+  @Kernel
+  static void sortsRows(@Index int row, int width, int[] a) {
+    sort(a, row * width, (row + 1) * width);
+  }
+
+  @OnEachBackend
+  void eachCallHasItsOwnArrays(Backend backend) {
+    Call.of(this, "sortsRows")
+        .over(N)
+        .with(37, Values.randomInts(37 * N))
+        .assertMatchesJava(backend);
+  }
+
+  static long sum(int n) {
+    return n == 0 ? 0 : n + sum(n - 1);
+  }
+
+  static long sumLast(int n, long soFar) {
+    return n == 0 ? soFar : sumLast(n - 1, soFar + n);
+  }
+
+  @Kernel(reduce = Reduction.SUM)
+  static long shallow(@Index int i, int n) {
+    return sum(n + i);
+  }
+
+  @Kernel(reduce = Reduction.SUM, depth = 1000)
+  static long deep(@Index int i, int n) {
+    return sum(n + i) + sumLast(2 * n, i);
+  }
+
+  @Test
+  void depthIsLimitedAsTheKernelSays() {
+    Call tooDeep = Call.of(this, "shallow").over(3).with(900);
+    assertThrows(StackOverflowError.class, () -> tooDeep.onJavaArrays(Backend.OPENCL));
+    Call.of(this, "shallow")
+        .over(3)
+        .with(60)
+        .foldedBy(Reduction.SUM)
+        .assertMatchesJava(Backend.OPENCL);
+    Call.of(this, "deep")
+        .over(3)
+        .with(900)
+        .foldedBy(Reduction.SUM)
+        .assertMatchesJava(Backend.OPENCL);
+  }
+}
