@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
+import dev.kilncl.runtime.DeviceLongs;
+import java.util.Arrays;
 import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -223,6 +225,46 @@ final class ObjectTest {
       out[i] = shape == Dot.SMALL ? -1 : -2;
     }
     out[i] += shape.equals(shape(i)) ? 1L << 40 : 0;
+  }
+
+  @Kernel
+  static void reshapes(@Index int i, Shape[] shapes, Shape[] out) {
+    Shape own = shapes[i];
+    if (own instanceof Box box && box.width() > 0) {
+      shapes[i] = new Circle(box.height());
+    }
+    if (i % 5 != 0) {
+      out[i] = own == Dot.SMALL ? new Box(i, -i) : shape(i).equals(own) ? Dot.LARGE : own;
+    }
+  }
+
+  @OnEachBackend
+  void arraysOfASealedTypeAreParameters(Backend backend) {
+    Shape[] shapes =
+        Arrays.stream(Values.randomInts(N)).mapToObj(ObjectTest::shape).toArray(Shape[]::new);
+    Call.of(this, "reshapes").over(N).with(shapes, new Shape[N]).assertMatchesJava(backend);
+    shapes[7] = null;
+    Call call = Call.of(this, "reshapes").over(N).with(shapes, new Shape[N]);
+    assertThat(assertThrows(NullPointerException.class, () -> call.onJavaArrays(backend)))
+        .hasMessageThat()
+        .contains("shapes[7] is null");
+  }
+
+  @Kernel
+  static void measures(@Index int i, Shape[] shapes, long[] out) {
+    out[i] = shapes[i] instanceof Box box ? box.height() : -1;
+  }
+
+  @OnEachBackend
+  void theyCanStandBesideDeviceArrays(Backend backend) {
+    try (DeviceLongs out = backend.context().upload(new long[2])) {
+      ObjectTestLauncher launcher = ObjectTestLauncher.on(backend.context());
+      launcher.measures(2, new Shape[] {Dot.SMALL, new Box(1, 7)}, out);
+      assertThat(out.download()).isEqualTo(new long[] {-1, 7});
+      assertThrows(
+          ArrayIndexOutOfBoundsException.class,
+          () -> launcher.measures(2, new Shape[] {Dot.SMALL}, out));
+    }
   }
 
   @Kernel

@@ -70,9 +70,19 @@ final class ScratchArrayTest {
     out[i] = rows[rows.length - 1][rows.length / 2] + grid[0][0] + grid[grid.length - 1].length;
   }
 
+  @Kernel
+  static void clonesItsClone(@Index int i, int[] in, long[] out) {
+    int[] row = new int[2 + i % 2];
+    for (int k = 0; k < 3; k++) {
+      row[k % 2] += in[i] + k;
+      row = row.clone();
+    }
+    out[i] = Arrays.hashCode(row);
+  }
+
   @OnEachBackend
   void sizesComeFromTheData(Backend backend) {
-    check(backend, "grows", "swapsRows", "makesATriangle");
+    check(backend, "grows", "swapsRows", "makesATriangle", "clonesItsClone");
   }
 
   @Kernel

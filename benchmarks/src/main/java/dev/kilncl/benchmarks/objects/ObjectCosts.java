@@ -55,12 +55,15 @@ public final class ObjectCosts {
     float[] image = new float[side * side];
     DeviceFloats scene = on.of(BareTracer.scene());
     Output out =
-        new Output(bench, on.of(image), image, 1, pixel -> Tracer.trace(pixel, side, image));
+        new Output(
+            bench, on.of(image), image, 1, pixel -> Tracer.trace(pixel, side, Tracer.SCENE, image));
     return new Contest(
         side + " x " + side,
         out.enter(
             Team.OBJECTS,
-            () -> TracerLauncher.on(bench.kiln()).trace(image.length, side, out.device)),
+            () ->
+                TracerLauncher.on(bench.kiln())
+                    .trace(image.length, side, Tracer.SCENE, out.device)),
         out.enter(
             Team.BARE,
             () ->

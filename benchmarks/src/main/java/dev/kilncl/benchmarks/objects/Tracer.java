@@ -113,7 +113,7 @@ final class Tracer {
   }
 
   @Kernel
-  static void trace(@Index int pixel, int side, float[] image) {
+  static void trace(@Index int pixel, int side, Shape[] scene, float[] image) {
     Dice dice = new Dice(pixel * 7919);
     int row = pixel / side;
     float light = 0;
@@ -126,7 +126,7 @@ final class Tracer {
       for (int bounce = 0; bounce < BOUNCES; bounce++) {
         Shape hit = null;
         float nearest = FAR;
-        for (Shape shape : SCENE) {
+        for (Shape shape : scene) {
           float distance = shape.distance(from, way);
           if (distance > NEAR && distance < nearest) {
             nearest = distance;

@@ -164,6 +164,8 @@ final class AllocateObjects extends Rewriter {
               ? operand
               : locals.hold("value", operand, out));
     }
+    // A single slot needs no number, but its object is in use as long as code reaches it.
+    out.add(new Stmt.Evaluate(operands.get(0)));
     Expr slot = new Expr.View(Primitive.INT, operands.get(0), e.position());
     Expr index = operands.get(Math.min(1, operands.size() - 1));
     if (e.op() instanceof ObjectOp.Put put) {
@@ -238,7 +240,23 @@ final class AllocateObjects extends Rewriter {
                   }
                 }.statements(lowered.body()),
                 fields());
-    body.addAll(code);
+    body.addAll(new DropUses().statements(code));
     return lowered.withBody(List.copyOf(body));
+  }
+
+  /** Drops the statements that only showed the liveness of a reference. */
+  private static final class DropUses extends Rewriter {
+    @Override
+    public Expr expression(Expr node) {
+      Expr copy = super.expression(node);
+      return copy instanceof Expr.Sequence e ? Exprs.after(e.statements(), e.value()) : copy;
+    }
+
+    @Override
+    protected void append(Stmt node, List<Stmt> out) {
+      if (!(node instanceof Stmt.Evaluate s && Exprs.isWhollyPure(s.value()))) {
+        super.append(node, out);
+      }
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.ir;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -10,8 +11,25 @@ import java.util.stream.Stream;
  * @param name a class's binary name, or the id of a lambda's function
  */
 public record RecordType(String name, List<Component> components) implements Type {
+  /** No field has this name. */
+  private static final String WHICH = "class";
+
   /** A part of a record. */
   public record Component(String name, Type type) {}
+
+  /**
+   * How a sealed type crosses to a device: the number of its value's class, and a place for a value
+   * of each.
+   */
+  public static RecordType ofSealed(String name, List<Type> permitted) {
+    List<Component> components = new ArrayList<>(List.of(new Component(WHICH, Primitive.INT)));
+    permitted.forEach(type -> components.add(new Component("value" + components.size(), type)));
+    return new RecordType(name, List.copyOf(components));
+  }
+
+  public boolean isSealed() {
+    return !components.isEmpty() && components.get(0).name().equals(WHICH);
+  }
 
   public boolean isLambda() {
     return name.contains("#");

@@ -53,7 +53,7 @@ final class LaunchMethods {
       KernelMethod kernel = kernels.get(number);
       if (kernel.isValid() || hasNameableTypes(kernel.element())) {
         launcher.add(kernel, number, false);
-        if (hasDeviceForm(kernel.element())) {
+        if (arrays(kernel.element()).anyMatch(RuntimeTypes::hasDeviceForm)) {
           launcher.add(kernel, number, true);
         }
       }
@@ -67,7 +67,9 @@ final class LaunchMethods {
     for (ParameterSpec parameter : method.parameters()) {
       signature.append(' ').append(erasure(parameter.type()));
     }
-    if (methods.putIfAbsent(signature.toString(), method) != null && kernel.isValid()) {
+    // Where a form mixes both kinds of array, the first of two that erase alike gets it.
+    boolean isMixed = onDevice && !arrays(kernel.element()).allMatch(RuntimeTypes::hasDeviceForm);
+    if (methods.putIfAbsent(signature.toString(), method) != null && kernel.isValid() && !isMixed) {
       errors.add(
           Code.LAUNCHER_CLASH,
           "Two kernels named "
@@ -91,7 +93,7 @@ final class LaunchMethods {
     MethodSpec.Builder method =
         MethodSpec.methodBuilder(kernel.spec().name())
             .addJavadoc(
-                onDevice && !reduces
+                onDevice && !reduces && arrays(element).allMatch(RuntimeTypes::hasDeviceForm)
                     ? "Enqueues {@code $L} on device arrays, and returns.\n\n"
                     : "Runs {@code $L} for every work-item, and waits.\n\n",
                 ElementNames.display(element))
@@ -136,7 +138,7 @@ final class LaunchMethods {
     TypeMirror mirror = parameter.asType();
     String original = parameter.getSimpleName().toString();
     TypeName type =
-        onDevice && mirror.getKind() == TypeKind.ARRAY
+        onDevice && mirror.getKind() == TypeKind.ARRAY && RuntimeTypes.hasDeviceForm(mirror)
             ? RuntimeTypes.onDevice(holder, mirror)
             : CompactBridge.name(holder, mirror);
     String name;
@@ -179,17 +181,10 @@ final class LaunchMethods {
     return types.stream().allMatch(type -> isNameable(type, method));
   }
 
-  private static boolean hasDeviceForm(ExecutableElement method) {
-    boolean hasArrays = false;
-    for (VariableElement parameter : method.getParameters()) {
-      if (parameter.asType().getKind() == TypeKind.ARRAY) {
-        if (!RuntimeTypes.hasDeviceForm(parameter.asType())) {
-          return false;
-        }
-        hasArrays = true;
-      }
-    }
-    return hasArrays;
+  private static Stream<TypeMirror> arrays(ExecutableElement method) {
+    return method.getParameters().stream()
+        .map(VariableElement::asType)
+        .filter(type -> type.getKind() == TypeKind.ARRAY);
   }
 
   private static boolean isNameable(TypeMirror type, ExecutableElement method) {

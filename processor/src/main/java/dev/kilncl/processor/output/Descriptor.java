@@ -102,6 +102,14 @@ public final class Descriptor {
           Words.escape(e.name()),
           words(e.constants().stream().map(Words::escape)));
       types.put(type, types.size());
+    } else if (type instanceof RecordType sealed && sealed.isSealed()) {
+      line(
+          "type",
+          types.size(),
+          "sealed",
+          Words.escape(sealed.name()),
+          words(sealed.types().stream().skip(1).map(this::name)));
+      types.put(type, types.size());
     } else if (type instanceof RecordType record) {
       Stream<String> components =
           record.components().stream().map(c -> Words.escape(c.name()) + " " + name(c.type()));

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.ir.ObjectOp;
+import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,6 +88,29 @@ public final class Classes {
     synchronized (library) {
       return library.types.of(descriptor, use);
     }
+  }
+
+  /** The type of a kernel's parameter, which may also be an array of a sealed type of values. */
+  public Type parameterType(String method, int parameter, Position use) {
+    String descriptor = Types.parameters(method.substring(method.indexOf('('))).get(parameter);
+    Type type = type(descriptor, use);
+    if (!(type instanceof ArrayType array) || !(array.innermost() instanceof OpenType)) {
+      return type;
+    }
+    String className = name(descriptor.substring(array.depth()));
+    Set<String> permitted = new LinkedHashSet<>();
+    addPermitted(className, permitted, use);
+    Type element =
+        RecordType.ofSealed(
+            className,
+            permitted.stream()
+                .map(name -> type(descriptor(name), use))
+                .filter(own -> !(own instanceof OpenType))
+                .toList());
+    for (int level = 0; level < array.depth(); level++) {
+      element = new ArrayType(element);
+    }
+    return element;
   }
 
   public boolean isJdk(String className, Position use) {

@@ -84,7 +84,7 @@ final class Elements {
         "Cannot load from the array",
         at,
         type -> type,
-        one -> read(one.get(0), one.get(1), at));
+        one -> SealedValues.open(body, read(one.get(0), one.get(1), at)));
   }
 
   /** The checks of plain arrays stay as they are, for the proofs, unless a handler needs them. */

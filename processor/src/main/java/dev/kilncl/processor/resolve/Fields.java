@@ -137,6 +137,10 @@ final class Fields {
     if (object.type().equals(wanted)) {
       return object;
     }
+    if (wanted instanceof RecordType sealed && sealed.isSealed()) {
+      Expr element = SealedValues.close(body, object, sealed, at);
+      return element == null ? mismatch(wanted, at) : element;
+    }
     if (!(wanted instanceof RecordType record)
         || !body.className(object.type()).equals(record.name())) {
       return mismatch(wanted, at);

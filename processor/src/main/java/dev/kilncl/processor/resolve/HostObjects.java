@@ -6,6 +6,7 @@ import static dev.kilncl.processor.ir.Operator.MIN;
 import static dev.kilncl.processor.ir.Operator.MULTIPLY;
 import static dev.kilncl.processor.ir.Operator.OR;
 import static dev.kilncl.processor.ir.Operator.SUBTRACT;
+import static dev.kilncl.processor.ir.Shorthand.op;
 
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
@@ -128,7 +129,7 @@ final class HostObjects {
   }
 
   private Expr word(Expr place, Expr offset) {
-    return new Expr.Load(inputs.objects(body.line), Exprs.apply(ADD, place, offset), null);
+    return new Expr.Load(inputs.objects(body.line), op(place, ADD, offset), null);
   }
 
   private static int words(String descriptor) {

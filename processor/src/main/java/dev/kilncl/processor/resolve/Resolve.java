@@ -45,7 +45,13 @@ public final class Resolve {
   private Resolve(Link link) {
     this.link = link;
     spec = link.spec();
-    declaration = link.function(spec.function(), new Position("", "", "", 0));
+    Function read = link.function(spec.function(), new Position("", "", "", 0));
+    List<Variable> parameters = new ArrayList<>();
+    for (Variable parameter : read.parameters()) {
+      Type type = link.classes.parameterType(read.id(), parameters.size(), read.position());
+      parameters.add(new Variable(parameter.number(), parameter.name(), type));
+    }
+    declaration = new Function(read.id(), read.position(), parameters, read.result(), read.body());
     constructors = new Constructors(link);
   }
 

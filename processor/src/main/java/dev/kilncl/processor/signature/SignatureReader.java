@@ -235,6 +235,18 @@ public final class SignatureReader {
     return isValue;
   }
 
+  /** An array may also be of a sealed interface that permits only values. */
+  private static boolean isElement(TypeMirror type) {
+    TypeElement declared =
+        type.getKind() == TypeKind.DECLARED ? ElementNames.declaration(type) : null;
+    return declared != null
+            && declared.getKind() == ElementKind.INTERFACE
+            && declared.getModifiers().contains(Modifier.SEALED)
+        ? declared.getTypeParameters().isEmpty()
+            && declared.getPermittedSubclasses().stream().allMatch(SignatureReader::isElement)
+        : isValue(type, new HashMap<>());
+  }
+
   private void checkType(TypeMirror type, Code code, String text, Element place) {
     TypeMirror element = innermost(type);
     int depth = 0;
@@ -243,7 +255,7 @@ public final class SignatureReader {
         level = ElementNames.component(level)) {
       depth++;
     }
-    if (!isValue(element, new HashMap<>())
+    if (!(depth > 0 ? isElement(element) : isValue(element, new HashMap<>()))
         || depth > (code == Code.RESULT ? 0 : ArrayType.MAX_DEPTH)) {
       refuse(code, text, place);
     } else if (element.getKind() == TypeKind.DECLARED

@@ -3,6 +3,8 @@ package dev.kilncl.runtime.internal.descriptor;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.EnumType;
 import dev.kilncl.runtime.internal.element.RecordType;
+import dev.kilncl.runtime.internal.element.ReferenceType;
+import dev.kilncl.runtime.internal.element.SealedType;
 import dev.kilncl.runtime.internal.element.ValueType;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -10,6 +12,12 @@ import java.util.List;
 
 /** A descriptor's records and enums, each checked against the class that is there now. */
 final class TypeTable {
+  private enum Kind {
+    RECORD,
+    ENUM,
+    SEALED
+  }
+
   private final UserClasses classes;
   private final List<ValueType> types = new ArrayList<>();
 
@@ -19,10 +27,14 @@ final class TypeTable {
 
   void read(Line line) {
     line.require(line.natural() == types.size(), "types are out of order");
-    boolean isRecord = line.accept("record");
-    line.require(isRecord || line.accept("enum"), "a type is a record or an enum");
+    Kind kind = line.choice(line.word(), Kind.values());
     Class<?> type = classes.load(line.text());
-    types.add(isRecord ? readRecord(line, type) : readEnum(line, type));
+    types.add(
+        switch (kind) {
+          case RECORD -> readRecord(line, type);
+          case ENUM -> readEnum(line, type);
+          case SEALED -> readSealed(line, type);
+        });
   }
 
   /** Returns the primitive or the earlier type that a word names. */
@@ -57,6 +69,19 @@ final class TypeTable {
     }
     requireSame(!line.hasNext(), "The enum ", type);
     return actual;
+  }
+
+  private ValueType readSealed(Line line, Class<?> type) {
+    List<ReferenceType> permitted = new ArrayList<>();
+    while (line.hasNext()) {
+      ValueType own = resolve(line, line.word());
+      requireSame(
+          own instanceof ReferenceType && type.isAssignableFrom(own.javaType()),
+          "The interface ",
+          type);
+      permitted.add((ReferenceType) own);
+    }
+    return new SealedType(type, permitted);
   }
 
   private void requireSame(boolean same, String kind, Class<?> type) {

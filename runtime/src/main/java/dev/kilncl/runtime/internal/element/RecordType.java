@@ -330,7 +330,7 @@ public final class RecordType implements ReferenceType {
     return type.isEnum() ? new EnumType(type) : of(type);
   }
 
-  private static int roundUp(int offset, int powerOfTwo) {
+  static int roundUp(int offset, int powerOfTwo) {
     return (offset + powerOfTwo - 1) & -powerOfTwo;
   }
 }

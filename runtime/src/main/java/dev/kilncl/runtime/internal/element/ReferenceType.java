@@ -2,8 +2,11 @@ package dev.kilncl.runtime.internal.element;
 
 import org.jspecify.annotations.Nullable;
 
-/** A record or an enum: an object in Java, and on a device a value that cannot be null. */
-public sealed interface ReferenceType extends ValueType permits EnumType, RecordType {
+/**
+ * A record, an enum or a sealed type of those: an object in Java, and on a device a value that
+ * cannot be null.
+ */
+public sealed interface ReferenceType extends ValueType permits EnumType, RecordType, SealedType {
   /** Stands in an {@code Object[]} where {@link #unpack} must not read the device's element. */
   Object SKIP = new Object();
 
