@@ -104,12 +104,13 @@ final class Catalogue {
   }
 
   private static Probe generator(String library, Class<?> type, Class<?> seed) {
+    // A poor seed gives zeros for very long, all of which nextInt(bound) would reject.
     String body =
         "var random = new "
             + type.getCanonicalName()
             + "(seed);\nfor (int k = 0; k < 5; k++) {\n"
             + Probe.keep("random.nextLong()", long.class, 0)
-            + Probe.keep("random.nextInt(bound)", int.class, 0)
+            + Probe.keep("random.nextInt() == 0 ? 0 : random.nextInt(bound)", int.class, 0)
             + Probe.keep("random.nextDouble()", double.class, 0)
             + "}\n";
     String primitive = MethodType.methodType(seed).unwrap().returnType().getSimpleName();

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 final class LibraryWalkTest {
   /** The time of these grows with their arguments. */
   private static final String SLOW =
-      "(?i).*(factorial|binomial|stirling|prime|bessel|natural|sequence|gamma|beta|ensure|exactp|middlesquare|\\.pow\\(.*(int|long)\\)).*";
+      "(?i).*(factorial|binomial|stirling|prime|bessel|natural|sequence|gamma|beta|ensure|exactp|\\.pow\\(.*(int|long)\\)).*";
 
   /** What a device lacks, or a stated limit. */
   private static final String TRUE_CAUSES = "(?s)\\[KILN0(10|11|14|19|20|25|26|37)].*";

@@ -44,6 +44,7 @@ import dev.kilncl.processor.schedule.ProposeSchedules;
 import dev.kilncl.processor.schedule.Vectorise;
 import dev.kilncl.processor.simplify.CarryElements;
 import dev.kilncl.processor.simplify.Simplify;
+import dev.kilncl.processor.workaround.ForceVectors;
 import dev.kilncl.processor.workaround.HideArguments;
 import dev.kilncl.processor.workaround.HideBounds;
 import dev.kilncl.processor.workaround.HideConstants;
@@ -115,6 +116,8 @@ final class Pipeline {
           Pass.on(Plan.class, "write-entries", Form.ENTRY, WriteEntries::run),
           // Needs the entries, to which it adds parameters.
           Pass.on(KernelEntries.class, "pass-host-values", Form.ENTRY, PassHostValues::run),
+          // Needs the loops of the entries.
+          Pass.on(KernelCode.class, "force-vectors", Form.ENTRY, ForceVectors::run),
           // After the last pass that makes floating constants, as entries do for reductions.
           Pass.on(KernelCode.class, "hide-constants", Form.ENTRY, HideConstants::run),
           // After the last pass that makes floating operations, as entries do too.

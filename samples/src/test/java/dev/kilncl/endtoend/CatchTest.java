@@ -86,9 +86,36 @@ final class CatchTest {
     out[i] = leaves(i, log) * 1_000_000L + log.steps;
   }
 
+  static final class Stopped extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private final long seen;
+    private final int[] notes;
+
+    Stopped(Log log, int divisor) {
+      super("share " + 100 / divisor);
+      seen = log.steps++;
+      notes = new int[] {divisor};
+    }
+  }
+
+  @Kernel
+  static void constructs(@Index int i, int[] in, long[] out) {
+    Log log = new Log();
+    log.steps = in[i];
+    try {
+      throw new Stopped(log, i % 3);
+    } catch (Stopped e) {
+      log.steps *= 3;
+      e.notes[0] += 5;
+      out[i] = e.seen + 100L * e.notes[0] + log.steps;
+    } catch (ArithmeticException e) {
+      out[i] = -log.steps;
+    }
+  }
+
   @OnEachBackend
   void handlersRunInJavasOrder(Backend backend) {
-    for (String kernel : new String[] {"catches", "cleansUp"}) {
+    for (String kernel : new String[] {"catches", "cleansUp", "constructs"}) {
       Call.of(this, kernel)
           .over(N)
           .with(Values.randomInts(N), new long[N])

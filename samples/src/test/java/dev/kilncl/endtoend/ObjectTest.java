@@ -403,6 +403,40 @@ final class ObjectTest {
     }
   }
 
+  @Kernel
+  static void queues(@Index int i, int[] in, long[] out) {
+    Node head = new Node(in[i]);
+    Node tail = head;
+    for (int k = 0; k < 3000; k++) {
+      tail.right = new Node(k + head.key);
+      tail = tail.right;
+      head = k < i % 9 ? head : head.right;
+    }
+    out[i] = head.key;
+  }
+
+  static long listsOnTheWayBack(int depth) {
+    if (depth == 0) {
+      return 0;
+    }
+    long below = listsOnTheWayBack(depth - 1);
+    Link list = null;
+    for (int k = 0; k < 100; k++) {
+      list = new Link(k + depth, list);
+    }
+    return below + listsOnTheWayBack(0) + list.value();
+  }
+
+  @Kernel
+  static void returns(@Index int i, int[] in, long[] out) {
+    out[i] = listsOnTheWayBack(in[i] & 31);
+  }
+
+  @OnEachBackend
+  void whatNothingReachesTakesNoRoom(Backend backend) {
+    check(backend, "queues", "returns");
+  }
+
   @OnEachBackend
   void objectsHoldEachOther(Backend backend) {
     check(backend, "linksAList", "growsATree", "keepsObjectsInArrays");

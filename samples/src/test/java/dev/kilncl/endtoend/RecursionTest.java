@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.Reduction;
+import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +77,33 @@ final class RecursionTest {
   @Kernel
   static void sortsRows(@Index int row, int width, int[] a) {
     sort(a, row * width, (row + 1) * width);
+  }
+
+  static int[] sorted(int[] a) {
+    if (a.length < 2) {
+      return a;
+    }
+    int[] left = sorted(Arrays.copyOfRange(a, 0, a.length / 2));
+    int[] right = sorted(Arrays.copyOfRange(a, a.length / 2, a.length));
+    int[] merged = new int[a.length];
+    for (int k = 0, l = 0, r = 0; k < merged.length; k++) {
+      merged[k] =
+          r == right.length || (l < left.length && left[l] <= right[r]) ? left[l++] : right[r++];
+    }
+    return merged;
+  }
+
+  @Kernel
+  static void sortsCopies(@Index int i, int[] a, int[] out) {
+    out[i] = Arrays.hashCode(sorted(Arrays.copyOf(a, 4 * i)));
+  }
+
+  @OnEachBackend
+  void shortArraysTakeLittleRoomBesideLongOnes(Backend backend) {
+    Call.of(this, "sortsCopies")
+        .over(N)
+        .with(Values.randomInts(4 * N), new int[N])
+        .assertMatchesJava(backend);
   }
 
   @OnEachBackend

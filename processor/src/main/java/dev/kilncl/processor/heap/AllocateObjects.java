@@ -139,7 +139,28 @@ final class AllocateObjects extends Rewriter {
         hasGrown = true;
       }
     }
+    for (Slots own : slots.values()) {
+      if (!own.isPool() && startsChain(own)) {
+        counts.put(own.type, Slots.MOST_IN_VARIABLES + 1);
+        hasGrown = true;
+      }
+    }
     return hasGrown;
+  }
+
+  /**
+   * The fields of an object outside a pool count as live while any reference may be to it. The
+   * first link of a queue would so keep all later ones.
+   */
+  private boolean startsChain(Slots first) {
+    return !first.layout.isArray
+        && slots.values().stream()
+            .anyMatch(
+                link ->
+                    link.isPool()
+                        && link.holds(link)
+                        && first.holds(link)
+                        && link.type.className().equals(first.type.className()));
   }
 
   @Override

@@ -1,15 +1,9 @@
 package dev.kilncl.processor.heap;
 
-import static dev.kilncl.processor.ir.Operator.ADD;
-import static dev.kilncl.processor.ir.Operator.DIVIDE;
 import static dev.kilncl.processor.ir.Operator.GREATER;
 import static dev.kilncl.processor.ir.Operator.GREATER_OR_EQUAL;
 import static dev.kilncl.processor.ir.Operator.LESS;
-import static dev.kilncl.processor.ir.Operator.MAX;
-import static dev.kilncl.processor.ir.Operator.MIN;
-import static dev.kilncl.processor.ir.Operator.MULTIPLY;
 import static dev.kilncl.processor.ir.Operator.OR;
-import static dev.kilncl.processor.ir.Operator.SUBTRACT;
 import static dev.kilncl.processor.ir.Shorthand.advance;
 import static dev.kilncl.processor.ir.Shorthand.assign;
 import static dev.kilncl.processor.ir.Shorthand.counting;
@@ -19,12 +13,16 @@ import static dev.kilncl.processor.ir.Shorthand.store;
 import static dev.kilncl.processor.ir.Shorthand.when;
 import static java.util.Objects.requireNonNull;
 
+import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.ObjectType;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Origin;
@@ -39,19 +37,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the code that finds a free slot. A pool hands its slots out in order. When it gets to its
  * end, it marks those that the live variables lead to, and starts again with the others.
  */
 final class Collector {
+  private static final int MAX_SIZE = 100_000;
+
   /** A pool's marks, and the slot that it tries next. */
-  private record Pool(Expr marks, Expr.Read next) {}
+  private record Pool(Expr marks, Expr.Read next, @Nullable Space space) {}
 
   private final Map<ObjectType, Slots> slots;
   private final Map<Slots, Pool> pools = new LinkedHashMap<>();
   private final Tags tags;
   private final Locals locals;
+  private int size;
 
   /** Adds the declarations of the pools. */
   Collector(Map<ObjectType, Slots> slots, Tags tags, Locals locals, List<Stmt> out) {
@@ -66,7 +68,8 @@ final class Collector {
                 List.of(new Origin.Fixed(each.type.site() + " marks", false, each.count)));
         Expr marks =
             locals.hold("marks", new Expr.NewArray(type, List.of(), each.layout.position), out);
-        pools.put(each, new Pool(marks, locals.hold("next", Constant.of(0), out)));
+        Space space = each.starts == null ? null : new Space(each, each.starts, locals, out);
+        pools.put(each, new Pool(marks, locals.hold("next", Constant.of(0), out), space));
       }
     }
   }
@@ -98,24 +101,26 @@ final class Collector {
       return Exprs.apply(Operator.NUMBER_OF_TRAILING_ZEROS, Exprs.apply(Operator.NOT, used));
     }
     Expr end = Constant.of(own.count);
-    Expr needsRoom = Constant.FALSE;
-    if (!own.layout.hasFixedSize()) {
-      Expr widest = op(op(own.stride, MAX, length), MAX, 1);
-      end =
-          locals.hold(
-              "end", op(op(Constant.of(own.capacity), DIVIDE, widest), MIN, own.count), out);
-      needsRoom = op(length, GREATER, own.stride);
-    }
+    Space space = pool.space;
+    Expr isFull =
+        Exprs.or(
+            op(pool.next, GREATER_OR_EQUAL, end),
+            space == null ? Constant.FALSE : space.lacks(length));
     out.add(skipMarked(pool, end));
     List<Stmt> collection = new ArrayList<>();
     collect(own, live, at, collection);
-    if (!own.layout.hasFixedSize()) {
-      collection.add(when(needsRoom, spread(own, pool, length, end, at)));
+    size += Nodes.find(Node.class, collection).size();
+    if (size > MAX_SIZE) {
+      throw new Refusal(
+          Code.TOO_LARGE,
+          "Collecting this kernel's objects takes over " + MAX_SIZE + " operations",
+          at);
     }
     collection.add(skipMarked(pool, end));
-    collection.add(when(op(pool.next, GREATER_OR_EQUAL, end), List.of(outOfMemory(own, at))));
-    out.add(when(Exprs.or(needsRoom, op(pool.next, GREATER_OR_EQUAL, end)), collection));
+    collection.add(when(isFull, List.of(outOfMemory(own, at))));
+    out.add(when(isFull, collection));
     Expr slot = locals.hold("slot", pool.next, out);
+    out.addAll(space == null ? List.of() : space.append(slot, length));
     out.add(advance(pool.next, Constant.of(1)));
     return slot;
   }
@@ -131,30 +136,15 @@ final class Collector {
   }
 
   private static Stmt outOfMemory(Slots own, Position at) {
-    String limit = own.layout.hasFixedSize() ? own.count + " objects" : own.capacity + " elements";
-    String text = "A work-item has room for " + limit + " from this place";
+    String limit =
+        own.layout.hasFixedSize()
+            ? own.count + " objects"
+            : own.capacity + " elements" + (own.count > 1 ? " in " + own.count + " arrays" : "");
+    String text =
+        "A work-item has room for "
+            + limit
+            + " from this place. Pass larger scratch memory as an array parameter";
     return new Stmt.Fault(Site.thrown(at, OutOfMemoryError.class, text), List.of());
-  }
-
-  /** Moves the arrays in use further apart, from the last element back. */
-  private List<Stmt> spread(Slots own, Pool pool, Expr stride, Expr end, Position at) {
-    Expr.Read step = variable("step");
-    Expr.Read back = variable("back");
-    Expr slot = op(Constant.of(own.count - 1), SUBTRACT, step);
-    Expr index = op(op(own.length(slot), SUBTRACT, 1), SUBTRACT, back);
-    Stmt move =
-        store(
-            own.arrayOf(ObjectLayout.ELEMENTS),
-            op(op(slot, MULTIPLY, stride), ADD, index),
-            own.get(ObjectLayout.ELEMENTS, slot, index));
-    List<Stmt> moving =
-        List.of(
-            when(op(slot, GREATER_OR_EQUAL, end), List.of(outOfMemory(own, at))),
-            counting(locals, back, own.length(slot), List.of(move)));
-    return List.of(
-        counting(
-            locals, step, Constant.of(own.count), List.of(when(load(pool.marks, slot), moving))),
-        assign((Expr.Read) own.stride, stride));
   }
 
   private Expr.Read variable(String name) {
@@ -205,14 +195,16 @@ final class Collector {
         .filter(holder -> holdsAny(holder, involved))
         .forEach(holder -> round.add(follow(holder, mark, at)));
     out.add(new Stmt.Loop(locals.label("loop"), true, more, round, List.of()));
+    for (Slots each : involved) {
+      Pool pool = requireNonNull(pools.get(each));
+      if (pool.space != null) {
+        pool.space.compact(pool.marks, out);
+      }
+    }
   }
 
   private static boolean holdsAny(Slots holder, Set<Slots> some) {
-    return some.stream()
-        .anyMatch(
-            each ->
-                holder.layout.types.stream()
-                    .anyMatch(field -> References.count(field, each.type) > 0));
+    return some.stream().anyMatch(holder::holds);
   }
 
   /** Applies an action to what the marked objects of a pool hold. */

@@ -352,6 +352,10 @@ final class RemoveRecursion {
               value.type().equals(variable.type())
                   ? value
                   : new Expr.Field(variable.type(), value, 0)));
+      if (References.isHeld(value.type())) {
+        // The collector looks at all of the stack.
+        out.add(store(stack(variable), top, Slots.zero(value.type(), position)));
+      }
     }
     if (statement instanceof Stmt.Declare s) {
       declare(s.variable());

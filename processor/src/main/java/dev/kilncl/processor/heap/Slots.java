@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory for the objects of one {@link ObjectType}. A few objects have variables for their
@@ -45,8 +46,8 @@ final class Slots {
   /** For arrays, how many elements all of them have together. */
   final int capacity;
 
-  /** How far apart those are. Where lengths differ, it grows with the longest so far. */
-  final Expr stride;
+  /** For a pool of arrays whose lengths differ, where the elements of each start. */
+  final @Nullable Expr starts;
 
   /** For each field, a variable for each slot, or one array. */
   private final List<List<Expr>> fields = new ArrayList<>();
@@ -66,10 +67,10 @@ final class Slots {
                 ? (long) count * layout.length()
                 : room / layout.type(ObjectLayout.ELEMENTS).bytes();
     capacity = (int) Math.min(elements, Integer.MAX_VALUE);
-    stride =
+    starts =
         layout.hasFixedSize() || count == 1
-            ? Constant.of(layout.length())
-            : locals.hold("stride", Constant.of(0), out);
+            ? null
+            : array("starts", Primitive.INT, count, layout.position, locals, out);
     for (int field = 0; field < layout.types.size(); field++) {
       String name = layout.names.get(field);
       List<Expr> places = new ArrayList<>();
@@ -84,7 +85,7 @@ final class Slots {
                     layout.position,
                     locals,
                     out)
-                : stride);
+                : Constant.of(layout.length()));
       } else {
         for (int slot = 0; slot < count; slot++) {
           Variable variable = locals.variable(name, layout.type(field));
@@ -127,6 +128,11 @@ final class Slots {
     return count > (layout.hasFixedSize() ? MOST_IN_VARIABLES : 1);
   }
 
+  /** Whether a field or an element of these may refer to one of those. */
+  boolean holds(Slots others) {
+    return layout.types.stream().anyMatch(field -> References.count(field, others.type) > 0);
+  }
+
   private boolean isElements(int field) {
     return layout.isArray && field == ObjectLayout.ELEMENTS;
   }
@@ -142,13 +148,17 @@ final class Slots {
   }
 
   Expr length(Expr slot) {
-    return layout.hasFixedSize() ? stride : get(ObjectLayout.LENGTH, slot, slot);
+    return layout.hasFixedSize()
+        ? Constant.of(layout.length())
+        : get(ObjectLayout.LENGTH, slot, slot);
   }
 
   private Expr place(int field, Expr slot, Expr index) {
-    return !isElements(field)
-        ? slot
-        : count == 1 ? index : op(op(slot, MULTIPLY, stride), ADD, index);
+    if (!isElements(field) || count == 1) {
+      return isElements(field) ? index : slot;
+    }
+    return op(
+        starts == null ? op(slot, MULTIPLY, layout.length()) : load(starts, slot), ADD, index);
   }
 
   /** The slot may be used twice. The index counts for an array's elements. */

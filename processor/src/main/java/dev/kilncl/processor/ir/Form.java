@@ -55,7 +55,7 @@ public enum Form {
    */
   CONVERGENT,
   /**
-   * The code says what a driver is to be told or not to see: {@link Stmt.Unroll}, {@link
+   * The code says what a driver is to be told or not to see: {@link Stmt.LoopHint}, {@link
    * Stmt.NoInline}, the alignment of vectors and tiles, and {@link Operator#UNFOLDED}.
    */
   HINTED,

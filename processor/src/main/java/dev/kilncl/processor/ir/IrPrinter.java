@@ -170,8 +170,8 @@ public final class IrPrinter {
       call("fault " + site(s.site()), s.details());
     } else if (node instanceof Stmt.Print s) {
       call("print " + quote(s.format()) + " ", s.arguments());
-    } else if (node instanceof Stmt.Unroll) {
-      write("unroll");
+    } else if (node instanceof Stmt.LoopHint hint) {
+      write(word(hint.kind()));
     } else if (node instanceof Stmt.NoInline) {
       write("noinline");
     } else if (node instanceof Stmt.Pause s) {

@@ -205,7 +205,7 @@ public final class Nodes {
           || s.cases().stream().anyMatch(c -> anyOf(c.body(), visitor));
     } else if (node instanceof Stmt.Break
         || node instanceof Stmt.Continue
-        || node instanceof Stmt.Unroll
+        || node instanceof Stmt.LoopHint
         || node instanceof Stmt.NoInline
         || node instanceof Stmt.Pause) {
       return false;

@@ -93,7 +93,7 @@ public class Rewriter {
     if (node instanceof Stmt.Line
         || node instanceof Stmt.Break
         || node instanceof Stmt.Continue
-        || node instanceof Stmt.Unroll
+        || node instanceof Stmt.LoopHint
         || node instanceof Stmt.NoInline) {
       return node;
     } else if (node instanceof Stmt.Declare s) {

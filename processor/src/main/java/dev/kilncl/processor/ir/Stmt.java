@@ -36,8 +36,14 @@ public sealed interface Stmt extends Node {
   record Loop(Label label, boolean testsFirst, Expr test, List<Stmt> body, List<Stmt> update)
       implements Stmt {}
 
-  /** As the first statement of a loop's body, asks a GPU's compiler to unroll that loop. */
-  record Unroll() implements Stmt {}
+  /** As the first statement of a loop's body, asks a driver to treat that loop in some way. */
+  record LoopHint(Kind kind) implements Stmt {
+    /** The first is for a GPU, and the second for a CPU. */
+    public enum Kind {
+      UNROLL,
+      VECTORISE
+    }
+  }
 
   /** As the first statement of a function, asks a driver to keep calling it. */
   record NoInline() implements Stmt {}

@@ -66,7 +66,7 @@ public final class UnrollLoops extends Rewriter {
       return copy;
     }
     List<Stmt> body = new ArrayList<>(loop.body());
-    body.add(0, new Stmt.Unroll());
+    body.add(0, new Stmt.LoopHint(Stmt.LoopHint.Kind.UNROLL));
     return new Stmt.Loop(loop.label(), loop.testsFirst(), loop.test(), body, loop.update());
   }
 

@@ -224,15 +224,19 @@ final class LowerFunction {
   private void loop(CStmt.@Nullable Define start, Stmt.Loop node, List<CStmt> out) {
     breakable.push(node.label());
     loops.push(node.label());
-    boolean unrolls = !node.body().isEmpty() && node.body().get(0) instanceof Stmt.Unroll;
-    List<CStmt> body = lower(node.body().subList(unrolls ? 1 : 0, node.body().size()));
+    Stmt.LoopHint hint =
+        !node.body().isEmpty() && node.body().get(0) instanceof Stmt.LoopHint first ? first : null;
+    List<CStmt> body = lower(node.body().subList(hint == null ? 0 : 1, node.body().size()));
     target(nexts, node.label(), body);
     loops.pop();
     breakable.pop();
     CExpr test = expressions.lower(node.test());
     List<CExpr> update = node.update().stream().map(s -> assignment((Stmt.Assign) s)).toList();
-    if (unrolls) {
-      out.add(new CStmt.Hint(program.support.use("kiln_unroll")));
+    if (hint != null) {
+      out.add(
+          new CStmt.Hint(
+              program.support.use(
+                  hint.kind() == Stmt.LoopHint.Kind.UNROLL ? "kiln_unroll" : "kiln_vectorise")));
     }
     out.add(
         node.testsFirst()

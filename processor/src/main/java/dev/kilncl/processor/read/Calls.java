@@ -32,7 +32,12 @@ public final class Calls {
 
   /** Refuses a method by its name, and says what to write in place of those that people try. */
   public static Refusal noDeviceVersion(String className, String method, Position use) {
-    String alternative = className.equals("java.lang.IO") ? ": use System.out" : "";
+    String alternative =
+        className.equals("java.lang.IO")
+            ? ": use System.out"
+            : method.equals("addSuppressed")
+                ? ", and 'try' with a resource needs it if close() can throw: use 'finally'"
+                : "";
     String text = ClassFile.display(className, method) + " has no device version" + alternative;
     return new Refusal(Code.UNSUPPORTED, text, use);
   }

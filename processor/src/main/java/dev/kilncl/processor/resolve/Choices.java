@@ -21,6 +21,9 @@ final class Choices {
   /** The classes, lambdas and places that make arrays, whose objects are kept in slots. */
   private final Set<String> inSlots = new HashSet<>();
 
+  /** The exceptions whose constructors a device runs too. */
+  private final Set<String> constructed = new HashSet<>();
+
   /** The functions that are copied for each constant that they are given. */
   final Set<String> folded = new HashSet<>();
 
@@ -34,6 +37,17 @@ final class Choices {
   /** Returns only if they are there already. */
   void putInSlots(Collection<String> names) {
     if (inSlots.addAll(names)) {
+      throw new Revised();
+    }
+  }
+
+  boolean isConstructed(String exception) {
+    return constructed.contains(exception);
+  }
+
+  /** Returns only if it is already. */
+  void construct(String exception) {
+    if (constructed.add(exception)) {
       throw new Revised();
     }
   }

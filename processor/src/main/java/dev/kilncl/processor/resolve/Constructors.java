@@ -120,6 +120,7 @@ final class Constructors {
       if (owner.equals("java.lang.Object")
           || owner.equals("java.lang.Record")
           || (isException && link.classes.isJdk(owner, call.position()))) {
+        call.arguments().stream().skip(1).forEach(argument -> out.add(new Stmt.Evaluate(argument)));
         return;
       }
       Function next = link.function(call.function(), call.position());

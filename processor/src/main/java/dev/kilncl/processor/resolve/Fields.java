@@ -45,7 +45,7 @@ final class Fields {
     } else if (recipe != null
         && recipe.exception() != null
         && !body.classes.isJdk(field.owner(), at)) {
-      return new NewObjects(body).exceptionField(object, recipe.exception(), field, at);
+      return new NewExceptions(body).field(object, recipe.exception(), field, at);
     } else if (recipe != null || type instanceof Literal) {
       throw new Refusal(
           Code.OBJECT,

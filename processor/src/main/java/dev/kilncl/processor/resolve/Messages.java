@@ -52,7 +52,7 @@ final class Messages {
     ObjectOp.New made = recipe == null ? null : recipe.exception();
     if (recipe != null && recipe.fault() != null) {
       return new Stmt.Fault(recipe.fault(), parts(exception));
-    } else if (recipe != null && made != null && types.isEmpty()) {
+    } else if (recipe != null && made != null && made.descriptor().equals("()V")) {
       return new Stmt.Fault(
           new Site.Thrown(recipe.position(), made.className(), null, null), List.of());
     } else if (recipe != null
@@ -127,7 +127,12 @@ final class Messages {
     } else if (!Classes.isBox(record.name())) {
       throw unsendable(record, at);
     }
-    parts(value).forEach(part -> add(part, at));
+    List<Expr> parts = parts(value);
+    boolean hasFields =
+        recipe != null
+            && recipe.exception() != null
+            && body.choices.isConstructed(recipe.className());
+    parts.subList(0, parts.size() - (hasFields ? 1 : 0)).forEach(part -> add(part, at));
   }
 
   /** For a failed check that is the cause of another exception. */

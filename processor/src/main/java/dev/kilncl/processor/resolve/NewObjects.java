@@ -5,7 +5,6 @@ import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.heap.ObjectLayout;
 import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Literal;
@@ -46,7 +45,7 @@ final class NewObjects {
   Expr create(ObjectOp.New made, List<Expr> arguments, Position at) {
     String className = made.className();
     if (body.classes.isSubtype(className, "java.lang.Throwable", at)) {
-      return body.findings.recipes.make(Recipe.exception(made, body.shown(at)), arguments, at);
+      return new NewExceptions(body).create(made, arguments, at);
     } else if (body.classes.isJdk(className, at)
         && UNBOUNDED.stream().anyMatch(type -> body.classes.isSubtype(className, type, at))) {
       throw new Refusal(
@@ -128,21 +127,5 @@ final class NewObjects {
       }
     }
     return deepest;
-  }
-
-  /** A device keeps only the arguments of an exception's constructor, and runs that for a field. */
-  Expr exceptionField(Expr exception, ObjectOp.New made, FieldName field, Position at) {
-    Function maker = body.copies.maker(made, at);
-    if (maker == null) {
-      throw new Refusal(
-          Code.THROW, "Only the host can run the constructor that sets " + field.name(), at);
-    }
-    List<Stmt> first = new ArrayList<>();
-    Expr held = body.hold(exception, first);
-    List<Expr> arguments = new ArrayList<>();
-    for (int i = 0; i < maker.parameters().size(); i++) {
-      arguments.add(fields.component(held, i));
-    }
-    return Exprs.after(first, fields.get(body.copies.call(body, maker, arguments, at), field, at));
   }
 }

@@ -237,14 +237,14 @@ public final class SignatureReader {
 
   /** An array may also be of a sealed interface that permits only values. */
   private static boolean isElement(TypeMirror type) {
-    TypeElement declared =
-        type.getKind() == TypeKind.DECLARED ? ElementNames.declaration(type) : null;
-    return declared != null
-            && declared.getKind() == ElementKind.INTERFACE
-            && declared.getModifiers().contains(Modifier.SEALED)
-        ? declared.getTypeParameters().isEmpty()
-            && declared.getPermittedSubclasses().stream().allMatch(SignatureReader::isElement)
-        : isValue(type, new HashMap<>());
+    if (type.getKind() != TypeKind.DECLARED
+        || ElementNames.declaration(type).getKind() != ElementKind.INTERFACE) {
+      return isValue(type, new HashMap<>());
+    }
+    TypeElement declared = ElementNames.declaration(type);
+    return declared.getModifiers().contains(Modifier.SEALED)
+        && declared.getTypeParameters().isEmpty()
+        && declared.getPermittedSubclasses().stream().allMatch(SignatureReader::isElement);
   }
 
   private void checkType(TypeMirror type, Code code, String text, Element place) {

@@ -41,7 +41,7 @@ final class FormRules {
       type(parameter.type(), new Expr.Read(parameter));
     }
     for (Stmt statement : function.body()) {
-      require(!(statement instanceof Stmt.Unroll), "no loop starts with this", statement);
+      require(!(statement instanceof Stmt.LoopHint), "no loop starts with this", statement);
       visit(statement, false);
     }
   }
@@ -74,7 +74,7 @@ final class FormRules {
       flat(node, children);
     }
     for (Node child : children) {
-      if (child instanceof Stmt.Unroll) {
+      if (child instanceof Stmt.LoopHint) {
         require(
             node instanceof Stmt.Loop loop && loop.body().indexOf(child) == 0,
             "no loop starts with this",
@@ -94,7 +94,7 @@ final class FormRules {
         || node instanceof Expr.BuildValue
         || (node instanceof Expr.Operation e && e.operator() == Operator.OPAQUE)) {
       return Form.SCHEDULED;
-    } else if (node instanceof Stmt.Unroll
+    } else if (node instanceof Stmt.LoopHint
         || node instanceof Stmt.NoInline
         || (node instanceof Expr.Operation e && e.operator() == Operator.UNFOLDED)) {
       return Form.HINTED;

@@ -91,6 +91,14 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 #define kiln_unroll _Pragma("unroll")
 #endif
 
+//@ kiln_vectorise
+// This would let the driver reorder a floating sum, so the loop must carry none.
+#if defined(KILN_CPU) && defined(KILN_POCL)
+#define kiln_vectorise _Pragma("clang loop vectorize_width(16)")
+#else
+#define kiln_vectorise
+#endif
+
 //@ kiln_run
 typedef struct { kiln_member int start, end, step, gap; } kiln_run;
 

@@ -228,7 +228,7 @@ final class VerifierTest {
 
   @Test
   void aHintToUnrollStartsALoop() {
-    Stmt unroll = new Stmt.Unroll();
+    Stmt unroll = new Stmt.LoopHint(Stmt.LoopHint.Kind.UNROLL);
     assertThat(
             problem(
                 Form.HINTED, new Stmt.Loop(LABEL, true, YES, List.of(unroll, STORE), List.of())))
