@@ -58,6 +58,11 @@ final class Subject {
     return deviceForm != null;
   }
 
+  /** Nested arrays and those of enums stay Java arrays. */
+  boolean takesDeviceArray(int parameter) {
+    return deviceForm != null && deviceForm.getParameterTypes()[parameter] != types[parameter];
+  }
+
   Outcome launch(Object[] arguments, boolean onDeviceArrays) {
     Method form = onDeviceArrays ? Objects.requireNonNull(deviceForm) : javaForm;
     return Reflection.attempt(form, launcher, arguments);

@@ -75,7 +75,7 @@ final class Trial {
     Object[] given = inputs.arguments(subject);
     Object[] passed = given.clone();
     for (int p = 0; onDeviceArrays && p < given.length; p++) {
-      if (subject.type(p).isArray()) {
+      if (subject.takesDeviceArray(p)) {
         passed[p] =
             fenced.computeIfAbsent(
                     inputs.sources().get(p), q -> new Fenced(context, given[q], dice))

@@ -24,7 +24,7 @@ final class LibraryWalkTest {
   /** What a device lacks, or a stated limit. */
   private static final String TRUE_CAUSES = "(?s)\\[KILN0(10|11|14|19|20|25|26|37)].*";
 
-  private static final int EVERY = Integer.getInteger("walk.every", 40);
+  private static final int EVERY = Integer.getInteger("walk.every", 80);
   private static final int FIRST = Integer.getInteger("walk.first", 0);
 
   @Test

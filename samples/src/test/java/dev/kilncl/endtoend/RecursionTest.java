@@ -132,6 +132,40 @@ final class RecursionTest {
     return sum(n + i) + sumLast(2 * n, i);
   }
 
+  static long steps(int n, long soFar) {
+    return switch (n % 3) {
+      case 0 -> n == 0 ? soFar : steps(n - 1, soFar + 1);
+      case 1 -> steps(n - 1, 3 * soFar);
+      default -> steps(n - 2, soFar ^ n);
+    };
+  }
+
+  static void counts(int n, long[] sum) {
+    switch (n % 2) {
+      case 0 -> {
+        if (n > 0) {
+          counts(n - 1, sum);
+        }
+      }
+      default -> {
+        sum[0] += n;
+        counts(n - 1, sum);
+      }
+    }
+  }
+
+  @Kernel
+  static void loops(@Index int i, long[] out) {
+    long[] sum = {steps(500 + i, 1)};
+    counts(500 + i, sum);
+    out[i] = sum[0];
+  }
+
+  @OnEachBackend
+  void lastCallsInASwitchDoNotNest(Backend backend) {
+    Call.of(this, "loops").over(N).with((Object) new long[N]).assertMatchesJava(backend);
+  }
+
   @Test
   void depthIsLimitedAsTheKernelSays() {
     Call tooDeep = Call.of(this, "shallow").over(3).with(900);

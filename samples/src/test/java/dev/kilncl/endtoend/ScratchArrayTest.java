@@ -1,5 +1,6 @@
 package dev.kilncl.endtoend;
 
+import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.kernel.Index;
@@ -125,6 +126,24 @@ final class ScratchArrayTest {
   @OnEachBackend
   void theJdkGivesItsOwnResults(Backend backend) {
     check(backend, "sortsNumbers", "sortsObjects", "draws");
+  }
+
+  @Kernel
+  static void compares(@Index int i, long[] a, long[] b, int[] out) {
+    out[i] = a == b ? 1 : 2;
+  }
+
+  @OnEachBackend
+  void parametersAreTheSameIfTheirArraysAre(Backend backend) {
+    long[] one = new long[2];
+    Call.of(this, "compares").over(1).with(one, one, new int[1]).assertMatchesJava(backend);
+    Call.of(this, "compares").over(1).with(one, one.clone(), new int[1]).assertMatchesJava(backend);
+    try (var first = backend.context().upload(one);
+        var second = first.retain();
+        var out = backend.context().upload(new int[1])) {
+      ScratchArrayTestLauncher.on(backend.context()).compares(1, first, second, out);
+      assertThat(out.download()[0]).isEqualTo(1);
+    }
   }
 
   @Kernel

@@ -82,7 +82,7 @@ final class RemoveRecursion {
    */
   static Function run(Function first, List<Function> members, int depth) {
     RemoveRecursion pass = new RemoveRecursion(depth, first.position());
-    for (Function member : members) {
+    for (Function member : members.stream().map(SinkReturns::run).toList()) {
       pass.members.put(
           member.id(),
           new Rename(pass.locals, member.parameters(), member.body()).withParameters(member));
@@ -93,7 +93,7 @@ final class RemoveRecursion {
   private Function write(Function first) {
     for (Function member : members.values()) {
       starts.put(member.id(), ++numbers);
-      number(member.body(), member.result(), true);
+      number(member.body(), member.result());
       Liveness liveness =
           new Liveness(
               member.body(), variable -> !isConstant(variable, member), calls::containsKey);
@@ -147,25 +147,23 @@ final class RemoveRecursion {
                         || Nodes.isRead(call.arguments().get(p), variable));
   }
 
-  private void number(List<Stmt> code, Type result, boolean endsFunction) {
+  private void number(List<Stmt> code, Type result) {
     List<Stmt> steps = code.stream().filter(step -> !(step instanceof Stmt.Line)).toList();
     for (int i = 0; i < steps.size(); i++) {
       Stmt step = steps.get(i);
       Stmt following = i + 1 < steps.size() ? steps.get(i + 1) : null;
-      boolean ends = following == null ? endsFunction : following.equals(Shorthand.RETURN);
       Expr.Call call = callIn(step);
       if (call != null) {
         boolean isReturned =
             step instanceof Stmt.Declare s
                 && new Stmt.Return(new Expr.Read(s.variable())).equals(following);
-        if (call.type().equals(result) && (isReturned || (ends && result == Primitive.VOID))) {
+        if (call.type().equals(result) && (isReturned || Shorthand.RETURN.equals(following))) {
           lastCalls.add(step);
         } else {
           calls.put(step, ++numbers);
         }
       } else {
-        boolean passesEnd = ends && !(step instanceof Stmt.Loop || step instanceof Stmt.Switch);
-        lists(step).forEach(inner -> number(inner, result, passesEnd));
+        lists(step).forEach(inner -> number(inner, result));
       }
     }
   }

@@ -103,7 +103,7 @@ public final class Library {
     FieldNode field = requireNonNull(owner.field(name.name()));
     MethodNode initialiser = owner.method("<clinit>()V");
     if (!ClassFile.has(field.access, Opcodes.ACC_FINAL) || initialiser == null) {
-      return new StaticField(field.access);
+      return new StaticField(field);
     }
     try {
       if (!statics.containsKey(owner)) {

@@ -3,6 +3,7 @@ package dev.kilncl.processor.read;
 import dev.kilncl.processor.ir.Expr;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.FieldNode;
 
 /**
  * What is known of a static field once its class is initialised.
@@ -10,16 +11,17 @@ import org.objectweb.asm.Opcodes;
  * @param value an integer, a table or a lambda, if that is certain
  * @param className the class of the object or the array that it certainly holds
  */
-public record StaticField(int access, @Nullable Expr value, @Nullable String className) {
-  StaticField(int access) {
-    this(access, null, null);
+public record StaticField(
+    boolean isFinal, boolean isPublic, @Nullable Expr value, @Nullable String className) {
+  StaticField(FieldNode field, @Nullable Expr value, @Nullable String className) {
+    this(
+        ClassFile.has(field.access, Opcodes.ACC_FINAL),
+        ClassFile.has(field.access, Opcodes.ACC_PUBLIC),
+        value,
+        className);
   }
 
-  public boolean isFinal() {
-    return ClassFile.has(access, Opcodes.ACC_FINAL);
-  }
-
-  public boolean isPublic() {
-    return ClassFile.has(access, Opcodes.ACC_PUBLIC);
+  StaticField(FieldNode field) {
+    this(field, null, null);
   }
 }

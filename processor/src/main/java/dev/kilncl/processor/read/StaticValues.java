@@ -66,7 +66,7 @@ final class StaticValues {
   StaticField read(FieldNode field, Set<Dependency> dependencies) {
     List<Integer> ends = stores.getOrDefault(field.name, List.of());
     if (ends.size() != 1 || ends.get(0) == 0 || jumpTargets.contains(code.get(ends.get(0)))) {
-      return new StaticField(field.access);
+      return new StaticField(field);
     }
     Scope scope = new Scope(library, owner, locator, owner.id(field.name));
     Expr value = null;
@@ -80,7 +80,7 @@ final class StaticValues {
       scope.dependOn(owner, field.name);
       dependencies.addAll(scope.dependencies());
     }
-    return new StaticField(field.access, value, made);
+    return new StaticField(field, value, made);
   }
 
   /** The class of the object or the array that an instruction has certainly just made. */

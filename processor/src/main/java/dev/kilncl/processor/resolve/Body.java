@@ -149,6 +149,13 @@ final class Body {
     return Exprs.after(effects, result);
   }
 
+  /** Whether code that gets these values could change something through them. */
+  static boolean holdMutable(List<Expr> values) {
+    return values.stream()
+        .flatMap(value -> value.type().parts())
+        .anyMatch(type -> type instanceof ObjectType || type instanceof ArrayType);
+  }
+
   /** Stands for what follows statements that never complete. */
   static Expr never(List<Stmt> statements) {
     return Exprs.after(statements, new Expr.Undefined(OpenType.UNKNOWN));

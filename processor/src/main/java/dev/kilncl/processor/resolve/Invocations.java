@@ -63,7 +63,8 @@ final class Invocations {
       return constants(type, at);
     } else if (id.equals("java.lang.String#valueOf(Ljava/lang/Object;)Ljava/lang/String;")) {
       return new Strings(body).concatenate(arguments, at);
-    } else if (!id.endsWith(GIVES_STRING)) {
+    } else if (!id.endsWith(GIVES_STRING)
+        || (Body.holdMutable(arguments) && !body.classes.isJdk(owner, at))) {
       return body.call(id, arguments, at);
     }
     // Text is mostly for an exception, for which the host can make what a device cannot.

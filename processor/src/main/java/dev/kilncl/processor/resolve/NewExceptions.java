@@ -3,14 +3,12 @@ package dev.kilncl.processor.resolve;
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
-import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Literal;
 import dev.kilncl.processor.ir.ObjectOp;
-import dev.kilncl.processor.ir.ObjectType;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
@@ -31,10 +29,7 @@ final class NewExceptions {
 
   Expr create(ObjectOp.New made, List<Expr> arguments, Position at) {
     Recipe recipe = Recipe.exception(made, body.shown(at));
-    boolean takesMutable =
-        arguments.stream()
-            .flatMap(value -> value.type().parts())
-            .anyMatch(type -> type instanceof ObjectType || type instanceof ArrayType);
+    boolean takesMutable = Body.holdMutable(arguments);
     if (!body.classes.isJdk(made.className(), at) && (takesMutable || !body.caught.isEmpty())) {
       body.choices.construct(made.className());
     }

@@ -9,6 +9,7 @@ import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.HostArray;
 import dev.kilncl.runtime.internal.bridge.Bridge;
 import dev.kilncl.runtime.internal.descriptor.Group;
+import dev.kilncl.runtime.internal.descriptor.HostInput;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ReferenceType;
@@ -44,6 +45,9 @@ final class Binder {
         throw new NullPointerException(name + " is null" + where(kernel));
       } else if (parameter.kind() == Parameter.Kind.GRID && argument instanceof Grid grid) {
         call.setGrid(items(grid, kernel));
+      } else if (i >= declared
+          && areOneDeviceArray(kernel.spec().host().hidden().get(i - declared), call)) {
+        setScalar(call, i, true, kernel);
       } else if (parameter.kind() != Parameter.Kind.ARRAY) {
         setScalar(call, i, argument, kernel);
       } else if (argument instanceof DeviceArray array) {
@@ -73,6 +77,17 @@ final class Binder {
       }
     }
     return false;
+  }
+
+  /** Two handles of one range are one array to a kernel's {@code ==}. */
+  private static boolean areOneDeviceArray(HostInput.Hidden hidden, Call call) {
+    if (hidden.source() != HostInput.Source.SAME) {
+      return false;
+    }
+    Span first = call.deviceArray(Integer.parseInt(hidden.subject().get(0)));
+    return first != null
+        && first.length() > 0
+        && first.equals(call.deviceArray(Integer.parseInt(hidden.subject().get(1))));
   }
 
   private static void setScalar(Call call, int position, Object value, CompiledKernel kernel) {
