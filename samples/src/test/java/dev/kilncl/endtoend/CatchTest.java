@@ -194,7 +194,8 @@ final class CatchTest {
     }
     Call wrapped = Call.of(this, "fails").over(20).with(7, new long[20]);
     Throwable cause =
-        assertThrows(RuntimeException.class, () -> wrapped.onJavaArrays(backend)).getCause();
+        assertThrows(UnsupportedOperationException.class, () -> wrapped.onJavaArrays(backend))
+            .getCause();
     assertThat(((Rejected) cause).code).isEqualTo(21);
   }
 

@@ -9,9 +9,11 @@ import dev.kilncl.runtime.DeviceLongs;
 import java.util.Arrays;
 import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Objects keep their identity, their class and their fields as on the JVM. */
+@Tag("heavy")
 final class ObjectTest {
   private static final int N = 200;
 

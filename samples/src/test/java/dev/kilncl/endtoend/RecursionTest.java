@@ -7,8 +7,10 @@ import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.Reduction;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("heavy")
 final class RecursionTest {
   private static final int N = 64;
 

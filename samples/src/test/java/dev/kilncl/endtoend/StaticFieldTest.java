@@ -146,36 +146,36 @@ final class StaticFieldTest {
   }
 
   static final class Early {
-    static final double[] SEEN = new double[1];
+    static final int[] SEEN = new int[1];
     static final RuntimeException REFUSAL;
 
     static {
       StaticFieldTest_EarlyLauncher launcher =
           StaticFieldTest_EarlyLauncher.on(Backend.OPENCL.context());
       launcher.scale(1, SEEN);
-      REFUSAL = assertThrows(IllegalStateException.class, () -> launcher.look(1, new double[1]));
+      REFUSAL = assertThrows(IllegalStateException.class, () -> launcher.look(1, new int[1]));
     }
 
-    static final double SCALE = Math.sqrt(4);
+    static final int SCALE = Integer.parseInt("2");
     private static final int[] TABLE = {1, 2};
 
     @Kernel
-    static void scale(@Index int i, double[] out) {
+    static void scale(@Index int i, int[] out) {
       out[i] = SCALE + 1;
     }
 
     @Kernel
-    static void look(@Index int i, double[] out) {
+    static void look(@Index int i, int[] out) {
       out[i] = TABLE[i];
     }
   }
 
   @Test
   void aStaticInitialiserDoesNotSeeLaterFields() {
-    assertThat(Early.SEEN[0]).isEqualTo(1.0);
+    assertThat(Early.SEEN[0]).isEqualTo(1);
     assertThat(Early.REFUSAL).hasMessageThat().contains("TABLE, which is not set yet");
-    double[] later = new double[2];
+    int[] later = new int[2];
     StaticFieldTest_EarlyLauncher.on(Backend.OPENCL.context()).look(2, later);
-    assertThat(later).isEqualTo(new double[] {1, 2});
+    assertThat(later).isEqualTo(new int[] {1, 2});
   }
 }
