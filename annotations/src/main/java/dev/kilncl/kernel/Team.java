@@ -8,7 +8,7 @@ import java.util.Map;
  * Work-items that act together: the group of a {@link WorkItem}, or its {@link SubGroup}.
  *
  * <p>All methods but {@link #itemIndex} and {@link #itemCount} are <em>collective</em>: every
- * work-item of the whole group makes the same calls in the same order, even those on sub-groups. A
+ * work-item of the team makes the same calls in the same order. A
  * launch in which only some do throws {@link IllegalStateException}. Only {@link #barrier} orders
  * memory.
  *
@@ -157,8 +157,7 @@ public abstract sealed class Team permits WorkItem, SubGroup {
   /** Returns what each work-item of the team gives. All give values of one class. */
   @SuppressWarnings("unchecked")
   final <T> List<T> gather(T value) {
-    int first = lane.index() - itemIndex();
-    return (List<T>) lane.exchange(value).subList(first, first + itemCount());
+    return (List<T>) lane.exchange(value, this instanceof SubGroup);
   }
 
   private Number spread(Number value, int source) {

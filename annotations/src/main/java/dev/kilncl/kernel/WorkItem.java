@@ -129,7 +129,7 @@ public final class WorkItem extends Team {
   }
 
   private Object local(Class<?> element, int length) {
-    return lane.exchange(itemIndex() == 0 ? lane.newArray(element, length) : element).get(0);
+    return gather(itemIndex() == 0 ? lane.newArray(element, length) : element).get(0);
   }
 
   private static boolean exists(int dimension) {

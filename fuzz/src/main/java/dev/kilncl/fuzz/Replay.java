@@ -1,6 +1,7 @@
 package dev.kilncl.fuzz;
 
 import dev.kilncl.fuzz.generate.RandomKernel;
+import dev.kilncl.kernel.SubGroup;
 import dev.kilncl.kernel.internal.Halt;
 import dev.kilncl.kernel.internal.Lane;
 import dev.kilncl.kernel.internal.WorkItems;
@@ -22,9 +23,6 @@ final class Replay {
   private final int[] groupId;
   private final List<Item> items;
   private final Semaphore paused = new Semaphore(0);
-
-  /** What the work-items gave at the last operation, or null once the replay is over. */
-  private @Nullable List<Object> exchanged = List.of();
 
   private Replay(RandomKernel.Group group, int[] counts, int[] groupId) {
     this.group = group;
@@ -62,11 +60,31 @@ final class Replay {
     List<Item> going = items;
     do {
       going.forEach(Item::takeTurn);
+      for (int first = 0; first < items.size(); first += SubGroup.SIZE) {
+        runAlone(items.subList(first, Math.min(first + SubGroup.SIZE, items.size())));
+      }
       going = items.stream().filter(item -> !item.place.isEmpty()).toList();
-      exchanged = items.stream().map(item -> item.given).toList();
+      exchange(items);
     } while (goesOn(going));
-    exchanged = null;
-    going.forEach(item -> item.turn.release());
+    for (Item item : going) {
+      item.exchanged = null;
+      item.turn.release();
+    }
+  }
+
+  private static void runAlone(List<Item> subGroup) {
+    Item first = subGroup.get(0);
+    while (first.isInSubGroup
+        && !first.place.isEmpty()
+        && subGroup.stream().allMatch(item -> item.place.equals(first.place))) {
+      exchange(subGroup);
+      subGroup.forEach(Item::takeTurn);
+    }
+  }
+
+  private static void exchange(List<Item> team) {
+    List<Object> given = team.stream().map(item -> item.given).toList();
+    team.forEach(item -> item.exchanged = given);
   }
 
   /** Making a local array is no barrier on a device, so a fault does not stop the others there. */
@@ -85,7 +103,12 @@ final class Replay {
     /** The calls that lead to the operation at which it waits, or none if it has ended. */
     private List<Integer> place = List.of();
 
+    private boolean isInSubGroup;
     private Object given = this;
+
+    /** What its team gave at that operation, or null once the replay is over. */
+    private @Nullable List<Object> exchanged;
+
     private @Nullable Throwable thrown;
 
     Item(int index) {
@@ -120,8 +143,9 @@ final class Replay {
     }
 
     @Override
-    public List<Object> exchange(Object value) {
+    public List<Object> exchange(Object value, boolean inSubGroup) {
       given = value;
+      isInSubGroup = inSubGroup;
       place =
           StackWalker.getInstance()
               .walk(

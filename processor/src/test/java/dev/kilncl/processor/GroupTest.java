@@ -47,7 +47,9 @@ final class GroupTest {
         "for (int i = w.itemIndex(); i < 50; i += 48) w.barrier(); // KILN032",
         "for (int s = 8; s > 0; s /= 2) { if (w.localId(0) >= s) break; w.barrier(); } // KILN032",
         "a[0] = w.localId(0) % 2 == 0 ? sum(w, n) : 0; // KILN032",
-        "if (w.subGroup().id() == 0) a[0] = sum(w.subGroup(), n); // KILN032",
+        "if (w.subGroup().id() == 0) a[0] = sum(w, n); // KILN032",
+        "if (w.itemIndex() < 40) a[0] = sum(w.subGroup(), n); // KILN032",
+        "if (w.subGroup().id() > 0) return; a[0] = sum(w.subGroup(), n); w.barrier(); // KILN032",
         "switch (w.localId(1)) { case 1 -> w.barrier(); default -> {} } // KILN032",
         "a[0] = w.reduce(n > 0 ? Reduction.MIN : Reduction.MAX, n); // KILN033",
         "a[0] = w.inclusiveScan(Reduction.NONE, n); // KILN033",
@@ -65,6 +67,8 @@ final class GroupTest {
   @ValueSource(
       strings = {
         "if (n > w.groupId(0)) w.barrier();",
+        "if (w.itemIndex() / 32 >= n) return; a[w.itemIndex()] = sum(w.subGroup(), n);",
+        "while (w.subGroup().any(a[w.itemIndex()]-- > 0)) w.subGroup().barrier(); w.barrier();",
         "for (long i = 0; i < given[0]; i++) w.barrier();",
         "while (w.any(a[w.itemIndex()]-- > 0)) w.barrier();",
         "if (w.broadcast(a[0], 0) > sum(w, a[1])) return; w.barrier();",
@@ -80,6 +84,7 @@ final class GroupTest {
   @ValueSource(
       strings = {
         "if (a[0] > 0) w.barrier(); a[1] = 1;",
+        "if (w.subGroup().id() == 0 && w.itemIndex() < 40) w.subGroup().barrier();",
         "if (w.globalId(0) >= n) return; w.barrier();",
         "if (sum(w.subGroup(), n) > 0) w.barrier();",
         "for (int i = w.itemIndex(); i < 50; i += 48) { if (given[i] < 0) return; } w.barrier();",

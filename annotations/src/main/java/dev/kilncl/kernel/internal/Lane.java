@@ -27,8 +27,8 @@ public interface Lane {
 
   int groupCount(int dimension);
 
-  /** Waits for the whole group, and returns what each of its work-items has given. */
-  List<Object> exchange(Object value);
+  /** Waits for the group or the sub-group, and returns what each of its work-items has given. */
+  List<Object> exchange(Object value, boolean inSubGroup);
 
   /** Makes an array of zeros, also of records. */
   Object newArray(Class<?> element, int length);

@@ -12,7 +12,23 @@ final class Collectives {
   /** Returns a statement that keeps the result of such an expression. */
   static String statement(GroupScope g) {
     Primitive type = g.dice.pick(FOLDED);
-    String value = of(g, type, 2);
+    return keep(g, type, of(g, type, 2));
+  }
+
+  /** The same with one operation, which needs only a sub-group. */
+  static String onSubGroup(GroupScope g) {
+    Primitive type = g.dice.pick(FOLDED);
+    String team = g.group.ask("subGroup");
+    String value = operand(g, type, 0);
+    return keep(
+        g,
+        type,
+        g.dice.percent(65)
+            ? fold(g.dice, type, team, value)
+            : Text.call(team + g.dice.pick(".shuffle", ".broadcast"), value, g.own(s -> Indices.of(s, 1))));
+  }
+
+  private static String keep(GroupScope g, Primitive type, String value) {
     return g.own(
         s ->
             g.dice

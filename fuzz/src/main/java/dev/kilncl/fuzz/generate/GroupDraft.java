@@ -1,6 +1,7 @@
 package dev.kilncl.fuzz.generate;
 
 import dev.kilncl.fuzz.generate.Variable.Use;
+import dev.kilncl.kernel.SubGroup;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ final class GroupDraft {
           List.of(33),
           List.of(64),
           List.of(67),
+          List.of(32, 3),
           List.of(8, 4),
           List.of(7, 5),
           List.of(4, 16),
@@ -87,6 +89,10 @@ final class GroupDraft {
   String culprit(Variable number) {
     String lowered = Text.binary(number.asInt(), "-", draft.dice.pick("5", "7", "11"));
     return Text.call("Math.min", lowered, Text.number(draft.dice.between(items / 2, items - 1)));
+  }
+
+  boolean hasSubGroups() {
+    return items > SubGroup.SIZE;
   }
 
   /** Takes one construct of the whole group's from the budget, if any is left. */

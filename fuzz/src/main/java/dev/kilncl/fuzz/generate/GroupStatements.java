@@ -38,7 +38,9 @@ final class GroupStatements {
 
   /** Sometimes returns code from which single work-items jump, since that skips no barrier. */
   static String tail(GroupScope g, List<String> jumps) {
-    if (g.dice.percent(55)) {
+    if (g.group.hasSubGroups() && g.dice.percent(30)) {
+      return SubGroupWays.sequence(g, jumps, 1);
+    } else if (g.dice.percent(55)) {
       return "";
     }
     Scope s = g.view(false);
@@ -76,7 +78,7 @@ final class GroupStatements {
   }
 
   /** Faults in one work-item, in launches where a uniform value is high enough to name one. */
-  private static String fault(GroupScope g, Scope s) {
+  static String fault(GroupScope g, Scope s) {
     List<Variable> numbers = g.view(true).find(v -> v.isIndex() && !v.name().endsWith(")"));
     if (numbers.isEmpty()) {
       return "";
@@ -97,6 +99,7 @@ final class GroupStatements {
         .or(1, () -> Text.statement(g.group.ask("subGroup().barrier")))
         .or(7, () -> LocalArrays.nextPhase(g))
         .or(6, () -> Collectives.statement(g))
+        .orIf(g.group.hasSubGroups(), 5, () -> SubGroupWays.sequence(g, List.of(), 2))
         .or(1, () -> declareUniform(g))
         .or(g.jumps.isEmpty() ? 1 : 3, () -> ScatteredJumps.statement(g))
         .or(g.jumps.isEmpty() ? 1 : 5, () -> Text.when(Agreements.condition(g), leave(g.block())))

@@ -49,7 +49,7 @@ final class FaultReport {
         plan.linked().total(part -> part.any(Stmt.Print.class::isInstance) ? 1 : 0) > 0;
     Expr output = prints ? entry.parameter("output", ints, "output") : Expr.Constant.of(0);
     Expr clean =
-        callees.uses(b -> b == Builtin.CHECKPOINT || b == Builtin.LAUNCH_HAS_FAULTED)
+        callees.uses(b -> b.isCheckpoint() || b == Builtin.LAUNCH_HAS_FAULTED)
             ? entry.intrinsic(
                 Builtin.NO_FAULT,
                 DeviceTypes.FAULT,

@@ -10,10 +10,11 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statements of a flat function that every work-item of a group must reach: collective
+ * The statements of a flat function that every work-item of a team must reach: collective
  * operations, jumps that skip one, and all that holds either.
  */
 final class Collectives {
@@ -22,8 +23,21 @@ final class Collectives {
   /** Each such statement, with the jumps that would skip nothing from its end. */
   private final IdentityHashMap<Stmt, Set<Stmt>> marked = new IdentityHashMap<>();
 
+  private final Predicate<Node> counts;
+
+  /** Those for a group or a sub-group. */
   Collectives(List<Stmt> body) {
+    this(body, Collectives::isOperation);
+  }
+
+  private Collectives(List<Stmt> body, Predicate<Node> counts) {
+    this.counts = counts;
     mark(body, Set.of(RETURN));
+  }
+
+  /** Only those that need the whole group. */
+  static Collectives ofGroup(List<Stmt> body) {
+    return new Collectives(body, Collectives::needsGroup);
   }
 
   boolean contains(Stmt statement) {
@@ -35,8 +49,12 @@ final class Collectives {
     return marked.getOrDefault(statement, Set.of());
   }
 
-  static boolean holdsOperation(Stmt statement) {
-    return Nodes.find(Expr.class, statement).stream().anyMatch(Collectives::isOperation);
+  boolean holdsOperation(Stmt statement) {
+    return Nodes.any(statement, counts);
+  }
+
+  static boolean needsGroup(Node node) {
+    return isOperation(node) && !(node instanceof Expr.Intrinsic e && e.isOnSubGroup());
   }
 
   /** Whether a node is a collective operation itself. */
@@ -108,7 +126,7 @@ final class Collectives {
       return holdsOne && mark(s.body(), Set.of(next));
     }
     Expr value = value(node);
-    return value != null && isOperation(value);
+    return value != null && counts.test(value);
   }
 
   private static Set<Stmt> with(Set<Stmt> jumps, Stmt more) {

@@ -1,5 +1,7 @@
 package dev.kilncl.processor.group;
 
+import dev.kilncl.processor.ir.Shorthand;
+
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Effects;
@@ -27,6 +29,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes all work-items of a group pass the same barriers, whatever they compute.
@@ -34,6 +37,9 @@ import java.util.stream.IntStream;
  * <p>One that faults skips its own statements up to the next collective one. There a
  * <em>checkpoint</em> tells the group, which leaves. A condition around a collective statement that
  * is not proved to be the same for all is put to a <em>vote</em>, and disagreement is a fault.
+ *
+ * <p>Where sub-groups may go different ways, the statements that need only a sub-group get
+ * checkpoints and votes of that sub-group, and the kernel a second body in {@link Lockstep}.
  */
 public final class EnsureConvergence {
   private static final String DISAGREEMENT =
@@ -41,8 +47,8 @@ public final class EnsureConvergence {
 
   private final KernelSpec spec;
   private final Effects effects;
-  private final Collectives collectives;
-  private final Uniformity uniformity;
+  private final Uniformity inGroup;
+  private final Uniformity inSubGroups;
   private final Locals locals;
   private final Expr workItem;
 
@@ -52,14 +58,17 @@ public final class EnsureConvergence {
   /** The jumps that such a work-item may take. */
   private final Set<Stmt> unsureJumps = new HashSet<>();
 
+  /** The block that a sub-group with a fault leaves, while sub-groups may be apart. */
+  private @Nullable Label apart;
+
   private Position line;
 
-  private EnsureConvergence(Program program, KernelSpec spec) {
+  private EnsureConvergence(Program program, KernelSpec spec, Uniformity inGroup) {
     this.spec = spec;
     Function kernel = program.kernel();
     effects = Effects.of(program);
-    collectives = new Collectives(kernel.body());
-    uniformity = new Uniformity(program, collectives);
+    this.inGroup = inGroup;
+    inSubGroups = Uniformity.inSubGroups(program, spec);
     locals = new Locals(kernel);
     workItem = new Expr.Read(kernel.parameters().get(0));
     line = kernel.position();
@@ -71,15 +80,26 @@ public final class EnsureConvergence {
 
   /** Whether this pass will put a condition to a vote, given a program that is not flat yet. */
   static boolean willVote(Program program, KernelSpec spec) {
-    return spec.isGroup() && votes(run(GatherCollectives.preview(program), spec));
+    return spec.isGroup() && votes(run(GatherCollectives.preview(program, spec), spec));
   }
 
   private static Program run(Program program, KernelSpec spec) {
-    EnsureConvergence pass = new EnsureConvergence(program, spec);
-    List<Stmt> body = program.kernel().body();
-    return body.stream().noneMatch(pass.collectives::contains)
-        ? program
-        : Program.reachableFrom(program.kernel().withBody(pass.list(body)), program.functions());
+    Function kernel = program.kernel();
+    List<Stmt> body = kernel.body();
+    Collectives all = new Collectives(body);
+    if (body.stream().noneMatch(all::contains)) {
+      return program;
+    }
+    Uniformity together = Uniformity.inGroup(program, all);
+    Collectives ofGroup = Collectives.ofGroup(body);
+    boolean mayPart =
+        spec.groupItems() > Teams.SUB_GROUP_SIZE
+            && Nodes.find(Stmt.class, body).stream()
+                .anyMatch(s -> together.mayPartAt(s) && !ofGroup.contains(s));
+    Uniformity inGroup = mayPart ? Uniformity.inGroup(program, ofGroup) : together;
+    Function convergent = kernel.withBody(new EnsureConvergence(program, spec, inGroup).list(body));
+    return Program.reachableFrom(
+        mayPart ? Lockstep.run(convergent) : convergent, program.functions());
   }
 
   /** Whether this pass has put any condition to a vote. */
@@ -91,18 +111,44 @@ public final class EnsureConvergence {
   private List<Stmt> list(List<Stmt> statements) {
     List<Stmt> out = new ArrayList<>();
     List<Stmt> own = new ArrayList<>();
-    for (Stmt statement : statements) {
+    for (int i = 0; i < statements.size(); i++) {
+      Stmt statement = statements.get(i);
       line = statement instanceof Stmt.Line s ? s.position() : line;
-      if (collectives.contains(statement)) {
-        addOwn(own, out);
-        own = new ArrayList<>();
+      if (!inSubGroups.collectives.contains(statement)) {
+        own.add(statement);
+        continue;
+      }
+      addOwn(own, out);
+      own = new ArrayList<>();
+      if (team().collectives.contains(statement)) {
         addCollective(statement, out);
       } else {
-        own.add(statement);
+        List<Stmt> stretch =
+            statements.stream().skip(i).takeWhile(s -> !inGroup.collectives.contains(s)).toList();
+        i += stretch.size() - 1;
+        addApart(stretch, i == statements.size() - 1, out);
       }
     }
     addOwn(own, out);
     return out;
+  }
+
+  private Uniformity team() {
+    return apart == null ? inGroup : inSubGroups;
+  }
+
+  /** Adds statements that each sub-group goes through by itself. */
+  private void addApart(List<Stmt> stretch, boolean isLast, List<Stmt> out) {
+    Label label = locals.label("subGroup");
+    apart = label;
+    List<Stmt> body = list(stretch);
+    apart = null;
+    if (Nodes.any(body, new Stmt.Break(label)::equals)) {
+      out.add(new Stmt.Block(label, isLast ? body : Scopes.hoist(body, locals, out)));
+      isUnsure = true;
+    } else {
+      out.addAll(body);
+    }
   }
 
   private void addOwn(List<Stmt> own, List<Stmt> out) {
@@ -145,7 +191,7 @@ public final class EnsureConvergence {
       out.add(loop(s));
     } else if (!(Collectives.value(node) instanceof Expr.Intrinsic e)) {
       out.add(node);
-    } else if (isUnsure && e.builtin() == Builtin.BARRIER) {
+    } else if (isUnsure && e.builtin() == Builtin.BARRIER && apart == null) {
       checkpoint(out);
     } else {
       checkpoint(out);
@@ -157,7 +203,7 @@ public final class EnsureConvergence {
   private Stmt withOneSource(Stmt node, Expr.Intrinsic broadcast, List<Stmt> out) {
     Expr team = broadcast.operands().get(0);
     Expr source = broadcast.operands().get(2);
-    if (uniformity.holdsFor(source)) {
+    if ((broadcast.isOnSubGroup() ? inSubGroups : inGroup).holdsFor(source)) {
       return node;
     }
     Expr first =
@@ -211,32 +257,61 @@ public final class EnsureConvergence {
   }
 
   private void checkpoint(List<Stmt> out) {
-    if (isUnsure) {
-      List<Expr> ids =
-          IntStream.range(0, Teams.DIMENSIONS)
-              .mapToObj(d -> Teams.place(workItem, Builtin.GLOBAL_ID, d))
-              .toList();
-      out.add(when(intrinsic(Builtin.CHECKPOINT, Primitive.BOOLEAN, ids), new Stmt.Return(null)));
-      isUnsure = false;
+    if (!isUnsure) {
+      return;
+    }
+    isUnsure = false;
+    if (apart == null) {
+      out.add(checkpoint(Builtin.CHECKPOINT, workItem, line, List.of(Shorthand.RETURN)));
+    } else {
+      // The launch's record is taken by then, so nobody gets this exception.
+      out.add(checkpoint(Builtin.SUB_GROUP_CHECKPOINT, workItem, line, failTogether(null)));
     }
   }
 
+  static Stmt checkpoint(Builtin kind, Expr workItem, Position line, List<Stmt> leave) {
+    List<Expr> ids =
+        IntStream.range(0, Teams.DIMENSIONS)
+            .mapToObj(d -> Teams.place(workItem, Builtin.GLOBAL_ID, d))
+            .toList();
+    return Shorthand.when(new Expr.Intrinsic(kind, Primitive.BOOLEAN, ids, line), leave);
+  }
+
   private Expr agreed(Expr condition, List<Stmt> out) {
-    if (uniformity.holdsFor(condition)) {
+    if (team().holdsFor(condition)) {
       return condition;
     }
     Expr votes =
         locals.hold(
             "votes",
-            intrinsic(Builtin.COUNT, Primitive.INT, List.of(Constant.FALSE, condition)),
+            intrinsic(Builtin.COUNT, Primitive.INT, List.of(Constant.of(apart != null), condition)),
             out);
     Expr some = Exprs.apply(Operator.NOT_EQUAL, votes, Constant.of(0));
-    Expr notAll = Exprs.apply(Operator.NOT_EQUAL, votes, Constant.of(spec.groupItems()));
-    Site site =
-        new Site.Thrown(
-            line, IllegalStateException.class.getName(), String.class.getName(), DISAGREEMENT);
-    out.add(when(Exprs.conditional(some, notAll, Constant.FALSE), new Stmt.Fault(site, List.of())));
+    Expr voters = apart == null ? Constant.of(spec.groupItems()) : subGroupItems();
+    Expr notAll = Exprs.apply(Operator.NOT_EQUAL, votes, voters);
+    out.add(Shorthand.when(Exprs.and(some, notAll), failTogether(DISAGREEMENT)));
     return some;
+  }
+
+  private Expr subGroupItems() {
+    int items = spec.groupItems();
+    int rest = items % Teams.SUB_GROUP_SIZE;
+    Expr whole = Constant.of(Teams.SUB_GROUP_SIZE);
+    Expr item = new Expr.Field(Primitive.INT, workItem, Teams.INDEX);
+    return rest == 0
+        ? whole
+        : Exprs.conditional(
+            Exprs.apply(Operator.LESS, item, Constant.of(items - rest)), whole, Constant.of(rest));
+  }
+
+  /** A group leaves at once. A sub-group goes on to the group's next checkpoint. */
+  private List<Stmt> failTogether(@Nullable String message) {
+    String argument = message == null ? null : String.class.getName();
+    Site site = new Site.Thrown(line, IllegalStateException.class.getName(), argument, message);
+    List<Stmt> fault = List.of(new Stmt.Fault(site, List.of()));
+    return apart == null
+        ? fault
+        : List.of(new Stmt.Catch(locals.label("own"), fault), new Stmt.Break(apart));
   }
 
   private Expr intrinsic(Builtin builtin, Type type, List<Expr> operands) {

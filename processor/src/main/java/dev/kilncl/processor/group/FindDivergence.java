@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the conditions around collective statements that provably differ, by running the first
- * group as far as it depends on ids and constants alone. Also finds shared arrays that are made in
+ * group, and then each of its sub-groups, as far as that depends on ids and constants alone. Also finds shared arrays that are made in
  * loops.
  */
 public final class FindDivergence {
@@ -38,6 +38,8 @@ public final class FindDivergence {
   private static final int MAX_STEPS = 2000;
 
   private final KernelSpec spec;
+  private final String team;
+  private final int first;
   private final int items;
   private final Collectives collectives;
   private final List<Problem> problems = new ArrayList<>();
@@ -49,37 +51,55 @@ public final class FindDivergence {
   /** Counts the places where it is not known which way the work-items went. */
   private int guesses;
 
-  private FindDivergence(Function kernel, KernelSpec spec) {
+  private FindDivergence(
+      Function kernel, KernelSpec spec, Collectives collectives, int first, int most) {
     this.spec = spec;
-    items = Math.min(spec.groupItems(), MAX_ITEMS);
-    collectives = new Collectives(kernel.body());
+    this.collectives = collectives;
+    this.first = first;
+    team = most == Teams.SUB_GROUP_SIZE ? "sub-group" : "group";
+    items = Math.min(spec.groupItems() - first, most);
     line = kernel.position();
   }
 
   public static List<Problem> run(LinkedKernel kernel) {
     return kernel.spec().isGroup()
-        ? run(GatherCollectives.preview(kernel.program()), kernel.spec())
+        ? run(GatherCollectives.preview(kernel.program(), kernel.spec()), kernel.spec())
         : List.of();
   }
 
   private static List<Problem> run(Program program, KernelSpec spec) {
     List<Stmt> body = program.kernel().body();
-    FindDivergence pass = new FindDivergence(program.kernel(), spec);
+    List<Problem> problems = new ArrayList<>();
     for (Expr.NewArray array : Nodes.find(Expr.NewArray.class, Nodes.find(Stmt.Loop.class, body))) {
       if (array.type().isShared()) {
-        pass.problems.add(
+        problems.add(
             new Problem(
                 Code.LOCAL_IN_LOOP, "A group's local array is made in a loop", array.position()));
       }
     }
-    Uniformity uniformity = new Uniformity(program, pass.collectives);
-    if (Nodes.find(Stmt.class, body).stream()
-        .filter(pass.collectives::contains)
-        .map(Uniformity::condition)
-        .anyMatch(c -> c != null && !uniformity.holdsFor(c))) {
-      pass.execute(body);
+    List<Problem> found =
+        inTeams(program, spec, Uniformity.inGroup(program, Collectives.ofGroup(body)), MAX_ITEMS);
+    problems.addAll(
+        found.isEmpty()
+            ? inTeams(program, spec, Uniformity.inSubGroups(program, spec), Teams.SUB_GROUP_SIZE)
+            : found);
+    return List.copyOf(problems);
+  }
+
+  /** Returns the problems of the first team of this size that has any. */
+  private static List<Problem> inTeams(
+      Program program, KernelSpec spec, Uniformity uniformity, int size) {
+    Function kernel = program.kernel();
+    if (Nodes.find(Stmt.class, kernel.body()).stream().anyMatch(uniformity::mayPartAt)) {
+      for (int first = 0; first < Math.min(spec.groupItems(), MAX_ITEMS); first += size) {
+        FindDivergence pass = new FindDivergence(kernel, spec, uniformity.collectives, first, size);
+        pass.execute(kernel.body());
+        if (!pass.problems.isEmpty()) {
+          return pass.problems;
+        }
+      }
     }
-    return List.copyOf(pass.problems);
+    return List.of();
   }
 
   /** Returns the jump that all work-items take, if any. */
@@ -165,10 +185,10 @@ public final class FindDivergence {
     if (yes >= 0 && no >= 0) {
       String text =
           "Work-items "
-              + Math.min(yes, no)
+              + (first + Math.min(yes, no))
               + " and "
-              + Math.max(yes, no)
-              + " of a group go different ways here, around a barrier or another collective operation";
+              + (first + Math.max(yes, no))
+              + " of a " + team + " go different ways here, around a barrier or another collective operation";
       problems.add(new Problem(Code.DIVERGENCE, text, line).calledFrom(calls));
     } else if (!each.contains(null)) {
       return each.get(0);
@@ -204,9 +224,10 @@ public final class FindDivergence {
     } else {
       int dimension = field.index() % Teams.DIMENSIONS;
       int stride = spec.groupStride(dimension);
+      int index = first + item;
       return switch (Teams.meaning(field)) {
-        case ITEM_INDEX -> Constant.of(item);
-        case LOCAL_ID, GLOBAL_ID -> Constant.of(item / stride % spec.groupSize(dimension));
+        case ITEM_INDEX -> Constant.of(index);
+        case LOCAL_ID, GLOBAL_ID -> Constant.of(index / stride % spec.groupSize(dimension));
         case GROUP_ID -> Constant.of(0);
         default -> null;
       };

@@ -1,5 +1,7 @@
 package dev.kilncl.processor.group;
 
+import dev.kilncl.processor.ir.KernelSpec;
+
 import dev.kilncl.processor.flatten.Inline;
 import dev.kilncl.processor.flatten.SequenceEffects;
 import dev.kilncl.processor.ir.Function;
@@ -14,17 +16,17 @@ public final class GatherCollectives {
   private GatherCollectives() {}
 
   public static Plan run(Plan plan) {
-    return plan.spec().isGroup() ? plan.map(GatherCollectives::gather) : plan;
+    return plan.spec().isGroup() ? plan.map(program -> gather(program, plan.spec())) : plan;
   }
 
   /** Gathers a copy of a program that is not flat yet, for an analysis that has to look ahead. */
-  static Program preview(Program program) {
-    return gather(SequenceEffects.run(program));
+  static Program preview(Program program, KernelSpec spec) {
+    return gather(SequenceEffects.run(program), spec);
   }
 
-  private static Program gather(Program flat) {
+  private static Program gather(Program flat, KernelSpec spec) {
     Function inlined = Inline.run(flat, Inline.holding(flat, Collectives::isOperation));
     return JoinJumps.run(
-        Program.reachableFrom(new ExpandSwitches(inlined).rewrite(inlined), flat.functions()));
+        Program.reachableFrom(new ExpandSwitches(inlined).rewrite(inlined), flat.functions()), spec);
   }
 }

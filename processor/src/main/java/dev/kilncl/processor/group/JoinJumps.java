@@ -1,5 +1,7 @@
 package dev.kilncl.processor.group;
 
+import dev.kilncl.processor.ir.KernelSpec;
+
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Label;
@@ -17,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Lets work-items take different ways to the same jump past a collective operation.
@@ -35,19 +38,25 @@ final class JoinJumps {
 
   private boolean hasJoined;
 
-  private JoinJumps(Program program, Set<Expr> notes) {
-    collectives = new Collectives(program.kernel().body());
-    uniformity = new Uniformity(program, collectives);
+  private JoinJumps(Program program, Uniformity uniformity, Set<Expr> notes) {
+    this.uniformity = uniformity;
+    collectives = uniformity.collectives;
     locals = new Locals(program.kernel());
     this.notes = notes;
   }
 
+  static Program run(Program gathered, KernelSpec spec) {
+    Program joined =
+        run(gathered, each -> Uniformity.inGroup(each, Collectives.ofGroup(each.kernel().body())));
+    return run(joined, each -> Uniformity.inSubGroups(each, spec));
+  }
+
   /** Repeats itself, since what a joined stretch assigns is no longer the same for all. */
-  static Program run(Program gathered) {
+  private static Program run(Program gathered, Function<Program, Uniformity> team) {
     Set<Expr> notes = new HashSet<>();
     Program program = gathered;
     while (true) {
-      JoinJumps pass = new JoinJumps(program, notes);
+      JoinJumps pass = new JoinJumps(program, team.apply(program), notes);
       List<Stmt> body = pass.list(program.kernel().body());
       if (!pass.hasJoined) {
         return program;
@@ -75,7 +84,7 @@ final class JoinJumps {
     int length = 0;
     if (Nodes.find(Stmt.class, statements.get(0)).stream().anyMatch(this::splits)) {
       for (int i = 0;
-          i < statements.size() && !Collectives.holdsOperation(statements.get(i));
+          i < statements.size() && !collectives.holdsOperation(statements.get(i));
           i++) {
         length = collectives.contains(statements.get(i)) ? i + 1 : length;
       }
@@ -84,11 +93,7 @@ final class JoinJumps {
   }
 
   private boolean splits(Stmt statement) {
-    Expr condition = Uniformity.condition(statement);
-    return condition != null
-        && collectives.contains(statement)
-        && !notes.contains(condition)
-        && !uniformity.holdsFor(condition);
+    return uniformity.mayPartAt(statement) && !notes.contains(Uniformity.condition(statement));
   }
 
   /** Whether all work-items go one way at the top of a statement, unless they part for good. */

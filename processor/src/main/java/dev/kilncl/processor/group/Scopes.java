@@ -19,6 +19,8 @@ final class Scopes {
           body.add(
               new Stmt.Assign(s.variable(), locals.hold(s.variable().name(), s.value(), body)));
         }
+      } else if (statement instanceof Stmt.Catch s) {
+        body.add(new Stmt.Catch(s.label(), hoist(s.body(), locals, outer)));
       } else {
         body.add(statement);
       }

@@ -62,7 +62,9 @@ public final class SplitCollectives extends Rewriter {
   @Override
   protected void append(Stmt node, List<Stmt> out) {
     Expr.Intrinsic operation = Collectives.operation(node);
-    if (operation == null) {
+    if (node instanceof Stmt.If s && Lockstep.isChoice(s)) {
+      s.whenFalse().forEach(statement -> append(statement, out));
+    } else if (operation == null) {
       out.add(node instanceof Stmt.Return ? END : statement(node));
     } else if (operation.builtin() == Builtin.BARRIER) {
       out.add(pause());
@@ -94,6 +96,7 @@ public final class SplitCollectives extends Rewriter {
               List.of(
                   new Expr.Intrinsic(
                       Builtin.LOAD, node.type(), operands.subList(0, 3), node.position())));
+      case SPREAD_TILE -> step(node, Builtin.POST_TILE, Primitive.VOID, operands.subList(0, 1));
       case MULTIPLY_ADD -> step(node, Builtin.POST_FACTORS, Primitive.VOID, operands.subList(0, 3));
       default -> step(node, Builtin.POST, Primitive.VOID, List.of(posted(node)));
     };
@@ -119,6 +122,7 @@ public final class SplitCollectives extends Rewriter {
               Builtin.PICK_TILE,
               node.type(),
               List.of(Expr.Constant.of(node.builtin() == Builtin.LOAD_RIGHT)));
+      case SPREAD_TILE -> step(node, Builtin.PICK_TILE, node.type(), operands.subList(1, 2));
       case MULTIPLY_ADD -> step(node, Builtin.PICK_SUMS, node.type(), List.of(operands.get(3)));
       case SHUFFLE, BROADCAST -> onTeam(node, Builtin.PICK, operands.get(2));
       case CHECKPOINT ->

@@ -1,5 +1,7 @@
 package dev.kilncl.processor.group;
 
+import dev.kilncl.processor.ir.KernelSpec;
+
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Builtin;
@@ -22,14 +24,20 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Proves values to be the same in all work-items of a group. A condition around a collective
- * statement counts as such from there on, since the group leaves if it is not.
+ * Proves values to be the same in all work-items of a group, or of each sub-group. A condition around a collective
+ * statement counts as such from there on, since the team leaves if it is not.
  */
 final class Uniformity {
   private static final Set<Builtin> OWN_PLACES =
       EnumSet.of(Builtin.LOCAL_ID, Builtin.GLOBAL_ID, Builtin.ITEM_INDEX);
+  private static final Set<Builtin> AGREED =
+      EnumSet.of(Builtin.COUNT, Builtin.BALLOT, Builtin.REDUCE, Builtin.BROADCAST);
 
-  private final Collectives collectives;
+  final Collectives collectives;
+
+  /** Null if the team is the group. */
+  private final @Nullable SubGroupIds subGroup;
+
   private final Set<Variable> varying = new HashSet<>();
 
   /** The functions whose result depends on their arguments alone. */
@@ -41,8 +49,9 @@ final class Uniformity {
   /** Where some work-items may be jumping to, while the others go on. */
   private final Set<Label> pending = new HashSet<>();
 
-  Uniformity(Program program, Collectives collectives) {
+  private Uniformity(Program program, Collectives collectives, @Nullable SubGroupIds subGroup) {
     this.collectives = collectives;
+    this.subGroup = subGroup;
     List<Variable> parameters = program.kernel().parameters();
     written =
         ArrayUse.of(program).written().stream()
@@ -60,17 +69,31 @@ final class Uniformity {
     } while (varying.size() > known);
   }
 
+  static Uniformity inGroup(Program program, Collectives collectives) {
+    return new Uniformity(program, collectives, null);
+  }
+
+  static Uniformity inSubGroups(Program program, KernelSpec spec) {
+    List<Stmt> body = program.kernel().body();
+    return new Uniformity(program, new Collectives(body), new SubGroupIds(body, spec));
+  }
+
   boolean holdsFor(Expr value) {
-    if (value instanceof Expr.Intrinsic e
-        && e.builtin().kind() == Builtin.Kind.TEAM
-        && !e.isOnSubGroup()) {
-      return e.builtin() == Builtin.COUNT
-          || e.builtin() == Builtin.REDUCE
-          || e.builtin() == Builtin.BROADCAST;
+    if (value instanceof Expr.Intrinsic e && e.builtin().kind() == Builtin.Kind.TEAM) {
+      return AGREED.contains(e.builtin()) && (subGroup != null || !e.isOnSubGroup());
+    } else if (subGroup != null && subGroup.isSameInEach(value)) {
+      return true;
     }
-    return Nodes.find(Expr.class, value).stream()
-        .noneMatch(
-            e -> e instanceof Expr.Read read ? varying.contains(read.variable()) : variesItself(e));
+    return value instanceof Expr.Read read
+        ? !varying.contains(read.variable())
+        : !variesItself(value)
+            && Nodes.children(value).stream().allMatch(part -> holdsFor((Expr) part));
+  }
+
+  /** Whether a statement is collective, and has a condition of its own that may differ. */
+  boolean mayPartAt(Stmt statement) {
+    Expr condition = condition(statement);
+    return condition != null && collectives.contains(statement) && !holdsFor(condition);
   }
 
   private boolean variesItself(Expr node) {

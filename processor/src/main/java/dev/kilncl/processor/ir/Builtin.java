@@ -36,6 +36,8 @@ public enum Builtin {
   LOAD_RIGHT(Kind.TILE),
   /** Takes a left tile, two registers of a right one and four sums, and gives the new sums. */
   MULTIPLY_ADD(Kind.TILE),
+  /** Makes a tile of halves of rows that are loaded already. Also takes whether it is a right one. */
+  SPREAD_TILE(Kind.TILE),
 
   GET(Kind.ATOMIC),
   SET(Kind.ATOMIC),
@@ -68,6 +70,10 @@ public enum Builtin {
   LAUNCH_HAS_FAULTED(Kind.OTHER),
   /** A barrier that says whether any work-item of the group has faulted. Takes the global ids. */
   CHECKPOINT(Kind.OTHER),
+  /** The same for a sub-group, but it orders no memory. */
+  SUB_GROUP_CHECKPOINT(Kind.OTHER),
+  /** Whether the program is built for the device's own sub-groups. */
+  HAS_SUB_GROUPS(Kind.OTHER),
   /** Takes memory and a number, and gives the memory from that element on. */
   OFFSET(Kind.OTHER),
 
@@ -92,8 +98,6 @@ public enum Builtin {
   LOCAL_START(Kind.QUERY),
   /** How far apart the device wants a tile's columns. */
   TILE_GAP(Kind.QUERY),
-  /** Whether the program is built for the device's own sub-groups. */
-  HAS_SUB_GROUPS(Kind.QUERY),
 
   /**
    * Gives so many elements of local or private memory, with any contents. The number must be known
@@ -167,9 +171,13 @@ public enum Builtin {
     return kind;
   }
 
-  /** Whether every work-item of the group must reach it. */
+  /** Whether every work-item of a group or a sub-group must reach it. */
   public boolean isCollective() {
-    return kind == Kind.TEAM || kind == Kind.TILE || this == CHECKPOINT;
+    return kind == Kind.TEAM || kind == Kind.TILE || isCheckpoint();
+  }
+
+  public boolean isCheckpoint() {
+    return this == CHECKPOINT || this == SUB_GROUP_CHECKPOINT;
   }
 
   /** Whether it passes values between work-items through the scratch. */
@@ -209,6 +217,6 @@ public enum Builtin {
         && this != OFFSET
         && this != LOAD
         && this != LOAD_IN_RUN
-        && this != HAS_FAULTED;
+        && this != HAS_FAULTED && this != HAS_SUB_GROUPS;
   }
 }

@@ -120,9 +120,11 @@ public sealed interface Expr extends Node {
   /** An operation of the kernel API that is no arithmetic. */
   record Intrinsic(Builtin builtin, Type type, List<Expr> operands, Position position)
       implements Expr {
-    /** For a builtin that takes a team, after specialisation. */
+    /** For a collective builtin, after specialisation. */
     public boolean isOnSubGroup() {
-      return operands.get(0).equals(Constant.TRUE);
+      return builtin.kind() == Builtin.Kind.TEAM
+          ? operands.get(0).equals(Constant.TRUE)
+          : builtin != Builtin.CHECKPOINT;
     }
   }
 

@@ -49,8 +49,9 @@ public enum Form {
   /** Only the kernel's own function has collective operations, and none is under a switch. */
   GATHERED,
   /**
-   * All work-items of a group reach the same collective operations, also after a fault. {@link
-   * Stmt.Catch}, {@link Builtin#HAS_FAULTED} and {@link Builtin#CHECKPOINT} may appear, and a
+   * All work-items of a group reach the same collective operations, also after a fault. Under
+   * {@link Builtin#HAS_SUB_GROUPS}, those of a sub-group need only that sub-group. {@link
+   * Stmt.Catch}, {@link Builtin#HAS_FAULTED} and checkpoints may appear, and a
    * collective operation may be the whole condition of an {@code if}.
    */
   CONVERGENT,

@@ -38,12 +38,12 @@ final class LowerIntrinsics {
     }
     return switch (builtin) {
       case HAS_FAULTED -> in.faultSite();
-      case LAUNCH_HAS_FAULTED, CHECKPOINT -> {
+      case LAUNCH_HAS_FAULTED, CHECKPOINT, SUB_GROUP_CHECKPOINT -> {
         operands.add(0, in.fault());
         yield call("kiln_" + name(node), operands);
       }
-      case MULTIPLY_ADD ->
-          vectors.toRecord(node.type(), call("kiln_multiply_add", asVectors(node, operands)));
+      case MULTIPLY_ADD, SPREAD_TILE ->
+          vectors.toRecord(node.type(), call("kiln_" + name(node), asVectors(node, operands)));
       case LOAD_IN_RUN, STORE_IN_RUN -> {
         Type element = ((ArrayType) node.operands().get(0).type()).element();
         operands.set(0, operands.get(0).member("data").op("+", operands.remove(1)));

@@ -71,6 +71,11 @@ public abstract class Predication {
   /** Adds what ends each round of such a loop. */
   protected void endRound() {}
 
+  /** Whether a statement is to be taken apart. */
+  protected boolean opens(Stmt statement) {
+    return Nodes.any(statement, lifted::contains);
+  }
+
   /** Adds any other statement, and returns false if it cannot be run. */
   protected abstract boolean alone(Stmt statement, Expr.Read isOn);
 
@@ -109,11 +114,11 @@ public abstract class Predication {
     return isDone;
   }
 
-  private boolean add(Stmt statement, Expr.Read isOn) {
+  protected final boolean add(Stmt statement, Expr.Read isOn) {
     if (lifted.contains(statement)) {
       lift((Stmt.Loop) statement, isOn);
       return true;
-    } else if (!Nodes.any(statement, lifted::contains)) {
+    } else if (!opens(statement)) {
       return alone(statement, isOn);
     } else if (statement instanceof Stmt.Block s && Labels.isTarget(s)) {
       return enter(s.label(), isOn, s.body());

@@ -110,7 +110,7 @@ final class FormRules {
       default ->
           switch (builtin) {
             case LAUNCH_HAS_FAULTED -> Form.SCHEDULED;
-            case HAS_FAULTED, CHECKPOINT -> Form.CONVERGENT;
+            case HAS_FAULTED, CHECKPOINT, SUB_GROUP_CHECKPOINT, HAS_SUB_GROUPS -> Form.CONVERGENT;
             case OFFSET -> Form.EXPLICIT;
             default -> Form.READ;
           };

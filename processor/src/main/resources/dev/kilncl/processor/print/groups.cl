@@ -342,3 +342,11 @@ static inline bool kiln_checkpoint(kiln_fault *fault, int x, int y, int z, local
   }
   return kiln_group_count(fault->site != 0, scratch) != 0;
 }
+
+//@ kiln_sub_group_checkpoint
+static inline bool kiln_sub_group_checkpoint(kiln_fault *fault, int x, int y, int z, local ulong *scratch) {
+  if (fault->site) {
+    kiln_report(fault->record, 0, *fault, x, y, z);
+  }
+  return kiln_sub_group_ballot(fault->site != 0, scratch) != 0;
+}

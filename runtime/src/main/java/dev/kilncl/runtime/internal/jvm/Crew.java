@@ -1,5 +1,6 @@
 package dev.kilncl.runtime.internal.jvm;
 
+import dev.kilncl.kernel.SubGroup;
 import dev.kilncl.kernel.WorkItem;
 import dev.kilncl.kernel.internal.Halt;
 import dev.kilncl.kernel.internal.Lane;
@@ -15,17 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The threads that run one group after another. Work-items that cooperate have a thread each, and
- * take turns: each runs up to its next collective operation and wakes the next. So one runs at a
+ * take turns: each runs up to its next collective operation and wakes the next. A sub-group goes through its own operations before the next one starts. So one runs at a
  * time, in a fixed order, and a debugger sees a quiet group. Others share one thread.
  */
 final class Crew {
   private static final String DISAGREEMENT =
       "Only some work-items of a group reach a barrier or another collective operation";
 
-  /** Where a work-item is that has ended, and one at any operation if they cannot differ. */
+  /** Where a work-item is that has ended, and one at any operation of the group or of its sub-group if they cannot differ. */
   private static final long AT_END = 0;
 
-  private static final long ANYWHERE = 1;
+  private static final long WITH_GROUP = 1;
+  private static final long WITH_SUB_GROUP = 2;
 
   private static final long[] NO_INDICES = {};
   private static final StackWalker STACK = StackWalker.getInstance();
@@ -41,9 +43,11 @@ final class Crew {
 
   // Only the member whose turn it is uses these.
   private long number;
-  private Object[] given;
+  private final Object[] given;
   private List<Object> exchanged = List.of();
+  private List<Object> inSubGroup = List.of();
   private long firstPlace;
+  private long subGroupPlace;
   private boolean firstIsAlone;
 
   Crew(GroupJob job, int size) {
@@ -113,38 +117,46 @@ final class Crew {
         index = seat;
         thread = Thread.currentThread();
       } else if (!isOver) {
-        arrive(AT_END, this);
+        arrive(AT_END, this, false);
       }
       return awaitTurn() && (seat > 0 || startGroup());
     }
 
     @Override
-    public List<Object> exchange(Object value) {
+    public List<Object> exchange(Object value, boolean isInSubGroup) {
       if (members.size() == 1) {
         return List.of(value);
       }
-      arrive(comparesPlaces ? placeOfCall() : ANYWHERE, value);
+      long anywhere = isInSubGroup ? WITH_SUB_GROUP : WITH_GROUP;
+      arrive(comparesPlaces ? placeOfCall() : anywhere, value, isInSubGroup);
       if (!awaitTurn() || job.failure.halt.isRaised()) {
         throw new Halt.Signal();
       } else if (firstIsAlone) {
         throw new IllegalStateException(DISAGREEMENT);
       }
-      return exchanged;
+      return isInSubGroup ? inSubGroup : exchanged;
     }
 
     /** A disagreement is thrown by a work-item that is at an operation, whose line it then has. */
-    private void arrive(long place, Object value) {
-      if (seat == 0) {
-        firstPlace = place;
-      } else if (place != firstPlace && place != AT_END) {
+    private void arrive(long place, Object value, boolean isInSubGroup) {
+      int leader = seat - seat % SubGroup.SIZE;
+      subGroupPlace = seat == leader ? place : subGroupPlace;
+      firstPlace = seat == 0 ? place : firstPlace;
+      boolean leavesLeader = place != subGroupPlace;
+      firstIsAlone = leavesLeader || (!isInSubGroup && place != firstPlace);
+      if (firstIsAlone && place != AT_END) {
         throw new IllegalStateException(DISAGREEMENT);
       }
       given[seat] = value;
-      firstIsAlone = place != firstPlace;
-      int next = firstIsAlone ? 0 : (seat + 1) % given.length;
-      if (next == 0) {
-        exchanged = Arrays.asList(given);
-        given = new Object[given.length];
+      int next = seat + 1;
+      if (firstIsAlone) {
+        next = leavesLeader ? leader : 0;
+      } else if (isInSubGroup && (next == given.length || next % SubGroup.SIZE == 0)) {
+        inSubGroup = Arrays.asList(Arrays.copyOfRange(given, leader, next));
+        next = leader;
+      } else if (next == given.length) {
+        exchanged = Arrays.asList(given.clone());
+        next = 0;
       }
       turn = next;
       LockSupport.unpark(members.get(next).thread);
