@@ -53,6 +53,10 @@ final class Versions {
 
   void count(
       Object[] arguments, List<Integer> sources, Map<Integer, Fenced> fenced, Counts counts) {
+    if (!linesOf("hidden").isEmpty()) {
+      // The test may depend on static fields, which are no arguments.
+      return;
+    }
     List<Long> terms = new ArrayList<>();
     for (List<String> line : linesOf("term")) {
       List<Long> operands = line.stream().skip(2).map(Long::valueOf).toList();

@@ -1,5 +1,8 @@
 package dev.kilncl.processor;
 
+import dev.kilncl.processor.loop.ReloadChoices;
+import dev.kilncl.processor.prove.SizeArrays;
+
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Problem;
@@ -80,6 +83,8 @@ final class Pipeline {
           Pass.on(Plan.class, "promote-elements", Form.PROVED, PromoteElements::run),
           // Likewise.
           Pass.on(Plan.class, "carry-stores", Form.PROVED, CarryStores::run),
+          // Narrows the tests that schedules copy, and gives local arrays their last lengths.
+          Pass.on(Plan.class, "size-arrays", Form.SCHEDULED, SizeArrays::run),
           // Before the passes that copy the fast version.
           Pass.on(Plan.class, "reciprocals", Form.SCHEDULED, MultiplyByReciprocals::run),
           // Gives the fast version a second program.
@@ -90,6 +95,8 @@ final class Pipeline {
           Pass.on(Plan.class, "version-loops", Form.SCHEDULED, VersionLoops::run),
           // Takes the kernels with atomics, and copies their versioned loops.
           Pass.on(Plan.class, "bin-atomics", Form.SCHEDULED, BinAtomics::run),
+          // Needs the loops whose checks have gone, and leaves loads that nothing uses.
+          Pass.onPrograms("reload-choices", Form.SCHEDULED, ReloadChoices::run),
           // Before the passes that hide from drivers what it would see through.
           Pass.onPrograms("simplify", Form.SCHEDULED, Simplify::values),
           // Needs whole expressions, which flattening may cut into statements.

@@ -1,7 +1,6 @@
 package dev.kilncl.endtoend;
 
 import static com.google.common.truth.Truth.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
@@ -146,18 +145,5 @@ final class ScratchArrayTest {
       ScratchArrayTestLauncher.on(backend.context()).compares(1, first, second, out);
       assertThat(out.download()[0]).isEqualTo(1);
     }
-  }
-
-  @Kernel
-  static void asks(@Index int i, int length, long[] out) {
-    long[] scratch = new long[length];
-    scratch[length - 1] = i;
-    out[i] = scratch[out.length - 1 - i];
-  }
-
-  @Test
-  void anArrayThatDoesNotFitIsAnOutOfMemoryError() {
-    Call call = Call.of(this, "asks").over(2).with(1 << 24, new long[2]);
-    assertThrows(OutOfMemoryError.class, () -> call.onJavaArrays(Backend.OPENCL));
   }
 }

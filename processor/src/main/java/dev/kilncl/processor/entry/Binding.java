@@ -7,8 +7,8 @@ public sealed interface Binding {
   /** One primitive or pointer, by its word in the descriptor. */
   record Single(String word) implements Binding {}
 
-  /** An {@code int} that the host computes. */
-  record Computed(Term value) implements Binding {}
+  /** A value that the host makes from a term, by its word in the descriptor. These come last. */
+  record Computed(String word, Term value) implements Binding {}
 
   /** A record or enum that is a parameter of the Java method. */
   record Leaves(int parameter) implements Binding {}

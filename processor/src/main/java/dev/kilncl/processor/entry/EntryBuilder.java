@@ -40,8 +40,9 @@ final class EntryBuilder {
 
   Expr parameter(String name, Type type, Binding binding) {
     Variable parameter = locals.variable(name, type);
-    parameters.add(parameter);
-    bindings.add(binding);
+    int place = (int) bindings.stream().filter(b -> !(b instanceof Binding.Computed)).count();
+    parameters.add(place, parameter);
+    bindings.add(place, binding);
     return new Expr.Read(parameter);
   }
 

@@ -41,6 +41,8 @@ final class KernelCall {
   /** By the position of the Java method's parameter. */
   private final Map<Integer, Expr> arguments = new HashMap<>();
 
+  private final List<Expr> spill;
+
   /** Adds the parameters for the Java method's, except for a work-item. */
   KernelCall(EntryBuilder entry, Plan plan, Plan.Version version) {
     this.entry = entry;
@@ -74,6 +76,7 @@ final class KernelCall {
       }
     }
     plan.axes().forEach(p -> axes.add(indices.get(p)));
+    spill = version.kind() == Plan.Kind.SPILLING ? SpillMemory.arguments(entry, plan, version) : List.of();
   }
 
   /** Finds the arrays whose length is read, and those that share an expression with another. */
@@ -145,6 +148,7 @@ final class KernelCall {
       all.add(argument(p));
     }
     all.addAll(last);
+    all.addAll(spill);
     return entry.call(function, all);
   }
 }

@@ -30,10 +30,9 @@ public final class WriteEntries {
   private static Entry overIndices(Plan plan, Plan.Version version, @Nullable Combiner fold) {
     if (fold != null) {
       return new ReductionEntry(plan, version, fold).write();
-    } else if (!version.schedule().bins().isEmpty()) {
-      return BinnedEntry.write(plan, version);
     }
     return switch (version.schedule().walk()) {
+      case LOOPS, CPU_BINS, GPU_BINS -> BinnedEntry.write(plan, version);
       case TILE, CPU_TILE, GPU_TILE -> new TileEntry(plan, version).tile();
       case BLOCKS -> new TileEntry(plan, version).blocks();
       case STRIPS, CHUNKS -> new RowEntry(plan, version).strips();

@@ -40,14 +40,20 @@ final class AllocateObjects extends Rewriter {
       Function function,
       Map<ObjectType, ObjectLayout> layouts,
       Map<ObjectType, Integer> counts,
+      Map<ObjectType, ObjectType> sharing,
       int room) {
     locals = new Locals(function);
     List<Stmt> body = new ArrayList<>();
     counts.forEach(
-        (type, count) ->
-            slots.put(
-                type,
-                new Slots(type, requireNonNull(layouts.get(type)), count, room, locals, body)));
+        (type, count) -> {
+          ObjectLayout layout = requireNonNull(layouts.get(type));
+          Slots shared = slots.get(sharing.get(type));
+          slots.put(
+              type,
+              shared == null
+                  ? new Slots(type, layout, count, room, locals, body)
+                  : new Slots(type, layout, shared));
+        });
     body.addAll(statements(function.body()));
     lowered = function.withBody(body);
     Set<Variable> fields = fields();
@@ -86,14 +92,15 @@ final class AllocateObjects extends Rewriter {
       }
     }
     while (true) {
-      AllocateObjects pass = new AllocateObjects(function, layouts, counts, room);
+      AllocateObjects pass = new AllocateObjects(function, layouts, counts, Map.of(), room);
       if (!pass.grow(counts, room)) {
-        return pass.finish(tags);
+        Map<ObjectType, ObjectType> sharing = CoalesceSlots.run(pass.lowered, pass.slots.values(), pass.liveness);
+        return (sharing.isEmpty() ? pass : new AllocateObjects(function, layouts, counts, sharing, room)).finish(tags);
       }
     }
   }
 
-  private static boolean isAllocation(Stmt statement) {
+  static boolean isAllocation(Stmt statement) {
     return statement instanceof Stmt.Declare s
         && s.value() != null
         && Nodes.is(s.value(), ObjectOp.Plain.ALLOCATE);

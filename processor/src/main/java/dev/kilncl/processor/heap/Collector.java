@@ -1,5 +1,7 @@
 package dev.kilncl.processor.heap;
 
+import dev.kilncl.processor.ir.Builtin;
+
 import static dev.kilncl.processor.ir.Operator.GREATER;
 import static dev.kilncl.processor.ir.Operator.GREATER_OR_EQUAL;
 import static dev.kilncl.processor.ir.Operator.LESS;
@@ -76,8 +78,9 @@ final class Collector {
 
   /** Returns the number of a slot that none of the live variables leads to. */
   Expr allocate(Slots own, Expr length, List<Variable> live, Position at, List<Stmt> out) {
+    Expr room = own.layout.hasFixedSize() ? Constant.of(0) : locals.hold("room", room(own, length, at), out);
     if (!own.layout.hasFixedSize()) {
-      out.add(when(op(length, GREATER, own.capacity), List.of(outOfMemory(own, at))));
+      out.add(when(op(length, GREATER, room), List.of(outOfMemory(own, at))));
     }
     Pool pool = pools.get(own);
     if (own.count == 1) {
@@ -105,7 +108,7 @@ final class Collector {
     Expr isFull =
         Exprs.or(
             op(pool.next, GREATER_OR_EQUAL, end),
-            space == null ? Constant.FALSE : space.lacks(length));
+            space == null ? Constant.FALSE : space.lacks(length, room));
     out.add(skipMarked(pool, end));
     List<Stmt> collection = new ArrayList<>();
     collect(own, live, at, collection);
@@ -125,6 +128,15 @@ final class Collector {
     return slot;
   }
 
+  private Expr room(Slots own, Expr length, Position at) {
+    List<Expr> operands =
+        new ArrayList<>(List.of(own.arrayOf(ObjectLayout.ELEMENTS), length, Constant.of(own.count)));
+    slots.values().stream()
+        .filter(holder -> !holder.layout.hasFixedSize() && holder.holds(own))
+        .forEach(holder -> operands.add(holder.arrayOf(ObjectLayout.ELEMENTS)));
+    return new Expr.Intrinsic(Builtin.ROOM, Primitive.INT, List.copyOf(operands), at);
+  }
+
   private Stmt skipMarked(Pool pool, Expr end) {
     Expr isMarked = Exprs.and(op(pool.next, LESS, end), load(pool.marks, pool.next));
     return new Stmt.Loop(
@@ -138,12 +150,10 @@ final class Collector {
   private static Stmt outOfMemory(Slots own, Position at) {
     String limit =
         own.layout.hasFixedSize()
-            ? own.count + " objects"
-            : own.capacity + " elements" + (own.count > 1 ? " in " + own.count + " arrays" : "");
+            ? "room for " + own.count + " objects"
+            : own.count > 1 ? "no room for so many elements, or for over " + own.count + " arrays," : "no room for so long an array";
     String text =
-        "A work-item has room for "
-            + limit
-            + " from this place. Pass larger scratch memory as an array parameter";
+        "A work-item has " + limit + " from this place. Pass larger scratch memory as an array parameter";
     return new Stmt.Fault(Site.thrown(at, OutOfMemoryError.class, text), List.of());
   }
 

@@ -136,7 +136,9 @@ final class EraseTypes extends Rewriter {
           e.position());
     }
     Expr copy = super.expression(node);
-    if (copy instanceof Expr.Call e) {
+    if (copy instanceof Expr.Conditional e && node.type() instanceof UnionType) {
+      return overlay((Expr.Conditional) node, e);
+    } else if (copy instanceof Expr.Call e) {
       return new Expr.Call(e.function(), erase(e.type()), e.arguments(), e.position());
     } else if (copy instanceof Expr.Field e) {
       return new Expr.Field(erase(e.type()), e.record(), e.index());
@@ -144,6 +146,32 @@ final class EraseTypes extends Rewriter {
       return new Expr.Construct((RecordType) erase(e.type()), e.components());
     }
     return copy;
+  }
+
+  /** Where both sides of a choice are at hand, the result holds each side's own alternatives. */
+  private static Expr overlay(Expr.Conditional typed, Expr.Conditional choice) {
+    if (!(choice.whenTrue() instanceof Expr.Construct first)
+        || !(choice.whenFalse() instanceof Expr.Construct second)
+        || !Exprs.isWhollyPure(choice)
+        || Nodes.any(choice, node -> node instanceof Expr.Operation e && !e.operator().isComparison())) {
+      return choice;
+    }
+    List<Expr> parts = new ArrayList<>();
+    for (int i = 0; i < first.components().size(); i++) {
+      Expr a = first.components().get(i);
+      Expr b = second.components().get(i);
+      parts.add(
+          !fills(typed.whenTrue(), i) ? b : !fills(typed.whenFalse(), i) ? a : Exprs.conditional(choice.condition(), a, b));
+    }
+    return new Expr.Construct(first.type(), List.copyOf(parts));
+  }
+
+  /** Whether a component of a union can matter. */
+  private static boolean fills(Expr union, int component) {
+    if (union instanceof Expr.Conditional e) {
+      return fills(e.whenTrue(), component) || fills(e.whenFalse(), component);
+    }
+    return component == 0 || !(union instanceof Expr.View e) || e.operand().type().alternatives().stream().anyMatch(own -> place(e.type(), own) == component);
   }
 
   private Expr operation(ObjectOp.Plain op, Expr.OnObjects node) {

@@ -43,9 +43,6 @@ final class Slots {
   /** The variables that hold the fields of single objects. */
   final Set<Variable> variables = new LinkedHashSet<>();
 
-  /** For arrays, how many elements all of them have together. */
-  final int capacity;
-
   /** For a pool of arrays whose lengths differ, where the elements of each start. */
   final @Nullable Expr starts;
 
@@ -66,7 +63,7 @@ final class Slots {
             : layout.hasFixedSize()
                 ? (long) count * layout.length()
                 : room / layout.type(ObjectLayout.ELEMENTS).bytes();
-    capacity = (int) Math.min(elements, Integer.MAX_VALUE);
+    int capacity = (int) Math.min(elements, Integer.MAX_VALUE);
     starts =
         layout.hasFixedSize() || count == 1
             ? null
@@ -95,6 +92,16 @@ final class Slots {
       }
       fields.add(places);
     }
+  }
+
+  /** The one slot of objects that are never in use together with those of another place. */
+  Slots(ObjectType type, ObjectLayout layout, Slots shared) {
+    this.type = type;
+    this.layout = layout;
+    count = 1;
+    starts = null;
+    locals = shared.locals;
+    fields.addAll(shared.fields);
   }
 
   /** Declares a local array, which is zeroed only if the collector may look at it. */

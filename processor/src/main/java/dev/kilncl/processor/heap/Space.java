@@ -44,8 +44,8 @@ final class Space {
     end = locals.hold("end", Constant.of(0), out);
   }
 
-  Expr lacks(Expr length) {
-    return op(length, GREATER, op(Constant.of(own.capacity), SUBTRACT, end));
+  Expr lacks(Expr length, Expr room) {
+    return op(length, GREATER, op(room, SUBTRACT, end));
   }
 
   List<Stmt> append(Expr slot, Expr length) {

@@ -64,6 +64,12 @@ public enum Builtin {
   /** Takes the same, a value, and memory in which it waits until the run's last is stored. */
   STORE_IN_RUN(Kind.RUN),
 
+  /**
+   * Gives the length of a local array that holds the elements of arrays of any length. Takes that,
+   * the length of a new one, how many there can be, and those of its kind that hold references to them.
+   */
+  ROOM(Kind.OTHER),
+
   /** Whether this work-item has faulted. */
   HAS_FAULTED(Kind.OTHER),
   /** Whether a fault of the launch has been reported. */
@@ -214,7 +220,7 @@ public enum Builtin {
   public boolean hasEffect() {
     return kind != Kind.PLACE
         && kind != Kind.QUERY
-        && this != OFFSET
+        && this != OFFSET && this != ROOM
         && this != LOAD
         && this != LOAD_IN_RUN
         && this != HAS_FAULTED && this != HAS_SUB_GROUPS;

@@ -27,19 +27,30 @@ record ByteView(boolean isLittle) {
 
   static Object read(byte[] array, int index, boolean isLittle, Object zero) {
     long bits = 0;
-    for (int k = 0; k < Generic.bytes(zero); k++) {
-      bits |= Byte.toUnsignedLong(array[index + k]) << shift(k, isLittle, zero);
+    if (Generic.bytes(zero) > 1 && Generic.isInMemory(array)) {
+      bits = Generic.load(array, index, zero);
+    } else {
+      for (int k = 0; k < Generic.bytes(zero); k++) {
+        bits |= Byte.toUnsignedLong(array[index + k]) << Byte.SIZE * k;
+      }
     }
-    return Generic.fromBits(zero, bits);
+    return Generic.fromBits(zero, isLittle ? bits : reversed(bits, zero));
   }
 
   static void write(byte[] array, int index, boolean isLittle, Object value, Object zero) {
-    for (int k = 0; k < Generic.bytes(zero); k++) {
-      array[index + k] = (byte) (Generic.toBits(value) >> shift(k, isLittle, zero));
+    long bits = isLittle ? Generic.toBits(value) : reversed(Generic.toBits(value), zero);
+    if (Generic.bytes(zero) > 1 && Generic.isInMemory(array)) {
+      Generic.store(array, index, zero, bits);
+    } else {
+      for (int k = 0; k < Generic.bytes(zero); k++) {
+        array[index + k] = (byte) (bits >> Byte.SIZE * k);
+      }
     }
   }
 
-  private static int shift(int k, boolean isLittle, Object zero) {
-    return Byte.SIZE * (isLittle ? k : Generic.bytes(zero) - 1 - k);
+  private static long reversed(long bits, Object zero) {
+    return Generic.bytes(zero) == Long.BYTES
+        ? Long.reverseBytes(bits)
+        : Integer.reverseBytes((int) bits) >> Integer.SIZE - Byte.SIZE * Generic.bytes(zero);
   }
 }

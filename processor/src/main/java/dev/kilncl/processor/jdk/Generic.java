@@ -34,6 +34,14 @@ final class Generic {
   /** Gives a number of the same type as another. */
   static native Object fromBits(Object like, long bits);
 
+  /** Whether an array is one in the device's or the group's memory, whichever it is. */
+  static native boolean isInMemory(byte[] array);
+
+  /** Reads the little-endian bits of a number of some type, from such an array. */
+  static native long load(byte[] array, int index, Object like);
+
+  static native void store(byte[] array, int index, Object like, long bits);
+
   // These give the type of their first operand.
   static native Object add(Object a, Object b);
 

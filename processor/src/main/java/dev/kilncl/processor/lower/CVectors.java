@@ -87,6 +87,7 @@ final class CVectors {
       String verb, Type vector, String space, Primitive element, String atOnce, String oneByOne) {
     int span = vector.bytes() / element.bytes();
     String name = "kiln_" + verb + "_" + name(vector) + "_" + space + "_" + element;
+    String part = element == Primitive.BYTE ? "char" : element.toString();
     boolean stores = verb.equals("store");
     // A private array stays in registers only if it is used by its elements.
     boolean mayBeAligned = space.equals("global") || space.equals("local");
@@ -95,7 +96,7 @@ final class CVectors {
             + (stores ? "void " : "$V ")
             + name
             + "($SPACE "
-            + element
+            + part
             + " *data, int at, bool aligned"
             + (stores ? ", $V value" : "")
             + ") {\n"
@@ -110,6 +111,6 @@ final class CVectors {
         source
             .replace("$SPACE", space)
             .replace("$V", name(vector))
-            .replace("$E", element + "" + span));
+            .replace("$E", part + span));
   }
 }

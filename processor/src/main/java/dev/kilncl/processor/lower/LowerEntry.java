@@ -30,7 +30,7 @@ final class LowerEntry {
   final List<String> arguments = new ArrayList<>();
 
   /** What it passes after those. */
-  final List<Term> computed = new ArrayList<>();
+  final List<Binding.Computed> computed = new ArrayList<>();
 
   final boolean canFault;
 
@@ -64,8 +64,8 @@ final class LowerEntry {
       parameter(program.types.stored(variable.type()), name, single.word());
       return;
     } else if (binding instanceof Binding.Computed value) {
-      parameters.add(new CStmt.Define("int", name, null));
-      computed.add(value.value());
+      parameters.add(new CStmt.Define(program.types.stored(variable.type()), name, null));
+      computed.add(value);
       return;
     }
     leaves = 0;

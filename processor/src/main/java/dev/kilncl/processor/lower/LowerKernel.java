@@ -99,6 +99,8 @@ final class LowerKernel {
       lines.add("In large launches" + version.schedule().describe() + ".");
     } else if (version.kind() == Plan.Kind.ATOMIC) {
       lines.add("Used in launches whose work-items may update the same elements.");
+    } else if (version.kind() == Plan.Kind.SPILLING) {
+      lines.add("Used in launches whose local arrays need the device's memory.");
     } else if (all.get(0).isFast() && !all.get(all.size() - 1).isFast()) {
       lines.add(
           version.isFast()

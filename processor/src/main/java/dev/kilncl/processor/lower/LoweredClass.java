@@ -1,5 +1,7 @@
 package dev.kilncl.processor.lower;
 
+import dev.kilncl.processor.entry.Binding;
+
 import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.print.CProgram;
 import dev.kilncl.processor.prove.Plan;
@@ -34,5 +36,5 @@ public record LoweredClass(List<CProgram> programs, Numbering numbers, List<Kern
       Plan.Version planned,
       boolean canFault,
       List<String> arguments,
-      List<Term> computed) {}
+      List<Binding.Computed> computed) {}
 }

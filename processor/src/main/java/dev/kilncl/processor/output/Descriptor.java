@@ -206,7 +206,7 @@ public final class Descriptor {
           schedule(entry.planned().schedule(), function.result() != Primitive.VOID),
           entry.canFault() ? "faults" : "safe",
           words(entry.arguments().stream()),
-          words(entry.computed().stream().map(value -> "term:" + terms.number(value))));
+          words(entry.computed().stream().map(each -> each.word() + ":" + terms.number(each.value()))));
     }
   }
 
@@ -280,7 +280,7 @@ public final class Descriptor {
   private void launchTerms(Plan plan, List<LoweredClass.Version> entries) {
     // These come first, since most launches on device arrays evaluate no others.
     plan.versions().forEach(version -> terms.number(version.test()));
-    entries.forEach(entry -> entry.computed().forEach(terms::number));
+    entries.forEach(entry -> entry.computed().forEach(each -> terms.number(each.value())));
     plan.versions().stream()
         .map(version -> version.schedule().limits())
         .filter(Objects::nonNull)

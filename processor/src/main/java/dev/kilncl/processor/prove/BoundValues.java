@@ -1,5 +1,7 @@
 package dev.kilncl.processor.prove;
 
+import dev.kilncl.processor.ir.LinkedKernel;
+
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
@@ -21,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,7 @@ final class BoundValues {
   private final Counters counters;
   private final Quotients quotients;
 
+  private @Nullable BiConsumer<Expr, Range> observer;
   private Map<Label, State> breaks = new HashMap<>();
   private Map<Label, State> continues = new HashMap<>();
   private List<Value> results = new ArrayList<>();
@@ -56,6 +60,13 @@ final class BoundValues {
     BoundValues pass = new BoundValues(program, terms, reaches);
     pass.call(program.kernel(), arguments, terms.constant(1));
     return pass.proofs;
+  }
+
+  /** Tells the range of an expression at each visit that a launch may make. */
+  static void observe(LinkedKernel kernel, Terms terms, BiConsumer<Expr, Range> observer) {
+    BoundValues pass = new BoundValues(kernel.program(), terms, new Reaches(terms));
+    pass.observer = observer;
+    pass.call(kernel.program().kernel(), Arguments.of(kernel, terms), terms.constant(1));
   }
 
   private Value call(Function function, List<Value> arguments, Term reached) {
@@ -237,6 +248,14 @@ final class BoundValues {
   }
 
   Value evaluate(Expr node, State state) {
+    Value value = bound(node, state);
+    if (observer != null && value instanceof Range range && !proofs.isTentative() && !state.isDead()) {
+      observer.accept(node, range);
+    }
+    return value;
+  }
+
+  private Value bound(Expr node, State state) {
     if (node instanceof Expr.Constant e) {
       return e.type().isDiscrete()
           ? Range.exactly(terms.constant(e.bits()))

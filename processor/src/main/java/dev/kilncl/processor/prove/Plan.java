@@ -69,6 +69,8 @@ public record Plan(
     CHECKED,
     /** Also makes atomic the updates whose elements only some launches share. */
     ATOMIC,
+    /** Also has room in the device's memory for local arrays that the launch makes long. */
+    SPILLING,
     /** Has no check that its test settles. This and the next take {@link Plan#aligned} to hold. */
     FAST,
     /** The fast one, in a {@link Schedule} that suits some launches. */
@@ -101,12 +103,12 @@ public record Plan(
     }
 
     public boolean isFast() {
-      return kind != Kind.CHECKED && kind != Kind.ATOMIC;
+      return kind == Kind.FAST || kind == Kind.SCHEDULED;
     }
 
     /** Whether a driver should build it only for the launches that take it. */
     public boolean isApart() {
-      return kind == Kind.ATOMIC || kind == Kind.SCHEDULED;
+      return kind != Kind.CHECKED && kind != Kind.FAST;
     }
 
     public Version map(UnaryOperator<Program> pass) {

@@ -1,5 +1,9 @@
 package dev.kilncl.processor.resolve;
 
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Builtin;
+
 import static dev.kilncl.processor.ir.Operator.ADD;
 import static dev.kilncl.processor.ir.Operator.LESS;
 import static dev.kilncl.processor.ir.Operator.MAX;
@@ -44,6 +48,8 @@ final class GenericMethods {
       case "bytes" -> Body.after(operands, Constant.of(first.type().bytes()));
       case "toBits" -> toBits(first);
       case "fromBits" -> fromBits((Primitive) first.type(), operands.get(1));
+      case "isInMemory" -> Body.after(operands, Constant.of(isInMemory(first.type())));
+      case "load", "store" -> access(operands, at);
       case "add" -> Exprs.apply(ADD, first, operands.get(1));
       case "min" -> Exprs.apply(MIN, first, operands.get(1));
       case "max" -> Exprs.apply(MAX, first, operands.get(1));
@@ -73,6 +79,25 @@ final class GenericMethods {
                               .at(at)));
       default -> throw new IllegalStateException(name);
     };
+  }
+
+  private static boolean isInMemory(Type type) {
+    return type instanceof ArrayType array
+        && array.origins().stream().noneMatch(Origin.Fixed.class::isInstance);
+  }
+
+  /** The operands are plain variables. */
+  private Expr access(List<Expr> operands, Position at) {
+    int bytes = operands.get(2).type().bytes();
+    Primitive bits = bytes == Short.BYTES ? Primitive.SHORT : bitsOf(operands.get(2).type());
+    Expr array = operands.get(0);
+    Expr index = new Expr.Within(array, operands.get(1), bytes, body.shown(at));
+    if (operands.size() == 3) {
+      return Exprs.convert(new Expr.Intrinsic(Builtin.LOAD, bits, List.of(array, index), at), Primitive.LONG);
+    }
+    new Elements(body).requireWritable(array.type(), at);
+    List<Expr> all = List.of(array, index, Exprs.convert(operands.get(3), bits));
+    return new Expr.Intrinsic(Builtin.STORE, Primitive.VOID, all, at);
   }
 
   private static Primitive bitsOf(Type type) {

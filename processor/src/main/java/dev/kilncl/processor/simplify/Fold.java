@@ -32,6 +32,11 @@ final class Fold {
         && e.whenFalse() instanceof Constant second
         && first.bits() > second.bits()) {
       return e.condition();
+    } else if (node instanceof Expr.Conditional e
+        && e.whenTrue() instanceof Expr.Read
+        && e.whenTrue().equals(e.whenFalse())
+        && Exprs.isWhollyPure(e.condition())) {
+      return e.whenTrue();
     }
     return node instanceof Expr.Sequence e && e.statements().isEmpty() ? e.value() : node;
   }

@@ -129,7 +129,10 @@ final class NumberValues extends Rewriter {
       if (condition instanceof Constant known) {
         out.addAll(statements(known.bits() != 0 ? s.whenTrue() : s.whenFalse()));
       } else {
-        out.add(new Stmt.If(condition, scope(s.whenTrue()), scope(s.whenFalse())));
+        List<Stmt> first = scope(s.whenTrue());
+        List<Stmt> second = scope(s.whenFalse());
+        boolean isNeedless = first.equals(second) && Exprs.isWhollyPure(condition);
+        out.addAll(isNeedless ? first : List.of(new Stmt.If(condition, first, second)));
       }
     } else {
       out.add(statement(node));

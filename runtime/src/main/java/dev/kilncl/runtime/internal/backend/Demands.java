@@ -101,7 +101,7 @@ public final class Demands {
           spec.parameters().get(argument.parameter()).type().leaves().get(argument.part()).bytes();
       case COUNT, OFFSET, LENGTH, INNER, FIRST_GROUP, GROUPS, SLOT, LANES, PHASE, TERM ->
           Integer.BYTES;
-      case BUFFER, WRITTEN, OUTPUT, FILLED, FAULTS, PARTIALS, RESULTS -> Long.BYTES;
+      case BUFFER, WRITTEN, OUTPUT, FILLED, FAULTS, PARTIALS, RESULTS, SPILL -> Long.BYTES;
     };
   }
 

@@ -266,7 +266,7 @@ final class KernelParser {
     if (source == Version.Source.FIRST_GROUP || source == Version.Source.GROUPS) {
       line.require(parts.length == 2, "an argument is malformed");
       return new Version.Argument(source, -1, operands.dimension(line, parts[1]));
-    } else if (source == Version.Source.TERM) {
+    } else if (source.namesTerm()) {
       line.require(parts.length == 2, "an argument is malformed");
       return new Version.Argument(source, -1, terms.term(line, parts[1]));
     }

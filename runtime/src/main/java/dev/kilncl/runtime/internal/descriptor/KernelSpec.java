@@ -117,7 +117,7 @@ public record KernelSpec(
       last = Math.max(last, version.term());
       last = Math.max(last, version.limits() == null ? 0 : version.limits().lastTerm());
       for (Version.Argument argument : version.arguments()) {
-        last = Math.max(last, argument.source() == Version.Source.TERM ? argument.part() : 0);
+        last = Math.max(last, argument.source().namesTerm() ? argument.part() : 0);
       }
     }
     return terms.subList(0, last + 1);

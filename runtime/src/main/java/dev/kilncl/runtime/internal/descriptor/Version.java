@@ -20,6 +20,8 @@ public record Version(
     @Nullable Limits limits,
     boolean canFault,
     List<Argument> arguments) {
+  private static final int SPILL_UNIT_BYTES = 16;
+
   /** How work-items share the indices, as {@code docs/formats.md} describes. */
   public enum Walk {
     ONCE,
@@ -66,7 +68,7 @@ public record Version(
    *
    * @param parameter -1 where the source has none
    * @param part the leaf of a {@code FIELD}, the level of an {@code INNER}, the dimension of a
-   *     grid's, the number of a {@code TERM}, else 0
+   *     grid's, the term of a {@code TERM} or a {@code SPILL}, else 0
    */
   public record Argument(Source source, int parameter, int part) {}
 
@@ -87,6 +89,7 @@ public record Version(
     PHASE(null),
     RESULTS(null),
     TERM(null),
+    SPILL(null),
     OUTPUT(null),
     FILLED(null),
     FAULTS(null),
@@ -98,6 +101,21 @@ public record Version(
     Source(Parameter.@Nullable Kind parameterKind) {
       this.parameterKind = parameterKind;
     }
+
+    boolean namesTerm() {
+      return this == TERM || this == SPILL;
+    }
+  }
+
+  /** Returns how much of the device's memory each work-item needs for its local arrays. */
+  public long spillBytes(long[] terms) {
+    // It is among the last, and only in a version that loops.
+    for (int i = walk == Walk.LOOPS ? arguments.size() - 1 : -1; i >= 0; i--) {
+      if (arguments.get(i).source() == Source.SPILL) {
+        return terms[arguments.get(i).part()] * SPILL_UNIT_BYTES;
+      }
+    }
+    return 0;
   }
 
   /** Returns whether the entry has such an argument. */

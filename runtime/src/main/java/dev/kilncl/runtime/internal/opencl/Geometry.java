@@ -48,6 +48,7 @@ final class Geometry {
   private final int parts;
   private final boolean reduces;
   private final long wantedGroups;
+  private final long mostGroups;
 
   Geometry(
       DeviceInfo device, int groupLimit, long[] extents, int width, int height, boolean reduces) {
@@ -62,19 +63,24 @@ final class Geometry {
 
   Geometry(
       DeviceInfo device, long[] local, long[] extents, int width, int height, boolean reduces) {
-    this(device, local, extents, width, height, 1, 1, reduces, Long.MAX_VALUE);
+    this(device, local, extents, width, height, 1, 1, reduces, Long.MAX_VALUE, Long.MAX_VALUE);
+  }
+
+  /** For an entry that loops, in pieces of at most so many groups. */
+  static Geometry ofFew(DeviceInfo device, long[] local, long[] extents, int width, long groups) {
+    return new Geometry(device, local, extents, width, 1, 1, 1, true, Long.MAX_VALUE, groups);
   }
 
   /** For so many work-items to each index, in each of so many groups. */
   static Geometry ofTeams(DeviceInfo device, long[] local, long[] extents, int team, int parts) {
-    return new Geometry(device, local, extents, 1, 1, team, parts, false, Long.MAX_VALUE);
+    return new Geometry(device, local, extents, 1, 1, team, parts, false, Long.MAX_VALUE, Long.MAX_VALUE);
   }
 
   /** For a group of one dimension whose work-items stand in a square, each with a tile. */
   static Geometry ofBlocks(DeviceInfo device, long[] local, long[] extents, int width, int height) {
     int side = Schedule.BLOCK_SIDE;
     return new Geometry(
-        device, local, extents, width, side * height, side, 1, false, Long.MAX_VALUE);
+        device, local, extents, width, side * height, side, 1, false, Long.MAX_VALUE, Long.MAX_VALUE);
   }
 
   private Geometry(
@@ -86,7 +92,9 @@ final class Geometry {
       int team,
       int parts,
       boolean reduces,
-      long mostIndices) {
+      long mostIndices,
+      long mostGroups) {
+    this.mostGroups = mostGroups;
     this.team = team;
     this.parts = parts;
     this.device = device;
@@ -109,7 +117,7 @@ final class Geometry {
   Geometry limitedTo(long mostIndices) {
     return isWhole && indices() <= mostIndices
         ? this
-        : new Geometry(device, local, extents, width, height, team, parts, reduces, mostIndices);
+        : new Geometry(device, local, extents, width, height, team, parts, reduces, mostIndices, mostGroups);
   }
 
   boolean isFirst() {
@@ -176,6 +184,11 @@ final class Geometry {
     return Math.toIntExact(groups);
   }
 
+  /** Returns how many work-items any piece of {@link #ofFew} has at most. */
+  long mostItems() {
+    return mostGroups * GroupShape.size(local);
+  }
+
   /** Sizes the dimensions up to one. Those after it are in the middle of their piece. */
   private void sizePiece(int last, long mostIndices) {
     long room = Math.max(1, mostIndices / (GroupShape.size(local) * width * height / team));
@@ -219,10 +232,13 @@ final class Geometry {
       blocks *= ceilDiv(count[d], blockLength(d));
     }
     long steps = reduces ? Math.min(ceilDiv(blocks, wantedGroups), MAX_STEPS) : 1;
+    long left = mostGroups;
     for (int d = 0; d < extents.length; d++) {
       long along = ceilDiv(count[d], blockLength(d));
       long groups = ceilDiv(along, steps);
       steps /= ceilDiv(along, groups);
+      groups = Math.min(groups, left);
+      left /= groups;
       global[d] = groups * local[d] * (d == 0 ? parts : 1);
     }
   }

@@ -21,6 +21,12 @@ final class Grids {
 
   private static final int LONGEST_STRETCH = 1 << 16;
 
+  /** Entries index that memory with {@code int}s. */
+  private static final long MOST_SPILLED_BYTES = Integer.MAX_VALUE;
+
+  /** More work-items do not run at once on a GPU. */
+  private static final int ITEMS_PER_UNIT = 2048;
+
   private record Last(Schedule schedule, Geometry piece) {}
 
   private final DeviceInfo device;
@@ -91,6 +97,20 @@ final class Grids {
       last = known;
     }
     return known.piece();
+  }
+
+  /** The same for an entry that loops, and whose work-items each need so much memory. */
+  Geometry spilling(long[] extents, Schedule schedule, long bytes) {
+    long room = Math.min(MOST_SPILLED_BYTES, Math.min(device.memoryBytes() / 8, device.maxAllocationBytes()));
+    long items = Math.max(1, Math.min(room / bytes, (long) device.computeUnits() * (isCpu ? DeviceModel.LEAST_ON_CPU : ITEMS_PER_UNIT)));
+    // Few work-items should still reach all units.
+    long each = Math.max(Math.min(items, Schedule.ITEMS_ACROSS), items / device.computeUnits());
+    long[] shape = GroupShape.choose(device, (int) Math.min(groupLimit, each), extents, true);
+    long blocks = 1;
+    for (int d = 0; d < shape.length; d++) {
+      blocks = Math.min(items, blocks * Math.min(items, Geometry.ceilDiv(extents[d], shape[d])));
+    }
+    return Geometry.ofFew(device, shape, extents, schedule.sizes().width(), Math.min(blocks, items / GroupShape.size(shape)));
   }
 
   /** Returns the one group that finishes a reduction. */

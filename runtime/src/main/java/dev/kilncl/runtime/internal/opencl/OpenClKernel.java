@@ -132,10 +132,11 @@ final class OpenClKernel implements Executable {
     private @Nullable Shares shares;
     private LaunchLog.@Nullable Ticket ticket;
 
-    // Where groups share the loops of an index: which launch of the piece this is, and their
-    // memory.
+    /** Where groups share the loops of an index, which launch of the piece this is. */
     private int phase;
-    private @Nullable Block results;
+
+    /** For the results of such groups, or for local arrays that spill. */
+    private @Nullable Block scratch;
 
     Run(Timeline line, Call call, long[] terms) {
       this.line = line;
@@ -157,7 +158,9 @@ final class OpenClKernel implements Executable {
     }
 
     private Geometry firstPiece() {
-      Geometry first = grids.start(entry, extents, choice.schedule());
+      long spill = version.spillBytes(terms);
+      Geometry first =
+          spill > 0 ? grids.spilling(extents, choice.schedule(), spill) : grids.start(entry, extents, choice.schedule());
       return pace == null ? first : first.limitedTo(pace.nextPiece());
     }
 
@@ -220,21 +223,29 @@ final class OpenClKernel implements Executable {
      * reduction it is only the current one, as each has its own shares.
      */
     private void enqueueSome() {
-      if (choice.schedule().sizes().parts() == 1) {
+      long bytes = scratchBytes();
+      if (bytes == 0) {
         enqueueUnderLock();
         return;
       }
-      // No later piece has more groups than the whole launch.
-      Geometry whole = grids.start(entry, extents, choice.schedule());
-      long teams = (long) whole.groups() * Schedule.GROUP / choice.schedule().sizes().width();
-      long each = Math.max(1, Objects.requireNonNull(version.limits()).results());
-      Block taken = backend.pool.take(teams * each * Long.BYTES, false, line);
+      Block taken = backend.pool.take(bytes, false, line);
       try {
-        results = taken;
+        scratch = taken;
         enqueueUnderLock();
       } finally {
         backend.pool.giveBack(taken);
       }
+    }
+
+    private long scratchBytes() {
+      if (choice.schedule().sizes().parts() == 1) {
+        long spill = version.spillBytes(terms);
+        return spill == 0 ? 0 : spill * piece.mostItems();
+      }
+      // No later piece has more groups than the whole launch.
+      Geometry whole = grids.start(entry, extents, choice.schedule());
+      long teams = (long) whole.groups() * Schedule.GROUP / choice.schedule().sizes().width();
+      return teams * Math.max(1, Objects.requireNonNull(version.limits()).results()) * Long.BYTES;
     }
 
     private void enqueueUnderLock() {
@@ -338,7 +349,7 @@ final class OpenClKernel implements Executable {
           case GROUPS -> entry.setScalar(at, Integer.BYTES, call.groups(part));
           case LANES -> entry.setScalar(at, Integer.BYTES, choice.schedule().sizes().width());
           case PHASE -> entry.setScalar(at, Integer.BYTES, phase);
-          case RESULTS -> entry.setBuffer(at, results == null ? null : bindings.add(results, true));
+          case RESULTS, SPILL -> entry.setBuffer(at, scratch == null ? null : bindings.add(scratch, true));
           case TERM -> entry.setScalar(at, Integer.BYTES, terms[part]);
           case SCALAR -> entry.setScalar(at, bytes(p), call.value(p));
           case BUFFER -> entry.setBuffer(at, buffer(p));

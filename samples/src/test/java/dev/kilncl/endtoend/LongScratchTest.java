@@ -1,0 +1,104 @@
+package dev.kilncl.endtoend;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.kilncl.kernel.Index;
+import dev.kilncl.kernel.Kernel;
+import dev.kilncl.kernel.Reduction;
+import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Local arrays that a launch makes longer than a work-item's own room. */
+@Tag("heavy")
+final class LongScratchTest {
+  private static final int[] LENGTHS = {0, 7, 4097, 30_000};
+
+  static long hashOfRamp(int length, int slope) {
+    int[] ramp = new int[length];
+    for (int k = 1; k < length; k += 3) {
+      ramp[k] = ramp[k / 2] + slope * k;
+    }
+    return Arrays.hashCode(ramp);
+  }
+
+  @Kernel
+  static void ramps(@Index int y, @Index int x, int length, long[] out) {
+    byte[] marks = new byte[Math.min(length + 1, 1 + 997 * x)];
+    marks[marks.length - 1] = (byte) y;
+    out[y * 70 + x] = hashOfRamp(length, x) - hashOfRamp(length / 2, y) + marks[marks.length / 2];
+  }
+
+  @OnEachBackend
+  void theLaunchSaysHowLongTheyAre(Backend backend) {
+    for (int length : LENGTHS) {
+      Call.of(this, "ramps").over(3, 70).with(length, new long[210]).assertMatchesJava(backend);
+    }
+  }
+
+  @Kernel(reduce = Reduction.XOR)
+  static long diffuses(@Index int i, int length) {
+    double[] now = new double[length + 2];
+    now[1] = i;
+    for (int step = 0; step < 4; step++) {
+      double[] next = new double[now.length];
+      for (int k = 1; k <= length; k++) {
+        next[k] = now[k - 1] + 0.5 * now[k + 1] + k;
+      }
+      now = next;
+    }
+    return Arrays.hashCode(now);
+  }
+
+  @OnEachBackend
+  void aLoopMakesOneFromTheLast(Backend backend) {
+    for (int length : LENGTHS) {
+      Call.of(this, "diffuses").over(130).with(length).foldedBy(Reduction.XOR).assertMatchesJava(backend);
+    }
+  }
+
+  @Kernel
+  static void aligns(@Index int i, int[] a, int[] b, int[] out) {
+    int[][] common = new int[a.length + 1][b.length + 1];
+    for (int y = 1; y <= a.length; y++) {
+      for (int x = 1; x <= b.length; x++) {
+        common[y][x] =
+            (a[y - 1] + b[x - 1] + i) % 3 == 0 ? common[y - 1][x - 1] + 1 : Math.max(common[y - 1][x], common[y][x - 1]);
+      }
+    }
+    out[i] = common[a.length][b.length];
+  }
+
+  @OnEachBackend
+  void aTableHasManyRows(Backend backend) {
+    for (int side : new int[] {5, 300}) {
+      Call.of(this, "aligns").over(9).with(Values.randomInts(side), Values.randomInts(side + 9), new int[9]).assertMatchesJava(backend);
+    }
+  }
+
+  @Kernel
+  static void asks(@Index int i, int length, long[] out) {
+    long[] scratch = new long[length];
+    scratch[length - 1] = i;
+    out[i] = scratch[out.length - 1 - i];
+  }
+
+  @Kernel
+  static void asksByData(@Index int i, int[] lengths) {
+    lengths[i] = Arrays.hashCode(new long[lengths[i]]);
+  }
+
+  @Test
+  void pastTheLimitIsAnOutOfMemoryError() {
+    for (Call call :
+        new Call[] {
+          Call.of(this, "asks").over(1).with(Integer.MAX_VALUE - 9, new long[1]),
+          Call.of(this, "asksByData").over(2).with((Object) new int[] {1, 5000})
+        }) {
+      assertThat(assertThrows(OutOfMemoryError.class, () -> call.onJavaArrays(Backend.OPENCL)))
+          .hasMessageThat()
+          .contains("no room for so long an array");
+    }
+  }
+}
