@@ -163,8 +163,6 @@ final class RefusalTest {
       delimiter = '|',
       textBlock =
           """
-          KILN013 | static int f(int n) { try { return n == 0 ? 1 : 9 / f(n - 1); } finally { n++; } }
-          KILN013 | static int f(int n) { try { return g(n); } catch (Error e) { return 0; } } static int g(int n) { return n == 0 ? 1 : 9 / f(n - 1); }
           KILN016 | static synchronized int f(int n) { return n; }
           KILN019 | static native int f(int n);
           KILN025 | interface S { int g(); } static S s; static int f(int n) { return s.g(); }

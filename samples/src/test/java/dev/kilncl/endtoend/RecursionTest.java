@@ -183,4 +183,51 @@ final class RecursionTest {
         .foldedBy(Reduction.SUM)
         .assertMatchesJava(Backend.OPENCL);
   }
+
+  static int descends(int n, int[] trail) {
+    trail[0] = 3 * trail[0] + n;
+    try {
+      return n % 5 == 4 ? 100 / (n - 9) : n == 0 ? trail[n % 2] : 1 + climbs(n - 1, trail);
+    } catch (IllegalStateException e) {
+      return descends(n / 2, trail);
+    } finally {
+      trail[1] = 7 * trail[1] + n;
+    }
+  }
+
+  static int climbs(int n, int[] trail) {
+    if (n % 7 == 6) {
+      throw new IllegalStateException("at " + n);
+    }
+    return descends(n, trail);
+  }
+
+  @Kernel
+  static void unwinds(@Index int i, int first, int[] out) {
+    int[] trail = new int[2];
+    out[i] = descends(first + i, trail) + 31 * trail[0] + trail[1];
+  }
+
+  static Integer widens(int n, Integer given) {
+    Integer inner = n == 0 ? given : widens(n - 1, n + given);
+    given = n % 2 == 0 ? null : given;
+    return given == null ? inner : Integer.valueOf(inner + given);
+  }
+
+  @Kernel
+  static void assignsItsParameter(@Index int i, int[] out) {
+    out[i] = widens(i, i);
+  }
+
+  @OnEachBackend
+  void anExceptionPassesTheHandlersOfEachCall(Backend backend) {
+    Call.of(this, "unwinds").over(9).with(0, new int[9]).assertMatchesJava(backend);
+    Call.of(this, "unwinds").over(5).with(14, new int[5]).assertMatchesJava(backend);
+    Call.of(this, "unwinds").over(1).with(12, new int[1]).assertFaultsLikeJava(backend);
+  }
+
+  @OnEachBackend
+  void aParameterMayGetAValueThatNoCallGivesIt(Backend backend) {
+    Call.of(this, "assignsItsParameter").over(9).with((Object) new int[9]).assertMatchesJava(backend);
+  }
 }

@@ -86,7 +86,12 @@ final class ObjectWriter {
       body.append(Text.when("levels == 0", giveBack(helper)));
       for (int calls = dice.between(1, 2); calls > 0; calls--) {
         String call = values.call(helper, "levels - 1", 1);
-        body.append(Text.assign(helper.result().source + " " + add(helper.result()).name(), call));
+        String first = dice.percent(25) ? values.of(helper.result(), 0) : call;
+        String name = add(helper.result()).name();
+        body.append(Text.assign(helper.result().source + " " + name, first));
+        if (!first.equals(call)) {
+          body.append(attempt(Text.assign(name, call), 1, List.of()));
+        }
       }
     }
     body.append(sequence(dice.between(0, 2), 1, List.of(giveBack(helper))))
@@ -153,7 +158,7 @@ final class ObjectWriter {
             2,
             () -> Text.when(values.condition(1), block(depth, jumps), block(depth, jumps)))
         .orIf(depth > 0, 4, () -> loop(depth, jumps))
-        .orIf(depth > 0, 3, () -> attempt(depth, jumps))
+        .orIf(depth > 0, 3, () -> attempt("", depth, jumps))
         .roll();
   }
 
@@ -172,11 +177,11 @@ final class ObjectWriter {
         change + block(depth, inner));
   }
 
-  private String attempt(int depth, List<String> jumps) {
+  private String attempt(String first, int depth, List<String> jumps) {
     List<String> inner = new ArrayList<>(jumps);
     inner.add("throw new Oops#(" + Text.bare(values.number(0)) + ");\n");
     inner.add("throw new IllegalStateException(\"at \" + " + values.number(0) + ");\n");
-    StringBuilder text = new StringBuilder("try {\n").append(block(depth, inner));
+    StringBuilder text = new StringBuilder("try {\n" + first).append(block(depth, inner));
     String caught = "e" + names++;
     String number = dice.pick(values.locals(Kind.NUMBER)).name();
     if (dice.percent(50)) {

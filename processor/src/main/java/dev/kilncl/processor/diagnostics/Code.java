@@ -27,7 +27,6 @@ public enum Code {
   OBJECT(
       11,
       "Keep the values in an array or in a class of your own, and build collections and text on the host."),
-  RECURSION(13, "Put the 'try' around the outermost call instead, or write a loop."),
   FIELD(
       14,
       "A device only reads what the host owns: keep what changes in a local variable, an array parameter or an object that the kernel makes."),

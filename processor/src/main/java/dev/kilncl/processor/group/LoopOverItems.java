@@ -1,5 +1,7 @@
 package dev.kilncl.processor.group;
 
+import dev.kilncl.processor.workaround.ForceVectors;
+
 import static dev.kilncl.processor.ir.Shorthand.counting;
 import static dev.kilncl.processor.ir.Shorthand.op;
 
@@ -40,13 +42,15 @@ public final class LoopOverItems extends Rewriter implements LaneLoops.Lanes {
   public record Result(Function function, List<Variable> memory, int keptBytes) {}
 
   private final KernelSpec spec;
+  private final Program callees;
   private final Locals locals;
   private final Variable turn;
   private final Expr first;
   private final List<Variable> ids = new ArrayList<>();
   private Label end;
 
-  private LoopOverItems(Function resumable, KernelSpec spec) {
+  private LoopOverItems(Function resumable, Program callees, KernelSpec spec) {
+    this.callees = callees;
     this.spec = spec;
     locals = new Locals(resumable);
     turn = resumable.parameters().get(0);
@@ -66,7 +70,7 @@ public final class LoopOverItems extends Rewriter implements LaneLoops.Lanes {
         || Effects.of(callees.then(resumable)).canFault(resumable)) {
       return null;
     }
-    LoopOverItems pass = new LoopOverItems(resumable, spec);
+    LoopOverItems pass = new LoopOverItems(resumable, callees, spec);
     LaneLoops loops =
         new LaneLoops(pass.body(pass.withOwnParameters(resumable)), callees, pass, pass.locals);
     if (!loops.isPossible() || !loops.keepsPrimitives()) {
@@ -166,7 +170,7 @@ public final class LoopOverItems extends Rewriter implements LaneLoops.Lanes {
 
   @Override
   public Stmt loop(List<Expr.Read> own, List<Stmt> body) {
-    List<Stmt> loop = body;
+    List<Stmt> loop = Nodes.carried(body).isEmpty() ? ForceVectors.acrossItems(body, callees) : body;
     for (int d = 0; d < own.size(); d++) {
       loop = List.of(counting(locals, own.get(d), Expr.Constant.of(spec.groupSize(d)), loop));
     }

@@ -182,24 +182,24 @@ final class Collector {
               List.of(store(pool.marks, slot, Constant.FALSE))));
       out.add(assign(pool.next, Constant.of(0)));
     }
-    Expr.Read more = locals.hold("more", Constant.FALSE, out);
-    Action mark =
-        (type, slot, code) -> {
-          Slots target = requireNonNull(slots.get(type));
-          if (involved.contains(target)) {
-            Expr marks = requireNonNull(pools.get(target)).marks;
-            code.add(
-                when(
-                    Exprs.not(load(marks, slot)),
-                    List.of(store(marks, slot, Constant.TRUE), assign(more, Constant.TRUE))));
-          }
-        };
     visit(
         live,
         at,
         out,
-        mark,
+        (type, slot, code) -> {
+          Expr marks = marks(type, involved);
+          code.addAll(marks == null ? List.of() : List.of(store(marks, slot, Constant.TRUE)));
+        },
         array -> pools.keySet().stream().anyMatch(holder -> holder.owns(array)));
+    Expr.Read more = locals.hold("more", Constant.TRUE, out);
+    Action mark =
+        (type, slot, code) -> {
+          Expr marks = marks(type, involved);
+          if (marks != null) {
+            code.add(assign(more, Exprs.or(more, Exprs.not(load(marks, slot)))));
+            code.add(store(marks, slot, Constant.TRUE));
+          }
+        };
     List<Stmt> round = new ArrayList<>(List.of(assign(more, Constant.FALSE)));
     involved.stream()
         .filter(holder -> holdsAny(holder, involved))
@@ -211,6 +211,11 @@ final class Collector {
         pool.space.compact(pool.marks, out);
       }
     }
+  }
+
+  private @Nullable Expr marks(ObjectType type, Set<Slots> involved) {
+    Slots target = slots.get(type);
+    return involved.contains(target) ? requireNonNull(pools.get(target)).marks : null;
   }
 
   private static boolean holdsAny(Slots holder, Set<Slots> some) {
@@ -225,7 +230,9 @@ final class Collector {
     for (int field = holder.layout.isArray ? ObjectLayout.ELEMENTS : 0;
         field < holder.layout.types.size();
         field++) {
-      apply(holder.get(field, slot, index), action, at, fields);
+      if (References.isHeld(holder.layout.type(field))) {
+        apply(locals.hold("held", holder.get(field, slot, index), fields), action, at, fields);
+      }
     }
     List<Stmt> all =
         holder.layout.isArray

@@ -94,9 +94,9 @@ public final class RemoveObjects {
       Set<String> ids = cycle.stream().map(Function::id).collect(Collectors.toSet());
       known =
           cycle.isEmpty()
-              ? prepare(function, ids)
+              ? CatchExceptions.run(prepare(function, ids))
               : RemoveRecursion.run(
-                  function, cycle.stream().map(member -> prepare(member, ids)).toList(), depth);
+                  function, cycle.stream().map(member -> prepare(member, ids)).toList(), typed, depth);
       if (!cycle.isEmpty()) {
         changed.add(function.id());
       }
@@ -125,11 +125,10 @@ public final class RemoveObjects {
         InlineCalls.run(
             function,
             id -> typed.inlined().contains(id) && !cycle.contains(id) ? expanded.get(id) : null);
-    return CatchExceptions.run(
-        Unnest.run(
+    return Unnest.run(
             whole,
             node ->
                 Unnest.isStep(node)
-                    || (node instanceof Expr.Call call && cycle.contains(call.function()))));
+                    || (node instanceof Expr.Call call && cycle.contains(call.function())));
   }
 }

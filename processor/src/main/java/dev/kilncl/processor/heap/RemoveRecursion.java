@@ -55,6 +55,7 @@ final class RemoveRecursion {
   private final Locals locals = new Locals();
   private final int depth;
   private final Position position;
+  private final @Nullable Unwinding unwinding;
   private final Map<String, Function> members = new LinkedHashMap<>();
   private final Map<String, Integer> starts = new HashMap<>();
 
@@ -72,17 +73,21 @@ final class RemoveRecursion {
   private final Variable returns = locals.variable("returns", Primitive.INT);
   private int numbers;
 
-  private RemoveRecursion(int depth, Position position) {
+  private RemoveRecursion(int depth, Position position, @Nullable Unwinding unwinding) {
     this.depth = depth;
     this.position = position;
+    this.unwinding = unwinding;
   }
 
   /**
    * Each call among the members must be a statement of its own. The result stands for the first.
    */
-  static Function run(Function first, List<Function> members, int depth) {
-    RemoveRecursion pass = new RemoveRecursion(depth, first.position());
-    for (Function member : members.stream().map(SinkReturns::run).toList()) {
+  static Function run(Function first, List<Function> members, Typed typed, int depth) {
+    Unwinding unwinding = Unwinding.of(members, typed);
+    RemoveRecursion pass = new RemoveRecursion(depth, first.position(), unwinding);
+    for (Function given : members) {
+      Function member =
+          SinkReturns.run(unwinding == null ? CatchExceptions.run(given) : unwinding.apply(given));
       pass.members.put(
           member.id(),
           new Rename(pass.locals, member.parameters(), member.body()).withParameters(member));
@@ -96,7 +101,7 @@ final class RemoveRecursion {
       number(member.body(), member.result());
       Liveness liveness =
           new Liveness(
-              member.body(), variable -> !isConstant(variable, member), calls::containsKey);
+              member.body(), variable -> variable.number() >= 0 && !isConstant(variable, member), calls::containsKey);
       Nodes.find(Stmt.class, member.body()).stream()
           .filter(calls::containsKey)
           .forEach(call -> saved.put(call, liveness.after(call)));
@@ -122,8 +127,13 @@ final class RemoveRecursion {
     body.add(
         new Stmt.Declare(next.variable(), Constant.of(requireNonNull(starts.get(first.id())))));
     body.add(new Stmt.Loop(machine, true, Constant.TRUE, round, List.of()));
+    if (unwinding != null) {
+      body.add(0, new Stmt.Declare(unwinding.pending.variable(), unwinding.none()));
+      body.addAll(unwinding.rethrow(first.id(), locals));
+    }
     body.add(new Stmt.Return(result));
-    return first.withBody(List.copyOf(body));
+    Function whole = first.withBody(List.copyOf(body));
+    return unwinding == null ? whole : new Rename(new Locals(), whole.parameters(), whole.body()).withParameters(whole);
   }
 
   private Expr.@Nullable Call callIn(Stmt statement) {
@@ -148,7 +158,7 @@ final class RemoveRecursion {
   }
 
   private void number(List<Stmt> code, Type result) {
-    List<Stmt> steps = code.stream().filter(step -> !(step instanceof Stmt.Line)).toList();
+    List<Stmt> steps = code.stream().filter(step -> !(step instanceof Stmt.Line) && (unwinding == null || !unwinding.passesOn(step))).toList();
     for (int i = 0; i < steps.size(); i++) {
       Stmt step = steps.get(i);
       Stmt following = i + 1 < steps.size() ? steps.get(i + 1) : null;

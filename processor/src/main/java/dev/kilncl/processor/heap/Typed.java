@@ -1,5 +1,7 @@
 package dev.kilncl.processor.heap;
 
+import dev.kilncl.processor.ir.Type;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.ir.Expr;
@@ -16,11 +18,13 @@ import java.util.Set;
  * What specialisation leaves.
  *
  * @param inlined the functions that share objects, arrays or exceptions with their callers
+ * @param thrown for each callee, what it throws to handlers
  * @param declared how many parameters the kernel's method has
  */
 public record Typed(
     Map<String, Function> functions,
     Set<String> inlined,
+    Map<String, Type> thrown,
     Map<ObjectType, ObjectLayout> layouts,
     Tags tags,
     HostInput host,

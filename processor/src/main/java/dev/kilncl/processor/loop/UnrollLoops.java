@@ -1,5 +1,7 @@
 package dev.kilncl.processor.loop;
 
+import dev.kilncl.processor.ir.Variable;
+
 import dev.kilncl.processor.ir.Constants;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
@@ -16,10 +18,13 @@ import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +41,9 @@ public final class UnrollLoops extends Rewriter {
   private final Set<Stmt> chosen = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<String, Long> sizes = new HashMap<>();
 
+  /** The local arrays that no unrolling brings into registers. */
+  private final Set<Origin> inMemory = new HashSet<>();
+
   private UnrollLoops() {}
 
   public static Plan run(Plan plan) {
@@ -47,10 +55,30 @@ public final class UnrollLoops extends Rewriter {
       return flat;
     }
     UnrollLoops pass = new UnrollLoops();
+    flat.functions().values().forEach(pass::findInMemory);
     for (Function function : flat.functions().values()) {
       pass.sizes.put(function.id(), pass.size(function.body(), new Constants(function)));
     }
     return pass.chosen.isEmpty() ? flat : flat.map(pass::rewrite);
+  }
+
+  /** Looks for indices that come from data, or that a loop without a counter moves. */
+  private void findInMemory(Function function) {
+    Set<Variable> moving = new HashSet<>();
+    Predicate<Node> moves =
+        node -> node instanceof Expr.Load load ? origins(load.array()).noneMatch(o -> o instanceof Origin.Fixed fixed && fixed.isTable()) : node instanceof Expr.Read read && moving.contains(read.variable());
+    for (Node node : Nodes.find(Node.class, function.body())) {
+      if (node instanceof Stmt.Loop loop && loop.update().isEmpty()) {
+        moving.addAll(Nodes.carried(loop.body()));
+      } else if (node instanceof Stmt.Declare s && s.value() != null && Nodes.any(s.value(), moves)) {
+        moving.add(s.variable());
+      } else if (node instanceof Expr.Load || node instanceof Stmt.Store) {
+        List<Node> parts = Nodes.children(node);
+        if (Nodes.any(parts.get(1), moves)) {
+          origins(parts.get(0)).filter(UnrollLoops::isOwn).forEach(inMemory::add);
+        }
+      }
+    }
   }
 
   /** Flat expressions hold no loops. */
@@ -87,8 +115,7 @@ public final class UnrollLoops extends Rewriter {
         size *= USUAL_LANES;
       } else if (node instanceof Stmt.Loop loop && counter != null) {
         long trips = counts(counter, loop, constants).size() - 1L;
-        if (trips > 1
-            && trips * size <= (usesRegisters(loop) ? MAX_SIZE_FOR_REGISTERS : MAX_SIZE)) {
+        if (trips > 1 && trips * size <= mostSize(loop)) {
           chosen.add(loop);
           size *= trips;
         }
@@ -141,14 +168,22 @@ public final class UnrollLoops extends Rewriter {
         && Exprs.isBuilt(test.right());
   }
 
-  private static boolean usesRegisters(Stmt.Loop loop) {
-    return Nodes.find(Expr.Read.class, loop).stream()
-        .flatMap(read -> read.type().allOrigins())
-        .anyMatch(
-            o ->
-                o == Origin.Memory.PRIVATE
-                    || (o instanceof Origin.Fixed array
-                        && !array.isTable()
-                        && array.length() <= MAX_REGISTER_ELEMENTS));
+  private long mostSize(Stmt.Loop loop) {
+    if (origins(loop).anyMatch(o -> o == Origin.Memory.PRIVATE || fitsRegisters(o))) {
+      return MAX_SIZE_FOR_REGISTERS;
+    }
+    return origins(loop).anyMatch(inMemory::contains) ? 0 : MAX_SIZE;
+  }
+
+  private boolean fitsRegisters(Origin origin) {
+    return isOwn(origin) && ((Origin.Fixed) origin).length() <= MAX_REGISTER_ELEMENTS && !inMemory.contains(origin);
+  }
+
+  private static Stream<Origin> origins(Node code) {
+    return Nodes.find(Expr.class, code).stream().flatMap(value -> value.type().allOrigins());
+  }
+
+  private static boolean isOwn(Origin origin) {
+    return origin instanceof Origin.Fixed array && !array.isTable();
   }
 }

@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,9 @@ final class CallPath {
 
   /** The types of all arguments, if its function calls itself. */
   @Nullable List<Type> parameters;
+
+  /** The exceptions that a handler around one of those calls takes. */
+  final Set<String> caughtWithin = new TreeSet<>();
 
   Type result = OpenType.UNKNOWN;
   Type thrown = OpenType.UNKNOWN;

@@ -112,6 +112,7 @@ public final class Resolve {
         new Typed(
             round.functions,
             round.inlined,
+            round.thrown,
             findings.layouts,
             findings.tags,
             round.host.result(),

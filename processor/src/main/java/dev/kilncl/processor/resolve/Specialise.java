@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,7 @@ final class Specialise {
   final Findings findings;
   final HostInputs host;
   final Map<String, Function> functions = new HashMap<>();
+  final Map<String, Type> thrown = new HashMap<>();
 
   /**
    * The functions that share objects or exceptions with their callers, and must become part of
@@ -118,21 +120,17 @@ final class Specialise {
       }
     }
     path.signature = signature;
-    path.caught = List.copyOf(caller.caught);
+    path.caught =
+        Stream.concat(caller.caught.stream(), path.caughtWithin.stream()).distinct().toList();
     List<Type> types = arguments.stream().map(Expr::type).toList();
     Copy copy =
         copy(path, callee, path.parameters == null ? types : widen(path, types), fixed, caller);
-    caller.addThrown(copy.thrown());
     caller.isRefused |= copy.isRefused();
     Expr plain = Accessors.inPlace(copy.function(), arguments, at);
-    return plain != null
-        ? plain
-        : call(
-            copy.function().id(),
-            copy.function().result(),
-            copy.function().parameters().stream().map(Variable::type).toList(),
-            arguments,
-            at);
+    List<Type> parameters = copy.function().parameters().stream().map(Variable::type).toList();
+    Expr call =
+        plain != null ? plain : call(copy.function().id(), copy.function().result(), parameters, arguments, at);
+    return new Throws(caller).from(call, copy.thrown(), at);
   }
 
   private static Expr call(
@@ -156,8 +154,8 @@ final class Specialise {
   /** A function that calls itself has one copy for all of those calls. */
   private Expr recursion(
       Body caller, CallPath first, Function callee, List<Expr> arguments, Position at) {
-    if (!caller.caught.equals(first.caught)) {
-      throw new Refusal(Code.RECURSION, "This call is recursive, and inside a try", at);
+    for (String caught : caller.caught) {
+      findings.hasGrown |= !first.caught.contains(caught) && first.caughtWithin.add(caught);
     }
     shallowest = Math.min(shallowest, first.depth);
     List<Type> parameters = widen(first, arguments.stream().map(Expr::type).toList());
@@ -200,10 +198,15 @@ final class Specialise {
     String id = callee.id() + "@" + functions.size();
     if (path.parameters != null) {
       id = recursiveName(path);
+      // A round that has fixed some parameters is not the last.
+      if (fixed.isEmpty()) {
+        widen(path, typed.parameters().stream().map(Variable::type).toList());
+      }
       path.result = findings.widen(path.result, typed.result());
       path.thrown = findings.widen(path.thrown, body.thrown());
     }
     copy = new Copy(register(typed, id), body.thrown(), body.isRefused);
+    thrown.put(id, copy.thrown());
     boolean isOpen = isOpen(copy, arguments);
     if (isOpen) {
       inlined.add(id);

@@ -1,5 +1,7 @@
 package dev.kilncl.processor.resolve;
 
+import dev.kilncl.processor.ir.Shorthand;
+
 import static dev.kilncl.processor.ir.Operator.EQUAL;
 import static dev.kilncl.processor.ir.Shorthand.when;
 
@@ -113,6 +115,31 @@ final class Throws {
                       : new Messages(body).fault(value, at, out));
               return new Expr.Sequence(out, Constant.NOTHING);
             });
+  }
+
+  /**
+   * Accounts for what a call throws. A recursion also throws what only handlers within it take,
+   * and that becomes a fault here.
+   */
+  Expr from(Expr call, Type thrown, Position at) {
+    if (thrown.alternatives().stream().allMatch(type -> isCaught(body.className(type)))) {
+      body.addThrown(thrown);
+      return call;
+    }
+    List<Stmt> out = new ArrayList<>();
+    Expr.Read result =
+        call.type() == Primitive.VOID ? null : body.locals.hold("result", new Expr.Undefined(call.type()), out);
+    Expr attempted =
+        attempt(
+            new ObjectOp.Attempt(List.of(Throwable.class.getName())),
+            () -> {
+              body.addThrown(thrown);
+              return List.of(result == null ? new Stmt.Evaluate(call) : Shorthand.assign(result, call));
+            });
+    Expr exception = body.locals.hold("thrown", attempted, out);
+    Stmt again = Elements.statement(throwing(new Expr.View(thrown, exception, at), at));
+    out.add(when(new Unions(body).isAmong(exception, thrown), List.of(again)));
+    return new Expr.Sequence(out, result == null ? Constant.NOTHING : result);
   }
 
   /** The first statement of the {@link Stmt.Catch} sets the variable that takes its exceptions. */

@@ -20,7 +20,7 @@ import java.util.Set;
 
 /**
  * Marks the loops that PoCL may leave scalar, although vectors are several times as fast: those
- * over interleaved bytes, and those that take floating minima or maxima place by place.
+ * over interleaved bytes, those that take floating minima or maxima place by place, and those over work-items.
  */
 public final class ForceVectors extends Rewriter {
   private static final int MOST_CHANNELS = 4;
@@ -48,16 +48,27 @@ public final class ForceVectors extends Rewriter {
     if (!(node instanceof Stmt.Loop loop) || !gains(loop)) {
       return super.statement(node);
     }
-    List<Stmt> body = new ArrayList<>(loop.body());
-    body.add(0, new Stmt.LoopHint(Stmt.LoopHint.Kind.VECTORISE));
-    return new Stmt.Loop(loop.label(), loop.testsFirst(), loop.test(), body, loop.update());
+    return new Stmt.Loop(loop.label(), loop.testsFirst(), loop.test(), marked(loop.body()), loop.update());
+  }
+
+  /** Marks the body of a loop over a group's work-items, if they compute with floats. */
+  public static List<Stmt> acrossItems(List<Stmt> body, Program callees) {
+    List<Node> nodes = new ArrayList<>();
+    return new ForceVectors(callees).isStraight(body, nodes)
+            && nodes.stream().anyMatch(node -> node instanceof Expr.Operation && isFloating(node))
+        ? marked(body)
+        : body;
+  }
+
+  private static List<Stmt> marked(List<Stmt> body) {
+    List<Stmt> all = new ArrayList<>(body);
+    all.add(0, new Stmt.LoopHint(Stmt.LoopHint.Kind.VECTORISE));
+    return all;
   }
 
   private boolean gains(Stmt.Loop loop) {
-    Set<Variable> carried = new HashSet<>(Nodes.assigned(loop.body()));
-    Nodes.find(Stmt.Declare.class, loop.body()).forEach(own -> carried.remove(own.variable()));
     List<Node> nodes = new ArrayList<>();
-    if (!carried.isEmpty() || loop.update().size() != 1 || !isStraight(loop.body(), nodes)) {
+    if (!Nodes.carried(loop.body()).isEmpty() || loop.update().size() != 1 || !isStraight(loop.body(), nodes)) {
       return false;
     }
     boolean foldsChunk =
