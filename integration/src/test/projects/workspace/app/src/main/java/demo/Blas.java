@@ -8,6 +8,7 @@ import dev.kilncl.runtime.DeviceContext;
 import java.util.Arrays;
 import library.Scale;
 import lombok.Builder;
+import lombok.NonNull;
 import lombok.With;
 import lombok.val;
 
@@ -17,7 +18,7 @@ public class Blas {
   record Pair(int first, int second) {}
 
   @Kernel
-  static void run(@Index int i, Pair pair, int[] a) {
+  static void run(@Index int i, Pair pair, @NonNull int[] a) {
     val changed = pair.withFirst(Offset.apply(Scale.apply(a[i])));
     a[i] = changed.first() + changed.second();
   }
