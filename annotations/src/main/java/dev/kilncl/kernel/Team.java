@@ -8,9 +8,8 @@ import java.util.Map;
  * Work-items that act together: the group of a {@link WorkItem}, or its {@link SubGroup}.
  *
  * <p>All methods but {@link #itemIndex} and {@link #itemCount} are <em>collective</em>: every
- * work-item of the team makes the same calls in the same order. A
- * launch in which only some do throws {@link IllegalStateException}. Only {@link #barrier} orders
- * memory.
+ * work-item of the team makes the same calls in the same order. A launch in which only some do
+ * throws {@link IllegalStateException}. Only {@link #barrier} orders memory.
  *
  * <p>A {@link Reduction} here is a constant other than {@code NONE}, and the bitwise ones take
  * integers. Floating values are folded in one fixed order, so every device gives the same bits.

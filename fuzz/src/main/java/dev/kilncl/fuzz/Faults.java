@@ -59,7 +59,7 @@ final class Faults {
   /** Returns whether work-items of a group have parted at a collective operation. */
   static boolean isDivergence(Throwable thrown) {
     return thrown.getClass() == IllegalStateException.class
-        && message(thrown).startsWith("Only some work-items of a group reach");
+        && message(thrown).startsWith("Only some work-items of a group or sub-group reach");
   }
 
   private static List<Long> indices(String place) {

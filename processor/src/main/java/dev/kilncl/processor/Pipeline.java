@@ -1,8 +1,5 @@
 package dev.kilncl.processor;
 
-import dev.kilncl.processor.loop.ReloadChoices;
-import dev.kilncl.processor.prove.SizeArrays;
-
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Problem;
@@ -27,6 +24,7 @@ import dev.kilncl.processor.loop.CarryStores;
 import dev.kilncl.processor.loop.MarkAlignment;
 import dev.kilncl.processor.loop.MultiplyByReciprocals;
 import dev.kilncl.processor.loop.PromoteElements;
+import dev.kilncl.processor.loop.ReloadChoices;
 import dev.kilncl.processor.loop.UnrollLoops;
 import dev.kilncl.processor.loop.UseReciprocalRoots;
 import dev.kilncl.processor.loop.VersionLoops;
@@ -38,6 +36,7 @@ import dev.kilncl.processor.output.Note;
 import dev.kilncl.processor.print.Printer;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.PlanVersions;
+import dev.kilncl.processor.prove.SizeArrays;
 import dev.kilncl.processor.read.Library;
 import dev.kilncl.processor.resolve.CallChains;
 import dev.kilncl.processor.resolve.Link;

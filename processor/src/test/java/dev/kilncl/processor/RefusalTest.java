@@ -142,6 +142,7 @@ final class RefusalTest {
         "try { a[i] = fraction(i); } catch (ArithmeticException e) { a[i] = 0; }",
         "int[] own = TABLE.clone(); own[i] = 1; Cell cell = new Cell(); cell.value = own[0];",
         "Atomics.add(a, 0, 1);",
+        "a[i] = new java.util.SplittableRandom(i).nextInt();",
         "System.arraycopy(a, 0, rows[i], 0, a.length);",
         "a[i] = STEP.applyAsInt(i);",
         "int[] counts = new int[8]; Atomics.add(counts, 0, 1);",
@@ -164,6 +165,7 @@ final class RefusalTest {
       textBlock =
           """
           KILN016 | static synchronized int f(int n) { return n; }
+          KILN014 | static java.util.SplittableRandom r = new java.util.SplittableRandom(); static int f(int n) { return r.nextInt(); }
           KILN019 | static native int f(int n);
           KILN025 | interface S { int g(); } static S s; static int f(int n) { return s.g(); }
           KILN025 | enum E { A(n -> n); final IntUnaryOperator g; E(IntUnaryOperator g) { this.g = g; } } static int f(int n) { return E.A.g.applyAsInt(n); }

@@ -1,5 +1,8 @@
 package dev.kilncl.endtoend;
 
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
 import java.lang.invoke.MethodHandles;
@@ -14,9 +17,10 @@ final class ByteViewTest {
   private static final int N = 50;
   private static final int STRIDE = 33;
   private static final VarHandle INTS =
-      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
+  private static final ByteOrder NETWORK = ByteOrder.BIG_ENDIAN;
   private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+      MethodHandles.byteArrayViewVarHandle(long[].class, NETWORK);
 
   private static byte[] bytes(int length) {
     byte[] bytes = new byte[length];
@@ -54,6 +58,20 @@ final class ByteViewTest {
         .over(N)
         .with(bytes(N + 7), new byte[STRIDE * N])
         .assertMatchesJava(backend);
+  }
+
+  @Kernel
+  static void counts(@Index int i, int stride, byte[] counters) {
+    INTS.set(counters, i * stride, (int) INTS.get(counters, i * stride) + 1);
+  }
+
+  @OnEachBackend
+  void aRaceThroughAViewIsRefused(Backend backend) {
+    Call.of(this, "counts").over(N).with(4, bytes(4 * N)).assertMatchesJava(backend);
+    Call racy = Call.of(this, "counts").over(N).with(0, bytes(4));
+    assertThat(assertThrows(IllegalArgumentException.class, () -> racy.onJavaArrays(backend)))
+        .hasMessageThat()
+        .contains("ByteViewTest.java");
   }
 
   @OnEachBackend

@@ -219,7 +219,7 @@ class GroupFaultTest {
     Throwable fault = assertThrows(IllegalStateException.class, launch::run);
     assertThat(fault)
         .hasMessageThat()
-        .startsWith("Only some work-items of a group reach a barrier");
+        .startsWith("Only some work-items of a group or sub-group reach a barrier");
     assertThat(fault.getStackTrace()[0].getMethodName()).isEqualTo(kernel);
   }
 

@@ -54,7 +54,11 @@ final class LongScratchTest {
   @OnEachBackend
   void aLoopMakesOneFromTheLast(Backend backend) {
     for (int length : LENGTHS) {
-      Call.of(this, "diffuses").over(130).with(length).foldedBy(Reduction.XOR).assertMatchesJava(backend);
+      Call.of(this, "diffuses")
+          .over(130)
+          .with(length)
+          .foldedBy(Reduction.XOR)
+          .assertMatchesJava(backend);
     }
   }
 
@@ -64,7 +68,9 @@ final class LongScratchTest {
     for (int y = 1; y <= a.length; y++) {
       for (int x = 1; x <= b.length; x++) {
         common[y][x] =
-            (a[y - 1] + b[x - 1] + i) % 3 == 0 ? common[y - 1][x - 1] + 1 : Math.max(common[y - 1][x], common[y][x - 1]);
+            (a[y - 1] + b[x - 1] + i) % 3 == 0
+                ? common[y - 1][x - 1] + 1
+                : Math.max(common[y - 1][x], common[y][x - 1]);
       }
     }
     out[i] = common[a.length][b.length];
@@ -73,7 +79,56 @@ final class LongScratchTest {
   @OnEachBackend
   void aTableHasManyRows(Backend backend) {
     for (int side : new int[] {5, 300}) {
-      Call.of(this, "aligns").over(9).with(Values.randomInts(side), Values.randomInts(side + 9), new int[9]).assertMatchesJava(backend);
+      Call.of(this, "aligns")
+          .over(9)
+          .with(Values.randomInts(side), Values.randomInts(side + 9), new int[9])
+          .assertMatchesJava(backend);
+    }
+  }
+
+  @Kernel
+  static void copies(@Index int i, int width, int bits, int[] rows, long[] out) {
+    int[] row = Arrays.copyOfRange(rows, i * width, (i + 1) * width);
+    int[] window = new int[Math.min(rows.length, i + width + 1) - Math.max(0, i - width)];
+    int[] even = Arrays.stream(row).filter(value -> value % 8 != 0).toArray();
+    out[i] =
+        Arrays.hashCode(even)
+            + 3L * Arrays.hashCode(window)
+            + 7L * Arrays.hashCode(new int[1 << bits]);
+  }
+
+  @OnEachBackend
+  void lengthsFollowFromDifferencesShiftsAndCounts(Backend backend) {
+    for (int width : new int[] {3, 9000}) {
+      Call.of(this, "copies")
+          .over(3)
+          .with(width, width % 17 + 7, Values.randomInts(3 * width), new long[3])
+          .assertMatchesJava(backend);
+    }
+  }
+
+  private static final class Cell {
+    int value;
+  }
+
+  @Kernel
+  static void replaces(@Index int i, int count, int[] out) {
+    Cell[] cells = new Cell[count];
+    int[][] rows = new int[count][2];
+    for (int k = 0; k < 4 * count; k++) {
+      int at = (k * 7 + i) % count;
+      Cell next = new Cell();
+      next.value = cells[at] == null ? k : cells[at].value + rows[k % count][1];
+      cells[at] = next;
+      rows[at][1] += k;
+      out[i] += next.value;
+    }
+  }
+
+  @OnEachBackend
+  void whatALongArrayHoldsHasRoomToo(Backend backend) {
+    for (int count : new int[] {5, 3001}) {
+      Call.of(this, "replaces").over(40).with(count, new int[40]).assertMatchesJava(backend);
     }
   }
 

@@ -263,6 +263,8 @@ final class ObjectTest {
       ObjectTestLauncher launcher = ObjectTestLauncher.on(backend.context());
       launcher.measures(2, new Shape[] {Dot.SMALL, new Box(1, 7)}, out);
       assertThat(out.download()).isEqualTo(new long[] {-1, 7});
+      launcher.measures(1, new Box[] {new Box(1, 5)}, out);
+      assertThat(out.download()).isEqualTo(new long[] {5, 7});
       assertThrows(
           ArrayIndexOutOfBoundsException.class,
           () -> launcher.measures(2, new Shape[] {Dot.SMALL}, out));

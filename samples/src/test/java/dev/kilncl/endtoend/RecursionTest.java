@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.Reduction;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Tag;
@@ -226,8 +227,77 @@ final class RecursionTest {
     Call.of(this, "unwinds").over(1).with(12, new int[1]).assertFaultsLikeJava(backend);
   }
 
+  private static final class Parser {
+    private final byte[] text;
+    private int at;
+    private int depth;
+
+    Parser(byte[] text, int at) {
+      this.text = text;
+      this.at = at;
+    }
+
+    int sum() {
+      depth++;
+      try {
+        int value = quotient();
+        for (; text[at] == '+'; value += quotient()) {
+          at++;
+        }
+        return value;
+      } finally {
+        depth--;
+      }
+    }
+
+    private int quotient() {
+      int value = atom();
+      while (text[at] == '/') {
+        at++;
+        try {
+          value /= atom();
+        } catch (ArithmeticException byZero) {
+          value = -depth;
+        }
+      }
+      return value;
+    }
+
+    private int atom() {
+      int first = text[at++];
+      if (first == '(') {
+        int value = sum();
+        at++;
+        return value;
+      } else if (first == '[') {
+        try {
+          return sum();
+        } catch (IllegalArgumentException unknown) {
+          return -at;
+        }
+      } else if (first < '0' || first > '9') {
+        throw new IllegalArgumentException("at " + at);
+      }
+      return first - '0';
+    }
+  }
+
+  @Kernel
+  static void parses(@Index int i, byte[] text, int[] out) {
+    out[i] = new Parser(text, 12 * i).sum();
+  }
+
+  @OnEachBackend
+  void aParserHasHandlersAtEachLevel(Backend backend) {
+    byte[] text = "1+(8/2+3)/2;(4/(2/0))+1;2+[3+(4/?  ;".getBytes(StandardCharsets.US_ASCII);
+    Call.of(this, "parses").over(3).with(text, new int[3]).assertMatchesJava(backend);
+  }
+
   @OnEachBackend
   void aParameterMayGetAValueThatNoCallGivesIt(Backend backend) {
-    Call.of(this, "assignsItsParameter").over(9).with((Object) new int[9]).assertMatchesJava(backend);
+    Call.of(this, "assignsItsParameter")
+        .over(9)
+        .with((Object) new int[9])
+        .assertMatchesJava(backend);
   }
 }

@@ -84,7 +84,8 @@ class SubGroupTest {
 
     kernels(backend).twoLevels(Grid.groups(1), 22, in, out);
 
-    assertThat(out[7]).isEqualTo(IntStream.range(0, 32).sum() + 100 + IntStream.range(64, 70).sum());
+    assertThat(out[7])
+        .isEqualTo(IntStream.range(0, 32).sum() + 100 + IntStream.range(64, 70).sum());
     assertThrows(
         ArithmeticException.class, () -> kernels(backend).twoLevels(Grid.groups(1), 40, in, out));
   }
@@ -120,7 +121,11 @@ class SubGroupTest {
     }
     float[] sums = new float[Tiles.SUMS];
     Tiles.multiplyAdd(
-        w, Tiles.loadLeft(w, tiles, 256 * tile, 16), Tiles.loadRight(w, tiles, 256 * tile, 16), sums, 0);
+        w,
+        Tiles.loadLeft(w, tiles, 256 * tile, 16),
+        Tiles.loadRight(w, tiles, 256 * tile, 16),
+        sums,
+        0);
     for (int e = 0; e < Tiles.SUMS; e++) {
       out[256 * tile + Tiles.row(w, e) * 16 + Tiles.column(w, e)] = sums[e];
     }

@@ -25,7 +25,8 @@ final class Collectives {
         type,
         g.dice.percent(65)
             ? fold(g.dice, type, team, value)
-            : Text.call(team + g.dice.pick(".shuffle", ".broadcast"), value, g.own(s -> Indices.of(s, 1))));
+            : Text.call(
+                team + g.dice.pick(".shuffle", ".broadcast"), value, g.own(s -> Indices.of(s, 1))));
   }
 
   private static String keep(GroupScope g, Primitive type, String value) {

@@ -14,8 +14,7 @@ final class SubGroupWays {
     for (int i = g.dice.between(1, 3); i > 0; i--) {
       text.append(any(g, jumps, depth));
     }
-    return Text.block(
-        "", text + operation(g) + GroupStatements.absorb(g, outer.entries.size()));
+    return Text.block("", text + operation(g) + GroupStatements.absorb(g, outer.entries.size()));
   }
 
   private static String any(GroupScope g, List<String> jumps, int depth) {
@@ -26,7 +25,10 @@ final class SubGroupWays {
         .or(3, () -> operation(g))
         .orAny(jumps, 5, jump -> Text.when(condition(g), Text.statement(jump)))
         .orIf(depth > 0, 3, () -> Text.when(condition(g), sequence(g, jumps, d)))
-        .orIf(depth > 0, 2, () -> Text.when(condition(g), sequence(g, jumps, d), sequence(g, jumps, d)))
+        .orIf(
+            depth > 0,
+            2,
+            () -> Text.when(condition(g), sequence(g, jumps, d), sequence(g, jumps, d)))
         .orIf(depth > 0 && g.loopDepth < GroupScope.MAX_LOOP_DEPTH, 4, () -> loop(g, jumps, d))
         .roll();
   }
@@ -35,11 +37,15 @@ final class SubGroupWays {
     String label = g.group.draft.names.local();
     String k = g.group.draft.names.local();
     String rounds = Text.binary(number(g), "&", "3");
-    Stream<String> outer = jumps.stream().filter(jump -> !List.of("break", "continue").contains(jump));
-    List<String> inner = Stream.concat(outer, Stream.of("break " + label, "continue " + label)).toList();
+    Stream<String> outer =
+        jumps.stream().filter(jump -> !List.of("break", "continue").contains(jump));
+    List<String> inner =
+        Stream.concat(outer, Stream.of("break " + label, "continue " + label)).toList();
     String body = sequence(g.loopBody(), inner, depth);
     return g.dice.percent(70)
-        ? Text.block(label + ": for (int " + k + " = 0; " + Text.binary(k, "<", rounds) + "; " + k + "++)", body)
+        ? Text.block(
+            label + ": for (int " + k + " = 0; " + Text.binary(k, "<", rounds) + "; " + k + "++)",
+            body)
         : Text.assign("int " + k, "0")
             + Text.block(label + ": do", body)
             + Text.statement("while (" + Text.binary("++" + k, "<", rounds) + ")");
@@ -65,7 +71,13 @@ final class SubGroupWays {
         g.dice
             .either(3, () -> group.ask("subGroup().id"))
             .or(1, () -> Text.binary(group.ask("itemIndex"), ">>", "5"))
-            .or(2, () -> Text.binary(group.ask("itemIndex"), "/", "Math.max(32, " + group.ask("subGroup().itemCount") + ")"))
+            .or(
+                2,
+                () ->
+                    Text.binary(
+                        group.ask("itemIndex"),
+                        "/",
+                        "Math.max(32, " + group.ask("subGroup().itemCount") + ")"))
             .or(1, () -> group.ask("subGroup().broadcast", g.own(s -> Indices.of(s, 1)), "0"))
             .roll();
     return Text.binary(id, "+", g.dice.pick("0", "1", group.ask("groupId", "0")));

@@ -2,6 +2,7 @@ package dev.kilncl.processor.dependence;
 
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Origin;
@@ -57,6 +58,16 @@ public final class Access {
 
   public boolean isLoad() {
     return node instanceof Expr.Load;
+  }
+
+  /** Whether it is a store, of one element or of several from there on. */
+  boolean writes() {
+    return isStore() || (node instanceof Expr.Intrinsic e && e.builtin() == Builtin.STORE);
+  }
+
+  /** The same for a load. */
+  boolean reads() {
+    return isLoad() || (node instanceof Expr.Intrinsic e && e.builtin() == Builtin.LOAD);
   }
 
   public Position position() {

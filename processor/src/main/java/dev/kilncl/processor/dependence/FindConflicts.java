@@ -65,11 +65,13 @@ final class FindConflicts {
 
   private List<Conflicts.Certain> list(ArrayUse use, Map<Integer, Term> apart) {
     Map<Integer, List<Access>> byArray = new TreeMap<>();
-    for (Access access : trace.onParameters()) {
-      if (access.parameter() >= 0 && access.array.depth() == 1) {
+    for (Access access : trace.accesses) {
+      if (access.parameter() >= 0
+          && access.array.depth() == 1
+          && (access.reads() || access.writes())) {
         byArray.computeIfAbsent(access.parameter(), unused -> new ArrayList<>()).add(access);
       }
-      if (access.isLoad()) {
+      if (access.reads()) {
         loads.put(access.value, access);
       }
     }
@@ -111,14 +113,14 @@ final class FindConflicts {
     Map<List<Object>, Access> distinct = new LinkedHashMap<>();
     for (Access access : accesses) {
       distinct.merge(
-          List.of(access.element, access.place.guard()), access, (a, b) -> a.isStore() ? a : b);
+          List.of(access.element, access.place.guard()), access, (a, b) -> a.writes() ? a : b);
     }
     List<Access> few = List.copyOf(distinct.values());
     Ownership ownership = new Ownership(trace);
     Term apart = terms.constant(few.size() > MOST_COMPARED ? 0 : 1);
     for (int a = 0; a < few.size(); a++) {
       for (int b = a; b < few.size() && !apart.is(0); b++) {
-        if (few.get(a).isStore() || few.get(b).isStore()) {
+        if (few.get(a).writes() || few.get(b).writes()) {
           Term own = ownership.apart(few.get(a), few.get(b));
           apart =
               terms.and(
@@ -154,7 +156,7 @@ final class FindConflicts {
       for (int i = 0; i < accesses.size() && room > 0; i++) {
         Access access = accesses.get(i);
         Conflicts.Certain certain =
-            access.isStore() != stores || inAtomics.contains(access)
+            access.writes() != stores || inAtomics.contains(access)
                 ? null
                 : certain(access, atomic.contains(roles.get(access)));
         if (certain != null
@@ -169,7 +171,7 @@ final class FindConflicts {
 
   private Conflicts.@Nullable Certain certain(Access access, boolean isAtomic) {
     Term element = trace.host.of(access.element);
-    Term guard = element == null ? null : access.isStore() ? changes(access) : counts(access);
+    Term guard = element == null ? null : access.writes() ? changes(access) : counts(access);
     Term inside = isInside(access);
     if (element == null || guard == null || inside == null) {
       return null;
@@ -185,7 +187,7 @@ final class FindConflicts {
                   List.of(array, requireNonNull(update.operator())), unused -> companies.size()));
       return new Conflicts.Certain(access, Kind.UPDATE, element, guard, company);
     }
-    return access.isStore()
+    return access.writes()
         ? new Conflicts.Certain(access, Kind.WRITE, element, guard, digest(access.value))
         : new Conflicts.Certain(access, Kind.READ, element, guard, terms.constant(0));
   }
@@ -248,7 +250,7 @@ final class FindConflicts {
   private @Nullable Term counts(Access load) {
     if (firstUses.isEmpty()) {
       for (Access access : trace.accesses) {
-        if (access.isStore() && reaches(access.place) != null) {
+        if (access.writes() && reaches(access.place) != null) {
           noteUse(access.value, access.place);
         }
       }

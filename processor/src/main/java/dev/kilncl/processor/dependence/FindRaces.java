@@ -69,9 +69,9 @@ final class FindRaces {
       if (apart == null || apart.is(1) || packsAxes(trace, access)) {
         continue;
       }
-      Term suits = access.isStore() ? new Ownership(trace).apart(access, access) : apart;
+      Term suits = access.writes() ? new Ownership(trace).apart(access, access) : apart;
       Term guard =
-          access.isStore() && !suits.is(0) ? trace.terms.and(each.guard(), suits) : each.guard();
+          access.writes() && !suits.is(0) ? trace.terms.and(each.guard(), suits) : each.guard();
       isNeeded |=
           suits.is(0) || suspects.stream().anyMatch(other -> other.element() != each.element());
       suspects.add(

@@ -3,6 +3,7 @@ package dev.kilncl.processor.dependence;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
@@ -392,15 +393,21 @@ public final class TraceAccesses {
     for (Node child : Nodes.children(node)) {
       operands.add(use(evaluate((Expr) child, state), state));
     }
+    Symbol result =
+        node.type() instanceof ArrayType ? zero : symbols.unknown(node.type(), List.of());
     if (node instanceof Expr.Intrinsic e) {
       if (e.builtin().readsArray() || e.builtin().writesArray()) {
-        note(e, e.operands().get(0), operands.get(0), operands.get(1), zero, e.position(), state);
+        Symbol value =
+            e.builtin() == Builtin.LOAD
+                ? result
+                : e.builtin() == Builtin.STORE ? operands.get(2) : zero;
+        note(e, e.operands().get(0), operands.get(0), operands.get(1), value, e.position(), state);
       }
       if (e.builtin().isCollective()) {
         trace.barriers.add(trace.accesses.size());
       }
     }
-    return node.type() instanceof ArrayType ? zero : symbols.unknown(node.type(), List.of());
+    return result;
   }
 
   private Symbol load(Expr.Load node, State state) {

@@ -3,7 +3,7 @@ package dev.kilncl.processor.diagnostics;
 import java.util.Locale;
 
 /**
- * Every diagnostic, with its cure. A number keeps its meaning for good: 12, 15, 18 and 24 are
+ * Every diagnostic, with its cure. A number keeps its meaning for good: 12, 13, 15, 18 and 24 are
  * retired.
  */
 public enum Code {
@@ -32,9 +32,7 @@ public enum Code {
       "A device only reads what the host owns: keep what changes in a local variable, an array parameter or an object that the kernel makes."),
   SYNCHRONIZED(
       16, "Remove 'synchronized', and update shared elements with Atomics or fold with 'reduce'."),
-  ARRAY_CREATION(
-      17,
-      "Give the array a constant size that is not negative, and elements that could be a kernel's parameters."),
+  ARRAY_CREATION(17, "Give the array a constant size that is not negative."),
   UNSUPPORTED(
       19, "Say it with what the language allows, or do it on the host and pass the result."),
   TOO_LARGE(
@@ -43,9 +41,7 @@ public enum Code {
   OUTPUT(21, "Check that the class output can be written."),
   NO_RUNTIME(22, "Put kiln-runtime on the class path, or require the module dev.kilncl.runtime."),
   ARRAY_ESCAPE(23, "Copy the elements into the row instead, as System.arraycopy does."),
-  DYNAMIC(
-      25,
-      "Write the lambda in the kernel, or declare the field as an array or a class of your own."),
+  DYNAMIC(25, "Give each value a variable of its own type."),
   THROW(
       26,
       "Make the exception from a few primitives, constant strings, enums and records of those, such as the fields or elements that matter."),
@@ -65,16 +61,12 @@ public enum Code {
       31,
       "A group kernel is 'static void name(WorkItem w, ...)', with 'group' set to one to three positive sizes."),
   DIVERGENCE(
-      32,
-      "The whole group must reach it, even if it is a sub-group's: guard the accesses around it instead."),
+      32, "All of its group or sub-group must reach it: guard the accesses around it instead."),
   COLLECTIVE(33, "Change the call, or the size of the group, so that they fit."),
   LOCAL_IN_LOOP(34, "Make the array once, before the loop."),
   UNPROCESSED(35, "Name its source file on javac's command line, so that processors see it."),
   DEPTH(36, "Make it positive, or leave it out."),
   IDENTITY(37, "Compare boxes and records with equals, and arrays with Arrays.equals.");
-
-  private static final String LIBRARY_CURE =
-      "Call something else here, or make this call on the host and pass its result.";
 
   private final int number;
   private final String cure;
@@ -91,13 +83,24 @@ public enum Code {
 
   /** The whole message, given a sentence without its full stop that says what is wrong. */
   public String message(String problem) {
-    return "[" + id() + "] " + problem + ". " + cure;
+    return message(problem, cure);
   }
 
-  /** The same where the cause is in a library, to which the usual cure does not apply. */
-  String libraryMessage(String problem) {
-    return this == LIBRARY || this == TOO_LARGE || this == RACE
-        ? message(problem)
-        : "[" + id() + "] " + problem + ". " + LIBRARY_CURE;
+  String message(String problem, String itsCure) {
+    return "[" + id() + "] " + problem + ". " + itsCure;
+  }
+
+  String cure() {
+    return cure;
+  }
+
+  /** The cure where the cause is in code that the user cannot edit. */
+  String libraryCure() {
+    return switch (this) {
+      case LIBRARY, TOO_LARGE, RACE -> cure;
+      case FIELD ->
+          "If the object is yours, pass a copy that the kernel makes. Otherwise make this call on the host and pass its result.";
+      default -> "Call something else here, or make this call on the host and pass its result.";
+    };
   }
 }

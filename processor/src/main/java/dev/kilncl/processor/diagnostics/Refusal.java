@@ -12,6 +12,10 @@ public final class Refusal extends RuntimeException {
     this(new Problem(code, text, position));
   }
 
+  public Refusal(Code code, String text, String cure, Position position) {
+    this(new Problem(code, text, position).curedBy(cure));
+  }
+
   public Refusal(Problem problem) {
     super(null, null, false, false);
     this.problem = problem;

@@ -20,7 +20,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Writes an entry that loops over its indices. It gathers atomic updates in any bins, and hands each in once. */
+/**
+ * Writes an entry that loops over its indices. It gathers atomic updates in any bins, and hands
+ * each in once.
+ */
 final class BinnedEntry {
   private final EntryBuilder entry;
   private final boolean isShared;

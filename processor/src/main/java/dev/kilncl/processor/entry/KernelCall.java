@@ -76,7 +76,10 @@ final class KernelCall {
       }
     }
     plan.axes().forEach(p -> axes.add(indices.get(p)));
-    spill = version.kind() == Plan.Kind.SPILLING ? SpillMemory.arguments(entry, plan, version) : List.of();
+    spill =
+        version.kind() == Plan.Kind.SPILLING
+            ? SpillMemory.arguments(entry, plan, version)
+            : List.of();
   }
 
   /** Finds the arrays whose length is read, and those that share an expression with another. */

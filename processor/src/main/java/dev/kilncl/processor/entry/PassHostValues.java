@@ -38,7 +38,9 @@ public final class PassHostValues extends Rewriter {
     PassHostValues pass = new PassHostValues();
     Program program = entry.program().map(pass::rewrite);
     List<Binding> bindings = new ArrayList<>(entry.bindings());
-    pass.parameters.keySet().forEach(value -> bindings.add(new Binding.Computed("term", terms.of(value))));
+    pass.parameters
+        .keySet()
+        .forEach(value -> bindings.add(new Binding.Computed("term", terms.of(value))));
     return new Entry(program, List.copyOf(bindings));
   }
 

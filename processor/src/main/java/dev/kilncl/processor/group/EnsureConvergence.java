@@ -1,7 +1,5 @@
 package dev.kilncl.processor.group;
 
-import dev.kilncl.processor.ir.Shorthand;
-
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Effects;
@@ -19,6 +17,7 @@ import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Shorthand;
 import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Teams;
@@ -43,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EnsureConvergence {
   private static final String DISAGREEMENT =
-      "Only some work-items of a group reach a barrier or another collective operation";
+      "Only some work-items of a group or sub-group reach a barrier or another collective operation";
 
   private final KernelSpec spec;
   private final Effects effects;

@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the conditions around collective statements that provably differ, by running the first
- * group, and then each of its sub-groups, as far as that depends on ids and constants alone. Also finds shared arrays that are made in
- * loops.
+ * group, and then each of its sub-groups, as far as that depends on ids and constants alone. Also
+ * finds shared arrays that are made in loops.
  */
 public final class FindDivergence {
   private static final int MAX_ITEMS = 1024;
@@ -188,7 +188,9 @@ public final class FindDivergence {
               + (first + Math.min(yes, no))
               + " and "
               + (first + Math.max(yes, no))
-              + " of a " + team + " go different ways here, around a barrier or another collective operation";
+              + " of a "
+              + team
+              + " go different ways here, around a barrier or another collective operation";
       problems.add(new Problem(Code.DIVERGENCE, text, line).calledFrom(calls));
     } else if (!each.contains(null)) {
       return each.get(0);

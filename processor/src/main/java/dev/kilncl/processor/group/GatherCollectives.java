@@ -1,10 +1,9 @@
 package dev.kilncl.processor.group;
 
-import dev.kilncl.processor.ir.KernelSpec;
-
 import dev.kilncl.processor.flatten.Inline;
 import dev.kilncl.processor.flatten.SequenceEffects;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.prove.Plan;
 
@@ -27,6 +26,7 @@ public final class GatherCollectives {
   private static Program gather(Program flat, KernelSpec spec) {
     Function inlined = Inline.run(flat, Inline.holding(flat, Collectives::isOperation));
     return JoinJumps.run(
-        Program.reachableFrom(new ExpandSwitches(inlined).rewrite(inlined), flat.functions()), spec);
+        Program.reachableFrom(new ExpandSwitches(inlined).rewrite(inlined), flat.functions()),
+        spec);
   }
 }

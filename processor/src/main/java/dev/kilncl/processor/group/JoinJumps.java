@@ -1,9 +1,8 @@
 package dev.kilncl.processor.group;
 
-import dev.kilncl.processor.ir.KernelSpec;
-
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
+import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Locals;

@@ -1,17 +1,16 @@
 package dev.kilncl.processor.group;
 
-import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Shorthand;
-import dev.kilncl.processor.ir.Exprs;
-import dev.kilncl.processor.ir.Rewriter;
-import dev.kilncl.processor.ir.Labels;
-import dev.kilncl.processor.ir.Locals;
-import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Label;
-
 import static dev.kilncl.processor.ir.Shorthand.when;
 
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.Labels;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Shorthand;
+import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

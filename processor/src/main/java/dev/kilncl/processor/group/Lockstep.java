@@ -1,24 +1,23 @@
 package dev.kilncl.processor.group;
 
-import dev.kilncl.processor.ir.Builtin;
-import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.ir.Primitive;
-import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Rename;
-import dev.kilncl.processor.ir.Exprs;
-import dev.kilncl.processor.ir.Rewriter;
-import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Operator;
-import dev.kilncl.processor.ir.Locals;
-import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.nest.Predication;
-
 import static dev.kilncl.processor.ir.Shorthand.RETURN;
 import static dev.kilncl.processor.ir.Shorthand.assign;
 import static dev.kilncl.processor.ir.Shorthand.when;
 
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
+import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Operator;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Rename;
+import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.nest.Predication;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,7 +45,10 @@ final class Lockstep extends Predication {
     List<Stmt> own = withoutSharedArrays(kernel.body(), body);
     List<Stmt> copy = new Rename(pass.locals, List.of(), own).statements(own);
     Stmt.Block code = LeaveByBlocks.run(copy, pass.locals);
-    pass.write(code, Nodes.find(Stmt.Loop.class, code).stream().filter(Lockstep::waits).toList(), Constant.TRUE);
+    pass.write(
+        code,
+        Nodes.find(Stmt.Loop.class, code).stream().filter(Lockstep::waits).toList(),
+        Constant.TRUE);
     Expr isNative =
         new Expr.Intrinsic(Builtin.HAS_SUB_GROUPS, Primitive.BOOLEAN, List.of(), kernel.position());
     body.add(new Stmt.If(isNative, own, List.copyOf(pass.out)));

@@ -1,7 +1,5 @@
 package dev.kilncl.processor.group;
 
-import dev.kilncl.processor.workaround.ForceVectors;
-
 import static dev.kilncl.processor.ir.Shorthand.counting;
 import static dev.kilncl.processor.ir.Shorthand.op;
 
@@ -24,6 +22,7 @@ import dev.kilncl.processor.ir.Teams;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.nest.LaneLoops;
+import dev.kilncl.processor.workaround.ForceVectors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -170,7 +169,8 @@ public final class LoopOverItems extends Rewriter implements LaneLoops.Lanes {
 
   @Override
   public Stmt loop(List<Expr.Read> own, List<Stmt> body) {
-    List<Stmt> loop = Nodes.carried(body).isEmpty() ? ForceVectors.acrossItems(body, callees) : body;
+    List<Stmt> loop =
+        Nodes.carried(body).isEmpty() ? ForceVectors.acrossItems(body, callees) : body;
     for (int d = 0; d < own.size(); d++) {
       loop = List.of(counting(locals, own.get(d), Expr.Constant.of(spec.groupSize(d)), loop));
     }

@@ -1,13 +1,12 @@
 package dev.kilncl.processor.group;
 
 import dev.kilncl.processor.ir.Builtin;
-import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Teams;
-
+import dev.kilncl.processor.ir.Variable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,12 +1,11 @@
 package dev.kilncl.processor.group;
 
-import dev.kilncl.processor.ir.KernelSpec;
-
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Label;
 import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Nodes;
@@ -24,8 +23,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Proves values to be the same in all work-items of a group, or of each sub-group. A condition around a collective
- * statement counts as such from there on, since the team leaves if it is not.
+ * Proves values to be the same in all work-items of a group, or of each sub-group. A condition
+ * around a collective statement counts as such from there on, since the team leaves if it is not.
  */
 final class Uniformity {
   private static final Set<Builtin> OWN_PLACES =

@@ -16,6 +16,7 @@ import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,6 +34,10 @@ final class AllocateObjects extends Rewriter {
 
   private final Locals locals;
   private final Map<ObjectType, Slots> slots = new LinkedHashMap<>();
+
+  /** The places that may have more objects in use than they have slots. */
+  private final Set<ObjectType> scarce = new HashSet<>();
+
   private final Function lowered;
   private final Liveness liveness;
 
@@ -94,8 +99,12 @@ final class AllocateObjects extends Rewriter {
     while (true) {
       AllocateObjects pass = new AllocateObjects(function, layouts, counts, Map.of(), room);
       if (!pass.grow(counts, room)) {
-        Map<ObjectType, ObjectType> sharing = CoalesceSlots.run(pass.lowered, pass.slots.values(), pass.liveness);
-        return (sharing.isEmpty() ? pass : new AllocateObjects(function, layouts, counts, sharing, room)).finish(tags);
+        Map<ObjectType, ObjectType> sharing =
+            CoalesceSlots.run(pass.lowered, pass.slots.values(), pass.liveness);
+        return (sharing.isEmpty()
+                ? pass
+                : new AllocateObjects(function, layouts, counts, sharing, room))
+            .finish(tags, pass.scarce);
       }
     }
   }
@@ -133,6 +142,9 @@ final class AllocateObjects extends Rewriter {
               ? (long) layout.length() * layout.type(ObjectLayout.ELEMENTS).bytes()
               : layout.types.stream().mapToLong(Type::bytes).sum();
       long most = Math.max(Slots.MOST_IN_VARIABLES, room / Math.max(LEAST_SLOT_BYTES, bytes));
+      if (needed > own.count) {
+        scarce.add(own.type);
+      }
       if (needed > own.count && own.count < most) {
         // Spare slots make collections rare. Objects that hold each other need more with each one.
         long wanted =
@@ -235,9 +247,9 @@ final class AllocateObjects extends Rewriter {
     }
   }
 
-  private Function finish(Tags tags) {
+  private Function finish(Tags tags, Set<ObjectType> scarce) {
     List<Stmt> body = new ArrayList<>();
-    Collector collector = new Collector(slots, tags, locals, body);
+    Collector collector = new Collector(slots, scarce, tags, locals, body);
     List<Stmt> code =
         new SinkDeclarations(liveness)
             .run(

@@ -7,6 +7,7 @@ import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
@@ -30,7 +31,10 @@ final class CatchExceptions extends Rewriter {
   protected void append(Stmt node, List<Stmt> out) {
     if (node instanceof Stmt.Catch s) {
       handlers.push(s);
-      out.add(new Stmt.Block(s.label(), statements(s.body())));
+      // Its first statement says that nothing was thrown. At the end, no call has to keep that.
+      List<Stmt> body = new ArrayList<>(statements(s.body().subList(1, s.body().size())));
+      body.add(s.body().get(0));
+      out.add(new Stmt.Block(s.label(), List.copyOf(body)));
       handlers.pop();
       return;
     } else if (node instanceof Stmt.Evaluate s

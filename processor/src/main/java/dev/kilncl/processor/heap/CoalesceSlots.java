@@ -1,12 +1,11 @@
 package dev.kilncl.processor.heap;
 
+import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.ObjectType;
-import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.UnionType;
 import dev.kilncl.processor.ir.Type;
-
+import dev.kilncl.processor.ir.UnionType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -26,7 +25,10 @@ final class CoalesceSlots {
   private final Map<Type, Set<Type>> live = new HashMap<>();
 
   private CoalesceSlots(Function function, Liveness liveness) {
-    function.types().filter(UnionType.class::isInstance).forEach(type -> unions.add((UnionType) type));
+    function
+        .types()
+        .filter(UnionType.class::isInstance)
+        .forEach(type -> unions.add((UnionType) type));
     for (Stmt.Declare made : Nodes.find(Stmt.Declare.class, function.body())) {
       if (AllocateObjects.isAllocation(made)) {
         Set<Type> holders = live.computeIfAbsent(made.variable().type(), unused -> new HashSet<>());
@@ -36,7 +38,8 @@ final class CoalesceSlots {
   }
 
   /** Returns, for some places, an earlier one whose slot they can take. */
-  static Map<ObjectType, ObjectType> run(Function function, Collection<Slots> all, Liveness liveness) {
+  static Map<ObjectType, ObjectType> run(
+      Function function, Collection<Slots> all, Liveness liveness) {
     CoalesceSlots pass = new CoalesceSlots(function, liveness);
     Map<ObjectType, ObjectType> sharing = new HashMap<>();
     List<List<Slots>> sets = new ArrayList<>();
@@ -44,7 +47,8 @@ final class CoalesceSlots {
       if (own.count > 1 || own.layout.isArray) {
         continue;
       }
-      List<Slots> joined = sets.stream().filter(set -> pass.suits(own, set)).findFirst().orElse(null);
+      List<Slots> joined =
+          sets.stream().filter(set -> pass.suits(own, set)).findFirst().orElse(null);
       if (joined == null) {
         sets.add(new ArrayList<>(List.of(own)));
       } else {

@@ -1,7 +1,5 @@
 package dev.kilncl.processor.heap;
 
-import dev.kilncl.processor.ir.Builtin;
-
 import static dev.kilncl.processor.ir.Operator.GREATER;
 import static dev.kilncl.processor.ir.Operator.GREATER_OR_EQUAL;
 import static dev.kilncl.processor.ir.Operator.LESS;
@@ -19,6 +17,7 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Exprs;
@@ -53,12 +52,19 @@ final class Collector {
 
   private final Map<ObjectType, Slots> slots;
   private final Map<Slots, Pool> pools = new LinkedHashMap<>();
+  private final Set<ObjectType> scarce;
   private final Tags tags;
   private final Locals locals;
   private int size;
 
   /** Adds the declarations of the pools. */
-  Collector(Map<ObjectType, Slots> slots, Tags tags, Locals locals, List<Stmt> out) {
+  Collector(
+      Map<ObjectType, Slots> slots,
+      Set<ObjectType> scarce,
+      Tags tags,
+      Locals locals,
+      List<Stmt> out) {
+    this.scarce = scarce;
     this.slots = slots;
     this.tags = tags;
     this.locals = locals;
@@ -78,7 +84,10 @@ final class Collector {
 
   /** Returns the number of a slot that none of the live variables leads to. */
   Expr allocate(Slots own, Expr length, List<Variable> live, Position at, List<Stmt> out) {
-    Expr room = own.layout.hasFixedSize() ? Constant.of(0) : locals.hold("room", room(own, length, at), out);
+    Expr room =
+        own.layout.hasFixedSize()
+            ? Constant.of(0)
+            : locals.hold("room", room(own, own.arrayOf(ObjectLayout.ELEMENTS), length, at), out);
     if (!own.layout.hasFixedSize()) {
       out.add(when(op(length, GREATER, room), List.of(outOfMemory(own, at))));
     }
@@ -103,7 +112,7 @@ final class Collector {
           variable -> false);
       return Exprs.apply(Operator.NUMBER_OF_TRAILING_ZEROS, Exprs.apply(Operator.NOT, used));
     }
-    Expr end = Constant.of(own.count);
+    Expr end = count(own, at, out);
     Space space = pool.space;
     Expr isFull =
         Exprs.or(
@@ -128,12 +137,45 @@ final class Collector {
     return slot;
   }
 
-  private Expr room(Slots own, Expr length, Position at) {
-    List<Expr> operands =
-        new ArrayList<>(List.of(own.arrayOf(ObjectLayout.ELEMENTS), length, Constant.of(own.count)));
-    slots.values().stream()
+  /** The elements of the arrays of any length that can hold such objects. */
+  private List<Expr> holders(Slots own) {
+    return slots.values().stream()
         .filter(holder -> !holder.layout.hasFixedSize() && holder.holds(own))
-        .forEach(holder -> operands.add(holder.arrayOf(ObjectLayout.ELEMENTS)));
+        .map(holder -> holder.arrayOf(ObjectLayout.ELEMENTS))
+        .toList();
+  }
+
+  /** Whether a launch that lengthens the arrays that refer to a pool gives that more slots too. */
+  private boolean grows(Slots own) {
+    return scarce.contains(own.type) && !holders(own).isEmpty();
+  }
+
+  /** The slots of a pool. */
+  private Expr count(Slots own, Position at, List<Stmt> out) {
+    if (!grows(own)) {
+      return Constant.of(own.count);
+    }
+    // With two slots for each reference, collections stay rare.
+    Pool pool = requireNonNull(pools.get(own));
+    List<Expr> arrays = new ArrayList<>(own.arraysBySlot());
+    arrays.addAll(pool.space == null ? List.of() : List.of(pool.space.order));
+    Expr count = room(own, pool.marks, Constant.of(2), at);
+    for (Expr array : arrays) {
+      int each = (int) (((ArrayType) array.type()).fixedSize() / own.count);
+      count =
+          op(
+              count,
+              Operator.MIN,
+              op(room(own, array, Constant.of(2 * each), at), Operator.DIVIDE, each));
+    }
+    return locals.hold("slots", count, out);
+  }
+
+  private Expr room(Slots own, Expr array, Expr length, Position at) {
+    List<Expr> operands =
+        new ArrayList<>(
+            List.of(array, length, Constant.of(grows(own) ? Integer.MAX_VALUE : own.count)));
+    operands.addAll(holders(own));
     return new Expr.Intrinsic(Builtin.ROOM, Primitive.INT, List.copyOf(operands), at);
   }
 
@@ -150,10 +192,14 @@ final class Collector {
   private static Stmt outOfMemory(Slots own, Position at) {
     String limit =
         own.layout.hasFixedSize()
-            ? "room for " + own.count + " objects"
-            : own.count > 1 ? "no room for so many elements, or for over " + own.count + " arrays," : "no room for so long an array";
+            ? "no room for more objects"
+            : own.count > 1
+                ? "no room for so many arrays or elements"
+                : "no room for so long an array";
     String text =
-        "A work-item has " + limit + " from this place. Pass larger scratch memory as an array parameter";
+        "A work-item has "
+            + limit
+            + " from this place. Pass larger scratch memory as an array parameter";
     return new Stmt.Fault(Site.thrown(at, OutOfMemoryError.class, text), List.of());
   }
 
@@ -178,7 +224,7 @@ final class Collector {
           counting(
               locals,
               slot,
-              Constant.of(each.count),
+              count(each, at, out),
               List.of(store(pool.marks, slot, Constant.FALSE))));
       out.add(assign(pool.next, Constant.of(0)));
     }
@@ -203,7 +249,7 @@ final class Collector {
     List<Stmt> round = new ArrayList<>(List.of(assign(more, Constant.FALSE)));
     involved.stream()
         .filter(holder -> holdsAny(holder, involved))
-        .forEach(holder -> round.add(follow(holder, mark, at)));
+        .forEach(holder -> round.add(follow(holder, count(holder, at, out), mark, at)));
     out.add(new Stmt.Loop(locals.label("loop"), true, more, round, List.of()));
     for (Slots each : involved) {
       Pool pool = requireNonNull(pools.get(each));
@@ -223,7 +269,7 @@ final class Collector {
   }
 
   /** Applies an action to what the marked objects of a pool hold. */
-  private Stmt follow(Slots holder, Action action, Position at) {
+  private Stmt follow(Slots holder, Expr count, Action action, Position at) {
     Expr.Read slot = variable("slot");
     Expr.Read index = variable("index");
     List<Stmt> fields = new ArrayList<>();
@@ -241,7 +287,7 @@ final class Collector {
     return counting(
         locals,
         slot,
-        Constant.of(holder.count),
+        count,
         List.of(when(load(requireNonNull(pools.get(holder)).marks, slot), all)));
   }
 
@@ -265,7 +311,16 @@ final class Collector {
         List<Stmt> round = new ArrayList<>();
         apply(load(value, index), action, at, round);
         if (!round.isEmpty()) {
-          out.add(counting(locals, index, new Expr.Length(value), round));
+          Expr length =
+              slots.values().stream()
+                  .filter(
+                      own ->
+                          !own.layout.hasFixedSize()
+                              && Nodes.isRead(own.arrayOf(ObjectLayout.ELEMENTS), variable))
+                  .map(own -> room(own, value, Constant.of(0), at))
+                  .findAny()
+                  .orElse(new Expr.Length(value));
+          out.add(counting(locals, index, length, round));
         }
       }
     }

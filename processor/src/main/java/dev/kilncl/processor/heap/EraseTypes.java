@@ -153,7 +153,8 @@ final class EraseTypes extends Rewriter {
     if (!(choice.whenTrue() instanceof Expr.Construct first)
         || !(choice.whenFalse() instanceof Expr.Construct second)
         || !Exprs.isWhollyPure(choice)
-        || Nodes.any(choice, node -> node instanceof Expr.Operation e && !e.operator().isComparison())) {
+        || Nodes.any(
+            choice, node -> node instanceof Expr.Operation e && !e.operator().isComparison())) {
       return choice;
     }
     List<Expr> parts = new ArrayList<>();
@@ -161,7 +162,9 @@ final class EraseTypes extends Rewriter {
       Expr a = first.components().get(i);
       Expr b = second.components().get(i);
       parts.add(
-          !fills(typed.whenTrue(), i) ? b : !fills(typed.whenFalse(), i) ? a : Exprs.conditional(choice.condition(), a, b));
+          !fills(typed.whenTrue(), i)
+              ? b
+              : !fills(typed.whenFalse(), i) ? a : Exprs.conditional(choice.condition(), a, b));
     }
     return new Expr.Construct(first.type(), List.copyOf(parts));
   }
@@ -171,7 +174,10 @@ final class EraseTypes extends Rewriter {
     if (union instanceof Expr.Conditional e) {
       return fills(e.whenTrue(), component) || fills(e.whenFalse(), component);
     }
-    return component == 0 || !(union instanceof Expr.View e) || e.operand().type().alternatives().stream().anyMatch(own -> place(e.type(), own) == component);
+    return component == 0
+        || !(union instanceof Expr.View e)
+        || e.operand().type().alternatives().stream()
+            .anyMatch(own -> place(e.type(), own) == component);
   }
 
   private Expr operation(ObjectOp.Plain op, Expr.OnObjects node) {

@@ -96,7 +96,10 @@ public final class RemoveObjects {
           cycle.isEmpty()
               ? CatchExceptions.run(prepare(function, ids))
               : RemoveRecursion.run(
-                  function, cycle.stream().map(member -> prepare(member, ids)).toList(), typed, depth);
+                  function,
+                  cycle.stream().map(member -> prepare(member, ids)).toList(),
+                  typed,
+                  depth);
       if (!cycle.isEmpty()) {
         changed.add(function.id());
       }
@@ -126,9 +129,9 @@ public final class RemoveObjects {
             function,
             id -> typed.inlined().contains(id) && !cycle.contains(id) ? expanded.get(id) : null);
     return Unnest.run(
-            whole,
-            node ->
-                Unnest.isStep(node)
-                    || (node instanceof Expr.Call call && cycle.contains(call.function())));
+        whole,
+        node ->
+            Unnest.isStep(node)
+                || (node instanceof Expr.Call call && cycle.contains(call.function())));
   }
 }

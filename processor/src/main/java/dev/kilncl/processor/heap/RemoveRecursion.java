@@ -101,7 +101,9 @@ final class RemoveRecursion {
       number(member.body(), member.result());
       Liveness liveness =
           new Liveness(
-              member.body(), variable -> variable.number() >= 0 && !isConstant(variable, member), calls::containsKey);
+              member.body(),
+              variable -> variable.number() >= 0 && !isConstant(variable, member),
+              calls::containsKey);
       Nodes.find(Stmt.class, member.body()).stream()
           .filter(calls::containsKey)
           .forEach(call -> saved.put(call, liveness.after(call)));
@@ -133,7 +135,9 @@ final class RemoveRecursion {
     }
     body.add(new Stmt.Return(result));
     Function whole = first.withBody(List.copyOf(body));
-    return unwinding == null ? whole : new Rename(new Locals(), whole.parameters(), whole.body()).withParameters(whole);
+    return unwinding == null
+        ? whole
+        : new Rename(new Locals(), whole.parameters(), whole.body()).withParameters(whole);
   }
 
   private Expr.@Nullable Call callIn(Stmt statement) {
@@ -158,7 +162,13 @@ final class RemoveRecursion {
   }
 
   private void number(List<Stmt> code, Type result) {
-    List<Stmt> steps = code.stream().filter(step -> !(step instanceof Stmt.Line) && (unwinding == null || !unwinding.passesOn(step))).toList();
+    List<Stmt> steps =
+        code.stream()
+            .filter(
+                step ->
+                    !(step instanceof Stmt.Line)
+                        && (unwinding == null || !unwinding.passesOn(step)))
+            .toList();
     for (int i = 0; i < steps.size(); i++) {
       Stmt step = steps.get(i);
       Stmt following = i + 1 < steps.size() ? steps.get(i + 1) : null;

@@ -149,6 +149,17 @@ final class Slots {
     return fields.get(field).get(0);
   }
 
+  /** The arrays of a pool that have the same number of elements for each slot. */
+  List<Expr> arraysBySlot() {
+    if (starts != null) {
+      return List.of(starts, arrayOf(ObjectLayout.LENGTH));
+    }
+    return fields.stream()
+        .map(places -> places.get(0))
+        .filter(place -> place.type() instanceof ArrayType array && array.fixedSize() > 0)
+        .toList();
+  }
+
   /** Whether the collector looks into an array only for the objects that are in use. */
   boolean owns(Variable array) {
     return isPool() && fields.stream().anyMatch(places -> Nodes.isRead(places.get(0), array));

@@ -29,7 +29,7 @@ final class Space {
   private final Locals locals;
 
   /** The slots that have elements, by where those are. */
-  private final Expr order;
+  final Expr order;
 
   private final Expr.Read listed;
   private final Expr.Read end;

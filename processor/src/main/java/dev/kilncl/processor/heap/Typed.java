@@ -1,7 +1,5 @@
 package dev.kilncl.processor.heap;
 
-import dev.kilncl.processor.ir.Type;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.ir.Expr;
@@ -9,6 +7,7 @@ import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.HostInput;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.ObjectType;
+import dev.kilncl.processor.ir.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,20 +1,5 @@
 package dev.kilncl.processor.heap;
 
-import dev.kilncl.processor.ir.ObjectOp;
-import dev.kilncl.processor.diagnostics.Position;
-import dev.kilncl.processor.ir.Type;
-import dev.kilncl.processor.ir.Locals;
-import dev.kilncl.processor.ir.Node;
-import dev.kilncl.processor.ir.Literal;
-import dev.kilncl.processor.ir.UnionType;
-import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Variable;
-import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Rewriter;
-import dev.kilncl.processor.ir.Primitive;
-
 import static dev.kilncl.processor.ir.Operator.EQUAL;
 import static dev.kilncl.processor.ir.Operator.NOT_EQUAL;
 import static dev.kilncl.processor.ir.Shorthand.assign;
@@ -22,6 +7,20 @@ import static dev.kilncl.processor.ir.Shorthand.op;
 import static dev.kilncl.processor.ir.Shorthand.when;
 import static java.util.Objects.requireNonNull;
 
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Literal;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.ObjectOp;
+import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Type;
+import dev.kilncl.processor.ir.UnionType;
+import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -88,7 +87,10 @@ final class Unwinding {
       List<Stmt> one = new ArrayList<>();
       Expr exception = locals.hold("exception", new Expr.View(alternative, pending, position), one);
       one.add(assign(pending, none()));
-      one.add(new Stmt.Evaluate(new Expr.OnObjects(ObjectOp.Plain.THROW, Primitive.VOID, List.of(exception), position)));
+      one.add(
+          new Stmt.Evaluate(
+              new Expr.OnObjects(
+                  ObjectOp.Plain.THROW, Primitive.VOID, List.of(exception), position)));
       out.add(when(op(tag(), EQUAL, typed.tags().of(alternative)), one));
     }
     return out;
@@ -97,7 +99,9 @@ final class Unwinding {
   /** Leaves neither throws nor handlers in one of the recursion's functions. */
   Function apply(Function member) {
     Locals locals = new Locals(member);
-    Stmt leave = new Stmt.Return(member.result() == Primitive.VOID ? null : new Expr.Undefined(member.result()));
+    Stmt leave =
+        new Stmt.Return(
+            member.result() == Primitive.VOID ? null : new Expr.Undefined(member.result()));
     Function looking =
         new Rewriter() {
           private int handlers;
@@ -122,7 +126,11 @@ final class Unwinding {
       @Override
       protected void append(Stmt node, List<Stmt> out) {
         if (node instanceof Stmt.Evaluate s && Nodes.is(s.value(), ObjectOp.Plain.THROW)) {
-          out.add(assign(pending, new Expr.View(pending.type(), ((Expr.OnObjects) s.value()).operand(0), position)));
+          out.add(
+              assign(
+                  pending,
+                  new Expr.View(
+                      pending.type(), ((Expr.OnObjects) s.value()).operand(0), position)));
           out.add(leave);
         } else {
           super.append(node, out);

@@ -36,7 +36,9 @@ public enum Builtin {
   LOAD_RIGHT(Kind.TILE),
   /** Takes a left tile, two registers of a right one and four sums, and gives the new sums. */
   MULTIPLY_ADD(Kind.TILE),
-  /** Makes a tile of halves of rows that are loaded already. Also takes whether it is a right one. */
+  /**
+   * Makes a tile of halves of rows that are loaded already. Also takes whether it is a right one.
+   */
   SPREAD_TILE(Kind.TILE),
 
   GET(Kind.ATOMIC),
@@ -66,7 +68,8 @@ public enum Builtin {
 
   /**
    * Gives the length of a local array that holds the elements of arrays of any length. Takes that,
-   * the length of a new one, how many there can be, and those of its kind that hold references to them.
+   * the length of a new one, how many there can be, and those of its kind that hold references to
+   * them.
    */
   ROOM(Kind.OTHER),
 
@@ -220,9 +223,11 @@ public enum Builtin {
   public boolean hasEffect() {
     return kind != Kind.PLACE
         && kind != Kind.QUERY
-        && this != OFFSET && this != ROOM
+        && this != OFFSET
+        && this != ROOM
         && this != LOAD
         && this != LOAD_IN_RUN
-        && this != HAS_FAULTED && this != HAS_SUB_GROUPS;
+        && this != HAS_FAULTED
+        && this != HAS_SUB_GROUPS;
   }
 }

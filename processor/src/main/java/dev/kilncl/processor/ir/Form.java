@@ -51,8 +51,8 @@ public enum Form {
   /**
    * All work-items of a group reach the same collective operations, also after a fault. Under
    * {@link Builtin#HAS_SUB_GROUPS}, those of a sub-group need only that sub-group. {@link
-   * Stmt.Catch}, {@link Builtin#HAS_FAULTED} and checkpoints may appear, and a
-   * collective operation may be the whole condition of an {@code if}.
+   * Stmt.Catch}, {@link Builtin#HAS_FAULTED} and checkpoints may appear, and a collective operation
+   * may be the whole condition of an {@code if}.
    */
   CONVERGENT,
   /**

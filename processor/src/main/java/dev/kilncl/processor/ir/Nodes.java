@@ -223,6 +223,10 @@ public final class Nodes {
         : node instanceof Stmt.Declare s ? s.variable() : null;
   }
 
+  public static boolean is(Node node, Operator operator) {
+    return node instanceof Expr.Operation e && e.operator() == operator;
+  }
+
   public static boolean is(Node node, ObjectOp op) {
     return node instanceof Expr.OnObjects e && e.op() == op;
   }

@@ -8,6 +8,11 @@ record ByteView(boolean isLittle) {
     return new ByteView(order != ByteOrder.BIG_ENDIAN);
   }
 
+  /** Kiln runs only where the host and the device are little-endian. */
+  static ByteOrder nativeOrder() {
+    return ByteOrder.LITTLE_ENDIAN;
+  }
+
   Object getOf(byte[] array, int index, Object zero) {
     return read(array, checked(array, index, zero), isLittle, zero);
   }

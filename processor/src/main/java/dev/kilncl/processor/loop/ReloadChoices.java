@@ -1,23 +1,22 @@
 package dev.kilncl.processor.loop;
 
-import dev.kilncl.processor.ir.Variable;
-import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Locals;
-import dev.kilncl.processor.ir.Effects;
-import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Operator;
-import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Rewriter;
-import dev.kilncl.processor.ir.Expr;
-import dev.kilncl.processor.ir.Rename;
-import dev.kilncl.processor.ir.Node;
-import dev.kilncl.processor.ir.Exprs;
-import dev.kilncl.processor.ir.Labels;
-import dev.kilncl.processor.ir.Program;
-
 import static dev.kilncl.processor.ir.Shorthand.assign;
 import static dev.kilncl.processor.ir.Shorthand.when;
 
+import dev.kilncl.processor.ir.Effects;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Exprs;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.Labels;
+import dev.kilncl.processor.ir.Locals;
+import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Operator;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Rename;
+import dev.kilncl.processor.ir.Rewriter;
+import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -50,9 +49,13 @@ public final class ReloadChoices extends Rewriter {
   @Override
   protected void append(Stmt node, List<Stmt> out) {
     Stmt copy = statement(node);
-    if (copy instanceof Stmt.Block block && block.isForLoop() && block.body().get(1) instanceof Stmt.Loop loop) {
+    if (copy instanceof Stmt.Block block
+        && block.isForLoop()
+        && block.body().get(1) instanceof Stmt.Loop loop) {
       for (Stmt statement : loop.body()) {
-        if (statement instanceof Stmt.If s && s.whenTrue().size() >= LEAST_COPIES && reload(block, loop, s, out)) {
+        if (statement instanceof Stmt.If s
+            && s.whenTrue().size() >= LEAST_COPIES
+            && reload(block, loop, s, out)) {
           return;
         }
       }
@@ -73,7 +76,9 @@ public final class ReloadChoices extends Rewriter {
     Set<Variable> needed = new HashSet<>();
     List<Stmt> copies = choice.whenTrue().stream().filter(s -> isCopy(s, counted, needed)).toList();
     if (copies.size() < LEAST_COPIES
-        || choice.whenTrue().stream().limit(choice.whenTrue().indexOf(copies.get(copies.size() - 1))).anyMatch(Labels::leaves)) {
+        || choice.whenTrue().stream()
+            .limit(choice.whenTrue().indexOf(copies.get(copies.size() - 1)))
+            .anyMatch(Labels::leaves)) {
       return false;
     }
     Expr.Read best = locals.hold("best", NONE, out);
@@ -85,21 +90,34 @@ public final class ReloadChoices extends Rewriter {
     out.add(
         new Stmt.Block(
             block.label(),
-            List.of(block.body().get(0), new Stmt.Loop(loop.label(), true, loop.test(), body, loop.update()))));
+            List.of(
+                block.body().get(0),
+                new Stmt.Loop(loop.label(), true, loop.test(), body, loop.update()))));
     List<Stmt> again = new ArrayList<>(List.of(new Stmt.Declare(counted.counter.variable(), best)));
-    Nodes.find(Stmt.Declare.class, loop.body()).stream().filter(s -> needed.contains(s.variable())).forEach(again::add);
+    Nodes.find(Stmt.Declare.class, loop.body()).stream()
+        .filter(s -> needed.contains(s.variable()))
+        .forEach(again::add);
     again.addAll(copies);
-    out.add(when(Exprs.apply(Operator.NOT_EQUAL, best, NONE), new Rename(locals, List.of(), again).statements(again)));
+    out.add(
+        when(
+            Exprs.apply(Operator.NOT_EQUAL, best, NONE),
+            new Rename(locals, List.of(), again).statements(again)));
     return true;
   }
 
-  /** Whether nothing else in the loop uses a statement's variable, and its value can be had again. */
+  /**
+   * Whether nothing else in the loop uses a statement's variable, and its value can be had again.
+   */
   private static boolean isCopy(Stmt statement, CountedLoop loop, Set<Variable> needed) {
     Set<Variable> own = new HashSet<>(needed);
-    boolean isCopy = statement instanceof Stmt.Assign s
-        && !loop.declared.containsKey(s.variable())
-        && Nodes.find(Node.class, loop.loop).stream().filter(node -> s.variable().equals(Nodes.variable(node))).count() == 1
-        && repeats(s.value(), loop, own);
+    boolean isCopy =
+        statement instanceof Stmt.Assign s
+            && !loop.declared.containsKey(s.variable())
+            && Nodes.find(Node.class, loop.loop).stream()
+                    .filter(node -> s.variable().equals(Nodes.variable(node)))
+                    .count()
+                == 1
+            && repeats(s.value(), loop, own);
     if (isCopy) {
       needed.addAll(own);
     }

@@ -1,7 +1,5 @@
 package dev.kilncl.processor.loop;
 
-import dev.kilncl.processor.ir.Variable;
-
 import dev.kilncl.processor.ir.Constants;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
@@ -14,6 +12,7 @@ import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,11 +65,17 @@ public final class UnrollLoops extends Rewriter {
   private void findInMemory(Function function) {
     Set<Variable> moving = new HashSet<>();
     Predicate<Node> moves =
-        node -> node instanceof Expr.Load load ? origins(load.array()).noneMatch(o -> o instanceof Origin.Fixed fixed && fixed.isTable()) : node instanceof Expr.Read read && moving.contains(read.variable());
+        node ->
+            node instanceof Expr.Load load
+                ? origins(load.array())
+                    .noneMatch(o -> o instanceof Origin.Fixed fixed && fixed.isTable())
+                : node instanceof Expr.Read read && moving.contains(read.variable());
     for (Node node : Nodes.find(Node.class, function.body())) {
       if (node instanceof Stmt.Loop loop && loop.update().isEmpty()) {
         moving.addAll(Nodes.carried(loop.body()));
-      } else if (node instanceof Stmt.Declare s && s.value() != null && Nodes.any(s.value(), moves)) {
+      } else if (node instanceof Stmt.Declare s
+          && s.value() != null
+          && Nodes.any(s.value(), moves)) {
         moving.add(s.variable());
       } else if (node instanceof Expr.Load || node instanceof Stmt.Store) {
         List<Node> parts = Nodes.children(node);
@@ -176,7 +181,9 @@ public final class UnrollLoops extends Rewriter {
   }
 
   private boolean fitsRegisters(Origin origin) {
-    return isOwn(origin) && ((Origin.Fixed) origin).length() <= MAX_REGISTER_ELEMENTS && !inMemory.contains(origin);
+    return isOwn(origin)
+        && ((Origin.Fixed) origin).length() <= MAX_REGISTER_ELEMENTS
+        && !inMemory.contains(origin);
   }
 
   private static Stream<Origin> origins(Node code) {

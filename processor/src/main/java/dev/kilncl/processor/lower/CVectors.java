@@ -108,9 +108,6 @@ final class CVectors {
             + "\n}";
     return program.support.define(
         name,
-        source
-            .replace("$SPACE", space)
-            .replace("$V", name(vector))
-            .replace("$E", part + span));
+        source.replace("$SPACE", space).replace("$V", name(vector)).replace("$E", part + span));
   }
 }

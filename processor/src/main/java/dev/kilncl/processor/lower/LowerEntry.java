@@ -11,7 +11,6 @@ import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.print.CExpr;
 import dev.kilncl.processor.print.CFunction;
 import dev.kilncl.processor.print.CStmt;
-import dev.kilncl.processor.term.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

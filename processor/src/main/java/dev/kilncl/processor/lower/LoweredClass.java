@@ -1,11 +1,9 @@
 package dev.kilncl.processor.lower;
 
 import dev.kilncl.processor.entry.Binding;
-
 import dev.kilncl.processor.group.GroupResources;
 import dev.kilncl.processor.print.CProgram;
 import dev.kilncl.processor.prove.Plan;
-import dev.kilncl.processor.term.Term;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

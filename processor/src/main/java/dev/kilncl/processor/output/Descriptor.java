@@ -206,7 +206,9 @@ public final class Descriptor {
           schedule(entry.planned().schedule(), function.result() != Primitive.VOID),
           entry.canFault() ? "faults" : "safe",
           words(entry.arguments().stream()),
-          words(entry.computed().stream().map(each -> each.word() + ":" + terms.number(each.value()))));
+          words(
+              entry.computed().stream()
+                  .map(each -> each.word() + ":" + terms.number(each.value()))));
     }
   }
 

@@ -1,12 +1,11 @@
 package dev.kilncl.processor.prove;
 
-import dev.kilncl.processor.ir.LinkedKernel;
-
 import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.Label;
+import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
 import dev.kilncl.processor.ir.Operator;
@@ -249,7 +248,10 @@ final class BoundValues {
 
   Value evaluate(Expr node, State state) {
     Value value = bound(node, state);
-    if (observer != null && value instanceof Range range && !proofs.isTentative() && !state.isDead()) {
+    if (observer != null
+        && value instanceof Range range
+        && !proofs.isTentative()
+        && !state.isDead()) {
       observer.accept(node, range);
     }
     return value;

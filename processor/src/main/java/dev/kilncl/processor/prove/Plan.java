@@ -54,7 +54,8 @@ public record Plan(
     List<Check> checks,
     SharedElements shared)
     implements KernelCode {
-  private static final int MOST_ARGUMENTS_WITH_SPARE = 80;
+  private static final int MOST_ARGUMENTS = 116;
+  private static final int SCHEDULE_ARGUMENTS = 36;
 
   /** In the descriptor's words. */
   public enum Hint {
@@ -178,13 +179,18 @@ public record Plan(
     return TraceAccesses.run(linked.with(program), use, terms);
   }
 
-  /** Whether an entry has room for some arguments beyond those that the limits allow for. */
+  /** Whether an entry has room for the arguments that a schedule may add. */
   public boolean hasSpareArguments() {
+    return spareArguments() >= SCHEDULE_ARGUMENTS;
+  }
+
+  /** How many more arguments every device takes. */
+  long spareArguments() {
     long leaves = 0;
     for (Type argument : linked.arguments()) {
       leaves += argument instanceof ArrayType array ? 2 + array.depth() : argument.parts().count();
     }
-    return leaves <= MOST_ARGUMENTS_WITH_SPARE;
+    return MOST_ARGUMENTS - leaves;
   }
 
   /** Adds a version that launches try before the others. */

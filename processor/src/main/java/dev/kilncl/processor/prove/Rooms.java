@@ -1,16 +1,15 @@
 package dev.kilncl.processor.prove;
 
-import dev.kilncl.processor.ir.LinkedKernel;
-import dev.kilncl.processor.ir.Function;
-import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Builtin;
-import dev.kilncl.processor.term.Terms;
-import dev.kilncl.processor.term.Term;
-import dev.kilncl.processor.ir.ArrayType;
-import dev.kilncl.processor.ir.Expr;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.LinkedKernel;
+import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.term.Term;
+import dev.kilncl.processor.term.Terms;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,8 +43,15 @@ final class Rooms {
           Expr length = room.operands().get(1);
           places.merge(
               (ArrayType) room.operands().get(0).type(),
-              new Place(room.operands(), Math.min(peaks.bound(length).max(), Integer.MAX_VALUE), peaks.peak(function, length)),
-              (a, b) -> new Place(a.arrays() > b.arrays() ? a.operands : b.operands, Math.max(a.bound, b.bound), terms.max(a.peak, b.peak)));
+              new Place(
+                  room.operands(),
+                  Math.min(peaks.bound(length).max(), Integer.MAX_VALUE),
+                  peaks.peak(function, length)),
+              (a, b) ->
+                  new Place(
+                      a.arrays() > b.arrays() ? a.operands : b.operands,
+                      Math.max(a.bound, b.bound),
+                      terms.max(a.peak, b.peak)));
         }
       }
     }
@@ -65,7 +71,9 @@ final class Rooms {
   /** What a launch is likely to need, and at least what the array has. */
   Term needed(ArrayType array) {
     Term usual = terms.constant(array.fixedSize());
-    return terms.min(terms.max(asked(array, new HashSet<>()), usual), terms.constant(MOST_BYTES / array.element().bytes()));
+    return terms.min(
+        terms.max(asked(array, new HashSet<>()), usual),
+        terms.constant(MOST_BYTES / array.element().bytes()));
   }
 
   private Term asked(ArrayType array, Set<ArrayType> seen) {

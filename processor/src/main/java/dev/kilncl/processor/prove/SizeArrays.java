@@ -1,15 +1,14 @@
 package dev.kilncl.processor.prove;
 
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
+import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Origin;
+import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.term.Term;
-import dev.kilncl.processor.ir.Rewriter;
-import dev.kilncl.processor.ir.ArrayType;
-import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.term.Terms;
-import dev.kilncl.processor.ir.Origin;
-import dev.kilncl.processor.ir.Builtin;
-import dev.kilncl.processor.ir.Program;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,7 +17,8 @@ import java.util.Map;
 
 /**
  * Settles each {@link Builtin#ROOM}. A local array shrinks to what its kernel can ever ask for. If
- * a launch is likely to ask for more than it has, a further version spills it to the device's memory.
+ * a launch is likely to ask for more than it has, a further version spills it to the device's
+ * memory.
  */
 public final class SizeArrays extends Rewriter {
   private final Map<ArrayType, ArrayType> types = new HashMap<>();
@@ -40,7 +40,9 @@ public final class SizeArrays extends Rewriter {
         Origin.Fixed origin = (Origin.Fixed) array.origins().get(0);
         Origin shorter = new Origin.Fixed(origin.id(), false, (int) rooms.bound(array));
         sized.types.put(array, new ArrayType(array.element(), List.of(shorter)));
-      } else if (elements.max() > array.fixedSize() && !plan.spec().isGroup() && plan.hasSpareArguments()) {
+      } else if (elements.max() > array.fixedSize()
+          && !plan.spec().isGroup()
+          && plan.spareArguments() > 2 * (spilled.size() + 1)) {
         spilled.put(array, elements);
         fits = terms.and(fits, terms.le(elements, array.fixedSize()));
       }

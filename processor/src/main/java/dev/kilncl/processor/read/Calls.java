@@ -130,6 +130,7 @@ public final class Calls {
       throw new Refusal(
           Code.ARRAY_CREATION,
           "This takes the class literal of a record of primitives, enums and such records",
+          "Keep anything else in a shared array of its own.",
           at);
     }
     return new ArrayType(type);

@@ -195,7 +195,10 @@ public final class Classes {
     }
     if (found.size() != 1) {
       throw new Refusal(
-          Code.DYNAMIC, "Cannot tell which method of this function a stream calls", use);
+          Code.DYNAMIC,
+          "Cannot tell which method of this function a stream calls",
+          "Pass a lambda that calls the method.",
+          use);
     }
     return found.values().iterator().next();
   }

@@ -38,6 +38,7 @@ public final class StandIns {
           Map.entry("java.util.stream.DoubleStream", "StreamMethods"),
           Map.entry("java.util.stream.Stream", "StreamMethods"),
           Map.entry("java.nio.ByteBuffer", "Bytes"),
+          Map.entry("java.nio.ByteOrder", "ByteView"),
           Map.entry("java.lang.invoke.MethodHandles", "ByteView"));
 
   /** For each class of the JDK whose objects are stand-ins, where their methods are. */

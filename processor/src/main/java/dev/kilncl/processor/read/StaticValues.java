@@ -117,9 +117,18 @@ final class StaticValues {
         ? owner.isJdk
         : value instanceof Expr.Call call
             && call.function().startsWith("java.lang.invoke.MethodHandles#byteArrayViewVarHandle(")
-            && call.arguments().get(1) instanceof Expr.OnObjects order
-            && order.op() instanceof ObjectOp.GetStatic get
-            && get.field().owner().equals("java.nio.ByteOrder");
+            && isFixedOrder(call.arguments().get(1));
+  }
+
+  private boolean isFixedOrder(Expr order) {
+    if (order instanceof Expr.OnObjects e && e.op() instanceof ObjectOp.GetStatic get) {
+      FieldNode own =
+          get.field().owner().equals(owner.binaryName()) ? owner.field(get.field().name()) : null;
+      return own == null
+          ? get.field().owner().equals("java.nio.ByteOrder")
+          : (own.access & Opcodes.ACC_FINAL) != 0;
+    }
+    return order instanceof Expr.Call call && call.function().contains("ByteOrder#nativeOrder(");
   }
 
   /** The JVM has set only the fields before the one at {@code end}. */

@@ -40,6 +40,7 @@ public final class CallChains {
         joint = ", called from ";
       } else if (caller.home() == Member.Home.JDK
           && problem.code() != Code.TOO_LARGE
+          && !problem.hasOwnCure()
           && !StandIns.isOne(at.className())) {
         // What the JDK does inside is not the user's business, and changes with its release.
         shown = Calls.noDeviceVersion(at.className(), at.method(), at).problem();
@@ -49,12 +50,12 @@ public final class CallChains {
       at = calls.hasNext() ? calls.next() : caller.call();
     }
     if (frames.isEmpty()) {
-      return new Problem(shown.code(), shown.text(), at, shown.isInLibrary());
+      return shown.shownAt(at, "");
     } else if (frames.size() > MAX_SHOWN) {
       frames.subList(MAX_SHOWN / 2, frames.size() - MAX_SHOWN / 2).clear();
       frames.add(MAX_SHOWN / 2, ", called from further methods");
     }
-    return new Problem(shown.code(), shown.text() + String.join("", frames), at, true);
+    return shown.shownAt(at, String.join("", frames)).inLibrary();
   }
 
   private static String frame(Position at) {

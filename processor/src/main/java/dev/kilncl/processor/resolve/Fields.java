@@ -101,7 +101,13 @@ final class Fields {
     String what =
         type instanceof RecordType && body.findings.recipes.of(type) != null
             ? "an exception"
-            : "an object that a static field or an enum leads to";
+            : type instanceof HostType host
+                ? "an object that "
+                    + Classes.display(host.root().owner())
+                    + "."
+                    + host.root().name()
+                    + " leads to"
+                : "an object that a static field or an enum leads to";
     throw new Refusal(Code.FIELD, "Device code cannot set " + field.name() + " of " + what, at);
   }
 

@@ -1,20 +1,19 @@
 package dev.kilncl.processor.resolve;
 
-import dev.kilncl.processor.ir.ArrayType;
-import dev.kilncl.processor.ir.Origin;
-import dev.kilncl.processor.ir.Builtin;
-
 import static dev.kilncl.processor.ir.Operator.ADD;
 import static dev.kilncl.processor.ir.Operator.LESS;
 import static dev.kilncl.processor.ir.Operator.MAX;
 import static dev.kilncl.processor.ir.Operator.MIN;
 
 import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Exprs;
 import dev.kilncl.processor.ir.Literal;
 import dev.kilncl.processor.ir.Operator;
+import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Type;
@@ -93,11 +92,13 @@ final class GenericMethods {
     Expr array = operands.get(0);
     Expr index = new Expr.Within(array, operands.get(1), bytes, body.shown(at));
     if (operands.size() == 3) {
-      return Exprs.convert(new Expr.Intrinsic(Builtin.LOAD, bits, List.of(array, index), at), Primitive.LONG);
+      return Exprs.convert(
+          new Expr.Intrinsic(Builtin.LOAD, bits, List.of(array, index), body.shown(at)),
+          Primitive.LONG);
     }
     new Elements(body).requireWritable(array.type(), at);
     List<Expr> all = List.of(array, index, Exprs.convert(operands.get(3), bits));
-    return new Expr.Intrinsic(Builtin.STORE, Primitive.VOID, all, at);
+    return new Expr.Intrinsic(Builtin.STORE, Primitive.VOID, all, body.shown(at));
   }
 
   private static Primitive bitsOf(Type type) {

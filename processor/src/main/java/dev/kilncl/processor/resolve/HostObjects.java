@@ -184,7 +184,8 @@ final class HostObjects {
     if (!isKnown && body.classes.isJdk(field.owner(), at)) {
       throw new Refusal(
           Code.FIELD,
-          "Only the JDK can read the fields of its " + Classes.display(field.owner()),
+          "A device cannot look into the host's " + Classes.display(field.owner()),
+          "Keep its values in an array, or make a generator such as SplittableRandom in the kernel.",
           at);
     }
     int word = column("field", field.owner(), field.name(), words(field.descriptor()));
@@ -228,6 +229,7 @@ final class HostObjects {
       throw new Refusal(
           Code.DYNAMIC,
           "Cannot tell the class of this array, which a static field leads to",
+          "Declare the field with the array's own type, and leave the cast out.",
           body.line);
     }
     return read(object, Constant.of(column(question, own, className, 1)), "Z", body.line);

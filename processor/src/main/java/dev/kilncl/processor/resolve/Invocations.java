@@ -187,6 +187,7 @@ final class Invocations {
       throw new Refusal(
           Code.DYNAMIC,
           Classes.display(className) + " has no method " + call.name() + " on a device",
+          "Call it on a class of your own, or on the host.",
           at);
     } else if (id.endsWith(GIVES_STRING)
         && (type instanceof HostType || body.classes.isJdk(owner(id), at))) {
@@ -243,6 +244,7 @@ final class Invocations {
               + " that "
               + field
               + " leads to",
+          "Declare the field as a class of your own, a sealed interface or an array. Write a lambda in the kernel, or as the whole initialiser of a static final field.",
           at);
     }
     List<Stmt> first = new ArrayList<>();

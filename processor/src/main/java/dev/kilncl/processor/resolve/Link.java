@@ -179,6 +179,6 @@ public final class Link implements KernelCode {
     boolean isInKernel =
         at.method().equals(kernel.name()) && kernel.function().startsWith(at.className() + "#");
     String through = isInKernel ? "" : " (reached from kernel " + kernel.name() + ")";
-    return new Problem(problem.code(), problem.text() + through, at, problem.isInLibrary());
+    return problem.shownAt(at, through);
   }
 }

@@ -75,6 +75,7 @@ final class ResolveIntrinsics {
       throw new Refusal(
           Code.ARRAY_CREATION,
           "This call needs an array that is a parameter, or that has a constant size and one owner",
+          "Make it with a constant size, and keep it in one variable that is set once.",
           at);
     }
     return new Fields(body)

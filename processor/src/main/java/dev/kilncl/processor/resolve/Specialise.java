@@ -129,7 +129,9 @@ final class Specialise {
     Expr plain = Accessors.inPlace(copy.function(), arguments, at);
     List<Type> parameters = copy.function().parameters().stream().map(Variable::type).toList();
     Expr call =
-        plain != null ? plain : call(copy.function().id(), copy.function().result(), parameters, arguments, at);
+        plain != null
+            ? plain
+            : call(copy.function().id(), copy.function().result(), parameters, arguments, at);
     return new Throws(caller).from(call, copy.thrown(), at);
   }
 

@@ -1,7 +1,5 @@
 package dev.kilncl.processor.resolve;
 
-import dev.kilncl.processor.ir.Shorthand;
-
 import static dev.kilncl.processor.ir.Operator.EQUAL;
 import static dev.kilncl.processor.ir.Shorthand.when;
 
@@ -14,6 +12,7 @@ import dev.kilncl.processor.ir.ObjectOp;
 import dev.kilncl.processor.ir.OpenType;
 import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Primitive;
+import dev.kilncl.processor.ir.Shorthand;
 import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.ir.Type;
@@ -118,8 +117,8 @@ final class Throws {
   }
 
   /**
-   * Accounts for what a call throws. A recursion also throws what only handlers within it take,
-   * and that becomes a fault here.
+   * Accounts for what a call throws. A recursion also throws what only handlers within it take, and
+   * that becomes a fault here.
    */
   Expr from(Expr call, Type thrown, Position at) {
     if (thrown.alternatives().stream().allMatch(type -> isCaught(body.className(type)))) {
@@ -128,13 +127,16 @@ final class Throws {
     }
     List<Stmt> out = new ArrayList<>();
     Expr.Read result =
-        call.type() == Primitive.VOID ? null : body.locals.hold("result", new Expr.Undefined(call.type()), out);
+        call.type() == Primitive.VOID
+            ? null
+            : body.locals.hold("result", new Expr.Undefined(call.type()), out);
     Expr attempted =
         attempt(
             new ObjectOp.Attempt(List.of(Throwable.class.getName())),
             () -> {
               body.addThrown(thrown);
-              return List.of(result == null ? new Stmt.Evaluate(call) : Shorthand.assign(result, call));
+              return List.of(
+                  result == null ? new Stmt.Evaluate(call) : Shorthand.assign(result, call));
             });
     Expr exception = body.locals.hold("thrown", attempted, out);
     Stmt again = Elements.statement(throwing(new Expr.View(thrown, exception, at), at));

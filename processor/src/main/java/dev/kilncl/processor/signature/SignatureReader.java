@@ -18,6 +18,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
@@ -210,41 +211,58 @@ public final class SignatureReader {
   }
 
   /**
-   * Whether values of a type can be copied to a device and back.
+   * Says what keeps a type's values from being copied to a device and back, as the end of a
+   * sentence, or returns null.
    *
-   * @param known the answer for each record seen so far, since nested records can double at each
-   *     level. It is false while a record is being read, which refuses one that holds itself.
+   * @param open the records that have been met, since one must not hold itself
+   * @param passed those of them that are fine, since nested records can double at each level
    */
-  private static boolean isValue(TypeMirror type, Map<TypeElement, Boolean> known) {
+  private static @Nullable String obstacle(
+      TypeMirror type, String path, Set<TypeElement> open, Set<TypeElement> passed) {
+    String itself = path.isEmpty() ? "" : ", whose " + path + " is a " + type;
     if (type.getKind() != TypeKind.DECLARED) {
-      return type.getKind().isPrimitive();
+      return type.getKind().isPrimitive() ? null : itself;
     }
     TypeElement declared = ElementNames.declaration(type);
-    if (declared.getKind() != ElementKind.RECORD) {
-      return declared.getKind() == ElementKind.ENUM;
+    if (declared.getKind() == ElementKind.ENUM || passed.contains(declared)) {
+      return null;
+    } else if (declared.getKind() != ElementKind.RECORD
+        || !declared.getTypeParameters().isEmpty()
+        || !open.add(declared)) {
+      return itself;
     }
-    Boolean seen = known.putIfAbsent(declared, false);
-    if (seen != null) {
-      return seen;
+    for (RecordComponentElement part : declared.getRecordComponents()) {
+      String found =
+          obstacle(
+              part.asType(),
+              (path.isEmpty() ? "" : path + ".") + part.getSimpleName(),
+              open,
+              passed);
+      if (found != null) {
+        return found;
+      }
     }
-    boolean isValue =
-        declared.getTypeParameters().isEmpty()
-            && declared.getRecordComponents().stream()
-                .allMatch(part -> isValue(part.asType(), known));
-    known.put(declared, isValue);
-    return isValue;
+    passed.add(declared);
+    return null;
   }
 
   /** An array may also be of a sealed interface that permits only values. */
-  private static boolean isElement(TypeMirror type) {
-    if (type.getKind() != TypeKind.DECLARED
-        || ElementNames.declaration(type).getKind() != ElementKind.INTERFACE) {
-      return isValue(type, new HashMap<>());
+  private static @Nullable String elementObstacle(TypeMirror type) {
+    TypeElement declared =
+        type.getKind() == TypeKind.DECLARED ? ElementNames.declaration(type) : null;
+    if (declared == null || declared.getKind() != ElementKind.INTERFACE) {
+      return obstacle(type, "", new HashSet<>(), new HashSet<>());
+    } else if (!declared.getModifiers().contains(Modifier.SEALED)
+        || !declared.getTypeParameters().isEmpty()) {
+      return "";
     }
-    TypeElement declared = ElementNames.declaration(type);
-    return declared.getModifiers().contains(Modifier.SEALED)
-        && declared.getTypeParameters().isEmpty()
-        && declared.getPermittedSubclasses().stream().allMatch(SignatureReader::isElement);
+    for (TypeMirror permitted : declared.getPermittedSubclasses()) {
+      String found = elementObstacle(permitted);
+      if (found != null) {
+        return ", which may hold a " + permitted + found;
+      }
+    }
+    return null;
   }
 
   private void checkType(TypeMirror type, Code code, String text, Element place) {
@@ -255,9 +273,12 @@ public final class SignatureReader {
         level = ElementNames.component(level)) {
       depth++;
     }
-    if (!(depth > 0 ? isElement(element) : isValue(element, new HashMap<>()))
-        || depth > (code == Code.RESULT ? 0 : ArrayType.MAX_DEPTH)) {
-      refuse(code, text, place);
+    String obstacle =
+        depth > 0
+            ? elementObstacle(element)
+            : obstacle(element, "", new HashSet<>(), new HashSet<>());
+    if (obstacle != null || depth > (code == Code.RESULT ? 0 : ArrayType.MAX_DEPTH)) {
+      refuse(code, text + (obstacle == null || code == Code.RESULT ? "" : obstacle), place);
     } else if (element.getKind() == TypeKind.DECLARED
         && isPrivate(ElementNames.declaration(element))) {
       refuse(Code.HIDDEN, "The type " + element + " is private", place);

@@ -12,15 +12,13 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Marks the loops that PoCL may leave scalar, although vectors are several times as fast: those
- * over interleaved bytes, those that take floating minima or maxima place by place, and those over work-items.
+ * over interleaved bytes, those that take floating minima or maxima place by place, and those over
+ * work-items.
  */
 public final class ForceVectors extends Rewriter {
   private static final int MOST_CHANNELS = 4;
@@ -48,7 +46,8 @@ public final class ForceVectors extends Rewriter {
     if (!(node instanceof Stmt.Loop loop) || !gains(loop)) {
       return super.statement(node);
     }
-    return new Stmt.Loop(loop.label(), loop.testsFirst(), loop.test(), marked(loop.body()), loop.update());
+    return new Stmt.Loop(
+        loop.label(), loop.testsFirst(), loop.test(), marked(loop.body()), loop.update());
   }
 
   /** Marks the body of a loop over a group's work-items, if they compute with floats. */
@@ -68,7 +67,9 @@ public final class ForceVectors extends Rewriter {
 
   private boolean gains(Stmt.Loop loop) {
     List<Node> nodes = new ArrayList<>();
-    if (!Nodes.carried(loop.body()).isEmpty() || loop.update().size() != 1 || !isStraight(loop.body(), nodes)) {
+    if (!Nodes.carried(loop.body()).isEmpty()
+        || loop.update().size() != 1
+        || !isStraight(loop.body(), nodes)) {
       return false;
     }
     boolean foldsChunk =

@@ -13,6 +13,7 @@ import dev.kilncl.runtime.internal.descriptor.HostInput;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ReferenceType;
+import dev.kilncl.runtime.internal.element.SealedType;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
 import java.util.Arrays;
@@ -156,7 +157,11 @@ final class Binder {
   private static void requireType(boolean matches, Parameter parameter, CompiledKernel kernel) {
     if (!matches && parameter.type() instanceof ReferenceType type) {
       String name = type.javaType().getName() + "[]".repeat(parameter.dimensions());
-      throw new IllegalArgumentException(parameter.name() + " is no " + name + where(kernel));
+      String need =
+          parameter.written() && type instanceof SealedType
+              ? " is written, and must be made as a "
+              : " is no ";
+      throw new IllegalArgumentException(parameter.name() + need + name + where(kernel));
     }
     requireMatch(matches, kernel);
   }

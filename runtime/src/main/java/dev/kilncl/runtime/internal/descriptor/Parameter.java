@@ -31,12 +31,15 @@ public record Parameter(
     this(kind, type, 0, name, false, false, false, false);
   }
 
-  /** Returns whether a Java array is of this array parameter's type. */
+  /**
+   * Returns whether a Java array is of this array parameter's type. One that is only read may be of
+   * a subtype.
+   */
   public boolean accepts(Object array) {
     Class<?> expected = type.javaType();
     for (int i = 0; i < dimensions; i++) {
       expected = expected.arrayType();
     }
-    return array.getClass() == expected;
+    return written ? array.getClass() == expected : expected.isInstance(array);
   }
 }

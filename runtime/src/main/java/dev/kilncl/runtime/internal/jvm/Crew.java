@@ -16,14 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The threads that run one group after another. Work-items that cooperate have a thread each, and
- * take turns: each runs up to its next collective operation and wakes the next. A sub-group goes through its own operations before the next one starts. So one runs at a
- * time, in a fixed order, and a debugger sees a quiet group. Others share one thread.
+ * take turns: each runs up to its next collective operation and wakes the next. A sub-group goes
+ * through its own operations before the next one starts. So one runs at a time, in a fixed order,
+ * and a debugger sees a quiet group. Others share one thread.
  */
 final class Crew {
   private static final String DISAGREEMENT =
-      "Only some work-items of a group reach a barrier or another collective operation";
+      "Only some work-items of a group or sub-group reach a barrier or another collective operation";
 
-  /** Where a work-item is that has ended, and one at any operation of the group or of its sub-group if they cannot differ. */
+  /**
+   * Where a work-item is that has ended, and one at any operation of the group or of its sub-group
+   * if they cannot differ.
+   */
   private static final long AT_END = 0;
 
   private static final long WITH_GROUP = 1;

@@ -73,14 +73,24 @@ final class Geometry {
 
   /** For so many work-items to each index, in each of so many groups. */
   static Geometry ofTeams(DeviceInfo device, long[] local, long[] extents, int team, int parts) {
-    return new Geometry(device, local, extents, 1, 1, team, parts, false, Long.MAX_VALUE, Long.MAX_VALUE);
+    return new Geometry(
+        device, local, extents, 1, 1, team, parts, false, Long.MAX_VALUE, Long.MAX_VALUE);
   }
 
   /** For a group of one dimension whose work-items stand in a square, each with a tile. */
   static Geometry ofBlocks(DeviceInfo device, long[] local, long[] extents, int width, int height) {
     int side = Schedule.BLOCK_SIDE;
     return new Geometry(
-        device, local, extents, width, side * height, side, 1, false, Long.MAX_VALUE, Long.MAX_VALUE);
+        device,
+        local,
+        extents,
+        width,
+        side * height,
+        side,
+        1,
+        false,
+        Long.MAX_VALUE,
+        Long.MAX_VALUE);
   }
 
   private Geometry(
@@ -117,7 +127,8 @@ final class Geometry {
   Geometry limitedTo(long mostIndices) {
     return isWhole && indices() <= mostIndices
         ? this
-        : new Geometry(device, local, extents, width, height, team, parts, reduces, mostIndices, mostGroups);
+        : new Geometry(
+            device, local, extents, width, height, team, parts, reduces, mostIndices, mostGroups);
   }
 
   boolean isFirst() {

@@ -101,8 +101,16 @@ final class Grids {
 
   /** The same for an entry that loops, and whose work-items each need so much memory. */
   Geometry spilling(long[] extents, Schedule schedule, long bytes) {
-    long room = Math.min(MOST_SPILLED_BYTES, Math.min(device.memoryBytes() / 8, device.maxAllocationBytes()));
-    long items = Math.max(1, Math.min(room / bytes, (long) device.computeUnits() * (isCpu ? DeviceModel.LEAST_ON_CPU : ITEMS_PER_UNIT)));
+    long room =
+        Math.min(
+            MOST_SPILLED_BYTES, Math.min(device.memoryBytes() / 8, device.maxAllocationBytes()));
+    long items =
+        Math.max(
+            1,
+            Math.min(
+                room / bytes,
+                (long) device.computeUnits()
+                    * (isCpu ? DeviceModel.LEAST_ON_CPU : ITEMS_PER_UNIT)));
     // Few work-items should still reach all units.
     long each = Math.max(Math.min(items, Schedule.ITEMS_ACROSS), items / device.computeUnits());
     long[] shape = GroupShape.choose(device, (int) Math.min(groupLimit, each), extents, true);
@@ -110,7 +118,12 @@ final class Grids {
     for (int d = 0; d < shape.length; d++) {
       blocks = Math.min(items, blocks * Math.min(items, Geometry.ceilDiv(extents[d], shape[d])));
     }
-    return Geometry.ofFew(device, shape, extents, schedule.sizes().width(), Math.min(blocks, items / GroupShape.size(shape)));
+    return Geometry.ofFew(
+        device,
+        shape,
+        extents,
+        schedule.sizes().width(),
+        Math.min(blocks, items / GroupShape.size(shape)));
   }
 
   /** Returns the one group that finishes a reduction. */

@@ -71,6 +71,12 @@ final class LaunchReport {
    * Says why the last general version before the one that runs was passed over, if there is one.
    */
   private @Nullable String failure(int chosen) {
+    long spilled = kernel.versions().get(chosen).spillBytes(values);
+    if (spilled > 0) {
+      return "each work-item keeps up to "
+          + spilled
+          + " bytes of local arrays in the device's memory";
+    }
     for (int position = chosen - 1; position >= 0; position--) {
       Version version = kernel.versions().get(position);
       if (version.walk().isGeneral()) {

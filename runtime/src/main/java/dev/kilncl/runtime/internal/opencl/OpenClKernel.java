@@ -160,7 +160,9 @@ final class OpenClKernel implements Executable {
     private Geometry firstPiece() {
       long spill = version.spillBytes(terms);
       Geometry first =
-          spill > 0 ? grids.spilling(extents, choice.schedule(), spill) : grids.start(entry, extents, choice.schedule());
+          spill > 0
+              ? grids.spilling(extents, choice.schedule(), spill)
+              : grids.start(entry, extents, choice.schedule());
       return pace == null ? first : first.limitedTo(pace.nextPiece());
     }
 
@@ -349,7 +351,8 @@ final class OpenClKernel implements Executable {
           case GROUPS -> entry.setScalar(at, Integer.BYTES, call.groups(part));
           case LANES -> entry.setScalar(at, Integer.BYTES, choice.schedule().sizes().width());
           case PHASE -> entry.setScalar(at, Integer.BYTES, phase);
-          case RESULTS, SPILL -> entry.setBuffer(at, scratch == null ? null : bindings.add(scratch, true));
+          case RESULTS, SPILL ->
+              entry.setBuffer(at, scratch == null ? null : bindings.add(scratch, true));
           case TERM -> entry.setScalar(at, Integer.BYTES, terms[part]);
           case SCALAR -> entry.setScalar(at, bytes(p), call.value(p));
           case BUFFER -> entry.setBuffer(at, buffer(p));
