@@ -462,7 +462,7 @@ final class ObjectTest {
     Call call = Call.of(this, "hoards").over(1).with(new int[] {1_000_000}, new long[1]);
     OutOfMemoryError error =
         assertThrows(OutOfMemoryError.class, () -> call.onJavaArrays(Backend.OPENCL));
-    assertThat(error).hasMessageThat().contains("A work-item has room for");
+    assertThat(error).hasMessageThat().contains("A work-item has no room for more objects");
     Call.of(this, "hoards")
         .over(1)
         .with(new int[] {500}, new long[1])

@@ -39,6 +39,10 @@ final class AllocateObjects extends Rewriter {
   private final Set<ObjectType> scarce = new HashSet<>();
 
   private final Function lowered;
+
+  /** How many of its first statements declare the arrays of the slots. */
+  private final int arrays;
+
   private final Liveness liveness;
 
   private AllocateObjects(
@@ -59,6 +63,7 @@ final class AllocateObjects extends Rewriter {
                   ? new Slots(type, layout, count, room, locals, body)
                   : new Slots(type, layout, shared));
         });
+    arrays = body.size();
     body.addAll(statements(function.body()));
     lowered = function.withBody(body);
     Set<Variable> fields = fields();
@@ -248,7 +253,7 @@ final class AllocateObjects extends Rewriter {
   }
 
   private Function finish(Tags tags, Set<ObjectType> scarce) {
-    List<Stmt> body = new ArrayList<>();
+    List<Stmt> body = new ArrayList<>(lowered.body().subList(0, arrays));
     Collector collector = new Collector(slots, scarce, tags, locals, body);
     List<Stmt> code =
         new SinkDeclarations(liveness)
@@ -278,7 +283,7 @@ final class AllocateObjects extends Rewriter {
                       super.append(node, out);
                     }
                   }
-                }.statements(lowered.body()),
+                }.statements(lowered.body().subList(arrays, lowered.body().size())),
                 fields());
     body.addAll(new DropUses().statements(code));
     return lowered.withBody(List.copyOf(body));

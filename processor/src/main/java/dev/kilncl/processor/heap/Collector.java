@@ -30,6 +30,7 @@ import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Site;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -47,8 +48,8 @@ import org.jspecify.annotations.Nullable;
 final class Collector {
   private static final int MAX_SIZE = 100_000;
 
-  /** A pool's marks, and the slot that it tries next. */
-  private record Pool(Expr marks, Expr.Read next, @Nullable Space space) {}
+  /** A pool's marks, its number of slots, and the slot that it tries next. */
+  private record Pool(Expr marks, Expr count, Expr.Read next, @Nullable Space space) {}
 
   private final Map<ObjectType, Slots> slots;
   private final Map<Slots, Pool> pools = new LinkedHashMap<>();
@@ -77,7 +78,7 @@ final class Collector {
         Expr marks =
             locals.hold("marks", new Expr.NewArray(type, List.of(), each.layout.position), out);
         Space space = each.starts == null ? null : new Space(each, each.starts, locals, out);
-        pools.put(each, new Pool(marks, locals.hold("next", Constant.of(0), out), space));
+        pools.put(each, new Pool(marks, count(each, marks, space, out), locals.hold("next", Constant.of(0), out), space));
       }
     }
   }
@@ -112,7 +113,7 @@ final class Collector {
           variable -> false);
       return Exprs.apply(Operator.NUMBER_OF_TRAILING_ZEROS, Exprs.apply(Operator.NOT, used));
     }
-    Expr end = count(own, at, out);
+    Expr end = pool.count;
     Space space = pool.space;
     Expr isFull =
         Exprs.or(
@@ -150,16 +151,15 @@ final class Collector {
     return scarce.contains(own.type) && !holders(own).isEmpty();
   }
 
-  /** The slots of a pool. */
-  private Expr count(Slots own, Position at, List<Stmt> out) {
+  private Expr count(Slots own, Expr marks, @Nullable Space space, List<Stmt> out) {
     if (!grows(own)) {
       return Constant.of(own.count);
     }
     // With two slots for each reference, collections stay rare.
-    Pool pool = requireNonNull(pools.get(own));
+    Position at = own.layout.position;
     List<Expr> arrays = new ArrayList<>(own.arraysBySlot());
-    arrays.addAll(pool.space == null ? List.of() : List.of(pool.space.order));
-    Expr count = room(own, pool.marks, Constant.of(2), at);
+    arrays.addAll(space == null ? List.of() : List.of(space.order));
+    Expr count = room(own, marks, Constant.of(2), at);
     for (Expr array : arrays) {
       int each = (int) (((ArrayType) array.type()).fixedSize() / own.count);
       count =
@@ -224,7 +224,7 @@ final class Collector {
           counting(
               locals,
               slot,
-              count(each, at, out),
+              pool.count,
               List.of(store(pool.marks, slot, Constant.FALSE))));
       out.add(assign(pool.next, Constant.of(0)));
     }
@@ -247,9 +247,16 @@ final class Collector {
           }
         };
     List<Stmt> round = new ArrayList<>(List.of(assign(more, Constant.FALSE)));
-    involved.stream()
-        .filter(holder -> holdsAny(holder, involved))
-        .forEach(holder -> round.add(follow(holder, count(holder, at, out), mark, at)));
+    Map<Type, List<Field>> fields = new LinkedHashMap<>();
+    for (Slots holder : involved) {
+      for (int field = 0; field < holder.layout.types.size(); field++) {
+        Type type = holder.layout.type(field);
+        if (involved.stream().anyMatch(held -> References.count(type, held.type) > 0)) {
+          fields.computeIfAbsent(type, unused -> new ArrayList<>()).add(new Field(holder, field));
+        }
+      }
+    }
+    fields.forEach((type, alike) -> round.add(follow(type, alike, mark, at)));
     out.add(new Stmt.Loop(locals.label("loop"), true, more, round, List.of()));
     for (Slots each : involved) {
       Pool pool = requireNonNull(pools.get(each));
@@ -268,27 +275,33 @@ final class Collector {
     return some.stream().anyMatch(holder::holds);
   }
 
-  /** Applies an action to what the marked objects of a pool hold. */
-  private Stmt follow(Slots holder, Expr count, Action action, Position at) {
+  /** A field of a pool's objects, or the elements of its arrays. */
+  private record Field(Slots holder, int number) {}
+
+  /**
+   * Applies an action to what some fields of the marked objects hold. They take turns in one loop,
+   * since the action has code for each class of their type.
+   */
+  private Stmt follow(Type type, List<Field> fields, Action action, Position at) {
+    Expr.Read turn = variable("turn");
     Expr.Read slot = variable("slot");
     Expr.Read index = variable("index");
-    List<Stmt> fields = new ArrayList<>();
-    for (int field = holder.layout.isArray ? ObjectLayout.ELEMENTS : 0;
-        field < holder.layout.types.size();
-        field++) {
-      if (References.isHeld(holder.layout.type(field))) {
-        apply(locals.hold("held", holder.get(field, slot, index), fields), action, at, fields);
-      }
+    Expr count = Constant.of(0);
+    Expr length = Constant.of(0);
+    Expr held = Slots.zero(type, at);
+    for (int i = 0; i < fields.size(); i++) {
+      Slots holder = fields.get(i).holder;
+      Pool pool = requireNonNull(pools.get(holder));
+      Expr isOwn = i == 0 ? Constant.TRUE : op(turn, Operator.EQUAL, i);
+      Expr each = holder.layout.isArray ? holder.length(slot) : Constant.of(1);
+      count = Exprs.conditional(isOwn, pool.count, count);
+      length = Exprs.conditional(isOwn, Exprs.conditional(load(pool.marks, slot), each, Constant.of(0)), length);
+      held = Exprs.conditional(isOwn, holder.get(fields.get(i).number, slot, index), held);
     }
-    List<Stmt> all =
-        holder.layout.isArray
-            ? List.of(counting(locals, index, holder.length(slot), fields))
-            : fields;
-    return counting(
-        locals,
-        slot,
-        count,
-        List.of(when(load(requireNonNull(pools.get(holder)).marks, slot), all)));
+    List<Stmt> element = new ArrayList<>();
+    apply(locals.hold("held", held, element), action, at, element);
+    Stmt object = counting(locals, index, length, element);
+    return counting(locals, turn, Constant.of(fields.size()), List.of(counting(locals, slot, count, List.of(object))));
   }
 
   /** Adds the code for one reference. */
