@@ -78,7 +78,13 @@ final class Collector {
         Expr marks =
             locals.hold("marks", new Expr.NewArray(type, List.of(), each.layout.position), out);
         Space space = each.starts == null ? null : new Space(each, each.starts, locals, out);
-        pools.put(each, new Pool(marks, count(each, marks, space, out), locals.hold("next", Constant.of(0), out), space));
+        pools.put(
+            each,
+            new Pool(
+                marks,
+                count(each, marks, space, out),
+                locals.hold("next", Constant.of(0), out),
+                space));
       }
     }
   }
@@ -220,12 +226,7 @@ final class Collector {
     for (Slots each : involved) {
       Pool pool = requireNonNull(pools.get(each));
       Expr.Read slot = variable("slot");
-      out.add(
-          counting(
-              locals,
-              slot,
-              pool.count,
-              List.of(store(pool.marks, slot, Constant.FALSE))));
+      out.add(counting(locals, slot, pool.count, List.of(store(pool.marks, slot, Constant.FALSE))));
       out.add(assign(pool.next, Constant.of(0)));
     }
     visit(
@@ -295,13 +296,19 @@ final class Collector {
       Expr isOwn = i == 0 ? Constant.TRUE : op(turn, Operator.EQUAL, i);
       Expr each = holder.layout.isArray ? holder.length(slot) : Constant.of(1);
       count = Exprs.conditional(isOwn, pool.count, count);
-      length = Exprs.conditional(isOwn, Exprs.conditional(load(pool.marks, slot), each, Constant.of(0)), length);
+      length =
+          Exprs.conditional(
+              isOwn, Exprs.conditional(load(pool.marks, slot), each, Constant.of(0)), length);
       held = Exprs.conditional(isOwn, holder.get(fields.get(i).number, slot, index), held);
     }
     List<Stmt> element = new ArrayList<>();
     apply(locals.hold("held", held, element), action, at, element);
     Stmt object = counting(locals, index, length, element);
-    return counting(locals, turn, Constant.of(fields.size()), List.of(counting(locals, slot, count, List.of(object))));
+    return counting(
+        locals,
+        turn,
+        Constant.of(fields.size()),
+        List.of(counting(locals, slot, count, List.of(object))));
   }
 
   /** Adds the code for one reference. */

@@ -36,7 +36,7 @@ record ByteView(boolean isLittle) {
       bits = Generic.load(array, index, zero);
     } else {
       for (int k = 0; k < Generic.bytes(zero); k++) {
-        bits |= Byte.toUnsignedLong(array[index + k]) << Byte.SIZE * k;
+        bits |= Byte.toUnsignedLong(array[index + k]) << (Byte.SIZE * k);
       }
     }
     return Generic.fromBits(zero, isLittle ? bits : reversed(bits, zero));
@@ -48,7 +48,7 @@ record ByteView(boolean isLittle) {
       Generic.store(array, index, zero, bits);
     } else {
       for (int k = 0; k < Generic.bytes(zero); k++) {
-        array[index + k] = (byte) (bits >> Byte.SIZE * k);
+        array[index + k] = (byte) (bits >> (Byte.SIZE * k));
       }
     }
   }
@@ -56,6 +56,6 @@ record ByteView(boolean isLittle) {
   private static long reversed(long bits, Object zero) {
     return Generic.bytes(zero) == Long.BYTES
         ? Long.reverseBytes(bits)
-        : Integer.reverseBytes((int) bits) >> Integer.SIZE - Byte.SIZE * Generic.bytes(zero);
+        : Integer.reverseBytes((int) bits) >> (Integer.SIZE - Byte.SIZE * Generic.bytes(zero));
   }
 }
