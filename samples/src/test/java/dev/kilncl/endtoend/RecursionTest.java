@@ -293,6 +293,48 @@ final class RecursionTest {
     Call.of(this, "parses").over(3).with(text, new int[3]).assertMatchesJava(backend);
   }
 
+  private static class Link {
+    int weight;
+    Link next;
+
+    Link(int weight) {
+      this.weight = weight;
+    }
+  }
+
+  private static final class Joint extends Link {
+    Joint(Link next) {
+      super(1);
+      this.next = next;
+    }
+  }
+
+  private static Link extend(int levels, Link last) {
+    Link own = new Joint(last);
+    if (levels == 0) {
+      return own;
+    }
+    Link deeper = last;
+    try {
+      deeper = extend(levels - 1, own);
+    } catch (NullPointerException none) {
+      last.weight = -1;
+    }
+    return extend(levels - 1, deeper.next);
+  }
+
+  @Kernel
+  static void extendsAChain(@Index int i, int[] out) {
+    for (Link link = extend(i, new Joint(new Link(i))); link != null; link = link.next) {
+      out[i] = 3 * out[i] + link.weight;
+    }
+  }
+
+  @OnEachBackend
+  void aCalleeMayReturnFewerClassesThanItsCallExpects(Backend backend) {
+    Call.of(this, "extendsAChain").over(5).with((Object) new int[5]).assertMatchesJava(backend);
+  }
+
   @OnEachBackend
   void aParameterMayGetAValueThatNoCallGivesIt(Backend backend) {
     Call.of(this, "assignsItsParameter")

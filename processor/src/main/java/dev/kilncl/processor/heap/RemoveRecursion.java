@@ -148,6 +148,11 @@ final class RemoveRecursion {
     return value instanceof Expr.Call call && members.containsKey(call.function()) ? call : null;
   }
 
+  /** The call's own type may be wider, since it was assumed before the callee's was known. */
+  private Type resultOf(Expr.Call call) {
+    return requireNonNull(members.get(call.function())).result();
+  }
+
   /** Whether a parameter gets no other value than its own in any call. */
   private boolean isConstant(Variable variable, Function owner) {
     int p = owner.parameters().indexOf(variable);
@@ -177,7 +182,7 @@ final class RemoveRecursion {
         boolean isReturned =
             step instanceof Stmt.Declare s
                 && new Stmt.Return(new Expr.Read(s.variable())).equals(following);
-        if (call.type().equals(result) && (isReturned || Shorthand.RETURN.equals(following))) {
+        if (resultOf(call).equals(result) && (isReturned || Shorthand.RETURN.equals(following))) {
           lastCalls.add(step);
         } else {
           calls.put(step, ++numbers);
@@ -377,7 +382,8 @@ final class RemoveRecursion {
     }
     if (statement instanceof Stmt.Declare s) {
       declare(s.variable());
-      out.add(new Stmt.Assign(s.variable(), new Expr.Read(result(s.variable().type()))));
+      Expr value = new Expr.Read(result(resultOf(requireNonNull(callIn(s)))));
+      out.add(new Stmt.Assign(s.variable(), Exprs.view(value, s.variable().type(), position)));
     }
     return out;
   }
