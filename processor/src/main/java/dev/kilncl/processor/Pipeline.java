@@ -15,6 +15,7 @@ import dev.kilncl.processor.group.GatherCollectives;
 import dev.kilncl.processor.group.PassLocalMemory;
 import dev.kilncl.processor.group.PollFaults;
 import dev.kilncl.processor.heap.DissolveValues;
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.KernelCode;
 import dev.kilncl.processor.ir.KernelSpec;
@@ -169,7 +170,11 @@ final class Pipeline {
         found.forEach(problem -> problems.add(request.chains().relocate(problem)));
       }
       if (compiled.size() == kernels.size()) {
-        LoweredClass lowered = LowerClass.run(compiled);
+        List<KernelEntries> all = new ArrayList<>(compiled);
+        compiled.forEach(
+            kernel ->
+                forJagged(kernel.plan().linked(), library, options, place).ifPresent(all::add));
+        LoweredClass lowered = LowerClass.run(all);
         String source = Printer.print(className, lowered.programs());
         if (options.reportsChecks()) {
           compiled.forEach(kernel -> notes.addAll(CheckReport.of(kernel.plan())));
@@ -180,6 +185,21 @@ final class Pipeline {
       problems.add(new Problem(Code.INTERNAL, "Cannot compile the kernels: " + describe(e), place));
     }
     return new Result(problems, notes, "", "");
+  }
+
+  /**
+   * Translates a kernel that uses nested arrays once more. If it does with a row what only a whole
+   * array allows, launches on jagged arrays are refused.
+   */
+  private static Optional<KernelEntries> forJagged(
+      LinkedKernel kernel, Library library, Options options, Position place) {
+    if (kernel.arguments().stream()
+        .noneMatch(type -> type instanceof ArrayType array && array.depth() > 1)) {
+      return Optional.empty();
+    }
+    Request request = new Request(library, kernel.spec().jagged(), new CallChains(), place);
+    return runPasses(request, new Inspector(options, new ArrayList<>()), new ArrayList<>())
+        .map(KernelEntries.class::cast);
   }
 
   private static Optional<KernelCode> runPasses(

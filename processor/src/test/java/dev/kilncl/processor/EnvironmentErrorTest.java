@@ -27,7 +27,19 @@ final class EnvironmentErrorTest {
   void crashInAPassBecomesADiagnostic() {
     KernelSpec kernel =
         new KernelSpec(
-            "Fill#k(I)V", "k", "k(int)", 1, List.of(), null, null, false, true, 64, true, false);
+            "Fill#k(I)V",
+            "k",
+            "k(int)",
+            1,
+            List.of(),
+            null,
+            null,
+            false,
+            true,
+            64,
+            true,
+            false,
+            false);
     Library missing = null;
 
     Pipeline.Result result = Pipeline.run(missing, "Fill", List.of(kernel), Options.of(Map.of()));

@@ -33,7 +33,8 @@ final class InspectorTest {
         new Function(
             "K#k", new Position("K", "k", "K.java", 1), List.of(), Primitive.VOID, List.of(stray));
     KernelSpec spec =
-        new KernelSpec("K#k", "k", "k()", 0, List.of(), null, null, false, true, 64, true, false);
+        new KernelSpec(
+            "K#k", "k", "k()", 0, List.of(), null, null, false, true, 64, true, false, false);
     return new LinkedKernel(
         spec,
         function,

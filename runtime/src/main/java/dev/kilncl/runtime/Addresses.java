@@ -3,7 +3,7 @@ package dev.kilncl.runtime;
 import dev.kilncl.runtime.internal.driver.DriverKind;
 import dev.kilncl.runtime.internal.driver.Location;
 import dev.kilncl.runtime.internal.driver.Nvml;
-import dev.kilncl.runtime.internal.process.Errand;
+import dev.kilncl.runtime.internal.process.DriverTask;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.Comparator;
 import java.util.List;
@@ -31,7 +31,7 @@ final class Addresses {
   private static final List<String> HIDE_OTHERS =
       List.of("ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ZE_AFFINITY_MASK");
 
-  private static @Nullable Errand<Addresses> survey;
+  private static @Nullable DriverTask<Addresses> survey;
 
   private final List<Entry> entries;
   private final List<String> problems;
@@ -60,10 +60,11 @@ final class Addresses {
     return survey(devices, problems).await(Deadline.NONE);
   }
 
-  private static synchronized Errand<Addresses> survey(List<Device> all, List<String> problems) {
+  private static synchronized DriverTask<Addresses> survey(
+      List<Device> all, List<String> problems) {
     if (survey == null || survey.hasFailed()) {
       survey =
-          new Errand<Addresses>("the drivers to tell their devices' addresses") {
+          new DriverTask<Addresses>("the drivers to tell their devices' addresses") {
             @Override
             protected Addresses run() {
               List<Entry> entries = all.stream().map(it -> new Entry(it, it.locate())).toList();

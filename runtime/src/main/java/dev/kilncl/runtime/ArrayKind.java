@@ -33,16 +33,16 @@ enum ArrayKind {
   }
 
   /** Makes a handle that takes over one reference to the span's storage. */
-  DeviceArray wrap(ContextCore context, Span span) {
+  DeviceArray wrap(Home home, Span span) {
     return switch (this) {
-      case BOOLEANS -> new DeviceBooleans(context, span);
-      case BYTES -> new DeviceBytes(context, span);
-      case SHORTS -> new DeviceShorts(context, span);
-      case CHARS -> new DeviceChars(context, span);
-      case INTS -> new DeviceInts(context, span);
-      case LONGS -> new DeviceLongs(context, span);
-      case FLOATS -> new DeviceFloats(context, span);
-      case DOUBLES -> new DeviceDoubles(context, span);
+      case BOOLEANS -> new DeviceBooleans(home, span);
+      case BYTES -> new DeviceBytes(home, span);
+      case SHORTS -> new DeviceShorts(home, span);
+      case CHARS -> new DeviceChars(home, span);
+      case INTS -> new DeviceInts(home, span);
+      case LONGS -> new DeviceLongs(home, span);
+      case FLOATS -> new DeviceFloats(home, span);
+      case DOUBLES -> new DeviceDoubles(home, span);
     };
   }
 }

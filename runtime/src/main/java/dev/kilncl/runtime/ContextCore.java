@@ -2,7 +2,7 @@ package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Closing;
-import dev.kilncl.runtime.internal.backend.Tenancy;
+import dev.kilncl.runtime.internal.backend.TaskIsolation;
 import dev.kilncl.runtime.internal.fault.UnreadFaults;
 import dev.kilncl.runtime.internal.memory.Ownership;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,32 +20,35 @@ final class ContextCore {
   private final Ownership ownership;
 
   /** Null unless the handles are those of unrelated tasks. */
-  private final @Nullable Tenancy tenancy;
+  private final @Nullable TaskIsolation isolation;
 
   ContextCore(Device device, Backend backend) {
     this(device, backend, null, new Close(backend));
   }
 
   private ContextCore(
-      Device device, Backend backend, @Nullable Tenancy tenancy, Ownership.Release release) {
+      Device device,
+      Backend backend,
+      @Nullable TaskIsolation isolation,
+      Ownership.Release release) {
     this.device = device;
     this.backend = backend;
-    this.tenancy = tenancy;
+    this.isolation = isolation;
     ownership = Ownership.ofInternal(this, release);
   }
 
   static ContextCore forTasks(Device device, Backend backend) {
-    return new ContextCore(device, backend, new Tenancy(backend), new Retire(backend));
+    return new ContextCore(device, backend, new TaskIsolation(backend), new Retire(backend));
   }
 
   boolean admitsTask() {
-    return tenancy != null && tenancy.admits();
+    return isolation != null && isolation.admits();
   }
 
   void closeHandle() {
     try {
-      if (tenancy != null) {
-        tenancy.leave();
+      if (isolation != null) {
+        isolation.leave();
       }
     } finally {
       release();

@@ -11,9 +11,9 @@ import dev.kilncl.runtime.internal.driver.GroupSupport;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.driver.Location;
 import dev.kilncl.runtime.internal.jvm.JvmBackend;
-import dev.kilncl.runtime.internal.opencl.DeviceMemory;
 import dev.kilncl.runtime.internal.opencl.OpenClBackend;
-import dev.kilncl.runtime.internal.process.Errand;
+import dev.kilncl.runtime.internal.opencl.buffer.DeviceMemory;
+import dev.kilncl.runtime.internal.process.DriverTask;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -260,17 +260,17 @@ public final class Device {
 
   /** What the one discovery found. */
   record Installed(List<Device> devices, List<String> problems) {
-    private static @Nullable Errand<Installed> search;
+    private static @Nullable DriverTask<Installed> search;
 
     static Installed get() {
       return search().await(Deadline.NONE);
     }
 
     /** A search fails only when the JVM is short of something, so that is not final. */
-    private static synchronized Errand<Installed> search() {
+    private static synchronized DriverTask<Installed> search() {
       if (search == null || search.hasFailed()) {
         search =
-            new Errand<Installed>("the OpenCL drivers to load and list their devices") {
+            new DriverTask<Installed>("the OpenCL drivers to load and list their devices") {
               @Override
               protected Installed run() {
                 return of(Discovery.run());

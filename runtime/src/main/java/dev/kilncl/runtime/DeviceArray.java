@@ -1,11 +1,13 @@
 package dev.kilncl.runtime;
 
+import dev.kilncl.runtime.internal.backend.Resident;
 import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.memory.Span;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ReadOnlyBufferException;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -34,15 +36,17 @@ public abstract sealed class DeviceArray implements AutoCloseable
         DeviceLongs,
         DeviceRecords,
         DeviceShorts {
+  final Home home;
   final ContextCore context;
   private final Span span;
   private final Ownership ownership;
 
   /** Takes over one reference to the span's storage. */
-  DeviceArray(ContextCore context, Span span) {
-    this.context = context;
+  DeviceArray(Home home, Span span) {
+    this.home = home;
+    context = home.core();
     this.span = span;
-    ownership = new Ownership(this, span.storage());
+    ownership = new Ownership(this, span.storage(), home.scope());
   }
 
   /** Returns the number of elements. */
@@ -52,13 +56,13 @@ public abstract sealed class DeviceArray implements AutoCloseable
 
   /**
    * Returns a new handle, closed on its own, that shares the elements from {@code from} up to but
-   * not including {@code to}.
+   * not including {@code to}. It is in this handle's {@linkplain DeviceContext#scope scope}.
    *
    * @throws IndexOutOfBoundsException if the range is not within this array
    */
   public abstract DeviceArray slice(int from, int to);
 
-  /** Returns a new handle to the same elements, closed on its own. */
+  /** Returns a new handle to the same elements, closed on its own and by no scope. */
   public abstract DeviceArray retain();
 
   /** Returns whether this handle has been closed. */
@@ -96,6 +100,22 @@ public abstract sealed class DeviceArray implements AutoCloseable
   final Span share(int from, int to) {
     Objects.checkFromToIndex(from, to, length());
     return acquire().slice(from, to);
+  }
+
+  /** Returns a handle that sees the elements as a nested array with these lengths. */
+  final <T> DeviceValue<T> view(int... lengths) {
+    long count = 1;
+    for (int length : lengths) {
+      count = length < 0 || count < 0 ? -1 : Math.min(count * length, 1L << Integer.SIZE);
+    }
+    if (count != length()) {
+      throw new IllegalArgumentException(
+          "The lengths "
+              + Arrays.toString(lengths)
+              + " do not fit the device array's length "
+              + length());
+    }
+    return new DeviceValue<>(home, Resident.view(share(0, length()), lengths));
   }
 
   final void readAll(Object into) {

@@ -4,8 +4,8 @@ import dev.kilncl.runtime.internal.memory.Span;
 
 /** An array of {@code boolean} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceBooleans extends DeviceArray {
-  DeviceBooleans(ContextCore context, Span span) {
-    super(context, span);
+  DeviceBooleans(Home home, Span span) {
+    super(home, span);
   }
 
   /** Returns a copy of the elements. */
@@ -59,11 +59,21 @@ public final class DeviceBooleans extends DeviceArray {
 
   @Override
   public DeviceBooleans slice(int from, int to) {
-    return new DeviceBooleans(context, share(from, to));
+    return new DeviceBooleans(home, share(from, to));
   }
 
   @Override
   public DeviceBooleans retain() {
-    return slice(0, length());
+    return new DeviceBooleans(home.unscoped(), share(0, length()));
+  }
+
+  /** Returns a new handle that sees the same elements as rows, as {@link DeviceValue} describes. */
+  public DeviceValue<boolean[][]> reshape(int rows, int columns) {
+    return view(rows, columns);
+  }
+
+  /** Like {@link #reshape(int, int)}, for three axes. */
+  public DeviceValue<boolean[][][]> reshape(int planes, int rows, int columns) {
+    return view(planes, rows, columns);
   }
 }

@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 
 /** An array of {@code byte} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceBytes extends DeviceArray {
-  DeviceBytes(ContextCore context, Span span) {
-    super(context, span);
+  DeviceBytes(Home home, Span span) {
+    super(home, span);
   }
 
   /** Returns a copy of the elements. */
@@ -70,11 +70,21 @@ public final class DeviceBytes extends DeviceArray {
 
   @Override
   public DeviceBytes slice(int from, int to) {
-    return new DeviceBytes(context, share(from, to));
+    return new DeviceBytes(home, share(from, to));
   }
 
   @Override
   public DeviceBytes retain() {
-    return slice(0, length());
+    return new DeviceBytes(home.unscoped(), share(0, length()));
+  }
+
+  /** Returns a new handle that sees the same elements as rows, as {@link DeviceValue} describes. */
+  public DeviceValue<byte[][]> reshape(int rows, int columns) {
+    return view(rows, columns);
+  }
+
+  /** Like {@link #reshape(int, int)}, for three axes. */
+  public DeviceValue<byte[][][]> reshape(int planes, int rows, int columns) {
+    return view(planes, rows, columns);
   }
 }

@@ -5,8 +5,8 @@ import java.nio.CharBuffer;
 
 /** An array of {@code char} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceChars extends DeviceArray {
-  DeviceChars(ContextCore context, Span span) {
-    super(context, span);
+  DeviceChars(Home home, Span span) {
+    super(home, span);
   }
 
   /** Returns a copy of the elements. */
@@ -70,11 +70,21 @@ public final class DeviceChars extends DeviceArray {
 
   @Override
   public DeviceChars slice(int from, int to) {
-    return new DeviceChars(context, share(from, to));
+    return new DeviceChars(home, share(from, to));
   }
 
   @Override
   public DeviceChars retain() {
-    return slice(0, length());
+    return new DeviceChars(home.unscoped(), share(0, length()));
+  }
+
+  /** Returns a new handle that sees the same elements as rows, as {@link DeviceValue} describes. */
+  public DeviceValue<char[][]> reshape(int rows, int columns) {
+    return view(rows, columns);
+  }
+
+  /** Like {@link #reshape(int, int)}, for three axes. */
+  public DeviceValue<char[][][]> reshape(int planes, int rows, int columns) {
+    return view(planes, rows, columns);
   }
 }

@@ -2,20 +2,29 @@ package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Finishing;
+import dev.kilncl.runtime.internal.backend.Resident;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.bridge.Bridge;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.RecordType;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Ownership;
+import dev.kilncl.runtime.internal.memory.Scope;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>After {@link #close}, this handle and the launchers made on it throw {@link
- * IllegalStateException}; only {@link #device} and {@link #stats} still answer.
+ * IllegalStateException}; only {@link #device}, {@link #stats} and {@link #isClosed} still answer.
  */
 public final class DeviceContext implements AutoCloseable {
   static {
@@ -59,17 +68,34 @@ public final class DeviceContext implements AutoCloseable {
           public @Nullable Span tryAcquire(DeviceArray array) {
             return array.tryAcquire();
           }
+
+          @Override
+          public @Nullable Resident resident(DeviceValue<?> value) {
+            return value.isUsable() ? value.resident : null;
+          }
         });
   }
 
+  /** Of what is made through this handle. */
+  final Home home;
+
   private final ContextCore core;
-  private final AtomicBoolean closed = new AtomicBoolean();
 
-  /** Only reports a leak: a dropped handle's arrays may still need the context. */
-  private final Ownership ownership = new Ownership(this, Ownership.NOTHING);
+  /** If the handle is dropped it only reports that: its arrays may still be in use. */
+  private final Ownership ownership;
 
+  /** Takes over one reference to the context. */
   DeviceContext(ContextCore core) {
     this.core = core;
+    home = new Home(core, null);
+    ownership = new Ownership(this, Ownership.NOTHING, null);
+  }
+
+  private DeviceContext(Home outer) {
+    core = outer.core();
+    Scope scope = new Scope();
+    home = new Home(core, scope);
+    ownership = new Ownership(this, new CloseScope(scope), outer.scope());
   }
 
   /** Opens a context on {@link Device#best()}. */
@@ -125,82 +151,117 @@ public final class DeviceContext implements AutoCloseable {
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceFloats upload(float[] array) {
-    return new DeviceFloats(core, copyOf(ElementType.FLOAT, array));
+    return new DeviceFloats(home, copyOf(ElementType.FLOAT, array));
+  }
+
+  /** Returns a new device array with a buffer's remaining elements, and advances the buffer. */
+  public DeviceFloats upload(FloatBuffer buffer) {
+    return new DeviceFloats(home, drain(ElementType.FLOAT, buffer));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceFloats floats(int length) {
-    return new DeviceFloats(core, allocate(ElementType.FLOAT, length, null));
+    return new DeviceFloats(home, allocate(ElementType.FLOAT, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceInts upload(int[] array) {
-    return new DeviceInts(core, copyOf(ElementType.INT, array));
+    return new DeviceInts(home, copyOf(ElementType.INT, array));
+  }
+
+  /** Returns a new device array with a buffer's remaining elements, and advances the buffer. */
+  public DeviceInts upload(IntBuffer buffer) {
+    return new DeviceInts(home, drain(ElementType.INT, buffer));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceInts ints(int length) {
-    return new DeviceInts(core, allocate(ElementType.INT, length, null));
+    return new DeviceInts(home, allocate(ElementType.INT, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceLongs upload(long[] array) {
-    return new DeviceLongs(core, copyOf(ElementType.LONG, array));
+    return new DeviceLongs(home, copyOf(ElementType.LONG, array));
+  }
+
+  /** Returns a new device array with a buffer's remaining elements, and advances the buffer. */
+  public DeviceLongs upload(LongBuffer buffer) {
+    return new DeviceLongs(home, drain(ElementType.LONG, buffer));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceLongs longs(int length) {
-    return new DeviceLongs(core, allocate(ElementType.LONG, length, null));
+    return new DeviceLongs(home, allocate(ElementType.LONG, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceDoubles upload(double[] array) {
-    return new DeviceDoubles(core, copyOf(ElementType.DOUBLE, array));
+    return new DeviceDoubles(home, copyOf(ElementType.DOUBLE, array));
+  }
+
+  /** Returns a new device array with a buffer's remaining elements, and advances the buffer. */
+  public DeviceDoubles upload(DoubleBuffer buffer) {
+    return new DeviceDoubles(home, drain(ElementType.DOUBLE, buffer));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceDoubles doubles(int length) {
-    return new DeviceDoubles(core, allocate(ElementType.DOUBLE, length, null));
+    return new DeviceDoubles(home, allocate(ElementType.DOUBLE, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceBytes upload(byte[] array) {
-    return new DeviceBytes(core, copyOf(ElementType.BYTE, array));
+    return new DeviceBytes(home, copyOf(ElementType.BYTE, array));
+  }
+
+  /** Returns a new device array with a buffer's remaining elements, and advances the buffer. */
+  public DeviceBytes upload(ByteBuffer buffer) {
+    return new DeviceBytes(home, drain(ElementType.BYTE, buffer));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceBytes bytes(int length) {
-    return new DeviceBytes(core, allocate(ElementType.BYTE, length, null));
+    return new DeviceBytes(home, allocate(ElementType.BYTE, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceShorts upload(short[] array) {
-    return new DeviceShorts(core, copyOf(ElementType.SHORT, array));
+    return new DeviceShorts(home, copyOf(ElementType.SHORT, array));
+  }
+
+  /** Returns a new device array with a buffer's remaining elements, and advances the buffer. */
+  public DeviceShorts upload(ShortBuffer buffer) {
+    return new DeviceShorts(home, drain(ElementType.SHORT, buffer));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceShorts shorts(int length) {
-    return new DeviceShorts(core, allocate(ElementType.SHORT, length, null));
+    return new DeviceShorts(home, allocate(ElementType.SHORT, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceChars upload(char[] array) {
-    return new DeviceChars(core, copyOf(ElementType.CHAR, array));
+    return new DeviceChars(home, copyOf(ElementType.CHAR, array));
+  }
+
+  /** Returns a new device array with a buffer's remaining elements, and advances the buffer. */
+  public DeviceChars upload(CharBuffer buffer) {
+    return new DeviceChars(home, drain(ElementType.CHAR, buffer));
   }
 
   /** Returns a new device array of zeros. */
   public DeviceChars chars(int length) {
-    return new DeviceChars(core, allocate(ElementType.CHAR, length, null));
+    return new DeviceChars(home, allocate(ElementType.CHAR, length, null));
   }
 
   /** Returns a new device array with a copy of the given elements. */
   public DeviceBooleans upload(boolean[] array) {
-    return new DeviceBooleans(core, copyOf(ElementType.BOOLEAN, array));
+    return new DeviceBooleans(home, copyOf(ElementType.BOOLEAN, array));
   }
 
   /** Returns a new device array of {@code false}. */
   public DeviceBooleans booleans(int length) {
-    return new DeviceBooleans(core, allocate(ElementType.BOOLEAN, length, null));
+    return new DeviceBooleans(home, allocate(ElementType.BOOLEAN, length, null));
   }
 
   /**
@@ -215,7 +276,7 @@ public final class DeviceContext implements AutoCloseable {
         RecordType.of(Objects.requireNonNull(array, "array").getClass().getComponentType());
     type.requireAccess();
     type.requireNoNulls(array, "array");
-    return new DeviceRecords<>(core, copyOf(type, array), type);
+    return new DeviceRecords<>(home, copyOf(type, array), type);
   }
 
   /**
@@ -228,12 +289,50 @@ public final class DeviceContext implements AutoCloseable {
   public <R extends Record> DeviceRecords<R> records(Class<R> type, int length) {
     RecordType layout = RecordType.of(Objects.requireNonNull(type, "type"));
     layout.requireAccess();
-    return new DeviceRecords<>(core, allocate(layout, length, null), layout);
+    return new DeviceRecords<>(home, allocate(layout, length, null), layout);
+  }
+
+  /**
+   * Returns a copy on the device of a nested array, an array of enums, a record that holds arrays,
+   * or an array of such records.
+   *
+   * @throws NullPointerException if the value holds a null, whose place the message names
+   * @throws IllegalArgumentException if no kernel can take its type
+   * @throws KilnException if a record's module gives Kiln no access to it
+   */
+  public <T> DeviceValue<T> uploadValue(T value) {
+    Objects.requireNonNull(value, "value");
+    return new DeviceValue<>(home, Resident.upload(requireOpen().backend, value));
+  }
+
+  /**
+   * Returns a handle with the same device, queue and programs, whose {@link #close} closes all that
+   * was made through it: arrays and their slices, values, queues and further scopes. {@code
+   * retain()} on one of those gives a handle that outlives the scope.
+   *
+   * <pre>{@code
+   * try (DeviceContext scope = context.scope()) {
+   *   DeviceFloats x = scope.upload(values);
+   *   return BlasLauncher.on(scope).dot(x.length(), x, x);
+   * }
+   * }</pre>
+   *
+   * <p>A scope does not keep its context open. Closing it waits only for its own queues, and leaves
+   * faults with the context.
+   */
+  public DeviceContext scope() {
+    requireOpen();
+    return new DeviceContext(home);
+  }
+
+  /** Returns whether this handle, or the context of this scope, has been closed. */
+  public boolean isClosed() {
+    return ownership.isClosed() || core.isClosed();
   }
 
   /** Returns a further queue, whose launches may overlap those of the context and other queues. */
   public DeviceQueue newQueue() {
-    return new DeviceQueue(core, requireOpen().backend.openQueue());
+    return new DeviceQueue(home, requireOpen().backend.openQueue());
   }
 
   /**
@@ -286,12 +385,13 @@ public final class DeviceContext implements AutoCloseable {
    * <p>It does not wait for work on which a wait has timed out or was interrupted, nor once this
    * thread is interrupted. The context is then freed in the background when the work ends.
    *
-   * <p>A {@linkplain #shared(Device) shared} context outlives its handles.
+   * <p>A {@linkplain #shared(Device) shared} context outlives its handles, and a {@linkplain #scope
+   * scope} closes only what was made through it.
    */
   @Override
   public void close() {
-    if (closed.compareAndSet(false, true)) {
-      ownership.close();
+    boolean isFirst = ownership.close();
+    if (isFirst && home.scope() == null) {
       core.closeHandle();
     }
   }
@@ -305,6 +405,13 @@ public final class DeviceContext implements AutoCloseable {
     return allocate(type, Array.getLength(Objects.requireNonNull(array, "array")), array);
   }
 
+  private Span drain(ElementType type, Buffer buffer) {
+    Span span =
+        allocate(type, Objects.requireNonNull(buffer, "buffer").remaining(), buffer.slice());
+    buffer.position(buffer.limit());
+    return span;
+  }
+
   private Span allocate(ValueType type, int length, @Nullable Object contents) {
     requireOpen();
     if (length < 0) {
@@ -314,9 +421,21 @@ public final class DeviceContext implements AutoCloseable {
   }
 
   ContextCore requireOpen() {
-    if (closed.get()) {
-      throw new IllegalStateException("The context is closed");
+    if (isClosed()) {
+      throw new IllegalStateException(
+          home.scope() == null || core.isClosed()
+              ? "The context is closed"
+              : "The scope is closed");
     }
     return core;
+  }
+
+  private record CloseScope(Scope scope) implements Ownership.Release {
+    @Override
+    public void release(boolean dropped) {
+      if (!dropped) {
+        scope.close();
+      }
+    }
   }
 }

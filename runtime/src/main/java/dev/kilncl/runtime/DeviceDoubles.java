@@ -5,8 +5,8 @@ import java.nio.DoubleBuffer;
 
 /** An array of {@code double} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceDoubles extends DeviceArray {
-  DeviceDoubles(ContextCore context, Span span) {
-    super(context, span);
+  DeviceDoubles(Home home, Span span) {
+    super(home, span);
   }
 
   /** Returns a copy of the elements. */
@@ -70,11 +70,21 @@ public final class DeviceDoubles extends DeviceArray {
 
   @Override
   public DeviceDoubles slice(int from, int to) {
-    return new DeviceDoubles(context, share(from, to));
+    return new DeviceDoubles(home, share(from, to));
   }
 
   @Override
   public DeviceDoubles retain() {
-    return slice(0, length());
+    return new DeviceDoubles(home.unscoped(), share(0, length()));
+  }
+
+  /** Returns a new handle that sees the same elements as rows, as {@link DeviceValue} describes. */
+  public DeviceValue<double[][]> reshape(int rows, int columns) {
+    return view(rows, columns);
+  }
+
+  /** Like {@link #reshape(int, int)}, for three axes. */
+  public DeviceValue<double[][][]> reshape(int planes, int rows, int columns) {
+    return view(planes, rows, columns);
   }
 }

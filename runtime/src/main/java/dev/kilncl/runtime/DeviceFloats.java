@@ -5,8 +5,8 @@ import java.nio.FloatBuffer;
 
 /** An array of {@code float} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceFloats extends DeviceArray {
-  DeviceFloats(ContextCore context, Span span) {
-    super(context, span);
+  DeviceFloats(Home home, Span span) {
+    super(home, span);
   }
 
   /** Returns a copy of the elements. */
@@ -70,11 +70,21 @@ public final class DeviceFloats extends DeviceArray {
 
   @Override
   public DeviceFloats slice(int from, int to) {
-    return new DeviceFloats(context, share(from, to));
+    return new DeviceFloats(home, share(from, to));
   }
 
   @Override
   public DeviceFloats retain() {
-    return slice(0, length());
+    return new DeviceFloats(home.unscoped(), share(0, length()));
+  }
+
+  /** Returns a new handle that sees the same elements as rows, as {@link DeviceValue} describes. */
+  public DeviceValue<float[][]> reshape(int rows, int columns) {
+    return view(rows, columns);
+  }
+
+  /** Like {@link #reshape(int, int)}, for three axes. */
+  public DeviceValue<float[][][]> reshape(int planes, int rows, int columns) {
+    return view(planes, rows, columns);
   }
 }

@@ -5,8 +5,8 @@ import java.nio.IntBuffer;
 
 /** An array of {@code int} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceInts extends DeviceArray {
-  DeviceInts(ContextCore context, Span span) {
-    super(context, span);
+  DeviceInts(Home home, Span span) {
+    super(home, span);
   }
 
   /** Returns a copy of the elements. */
@@ -70,11 +70,21 @@ public final class DeviceInts extends DeviceArray {
 
   @Override
   public DeviceInts slice(int from, int to) {
-    return new DeviceInts(context, share(from, to));
+    return new DeviceInts(home, share(from, to));
   }
 
   @Override
   public DeviceInts retain() {
-    return slice(0, length());
+    return new DeviceInts(home.unscoped(), share(0, length()));
+  }
+
+  /** Returns a new handle that sees the same elements as rows, as {@link DeviceValue} describes. */
+  public DeviceValue<int[][]> reshape(int rows, int columns) {
+    return view(rows, columns);
+  }
+
+  /** Like {@link #reshape(int, int)}, for three axes. */
+  public DeviceValue<int[][][]> reshape(int planes, int rows, int columns) {
+    return view(planes, rows, columns);
   }
 }

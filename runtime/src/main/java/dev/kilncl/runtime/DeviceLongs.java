@@ -5,8 +5,8 @@ import java.nio.LongBuffer;
 
 /** An array of {@code long} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceLongs extends DeviceArray {
-  DeviceLongs(ContextCore context, Span span) {
-    super(context, span);
+  DeviceLongs(Home home, Span span) {
+    super(home, span);
   }
 
   /** Returns a copy of the elements. */
@@ -70,11 +70,21 @@ public final class DeviceLongs extends DeviceArray {
 
   @Override
   public DeviceLongs slice(int from, int to) {
-    return new DeviceLongs(context, share(from, to));
+    return new DeviceLongs(home, share(from, to));
   }
 
   @Override
   public DeviceLongs retain() {
-    return slice(0, length());
+    return new DeviceLongs(home.unscoped(), share(0, length()));
+  }
+
+  /** Returns a new handle that sees the same elements as rows, as {@link DeviceValue} describes. */
+  public DeviceValue<long[][]> reshape(int rows, int columns) {
+    return view(rows, columns);
+  }
+
+  /** Like {@link #reshape(int, int)}, for three axes. */
+  public DeviceValue<long[][][]> reshape(int planes, int rows, int columns) {
+    return view(planes, rows, columns);
   }
 }

@@ -29,11 +29,12 @@ public final class DeviceQueue implements AutoCloseable {
 
   private final Ownership ownership;
 
-  DeviceQueue(ContextCore context, WorkQueue queue) {
-    this.context = context;
+  DeviceQueue(Home home, WorkQueue queue) {
+    context = home.core();
     this.queue = queue;
     Backend backend = context.backend;
-    ownership = new Ownership(this, dropped -> Closing.close(backend, queue, !dropped));
+    ownership =
+        new Ownership(this, dropped -> Closing.close(backend, queue, !dropped), home.scope());
   }
 
   /**
@@ -77,6 +78,11 @@ public final class DeviceQueue implements AutoCloseable {
     }
   }
 
+  /** Returns whether this queue, or its context, has been closed. */
+  public boolean isClosed() {
+    return ownership.isClosed() || context.isClosed();
+  }
+
   /**
    * Waits for the queue's work, unless a wait for it has timed out or was interrupted, and frees
    * the queue. Unseen faults stay with the context. Further calls do nothing.
@@ -92,7 +98,7 @@ public final class DeviceQueue implements AutoCloseable {
   }
 
   Backend backend() {
-    if (ownership.isClosed() || context.isClosed()) {
+    if (isClosed()) {
       throw new IllegalStateException(
           context.isClosed() ? "The queue's context is closed" : "The queue is closed");
     }

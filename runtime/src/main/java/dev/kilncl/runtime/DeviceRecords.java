@@ -17,8 +17,8 @@ import java.util.Objects;
 public final class DeviceRecords<R extends Record> extends DeviceArray {
   private final RecordType type;
 
-  DeviceRecords(ContextCore context, Span span, RecordType type) {
-    super(context, span);
+  DeviceRecords(Home home, Span span, RecordType type) {
+    super(home, span);
     this.type = type;
   }
 
@@ -87,12 +87,22 @@ public final class DeviceRecords<R extends Record> extends DeviceArray {
 
   @Override
   public DeviceRecords<R> slice(int from, int to) {
-    return new DeviceRecords<>(context, share(from, to), type);
+    return new DeviceRecords<>(home, share(from, to), type);
   }
 
   @Override
   public DeviceRecords<R> retain() {
-    return slice(0, length());
+    return new DeviceRecords<>(home.unscoped(), share(0, length()), type);
+  }
+
+  /** Returns a new handle that sees the same elements as rows, as {@link DeviceValue} describes. */
+  public DeviceValue<R[][]> reshape(int rows, int columns) {
+    return view(rows, columns);
+  }
+
+  /** Like {@link #reshape(int, int)}, for three axes. */
+  public DeviceValue<R[][][]> reshape(int planes, int rows, int columns) {
+    return view(planes, rows, columns);
   }
 
   private R[] one(R value) {

@@ -5,8 +5,8 @@ import java.nio.ShortBuffer;
 
 /** An array of {@code short} in a device's memory. {@link DeviceArray} has the rules. */
 public final class DeviceShorts extends DeviceArray {
-  DeviceShorts(ContextCore context, Span span) {
-    super(context, span);
+  DeviceShorts(Home home, Span span) {
+    super(home, span);
   }
 
   /** Returns a copy of the elements. */
@@ -70,11 +70,21 @@ public final class DeviceShorts extends DeviceArray {
 
   @Override
   public DeviceShorts slice(int from, int to) {
-    return new DeviceShorts(context, share(from, to));
+    return new DeviceShorts(home, share(from, to));
   }
 
   @Override
   public DeviceShorts retain() {
-    return slice(0, length());
+    return new DeviceShorts(home.unscoped(), share(0, length()));
+  }
+
+  /** Returns a new handle that sees the same elements as rows, as {@link DeviceValue} describes. */
+  public DeviceValue<short[][]> reshape(int rows, int columns) {
+    return view(rows, columns);
+  }
+
+  /** Like {@link #reshape(int, int)}, for three axes. */
+  public DeviceValue<short[][][]> reshape(int planes, int rows, int columns) {
+    return view(planes, rows, columns);
   }
 }

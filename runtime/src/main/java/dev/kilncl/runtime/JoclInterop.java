@@ -9,8 +9,8 @@ import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.opencl.OpenClBackend;
-import dev.kilncl.runtime.internal.opencl.Sharing;
-import dev.kilncl.runtime.internal.waiting.Watcher;
+import dev.kilncl.runtime.internal.opencl.context.Sharing;
+import dev.kilncl.runtime.internal.waiting.Poller;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,11 +54,12 @@ public final class JoclInterop {
               this,
               dropped -> {
                 if (dropped) {
-                  Watcher.soon(end);
+                  Poller.soon(end);
                 } else {
                   end.run();
                 }
-              });
+              },
+              null);
     }
 
     /** Returns the context. */
@@ -146,7 +147,7 @@ public final class JoclInterop {
   /** Wraps the caller's in-order queue, which must be on the same context and device. */
   public static DeviceQueue adopt(DeviceContext context, cl_command_queue queue) {
     ContextCore core = Objects.requireNonNull(context, "context").requireOpen();
-    return new DeviceQueue(core, sharing(core).adoptQueue(Foreign.borrow(queue, "queue")));
+    return new DeviceQueue(context.home, sharing(core).adoptQueue(Foreign.borrow(queue, "queue")));
   }
 
   /**
@@ -161,7 +162,7 @@ public final class JoclInterop {
       DeviceContext context, cl_mem buffer, Class<A> type, int length) {
     ContextCore core = Objects.requireNonNull(context, "context").requireOpen();
     ArrayKind kind = ArrayKind.of(Objects.requireNonNull(type, "type"));
-    return type.cast(kind.wrap(core, adoptBuffer(core, buffer, kind.element, length)));
+    return type.cast(kind.wrap(context.home, adoptBuffer(core, buffer, kind.element, length)));
   }
 
   /** Wraps a buffer that holds records, laid out as C lays out a struct of their components. */
@@ -170,7 +171,7 @@ public final class JoclInterop {
     ContextCore core = Objects.requireNonNull(context, "context").requireOpen();
     RecordType layout = RecordType.of(Objects.requireNonNull(type, "type"));
     layout.requireAccess();
-    return new DeviceRecords<>(core, adoptBuffer(core, buffer, layout, length), layout);
+    return new DeviceRecords<>(context.home, adoptBuffer(core, buffer, layout, length), layout);
   }
 
   /**

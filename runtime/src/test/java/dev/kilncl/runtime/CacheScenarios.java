@@ -49,7 +49,7 @@ public final class CacheScenarios {
         () ->
             Thread.getAllStackTraces().values().stream()
                 .flatMap(Arrays::stream)
-                .anyMatch(frame -> frame.getClassName().endsWith("Errand$Runner")));
+                .anyMatch(frame -> frame.getClassName().endsWith("DriverTask$Runner")));
   }
 
   /** Returns a device whose driver gives a binary only once a latch has opened. */

@@ -3,10 +3,18 @@ package dev.kilncl.runtime;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -97,6 +105,22 @@ class DeviceArrayTest {
       assertThrows(IndexOutOfBoundsException.class, () -> array.set(-1, 0));
       assertThrows(IndexOutOfBoundsException.class, () -> array.slice(3, 2));
       assertThrows(IndexOutOfBoundsException.class, () -> array.slice(0, 5));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(TestDevices.EACH)
+  void aMappedFileGoesUpWithoutAJavaArray(Device device, @TempDir Path folder) throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate(1 << 20);
+    bytes.asIntBuffer().put(IntStream.range(0, 1 << 18).toArray());
+    try (FileChannel file =
+            FileChannel.open(Files.write(folder.resolve("weights"), bytes.array()));
+        DeviceContext context = DeviceContext.open(device)) {
+      IntBuffer mapped =
+          file.map(FileChannel.MapMode.READ_ONLY, 0, file.size()).asIntBuffer().position(3);
+      assertThat(context.upload(mapped).download())
+          .isEqualTo(IntStream.range(3, 1 << 18).toArray());
+      assertThat(context.upload(mapped).length()).isEqualTo(0);
     }
   }
 }

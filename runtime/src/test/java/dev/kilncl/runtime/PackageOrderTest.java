@@ -38,6 +38,14 @@ class PackageOrderTest {
           "fault",
           "backend",
           "jvm",
+          "opencl/queue",
+          "opencl/buffer",
+          "opencl/transfer",
+          "opencl/fault",
+          "opencl/context",
+          "opencl/program",
+          "opencl/plan",
+          "opencl/launch",
           "opencl",
           "bridge");
 
@@ -53,7 +61,7 @@ class PackageOrderTest {
   void importsPointOneWay() throws IOException {
     List<String> allowed = new ArrayList<>();
     for (String name : ORDER) {
-      allowed.add(name.isEmpty() ? "internal." : "internal." + name + ".");
+      allowed.add(name.isEmpty() ? "internal." : "internal." + name.replace('/', '.') + ".");
       for (Path file : sources(ROOT.resolve(name))) {
         for (MatchResult use : USE.matcher(Files.readString(file)).results().toList()) {
           // The bridge is what opens the public handles to launchers.

@@ -93,7 +93,8 @@ class ThreadTest {
           });
       assertThat(context.stats().programsBuilt() + context.stats().diskCacheHits()).isEqualTo(1);
       assertThat(driver.calls("build")).isAtMost(1);
-      assertThat(driver.calls("createKernel")).isEqualTo(2);
+      // The context, its queue, the program and its two kernels.
+      assertThat(context.stats().liveHandles()).isEqualTo(5);
     }
     driver.assertBalanced();
   }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.kilncl.kernel.Reduction;
 import dev.kilncl.runtime.DeviceArray;
 import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.runtime.DeviceValue;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -127,9 +128,11 @@ final class Call {
 
   private boolean hasDeviceForm() {
     return Arrays.stream(kernel.getParameterTypes())
-        .filter(Class::isArray)
-        .map(Class::getComponentType)
-        .allMatch(element -> element.isPrimitive() || element.isRecord());
+            .noneMatch(type -> type.isArray() && Structures.innermost(type).isInterface())
+        && arguments.stream()
+            .noneMatch(
+                value ->
+                    value instanceof Object[][] rows && Arrays.deepToString(rows).contains("null"));
   }
 
   Outcome inLoop() {
@@ -156,7 +159,11 @@ final class Call {
   Outcome onDeviceArrays(Backend backend) {
     DeviceContext context = backend.context();
     List<Object> uploaded =
-        mapArrays(array -> Reflection.call(DeviceContext.class, context, "upload", array));
+        mapArrays(
+            array ->
+                Structures.isNested(array.getClass())
+                    ? context.uploadValue(array)
+                    : Reflection.call(DeviceContext.class, context, "upload", array));
     try {
       Object value = launch(backend, uploaded);
       context.finish();
@@ -165,6 +172,8 @@ final class Call {
       for (Object argument : uploaded) {
         if (argument instanceof DeviceArray array) {
           array.close();
+        } else if (argument instanceof DeviceValue<?> value) {
+          value.close();
         }
       }
     }
@@ -187,8 +196,8 @@ final class Call {
     // Boxed floating values are equal when their bits are, except that NaNs are all equal.
     assertWithMessage("value of %s", launch).that(actual.value()).isEqualTo(expected.value());
     for (int position = 0; position < arguments.size(); position++) {
-      Object got = actual.arguments().get(position);
-      Object wanted = expected.arguments().get(position);
+      Object got = Structures.asArrays(actual.arguments().get(position));
+      Object wanted = Structures.asArrays(expected.arguments().get(position));
       if (Objects.deepEquals(got, wanted)) {
         continue;
       }
@@ -240,29 +249,22 @@ final class Call {
   }
 
   private List<Object> copyArguments() {
-    return mapArrays(Call::copy);
-  }
-
-  private static Object copy(Object array) {
-    int length = Array.getLength(array);
-    Class<?> element = array.getClass().getComponentType();
-    Object copy = Array.newInstance(element, length);
-    System.arraycopy(array, 0, copy, 0, length);
-    for (int row = 0; element.isArray() && row < length; row++) {
-      Array.set(copy, row, copy(Array.get(array, row)));
-    }
-    return copy;
+    return mapArrays(Structures::copy);
   }
 
   private List<Object> mapArrays(Function<Object, @Nullable Object> mapping) {
     var mapped = new IdentityHashMap<Object, Object>();
     return arguments.stream()
-        .map(value -> value.getClass().isArray() ? mapped.computeIfAbsent(value, mapping) : value)
+        .map(
+            value ->
+                Structures.holdsArrays(value.getClass())
+                    ? mapped.computeIfAbsent(value, mapping)
+                    : value)
         .toList();
   }
 
   private static Object download(Object value) {
-    return value instanceof DeviceArray
+    return value instanceof DeviceArray || value instanceof DeviceValue
         ? Objects.requireNonNull(Reflection.call(value.getClass(), value, "download"))
         : value;
   }

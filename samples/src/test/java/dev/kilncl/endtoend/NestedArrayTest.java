@@ -50,15 +50,9 @@ class NestedArrayTest {
   }
 
   @OnEachBackend
-  void raggedNullAndSharedRowsAreRefusedByName(Backend backend) {
+  void nullAndSharedRowsAreRefusedByName(Backend backend) {
     var kernels = NestedArrayTestLauncher.on(backend.context());
     int[][] bad = matrix(4, 5);
-    bad[2] = new int[6];
-    assertThat(
-            assertThrows(
-                IllegalArgumentException.class, () -> kernels.add(4, 5, bad, matrix(4, 5))))
-        .hasMessageThat()
-        .contains("in[2]");
     bad[2] = null;
     assertThat(assertThrows(NullPointerException.class, () -> kernels.add(4, 5, bad, matrix(4, 5))))
         .hasMessageThat()
@@ -69,14 +63,6 @@ class NestedArrayTest {
                 IllegalArgumentException.class, () -> kernels.add(4, 5, matrix(4, 5), bad)))
         .hasMessageThat()
         .contains("out[2]");
-    double[][][] cube = new double[2][3][4];
-    cube[1][2] = new double[3];
-    assertThat(
-            assertThrows(
-                IllegalArgumentException.class,
-                () -> kernels.fold(2, 3, cube, new boolean[2][3], new Point[2][3])))
-        .hasMessageThat()
-        .contains("cube[1][2]");
   }
 
   @Kernel

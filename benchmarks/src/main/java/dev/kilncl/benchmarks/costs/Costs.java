@@ -14,6 +14,8 @@ public final class Costs {
               new Workload("stream-floats", Streaming::floats),
               new Workload("stream-bytes", Streaming::bytes),
               new Workload("launch", Launches::onDeviceArrays),
+              new Workload("chain", Chain::warm),
+              new Workload("first-chains", Chain::cold),
               new Workload("upload", Copies::upload),
               new Workload("download", Copies::download),
               new Workload("java-arrays", Launches::onJavaArrays),

@@ -50,7 +50,7 @@ final class FindRaces {
       return List.of();
     }
     Access first = accesses.get(numbered.accesses().indexOf(race.first().access())).access();
-    String name = trace.kernel.declaration().parameters().get(first.parameter()).name();
+    String name = trace.kernel.sourceName(first.parameter());
     return List.of(
         new Problem(
                 Code.RACE,

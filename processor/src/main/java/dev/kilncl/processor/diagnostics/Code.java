@@ -15,7 +15,7 @@ public enum Code {
       "Start the parameters with one to three '@Index int' or '@Index long', or with a WorkItem."),
   PARAMETER_TYPE(
       4,
-      "Pass primitives, enums, records of those without type parameters, or arrays of them with up to three dimensions. Pass a record's arrays as parameters of their own."),
+      "Pass primitives, enums, records without type parameters, and arrays, with at most three arrays within each other."),
   RESULT(5, "Return void, a primitive that 'reduce' can fold, or a value for 'combine'."),
   GENERIC_OR_THROWS(6, "Use concrete types, and throw no checked exception."),
   LAUNCHER_CLASH(7, "Rename one of them."),

@@ -30,7 +30,7 @@ final class PassHidden extends Rewriter {
   }
 
   /** The program's last function takes all of them, unless it is a combiner that needs none. */
-  static Program run(Program program, Typed typed, boolean isKernel) {
+  static Program run(Program program, Typed typed, EraseTypes erasure, boolean isKernel) {
     List<HostInput.Parameter> hidden = typed.host().parameters();
     if (hidden.isEmpty()) {
       return program;
@@ -54,7 +54,8 @@ final class PassHidden extends Rewriter {
           Locals locals = new Locals(function);
           for (int p : needed) {
             HostInput.Parameter parameter = hidden.get(p - typed.declared());
-            pass.variables.put(p, locals.variable(parameter.name(), parameter.type()));
+            pass.variables.put(
+                p, locals.variable(parameter.name(), erasure.erase(parameter.type())));
           }
           List<Variable> parameters = new ArrayList<>(function.parameters());
           parameters.addAll(pass.variables.values());

@@ -66,7 +66,7 @@ public final class RemoveObjects {
       for (Program program : whole) {
         int share = room;
         Program plain = program.map(function -> lower(function, share));
-        programs.add(PassHidden.run(plain, typed, programs.isEmpty()));
+        programs.add(PassHidden.run(plain, typed, erasure, programs.isEmpty()));
       }
       if (room == LEAST_ROOM
           || typed.layouts().isEmpty()

@@ -26,7 +26,26 @@ public record KernelSpec(
     boolean checked,
     int depth,
     boolean allowsRaces,
-    boolean hasPlainUpdates) {
+    boolean hasPlainUpdates,
+    boolean isJagged) {
+  /** The same kernel for arrays whose rows differ in length. */
+  public KernelSpec jagged() {
+    return new KernelSpec(
+        function,
+        name,
+        signature + " jagged",
+        indexCount,
+        group,
+        reducer,
+        combiner,
+        fastMath,
+        checked,
+        depth,
+        allowsRaces,
+        hasPlainUpdates,
+        true);
+  }
+
   public boolean isGroup() {
     return !group.isEmpty();
   }

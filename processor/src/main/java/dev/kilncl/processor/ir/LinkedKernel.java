@@ -32,6 +32,17 @@ public record LinkedKernel(
     return arguments.get(parameter);
   }
 
+  /**
+   * What the user calls a parameter. For a column that is its path, as in {@code cells[].count}.
+   */
+  public String sourceName(int parameter) {
+    int hidden = parameter - (arguments.size() - host.parameters().size());
+    HostInput.Parameter own = hidden < 0 ? null : host.parameters().get(hidden);
+    return own != null && own.isPart()
+        ? sourceName(Integer.parseInt(own.subject().get(0))) + own.subject().get(1)
+        : declaration.parameters().get(parameter).name();
+  }
+
   public List<Program> programs() {
     return combiner == null ? List.of(program) : List.of(program, combiner);
   }

@@ -14,6 +14,7 @@ import dev.kilncl.processor.signature.ElementNames;
 import dev.kilncl.processor.signature.KernelHolder;
 import dev.kilncl.processor.signature.KernelMethod;
 import dev.kilncl.processor.signature.SignatureReader;
+import dev.kilncl.processor.signature.ValueTypes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,8 +30,20 @@ import javax.lang.model.type.TypeMirror;
 import javax.lang.model.type.TypeVariable;
 import javax.lang.model.type.WildcardType;
 
-/** Makes a launcher's methods for each kernel: for Java arrays, and for device arrays. */
+/** Makes a launcher's methods for each kernel: for Java's arrays, and for a device's. */
 final class LaunchMethods {
+  /** What a method takes from the device. Each form takes what those before it do. */
+  private enum Form {
+    NOTHING,
+    ARRAYS,
+    VALUES;
+
+    boolean takes(TypeMirror type) {
+      return (this != NOTHING && RuntimeTypes.hasArrayForm(type))
+          || (this == VALUES && RuntimeTypes.hasValueForm(type));
+    }
+  }
+
   private final KernelHolder holder;
   private final FieldSpec launchpad;
   private final SignatureReader.Errors errors;
@@ -52,24 +65,28 @@ final class LaunchMethods {
     for (int number = 0; number < kernels.size(); number++) {
       KernelMethod kernel = kernels.get(number);
       if (kernel.isValid() || hasNameableTypes(kernel.element())) {
-        launcher.add(kernel, number, false);
-        if (arrays(kernel.element()).anyMatch(RuntimeTypes::hasDeviceForm)) {
-          launcher.add(kernel, number, true);
+        launcher.add(kernel, number, Form.NOTHING);
+        if (arrays(kernel.element()).anyMatch(RuntimeTypes::hasArrayForm)) {
+          launcher.add(kernel, number, Form.ARRAYS);
+        }
+        if (arrays(kernel.element()).anyMatch(RuntimeTypes::hasValueForm)) {
+          launcher.add(kernel, number, Form.VALUES);
         }
       }
+    }
+    // After the others, which keep their names.
+    for (int number = 0; number < kernels.size(); number++) {
+      launcher.addInto(kernels.get(number), number);
     }
     return List.copyOf(launcher.methods.values());
   }
 
-  private void add(KernelMethod kernel, int number, boolean onDevice) {
-    MethodSpec method = method(kernel, number, onDevice);
-    StringBuilder signature = new StringBuilder(method.name());
-    for (ParameterSpec parameter : method.parameters()) {
-      signature.append(' ').append(erasure(parameter.type()));
-    }
-    // Where a form mixes both kinds of array, the first of two that erase alike gets it.
-    boolean isMixed = onDevice && !arrays(kernel.element()).allMatch(RuntimeTypes::hasDeviceForm);
-    if (methods.putIfAbsent(signature.toString(), method) != null && kernel.isValid() && !isMixed) {
+  private void add(KernelMethod kernel, int number, Form form) {
+    boolean onDevice = form != Form.NOTHING;
+    MethodSpec method = method(kernel, number, form);
+    // Where a form has other arrays too, the first of two that erase alike gets it.
+    boolean isMixed = onDevice && !arrays(kernel.element()).allMatch(RuntimeTypes::hasArrayForm);
+    if (methods.putIfAbsent(signature(method), method) != null && kernel.isValid() && !isMixed) {
       errors.add(
           Code.LAUNCHER_CLASH,
           "Two kernels named "
@@ -80,7 +97,43 @@ final class LaunchMethods {
     }
   }
 
-  private MethodSpec method(KernelMethod kernel, int number, boolean onDevice) {
+  /** For a reduction whose result a device array can hold. */
+  private void addInto(KernelMethod kernel, int number) {
+    ExecutableElement element = kernel.element();
+    if (!kernel.isValid() || !RuntimeTypes.isElement(element.getReturnType())) {
+      return;
+    }
+    MethodSpec.Builder method =
+        MethodSpec.methodBuilder(kernel.spec().name() + "Into")
+            .addJavadoc(
+                "Folds the results of {@code $L} into a device array, and need not wait.\n\n",
+                ElementNames.display(element));
+    if (element.getModifiers().contains(Modifier.PUBLIC)) {
+      method.addModifiers(Modifier.PUBLIC);
+    }
+    NameAllocator names = new NameAllocator();
+    String result = names.newName("result", "result");
+    method
+        .addJavadoc("@param $N its first element gets the result\n", result)
+        .addParameter(RuntimeTypes.arrayOf(holder, element.getReturnType()), result);
+    StringBuilder arguments = new StringBuilder().append(number).append(", ").append(result);
+    for (int p = 0; p < element.getParameters().size(); p++) {
+      arguments.append(", ").append(addParameter(method, names, kernel, p, Form.VALUES));
+    }
+    MethodSpec built = method.addStatement("this.$N.reduceInto($L)", launchpad, arguments).build();
+    methods.putIfAbsent(signature(built), built);
+  }
+
+  private static String signature(MethodSpec method) {
+    StringBuilder signature = new StringBuilder(method.name());
+    for (ParameterSpec parameter : method.parameters()) {
+      signature.append(' ').append(erasure(parameter.type()));
+    }
+    return signature.toString();
+  }
+
+  private MethodSpec method(KernelMethod kernel, int number, Form form) {
+    boolean onDevice = form != Form.NOTHING;
     ExecutableElement element = kernel.element();
     boolean reduces = element.getReturnType().getKind() != TypeKind.VOID;
     TypeName result = CompactBridge.name(holder, element.getReturnType());
@@ -93,7 +146,7 @@ final class LaunchMethods {
     MethodSpec.Builder method =
         MethodSpec.methodBuilder(kernel.spec().name())
             .addJavadoc(
-                onDevice && !reduces && arrays(element).allMatch(RuntimeTypes::hasDeviceForm)
+                onDevice && !reduces && arrays(element).allMatch(form::takes)
                     ? "Enqueues {@code $L} on device arrays, and returns.\n\n"
                     : "Runs {@code $L} for every work-item, and waits.\n\n",
                 ElementNames.display(element))
@@ -112,7 +165,7 @@ final class LaunchMethods {
     StringBuilder arguments = new StringBuilder().append(number);
     NameAllocator names = new NameAllocator();
     for (int p = 0; p < element.getParameters().size(); p++) {
-      arguments.append(", ").append(addParameter(method, names, kernel, p, onDevice));
+      arguments.append(", ").append(addParameter(method, names, kernel, p, form));
     }
     if (reduces) {
       method.addJavadoc("@return the kernel's results, folded\n");
@@ -133,14 +186,16 @@ final class LaunchMethods {
       NameAllocator names,
       KernelMethod kernel,
       int position,
-      boolean onDevice) {
+      Form form) {
     VariableElement parameter = kernel.element().getParameters().get(position);
     TypeMirror mirror = parameter.asType();
     String original = parameter.getSimpleName().toString();
     TypeName type =
-        onDevice && mirror.getKind() == TypeKind.ARRAY && RuntimeTypes.hasDeviceForm(mirror)
-            ? RuntimeTypes.onDevice(holder, mirror)
-            : CompactBridge.name(holder, mirror);
+        !form.takes(mirror)
+            ? CompactBridge.name(holder, mirror)
+            : RuntimeTypes.hasArrayForm(mirror)
+                ? RuntimeTypes.arrayOf(holder, ElementNames.component(mirror))
+                : RuntimeTypes.asValue(holder, mirror);
     String name;
     if (position == 0 && ElementNames.isWorkItem(mirror)) {
       name = names.newName("grid", position);
@@ -181,10 +236,11 @@ final class LaunchMethods {
     return types.stream().allMatch(type -> isNameable(type, method));
   }
 
+  /** The parameters that are arrays, or hold some. */
   private static Stream<TypeMirror> arrays(ExecutableElement method) {
     return method.getParameters().stream()
         .map(VariableElement::asType)
-        .filter(type -> type.getKind() == TypeKind.ARRAY);
+        .filter(type -> type.getKind() == TypeKind.ARRAY || ValueTypes.isNested(type));
   }
 
   private static boolean isNameable(TypeMirror type, ExecutableElement method) {

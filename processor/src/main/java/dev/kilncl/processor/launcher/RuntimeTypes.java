@@ -6,6 +6,8 @@ import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.WildcardTypeName;
 import dev.kilncl.processor.signature.ElementNames;
 import dev.kilncl.processor.signature.KernelHolder;
+import dev.kilncl.processor.signature.SignatureReader;
+import dev.kilncl.processor.signature.ValueTypes;
 import java.util.Locale;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.type.TypeKind;
@@ -25,17 +27,38 @@ final class RuntimeTypes {
 
   private RuntimeTypes() {}
 
-  /** Whether a device array can stand for a Java array. */
-  static boolean hasDeviceForm(TypeMirror array) {
-    TypeMirror element = ElementNames.component(array);
-    return element.getKind().isPrimitive()
-        || (element.getKind() == TypeKind.DECLARED
-            && ElementNames.declaration(element).getKind() == ElementKind.RECORD);
+  /** Whether a device array can stand for a type. */
+  static boolean hasArrayForm(TypeMirror type) {
+    return type.getKind() == TypeKind.ARRAY && isElement(ElementNames.component(type));
   }
 
-  /** The device array that stands for a Java array. */
-  static TypeName onDevice(KernelHolder holder, TypeMirror array) {
-    TypeMirror element = ElementNames.component(array);
+  /** Whether a device array can hold a type. */
+  static boolean isElement(TypeMirror element) {
+    return element.getKind().isPrimitive()
+        || (isOf(element, ElementKind.RECORD) && !ValueTypes.isNested(element));
+  }
+
+  /** Whether a {@code DeviceValue} can. */
+  static boolean hasValueForm(TypeMirror type) {
+    return ValueTypes.isNested(type)
+        && !hasArrayForm(type)
+        && !isOf(SignatureReader.innermost(type), ElementKind.INTERFACE);
+  }
+
+  private static boolean isOf(TypeMirror type, ElementKind kind) {
+    return type.getKind() == TypeKind.DECLARED && ElementNames.declaration(type).getKind() == kind;
+  }
+
+  static TypeName asValue(KernelHolder holder, TypeMirror type) {
+    return ParameterizedTypeName.get(
+        ClassName.get(API, "DeviceValue"),
+        CompactBridge.hides(holder, SignatureReader.innermost(type))
+            ? WildcardTypeName.subtypeOf(Object.class)
+            : TypeName.get(type));
+  }
+
+  /** The device array that holds a type. */
+  static TypeName arrayOf(KernelHolder holder, TypeMirror element) {
     if (!element.getKind().isPrimitive()) {
       return ParameterizedTypeName.get(
           ClassName.get(API, "DeviceRecords"),

@@ -43,7 +43,7 @@ public final class LowerClass {
           DeviceFeatures.of(plan.linked()).with(plan.versions().get(0).program());
       long size = plan.linked().total(Program::inlinedSize);
       long tableBytes = plan.linked().total(Program::tableBytes);
-      boolean isAlone = plan.spec().isGroup();
+      boolean isAlone = plan.spec().isGroup() || plan.spec().isJagged();
       Open program = isAlone ? null : open.get(features);
       if (program == null
           || program.kernels == MAX_KERNELS_PER_PROGRAM

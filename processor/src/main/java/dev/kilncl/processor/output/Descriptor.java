@@ -23,6 +23,7 @@ import dev.kilncl.processor.prove.Check;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.Reach;
 import dev.kilncl.processor.prove.Schedule;
+import dev.kilncl.processor.read.Classes;
 import dev.kilncl.processor.term.Term;
 import dev.kilncl.processor.term.TermTable;
 import dev.kilncl.runtime.internal.term.Dependences;
@@ -69,12 +70,12 @@ public final class Descriptor {
     for (LoweredClass.Kernel kernel : lowered.kernels()) {
       LinkedKernel linked = kernel.plan().linked();
       linked.enums().forEach(this::define);
-      linked
-          .declaration()
-          .signature()
-          .filter(type -> !Teams.isTeam(type))
-          .flatMap(Type::parts)
-          .forEach(this::define);
+      List<Type> used = linked.declaration().signature().toList();
+      for (int p = 0; p < used.size(); p++) {
+        if (!Teams.isTeam(used.get(p)) && !linked.host().values().containsKey(p)) {
+          used.get(p).parts().forEach(this::define);
+        }
+      }
     }
     Numbering numbers = lowered.numbers();
     numbers.asserting().forEach((name, number) -> line("asserts", number, Words.escape(name)));
@@ -261,8 +262,12 @@ public final class Descriptor {
   }
 
   private void parameter(Plan plan, int p, Variable parameter) {
-    String name = Words.escape(parameter.name());
-    if (Teams.isTeam(parameter.type())) {
+    String name = Words.escape(plan.linked().sourceName(p));
+    String whole = plan.linked().host().values().get(p);
+    if (whole != null) {
+      int arrays = whole.lastIndexOf('[') + 1;
+      line("  value", Words.escape(Classes.javaName(whole.substring(arrays))), arrays, name);
+    } else if (Teams.isTeam(parameter.type())) {
       line("  grid", name, words(plan.spec().group().stream()));
     } else if (parameter.type() instanceof ArrayType array) {
       line(

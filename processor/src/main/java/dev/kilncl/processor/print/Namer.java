@@ -117,7 +117,7 @@ public final class Namer {
     StringBuilder out = new StringBuilder();
     for (int i = 0; i < name.length() && out.length() < MAX_LENGTH; i++) {
       char c = name.charAt(i);
-      if (c == '_' || c == '$') {
+      if (c == '_' || c == '$' || c == ' ') {
         out.append(i == 0 ? "v_" : "_");
       } else if (c < 0x80 && Character.isLetterOrDigit(c)) {
         out.append(c);

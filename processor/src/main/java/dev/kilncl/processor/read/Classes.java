@@ -92,9 +92,11 @@ public final class Classes {
 
   /** The type of a kernel's parameter, which may also be an array of a sealed type of values. */
   public Type parameterType(String method, int parameter, Position use) {
-    String descriptor = Types.parameters(method.substring(method.indexOf('('))).get(parameter);
+    String descriptor = parameter(method, parameter);
     Type type = type(descriptor, use);
-    if (!(type instanceof ArrayType array) || !(array.innermost() instanceof OpenType)) {
+    if (!(type instanceof ArrayType array)
+        || !(array.innermost() instanceof OpenType)
+        || holdsArrays(descriptor, use)) {
       return type;
     }
     String className = name(descriptor.substring(array.depth()));
@@ -111,6 +113,21 @@ public final class Classes {
       element = new ArrayType(element);
     }
     return element;
+  }
+
+  /** A primitive's keyword, or a class's binary name. */
+  public static String javaName(String descriptor) {
+    return org.objectweb.asm.Type.getType(descriptor).getClassName();
+  }
+
+  public static String parameter(String method, int parameter) {
+    return Types.parameters(method.substring(method.indexOf('('))).get(parameter);
+  }
+
+  /** Whether a type that a kernel may take is a record that holds arrays, or an array of those. */
+  public boolean holdsArrays(String descriptor, Position use) {
+    String element = descriptor.substring(descriptor.lastIndexOf('[') + 1);
+    return type(element, use) instanceof OpenType && isRecord(name(element), use);
   }
 
   public boolean isJdk(String className, Position use) {

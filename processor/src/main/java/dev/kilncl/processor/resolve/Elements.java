@@ -32,11 +32,13 @@ final class Elements {
   private final Body body;
   private final Unions unions;
   private final Throws exceptions;
+  private final Parts parts;
 
   Elements(Body body) {
     this.body = body;
     unions = new Unions(body);
     exceptions = new Throws(body);
+    parts = Parts.of(body);
   }
 
   /** The statement that evaluates something without a value. */
@@ -65,7 +67,9 @@ final class Elements {
   }
 
   private Expr lengthOf(Expr array) {
-    if (array.type() instanceof RecordType list) {
+    if (parts.isPart(array.type())) {
+      return parts.length(array);
+    } else if (array.type() instanceof RecordType list) {
       return Body.after(List.of(array), Constant.of(list.components().size()));
     } else if (array.type() instanceof HostType) {
       return new HostObjects(body).length(array);
@@ -100,6 +104,10 @@ final class Elements {
     List<Stmt> first = new ArrayList<>();
     Expr array = body.hold(givenArray, first);
     Expr index = body.hold(givenIndex, first);
+    if (parts.isPart(array.type())) {
+      Expr element = parts.element(array, index, at, first);
+      return Exprs.after(first, element);
+    }
     first.add(exceptions.checkIndex(index, lengthOf(array), at));
     Expr element;
     if (array.type() instanceof RecordType list) {
@@ -149,7 +157,9 @@ final class Elements {
   private Expr write(List<Expr> given, boolean isChecked, Position at) {
     Type type = given.get(0).type();
     requireWritable(type, at);
-    if (type instanceof RecordType list) {
+    if (parts.isPart(type)) {
+      return writePart(given, at);
+    } else if (type instanceof RecordType list) {
       body.choices.putInSlots(List.of(requireNonNull(body.findings.recipes.of(list)).place()));
     } else if (type instanceof ArrayType array
         && (array.depth() > 1
@@ -188,6 +198,26 @@ final class Elements {
     return new Expr.Sequence(out, Constant.NOTHING);
   }
 
+  private Expr writePart(List<Expr> given, Position at) {
+    List<Stmt> out = new ArrayList<>();
+    List<Expr> operands = body.hold(given, out);
+    List<Expr> place = parts.place(operands.get(0), operands.get(1), at, out);
+    if (place == null) {
+      throw new Refusal(
+          Code.ARRAY_ESCAPE,
+          "A parameter's records that hold arrays cannot be replaced",
+          "Write the elements of their arrays instead.",
+          at);
+    }
+    out.add(
+        new Stmt.Store(
+            place.get(0),
+            place.get(1),
+            stored(operands.get(2), (ArrayType) place.get(0).type(), at),
+            null));
+    return new Expr.Sequence(out, Constant.NOTHING);
+  }
+
   private Expr stored(Expr value, ArrayType array, Position at) {
     return Exprs.view(new Fields(body).toValue(value, array.element(), at), array.element(), at);
   }
@@ -210,7 +240,7 @@ final class Elements {
     for (Origin origin : array instanceof ArrayType plain ? plain.origins() : List.<Origin>of()) {
       isStatic |=
           origin instanceof Origin.Argument argument
-              ? body.copies.host.isHidden(argument.parameter())
+              ? body.copies.host.isStatic(argument.parameter())
               : origin instanceof Origin.Fixed fixed && fixed.isTable();
     }
     if (isStatic) {

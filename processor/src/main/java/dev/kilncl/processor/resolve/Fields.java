@@ -42,6 +42,8 @@ final class Fields {
     Recipe recipe = body.findings.recipes.of(type);
     if (type instanceof HostType || type instanceof EnumType) {
       return new HostObjects(body).field(object, field, at);
+    } else if (recipe != null && recipe.path() != null) {
+      return Parts.of(body).field(object, field, at);
     } else if (recipe != null
         && recipe.exception() != null
         && !body.classes.isJdk(field.owner(), at)) {
@@ -69,7 +71,12 @@ final class Fields {
 
   /** Reads a field, or what a lambda has captured, by its number. */
   Expr component(Expr object, int index) {
-    if (object.type() instanceof RecordType record) {
+    if (Parts.of(body).isPart(object.type())) {
+      return read(
+          object,
+          body.classes.fields(body.className(object.type()), body.line).get(index),
+          body.line);
+    } else if (object.type() instanceof RecordType record) {
       return new Expr.Field(record.components().get(index).type(), object, index);
     } else if (object.type() instanceof ObjectType type) {
       return body.apply(new ObjectOp.Get(index), body.findings.layout(type).type(index), object);

@@ -12,6 +12,7 @@ import dev.kilncl.processor.ir.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -28,12 +29,14 @@ final class HostInputs {
     this.declared = declared;
   }
 
-  boolean isHidden(int parameter) {
-    return parameter >= declared;
+  /** Whether a parameter is the copy of what a static field holds. */
+  boolean isStatic(int parameter) {
+    return parameter >= declared && !parameters.get(parameter - declared).isPart();
   }
 
-  HostInput result() {
-    return new HostInput(List.copyOf(parameters), List.copyOf(columns), List.copyOf(assumed));
+  HostInput result(Map<Integer, String> values) {
+    return new HostInput(
+        List.copyOf(parameters), List.copyOf(columns), List.copyOf(assumed), values);
   }
 
   void assumeSet(FieldName field) {
@@ -58,13 +61,44 @@ final class HostInputs {
     return parameter("constants", List.of(className), "constants", p -> Primitive.INT, at);
   }
 
+  /** What a path within an argument leads to. */
+  Expr part(Parts.Path path, Type innermost, int axes, Position at) {
+    return parameter(
+        "part",
+        List.of(Integer.toString(path.parameter()), path.steps()),
+        path.identifier(),
+        p ->
+            axes == 0
+                ? innermost
+                : ArrayType.of(innermost, axes, level -> new Origin.Argument(p, level, false)),
+        at);
+  }
+
+  /** The innermost elements of that, row after row. */
+  Expr flat(Parts.Path path, Type element, Position at) {
+    return parameter(
+        "flat",
+        List.of(Integer.toString(path.parameter()), path.steps()),
+        path.identifier(),
+        p -> arrayOf(element, p),
+        at);
+  }
+
+  /** Where each array along one of its axes starts, and where the last ends. */
+  Expr starts(Parts.Path path, int axis, Position at) {
+    List<String> subject =
+        List.of(Integer.toString(path.parameter()), path.steps(), Integer.toString(axis));
+    return parameter(
+        "starts", subject, path.identifier() + "_starts", p -> arrayOf(Primitive.INT, p), at);
+  }
+
   /** Whether two parameters are one array. */
   Expr same(int p, int q, Position at) {
     List<String> both = List.of(Integer.toString(Math.min(p, q)), Integer.toString(Math.max(p, q)));
     return parameter("same", both, "same", unused -> Primitive.BOOLEAN, at);
   }
 
-  private static Type arrayOf(Primitive element, int parameter) {
+  private static Type arrayOf(Type element, int parameter) {
     return new ArrayType(element, List.of(new Origin.Argument(parameter, 0, false)));
   }
 

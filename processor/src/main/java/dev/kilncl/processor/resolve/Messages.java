@@ -116,6 +116,8 @@ final class Messages {
     Recipe recipe = body.findings.recipes.of(record);
     if (recipe != null && recipe.fault() != null) {
       addFault(recipe.className(), recipe.fault());
+    } else if (recipe != null && recipe.path() != null) {
+      throw unsendable(record, at);
     } else if (recipe != null) {
       words.addAll(recipe.words());
     } else if (body.classes.isRecord(record.name(), at)) {

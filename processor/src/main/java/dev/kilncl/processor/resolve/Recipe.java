@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param place the id of the {@code new} that it is for, or the empty text
  * @param exception the {@code new} of an exception
  * @param fault the check that has failed, if it is the exception of one
+ * @param path where it is, if it is a part of an argument that the host has already
  */
 record Recipe(
     String className,
@@ -20,7 +21,8 @@ record Recipe(
     Position position,
     String place,
     ObjectOp.@Nullable New exception,
-    @Nullable Site fault) {
+    @Nullable Site fault,
+    Parts.@Nullable Path path) {
   static final String STRING = "java.lang.String";
 
   static Recipe exception(ObjectOp.New made, Position at) {
@@ -30,20 +32,32 @@ record Recipe(
         at,
         made.id(),
         made,
+        null,
         null);
   }
 
   static Recipe fault(String className, Site site) {
-    return new Recipe(className, List.of(), site.position(), "", null, site);
+    return new Recipe(className, List.of(), site.position(), "", null, site, null);
   }
 
   /** An array of objects, whose elements are its ingredients. */
   static Recipe list(String descriptor, String id, int length, Position at) {
     return new Recipe(
-        descriptor, List.of("array", descriptor, Integer.toString(length)), at, id, null, null);
+        descriptor,
+        List.of("array", descriptor, Integer.toString(length)),
+        at,
+        id,
+        null,
+        null,
+        null);
+  }
+
+  /** Its ingredients are the indices on its path. */
+  static Recipe part(String className, Parts.Path path) {
+    return new Recipe(className, List.of(), new Position("", "", "", 0), "", null, null, path);
   }
 
   static Recipe text(List<String> words, Position at) {
-    return new Recipe(STRING, words, at, "", null, null);
+    return new Recipe(STRING, words, at, "", null, null, null);
   }
 }

@@ -11,6 +11,7 @@ import dev.kilncl.processor.ir.ArrayUse;
 import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Function;
+import dev.kilncl.processor.ir.HostInput;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Nodes;
@@ -18,13 +19,17 @@ import dev.kilncl.processor.ir.ObjectOp;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
+import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
+import dev.kilncl.processor.read.Classes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +39,10 @@ public final class Resolve {
   /** Types that still grow after so many rounds never stop. */
   private static final int MAX_ROUNDS = 100;
 
+  /** An argument that holds arrays passes nothing itself. Its parts do. */
+  private static final Type WHOLE = new RecordType("value", List.of());
+
+  private final Map<Integer, String> values = new TreeMap<>();
   private final Link link;
   private final KernelSpec spec;
   private final Function declaration;
@@ -49,7 +58,20 @@ public final class Resolve {
     List<Variable> parameters = new ArrayList<>();
     for (Variable parameter : read.parameters()) {
       Type type = link.classes.parameterType(read.id(), parameters.size(), read.position());
-      parameters.add(new Variable(parameter.number(), parameter.name(), type));
+      String descriptor = Classes.parameter(read.id(), parameters.size());
+      boolean hasRows =
+          spec.isJagged()
+              && type instanceof ArrayType array
+              && array.depth() > 1
+              && !(array.innermost() instanceof RecordType element && element.isSealed());
+      if (hasRows || link.classes.holdsArrays(descriptor, read.position())) {
+        values.put(parameters.size(), descriptor);
+      }
+      parameters.add(
+          new Variable(
+              parameter.number(),
+              parameter.name(),
+              values.containsKey(parameters.size()) ? WHOLE : type));
     }
     declaration = new Function(read.id(), read.position(), parameters, read.result(), read.body());
     constructors = new Constructors(link);
@@ -89,8 +111,10 @@ public final class Resolve {
 
   /** Returns null if there are problems, or if an assumption has been revised. */
   private @Nullable LinkedKernel attempt() {
-    List<Type> arguments = arguments(declaration, tracked);
     Findings findings = new Findings();
+    List<Type> arguments = arguments(findings);
+    // The types that one round finds for the next name hidden parameters by their numbers.
+    HostInputs host = new HostInputs(arguments.size());
     Specialise round;
     List<Function> roots = new ArrayList<>();
     int rounds = 0;
@@ -100,7 +124,7 @@ public final class Resolve {
             Code.DYNAMIC, "The types in this kernel never settle", declaration.position());
       }
       findings.hasGrown = false;
-      round = new Specialise(link, choices, findings, constructors, arguments.size());
+      round = new Specialise(link, choices, findings, constructors, host);
       roots.clear();
       roots.add(round.root(declaration, arguments));
       if (spec.combiner() != null) {
@@ -115,7 +139,7 @@ public final class Resolve {
             round.thrown,
             findings.layouts,
             findings.tags,
-            round.host.result(),
+            host.result(values),
             arguments.size());
     return isRefused(typed, roots) ? null : finish(typed, roots, arguments);
   }
@@ -158,11 +182,18 @@ public final class Resolve {
     }
     List<Variable> parameters = new ArrayList<>(declaration.parameters());
     List<Variable> all = programs.get(0).kernel().parameters();
-    parameters.addAll(all.subList(parameters.size(), all.size()));
     List<Type> arguments = new ArrayList<>(given.stream().map(lowering::erase).toList());
-    typed.host().parameters().forEach(parameter -> arguments.add(parameter.type()));
+    for (HostInput.Parameter hidden : typed.host().parameters()) {
+      parameters.add(
+          new Variable(all.get(parameters.size()).number(), hidden.name(), hidden.type()));
+      arguments.add(lowering.erase(hidden.type()));
+    }
     List<EnumType> enums =
-        Stream.concat(declaration.signature().flatMap(Type::parts), link.types())
+        Stream.concat(
+                Stream.concat(
+                        parameters.stream().map(Variable::type), Stream.of(declaration.result()))
+                    .flatMap(Type::parts),
+                link.types())
             .filter(EnumType.class::isInstance)
             .map(EnumType.class::cast)
             .distinct()
@@ -186,12 +217,16 @@ public final class Resolve {
     return kernel;
   }
 
-  /** The types of what a launcher passes, given the arrays whose stores are to be noted. */
-  private static List<Type> arguments(Function kernel, Set<Integer> tracked) {
+  /** The types of what a launcher passes. */
+  private List<Type> arguments(Findings findings) {
     List<Type> arguments = new ArrayList<>();
-    for (Variable parameter : kernel.parameters()) {
+    for (Variable parameter : declaration.parameters()) {
       int p = arguments.size();
-      Type type = parameter.type();
+      String whole = values.get(p);
+      Type type =
+          whole == null
+              ? parameter.type()
+              : Parts.root(findings, new Parts.Path(p, parameter.name(), ""), whole);
       arguments.add(
           type instanceof ArrayType array
               ? ArrayType.of(
@@ -206,7 +241,7 @@ public final class Resolve {
   /** The arrays of records or enums that are written and never read. */
   private static Set<Integer> mayHoldNulls(Function declaration, ArrayUse use) {
     return use.written().stream()
-        .filter(p -> !use.read().contains(p))
+        .filter(p -> !use.read().contains(p) && p < declaration.parameters().size())
         .filter(
             p ->
                 !(((ArrayType) declaration.parameters().get(p).type()).innermost()

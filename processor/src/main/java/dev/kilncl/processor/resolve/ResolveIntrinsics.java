@@ -64,7 +64,9 @@ final class ResolveIntrinsics {
   private Expr plain(Expr value, Position at) {
     Expr object = new Unions(body).nonNull(value, "The argument is null", at);
     Type type = object.type();
-    if (type instanceof Primitive || type instanceof ArrayType || type instanceof RecordType) {
+    if (type instanceof Primitive
+        || type instanceof ArrayType
+        || (type instanceof RecordType && !Parts.of(body).isPart(type))) {
       return object;
     }
     String className = type == OpenType.UNKNOWN ? "" : body.className(type.alternatives().get(0));

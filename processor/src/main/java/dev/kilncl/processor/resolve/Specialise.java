@@ -79,12 +79,12 @@ final class Specialise {
   private final Map<CallPath, Integer> reaches = new HashMap<>();
 
   Specialise(
-      Link link, Choices choices, Findings findings, Constructors constructors, int parameters) {
+      Link link, Choices choices, Findings findings, Constructors constructors, HostInputs host) {
     this.link = link;
     this.choices = choices;
     this.findings = findings;
     this.constructors = constructors;
-    host = new HostInputs(parameters);
+    this.host = host;
     shaping = new Shaping(link, choices);
   }
 

@@ -1,7 +1,6 @@
 package dev.kilncl.processor.signature;
 
 import dev.kilncl.processor.diagnostics.Code;
-import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Reducer;
@@ -15,10 +14,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
-import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
-import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
@@ -124,7 +121,8 @@ public final class SignatureReader {
             !Objects.equals(settings.get("checked"), false),
             depth(method, settings),
             suppresses(method, "kiln:race"),
-            suppresses(method, "kiln:atomic"));
+            suppresses(method, "kiln:atomic"),
+            false);
     return new KernelMethod(method, spec, combine, valid);
   }
 
@@ -210,75 +208,12 @@ public final class SignatureReader {
     return indexCount;
   }
 
-  /**
-   * Says what keeps a type's values from being copied to a device and back, as the end of a
-   * sentence, or returns null.
-   *
-   * @param open the records that have been met, since one must not hold itself
-   * @param passed those of them that are fine, since nested records can double at each level
-   */
-  private static @Nullable String obstacle(
-      TypeMirror type, String path, Set<TypeElement> open, Set<TypeElement> passed) {
-    String itself = path.isEmpty() ? "" : ", whose " + path + " is a " + type;
-    if (type.getKind() != TypeKind.DECLARED) {
-      return type.getKind().isPrimitive() ? null : itself;
-    }
-    TypeElement declared = ElementNames.declaration(type);
-    if (declared.getKind() == ElementKind.ENUM || passed.contains(declared)) {
-      return null;
-    } else if (declared.getKind() != ElementKind.RECORD
-        || !declared.getTypeParameters().isEmpty()
-        || !open.add(declared)) {
-      return itself;
-    }
-    for (RecordComponentElement part : declared.getRecordComponents()) {
-      String found =
-          obstacle(
-              part.asType(),
-              (path.isEmpty() ? "" : path + ".") + part.getSimpleName(),
-              open,
-              passed);
-      if (found != null) {
-        return found;
-      }
-    }
-    passed.add(declared);
-    return null;
-  }
-
-  /** An array may also be of a sealed interface that permits only values. */
-  private static @Nullable String elementObstacle(TypeMirror type) {
-    TypeElement declared =
-        type.getKind() == TypeKind.DECLARED ? ElementNames.declaration(type) : null;
-    if (declared == null || declared.getKind() != ElementKind.INTERFACE) {
-      return obstacle(type, "", new HashSet<>(), new HashSet<>());
-    } else if (!declared.getModifiers().contains(Modifier.SEALED)
-        || !declared.getTypeParameters().isEmpty()) {
-      return "";
-    }
-    for (TypeMirror permitted : declared.getPermittedSubclasses()) {
-      String found = elementObstacle(permitted);
-      if (found != null) {
-        return ", which may hold a " + permitted + found;
-      }
-    }
-    return null;
-  }
-
   private void checkType(TypeMirror type, Code code, String text, Element place) {
-    TypeMirror element = innermost(type);
-    int depth = 0;
-    for (TypeMirror level = type;
-        level.getKind() == TypeKind.ARRAY;
-        level = ElementNames.component(level)) {
-      depth++;
-    }
     String obstacle =
-        depth > 0
-            ? elementObstacle(element)
-            : obstacle(element, "", new HashSet<>(), new HashSet<>());
-    if (obstacle != null || depth > (code == Code.RESULT ? 0 : ArrayType.MAX_DEPTH)) {
-      refuse(code, text + (obstacle == null || code == Code.RESULT ? "" : obstacle), place);
+        code == Code.RESULT ? ValueTypes.ofResult(type) : ValueTypes.ofParameter(type);
+    TypeMirror element = innermost(type);
+    if (obstacle != null) {
+      refuse(code, text + (code == Code.RESULT ? "" : obstacle), place);
     } else if (element.getKind() == TypeKind.DECLARED
         && isPrivate(ElementNames.declaration(element))) {
       refuse(Code.HIDDEN, "The type " + element + " is private", place);

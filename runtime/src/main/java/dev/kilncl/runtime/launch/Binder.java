@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.launch;
 
 import dev.kilncl.runtime.DeviceArray;
+import dev.kilncl.runtime.DeviceValue;
 import dev.kilncl.runtime.Grid;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.backend.Backend;
@@ -14,64 +15,107 @@ import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.element.SealedType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a launcher's arguments against the kernel's descriptor, and puts them into a call. */
 final class Binder {
   private Binder() {}
 
-  /** Returns the launcher's arguments, and after them those that come from static fields. */
-  static Object[] withStatics(Object[] declared, CompiledKernel kernel) {
+  /** Returns the launcher's arguments, and after them their parts and what static fields hold. */
+  static Object[] withHidden(Object[] declared, CompiledKernel kernel) {
     requireMatch(declared.length == kernel.spec().declaredCount(), kernel);
     if (kernel.spec().host().isEmpty()) {
       return declared;
     }
     kernel.copiedCode().check();
-    return kernel.statics().appendTo(declared);
+    Object[] all = Arrays.copyOf(declared, kernel.spec().parameters().size());
+    ValueBinder.takeApart(all, kernel);
+    kernel.statics().fill(all);
+    return all;
   }
 
   /** Whether it returns or throws, the caller must release the call. */
   static void bind(Call call, Object[] arguments, CompiledKernel kernel, Backend backend) {
-    List<Parameter> parameters = kernel.spec().parameters();
     int declared = kernel.spec().declaredCount();
-    for (int i = 0; i < arguments.length; i++) {
-      Parameter parameter = parameters.get(i);
-      Object argument = arguments[i];
-      if (argument == null) {
-        String name = parameter.kind() == Parameter.Kind.GRID ? "grid" : parameter.name();
-        throw new NullPointerException(name + " is null" + where(kernel));
-      } else if (parameter.kind() == Parameter.Kind.GRID && argument instanceof Grid grid) {
-        call.setGrid(items(grid, kernel));
-      } else if (i >= declared
-          && areOneDeviceArray(kernel.spec().host().hidden().get(i - declared), call)) {
-        setScalar(call, i, true, kernel);
-      } else if (parameter.kind() != Parameter.Kind.ARRAY) {
-        setScalar(call, i, argument, kernel);
-      } else if (argument instanceof DeviceArray array) {
-        call.setDeviceArray(i, acquire(array, parameter, kernel, backend));
-      } else {
-        requireType(parameter.accepts(argument), parameter, kernel);
-        if (i < declared || isGiven(argument, call, declared)) {
-          call.setJavaArray(i, kernel.name());
-        } else {
-          List<String> field = kernel.spec().host().hidden().get(i - declared).subject();
-          Object key = field.isEmpty() ? List.of(kernel.name(), kernel.spec().signature()) : field;
-          call.setDeviceArray(i, backend.mirrors().acquire(key, parameter.type(), argument));
-        }
+    for (int i = 0; i < declared; i++) {
+      bindDeclared(call, i, arguments[i], kernel, backend);
+    }
+    for (int i = declared; i < arguments.length; i++) {
+      if (kernel.spec().parameters().get(i).kind() != Parameter.Kind.ARRAY) {
+        setScalar(
+            call,
+            i,
+            areOneDeviceArray(kernel.spec().hidden(i), call) ? Boolean.TRUE : arguments[i],
+            kernel);
+      } else if (kernel.spec().hidden(i).source().isPart()) {
+        ValueBinder.bindColumn(call, i, arguments[i], kernel, backend);
+      }
+    }
+    // These may be among the others.
+    for (int i = declared; i < arguments.length; i++) {
+      if (kernel.spec().parameters().get(i).kind() == Parameter.Kind.ARRAY
+          && !kernel.spec().hidden(i).source().isPart()) {
+        bindStatic(call, i, arguments[i], kernel, backend);
       }
     }
     call.checkJavaArrays();
   }
 
+  private static void bindDeclared(
+      Call call, int i, @Nullable Object argument, CompiledKernel kernel, Backend backend) {
+    Parameter parameter = kernel.spec().parameters().get(i);
+    Parameter.Kind kind = parameter.kind();
+    if (argument == null) {
+      String name = kind == Parameter.Kind.GRID ? "grid" : parameter.name();
+      throw new NullPointerException(name + " is null" + where(kernel));
+    } else if (kind == Parameter.Kind.ARRAY && argument instanceof DeviceArray array) {
+      call.setDeviceArray(i, acquire(array, parameter, kernel, backend));
+    } else if (kind == Parameter.Kind.GRID && argument instanceof Grid grid) {
+      call.setGrid(items(grid, kernel));
+    } else if (kind != Parameter.Kind.ARRAY && kind != Parameter.Kind.VALUE) {
+      setScalar(call, i, argument, kernel);
+    } else if (argument instanceof DeviceValue<?> value) {
+      ValueBinder.bind(call, i, value, kernel, backend);
+    } else if (kind == Parameter.Kind.ARRAY) {
+      requireType(parameter.accepts(argument), parameter, kernel);
+      HostArray host = hostArray(parameter, argument, kernel);
+      host.requireRectangular();
+      call.setJavaArray(i, host);
+    }
+  }
+
+  static HostArray hostArray(Parameter parameter, Object array, CompiledKernel kernel) {
+    return new HostArray(
+        parameter.name(), parameter.type(), parameter.dimensions(), array, kernel.name());
+  }
+
+  private static void bindStatic(
+      Call call, int i, Object argument, CompiledKernel kernel, Backend backend) {
+    Parameter parameter = kernel.spec().parameters().get(i);
+    HostInput.Hidden source = kernel.spec().hidden(i);
+    requireType(parameter.accepts(argument), parameter, kernel);
+    if (isGiven(argument, call, kernel)) {
+      call.setJavaArray(i, hostArray(parameter, argument, kernel));
+    } else {
+      Object key =
+          source.subject().isEmpty()
+              ? List.of(kernel.name(), kernel.spec().signature())
+              : source.subject();
+      call.setMirror(i, backend.mirrors().acquire(key, parameter.type(), argument));
+    }
+  }
+
   /**
    * A static field's array that is an argument too, or a row of one, must see the stores to that.
    */
-  private static boolean isGiven(Object array, Call call, int declared) {
-    for (int p = 0; p < declared; p++) {
+  private static boolean isGiven(Object array, Call call, CompiledKernel kernel) {
+    for (int p = 0; p < kernel.spec().parameters().size(); p++) {
       HostArray given = call.hostArray(p);
       if (given != null && Arrays.asList(given.rows()).contains(array)) {
         return true;
@@ -132,6 +176,19 @@ final class Binder {
       }
     }
     return items;
+  }
+
+  /** Returns the first element of an array, with a reference. */
+  static Span acquireResult(
+      @Nullable DeviceArray array, ValueType type, CompiledKernel kernel, Backend backend) {
+    if (array == null) {
+      throw new NullPointerException("result is null" + where(kernel));
+    } else if (array.length() == 0) {
+      throw new IllegalArgumentException("result is empty" + where(kernel));
+    }
+    Parameter result =
+        new Parameter(Parameter.Kind.ARRAY, type, 1, "result", false, true, false, false);
+    return acquire(array, result, kernel, backend).slice(0, 1);
   }
 
   private static Span acquire(

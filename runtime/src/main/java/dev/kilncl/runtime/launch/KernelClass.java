@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The compiled kernels of one class. Each launcher has one subclass, and one instance of it. */
 public abstract class KernelClass {
+  private static final String JAGGED = " jagged";
+
   private final String className;
   private final String resourceName;
   private final List<String> signatures;
@@ -140,7 +142,14 @@ public abstract class KernelClass {
     }
     String source = read(resourceName + ".cl");
     List<CompiledKernel> loaded = new ArrayList<>();
-    for (String signature : signatures) {
+    // The translations for jagged arrays follow the launcher's kernels.
+    List<String> all = new ArrayList<>(signatures);
+    for (int number = 0; number < all.size(); number++) {
+      String signature = all.get(number);
+      int jagged = descriptor.kernel(signature.concat(JAGGED)) == null ? -1 : all.size();
+      if (jagged >= 0) {
+        all.add(signature.concat(JAGGED));
+      }
       KernelSpec spec = descriptor.kernel(signature);
       if (spec == null) {
         throw new KilnException(
@@ -165,7 +174,11 @@ public abstract class KernelClass {
               faults,
               terms,
               new RaceCheck(spec, faults.kernelName(), terms),
-              new Body(loaded.size())));
+              new Body(
+                  number < signatures.size()
+                      ? number
+                      : signatures.indexOf(signature.replace(JAGGED, ""))),
+              jagged));
     }
     kernels = loaded;
     return loaded;

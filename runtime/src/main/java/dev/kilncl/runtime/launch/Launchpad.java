@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.launch;
 
 import dev.kilncl.kernel.Reduction;
+import dev.kilncl.runtime.DeviceArray;
 import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceQueue;
 import dev.kilncl.runtime.internal.backend.Backend;
@@ -15,8 +16,11 @@ import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.bridge.Bridge;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.profile.Profile;
 import java.lang.ref.Reference;
+import java.lang.reflect.Array;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,36 +55,67 @@ public final class Launchpad {
     if (compiled.spec().reduce() != null) {
       throw Binder.mismatch(compiled);
     }
-    launch(kernel, arguments, null);
+    launch(kernel, arguments, null, null);
   }
 
   /** Runs a reduction, waits, and returns its result: a record, an enum or a boxed primitive. */
   public Object reduce(int kernel, Object... arguments) {
+    return Objects.requireNonNull(launch(kernel, arguments, reducer(kernel), null));
+  }
+
+  /**
+   * Runs a reduction, and puts its result into the first element of an array. With a built-in
+   * operation on an OpenCL device, it does not wait where {@link #run} would not.
+   */
+  public void reduceInto(int kernel, DeviceArray result, Object... arguments) {
+    Reducer reducer = reducer(kernel);
+    requireOpen(handle);
+    Span target = Binder.acquireResult(result, reducer.type(), links.kernels.get(kernel), backend);
+    try {
+      Object value = launch(kernel, arguments, reducer, target);
+      if (value != null) {
+        Object one = reducer.type().newArray(1);
+        Array.set(one, 0, value);
+        backend.fill(target, one);
+      }
+    } finally {
+      target.storage().release();
+    }
+  }
+
+  private Reducer reducer(int kernel) {
     CompiledKernel compiled = links.kernels.get(kernel);
     KernelSpec.Reduce reduce = compiled.spec().reduce();
     if (reduce == null) {
       throw Binder.mismatch(compiled);
     }
     Reduction operation = reduce.operation();
-    Reducer reducer =
-        operation == null
-            ? new Combiner(compiled, reduce.type())
-            : new Fold(operation, (ElementType) reduce.type());
-    Object result = launch(kernel, arguments, reducer);
-    return result != null ? result : reducer.takeBoxed();
+    return operation == null
+        ? new Combiner(compiled, reduce.type())
+        : new Fold(operation, (ElementType) reduce.type());
   }
 
-  /** Returns a reduction's result, or null if there is none or the launch is empty. */
-  private @Nullable Object launch(int kernel, Object[] declared, @Nullable Reducer reducer) {
+  /** Returns a reduction's result, or null if there is none or the device has stored it. */
+  private @Nullable Object launch(
+      int kernel, Object[] declared, @Nullable Reducer reducer, @Nullable Span target) {
     CompiledKernel compiled = links.kernels.get(kernel);
     requireOpen(handle);
-    Object[] arguments = Binder.withStatics(declared, compiled);
+    Object[] arguments = Binder.withHidden(declared, compiled);
+    if (compiled.jagged() >= 0 && ValueBinder.hasJagged(arguments, compiled)) {
+      return launch(compiled.jagged(), declared, reducer, target);
+    }
     Call call = new Call(compiled.spec(), arguments);
     try {
       Binder.bind(call, arguments, compiled, backend);
+      if (target != null) {
+        call.setTarget(target);
+      }
       backend.enter(queue);
       try {
-        return size(call, compiled) > 0 ? execute(kernel, call, reducer) : null;
+        if (size(call, compiled) > 0) {
+          return execute(kernel, call, reducer);
+        }
+        return reducer == null ? null : reducer.takeBoxed();
       } finally {
         backend.exit(queue);
       }
@@ -91,9 +126,9 @@ public final class Launchpad {
   }
 
   private @Nullable Object execute(int kernel, Call call, @Nullable Reducer reducer) {
-    boolean hasAliases = call.hasAliases();
-    links.kernels.get(kernel).races().check(call, hasAliases);
-    Executable executable = links.executable(kernel, hasAliases);
+    long[] aliases = call.aliases();
+    links.kernels.get(kernel).races().check(call, aliases);
+    Executable executable = links.executable(kernel, aliases.length > 0);
     long start = Profile.begin();
     try (RangeLocks.Request request = backend.request()) {
       call.lockDeviceArrays(backend, request);

@@ -177,7 +177,7 @@ public abstract class Backend implements Awaited, Exit.Drainable {
   public record Counters(
       long programsBuilt, long diskCacheHits, long liveHandles, long pooledBytes) {}
 
-  protected final void throwIfMarked(Span span) {
+  public final void throwIfMarked(Span span) {
     settleWriters(span);
     ledger.throwIfMarked(List.of(span), null);
   }

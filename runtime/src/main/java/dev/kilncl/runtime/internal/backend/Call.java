@@ -2,6 +2,7 @@ package dev.kilncl.runtime.internal.backend;
 
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
+import dev.kilncl.runtime.internal.element.Nesting;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
@@ -9,6 +10,7 @@ import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.term.Terms;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,9 @@ public final class Call implements Terms.Inputs {
   private static final int ALIGNED_ELEMENTS = 4;
 
   private static final long[][] NO_LEAVES = {};
+  private static final long[] NONE = {};
+
+  private static final Nesting[] FLAT = {};
 
   private final KernelSpec kernel;
   private final long[] values;
@@ -29,9 +34,18 @@ public final class Call implements Terms.Inputs {
   /** The bits of the leaves of each record or enum, once they are needed. */
   private long[] @Nullable [] leaves = NO_LEAVES;
 
+  private @Nullable Nesting[] nestings = FLAT;
+
   /** A group kernel's work-items along each dimension. */
   private long @Nullable [] grid;
 
+  private @Nullable Terms evaluated;
+  private long[] termValues = NONE;
+
+  /** The element that is to get a reduction's result. */
+  private @Nullable Span target;
+
+  private boolean foldsOnDevice;
   private boolean hasJavaArrays;
   private boolean hasDeviceArrays;
 
@@ -64,21 +78,68 @@ public final class Call implements Terms.Inputs {
     }
   }
 
-  /** Sets a Java array, unless it is not rectangular. */
-  public void setJavaArray(int parameter, String kernelName) {
-    HostArray host =
-        new HostArray(kernel.parameters().get(parameter), arguments[parameter], kernelName);
-    values[parameter] = host.length(0);
+  /** A nested array is rectangular, unless the parameter is flat. */
+  public void setJavaArray(int parameter, HostArray host) {
+    boolean isFlat = kernel.parameters().get(parameter).dimensions() == 1;
+    values[parameter] = isFlat ? host.count() : host.nesting().length(0, 0);
     arguments[parameter] = host;
     hasJavaArrays = true;
   }
 
   /** Sets a device array, and takes over one reference to its storage. */
   public void setDeviceArray(int parameter, Span span) {
+    setMirror(parameter, span);
+    takesDeviceArrays = true;
+  }
+
+  /** The same for the copy of a static field's array. */
+  public void setMirror(int parameter, Span span) {
     values[parameter] = span.length();
     arguments[parameter] = span;
     hasDeviceArrays = true;
-    takesDeviceArrays |= parameter < kernel.declaredCount();
+  }
+
+  /** Sets a column of a value that the caller holds a reference to. */
+  public void setColumn(int parameter, Resident.Part part) {
+    part.span().storage().retain();
+    setDeviceArray(parameter, part.span());
+    if (kernel.parameters().get(parameter).dimensions() > 1) {
+      values[parameter] = part.nesting().length(0, 0);
+    }
+    if (part.nesting().axes() > 1) {
+      nestings = nestings.length == 0 ? new Nesting[values.length] : nestings;
+      nestings[parameter] = part.nesting();
+    }
+  }
+
+  /** Sets a value whose columns are parameters of their own, and takes over one reference to it. */
+  public void setResident(int parameter, Resident value) {
+    arguments[parameter] = value;
+    takesDeviceArrays = true;
+  }
+
+  public @Nullable Resident resident(int parameter) {
+    return arguments[parameter] instanceof Resident value ? value : null;
+  }
+
+  /** Returns null unless the parameter has a device array that stands for a nested one. */
+  public @Nullable Nesting nesting(int parameter) {
+    return nestings.length == 0 ? null : nestings[parameter];
+  }
+
+  /** Sets where a reduction's result goes. The caller holds a reference to it. */
+  public void setTarget(Span element) {
+    target = element;
+    takesDeviceArrays = true;
+  }
+
+  public @Nullable Span target() {
+    return target;
+  }
+
+  /** Says that the device can store the result in the target, so that nobody need wait for it. */
+  public void foldOnDevice() {
+    foldsOnDevice = target != null;
   }
 
   /** Takes a second reference to each device array, for a launch that runs later. */
@@ -86,6 +147,8 @@ public final class Call implements Terms.Inputs {
     for (Object array : arguments) {
       if (array instanceof Span span) {
         span.storage().retain();
+      } else if (array instanceof Resident value) {
+        value.tryRetain();
       }
     }
   }
@@ -95,6 +158,8 @@ public final class Call implements Terms.Inputs {
     for (Object array : arguments) {
       if (array instanceof Span span) {
         span.storage().release();
+      } else if (array instanceof Resident value) {
+        value.release(false);
       }
     }
   }
@@ -142,7 +207,10 @@ public final class Call implements Terms.Inputs {
 
   /** Returns whether the caller waits for the launch, and so gets its fault at once. */
   public boolean waits() {
-    return hasJavaArrays || !takesDeviceArrays || kernel.reduce() != null || kernel.prints();
+    return hasJavaArrays
+        || !takesDeviceArrays
+        || (kernel.reduce() != null && !foldsOnDevice)
+        || kernel.prints();
   }
 
   /**
@@ -185,6 +253,9 @@ public final class Call implements Terms.Inputs {
         backend.add(request, span, parameter.written());
       }
     }
+    if (target != null) {
+      backend.add(request, target, true);
+    }
     request.lock();
   }
 
@@ -202,6 +273,9 @@ public final class Call implements Terms.Inputs {
           writes.add(span);
         }
       }
+    }
+    if (target != null && !waits()) {
+      writes.add(target);
     }
     return new Footprint(reads, writes, Thread.currentThread(), queue, position);
   }
@@ -236,7 +310,9 @@ public final class Call implements Terms.Inputs {
 
   @Override
   public int inner(int parameter, int level) {
-    return Objects.requireNonNull(hostArray(parameter)).length(level);
+    HostArray host = hostArray(parameter);
+    return (host == null ? Objects.requireNonNull(nesting(parameter)) : host.nesting())
+        .length(level, 0);
   }
 
   /** OpenCL aligns the start of every buffer for its widest vector type. */
@@ -264,17 +340,33 @@ public final class Call implements Terms.Inputs {
         : 0;
   }
 
-  /** Returns whether an array that the kernel writes overlaps another that it uses. */
-  public boolean hasAliases() {
+  /**
+   * Finds the arrays that the kernel writes and that overlap another that it uses. Returns three
+   * numbers for each pair: the two parameters, and their {@link #shift}.
+   */
+  public long[] aliases() {
     List<Parameter> parameters = kernel.parameters();
+    long[] found = NONE;
     for (int first = 0; first < arguments.length; first++) {
       for (int second = 0; parameters.get(first).written() && second < arguments.length; second++) {
         Parameter other = parameters.get(second);
         if (first != second && (other.read() || other.written()) && !disjoint(first, second)) {
-          return true;
+          found = Arrays.copyOf(found, found.length + 3);
+          found[found.length - 3] = first;
+          found[found.length - 2] = second;
+          found[found.length - 1] = shift(first, second);
         }
       }
     }
-    return false;
+    return found;
+  }
+
+  /** Returns the values of some of the kernel's terms. Asking again costs nothing. */
+  public long[] evaluate(Terms terms) {
+    if (evaluated != terms) {
+      termValues = terms.evaluate(this);
+      evaluated = terms;
+    }
+    return termValues;
   }
 }

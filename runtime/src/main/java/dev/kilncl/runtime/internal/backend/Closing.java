@@ -2,9 +2,9 @@ package dev.kilncl.runtime.internal.backend;
 
 import dev.kilncl.runtime.KilnInterruptedException;
 import dev.kilncl.runtime.internal.fault.UnreadFaults;
-import dev.kilncl.runtime.internal.waiting.Chore;
 import dev.kilncl.runtime.internal.waiting.Deadline;
-import dev.kilncl.runtime.internal.waiting.Watcher;
+import dev.kilncl.runtime.internal.waiting.DeferredTask;
+import dev.kilncl.runtime.internal.waiting.Poller;
 
 /**
  * Closes a context or a queue. Work that somebody has stopped waiting for is abandoned: the memory
@@ -52,7 +52,7 @@ public final class Closing {
     } finally {
       backend.exit();
       if (!isDone) {
-        Watcher.add(new LateQueue(backend, queue));
+        Poller.add(new LateQueue(backend, queue));
       }
     }
   }
@@ -105,10 +105,10 @@ public final class Closing {
     for (WorkQueue queue : backend.queues()) {
       queue.abandon();
     }
-    Watcher.add(new LateContext(backend));
+    Poller.add(new LateContext(backend));
   }
 
-  private record LateContext(Backend backend) implements Chore {
+  private record LateContext(Backend backend) implements DeferredTask {
     @Override
     public boolean isDue() {
       return backend.gate.isDeserted() && backend.queues().stream().allMatch(WorkQueue::isIdle);
@@ -127,7 +127,7 @@ public final class Closing {
     }
   }
 
-  private record LateQueue(Backend backend, WorkQueue queue) implements Chore {
+  private record LateQueue(Backend backend, WorkQueue queue) implements DeferredTask {
     @Override
     public boolean isDue() {
       return backend.gate.isClosed() || (queue.gate.isDeserted() && queue.isIdle());

@@ -15,6 +15,7 @@ import java.util.List;
  * @param programs those of its whole class
  * @param source the OpenCL C of the kernel's whole class
  * @param assertions the JVM's assertion status for each of the descriptor's {@code asserts}
+ * @param jagged the number of its translation for jagged arrays, or -1 if there is none
  */
 public record CompiledKernel(
     KernelSpec spec,
@@ -27,7 +28,8 @@ public record CompiledKernel(
     FaultDecoder faults,
     Terms launchTerms,
     RaceCheck races,
-    JvmBody body) {
+    JvmBody body,
+    int jagged) {
   public String name() {
     return faults.kernelName();
   }

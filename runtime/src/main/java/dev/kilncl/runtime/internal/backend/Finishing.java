@@ -26,7 +26,7 @@ public final class Finishing {
     long start = Profile.begin();
     backend.enter(queue);
     try {
-      Milestone work = new Milestone(List.of(queue), deadline);
+      QueuePositions work = new QueuePositions(List.of(queue), deadline);
       work.settle(backend, deadline);
       if (!backend.ledger().isEmpty()) {
         backend.ledger().throwOwn(work::position);
@@ -41,7 +41,7 @@ public final class Finishing {
   public static CompletableFuture<@Nullable Void> finishAsync(Backend backend, Object handle) {
     backend.enter();
     try {
-      return Promise.start(backend, new Milestone(backend.queues(), Deadline.NONE), handle);
+      return Promise.start(backend, new QueuePositions(backend.queues(), Deadline.NONE), handle);
     } finally {
       backend.exit();
     }
@@ -51,13 +51,13 @@ public final class Finishing {
       Backend backend, WorkQueue queue, Object handle) {
     backend.enter(queue);
     try {
-      return Promise.start(backend, new Milestone(List.of(queue), Deadline.NONE), handle);
+      return Promise.start(backend, new QueuePositions(List.of(queue), Deadline.NONE), handle);
     } finally {
       backend.exit(queue);
     }
   }
 
   static void settleAll(Backend backend, Deadline deadline) {
-    new Milestone(backend.queues(), deadline).settle(backend, deadline);
+    new QueuePositions(backend.queues(), deadline).settle(backend, deadline);
   }
 }

@@ -52,6 +52,19 @@ public final class Fold implements Reducer {
     roots[depth++] = root;
   }
 
+  /** Adds some values as one, folded in the order of a finishing group of so many work-items. */
+  public void addFinished(long[] values, int items) {
+    for (int at = items; at < values.length; at++) {
+      values[at % items] = combine(values[at % items], values[at]);
+    }
+    for (int reach = items / 2; reach > 0; reach /= 2) {
+      for (int item = 0; item < Math.min(reach, values.length - reach); item++) {
+        values[item] = combine(values[item], values[item + reach]);
+      }
+    }
+    add(values[0]);
+  }
+
   /** Returns the fold of the values so far, or the identity if there are none, and starts anew. */
   public long take() {
     if (count == 0) {

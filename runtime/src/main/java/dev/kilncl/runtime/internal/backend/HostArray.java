@@ -1,46 +1,60 @@
 package dev.kilncl.runtime.internal.backend;
 
-import dev.kilncl.runtime.internal.descriptor.Parameter;
+import dev.kilncl.runtime.internal.element.Nesting;
 import dev.kilncl.runtime.internal.element.ReferenceType;
+import dev.kilncl.runtime.internal.element.ValueType;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A rectangular Java array of one to three dimensions, seen as its innermost rows. */
+/** A Java array of one to three axes, seen as its innermost rows. */
 public final class HostArray {
-  private final Parameter parameter;
+  private final String name;
+  private final ValueType type;
   private final String kernelName;
   private final Object array;
 
-  /** The length at each level; 0 where there are no rows. */
-  private final int[] shape;
-
-  private final int count;
-
-  /** Empty if there are no elements. Taken once, so that later changes cannot alter the shape. */
+  /** Taken once, so that later changes cannot alter the shape. */
   private final Object[] rows;
 
-  /** Refuses null rows, ragged rows and too many elements. */
-  HostArray(Parameter parameter, Object array, String kernelName) {
-    this.parameter = parameter;
+  private final Nesting nesting;
+
+  /**
+   * Refuses null rows and too many elements.
+   *
+   * @param name for a value's column, it has empty brackets for its first axes
+   */
+  public HostArray(String name, ValueType type, int axes, Object array, String kernelName) {
+    this.name = name;
+    this.type = type;
     this.array = array;
     this.kernelName = kernelName;
-    shape = new int[parameter.dimensions()];
-    long elements = 1;
-    Object first = array;
-    for (int level = 0; level < shape.length && first != null; level++) {
-      shape[level] = Array.getLength(first);
-      first = level + 1 < shape.length && shape[level] > 0 ? ((Object[]) first)[0] : null;
+    int[][] starts = new int[axes][];
+    Object[] level = {array};
+    for (int axis = 0; axis < axes; axis++) {
+      level = axis == 0 ? level : elementsOf(level, starts[axis - 1]);
+      starts[axis] = new int[level.length + 1];
+      for (int i = 0; i < level.length; i++) {
+        if (level[i] == null) {
+          throw new NullPointerException(
+              name(Nesting.of(Arrays.copyOf(starts, axis)), axis, i) + " is null" + where());
+        }
+        starts[axis][i + 1] = starts[axis][i] + Array.getLength(level[i]);
+        if (starts[axis][i + 1] < 0) {
+          throw new IllegalArgumentException(name + " has more than 2^31 - 1 elements" + where());
+        }
+      }
     }
-    for (int length : shape) {
-      elements = Math.min(elements * length, Integer.MAX_VALUE + 1L);
+    rows = level;
+    nesting = Nesting.of(starts);
+  }
+
+  private static Object[] elementsOf(Object[] arrays, int[] starts) {
+    Object[] all = new Object[starts[arrays.length]];
+    for (int i = 0; i < arrays.length; i++) {
+      System.arraycopy(arrays[i], 0, all, starts[i], starts[i + 1] - starts[i]);
     }
-    if (elements > Integer.MAX_VALUE) {
-      throw new IllegalArgumentException(
-          parameter.name() + " has more than 2^31 - 1 elements" + where());
-    }
-    count = (int) elements;
-    rows = new Object[count == 0 ? 0 : count / rowLength()];
-    collect(array, 0, 0);
+    return all;
   }
 
   /** Returns the user's own object. */
@@ -48,21 +62,17 @@ public final class HostArray {
     return array;
   }
 
-  /** Returns the number of innermost elements. */
-  public int count() {
-    return count;
+  public Nesting nesting() {
+    return nesting;
   }
 
-  public int length(int level) {
-    return shape[level];
+  /** Returns the number of innermost elements. */
+  public int count() {
+    return nesting.count(nesting.axes());
   }
 
   public boolean isNested() {
-    return shape.length > 1;
-  }
-
-  public int rowLength() {
-    return shape[shape.length - 1];
+    return nesting.axes() > 1;
   }
 
   /** Returns the innermost rows, not to be changed. */
@@ -70,16 +80,37 @@ public final class HostArray {
     return rows;
   }
 
+  /** Throws if two arrays along an axis differ in length, and names them. */
+  public void requireRectangular() {
+    for (int axis = 1; axis < nesting.axes() && !nesting.isRectangular(); axis++) {
+      for (int i = 1; i < nesting.count(axis); i++) {
+        if (nesting.length(axis, i) != nesting.length(axis, 0)) {
+          throw new IllegalArgumentException(
+              name(nesting, axis, i)
+                  + " has length "
+                  + nesting.length(axis, i)
+                  + ", but "
+                  + name(nesting, axis, 0)
+                  + " has length "
+                  + nesting.length(axis, 0)
+                  + ": for this kernel a nested array must be rectangular"
+                  + where());
+        }
+      }
+    }
+  }
+
   /** Names the first null among the elements and their components, or returns null. */
   public @Nullable String firstNull() {
-    if (parameter.type() instanceof ReferenceType type) {
-      for (int r = 0; r < rows.length; r++) {
-        Object[] row = (Object[]) rows[r];
-        for (int i = 0; i < row.length; i++) {
-          String path = type.nullPath(row[i]);
+    if (type instanceof ReferenceType references) {
+      int at = 0;
+      for (Object row : rows) {
+        for (Object element : (Object[]) row) {
+          String path = references.nullPath(element);
           if (path != null) {
-            return rowName(r) + "[" + i + "]" + path;
+            return name(nesting, nesting.axes(), at) + path;
           }
+          at++;
         }
       }
     }
@@ -89,77 +120,63 @@ public final class HostArray {
   /** Returns a range of the records or enums in a new array, row after row. */
   public Object[] flatten(int from, int to) {
     Object[] flat = new Object[to - from];
-    int at = from;
-    while (at < to) {
-      int column = at % rowLength();
-      int step = Math.min(to - at, rowLength() - column);
-      System.arraycopy(rows[at / rowLength()], column, flat, at - from, step);
-      at += step;
-    }
+    nesting.forEachRun(
+        from,
+        flat.length,
+        (row, column, done, count) -> System.arraycopy(rows[row], column, flat, done, count));
     return flat;
   }
 
   /** The reverse of {@link #flatten}, for the places that have changed and do not say to skip. */
   public void assign(int from, Object[] before, Object[] flat) {
-    for (int i = 0; i < flat.length; i++) {
-      if (flat[i] != ReferenceType.SKIP && flat[i] != before[i]) {
-        ((Object[]) rows[(from + i) / rowLength()])[(from + i) % rowLength()] = flat[i];
-      }
-    }
+    nesting.forEachRun(
+        from,
+        flat.length,
+        (row, column, done, count) -> {
+          for (int i = done; i < done + count; i++) {
+            if (flat[i] != ReferenceType.SKIP && flat[i] != before[i]) {
+              ((Object[]) rows[row])[column + i - done] = flat[i];
+            }
+          }
+        });
   }
 
   /** Adds a range of the innermost elements to a request. Other arrays may have the same rows. */
   public void addTo(RangeLocks.Request request, int from, int to, boolean isExclusive) {
-    int at = from;
-    while (at < to) {
-      int column = at % rowLength();
-      int step = Math.min(to - at, rowLength() - column);
-      request.add(rows[at / rowLength()], column, column + step, isExclusive);
-      at += step;
+    if (isNested()) {
+      nesting.forEachRun(
+          from,
+          to - from,
+          (row, column, done, count) ->
+              request.add(rows[row], column, column + count, isExclusive));
+    } else if (from < to) {
+      // Without a lambda, which would cost a first launch a millisecond or more.
+      request.add(array, from, to, isExclusive);
     }
   }
 
   String rowName(int row) {
-    return name(shape.length - 1, row);
+    return name(nesting, nesting.axes() - 1, row);
   }
 
   String where() {
     return " (in " + kernelName + ")";
   }
 
-  /** Checks an array of a level, which has the given place among all of that level. */
-  private void collect(@Nullable Object part, int level, long place) {
-    if (part == null) {
-      throw new NullPointerException(name(level, place) + " is null" + where());
-    }
-    int length = Array.getLength(part);
-    if (length != shape[level]) {
-      throw new IllegalArgumentException(
-          name(level, place)
-              + " has length "
-              + length
-              + ", but "
-              + name(level, 0)
-              + " has length "
-              + shape[level]
-              + ": a nested array must be rectangular"
-              + where());
-    }
-    if (level + 1 < shape.length) {
-      Object[] parts = (Object[]) part;
-      for (int i = 0; i < length; i++) {
-        collect(parts[i], level + 1, place * length + i);
-      }
-    } else if (count > 0) {
-      rows[(int) place] = part;
-    }
+  /** Names an array along an axis, or after the last an element, by its number. */
+  private String name(Nesting known, int axis, int number) {
+    String indexed = indexed(known, axis, number);
+    int open = indexed.indexOf("[]");
+    return open < 0 ? indexed : indexed.substring(0, open);
   }
 
-  private String name(int level, long place) {
-    if (level == 0) {
-      return parameter.name();
+  private String indexed(Nesting known, int axis, int number) {
+    if (axis == 0) {
+      return name;
     }
-    int siblings = shape[level - 1];
-    return name(level - 1, place / siblings) + "[" + place % siblings + "]";
+    int holder = known.holder(axis - 1, number);
+    String outer = indexed(known, axis - 1, holder);
+    String index = "[" + (number - known.start(axis - 1, holder)) + "]";
+    return outer.contains("[]") ? outer.replaceFirst("\\[]", index) : outer + index;
   }
 }

@@ -2,9 +2,12 @@ package dev.kilncl.runtime.internal.backend;
 
 import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.element.ReferenceType;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses, on every device, the Java arrays that would behave differently as copies: those with
@@ -55,7 +58,7 @@ final class JavaArrayRules {
     IdentityHashMap<Object, Row> rows = new IdentityHashMap<>();
     for (HostArray array : written) {
       for (int r = 0; r < array.rows().length; r++) {
-        Row earlier = rows.put(array.rows()[r], new Row(array, r));
+        Row earlier = isEmpty(array, r) ? null : rows.put(array.rows()[r], new Row(array, r));
         if (earlier != null) {
           throw shared(earlier, new Row(array, r));
         }
@@ -69,6 +72,29 @@ final class JavaArrayRules {
         }
       }
     }
+  }
+
+  /** Names, for each array, two places that have one row, if one of them is its own. */
+  static @Nullable String[] twins(@Nullable HostArray[] arrays) {
+    @Nullable String[] twins = new String[arrays.length];
+    IdentityHashMap<Object, Row> rows = new IdentityHashMap<>();
+    for (int a = 0; a < arrays.length; a++) {
+      HostArray array = arrays[a];
+      for (int r = 0; array != null && r < array.rows().length; r++) {
+        Row row = new Row(array, r);
+        Row earlier = isEmpty(array, r) ? null : rows.putIfAbsent(array.rows()[r], row);
+        int other = earlier == null ? a : Arrays.asList(arrays).indexOf(earlier.array());
+        if (earlier != null && (twins[a] == null || twins[other] == null)) {
+          twins[a] = earlier.name() + " and " + row.name();
+          twins[other] = twins[a];
+        }
+      }
+    }
+    return twins;
+  }
+
+  private static boolean isEmpty(HostArray array, int row) {
+    return Array.getLength(array.rows()[row]) == 0;
   }
 
   private static IllegalArgumentException shared(Row written, Row other) {

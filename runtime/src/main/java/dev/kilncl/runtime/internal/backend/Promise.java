@@ -4,9 +4,9 @@ import dev.kilncl.runtime.internal.fault.FaultLedger;
 import dev.kilncl.runtime.internal.fault.UnreadFaults;
 import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.waiting.Callbacks;
-import dev.kilncl.runtime.internal.waiting.Chore;
 import dev.kilncl.runtime.internal.waiting.Deadline;
-import dev.kilncl.runtime.internal.waiting.Watcher;
+import dev.kilncl.runtime.internal.waiting.DeferredTask;
+import dev.kilncl.runtime.internal.waiting.Poller;
 import java.lang.ref.Reference;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -15,26 +15,27 @@ import org.jspecify.annotations.Nullable;
  * Completes a future when some work has ended. It stays inside the context until then, so that
  * closing leaves it its faults. Those are logged if the future is dropped and nobody has had them.
  */
-final class Promise implements Chore, ObservedFuture.Observer {
+final class Promise implements DeferredTask, ObservedFuture.Observer {
   private final Backend backend;
-  private final Milestone work;
+  private final QueuePositions work;
   private final Thread thread = Thread.currentThread();
   private final ObservedFuture<@Nullable Void> future = new ObservedFuture<>(this);
   private @Nullable Object handle;
   private volatile FaultLedger.@Nullable Report report;
   private volatile boolean isDelivered;
 
-  private Promise(Backend backend, Milestone work, Object handle) {
+  private Promise(Backend backend, QueuePositions work, Object handle) {
     this.backend = backend;
     this.work = work;
     this.handle = handle;
   }
 
-  static CompletableFuture<@Nullable Void> start(Backend backend, Milestone work, Object handle) {
+  static CompletableFuture<@Nullable Void> start(
+      Backend backend, QueuePositions work, Object handle) {
     Promise promise = new Promise(backend, work, handle);
     backend.enter();
     try {
-      Watcher.add(promise);
+      Poller.add(promise);
     } catch (RuntimeException | Error e) {
       backend.exit();
       throw e;

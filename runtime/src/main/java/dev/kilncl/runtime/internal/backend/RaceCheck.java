@@ -3,8 +3,10 @@ package dev.kilncl.runtime.internal.backend;
 import dev.kilncl.runtime.internal.descriptor.Group;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.term.Dependences;
+import dev.kilncl.runtime.internal.term.Memo;
 import dev.kilncl.runtime.internal.term.Race;
 import dev.kilncl.runtime.internal.term.RaceSearch;
+import dev.kilncl.runtime.internal.term.Shape;
 import dev.kilncl.runtime.internal.term.Terms;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +20,8 @@ public final class RaceCheck {
   private final Terms all;
   private volatile RaceSearch.@Nullable Prepared search;
 
-  /** The terms of the last launch on separate arrays in which the search found nothing. */
-  private volatile long @Nullable [] cleared;
+  /** The terms and aliases of launches in which the search found nothing. */
+  private final Memo<Shape, Boolean> cleared;
 
   public RaceCheck(KernelSpec kernel, String name, Terms tests) {
     this.kernel = kernel;
@@ -31,21 +33,23 @@ public final class RaceCheck {
       apart[count++] = test;
     }
     this.tests = tests;
+    cleared = new Memo<>(kernel.terms().size());
     all = new Terms(kernel.terms());
   }
 
   /** Takes a launch that is not empty. */
-  public void check(Call call, boolean hasAliases) {
+  public void check(Call call, long[] aliases) {
     Dependences dependences = kernel.dependences();
     if (dependences == null) {
       return;
     }
 
-    if (!hasAliases && isApart(call)) {
+    if (aliases.length == 0 && isApart(call)) {
       return;
     }
     long[] values = all.evaluate(call);
-    if (!hasAliases && values == cleared) {
+    Shape shape = new Shape(values, aliases);
+    if (cleared.get(shape) != null) {
       return;
     }
     RaceSearch.Prepared prepared = search;
@@ -57,11 +61,11 @@ public final class RaceCheck {
     if (race != null) {
       throw new IllegalArgumentException(describe(race));
     }
-    cleared = values;
+    cleared.put(shape, true);
   }
 
   private boolean isApart(Call call) {
-    long[] values = tests.evaluate(call);
+    long[] values = call.evaluate(tests);
     for (int test : apart) {
       if (values[test] == 0) {
         return false;

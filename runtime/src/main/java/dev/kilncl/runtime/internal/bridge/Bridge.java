@@ -3,7 +3,9 @@ package dev.kilncl.runtime.internal.bridge;
 import dev.kilncl.runtime.DeviceArray;
 import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceQueue;
+import dev.kilncl.runtime.DeviceValue;
 import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.backend.Resident;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.memory.Span;
 import java.util.Objects;
@@ -29,6 +31,9 @@ public abstract class Bridge {
 
   /** Returns the backend of a queue, or throws if the queue or its context is closed. */
   public abstract Backend backend(DeviceQueue queue);
+
+  /** Returns what a handle refers to, or null if it is closed. */
+  public abstract @Nullable Resident resident(DeviceValue<?> value);
 
   public abstract WorkQueue workQueue(DeviceQueue queue);
 

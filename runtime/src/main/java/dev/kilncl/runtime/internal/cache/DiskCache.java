@@ -8,7 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One program's place in the disk cache. Its methods may block, so only errands call them. */
+/** One program's place in the disk cache. Its methods may block, so only driver tasks call them. */
 public final class DiskCache {
   private final Driver driver;
   private final Folder folder;

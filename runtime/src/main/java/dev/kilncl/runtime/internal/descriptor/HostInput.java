@@ -1,15 +1,23 @@
 package dev.kilncl.runtime.internal.descriptor;
 
+import dev.kilncl.runtime.internal.element.Structure;
 import java.util.List;
+import java.util.Map;
 
 /**
- * What a kernel takes from the JVM's static fields, as {@code docs/formats.md} describes.
+ * What a kernel takes from the JVM's static fields and from within its arguments, as {@code
+ * docs/formats.md} describes.
  *
  * @param hidden what goes into the kernel's last parameters
  * @param columns what is copied of each object that those lead to
  * @param assumed the final fields whose values are part of the code
+ * @param values by parameter, the types of those that hold arrays
  */
-public record HostInput(List<Hidden> hidden, List<Column> columns, List<Member> assumed) {
+public record HostInput(
+    List<Hidden> hidden,
+    List<Column> columns,
+    List<Member> assumed,
+    Map<Integer, Structure> values) {
   /** Where a hidden parameter comes from, and how many words say more. */
   public enum Source {
     VALUE(2),
@@ -18,12 +26,19 @@ public record HostInput(List<Hidden> hidden, List<Column> columns, List<Member> 
     OBJECT(2),
     CONSTANTS(1),
     OBJECTS(0),
-    SAME(2);
+    SAME(2),
+    PART(2),
+    FLAT(2),
+    STARTS(3);
 
     final int words;
 
     Source(int words) {
       this.words = words;
+    }
+
+    public boolean isPart() {
+      return this == PART || this == FLAT || this == STARTS;
     }
   }
 
@@ -34,8 +49,20 @@ public record HostInput(List<Hidden> hidden, List<Column> columns, List<Member> 
     EXACTLY
   }
 
-  /** The subject is a class and a field, a class, two parameters or nothing. */
-  public record Hidden(Source source, List<String> subject) {}
+  /**
+   * The subject is a class and a field, a class, two parameters, a parameter with a column's path
+   * and perhaps an axis, or nothing.
+   */
+  public record Hidden(Source source, List<String> subject) {
+    /** Returns the parameter that it is a part of, or -1 if it is none's. */
+    public int whole() {
+      return source.isPart() ? Integer.parseInt(subject.get(0)) : -1;
+    }
+
+    public String path() {
+      return subject.get(1);
+    }
+  }
 
   /** The member is a field of the class, or the other class that is asked about. */
   public record Column(Content content, Member member, int word) {}
@@ -44,6 +71,6 @@ public record HostInput(List<Hidden> hidden, List<Column> columns, List<Member> 
   public record Member(String className, String name) {}
 
   public boolean isEmpty() {
-    return hidden.isEmpty() && assumed.isEmpty();
+    return hidden.isEmpty() && assumed.isEmpty() && values.isEmpty();
   }
 }

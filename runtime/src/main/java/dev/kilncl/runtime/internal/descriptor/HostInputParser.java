@@ -1,7 +1,10 @@
 package dev.kilncl.runtime.internal.descriptor;
 
+import dev.kilncl.runtime.internal.element.Structure;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Reads the lines of a kernel that make its {@link HostInput}. */
 final class HostInputParser {
@@ -10,6 +13,8 @@ final class HostInputParser {
   private final List<HostInput.Hidden> hidden = new ArrayList<>();
   private final List<HostInput.Column> columns = new ArrayList<>();
   private final List<HostInput.Member> assumed = new ArrayList<>();
+
+  private final Map<Integer, Structure> values = new HashMap<>();
 
   void readHidden(Line line, int parameters) {
     line.require(hidden.size() + 1 < parameters, "a hidden parameter is missing");
@@ -22,7 +27,16 @@ final class HostInputParser {
           "a parameter is missing");
       subject.add(word);
     }
+    if (source.isPart()) {
+      line.require(
+          subject.size() < 3 || line.natural(subject.get(2)) < 3, "an axis is out of range");
+      line.require(values.containsKey(line.natural(subject.get(0))), "a value is missing");
+    }
     hidden.add(new HostInput.Hidden(source, List.copyOf(subject)));
+  }
+
+  void addValue(int parameter, Structure type) {
+    values.put(parameter, type);
   }
 
   void readColumn(Line line) {
@@ -41,6 +55,7 @@ final class HostInputParser {
   }
 
   HostInput finish() {
-    return new HostInput(List.copyOf(hidden), List.copyOf(columns), List.copyOf(assumed));
+    return new HostInput(
+        List.copyOf(hidden), List.copyOf(columns), List.copyOf(assumed), Map.copyOf(values));
   }
 }

@@ -56,6 +56,10 @@ final class KernelParser {
           parameters.add(
               new Parameter(Parameter.Kind.SCALAR, types.resolve(line, line.word()), line.text()));
       case "array" -> readArray(line);
+      case "value" -> {
+        host.addValue(parameters.size(), types.structure(line));
+        parameters.add(new Parameter(Parameter.Kind.VALUE, ElementType.INT, line.text()));
+      }
       case "grid" -> readGrid(line);
       case "collective" ->
           cooperation =

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param axes the index parameters in the order of OpenCL's dimensions
  * @param hint what suits the kernel, if the usual groups are not best
  * @param reduce how results are folded, or null if the kernel returns nothing
- * @param finish the entry that folds the shares of the reduction, if there is one
+ * @param finish the entry that folds the partial results of the reduction, if there is one
  * @param privateBytes the size of a work-item's local arrays
  * @param prints whether any version prints
  * @param restricts whether a version takes its arrays not to overlap, although its test lets them
@@ -84,6 +84,11 @@ public record KernelSpec(
   /** Returns how many parameters the Java method has. */
   public int declaredCount() {
     return parameters.size() - host.hidden().size();
+  }
+
+  /** Returns where a parameter after those comes from. */
+  public HostInput.Hidden hidden(int parameter) {
+    return host.hidden().get(parameter - declaredCount());
   }
 
   /** Returns how many index parameters there are. They come first. */

@@ -24,7 +24,9 @@ public record Parameter(
     INDEX,
     GRID,
     SCALAR,
-    ARRAY
+    ARRAY,
+    /** It holds arrays, and hidden parameters have those of its columns that the kernel uses. */
+    VALUE
   }
 
   Parameter(Kind kind, ValueType type, String name) {
@@ -36,10 +38,15 @@ public record Parameter(
    * a subtype.
    */
   public boolean accepts(Object array) {
-    Class<?> expected = type.javaType();
+    return written ? array.getClass() == javaType() : javaType().isInstance(array);
+  }
+
+  /** Returns the class of a scalar's or an array's Java argument. */
+  public Class<?> javaType() {
+    Class<?> whole = type.javaType();
     for (int i = 0; i < dimensions; i++) {
-      expected = expected.arrayType();
+      whole = whole.arrayType();
     }
-    return written ? array.getClass() == expected : expected.isInstance(array);
+    return whole;
   }
 }

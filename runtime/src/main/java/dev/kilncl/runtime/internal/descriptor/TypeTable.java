@@ -5,6 +5,7 @@ import dev.kilncl.runtime.internal.element.EnumType;
 import dev.kilncl.runtime.internal.element.RecordType;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.element.SealedType;
+import dev.kilncl.runtime.internal.element.Structure;
 import dev.kilncl.runtime.internal.element.ValueType;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -12,6 +13,8 @@ import java.util.List;
 
 /** A descriptor's records and enums, each checked against the class that is there now. */
 final class TypeTable {
+  private static final int MAX_ARRAYS = 3;
+
   private enum Kind {
     RECORD,
     ENUM,
@@ -45,6 +48,26 @@ final class TypeTable {
     int number = line.natural(word.substring(1));
     line.require(number < types.size(), "a type is used before it is defined");
     return types.get(number);
+  }
+
+  /** Reads a class, and how many arrays are around it. */
+  Structure structure(Line line) {
+    String name = line.text();
+    Class<?> record = null;
+    for (ElementType primitive : ElementType.values()) {
+      record = primitive.javaName().equals(name) ? primitive.javaType() : record;
+    }
+    record = record == null ? classes.load(name) : record;
+    Class<?> type = record;
+    for (int arrays = line.natural(); arrays > 0; arrays--) {
+      line.require(arrays <= MAX_ARRAYS, "a value is within too many arrays");
+      type = type.arrayType();
+    }
+    try {
+      return Structure.of(type);
+    } catch (IllegalArgumentException unfit) {
+      throw classes.changed("The record " + record.getName());
+    }
   }
 
   private ValueType readRecord(Line line, Class<?> type) {

@@ -35,7 +35,19 @@ final class RawRecords {
   private final Jni[] setters;
   private final Jni allocate = new Jni(ALLOC_OBJECT);
 
-  RawRecords(Class<?> type) {
+  static RawRecords of(Class<?> type) {
+    try {
+      return new RawRecords(type);
+    } catch (LinkageError e) {
+      throw new KilnException(
+          "Kiln needs JNA's native library to make a "
+              + type.getName()
+              + " without running its constructor, and that did not load. The doctor says why: java -jar kiln-runtime.jar",
+          e);
+    }
+  }
+
+  private RawRecords(Class<?> type) {
     this.type = type;
     RecordComponent[] components = type.getRecordComponents();
     fields = new Pointer[components.length];
@@ -50,9 +62,14 @@ final class RawRecords {
   Object make(Object[] values) {
     Object record = allocate.call(Object.class, type);
     for (int i = 0; i < values.length; i++) {
-      setters[i].call(Void.class, record, fields[i], forJna(values[i]));
+      set(record, i, values[i]);
     }
     return record;
+  }
+
+  /** Takes no array, for which JNA would pass the address of its elements. */
+  void set(Object record, int component, Object value) {
+    setters[component].call(Void.class, record, fields[component], forJna(value));
   }
 
   /** JNA would pass true as -1, and a char as a wchar_t. */

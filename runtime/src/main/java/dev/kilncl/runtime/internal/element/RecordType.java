@@ -216,15 +216,7 @@ public final class RecordType implements ReferenceType {
     }
     RawRecords maker = raw;
     if (maker == null) {
-      try {
-        maker = new RawRecords(javaType);
-      } catch (LinkageError e) {
-        throw new KilnException(
-            "Kiln needs JNA's native library to make a "
-                + javaType.getName()
-                + " without running its constructor, and that did not load. The doctor says why: java -jar kiln-runtime.jar",
-            e);
-      }
+      maker = RawRecords.of(javaType);
       raw = maker;
     }
     return maker.make(values);
@@ -321,7 +313,7 @@ public final class RecordType implements ReferenceType {
     enclosing.remove(type);
   }
 
-  private static ValueType typeOf(Class<?> type) {
+  static ValueType typeOf(Class<?> type) {
     for (ElementType primitive : ElementType.values()) {
       if (primitive.javaType() == type) {
         return primitive;

@@ -18,8 +18,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One launch of a group kernel on the JVM device. A few {@link Crew}s take its groups in order, so
- * a group that waits for an earlier one waits for one that runs.
+ * One launch of a group kernel on the JVM device. A few {@link GroupThreads}s take its groups in
+ * order, so a group that waits for an earlier one waits for one that runs.
  */
 final class GroupJob {
   private static final int MOST_THREADS = 2048;
@@ -63,22 +63,22 @@ final class GroupJob {
         isSerial || (!isQueued && Initializers.areRunning())
             ? 1
             : Runtime.getRuntime().availableProcessors();
-    int crews = (int) Math.min(groups, Math.min(cores, MOST_THREADS / lanes));
-    List<Crew.Member> members = new ArrayList<>();
-    for (int i = 0; i < crews; i++) {
-      members.addAll(new Crew(this, lanes).members);
+    int teams = (int) Math.min(groups, Math.min(cores, MOST_THREADS / lanes));
+    List<GroupThreads.Member> members = new ArrayList<>();
+    for (int i = 0; i < teams; i++) {
+      members.addAll(new GroupThreads(this, lanes).members);
     }
     run(members);
     return failure.conclude(kernel);
   }
 
-  /** The caller is the first member. Each crew's first comes last, when the others are in place. */
-  private void run(List<Crew.Member> members) {
+  /** The caller is the first member. Each team's first comes last, when the others are in place. */
+  private void run(List<GroupThreads.Member> members) {
     Semaphore ended = new Semaphore(0);
     int started = 0;
     try {
       for (int i = members.size() - 1; i > 0; i--) {
-        Crew.Member member = members.get(i);
+        GroupThreads.Member member = members.get(i);
         THREADS.execute(
             () -> {
               try {

@@ -2,8 +2,8 @@ package dev.kilncl.runtime.internal.jvm;
 
 import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.waiting.Deadline;
+import dev.kilncl.runtime.internal.waiting.Poller;
 import dev.kilncl.runtime.internal.waiting.Waiter;
-import dev.kilncl.runtime.internal.waiting.Watcher;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
@@ -30,7 +30,7 @@ final class JvmQueue extends WorkQueue {
   /** Nothing wakes a sleeper when its context is closed. */
   private static final long CHECK_NANOS = 5_000_000;
 
-  private final ExecutorService worker = Watcher.pool(1, "kiln-jvm-queue");
+  private final ExecutorService worker = Poller.pool(1, "kiln-jvm-queue");
   private volatile @Nullable String running;
   private final AtomicLong issued = new AtomicLong();
   private final AtomicLong completed = new AtomicLong();

@@ -26,15 +26,26 @@ public final class Ownership {
   private static final Cleaner CLEANER = Cleaner.create();
   private static final Set<Claim> OPEN = ConcurrentHashMap.newKeySet();
 
+  private final @Nullable Scope scope;
   private final Claim claim;
   private final Cleaner.Cleanable cleanable;
 
-  /** Ties a release to a handle, which the release must not refer to. */
-  public Ownership(Object handle, Release release) {
-    this(handle, release, Leaks.track(handle));
+  /**
+   * Ties a release to a handle, which the release must not refer to.
+   *
+   * @throws IllegalStateException after releasing, if another thread has closed the scope
+   */
+  public Ownership(Object handle, Release release, @Nullable Scope scope) {
+    this(handle, release, Leaks.track(handle), scope);
+    if (scope != null && !scope.add(this)) {
+      close();
+      throw new IllegalStateException("The scope is closed");
+    }
   }
 
-  private Ownership(Object owner, Release release, Leaks.@Nullable Origin origin) {
+  private Ownership(
+      Object owner, Release release, Leaks.@Nullable Origin origin, @Nullable Scope scope) {
+    this.scope = scope;
     claim = new Claim(owner, release, origin);
     OPEN.add(claim);
     cleanable = CLEANER.register(owner, claim);
@@ -42,7 +53,7 @@ public final class Ownership {
 
   /** For an owner that the application never sees, and so cannot be blamed for leaking. */
   public static Ownership ofInternal(Object owner, Release release) {
-    return new Ownership(owner, release, null);
+    return new Ownership(owner, release, null, null);
   }
 
   /** Runs the collector, and releases at once what it found dropped, ahead of the cleaner. */
@@ -59,15 +70,18 @@ public final class Ownership {
     return claim.done.get();
   }
 
-  public void close() {
-    if (claim.done.compareAndSet(false, true)) {
+  /** Returns whether this call was the first. */
+  public boolean close() {
+    boolean isFirst = claim.done.compareAndSet(false, true);
+    if (isFirst) {
       cleanable.clean();
       Leaks.forget(claim.origin);
       claim.release.release(false);
     }
+    return isFirst;
   }
 
-  private static final class Claim extends PhantomReference<Object> implements Runnable {
+  private final class Claim extends PhantomReference<Object> implements Runnable {
     final AtomicBoolean done = new AtomicBoolean();
     final Release release;
     final Leaks.@Nullable Origin origin;
@@ -92,6 +106,9 @@ public final class Ownership {
         Log.warn("A handle that was never closed held a failure.", e);
       } finally {
         OPEN.remove(this);
+        if (scope != null) {
+          scope.remove(Ownership.this);
+        }
       }
     }
   }

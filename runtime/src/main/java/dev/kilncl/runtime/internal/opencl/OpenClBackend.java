@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.internal.opencl;
 
 import dev.kilncl.runtime.KilnTimeoutException;
+import dev.kilncl.runtime.internal.Failures;
 import dev.kilncl.runtime.internal.Log;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Closing;
@@ -8,12 +9,29 @@ import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
 import dev.kilncl.runtime.internal.backend.Uses;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
-import dev.kilncl.runtime.internal.driver.DeviceInfo;
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Span;
-import dev.kilncl.runtime.internal.process.Errand;
+import dev.kilncl.runtime.internal.opencl.buffer.CopyRate;
+import dev.kilncl.runtime.internal.opencl.buffer.DeviceMemory;
+import dev.kilncl.runtime.internal.opencl.context.BufferStorage;
+import dev.kilncl.runtime.internal.opencl.context.Copies;
+import dev.kilncl.runtime.internal.opencl.context.OpenClContext;
+import dev.kilncl.runtime.internal.opencl.context.Sharing;
+import dev.kilncl.runtime.internal.opencl.fault.AtExit;
+import dev.kilncl.runtime.internal.opencl.fault.FaultSlots;
+import dev.kilncl.runtime.internal.opencl.fault.LaunchLog;
+import dev.kilncl.runtime.internal.opencl.launch.OpenClKernel;
+import dev.kilncl.runtime.internal.opencl.plan.Builds;
+import dev.kilncl.runtime.internal.opencl.plan.Planner;
+import dev.kilncl.runtime.internal.opencl.plan.Tuner;
+import dev.kilncl.runtime.internal.opencl.program.ProgramCache;
+import dev.kilncl.runtime.internal.opencl.queue.CommandQueue;
+import dev.kilncl.runtime.internal.opencl.queue.OtherContexts;
+import dev.kilncl.runtime.internal.opencl.queue.Queues;
+import dev.kilncl.runtime.internal.opencl.queue.Resources;
+import dev.kilncl.runtime.internal.process.DriverTask;
 import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.process.Quiescence;
 import dev.kilncl.runtime.internal.profile.Profile;
@@ -34,37 +52,29 @@ public final class OpenClBackend extends Backend {
   /** Freeing takes commands, which never start while other contexts' kernels hold every core. */
   private static final Duration FREEING_TIME = Duration.ofSeconds(10);
 
-  final DeviceInfo device;
-  final Resources resources;
-  final Timelines timelines;
-  final Transfers transfers;
-  final BufferPool pool;
-  final LaunchLog log;
-  final Bindings bindings = new Bindings();
-  final Sharing sharing;
-
+  private final OpenClContext context;
+  private final Resources resources;
+  private final Queues queues;
+  private final LaunchLog log;
   private final ProgramCache programs;
   private final Copies copies;
   private final AtExit atExit;
 
   private OpenClBackend(Resources resources, DeviceMemory memory, @Nullable Handle queue) {
     this.resources = resources;
-    device = resources.driver.info();
-    timelines = new Timelines(resources, queue);
-    transfers = new Transfers(timelines);
-    log = new LaunchLog(timelines, transfers, ledger());
-    programs = new ProgramCache(this);
-    copies = new Copies(this);
-    sharing = new Sharing(this);
-    atExit = new AtExit(timelines, log);
-    pool = new BufferPool(timelines, memory, arena());
+    queues = new Queues(resources, queue, Profile.IS_ON || Tuner.IS_ON);
+    context = new OpenClContext(this, queues, memory);
+    log = context.log;
+    programs = new ProgramCache(this, queues);
+    copies = new Copies(context);
+    atExit = new AtExit(queues, log);
   }
 
   public static Backend open(Driver driver, DeviceMemory memory) {
     if (Profile.IS_ON) {
       CopyRate.measure(driver);
     }
-    return new Errand<Backend>("a context on " + driver.info().name()) {
+    return new DriverTask<Backend>("a context on " + driver.info().name()) {
       @Override
       protected Backend run() {
         return open(new Resources(driver, null, null), memory, null);
@@ -89,7 +99,7 @@ public final class OpenClBackend extends Backend {
       OpenClBackend backend = new OpenClBackend(resources, memory, queue);
       Exit.add(backend);
       Quiescence.add(backend.atExit);
-      Neighbours.add(backend.timelines);
+      OtherContexts.add(backend.queues);
       return backend;
     } catch (RuntimeException | Error e) {
       resources.releaseAll();
@@ -98,7 +108,7 @@ public final class OpenClBackend extends Backend {
   }
 
   public Sharing sharing() {
-    return sharing;
+    return context.sharing;
   }
 
   @Override
@@ -108,21 +118,23 @@ public final class OpenClBackend extends Backend {
 
   @Override
   public WorkQueue mainQueue() {
-    return timelines.main;
+    return queues.main;
   }
 
   @Override
   public Executable link(CompiledKernel kernel, boolean hasAliases) {
-    return new OpenClKernel(
-        this,
-        kernel,
-        new Builds(programs, kernel, hasAliases && kernel.spec().restricts(), device));
+    Builds builds =
+        new Builds(programs, kernel, hasAliases && kernel.spec().restricts(), context.device);
+    return new OpenClKernel(context, kernel, new Planner(queues, kernel, builds));
   }
 
   @Override
   public Counters counters() {
     return new Counters(
-        programs.programsBuilt(), programs.diskCacheHits(), resources.count(), pool.keptBytes());
+        programs.programsBuilt(),
+        programs.diskCacheHits(),
+        resources.count(),
+        context.pool.keptBytes());
   }
 
   @Override
@@ -133,33 +145,22 @@ public final class OpenClBackend extends Backend {
 
   @Override
   protected boolean keepsSlicesApart() {
-    return timelines.traits.sharesBuffers();
+    return queues.traits.sharesBuffers();
   }
 
   @Override
-  protected List<Timeline> queues() {
-    return timelines.all();
+  protected List<CommandQueue> queues() {
+    return queues.all();
   }
 
   @Override
   protected WorkQueue newQueue() {
-    return timelines.open(null);
+    return queues.open(null);
   }
 
   @Override
   protected BufferStorage newStorage(ValueType type, int length, boolean zeroed) {
-    return newStorage(type, length, zeroed, timelines.main);
-  }
-
-  BufferStorage newStorage(ValueType type, int length, boolean zeroed, Timeline home) {
-    Block block = pool.take((long) length * type.bytes(), zeroed, home);
-    BufferStorage storage = new BufferStorage(this, type, length, block, home);
-    arena().add(storage);
-    return storage;
-  }
-
-  void requireUnmarked(Span span) {
-    throwIfMarked(span);
+    return context.allocate(type, length, zeroed, queues.main);
   }
 
   @Override
@@ -175,8 +176,8 @@ public final class OpenClBackend extends Backend {
   @Override
   protected void settleWriters(Span span) {
     if (!log.isSettled()) {
-      Uses<Timeline> uses = BufferStorage.block(span).uses;
-      for (Uses.Use<Timeline> use :
+      Uses<CommandQueue> uses = BufferStorage.buffer(span).uses;
+      for (Uses.Use<CommandQueue> use :
           uses.conflicts(BufferStorage.start(span), BufferStorage.end(span), false, null)) {
         log.settle(use.queue(), use.position(), Deadline.NONE);
       }
@@ -186,7 +187,7 @@ public final class OpenClBackend extends Backend {
 
   @Override
   protected void settle(WorkQueue queue, long position, Deadline deadline) {
-    log.settle((Timeline) queue, position, deadline);
+    log.settle((CommandQueue) queue, position, deadline);
   }
 
   @Override
@@ -195,29 +196,32 @@ public final class OpenClBackend extends Backend {
   }
 
   @Override
-  protected void dispose(WorkQueue queue) {
-    Timeline line = (Timeline) queue;
+  protected void dispose(WorkQueue closing) {
+    CommandQueue queue = (CommandQueue) closing;
     // Settling, by any thread, may have left the zeroing of a record on the queue.
-    timelines.lock(Deadline.NONE);
-    while (line.completed() < line.issued()) {
-      timelines.unlock();
-      line.await(line.issued(), Deadline.NONE);
-      timelines.lock(Deadline.NONE);
+    queues.lock(Deadline.NONE);
+    while (queue.completed() < queue.issued()) {
+      queues.unlock();
+      queue.await(queue.issued(), Deadline.NONE);
+      queues.lock(Deadline.NONE);
     }
+    FaultSlots slots = log.remove(queue);
     try {
-      timelines.close(line);
+      queues.close(queue);
     } finally {
-      timelines.unlock();
-      line.faults.dispose(pool);
+      queues.unlock();
+      if (slots != null) {
+        slots.dispose(context.pool);
+      }
     }
   }
 
   @Override
   protected void dispose() {
-    pool.close();
+    context.pool.close();
     arena().freeAll();
-    Errand<Boolean> freeing =
-        new Errand<Boolean>("the driver of " + device.name() + " to free a context") {
+    DriverTask<Boolean> freeing =
+        new DriverTask<Boolean>("the driver of " + context.device.name() + " to free a context") {
           @Override
           protected Boolean run() {
             releaseAll();
@@ -236,23 +240,23 @@ public final class OpenClBackend extends Backend {
   /** The queues should be idle. If a failure has hidden that, the driver's own wait makes sure. */
   private void releaseAll() {
     Failures failures = new Failures();
-    timelines.lock(Deadline.NONE);
+    queues.lock(Deadline.NONE);
     try {
       atExit.noteReleased();
-      for (Timeline line : timelines.all()) {
-        failures.run(() -> resources.driver.finish(line.queue));
-        failures.run(line::dispose);
+      for (CommandQueue queue : queues.all()) {
+        failures.run(() -> resources.driver.finish(queue.handle));
+        failures.run(queue::dispose);
       }
-      transfers.unmap(failures);
-      failures.run(() -> resources.driver.finish(timelines.main.queue));
+      context.transfers.unmap(failures);
+      failures.run(() -> resources.driver.finish(queues.main.handle));
       failures.run(() -> resources.releaseAfter(resources.context));
     } finally {
-      timelines.unlock();
-      pool.noteReleased();
+      queues.unlock();
+      context.pool.noteReleased();
       Exit.remove(this);
       Quiescence.remove(atExit);
     }
-    failures.run(() -> Neighbours.leave(timelines, resources::releaseAll));
+    failures.run(() -> OtherContexts.leave(queues, resources::releaseAll));
     failures.throwFirst();
   }
 }

@@ -1,4 +1,4 @@
-/** OpenCL devices: programs, transfers, the shape of a launch, and its fault records. */
+/** The backend for OpenCL devices, which opens and frees what the packages below it use. */
 @NullMarked
 package dev.kilncl.runtime.internal.opencl;
 

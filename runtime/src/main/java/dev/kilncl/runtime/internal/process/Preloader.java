@@ -23,8 +23,13 @@ public final class Preloader implements Runnable {
       cl_sampler_properties cl_device_partition_property
       dev.kilncl.runtime.internal.driver. Platforms Status Query DeviceQuery JoclDriver References
       Handle JoclNatives Cell Traits
-      dev.kilncl.runtime.internal.opencl. OpenClBackend Resources Timelines Timeline Fences FaultSlots
-      Bindings Transfers Stages LaunchLog ProgramCache Copies Sharing BufferPool Neighbours AtExit
+      dev.kilncl.runtime.internal.opencl. OpenClBackend
+      dev.kilncl.runtime.internal.opencl.queue. Resources Queues CommandQueue Fences OtherContexts
+      dev.kilncl.runtime.internal.opencl.context. OpenClContext Copies Sharing BufferStorage
+      dev.kilncl.runtime.internal.opencl.transfer. Transfers StagingPool StagingBuffer TransferRange
+      dev.kilncl.runtime.internal.opencl.fault. LaunchLog FaultSlots AtExit
+      dev.kilncl.runtime.internal.opencl.buffer. BufferPool DeviceBuffer
+      dev.kilncl.runtime.internal.opencl.program. ProgramCache BuildOptions EntryPoint KernelObject
       dev.kilncl.runtime.internal.memory. Arena Ownership Leaks Span
       dev.kilncl.runtime.internal.fault. FaultLedger Marks FaultDecoder
       dev.kilncl.runtime. ContextCore DeviceArray DeviceQueue
@@ -32,13 +37,14 @@ public final class Preloader implements Runnable {
       dev.kilncl.runtime.internal.element. Access ElementType RecordType
       dev.kilncl.runtime.internal.descriptor. UserClasses DescriptorParser KernelParser Line
       TypeTable ProgramSpec Site Parameter Version KernelSpec Descriptor CopiedCode
-      dev.kilncl.runtime.internal.term. Term Terms Access Dependences RaceSearch
+      dev.kilncl.runtime.internal.term. Term Terms Memo Shape Access Dependences RaceSearch
       dev.kilncl.runtime.internal.backend. Gate CompiledKernel Call HostArray JavaArrayRules Demands
       GroupForm Uses RangeLocks
       dev.kilncl.runtime.internal.cache. DiskCache Settings Target Folder Privacy Key EntryFormat
-      dev.kilncl.runtime.internal.opencl. OpenClKernel BuildOptions Entry Grids GroupShape Geometry
-      Tuner DeviceModel Schedule Sizes Overlap Pacer Temporaries Temporary BufferStorage Block Route
-      Stage
+      dev.kilncl.runtime.internal.opencl.plan. Planner LaunchPlan Builds Grids GroupShape Geometry
+        Tuner DeviceModel Schedule Sizes Pacer
+      dev.kilncl.runtime.internal.opencl.launch. OpenClKernel Launch ArgumentSetter Bindings
+        JavaArrayCopies JavaArrayCopy
       """;
 
   private static final AtomicBoolean STARTED = new AtomicBoolean();

@@ -1,8 +1,8 @@
 package dev.kilncl.runtime.internal.profile;
 
 import dev.kilncl.runtime.internal.Log;
-import dev.kilncl.runtime.internal.waiting.Chore;
-import dev.kilncl.runtime.internal.waiting.Watcher;
+import dev.kilncl.runtime.internal.waiting.DeferredTask;
+import dev.kilncl.runtime.internal.waiting.Poller;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -112,7 +112,7 @@ final class TraceFile {
       flush();
     } else if (!isFlushDue) {
       isFlushDue = true;
-      Watcher.add(new Flush());
+      Poller.add(new Flush());
     }
   }
 
@@ -204,7 +204,7 @@ final class TraceFile {
     out = null;
   }
 
-  private final class Flush implements Chore {
+  private final class Flush implements DeferredTask {
     private final long due = System.nanoTime() + FLUSH_NANOS;
 
     @Override

@@ -12,7 +12,7 @@ import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Copies objects into one array of words, as {@code docs/formats.md} describes. */
-final class Snapshot {
+public final class Snapshot {
   private static final int MAX_WORDS = 1 << 28;
 
   private record Pending(Object object, Class<?> declared, int place) {}

@@ -10,7 +10,6 @@ import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.element.Access;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +33,13 @@ public final class Statics {
     columns = new Columns(kernel.host().columns(), classes);
   }
 
-  /** Returns a launcher's arguments and then the hidden ones, which are boxes and Java arrays. */
-  public Object[] appendTo(Object[] declared) {
+  /** Sets the hidden arguments that are no parts of declared ones, to boxes and Java arrays. */
+  public void fill(Object[] all) {
     try {
       requireConstants();
-      return kernel.host().hidden().isEmpty() ? declared : read(declared);
+      if (!kernel.host().hidden().isEmpty()) {
+        read(all);
+      }
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable e) {
@@ -46,17 +47,18 @@ public final class Statics {
     }
   }
 
-  private Object[] read(Object[] declared) throws Throwable {
+  private void read(Object[] all) throws Throwable {
     List<HostInput.Hidden> hidden = kernel.host().hidden();
-    Object[] all = Arrays.copyOf(declared, declared.length + hidden.size());
+    int declared = kernel.declaredCount();
     Snapshot snapshot = new Snapshot(columns, kernelName);
     // Each field once, since another thread may set it.
     Map<List<String>, @Nullable Object> values = new HashMap<>();
     int objects = -1;
-    for (int p = declared.length; p < all.length; p++) {
-      HostInput.Hidden source = hidden.get(p - declared.length);
+    for (int p = declared; p < all.length; p++) {
+      HostInput.Hidden source = hidden.get(p - declared);
       List<String> subject = source.subject();
       switch (source.source()) {
+        case PART, FLAT, STARTS -> {}
         case OBJECTS -> objects = p;
         case SAME ->
             all[p] =
@@ -75,9 +77,8 @@ public final class Statics {
     }
     if (objects >= 0) {
       all[objects] = snapshot.finish();
-      refuseWritten(declared, snapshot);
+      refuseWritten(all, snapshot);
     }
-    return all;
   }
 
   private Object fromField(HostInput.Hidden source, @Nullable Object value, Snapshot snapshot) {
@@ -105,10 +106,10 @@ public final class Statics {
   }
 
   /** The copy would miss the kernel's own stores. */
-  private void refuseWritten(Object[] declared, Snapshot snapshot) {
-    for (int p = 0; p < declared.length; p++) {
+  private void refuseWritten(Object[] all, Snapshot snapshot) {
+    for (int p = 0; p < all.length; p++) {
       Parameter parameter = kernel.parameters().get(p);
-      if (parameter.written() && holdsPart(snapshot, declared[p], parameter.dimensions())) {
+      if (parameter.written() && holdsPart(snapshot, all[p])) {
         throw new IllegalArgumentException(
             parameter.name()
                 + " is written, and a static field that the kernel reads leads to it too. Pass a copy (in "
@@ -118,10 +119,10 @@ public final class Statics {
     }
   }
 
-  private static boolean holdsPart(Snapshot snapshot, Object array, int dimensions) {
-    if (dimensions > 1 && array instanceof Object[] rows) {
+  private static boolean holdsPart(Snapshot snapshot, Object array) {
+    if (array instanceof Object[] rows && array.getClass().getComponentType().isArray()) {
       for (Object row : rows) {
-        if (holdsPart(snapshot, row, dimensions - 1)) {
+        if (holdsPart(snapshot, row)) {
           return true;
         }
       }

@@ -36,10 +36,12 @@ public final class Terms {
   private final int[] asking;
   private final int[] computing;
 
+  private final Memo<Shape, long[]> known;
   private volatile long @Nullable [] last;
 
   public Terms(List<Term> terms) {
     this.terms = terms.toArray(new Term[0]);
+    known = new Memo<>(terms.size());
     initial = new long[terms.size()];
     int[] asked = new int[terms.size()];
     int[] computed = new int[terms.size()];
@@ -59,29 +61,35 @@ public final class Terms {
     computing = Arrays.copyOf(computed, computedCount);
   }
 
-  /** Returns the values, not to be changed. They are the last launch's if its inputs were these. */
+  /** Returns the values, not to be changed. Recent launches with the same inputs get one array. */
   public long[] evaluate(Inputs inputs) {
     long[] values = last;
-    if (values == null || !fit(values, inputs)) {
-      values = initial.clone();
-      for (int i : asking) {
-        values[i] = ask(terms[i], inputs);
-      }
-      for (int i : computing) {
-        values[i] = compute(terms[i], values);
-      }
+    long[] answers = new long[asking.length];
+    for (int i = 0; i < answers.length; i++) {
+      answers[i] = ask(terms[asking[i]], inputs);
+      values = values != null && values[asking[i]] == answers[i] ? values : null;
+    }
+    if (values == null) {
+      values = evaluate(answers);
       last = values;
     }
     return values;
   }
 
-  private boolean fit(long[] values, Inputs inputs) {
-    for (int i : asking) {
-      if (ask(terms[i], inputs) != values[i]) {
-        return false;
+  private long[] evaluate(long[] answers) {
+    Shape shape = new Shape(null, answers);
+    long[] values = known.get(shape);
+    if (values == null) {
+      values = initial.clone();
+      for (int i = 0; i < answers.length; i++) {
+        values[asking[i]] = answers[i];
       }
+      for (int i : computing) {
+        values[i] = compute(terms[i], values);
+      }
+      known.put(shape, values);
     }
-    return true;
+    return values;
   }
 
   private static long ask(Term term, Inputs inputs) {

@@ -16,7 +16,7 @@ public final class Callbacks {
   private static final long PATIENCE_NANOS = 20_000_000;
   private static final String NAME = "kiln-callback";
 
-  private static final Executor POOL = Watcher.pool(THREADS, NAME);
+  private static final Executor POOL = Poller.pool(THREADS, NAME);
   private static final Queue<Runnable> WAITING = new ConcurrentLinkedQueue<>();
   private static final AtomicInteger DRAINING = new AtomicInteger();
   private static final AtomicBoolean WATCHED = new AtomicBoolean();
@@ -35,7 +35,7 @@ public final class Callbacks {
   private static void watch() {
     if (!WAITING.isEmpty() && WATCHED.compareAndSet(false, true)) {
       lastMoved = System.nanoTime();
-      Watcher.add(new Standstill());
+      Poller.add(new Standstill());
     }
   }
 
@@ -51,7 +51,7 @@ public final class Callbacks {
     }
   }
 
-  private static final class Standstill implements Chore {
+  private static final class Standstill implements DeferredTask {
     @Override
     public boolean isDue() {
       return WAITING.isEmpty() || System.nanoTime() - lastMoved > PATIENCE_NANOS;

@@ -1,0 +1,319 @@
+package dev.kilncl.runtime.internal.opencl.fault;
+
+import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.fault.Fault;
+import dev.kilncl.runtime.internal.fault.FaultDecoder;
+import dev.kilncl.runtime.internal.fault.FaultLedger;
+import dev.kilncl.runtime.internal.fault.Footprint;
+import dev.kilncl.runtime.internal.opencl.queue.CommandQueue;
+import dev.kilncl.runtime.internal.opencl.queue.Queues;
+import dev.kilncl.runtime.internal.opencl.transfer.StagingBuffer;
+import dev.kilncl.runtime.internal.opencl.transfer.Transfers;
+import dev.kilncl.runtime.internal.waiting.Deadline;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers the launches of a context whose outcome is not known yet.
+ *
+ * <p>A launch that can fault takes a slot among its queue's fault records. From then on every
+ * launch is logged, since it may compute from what the first one wrote. A wait reads the slots of
+ * the launches that have ended, and replays those into the ledger. While no slot is in use, nothing
+ * is logged or read.
+ */
+public final class LaunchLog {
+  /** What reading the records may take beyond the deadline, once the work itself is done. */
+  private static final long GRACE_NANOS = 250_000_000;
+
+  /** A logged launch. */
+  public static final class LoggedLaunch {
+    /** Set by settling. */
+    public volatile @Nullable Fault fault;
+
+    private final CommandQueue queue;
+    private final FaultSlots slots;
+    private final Footprint footprint;
+    private final int slot;
+
+    /** Null if the launch cannot fault. */
+    private final @Nullable FaultDecoder decoder;
+
+    private volatile boolean isKnown;
+    private boolean isAwaited;
+    private boolean isReplayed;
+
+    private LoggedLaunch(
+        FaultSlots slots,
+        Footprint footprint,
+        int slot,
+        @Nullable FaultDecoder decoder,
+        boolean isAwaited) {
+      this.slots = slots;
+      queue = slots.queue;
+      this.footprint = footprint;
+      this.slot = slot;
+      this.decoder = decoder;
+      this.isAwaited = isAwaited;
+      isKnown = decoder == null;
+    }
+  }
+
+  private final Queues queues;
+  private final Transfers transfers;
+  private final FaultLedger ledger;
+
+  // Guarded by the lock of the queues.
+  private final Map<CommandQueue, FaultSlots> slots = new IdentityHashMap<>();
+  private final List<LoggedLaunch> pending = new ArrayList<>();
+
+  private volatile boolean settled = true;
+
+  public LaunchLog(Queues queues, Transfers transfers, FaultLedger ledger) {
+    this.queues = queues;
+    this.transfers = transfers;
+    this.ledger = ledger;
+  }
+
+  public boolean isSettled() {
+    return settled;
+  }
+
+  /** Returns a queue's fault records. Needs the lock. */
+  public FaultSlots slots(CommandQueue queue) {
+    FaultSlots own = slots.get(queue);
+    if (own == null) {
+      own = new FaultSlots(queue, queues);
+      slots.put(queue, own);
+    }
+    return own;
+  }
+
+  /** Forgets a closed queue's records, and returns them if it has any. Needs the lock. */
+  public @Nullable FaultSlots remove(CommandQueue queue) {
+    return slots.remove(queue);
+  }
+
+  /** Returns whether a queue must be settled before it takes another command. Needs the lock. */
+  public boolean isFull(CommandQueue queue, boolean canFault) {
+    FaultSlots own = slots.get(queue);
+    return own != null && own.isFull(canFault);
+  }
+
+  /** Takes the lock, after waiting for as long as a queue has no room for one more launch. */
+  public void lock(CommandQueue queue, boolean canFault) {
+    queues.lock(Deadline.NONE);
+    while (queue.isFull() || isFull(queue, canFault)) {
+      boolean mustSettle = isFull(queue, canFault);
+      queues.unlock();
+      if (mustSettle) {
+        settle(queue, queue.issued(), Deadline.NONE);
+      } else {
+        queue.awaitRoom(Deadline.NONE);
+      }
+      queues.lock(Deadline.NONE);
+    }
+  }
+
+  /** Returns whether a command that cannot fault has to be added. Needs the lock. */
+  public boolean tracksMarks() {
+    return !settled || !ledger.isEmpty();
+  }
+
+  /** Notes a command that cannot fault, but passes marks on. Needs the lock. */
+  public void add(CommandQueue queue, Footprint footprint) {
+    if (settled) {
+      ledger.record(footprint, null);
+      ledger.forgetClosedArrays();
+    } else {
+      append(new LoggedLaunch(slots(queue), footprint, -1, null, false));
+    }
+  }
+
+  /** Notes a launch that was given its queue's next slot. Needs the lock. */
+  public LoggedLaunch add(
+      CommandQueue queue, Footprint footprint, FaultDecoder decoder, boolean isAwaited) {
+    LoggedLaunch launch =
+        new LoggedLaunch(slots(queue), footprint, slots(queue).take(), decoder, isAwaited);
+    append(launch);
+    return launch;
+  }
+
+  /** Notes a fault that the host has found in a launch, whatever the thread's interrupt status. */
+  public void add(CommandQueue queue, Footprint footprint, Fault fault) {
+    queues.lockUninterruptibly();
+    try {
+      LoggedLaunch launch = new LoggedLaunch(slots(queue), footprint, -1, null, false);
+      launch.fault = fault;
+      append(launch);
+    } finally {
+      queues.unlock();
+    }
+  }
+
+  /** Makes a launch's fault a deferred one, since its caller has stopped waiting. */
+  public void defer(LoggedLaunch launch) {
+    synchronized (launch) {
+      launch.isAwaited = false;
+      if (launch.isReplayed && launch.fault != null) {
+        ledger.record(launch.footprint, launch.fault);
+      }
+    }
+  }
+
+  /** Waits for a position, and learns the outcome of every launch that has ended by then. */
+  public void settle(CommandQueue queue, long position, Deadline deadline) {
+    if (!settled
+        && deadline.isNone()
+        && position == queue.issued()
+        && transfers.small.arePlentiful()) {
+      learn(queue, position, true, deadline);
+    }
+    queue.await(position, deadline);
+    settleEnded(deadline.atLeast(GRACE_NANOS));
+  }
+
+  /** Learns the outcome of every launch that has ended. */
+  public void settleEnded(Deadline deadline) {
+    if (settled) {
+      return;
+    }
+    List<LoggedLaunch> ended = findEnded(deadline);
+    for (LoggedLaunch launch : ended) {
+      if (!launch.isKnown) {
+        learn(launch.queue, launch.footprint.position(), false, deadline);
+      }
+    }
+    queues.lock(deadline);
+    try {
+      for (int i = ended.size() - 1; i >= 0; i--) {
+        replay(ended.get(i));
+      }
+      dropReplayed();
+      settled = pending.isEmpty();
+      if (settled && !ledger.isEmpty()) {
+        ledger.forgetClosedArrays();
+      }
+    } finally {
+      queues.unlock();
+    }
+  }
+
+  private void append(LoggedLaunch launch) {
+    pending.add(launch);
+    launch.slots.launches++;
+    settled = false;
+  }
+
+  /** Goes from the newest back, so that what an ended launch depended on is seen to have ended. */
+  private List<LoggedLaunch> findEnded(Deadline deadline) {
+    List<LoggedLaunch> ended = new ArrayList<>();
+    queues.lock(deadline);
+    try {
+      for (int i = pending.size() - 1; i >= 0; i--) {
+        LoggedLaunch launch = pending.get(i);
+        if (launch.queue.fences.hasEnded(launch.footprint.position())) {
+          ended.add(launch);
+        }
+      }
+      return ended;
+    } finally {
+      queues.unlock();
+    }
+  }
+
+  /**
+   * Reads the slots of a queue's launches up to a position.
+   *
+   * @param behind whether to read on that queue, after them. Otherwise they must have ended
+   */
+  private void learn(CommandQueue queue, long position, boolean behind, Deadline deadline) {
+    List<LoggedLaunch> launches = new ArrayList<>();
+    int[] records;
+    try (StagingBuffer staging = transfers.small.borrow(deadline)) {
+      CommandQueue reader = queue;
+      if (behind) {
+        queues.lock(deadline);
+      } else {
+        reader = queues.lockPrompt(queue, deadline);
+      }
+      try {
+        for (LoggedLaunch launch : pending) {
+          if (launch.queue == queue && !launch.isKnown && launch.footprint.position() <= position) {
+            launches.add(launch);
+          }
+        }
+        if (launches.isEmpty()) {
+          return;
+        }
+        launches
+            .get(0)
+            .slots
+            .read(transfers, reader, staging, launches.get(0).slot, launches.size());
+      } finally {
+        queues.unlock();
+      }
+      staging.await(deadline);
+      records = new int[launches.size() * FaultDecoder.RECORD_INTS];
+      ElementType.INT.unpack(staging.memory, records, 0, records.length);
+    }
+    conclude(launches, records, deadline);
+  }
+
+  /** Decodes outside the lock, since that runs the constructors of users' exceptions. */
+  private void conclude(List<LoggedLaunch> launches, int[] records, Deadline deadline) {
+    @Nullable Fault[] faults = new Fault[launches.size()];
+    for (int i = 0; i < faults.length; i++) {
+      LoggedLaunch launch = launches.get(i);
+      if (!launch.isKnown) {
+        faults[i] =
+            Objects.requireNonNull(launch.decoder)
+                .fromRecord(records, i * FaultDecoder.RECORD_INTS);
+      }
+    }
+    queues.lock(deadline);
+    try {
+      for (int i = 0; i < faults.length; i++) {
+        LoggedLaunch launch = launches.get(i);
+        // If another thread was quicker, the slot may have been reused before it was read here.
+        if (!launch.isKnown) {
+          // Kept first: if freeing fails, the slot is read again, and may be zero by then.
+          if (faults[i] != null) {
+            launch.fault = faults[i];
+          }
+          launch.slots.free(launch.slot, launch.fault != null);
+          launch.isKnown = true;
+        }
+      }
+    } finally {
+      queues.unlock();
+    }
+  }
+
+  /** The fault of a launch that waits never enters the ledger, where another could take it. */
+  private void replay(LoggedLaunch launch) {
+    synchronized (launch) {
+      if (!launch.isReplayed) {
+        launch.isReplayed = true;
+        launch.slots.launches--;
+        Fault deferred = launch.isAwaited ? null : launch.fault;
+        if (deferred != null || !ledger.isEmpty()) {
+          ledger.record(launch.footprint, deferred);
+        }
+      }
+    }
+  }
+
+  private void dropReplayed() {
+    int kept = 0;
+    for (LoggedLaunch launch : pending) {
+      if (!launch.isReplayed) {
+        pending.set(kept++, launch);
+      }
+    }
+    pending.subList(kept, pending.size()).clear();
+  }
+}

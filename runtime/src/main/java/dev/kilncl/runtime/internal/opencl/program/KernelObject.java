@@ -1,0 +1,44 @@
+package dev.kilncl.runtime.internal.opencl.program;
+
+import dev.kilncl.runtime.internal.driver.Driver;
+import dev.kilncl.runtime.internal.driver.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** An OpenCL kernel object that remembers its arguments, so that unchanged ones cost no call. */
+final class KernelObject {
+  final Handle handle;
+
+  // Hashes of its last launch's buffers, and of those with the scalars.
+  long buffersHash;
+  long argumentsHash;
+
+  private final Driver driver;
+  private final boolean[] known;
+  private final long[] scalars;
+  private final @Nullable Handle[] buffers;
+
+  KernelObject(Driver driver, Handle handle, int arguments) {
+    this.driver = driver;
+    this.handle = handle;
+    known = new boolean[arguments];
+    scalars = new long[arguments];
+    buffers = new Handle[arguments];
+  }
+
+  /** An argument without a size is a buffer. */
+  void set(int[] sizes, long[] newScalars, @Nullable Handle[] newBuffers) {
+    for (int i = 0; i < sizes.length; i++) {
+      if (!known[i] || scalars[i] != newScalars[i] || buffers[i] != newBuffers[i]) {
+        known[i] = false;
+        if (sizes[i] == 0) {
+          driver.setBuffer(handle, i, newBuffers[i]);
+        } else {
+          driver.setScalar(handle, i, sizes[i], newScalars[i]);
+        }
+        scalars[i] = newScalars[i];
+        buffers[i] = newBuffers[i];
+        known[i] = true;
+      }
+    }
+  }
+}
