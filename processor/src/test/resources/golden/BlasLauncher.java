@@ -99,6 +99,16 @@ public final class BlasLauncher {
     return (float) this.kiln$launchpad.reduce(1, iExtent, x, y);
   }
 
+  /**
+   * Folds the results of {@code Blas.dot} into a device array, and need not wait.
+   *
+   * @param result its first element gets the result
+   * @param iExtent how many values {@code i} takes
+   */
+  void dotInto(DeviceFloats result, int iExtent, DeviceFloats x, DeviceFloats y) {
+    this.kiln$launchpad.reduceInto(1, result, iExtent, x, y);
+  }
+
   private static final class Kiln$Kernels extends KernelClass {
     Kiln$Kernels() {
       super(

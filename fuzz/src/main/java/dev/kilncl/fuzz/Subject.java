@@ -3,6 +3,7 @@ package dev.kilncl.fuzz;
 import dev.kilncl.fuzz.generate.Parameter;
 import dev.kilncl.fuzz.generate.Parameter.Role;
 import dev.kilncl.fuzz.generate.RandomKernel;
+import dev.kilncl.runtime.DeviceValue;
 import dev.kilncl.runtime.Grid;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -37,6 +38,7 @@ final class Subject {
     indexCount = (int) kernel.parameters().stream().filter(p -> p.role() == Role.INDEX).count();
     Map<Boolean, List<Method>> forms =
         Reflection.methods(launcher.getClass(), kernel.method()).stream()
+            .filter(m -> !List.of(m.getParameterTypes()).contains(DeviceValue.class))
             .collect(Collectors.partitioningBy(m -> Arrays.equals(m.getParameterTypes(), types)));
     javaForm = Objects.requireNonNull(forms.get(true)).get(0);
     deviceForm = Objects.requireNonNull(forms.get(false)).stream().findFirst().orElse(null);

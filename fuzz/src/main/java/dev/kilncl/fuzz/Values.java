@@ -92,15 +92,27 @@ final class Values {
 
   /** Returns a rectangular array. A longer one from the same seed starts with the same elements. */
   static Object array(Class<?> type, List<Long> lengths, long seed, boolean calm) {
+    return array(type, lengths, 0, seed % 3 == 0, seed, calm);
+  }
+
+  /** The rows of a jagged array have up to two elements more. */
+  private static Object array(
+      Class<?> type, List<Long> lengths, int more, boolean isJagged, long seed, boolean calm) {
     Class<?> element = type.getComponentType();
-    Object array = Array.newInstance(element, Math.toIntExact(lengths.get(0)));
+    Object array = Array.newInstance(element, Math.toIntExact(lengths.get(0)) + more);
     Dice dice = new Dice(seed);
     for (int i = 0; i < Array.getLength(array); i++) {
       Array.set(
           array,
           i,
           element.isArray()
-              ? array(element, lengths.subList(1, lengths.size()), dice.bits(), calm)
+              ? array(
+                  element,
+                  lengths.subList(1, lengths.size()),
+                  isJagged ? i % 3 : 0,
+                  isJagged,
+                  dice.bits(),
+                  calm)
               : random(element, dice, calm));
     }
     return array;

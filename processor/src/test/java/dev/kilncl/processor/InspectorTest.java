@@ -43,7 +43,7 @@ final class InspectorTest {
         null,
         List.of(),
         List.of(),
-        new HostInput(List.of(), List.of(), List.of()));
+        new HostInput(List.of(), List.of(), List.of(), Map.of()));
   }
 
   @Test

@@ -233,9 +233,15 @@ final class LibraryTest {
     assertThat(errorAtTheCall(build, code))
         .isEqualTo(
             ("[%s] %s, in lib.Shapes.scaled(Shapes.java:%d), called from"
-                    + " lib.Shapes$Box.area(Shapes.java:14). Call something else here, or make"
+                    + " lib.Shapes$Box.area(Shapes.java:14). %s make"
                     + " this call on the host and pass its result.")
-                .formatted(code, text, LibraryBuild.HELPER_LINE));
+                .formatted(
+                    code,
+                    text,
+                    LibraryBuild.HELPER_LINE,
+                    code.equals("KILN014")
+                        ? "If the object is yours, pass a copy that the kernel makes. Otherwise"
+                        : "Call something else here, or"));
   }
 
   @ParameterizedTest

@@ -56,7 +56,10 @@ final class RefusalTest {
           KILN004 | @Kernel static void k(@Index int i, Integer[] boxes) {}
           KILN004 | private class P {} @Kernel static void k(@Index int i, Iterable<? extends P> p) {}
           KILN004 | @Kernel static void k(@Index int i, int[][][][] a) {}
-          KILN004 | record R(int[] a) {} @Kernel static void k(@Index int i, R r) {}
+          KILN004 | record R(int[][] a) {} @Kernel static void k(@Index int i, R[][] r) {}
+          KILN004 | record R(int[] a, String s) {} @Kernel static void k(@Index int i, R r) {}
+          KILN004 | record R(R[] children) {} @Kernel static void k(@Index int i, R r) {}
+          KILN023 | record R(int[] a) {} @Kernel static void k(@Index int i, R[] r) { r[i] = r[0]; }
           KILN004 | record R<T>(int x) {} @Kernel static void k(@Index int i, R<String> r) {}
           KILN004 | record R(R next) {} @Kernel static void k(@Index int i, R r) {}
           KILN004 | @Kernel static void k(@Index int i, Runnable r) {}

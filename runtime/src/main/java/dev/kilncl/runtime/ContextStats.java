@@ -47,7 +47,14 @@ public final class ContextStats {
     return deviceBytes;
   }
 
-  /** Returns the size of the closed arrays' memory that the context keeps for reuse. */
+  /**
+   * Returns the size of the closed arrays' memory that the context keeps for reuse.
+   *
+   * <p>The pool keeps up to 256 buffers and 1/16 of the device's memory. A reused buffer is zeroed
+   * or overwritten before anything can read it. The surplus is freed once the device is done with
+   * it, on NVIDIA's driver once the context is idle. If twice the bound is waiting, allocation
+   * waits too.
+   */
   public long pooledBytes() {
     return pooledBytes;
   }

@@ -63,7 +63,21 @@ public final class Device {
     return Installed.get().devices();
   }
 
-  /** Returns the device that runs the kernels' own Java methods on all cores. */
+  /**
+   * Returns the device that runs the kernels' own Java methods on all cores.
+   *
+   * <p>A launch that waits runs on the calling thread and the common fork-join pool, and cannot be
+   * interrupted. Any other runs on its queue's daemon thread and that pool, unless it comes from a
+   * static initialiser: then it runs on the caller alone. {@code fill} and {@code copyFrom} wait.
+   *
+   * <p>Java arrays are used in place, so a faulted launch may have written some of their elements.
+   * Slices and {@link DeviceValue}s are copied for each launch. Two that overlap only in part, or
+   * in different shapes, are refused with {@link IllegalArgumentException} if the kernel writes one
+   * and uses the other.
+   *
+   * <p>Once a kernel has faulted often, HotSpot omits the details: the message then lacks the bad
+   * index and the length, and the top frame is the kernel's first line.
+   */
   public static Device jvm() {
     return JVM;
   }
@@ -75,6 +89,12 @@ public final class Device {
    * <p>The system property {@code kiln.device}, or else the environment variable {@code
    * KILN_DEVICE}, overrides the choice: {@code gpu}, {@code cpu}, {@code opencl}, {@code jvm}, or
    * part of the name of a device or of its platform, in any case.
+   *
+   * <p>In full, the order is: a discrete GPU; an integrated one; a GPU behind OpenCLOn12, clvk,
+   * ANGLE or Mesa's zink, D3D12 and virgl, or on Mesa or PoCL where its maker's driver offers a GPU
+   * too; another device; an emulated one, such as llvmpipe, SwiftShader or Oclgrind. Names of
+   * platforms, or {@code NAME (PLATFORM)} as a device prints itself, count in the override if no
+   * device's name matches, or only that of a GPU of the third kind.
    *
    * @throws KilnException if no device matches the override
    * @throws KilnInterruptedException as {@link #all()} does

@@ -25,6 +25,18 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A range that is not within its array is an {@link IndexOutOfBoundsException}. An NIO buffer
  * must have at least {@link #length} elements remaining, and its position advances by that many.
+ *
+ * <p>Disjoint slices are independent on CPUs and on NVIDIA's GPUs. OpenCL does not promise that, so
+ * on other devices they count as overlapping. A transfer may wait for more than it must in three
+ * cases. A read of part of an array waits for the writers of the whole handle, to learn of their
+ * faults: read through a slice to avoid that. Past 32 pending ranges of one array, those of a queue
+ * count as one. And on a GPU with no further queue, it may wait for up to 63 later launches of the
+ * same kernel.
+ *
+ * <p>An {@code upload} has read its source when it returns, and does not remove a fault's mark.
+ * From 1 MiB on, up to 15 daemon threads named {@code kiln-copier} share the host's part of a
+ * transfer, except for records, enums and CPU devices. None touches an array or a buffer once the
+ * call has ended. A buffer may have any byte order, and need not be direct.
  */
 public abstract sealed class DeviceArray implements AutoCloseable
     permits DeviceBooleans,

@@ -132,6 +132,11 @@ public final class DeviceContext implements AutoCloseable {
    * <p>A context that has failed is replaced. So is one with work on which a wait has timed out or
    * was interrupted, if that does not end within a second. Open handles stay with the old one.
    *
+   * <p>A fault of work that closing did not wait for is logged and marks its arrays, but the
+   * thread's next task does not get it. A replaced context is freed once its handles are closed and
+   * its work has ended. The context does not keep the class loaders of kernels alive, and each
+   * class loader that has its own copy of Kiln has its own.
+   *
    * @throws IllegalArgumentException if the device is the sub-device of an adopted context
    * @throws KilnException if the driver fails
    */
@@ -338,6 +343,8 @@ public final class DeviceContext implements AutoCloseable {
   /**
    * Waits for all work so far, on every queue. If launches of the calling thread faulted and nobody
    * has seen it, throws the first fault, with the others suppressed.
+   *
+   * <p>Up to 16 are suppressed, with a count of the rest.
    */
   public void finish() {
     finish(Deadline.NONE);
@@ -387,6 +394,11 @@ public final class DeviceContext implements AutoCloseable {
    *
    * <p>A {@linkplain #shared(Device) shared} context outlives its handles, and a {@linkplain #scope
    * scope} closes only what was made through it.
+   *
+   * <p>Faults of such work are logged, and threads that still wait in the context get an {@link
+   * IllegalStateException}. NVIDIA's driver frees a context only while all others are idle, so
+   * there closing waits up to a second for them, and then leaves the last release to the
+   * background. On any driver it does so with a warning after 10 seconds.
    */
   @Override
   public void close() {

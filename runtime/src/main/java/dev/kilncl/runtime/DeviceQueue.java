@@ -22,6 +22,9 @@ import java.util.concurrent.CompletableFuture;
  *   queue.finishAsync().whenComplete((unused, fault) -> report(fault));
  * }
  * }</pre>
+ *
+ * <p>A queue holds up to 256 commands that have not ended. A launch that finds it full waits for
+ * room.
  */
 public final class DeviceQueue implements AutoCloseable {
   final ContextCore context;
@@ -68,6 +71,11 @@ public final class DeviceQueue implements AutoCloseable {
    * Returns a future that completes, on a thread of Kiln's, as {@link #finish()} would return or
    * throw. A fault that it carries still marks its arrays, until {@code get} or {@code join} has
    * ended on it or on a stage made from it. Cancelling it does not stop the work.
+   *
+   * <p>No later {@code finish} or {@code close} throws that fault. If no wait and no callback ever
+   * gets it, it is logged when the future is collected; {@code allOf} hides its waits, so such a
+   * fault is thrown and logged. Callbacks may wait for anything. Cancelling, or a timeout or an
+   * interrupt in the wait for the future, counts as a wait that has timed out.
    */
   @SuppressWarnings({"exports", "NullAway"}) // A future of Void can hold nothing but null.
   public CompletableFuture<Void> finishAsync() {

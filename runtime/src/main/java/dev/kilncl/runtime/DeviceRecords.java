@@ -8,9 +8,20 @@ import java.util.Objects;
 /**
  * An array of records in a device's memory. {@link DeviceArray} has the rules.
  *
- * <p>It holds values, never nulls: a null element or component is a {@link NullPointerException}.
- * Reading calls the canonical constructor, and throws {@link KilnException} if that rejects or
- * changes the values. A refused transfer changes neither array.
+ * <p>It holds values, never nulls: a null element or component is a {@link NullPointerException}. A
+ * refused transfer changes neither array.
+ *
+ * <p>A record that comes back from an OpenCL device has exactly the device's values. Kiln tries the
+ * canonical constructor first, unless the array already holds such a record. If that changes or
+ * rejects them, Kiln sets the fields through JNI, which is slower. Only an element of all zeros
+ * that the constructor rejects is a {@link KilnException}, so write such elements before reading
+ * them. The JVM device refuses to launch a kernel that reads such an array while it has unwritten
+ * elements.
+ *
+ * <p>A named module need not open the record's package, if a launcher of that module has been bound
+ * to a context, and so lends its access. Failing that, Kiln uses the accessors of a public and
+ * exported record, and refuses one that does not equal the copy made from them. Otherwise a {@link
+ * KilnException} gives the {@code opens} line to add.
  *
  * @param <R> a record whose components are primitives, enums and such records
  */

@@ -137,7 +137,9 @@ final class ExitScenarios {
   private static DeviceContext endlessKernel() {
     DeviceContext context = DeviceContext.open(Children.openCl());
     kept = context;
-    Holding.forever(context, context.ints(1));
+    DeviceContext scope = context.scope();
+    scope.uploadValue(new int[2][2]);
+    Holding.forever(scope, scope.ints(1));
     System.out.println("done");
     return context;
   }

@@ -80,6 +80,8 @@ final class FailureSweep {
         failures += sweep.sweep(info, false, FailureSweep::fillAndCopy);
         failures += sweep.sweep(info, false, FailureSweep::crossQueues);
         failures += sweep.sweep(info, false, FailureSweep::fault);
+        failures += sweep.sweep(info, false, FailureSweep::keepValues);
+        failures += sweep.sweep(info, false, FailureSweep::launchAgain);
         failures += sweep.sweep(info, true, sweep::share);
       }
       RawOpenCl.releaseLast(sweep.rawBuffer);
@@ -128,6 +130,31 @@ final class FailureSweep {
       accept(driver, e);
     }
     driver.assertBalanced();
+  }
+
+  private record Table(int[] keys, int[][] rows) {}
+
+  private static void keepValues(DeviceContext context) {
+    try (DeviceContext scope = context.scope()) {
+      int[][] rows = {{1}, {2, 3}};
+      assertThat(scope.uploadValue(new Table(new int[1], rows)).download().rows()).isEqualTo(rows);
+    }
+  }
+
+  /** Makes a further kernel object, and leaves a reduction's result on the device. */
+  private static void launchAgain(DeviceContext context) {
+    try (DeviceContext scope = context.scope()) {
+      FixtureLauncher kernels = new FixtureLauncher(scope);
+      DeviceInts a = scope.ints(1);
+      DeviceInts b = scope.ints(1);
+      for (int round = 0; round < 2; round++) {
+        kernels.increment(1, a, b);
+        kernels.increment(1, b, a);
+      }
+      DeviceLongs sum = scope.longs(1);
+      kernels.sumInto(sum, 1, a);
+      assertThat(sum.get(0)).isEqualTo(4);
+    }
   }
 
   private DeviceContext open(Device device, boolean adopts) {

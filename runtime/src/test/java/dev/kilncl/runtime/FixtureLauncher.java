@@ -36,6 +36,10 @@ final class FixtureLauncher {
     return (long) launchpad.reduce(3, n, in);
   }
 
+  void sumInto(DeviceLongs result, int n, Object in) {
+    launchpad.reduceInto(3, result, n, in);
+  }
+
   long series(long n) {
     return (long) launchpad.reduce(4, n);
   }

@@ -81,18 +81,38 @@ class RepeatedLaunchTest {
   }
 
   @Test
+  void thoseOfClosedArraysServeAgain() {
+    try (DeviceContext context = DeviceContext.open(driver.device())) {
+      FixtureLauncher kernels = new FixtureLauncher(context);
+      for (int round = 0; round < 200; round++) {
+        try (DeviceContext scope = context.scope()) {
+          DeviceInts a = scope.upload(new int[] {round});
+          DeviceInts b = scope.ints(1);
+          for (int step = 0; step < 4; step++) {
+            kernels.increment(1, a, b);
+            kernels.increment(1, b, a);
+          }
+          assertThat(a.get(0)).isEqualTo(round + 8);
+        }
+      }
+      assertThat(driver.calls("createKernel")).isAtMost(4);
+    }
+  }
+
+  @Test
   void makingThemDoesNotWaitForAKernelThatRuns() {
     try (DeviceContext context = DeviceContext.open(driver.device())) {
       FixtureLauncher kernels = new FixtureLauncher(context);
       List<DeviceFloats> weights = arrays(context);
       DeviceFloats sum = context.floats(2);
       kernels.saxpy(2, 0, weights.get(0), sum);
-      try (Holding unused = new Holding(context, null)) {
+      try (Holding holding = new Holding(context, null)) {
         int before = driver.calls("createKernel");
         for (int round = 0; round < 3; round++) {
           weights.forEach(each -> kernels.saxpy(2, 1, each, sum));
         }
         assertThat(driver.calls("createKernel")).isGreaterThan(before);
+        holding.release();
       }
       assertThat(sum.get(1)).isEqualTo(3f * LAYERS);
     }

@@ -96,9 +96,17 @@ final class Soak {
       }
       assertThat(onMain.sum(length, in)).isEqualTo(round + 7L * length);
     }
+    if (round % 8 == 0) {
+      try (DeviceContext scope = context.scope()) {
+        int[][] jagged = {values, {1}};
+        assertThat(scope.uploadValue(jagged).download()).isEqualTo(jagged);
+        assertThat(scope.upload(values).reshape(1, length).download()[0]).isEqualTo(values);
+      }
+    }
     if (round % 64 == 0) {
       // Left to the collector.
       context.ints(length);
+      context.uploadValue(new int[2][length]);
     }
   }
 

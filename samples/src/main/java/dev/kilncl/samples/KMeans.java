@@ -40,9 +40,10 @@ public final class KMeans {
   /** Keeps each pixel's opacity. */
   public static Picture repaint(DeviceContext context, Picture picture, int k) {
     var kernels = KMeansLauncher.on(context);
-    try (DeviceInts pixels = context.upload(picture.pixels());
-        DeviceRecords<Colour> centres = context.records(Colour.class, k);
-        DeviceInts sums = context.ints(4 * k)) {
+    try (DeviceContext scope = context.scope()) {
+      DeviceInts pixels = scope.upload(picture.pixels());
+      DeviceRecords<Colour> centres = scope.records(Colour.class, k);
+      DeviceInts sums = scope.ints(4 * k);
       int stride = stride(pixels.length());
       int points = pixels.length() / stride;
       // Each centre starts at the colour that is farthest from those before it.

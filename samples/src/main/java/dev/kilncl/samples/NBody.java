@@ -39,10 +39,11 @@ public final class NBody {
       DoubleConsumer progress) {
     var kernels = NBodyLauncher.on(context);
     var film = new Animation(width, height, palette());
-    try (DeviceRecords<Star> now = context.upload(stars);
-        DeviceRecords<Star> next = context.records(Star.class, stars.length);
-        DeviceInts light = context.ints(2 * width * height);
-        DeviceBytes frame = context.bytes(width * height)) {
+    try (DeviceContext scope = context.scope()) {
+      DeviceRecords<Star> now = scope.upload(stars);
+      DeviceRecords<Star> next = scope.records(Star.class, stars.length);
+      DeviceInts light = scope.ints(2 * width * height);
+      DeviceBytes frame = scope.bytes(width * height);
       for (int f = 1; f <= frames; f++) {
         for (int s = 0; s < STEPS_PER_FRAME; s++) {
           kernels.step(stars.length, now, next);

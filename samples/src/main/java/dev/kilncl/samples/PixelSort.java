@@ -25,9 +25,10 @@ public final class PixelSort {
     var algorithms = Algorithms.on(context);
     int width = picture.width();
     int height = picture.height();
-    try (DeviceInts pixels = context.upload(picture.pixels());
-        DeviceInts keys = context.ints(pixels.length());
-        DeviceInts result = context.ints(pixels.length())) {
+    try (DeviceContext scope = context.scope()) {
+      DeviceInts pixels = scope.upload(picture.pixels());
+      DeviceInts keys = scope.ints(pixels.length());
+      DeviceInts result = scope.ints(pixels.length());
       kernels.byHue(pixels.length(), pixels, keys);
       algorithms.sort(keys, pixels);
       kernels.byBrightness(pixels.length(), height, pixels, keys);

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.kernel.Atomics;
 import dev.kilncl.kernel.Index;
+import dev.kilncl.kernel.Int4;
 import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.Reduction;
 import dev.kilncl.kernel.WorkItem;
@@ -197,13 +198,28 @@ final class StructureTest {
   }
 
   @Kernel
-  static void adds(@Index int i, int[][] rows) {
-    Atomics.add(rows[1], 0, i);
+  static void adds(@Index int i, int at, int[][] rows, int[][] sums) {
+    Int4 four = Int4.load(rows[i % 2], at);
+    Atomics.add(sums[1], i % 2, four.x() - four.w());
   }
 
   @OnEachBackend
-  void theKernelApiTakesNoRowOfAJaggedArray(Backend backend) {
-    Call call = Call.of(this, "adds").over(9).with((Object) new int[][] {{1}, {2, 3}});
+  void atomicsAndVectorsTakeItsRows(Backend backend) {
+    int[][] rows = rows(2, row -> 6 + row);
+    int[][] sums = {{1}, {2, 3}};
+    Call.of(this, "adds").over(999).with(2, rows, sums).assertMatchesJava(backend);
+    Call past = Call.of(this, "adds").over(1).with(3, rows, sums);
+    assertThrows(ArrayIndexOutOfBoundsException.class, () -> past.onJavaArrays(backend));
+  }
+
+  @Kernel
+  static void chooses(@Index int i, int[][] rows, int[] others) {
+    Atomics.add(i % 2 == 0 ? rows[1] : others, 0, i);
+  }
+
+  @OnEachBackend
+  void butNotAChoiceOfARowAndAnArray(Backend backend) {
+    Call call = Call.of(this, "chooses").over(9).with(new int[][] {{1}, {2, 3}}, new int[1]);
     assertThat(assertThrows(IllegalArgumentException.class, () -> call.onJavaArrays(backend)))
         .hasMessageThat()
         .contains("rows[1] has length 2, but rows[0] has length 1");

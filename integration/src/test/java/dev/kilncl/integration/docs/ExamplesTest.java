@@ -4,12 +4,12 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.kilncl.runtime.Device;
-import dev.kilncl.runtime.DeviceArray;
 import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.Grid;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
@@ -119,7 +119,7 @@ final class ExamplesTest {
         for (Method method : launcher.getDeclaredMethods()) {
           if (!Modifier.isStatic(method.getModifiers())
               && Stream.of(method.getParameterTypes())
-                  .noneMatch(DeviceArray.class::isAssignableFrom)) {
+                  .noneMatch(AutoCloseable.class::isAssignableFrom)) {
             tests.add(
                 DynamicTest.dynamicTest(
                     method.toString(),
@@ -145,12 +145,27 @@ final class ExamplesTest {
     method.setAccessible(true);
     Object[] arguments = Stream.of(method.getParameterTypes()).map(ExamplesTest::sample).toArray();
     try (DeviceContext context = DeviceContext.open(device)) {
-      return method.invoke(on.invoke(null, context), arguments) + Arrays.deepToString(arguments);
+      return method.invoke(on.invoke(null, context), arguments)
+          + Arrays.deepToString(
+              Stream.of(arguments).filter(each -> !(each instanceof Record)).toArray());
     }
   }
 
   private static Object sample(Class<?> type) {
-    if (!type.isArray()) {
+    if (type.isRecord()) {
+      try {
+        Constructor<?> canonical = type.getDeclaredConstructors()[0];
+        canonical.setAccessible(true);
+        return canonical.newInstance(
+            Stream.of(canonical.getParameterTypes()).map(ExamplesTest::sample).toArray());
+      } catch (ReflectiveOperationException e) {
+        throw new AssertionError(e);
+      }
+    } else if (type.isArray() && type.getComponentType().isArray()) {
+      Object[] rows = (Object[]) Array.newInstance(type.getComponentType(), SIDE);
+      Arrays.setAll(rows, row -> sample(type.getComponentType()));
+      return rows;
+    } else if (!type.isArray()) {
       return type == Grid.class ? Grid.items(SIDE, SIDE) : (Object) (byte) SIDE;
     }
     Object array = Array.newInstance(type.getComponentType(), LENGTH);

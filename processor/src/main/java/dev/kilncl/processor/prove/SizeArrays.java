@@ -42,7 +42,7 @@ public final class SizeArrays extends Rewriter {
         sized.types.put(array, new ArrayType(array.element(), List.of(shorter)));
       } else if (elements.max() > array.fixedSize()
           && !plan.spec().isGroup()
-          && plan.spareArguments() > 2 * (spilled.size() + 1)) {
+          && plan.spareArguments() > 2L * (spilled.size() + 1)) {
         spilled.put(array, elements);
         fits = terms.and(fits, terms.le(elements, array.fixedSize()));
       }

@@ -201,20 +201,18 @@ final class Elements {
   private Expr writePart(List<Expr> given, Position at) {
     List<Stmt> out = new ArrayList<>();
     List<Expr> operands = body.hold(given, out);
-    List<Expr> place = parts.place(operands.get(0), operands.get(1), at, out);
-    if (place == null) {
+    Expr column = parts.column(operands.get(0), at);
+    if (column == null) {
       throw new Refusal(
           Code.ARRAY_ESCAPE,
           "A parameter's records that hold arrays cannot be replaced",
           "Write the elements of their arrays instead.",
           at);
     }
+    Expr place = parts.locate(operands.get(0), operands.get(1), at, out).get(0);
     out.add(
         new Stmt.Store(
-            place.get(0),
-            place.get(1),
-            stored(operands.get(2), (ArrayType) place.get(0).type(), at),
-            null));
+            column, place, stored(operands.get(2), (ArrayType) column.type(), at), null));
     return new Expr.Sequence(out, Constant.NOTHING);
   }
 

@@ -33,16 +33,18 @@ final class JaggedParts extends Parts {
   }
 
   @Override
-  Expr element(Expr array, Expr index, Position at, List<Stmt> out) {
-    return reach(
-        pathOf(array).to(ELEMENT), elementOf(array), List.of(checked(array, index, at, out)), at);
+  List<Expr> locate(Expr array, Expr index, Position at, List<Stmt> out) {
+    out.add(new Throws(body).checkIndex(index, body.locals.hold("length", length(array), out), at));
+    return List.of(
+        body.locals.hold("place", Exprs.apply(ADD, start(array, number(array, out)), index), out));
   }
 
   @Override
-  @Nullable List<Expr> place(Expr array, Expr index, Position at, List<Stmt> out) {
-    String element = elementOf(array);
-    return isPlain(element, at)
-        ? List.of(flat(pathOf(array), element, at), checked(array, index, at, out))
+  @Nullable Expr column(Expr array, Position at) {
+    return isPart(array.type())
+            && body.className(array.type()).startsWith("[")
+            && isPlain(elementOf(array), at)
+        ? flat(pathOf(array), elementOf(array), at)
         : null;
   }
 
@@ -63,13 +65,6 @@ final class JaggedParts extends Parts {
   private Expr number(Expr array, List<Stmt> out) {
     List<Expr> numbers = numbers(array, out);
     return numbers.isEmpty() ? Expr.Constant.of(0) : numbers.get(0);
-  }
-
-  /** Returns the number of an element. */
-  private Expr checked(Expr array, Expr index, Position at, List<Stmt> out) {
-    out.add(new Throws(body).checkIndex(index, body.locals.hold("length", length(array), out), at));
-    return body.locals.hold(
-        "place", Exprs.apply(ADD, start(array, number(array, out)), index), out);
   }
 
   private Expr start(Expr array, Expr number) {

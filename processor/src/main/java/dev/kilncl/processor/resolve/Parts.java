@@ -53,8 +53,7 @@ abstract class Parts {
   }
 
   final boolean isPart(Type type) {
-    Recipe recipe = body.findings.recipes.of(type);
-    return recipe != null && recipe.path() != null;
+    return body.findings.recipes.isPart(type);
   }
 
   final Expr field(Expr record, FieldName field, Position at) {
@@ -68,10 +67,17 @@ abstract class Parts {
   abstract Expr length(Expr array);
 
   /** Takes variables, and checks the index. */
-  abstract Expr element(Expr array, Expr index, Position at, List<Stmt> out);
+  final Expr element(Expr array, Expr index, Position at, List<Stmt> out) {
+    return reach(pathOf(array).to(ELEMENT), elementOf(array), locate(array, index, at, out), at);
+  }
 
-  /** The array and the index for a store to an element, or null if it holds arrays. */
-  abstract @Nullable List<Expr> place(Expr array, Expr index, Position at, List<Stmt> out);
+  /** The flat column that has the elements of an array, or null if it is no such part. */
+  @Nullable Expr column(Expr array, Position at) {
+    return null;
+  }
+
+  /** The numbers of an element. Takes variables, and checks the index. */
+  abstract List<Expr> locate(Expr array, Expr index, Position at, List<Stmt> out);
 
   /** What a path leads to: a part, or something of a column. */
   abstract Expr reach(Path path, String descriptor, List<Expr> numbers, Position at);

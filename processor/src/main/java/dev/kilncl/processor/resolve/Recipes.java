@@ -23,6 +23,11 @@ final class Recipes {
     return type instanceof RecordType record ? byName.get(record.name()) : null;
   }
 
+  boolean isPart(Type type) {
+    Recipe recipe = of(type);
+    return recipe != null && recipe.path() != null;
+  }
+
   Expr.Construct value(Recipe recipe, List<Expr> ingredients) {
     // No class has such a name.
     String name = names.computeIfAbsent(recipe, unused -> "made " + names.size());

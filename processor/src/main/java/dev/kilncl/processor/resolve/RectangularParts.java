@@ -8,7 +8,6 @@ import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Stmt;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A part's numbers are the indices on its path, so later passes see plain nested arrays. */
 final class RectangularParts extends Parts {
@@ -24,7 +23,7 @@ final class RectangularParts extends Parts {
   }
 
   @Override
-  Expr element(Expr array, Expr index, Position at, List<Stmt> out) {
+  List<Expr> locate(Expr array, Expr index, Position at, List<Stmt> out) {
     List<Expr> indices = numbers(array, out);
     Expr places = body.locals.hold("places", places(array, indices, at), out);
     Throws exceptions = new Throws(body);
@@ -35,12 +34,7 @@ final class RectangularParts extends Parts {
       indices.add(
           body.locals.hold("index", new Expr.Within(places, index, 1, body.shown(at)), out));
     }
-    return part(pathOf(array).to(ELEMENT), elementOf(array), indices);
-  }
-
-  @Override
-  @Nullable List<Expr> place(Expr array, Expr index, Position at, List<Stmt> out) {
-    return null;
+    return indices;
   }
 
   @Override

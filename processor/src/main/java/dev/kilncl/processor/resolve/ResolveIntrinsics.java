@@ -7,6 +7,7 @@ import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Refusal;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
 import dev.kilncl.processor.ir.Exprs;
@@ -36,25 +37,34 @@ final class ResolveIntrinsics {
       return teams.array(new Expr.Allocate(e.type(), e.id(), given.get(0), e.position()));
     } else if (node instanceof Expr.Within e) {
       List<Stmt> first = new ArrayList<>();
-      Expr array = plain(given.get(0), e.check());
+      Parts parts = Parts.of(body);
+      boolean isRow = parts.column(given.get(0), e.check()) != null;
+      Expr array = isRow ? given.get(0) : plain(given.get(0), e.check());
       array = Exprs.isLeaf(array) ? array : body.locals.hold("array", array, first);
       Throws exceptions = new Throws(body);
-      if (!exceptions.isCaught(ArrayIndexOutOfBoundsException.class.getName())) {
+      if (!isRow && !exceptions.isCaught(ArrayIndexOutOfBoundsException.class.getName())) {
         return Exprs.after(
             first, new Expr.Within(array, given.get(1), e.span(), body.shown(e.check())));
       }
       Expr index = body.hold(given.get(1), first);
-      Expr length = new Expr.Length(array);
+      Expr length = body.hold(new Elements(body).length(array, e.check()), first);
       first.add(exceptions.checkIndex(index, length, e.check()));
       Expr last = Exprs.apply(ADD, index, Constant.of(e.span() - 1));
       first.add(
           when(
               Exprs.apply(Operator.IS_OUTSIDE, Primitive.BOOLEAN, List.of(last, length)),
               List.of(exceptions.checkIndex(length, length, e.check()))));
-      return Exprs.after(first, index);
+      Expr place = isRow ? parts.locate(array, index, e.check(), first).get(0) : index;
+      return Exprs.after(first, place);
     }
     Expr.Intrinsic e = (Expr.Intrinsic) node;
-    List<Expr> operands = given.stream().map(operand -> plain(operand, e.position())).toList();
+    List<Expr> values = new ArrayList<>(given);
+    if (e.builtin().kind() == Builtin.Kind.ATOMIC || e.builtin().kind() == Builtin.Kind.VECTOR) {
+      // For a row of a jagged array, the check of the index has made that a place in its column.
+      Expr column = Parts.of(body).column(given.get(0), e.position());
+      values.set(0, column == null ? given.get(0) : Body.after(given.subList(0, 1), column));
+    }
+    List<Expr> operands = values.stream().map(operand -> plain(operand, e.position())).toList();
     if (e.builtin().writesArray()) {
       new Elements(body).requireWritable(operands.get(0).type(), e.position());
     }

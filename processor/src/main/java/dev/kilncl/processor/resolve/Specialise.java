@@ -220,13 +220,13 @@ final class Specialise {
   }
 
   /** Whether its callers see more of a copy than values, and arrays of their own. */
-  private static boolean isOpen(Copy copy, List<Type> arguments) {
+  private boolean isOpen(Copy copy, List<Type> arguments) {
     Type result = copy.function().result();
     if (copy.thrown() != OpenType.UNKNOWN
         || copy.function()
             .signature()
             .flatMap(Type::parts)
-            .anyMatch(ObjectType.class::isInstance)) {
+            .anyMatch(type -> type instanceof ObjectType || findings.recipes.isPart(type))) {
       return true;
     }
     return result

@@ -51,7 +51,7 @@ final class Binder {
         setScalar(
             call,
             i,
-            areOneDeviceArray(kernel.spec().hidden(i), call) ? Boolean.TRUE : arguments[i],
+            areOneDeviceArray(kernel.spec().hidden(i), call) ? true : arguments[i],
             kernel);
       } else if (kernel.spec().hidden(i).source().isPart()) {
         ValueBinder.bindColumn(call, i, arguments[i], kernel, backend);

@@ -35,6 +35,9 @@ public final class Symbols {
 
   private static final @Nullable Finder FINDER = finder();
 
+  /** Whether JNA lets this class ask without its {@code NativeLibrary}. */
+  static final boolean IS_DIRECT = FINDER != null;
+
   private Symbols() {}
 
   /** Returns a function of the POSIX C library, or null if this system lacks it. */

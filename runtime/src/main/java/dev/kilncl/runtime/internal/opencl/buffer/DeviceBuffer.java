@@ -21,6 +21,9 @@ public final class DeviceBuffer {
   /** Whether other code knows the buffer, which then never serves another array. */
   public volatile boolean isShared;
 
+  /** How often it has gone back to the pool. */
+  public volatile int generation;
+
   public DeviceBuffer(Handle handle, long capacity, Traits traits) {
     uses = new Uses<>(traits.sharesBuffers());
     this.handle = handle;

@@ -13,7 +13,6 @@ import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +66,7 @@ public final class LaunchLog {
   private final FaultLedger ledger;
 
   // Guarded by the lock of the queues.
-  private final Map<CommandQueue, FaultSlots> slots = new IdentityHashMap<>();
+  private final IdentityHashMap<CommandQueue, FaultSlots> slots = new IdentityHashMap<>();
   private final List<LoggedLaunch> pending = new ArrayList<>();
 
   private volatile boolean settled = true;

@@ -10,6 +10,7 @@ import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.opencl.buffer.DeviceBuffer;
+import dev.kilncl.runtime.internal.opencl.context.BufferStorage;
 import dev.kilncl.runtime.internal.opencl.context.OpenClContext;
 import dev.kilncl.runtime.internal.opencl.plan.Geometry;
 import dev.kilncl.runtime.internal.opencl.program.EntryPoint;
@@ -60,7 +61,7 @@ final class ArgumentSetter {
         case TERM -> entry.setScalar(at, Integer.BYTES, launch.plan.terms[part]);
         case SCALAR -> entry.setScalar(at, type(p).bytes(), call.value(p));
         case FIELD -> entry.setScalar(at, type(p).leaves().get(part).bytes(), call.field(p, part));
-        case BUFFER -> entry.setBuffer(at, array(launch, p));
+        case BUFFER -> setArray(at, launch, p);
         case OFFSET -> entry.setScalar(at, Integer.BYTES, offset(call, p));
         case LENGTH -> entry.setScalar(at, Integer.BYTES, call.value(p));
         case INNER -> entry.setScalar(at, Integer.BYTES, call.inner(p, part));
@@ -74,7 +75,6 @@ final class ArgumentSetter {
           DeviceBuffer records = context.log.slots(launch.queue).nextBuffer();
           entry.setBuffer(
               at, context.queues.traits.sharesBuffers() ? records.handle : own(records));
-          entry.ignore(at);
         }
         case SLOT -> {
           entry.setScalar(at, Integer.BYTES, context.log.slots(launch.queue).nextInBuffer());
@@ -93,18 +93,22 @@ final class ArgumentSetter {
     return buffer == null ? null : bindings.add(buffer, true);
   }
 
-  private Handle array(Launch launch, int parameter) {
+  private void setArray(int at, Launch launch, int parameter) {
     boolean writes = parameters.get(parameter).written();
     Span span = launch.call.deviceArray(parameter);
     if (span != null) {
-      return bindings.add(span, writes);
+      bindings.add(span, writes);
+      launch.plan.entry.setArray(at, BufferStorage.buffer(span));
+      return;
     }
     JavaArrayCopy copy = requireNonNull(launch.copies).of(parameter);
     if (launch.rangeCount == 0 || !copy.use.own()) {
-      return bindings.add(copy.buffer(), writes);
+      bindings.add(copy.buffer(), writes);
+    } else {
+      TransferRange range = copy.range(launch.rangeFirst, launch.rangeCount);
+      bindings.add(copy.buffer(), range.start(), range.end(), writes);
     }
-    TransferRange range = copy.range(launch.rangeFirst, launch.rangeCount);
-    return bindings.add(copy.buffer(), range.start(), range.end(), writes);
+    launch.plan.entry.setBuffer(at, copy.buffer().handle);
   }
 
   private static int offset(Call call, int parameter) {

@@ -2,9 +2,11 @@ package dev.kilncl.runtime.internal.opencl.program;
 
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.opencl.buffer.DeviceBuffer;
 import dev.kilncl.runtime.internal.opencl.queue.Resources;
 import dev.kilncl.runtime.internal.term.Memo;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A {@code kernel} function of a built program. Used only under the lock of the queues.
  *
  * <p>Setting arguments costs a driver a large part of a launch. So arguments that come again get a
- * kernel object of their own: first each set of buffers, and then each set of scalars with those.
+ * kernel object of their own: first each set of arrays, and then each set of scalars with those.
  * Hashes only choose the object, which compares the arguments themselves.
  */
 public final class EntryPoint {
@@ -40,6 +42,7 @@ public final class EntryPoint {
   private final int[] sizes;
   private final long[] scalars;
   private final @Nullable Handle[] buffers;
+  private final @Nullable DeviceBuffer[] arrays;
   private final boolean[] rotates;
 
   /** The shapes that have been launched. Null unless the driver compiles a kernel for each. */
@@ -64,6 +67,7 @@ public final class EntryPoint {
     sizes = new int[arguments];
     scalars = new long[arguments];
     buffers = new Handle[arguments];
+    arrays = new DeviceBuffer[arguments];
     rotates = new boolean[arguments];
   }
 
@@ -85,54 +89,64 @@ public final class EntryPoint {
 
   public void setBuffer(int position, @Nullable Handle buffer) {
     buffers[position] = buffer;
+    arrays[position] = null;
   }
 
-  /** Says that an argument differs even between launches that the user makes alike. */
+  /** Sets the buffer of one of the user's arrays. Only those tell launches apart. */
+  public void setArray(int position, DeviceBuffer buffer) {
+    buffers[position] = buffer.handle;
+    arrays[position] = buffer;
+  }
+
+  /** Says that a scalar differs even between launches that the user makes alike. */
   public void ignore(int position) {
     rotates[position] = true;
   }
 
   /** Enqueues a launch with the arguments that have been set, and returns its event if asked to. */
   public @Nullable Handle launch(Handle queue, long[] global, long[] local, boolean event) {
-    long buffersHash = 1;
+    long arraysHash = 1;
     long scalarsHash = 1;
     for (int i = 0; i < sizes.length; i++) {
-      if (!rotates[i]) {
-        buffersHash =
-            (buffersHash + (sizes[i] == 0 ? System.identityHashCode(buffers[i]) : 0)) * MIXER;
+      DeviceBuffer array = arrays[i];
+      if (array != null) {
+        arraysHash = (arraysHash + System.identityHashCode(array) + array.generation) * MIXER;
+      } else if (!rotates[i]) {
         scalarsHash = (scalarsHash + scalars[i]) * MIXER;
       }
     }
-    long argumentsHash = Long.rotateLeft(buffersHash, Integer.SIZE) + scalarsHash;
-    KernelObject object = choose(buffersHash, argumentsHash);
+    long argumentsHash = Long.rotateLeft(arraysHash, Integer.SIZE) + scalarsHash;
+    KernelObject object = choose(arraysHash, argumentsHash);
     object.set(sizes, scalars, buffers);
-    object.buffersHash = buffersHash;
+    object.arraysHash = arraysHash;
     object.argumentsHash = argumentsHash;
     return resources.driver.launch(queue, object.handle, global, local, event);
   }
 
-  private KernelObject choose(long buffersHash, long argumentsHash) {
+  private KernelObject choose(long arraysHash, long argumentsHash) {
     if (general.argumentsHash == argumentsHash) {
       return general;
     }
-    KernelObject near = dedicated.get(buffersHash);
+    KernelObject near = dedicated.get(arraysHash);
     near = near == null ? general : near;
     KernelObject best = near.argumentsHash == argumentsHash ? near : dedicated.get(argumentsHash);
     if (best != null) {
       return best;
     }
-    Long hash = near == general && general.buffersHash != buffersHash ? buffersHash : argumentsHash;
+    Long hash = near == general && general.arraysHash != arraysHash ? arraysHash : argumentsHash;
     if (missed.get(hash) == null) {
       missed.put(hash, true);
       return near;
     }
-    KernelObject own =
-        dedicated.size() < Memo.MOST
-            ? new KernelObject(
-                resources.driver,
-                resources.ownHelper(resources.driver.createKernel(program, name)),
-                sizes.length)
-            : dedicated.remove(dedicated.keySet().iterator().next());
+    Iterator<KernelObject> idle = dedicated.values().iterator();
+    KernelObject own = idle.hasNext() ? idle.next() : null;
+    if (own != null && (own.hasClosedArray() || dedicated.size() >= Memo.MOST)) {
+      idle.remove();
+    } else {
+      Handle handle = resources.ownHelper(resources.driver.createKernel(program, name));
+      own = new KernelObject(resources.driver, handle, sizes.length);
+    }
+    own.dedicateTo(arrays);
     dedicated.put(hash, own);
     return own;
   }

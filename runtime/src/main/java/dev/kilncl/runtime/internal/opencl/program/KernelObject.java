@@ -2,14 +2,15 @@ package dev.kilncl.runtime.internal.opencl.program;
 
 import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
+import dev.kilncl.runtime.internal.opencl.buffer.DeviceBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** An OpenCL kernel object that remembers its arguments, so that unchanged ones cost no call. */
 final class KernelObject {
   final Handle handle;
 
-  // Hashes of its last launch's buffers, and of those with the scalars.
-  long buffersHash;
+  // Hashes of its last launch's arrays, and of those with the scalars.
+  long arraysHash;
   long argumentsHash;
 
   private final Driver driver;
@@ -17,12 +18,33 @@ final class KernelObject {
   private final long[] scalars;
   private final @Nullable Handle[] buffers;
 
+  private @Nullable DeviceBuffer[] arrays = {};
+  private long generations;
+
   KernelObject(Driver driver, Handle handle, int arguments) {
     this.driver = driver;
     this.handle = handle;
     known = new boolean[arguments];
     scalars = new long[arguments];
     buffers = new Handle[arguments];
+  }
+
+  void dedicateTo(@Nullable DeviceBuffer[] newArrays) {
+    arrays = newArrays.clone();
+    generations = generations();
+  }
+
+  /** Returns whether the launch that it is dedicated to cannot come again. */
+  boolean hasClosedArray() {
+    return generations() != generations;
+  }
+
+  private long generations() {
+    long sum = 0;
+    for (DeviceBuffer array : arrays) {
+      sum += array == null ? 0 : array.generation;
+    }
+    return sum;
   }
 
   /** An argument without a size is a buffer. */

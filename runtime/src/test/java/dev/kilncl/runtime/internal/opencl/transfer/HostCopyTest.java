@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.kilncl.runtime.internal.driver.Handles;
 import dev.kilncl.runtime.internal.driver.Traits;
 import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.Nesting;
 import dev.kilncl.runtime.internal.element.Rows;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.opencl.buffer.DeviceBuffer;
@@ -27,7 +28,7 @@ class HostCopyTest {
     for (int i = 0; i < COUNT; i++) {
       rows[i / ROW][i % ROW] = i;
     }
-    Rows type = new Rows(ElementType.INT, ROW);
+    Rows type = new Rows(ElementType.INT, Nesting.rectangular(COUNT / ROW, ROW));
     complete(start(type, rows, true));
     int[] flat = new int[COUNT];
     memory.asIntBuffer().get(flat);
