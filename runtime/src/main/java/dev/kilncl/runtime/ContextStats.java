@@ -35,8 +35,8 @@ public final class ContextStats {
 
   /**
    * Returns how many driver objects the context holds: itself, its queues, programs, kernels and
-   * arrays. Its bounded stock of events and reusable buffers is left out. On the JVM device it
-   * counts the arrays.
+   * arrays. Its bounded stock of events, further kernel objects and reusable buffers is left out.
+   * On the JVM device it counts the arrays.
    */
   public long liveHandles() {
     return liveHandles;

@@ -71,8 +71,9 @@ public final class Device {
    * static initialiser: then it runs on the caller alone. {@code fill} and {@code copyFrom} wait.
    *
    * <p>Java arrays are used in place, so a faulted launch may have written some of their elements.
-   * Slices and {@link DeviceValue}s are copied for each launch. Two that overlap only in part, or
-   * in different shapes, are refused with {@link IllegalArgumentException} if the kernel writes one
+   * Slices and {@link DeviceValue}s are copied for each launch, so the constructor of a record that
+   * holds arrays must accept what kernels have written. Two that overlap only in part, or in
+   * different shapes, are refused with {@link IllegalArgumentException} if the kernel writes one
    * and uses the other.
    *
    * <p>Once a kernel has faulted often, HotSpot omits the details: the message then lacks the bad

@@ -149,6 +149,11 @@ public final class DeviceContext implements AutoCloseable {
     return Objects.requireNonNull(array, "array").context == requireOpen();
   }
 
+  /** The same for a value. */
+  public boolean owns(DeviceValue<?> value) {
+    return Objects.requireNonNull(value, "value").resident.arena == requireOpen().backend.arena();
+  }
+
   /** Returns the device that this context was opened on. */
   public Device device() {
     return core.device;

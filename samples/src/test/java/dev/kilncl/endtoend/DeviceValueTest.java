@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.endtoend.StructureTest.Layer;
 import dev.kilncl.endtoend.StructureTest.Model;
+import dev.kilncl.endtoend.StructureTest.Range;
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
+import dev.kilncl.kernel.Reduction;
 import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.DeviceLongs;
@@ -93,7 +95,7 @@ final class DeviceValueTest {
     assertRefused(
         IllegalArgumentException.class,
         "takes as it is",
-        () -> context.uploadValue(new StructureTest.Range(1, 2)));
+        () -> context.uploadValue(new Range(1, 2)));
     assertRefused(
         IllegalArgumentException.class,
         "value.name is a java.lang.String",
@@ -176,6 +178,68 @@ final class DeviceValueTest {
       Guarded back = value.download();
       assertThat(back.values()).isEqualTo(new int[] {-10, -20});
       assertThat(back.scale()).isEqualTo(-10);
+    }
+  }
+
+  record Doubling(Guarded inner) {
+    Doubling {
+      inner.values()[0] *= 2;
+    }
+  }
+
+  @OnEachBackend
+  void norDoesThatOfARecordAroundIt(Backend backend) {
+    try (DeviceValue<Doubling> value =
+        backend.context().uploadValue(new Doubling(new Guarded(new int[] {3, 4}, 1)))) {
+      assertThat(backend.context().owns(value)).isTrue();
+      assertThat(value.download().inner().values()).isEqualTo(new int[] {6, 4});
+      assertThat(value.download().inner().scale()).isEqualTo(2);
+    }
+  }
+
+  record Pair(int[] first, int[] second) {}
+
+  @Kernel(reduce = Reduction.AND)
+  static boolean compares(@Index int i, Pair pair) {
+    return pair.first() == pair.second();
+  }
+
+  @Kernel
+  static void copies(@Index int i, Pair[] from, Pair[] to) {
+    to[i].first()[0] = from[i].first()[0] + 1;
+  }
+
+  @OnEachBackend
+  void whatIsOneInJavaStaysOneOrIsRefused(Backend backend) {
+    DeviceValueTestLauncher kernels = DeviceValueTestLauncher.on(backend.context());
+    int[] shared = {5};
+    Pair[] pairs = {new Pair(shared, shared)};
+    kernels.copies(1, pairs, pairs);
+    assertThat(shared[0]).isEqualTo(6);
+    assertThat(kernels.compares(1, pairs[0])).isTrue();
+    try (DeviceValue<Pair> value = backend.context().uploadValue(pairs[0])) {
+      assertRefused(
+          IllegalArgumentException.class,
+          "value.first and value.second",
+          () -> kernels.compares(1, value));
+    }
+  }
+
+  record Output(Range[] ranges, Range[][] rows) {}
+
+  @Kernel
+  static void fills(@Index int i, Output out) {
+    out.ranges()[2 * i] = new Range(i, 1);
+    out.rows()[i][i] = new Range(i, 2);
+  }
+
+  @OnEachBackend
+  void anArrayThatIsOnlyWrittenMayHoldNulls(Backend backend) {
+    for (int length : new int[] {1, 2}) {
+      Output out = new Output(new Range[3], new Range[][] {new Range[length], new Range[2]});
+      DeviceValueTestLauncher.on(backend.context()).fills(2, out);
+      assertThat(out.ranges()).isEqualTo(new Range[] {new Range(0, 1), null, new Range(1, 1)});
+      assertThat(out.rows()[1]).isEqualTo(new Range[] {null, new Range(1, 2)});
     }
   }
 }

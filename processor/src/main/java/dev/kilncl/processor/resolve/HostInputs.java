@@ -20,13 +20,15 @@ import java.util.function.Predicate;
 /** Collects the hidden parameters of a kernel, and the columns of the host's objects. */
 final class HostInputs {
   private final int declared;
+  private final Set<Integer> tracked;
   private final List<HostInput.Parameter> parameters = new ArrayList<>();
   private final List<HostInput.Column> columns = new ArrayList<>();
   private final Set<FieldName> assumed = new LinkedHashSet<>();
 
-  /** Takes how many parameters the kernel's method has. */
-  HostInputs(int declared) {
+  /** Takes how many parameters the kernel's method has, and the arrays whose stores are noted. */
+  HostInputs(int declared, Set<Integer> tracked) {
     this.declared = declared;
+    this.tracked = tracked;
   }
 
   /** Whether a parameter is the copy of what a static field holds. */
@@ -70,7 +72,8 @@ final class HostInputs {
         p ->
             axes == 0
                 ? innermost
-                : ArrayType.of(innermost, axes, level -> new Origin.Argument(p, level, false)),
+                : ArrayType.of(
+                    innermost, axes, level -> new Origin.Argument(p, level, tracked.contains(p))),
         at);
   }
 
@@ -98,8 +101,9 @@ final class HostInputs {
     return parameter("same", both, "same", unused -> Primitive.BOOLEAN, at);
   }
 
-  private static Type arrayOf(Type element, int parameter) {
-    return new ArrayType(element, List.of(new Origin.Argument(parameter, 0, false)));
+  private Type arrayOf(Type element, int parameter) {
+    return new ArrayType(
+        element, List.of(new Origin.Argument(parameter, 0, tracked.contains(parameter))));
   }
 
   private Expr parameter(

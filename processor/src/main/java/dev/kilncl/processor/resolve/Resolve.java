@@ -114,7 +114,7 @@ public final class Resolve {
     Findings findings = new Findings();
     List<Type> arguments = arguments(findings);
     // The types that one round finds for the next name hidden parameters by their numbers.
-    HostInputs host = new HostInputs(arguments.size());
+    HostInputs host = new HostInputs(arguments.size(), tracked);
     Specialise round;
     List<Function> roots = new ArrayList<>();
     int rounds = 0;
@@ -171,7 +171,9 @@ public final class Resolve {
     RemoveObjects lowering = new RemoveObjects(typed, spec.depth());
     List<Program> programs = lowering.run(roots, Limits.MAX_LOCAL_ARRAY_BYTES);
     choices.putInSlots(lowering.outliving().stream().map(NewArrays::place).toList());
-    Set<Integer> needed = mayHoldNulls(declaration, ArrayUse.of(programs.get(0)));
+    List<Type> types = new ArrayList<>(given);
+    typed.host().parameters().forEach(hidden -> types.add(hidden.type()));
+    Set<Integer> needed = mayHoldNulls(types, ArrayUse.of(programs.get(0)));
     if (!needed.equals(tracked)) {
       tracked = needed;
       return null;
@@ -239,13 +241,10 @@ public final class Resolve {
   }
 
   /** The arrays of records or enums that are written and never read. */
-  private static Set<Integer> mayHoldNulls(Function declaration, ArrayUse use) {
+  private static Set<Integer> mayHoldNulls(List<Type> parameters, ArrayUse use) {
     return use.written().stream()
-        .filter(p -> !use.read().contains(p) && p < declaration.parameters().size())
-        .filter(
-            p ->
-                !(((ArrayType) declaration.parameters().get(p).type()).innermost()
-                    instanceof Primitive))
+        .filter(p -> !use.read().contains(p))
+        .filter(p -> !(((ArrayType) parameters.get(p)).innermost() instanceof Primitive))
         .collect(Collectors.toSet());
   }
 }

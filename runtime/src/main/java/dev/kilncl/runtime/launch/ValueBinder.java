@@ -44,10 +44,40 @@ final class ValueBinder {
         if (spec.hidden(p).whole() == value.getKey()) {
           Structure.Column column = column(p, kernel);
           arguments[p] =
-              resident == null ? structure.gather(column, whole) : resident.part(column.number());
+              resident == null
+                  ? gather(structure, column, whole, arguments, spec)
+                  : resident.part(column.number());
         }
       }
     }
+  }
+
+  /** A value that is passed twice has each column once, so that this is one array too. */
+  @SuppressWarnings("ReferenceEquality")
+  private static Object gather(
+      Structure structure,
+      Structure.Column column,
+      Object whole,
+      Object[] arguments,
+      KernelSpec spec) {
+    for (int p = spec.declaredCount(); p < arguments.length; p++) {
+      HostInput.Hidden other = spec.hidden(p);
+      if (arguments[p] != null
+          && other.whole() >= 0
+          && arguments[other.whole()] == whole
+          && other.path().equals(column.path())) {
+        return arguments[p];
+      }
+    }
+    return structure.gather(column, whole);
+  }
+
+  private static boolean isCompared(int parameter, KernelSpec spec) {
+    return spec.host().hidden().stream()
+        .anyMatch(
+            each ->
+                each.source() == HostInput.Source.SAME
+                    && each.subject().contains(Integer.toString(parameter)));
   }
 
   /** Returns whether an argument for a nested array has rows of different lengths. */
@@ -159,10 +189,11 @@ final class ValueBinder {
           parameter.name()
               + " is jagged, but for this kernel a nested array must be rectangular"
               + Binder.where(kernel));
-    } else if (part.twin() != null && parameter.written()) {
+    } else if (part.twin() != null
+        && (parameter.written() || isCompared(position, kernel.spec()))) {
       throw new IllegalArgumentException(
           part.twin()
-              + " were one array when they were uploaded, and the kernel writes it. A device holds them apart: upload a copy for one of them"
+              + " were one array when they were uploaded, and the kernel writes or compares it. A device holds them apart: upload a copy for one of them"
               + Binder.where(kernel));
     }
     call.setColumn(position, part);

@@ -8,17 +8,37 @@ import java.lang.reflect.Array;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and makes the records of one class that hold arrays. */
 final class Holder {
+  private static final ClassValue<Holder> ALL =
+      new ClassValue<>() {
+        @Override
+        protected Holder computeValue(Class<?> type) {
+          return new Holder(type);
+        }
+      };
+
+  private static final ClassValue<Boolean> HOLDS_ARRAYS =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return holdsArrays(type, new HashSet<>());
+        }
+      };
+
   private final Class<?> type;
   private final List<MethodHandle> getters = new ArrayList<>();
   private final MethodHandle constructor;
+  private final List<Class<?>> types = new ArrayList<>();
+  private volatile @Nullable RawRecords raw;
 
-  Holder(Class<?> type) {
+  private Holder(Class<?> type) {
     this.type = type;
     Access access = Access.to(type);
     // An accessor may return a copy, which would lose the kernel's stores.
@@ -26,7 +46,6 @@ final class Holder {
       throw new KilnException(
           "Kiln cannot read the fields of " + type.getName() + ". " + access.cure());
     }
-    List<Class<?>> types = new ArrayList<>();
     for (RecordComponent component : type.getRecordComponents()) {
       types.add(component.getType());
       getters.add(
@@ -41,11 +60,24 @@ final class Holder {
             .asType(methodType(Object.class, Object.class));
   }
 
+  static Holder of(Class<?> type) {
+    return ALL.get(type);
+  }
+
+  static boolean holdsArrays(Class<?> type, Set<Class<?>> seen) {
+    return type.isArray()
+        || (type.isRecord()
+            && seen.add(type)
+            && Arrays.stream(type.getRecordComponents())
+                .anyMatch(part -> holdsArrays(part.getType(), seen)));
+  }
+
   @Nullable Object get(int component, Object record) {
     return call(getters.get(component), record, "Could not read a ");
   }
 
   /** Runs the constructor on copies, and undoes what that has changed. */
+  @SuppressWarnings("ReferenceEquality") // A record's own equals may overlook a change.
   Object make(Object[] components) {
     Object record =
         Objects.requireNonNull(
@@ -57,15 +89,23 @@ final class Holder {
       Object own = get(i, record);
       if (components[i].getClass().isArray()) {
         restore(components[i], own);
-      } else if (!components[i].equals(own)) {
-        RawRecords.of(type).set(record, i, components[i]);
+      } else if (types.get(i).isPrimitive() ? !components[i].equals(own) : components[i] != own) {
+        RawRecords setter = raw;
+        setter = setter == null ? RawRecords.of(type) : setter;
+        raw = setter;
+        setter.set(record, i, components[i]);
       }
     }
     return record;
   }
 
   private static Object copy(Object value) {
-    if (!value.getClass().isArray()) {
+    if (value instanceof Record && HOLDS_ARRAYS.get(value.getClass())) {
+      Holder holder = of(value.getClass());
+      Object[] components = new Object[holder.types.size()];
+      Arrays.setAll(components, i -> copy(Objects.requireNonNull(holder.get(i, value))));
+      return holder.make(components);
+    } else if (!value.getClass().isArray()) {
       return value;
     }
     Object copy = Array.newInstance(value.getClass().getComponentType(), Array.getLength(value));

@@ -301,13 +301,15 @@ public final class RecordType implements ReferenceType {
         requireValues(part, enclosing);
       } else if (!part.isPrimitive() && !part.isEnum()) {
         throw new IllegalArgumentException(
-            "A device cannot hold "
+            "A device array cannot hold "
                 + type.getName()
                 + ": its component "
                 + component.getName()
                 + " is a "
                 + part.getTypeName()
-                + ", and not a primitive, an enum or a record of those");
+                + (part.isArray()
+                    ? ". Use uploadValue for records that hold arrays"
+                    : ", and not a primitive, an enum or a record of those"));
       }
     }
     enclosing.remove(type);

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +52,6 @@ public final class Structure {
   private final List<Column> columns = new ArrayList<>();
   private final Map<String, Column> byPath = new HashMap<>();
   private final Node root;
-  private final Map<Class<?>, Holder> holders = new ConcurrentHashMap<>();
 
   private Structure(Class<?> javaType) {
     this.javaType = javaType;
@@ -111,7 +109,7 @@ public final class Structure {
     List<Node> children = new ArrayList<>();
     if (!innermost.isPrimitive() && !innermost.isEnum() && !innermost.isRecord()) {
       throw unfit(path, "is a " + type.getTypeName());
-    } else if (!holdsArrays(innermost, new HashSet<>())) {
+    } else if (!Holder.holdsArrays(innermost, new HashSet<>())) {
       add(path, RecordType.typeOf(innermost), axes + depth);
     } else if (type.isArray()) {
       add(path + "[]", ElementType.BOOLEAN, axes + 1);
@@ -138,14 +136,6 @@ public final class Structure {
         "A device cannot hold " + javaType.getTypeName() + ": value" + path + " " + reason);
   }
 
-  private static boolean holdsArrays(Class<?> type, Set<Class<?>> seen) {
-    return type.isArray()
-        || (type.isRecord()
-            && seen.add(type)
-            && Arrays.stream(type.getRecordComponents())
-                .anyMatch(part -> holdsArrays(part.getType(), seen)));
-  }
-
   private @Nullable String nullPath(Node node, @Nullable Object value) {
     if (value == null) {
       return "";
@@ -157,7 +147,8 @@ public final class Structure {
     boolean isArray = node.type.isArray();
     for (int i = 0; i < (isArray ? Array.getLength(value) : node.children.size()); i++) {
       Node child = node.children.get(isArray ? 0 : i);
-      String path = nullPath(child, isArray ? Array.get(value, i) : holder(node).get(i, value));
+      String path =
+          nullPath(child, isArray ? Array.get(value, i) : Holder.of(node.type).get(i, value));
       if (path != null) {
         return (isArray ? "[" + i + "]" : "." + child.name) + path;
       }
@@ -174,7 +165,10 @@ public final class Structure {
         i++;
       }
       return gather(
-          node.children.get(i), Objects.requireNonNull(holder(node).get(i, value)), column, axes);
+          node.children.get(i),
+          Objects.requireNonNull(Holder.of(node.type).get(i, value)),
+          column,
+          axes);
     }
     Object[] elements = (Object[]) value;
     Object part = Array.newInstance(column.javaType(axes - 1), elements.length);
@@ -190,7 +184,7 @@ public final class Structure {
       return parts[node.first];
     } else if (!node.type.isArray()) {
       Object[] components = node.children.stream().map(child -> assemble(child, parts)).toArray();
-      return holder(node).make(components);
+      return Holder.of(node.type).make(components);
     }
     Object[] elements =
         (Object[])
@@ -203,9 +197,5 @@ public final class Structure {
       elements[i] = assemble(node.children.get(0), inner);
     }
     return elements;
-  }
-
-  private Holder holder(Node record) {
-    return holders.computeIfAbsent(record.type, Holder::new);
   }
 }
