@@ -90,8 +90,9 @@ final class CompilersTest {
     String findings =
         javac
             .add("-Xlint:all", "-XDcompilePolicy=simple", "--should-stop=ifError=FLOW")
+            // That check crashes on the message that Lombok writes for @NonNull.
             .add(
-                "-Xplugin:ErrorProne -XepAllErrorsAsWarnings -XepOpt:NullAway:AnnotatedPackages=demo,library")
+                "-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -XepAllErrorsAsWarnings -XepOpt:NullAway:AnnotatedPackages=demo,library")
             .add("-cp", path(libraries), "-processorpath", path(processors))
             .addAll(project.filesIn("lib/src/main"))
             .addAll(project.filesIn("app/src/main"))

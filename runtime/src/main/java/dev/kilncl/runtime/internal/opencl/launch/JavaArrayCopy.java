@@ -1,6 +1,5 @@
 package dev.kilncl.runtime.internal.opencl.launch;
 
-
 import dev.kilncl.runtime.internal.backend.HostArray;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.Primitives;
