@@ -15,9 +15,11 @@ import dev.kilncl.runtime.DeviceLongs;
 import dev.kilncl.runtime.DeviceValue;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.function.Executable;
 
 /** The handles of values on a device, and what they and their Java forms refuse. */
+@Tag(Backend.HEAVY)
 final class DeviceValueTest {
   @Kernel
   static void numbers(@Index int y, @Index int x, int[][] out) {

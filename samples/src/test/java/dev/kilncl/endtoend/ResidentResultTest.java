@@ -10,8 +10,10 @@ import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceRecords;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.Tag;
 
 /** A reduction leaves its result in a device array. */
+@Tag(Backend.HEAVY)
 final class ResidentResultTest {
   @Kernel(reduce = Reduction.SUM)
   static float total(@Index int i, float[] x) {

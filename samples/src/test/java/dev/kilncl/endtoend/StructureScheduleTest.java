@@ -9,9 +9,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A kernel on records of arrays or on nested arrays gets the schedules of one on flat arrays. */
+@Tag(Backend.HEAVY)
 final class StructureScheduleTest {
   record Matrix(int columns, int[] values) {
     int at(int row, int column) {

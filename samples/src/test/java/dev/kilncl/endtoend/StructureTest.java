@@ -13,8 +13,10 @@ import dev.kilncl.runtime.Grid;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 
 /** Records that hold arrays, arrays of those and jagged arrays mean what they do in Java. */
+@Tag(Backend.HEAVY)
 final class StructureTest {
   private static final IntUnaryOperator[] WIDTHS = {row -> 5, row -> row % 4 * 3, row -> 0};
 
