@@ -42,7 +42,7 @@ final class Fields {
     Recipe recipe = body.findings.recipes.of(type);
     if (type instanceof HostType || type instanceof EnumType) {
       return new HostObjects(body).field(object, field, at);
-    } else if (recipe != null && recipe.path() != null) {
+    } else if (body.findings.recipes.isPart(type)) {
       return Parts.of(body).field(object, field, at);
     } else if (recipe != null
         && recipe.exception() != null

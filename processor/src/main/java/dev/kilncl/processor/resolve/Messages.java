@@ -116,7 +116,7 @@ final class Messages {
     Recipe recipe = body.findings.recipes.of(record);
     if (recipe != null && recipe.fault() != null) {
       addFault(recipe.className(), recipe.fault());
-    } else if (recipe != null && recipe.path() != null) {
+    } else if (body.findings.recipes.isPart(record)) {
       throw unsendable(record, at);
     } else if (recipe != null) {
       words.addAll(recipe.words());

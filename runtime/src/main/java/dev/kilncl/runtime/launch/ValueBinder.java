@@ -16,6 +16,7 @@ import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.Structure;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Binds the arguments that hold arrays, as Java values or as {@link DeviceValue}s. */
 final class ValueBinder {
@@ -84,20 +85,25 @@ final class ValueBinder {
   static boolean hasJagged(Object[] arguments, CompiledKernel kernel) {
     for (int p = 0; p < arguments.length; p++) {
       Parameter parameter = kernel.spec().parameters().get(p);
-      Object argument =
-          arguments[p] instanceof DeviceValue<?> handle
-              ? open(handle, parameter.name(), kernel).part(0)
-              : arguments[p];
-      if (parameter.dimensions() > 1
-          && (argument instanceof Resident.Part part
-              ? !part.nesting().isRectangular()
-              : argument != null
-                  && parameter.accepts(argument)
-                  && !Binder.hostArray(parameter, argument, kernel).nesting().isRectangular())) {
+      if (parameter.dimensions() > 1 && isJagged(arguments[p], parameter, kernel)) {
         return true;
       }
     }
     return false;
+  }
+
+  private static boolean isJagged(
+      @Nullable Object argument, Parameter parameter, CompiledKernel kernel) {
+    Object array =
+        argument instanceof DeviceValue<?> handle
+            ? open(handle, parameter.name(), kernel).part(0)
+            : argument;
+    if (array instanceof Resident.Part part) {
+      return !part.nesting().isRectangular();
+    }
+    return array != null
+        && parameter.accepts(array)
+        && !Binder.hostArray(parameter, array, kernel).nesting().isRectangular();
   }
 
   private static Structure.Column column(int position, CompiledKernel kernel) {

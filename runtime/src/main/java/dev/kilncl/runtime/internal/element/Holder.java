@@ -64,7 +64,11 @@ final class Holder {
     return ALL.get(type);
   }
 
-  static boolean holdsArrays(Class<?> type, Set<Class<?>> seen) {
+  static boolean holdsArrays(Class<?> type) {
+    return HOLDS_ARRAYS.get(type);
+  }
+
+  private static boolean holdsArrays(Class<?> type, Set<Class<?>> seen) {
     return type.isArray()
         || (type.isRecord()
             && seen.add(type)
@@ -100,7 +104,7 @@ final class Holder {
   }
 
   private static Object copy(Object value) {
-    if (value instanceof Record && HOLDS_ARRAYS.get(value.getClass())) {
+    if (value instanceof Record && holdsArrays(value.getClass())) {
       Holder holder = of(value.getClass());
       Object[] components = new Object[holder.types.size()];
       Arrays.setAll(components, i -> copy(Objects.requireNonNull(holder.get(i, value))));

@@ -109,7 +109,7 @@ public final class Structure {
     List<Node> children = new ArrayList<>();
     if (!innermost.isPrimitive() && !innermost.isEnum() && !innermost.isRecord()) {
       throw unfit(path, "is a " + type.getTypeName());
-    } else if (!Holder.holdsArrays(innermost, new HashSet<>())) {
+    } else if (!Holder.holdsArrays(innermost)) {
       add(path, RecordType.typeOf(innermost), axes + depth);
     } else if (type.isArray()) {
       add(path + "[]", ElementType.BOOLEAN, axes + 1);
