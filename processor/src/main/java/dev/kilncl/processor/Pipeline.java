@@ -52,6 +52,7 @@ import dev.kilncl.processor.workaround.HideArguments;
 import dev.kilncl.processor.workaround.HideBounds;
 import dev.kilncl.processor.workaround.HideConstants;
 import dev.kilncl.processor.workaround.LimitInlining;
+import dev.kilncl.processor.workaround.LimitUnrolling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -114,6 +115,7 @@ final class Pipeline {
           // Measures loops, so it follows all that adds to them, and precedes the other hints.
           Pass.on(Plan.class, "unroll", Form.HINTED, UnrollLoops::run),
           // Follows the inlining, which shows more of an index.
+          Pass.onPrograms("limit-unrolling", Form.HINTED, LimitUnrolling::run),
           Pass.on(Plan.class, "mark-alignment", Form.HINTED, MarkAlignment::run),
           // After the last pass that inlines.
           Pass.onPrograms("limit-inlining", Form.HINTED, LimitInlining::run),

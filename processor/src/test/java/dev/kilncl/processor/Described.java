@@ -41,20 +41,20 @@ record Described(KernelSpec spec) {
     }
 
     Version version() {
-      return spec.versions().get(spec.chooseVersion(new Terms(spec.terms()).evaluate(this)));
+      return spec.versions().get(spec.chooseVersion(Terms.evaluate(spec.terms(), this)));
     }
 
     /** Whether the runtime's search finds a race. */
     boolean races() {
       return spec.dependences() != null
           && new RaceSearch.Prepared(spec.terms(), spec.dependences())
-                  .find(new Terms(spec.terms()).evaluate(this), this)
+                  .find(Terms.evaluate(spec.terms(), this), this)
               != null;
     }
 
     /** Whether the kernel's updates are atomic in this launch. */
     boolean sharesElements() {
-      return spec.updates() >= 0 && new Terms(spec.terms()).evaluate(this)[spec.updates()] == 0;
+      return spec.updates() >= 0 && Terms.evaluate(spec.terms(), this)[spec.updates()] == 0;
     }
 
     boolean isCheckFree() {
@@ -64,12 +64,12 @@ record Described(KernelSpec spec) {
     /** Returns the first and the last index at which the launch can use an array, or "all". */
     String reach(int parameter) {
       KernelSpec.Reach reach = spec.reach(parameter);
-      long[] terms = new Terms(spec.terms()).evaluate(this);
+      long[] terms = Terms.evaluate(spec.terms(), this);
       return reach == null ? "all" : terms[reach.first()] + ".." + terms[reach.last()];
     }
 
     boolean covers(int parameter) {
-      return spec.overwrites(parameter, new Terms(spec.terms()).evaluate(this));
+      return spec.overwrites(parameter, Terms.evaluate(spec.terms(), this));
     }
 
     @Override

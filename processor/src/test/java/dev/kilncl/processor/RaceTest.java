@@ -90,7 +90,7 @@ final class RaceTest {
 
     assertThat(assertMarkedErrors(source))
         .hadErrorContaining(
-            "index 1 writes element 129 of m at K.java:5, and index 0 reads it at K.java:9");
+            "index 1 writes element [1][1] of m at K.java:5, and index 0 reads it at K.java:9");
   }
 
   @Test

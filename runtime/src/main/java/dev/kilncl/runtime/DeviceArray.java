@@ -9,7 +9,6 @@ import java.nio.Buffer;
 import java.nio.ReadOnlyBufferException;
 import java.util.Arrays;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An array in a device's memory, or a slice of one. Any thread may use it.
@@ -30,8 +29,7 @@ import org.jspecify.annotations.Nullable;
  * on other devices they count as overlapping. A transfer may wait for more than it must in three
  * cases. A read of part of an array waits for the writers of the whole handle, to learn of their
  * faults: read through a slice to avoid that. Past 32 pending ranges of one array, those of a queue
- * count as one. And on a GPU with no further queue, it may wait for up to 63 later launches of the
- * same kernel.
+ * count as one. And on a GPU with no further queue, it may wait for up to 63 later launches.
  *
  * <p>An {@code upload} has read its source when it returns, and does not remove a fault's mark.
  * From 1 MiB on, up to 15 daemon threads named {@code kiln-copier} share the host's part of a
@@ -50,20 +48,20 @@ public abstract sealed class DeviceArray implements AutoCloseable
         DeviceShorts {
   final Home home;
   final ContextCore context;
-  private final Span span;
-  private final Ownership ownership;
+  final Span span;
+  final Ownership ownership;
 
   /** Takes over one reference to the span's storage. */
   DeviceArray(Home home, Span span) {
     this.home = home;
     context = home.core();
     this.span = span;
-    ownership = new Ownership(this, span.storage(), home.scope());
+    ownership = new Ownership(this, span.storage, home.scope());
   }
 
   /** Returns the number of elements. */
   public final int length() {
-    return span.length();
+    return span.length;
   }
 
   /**
@@ -95,17 +93,7 @@ public abstract sealed class DeviceArray implements AutoCloseable
 
   @Override
   public final String toString() {
-    return span.storage().type().javaName() + "[" + length() + "] on " + context.device.name();
-  }
-
-  final @Nullable Span tryAcquire() {
-    try {
-      return !ownership.isClosed() && !context.isClosed() && span.storage().tryRetain()
-          ? span
-          : null;
-    } finally {
-      Reference.reachabilityFence(this);
-    }
+    return span.storage.type.javaName() + "[" + length() + "] on " + context.device.name();
   }
 
   /** Takes a reference for a new handle to a range. */
@@ -169,7 +157,7 @@ public abstract sealed class DeviceArray implements AutoCloseable
     try {
       context.backend.fill(held, one);
     } finally {
-      held.storage().release();
+      held.storage.release();
       Reference.reachabilityFence(this);
     }
   }
@@ -178,7 +166,7 @@ public abstract sealed class DeviceArray implements AutoCloseable
     if (Objects.requireNonNull(source, "source").context != context) {
       throw new IllegalArgumentException("source belongs to another context");
     }
-    if (source.span.storage().type() != span.storage().type() || source.length() != length()) {
+    if (source.span.storage.type != span.storage.type || source.length() != length()) {
       throw new IllegalArgumentException("source is " + source + ", but the target is " + this);
     }
     Span from = source.acquire();
@@ -187,10 +175,10 @@ public abstract sealed class DeviceArray implements AutoCloseable
       try {
         context.backend.copy(from, to);
       } finally {
-        to.storage().release();
+        to.storage.release();
       }
     } finally {
-      from.storage().release();
+      from.storage.release();
       Reference.reachabilityFence(this);
     }
   }
@@ -209,7 +197,7 @@ public abstract sealed class DeviceArray implements AutoCloseable
     try {
       context.backend.download(held, part, into, offset);
     } finally {
-      held.storage().release();
+      held.storage.release();
       Reference.reachabilityFence(this);
     }
   }
@@ -219,18 +207,18 @@ public abstract sealed class DeviceArray implements AutoCloseable
     try {
       context.backend.upload(part, from, offset);
     } finally {
-      held.storage().release();
+      held.storage.release();
       Reference.reachabilityFence(this);
     }
   }
 
   final Span acquire() {
-    Span held = tryAcquire();
-    if (held == null) {
+    if (isClosed() || context.isClosed() || !span.storage.tryRetain()) {
       throw new IllegalStateException(
           context.isClosed() ? "The array's context is closed" : "The array is closed");
     }
-    return held;
+    Reference.reachabilityFence(this);
+    return span;
   }
 
   private Span element(int index) {

@@ -50,8 +50,7 @@ public final class DeviceContext implements AutoCloseable {
         new Bridge() {
           @Override
           public Backend backend(DeviceContext context) {
-            context.requireOpen();
-            return context.core.backend;
+            return context.requireOpen().backend;
           }
 
           @Override
@@ -66,7 +65,9 @@ public final class DeviceContext implements AutoCloseable {
 
           @Override
           public @Nullable Span tryAcquire(DeviceArray array) {
-            return array.tryAcquire();
+            return !array.ownership.isClosed() && array.span.storage.tryRetain()
+                ? array.span
+                : null;
           }
 
           @Override

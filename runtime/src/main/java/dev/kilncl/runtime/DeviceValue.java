@@ -40,7 +40,7 @@ public final class DeviceValue<T> implements AutoCloseable {
     try {
       return (T) resident.download(home.core().backend);
     } finally {
-      resident.release(false);
+      resident.release();
       Reference.reachabilityFence(this);
     }
   }

@@ -222,7 +222,7 @@ public final class JoclInterop {
 
   private static void release(List<Span> spans) {
     for (Span span : spans) {
-      span.storage().release();
+      span.storage.release();
     }
   }
 

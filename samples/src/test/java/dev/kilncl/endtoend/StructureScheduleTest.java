@@ -48,12 +48,31 @@ final class StructureScheduleTest {
     c[row][column] = sum;
   }
 
+  @Kernel
+  static void flatSums(@Index int row, int n, int[] a, int[] x, int[] y) {
+    int sum = 0;
+    for (int k = 0; k < n; k++) {
+      sum += a[row * n + k] * x[k];
+    }
+    y[row] = sum;
+  }
+
+  @Kernel
+  static void heldSums(@Index int row, int[][] a, int[] x, int[] y) {
+    int[] own = a[row];
+    int sum = 0;
+    for (int k = 0; k < own.length; k++) {
+      sum += own[k] * x[k];
+    }
+    y[row] = sum;
+  }
+
   private static List<String> versions(String kernel) throws IOException {
     try (InputStream in =
         StructureScheduleTest.class.getResourceAsStream("StructureScheduleTest.kiln")) {
       String descriptor =
           new String(in.readAllBytes(), US_ASCII)
-              .split("\nkernel " + kernel, -1)[1]
+              .split("\nkernel " + kernel + "\\(", -1)[1]
               .split("\nkernel ", -1)[0];
       return Pattern.compile("version " + kernel + "_(\\w+)")
           .matcher(descriptor)
@@ -68,6 +87,7 @@ final class StructureScheduleTest {
     assertThat(versions("flat")).contains("blocks");
     assertThat(versions("records")).isEqualTo(versions("flat"));
     assertThat(versions("nested")).isEqualTo(versions("flat"));
+    assertThat(versions("heldSums")).isEqualTo(versions("flatSums"));
   }
 
   @OnEachBackend
@@ -80,5 +100,6 @@ final class StructureScheduleTest {
         .assertMatchesJava(backend);
     int[][] rows = StructureTest.rows(n, row -> n);
     Call.of(this, "nested").over(n, n).with(rows, rows, new int[n][n]).assertMatchesJava(backend);
+    Call.of(this, "heldSums").over(n).with(rows, rows[1], new int[n]).assertMatchesJava(backend);
   }
 }

@@ -11,6 +11,7 @@ import dev.kilncl.kernel.Reduction;
 import dev.kilncl.kernel.WorkItem;
 import dev.kilncl.runtime.Grid;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -226,5 +227,25 @@ final class StructureTest {
         .hasMessageThat()
         .contains("rows[1] has length 2, but rows[0] has length 1");
     assertThrows(IllegalArgumentException.class, () -> call.onDeviceArrays(backend));
+  }
+
+  @Kernel
+  static void shifts(@Index int row, @Index int k, int[][] from, int[][] to) {
+    if (k + 1 < to[row].length) {
+      to[row][k + 1] = from[row][k];
+    }
+  }
+
+  @OnEachBackend
+  void aRaceThatTheArgumentsMakeIsRefused(Backend backend) {
+    for (int[][] rows : List.of(rows(3, row -> 4), rows(3, row -> 2 * row))) {
+      Call racing = Call.of(this, "shifts").over(3, 4).with(rows, rows);
+      assertThat(assertThrows(IllegalArgumentException.class, () -> racing.onJavaArrays(backend)))
+          .hasMessageThat()
+          .containsMatch("share elements.* element \\[\\d]\\[\\d] of ");
+      assertThrows(IllegalArgumentException.class, () -> racing.onDeviceArrays(backend));
+      int[][] copy = Arrays.stream(rows).map(int[]::clone).toArray(int[][]::new);
+      Call.of(this, "shifts").over(3, 4).with(rows, copy).assertMatchesJava(backend);
+    }
   }
 }

@@ -38,23 +38,25 @@ final class FindRaces {
     var terms = table.forRuntime();
     RaceSearch.Prepared search = new RaceSearch.Prepared(terms, numbered);
     Race race = null;
+    Sample launch = null;
     for (Scalars scalars : Scalars.values()) {
-      Sample launch = new Sample(trace, steering(trace), scalars);
-      race =
-          search.find(new dev.kilncl.runtime.internal.term.Terms(terms).evaluate(launch), launch);
+      launch = new Sample(trace, steering(trace), scalars);
+      race = search.find(dev.kilncl.runtime.internal.term.Terms.evaluate(terms, launch), launch);
       if (race == null) {
         break;
       }
     }
-    if (race == null) {
+    if (race == null || launch == null) {
       return List.of();
     }
     Access first = accesses.get(numbered.accesses().indexOf(race.first().access())).access();
     String name = trace.kernel.sourceName(first.parameter());
+    int axes = ((ArrayType) trace.kernel.argument(first.parameter())).depth();
     return List.of(
         new Problem(
                 Code.RACE,
-                race.describe(name, name, trace.kernel.spec().group()),
+                race.describe(
+                    race.describeElement(name, axes, launch), name, trace.kernel.spec().group()),
                 first.source.position())
             .calledFrom(first.source.calls()));
   }

@@ -322,7 +322,7 @@ final class RemoveRecursion {
               ? new RecordType("Saved", List.of(new RecordType.Component("array", variable.type())))
               : variable.type();
       stack =
-          Slots.array(variable.name() + ".saved", element, depth, position, locals, declarations);
+          Slots.array(variable.name() + "_saved", element, depth, position, locals, declarations);
       stacks.put(variable, stack);
     }
     return stack;

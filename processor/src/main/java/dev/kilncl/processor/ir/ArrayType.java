@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record ArrayType(Type element, List<Origin> origins) implements Type {
   public static final int MAX_DEPTH = 3;
 
+  /** The most elements of a local array that a GPU may keep in registers. */
+  public static final int MAX_IN_REGISTERS = 256;
+
   public ArrayType(Type element) {
     this(element, List.of());
   }

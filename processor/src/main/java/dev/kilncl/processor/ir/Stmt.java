@@ -38,9 +38,10 @@ public sealed interface Stmt extends Node {
 
   /** As the first statement of a loop's body, asks a driver to treat that loop in some way. */
   record LoopHint(Kind kind) implements Stmt {
-    /** The first is for a GPU, and the second for a CPU. */
+    /** The last is for a CPU, and the others are for a GPU. */
     public enum Kind {
       UNROLL,
+      ROLLED,
       VECTORISE
     }
   }

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.loop;
 
+import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Constants;
 import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Expr.Constant;
@@ -31,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  * stays in registers only if every index into it is a constant, so its loops may grow much larger.
  */
 public final class UnrollLoops extends Rewriter {
-  private static final int MAX_REGISTER_ELEMENTS = 256;
   private static final int MAX_TRIPS = 256;
   private static final int USUAL_LANES = 8;
   private static final long MAX_SIZE = 1500;
@@ -182,7 +182,7 @@ public final class UnrollLoops extends Rewriter {
 
   private boolean fitsRegisters(Origin origin) {
     return isOwn(origin)
-        && ((Origin.Fixed) origin).length() <= MAX_REGISTER_ELEMENTS
+        && ((Origin.Fixed) origin).length() <= ArrayType.MAX_IN_REGISTERS
         && !inMemory.contains(origin);
   }
 

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -233,10 +234,7 @@ final class LowerFunction {
     CExpr test = expressions.lower(node.test());
     List<CExpr> update = node.update().stream().map(s -> assignment((Stmt.Assign) s)).toList();
     if (hint != null) {
-      out.add(
-          new CStmt.Hint(
-              program.support.use(
-                  hint.kind() == Stmt.LoopHint.Kind.UNROLL ? "kiln_unroll" : "kiln_vectorise")));
+      out.add(hint(hint.kind()));
     }
     out.add(
         node.testsFirst()
@@ -299,6 +297,9 @@ final class LowerFunction {
       String counter = names.name("zeroed");
       CExpr at = CExpr.atom(counter);
       CExpr zero = elements.isEmpty() ? CExpr.atom(0) : elements.get(0);
+      if (type.fixedSize() > ArrayType.MAX_IN_REGISTERS) {
+        out.add(hint(Stmt.LoopHint.Kind.ROLLED));
+      }
       out.add(
           new CStmt.For(
               new CStmt.Define("int", counter, CExpr.atom(0)),
@@ -307,6 +308,10 @@ final class LowerFunction {
               List.of(CStmt.assign(data.at(at), zero))));
     }
     return program.arrays.initialiser(type, data);
+  }
+
+  private CStmt hint(Stmt.LoopHint.Kind kind) {
+    return new CStmt.Hint(program.support.use("kiln_" + kind.name().toLowerCase(Locale.ROOT)));
   }
 
   private void print(Stmt.Print node, List<CStmt> out) {

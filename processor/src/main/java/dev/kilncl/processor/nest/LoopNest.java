@@ -89,7 +89,8 @@ public record LoopNest(
     }
     Function kernel = flat.kernel();
     List<Expr> arguments = kernel.parameters().stream().<Expr>map(Expr.Read::new).toList();
-    Stmt.Block body = Inline.asBlock(kernel, arguments, new Locals(kernel));
+    Stmt.Block body =
+        Inline.asBlock(new RowLengths(kernel).rewrite(kernel), arguments, new Locals(kernel));
     Plan.Version held = bounds.hasHeld() ? fast.when(plan.ifDisjoint(fast.test())) : fast;
     return new LoopNest(plan, held, flat, body, Set.of()).withFormulas();
   }

@@ -91,6 +91,13 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 #define kiln_unroll _Pragma("unroll")
 #endif
 
+//@ kiln_rolled
+#ifdef KILN_NVIDIA
+#define kiln_rolled _Pragma("unroll 4")
+#else
+#define kiln_rolled
+#endif
+
 //@ kiln_vectorise
 // This would let the driver reorder a floating sum, so the loop must carry none.
 #if defined(KILN_CPU) && defined(KILN_POCL)

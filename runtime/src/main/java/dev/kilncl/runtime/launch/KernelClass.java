@@ -7,6 +7,7 @@ import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.JvmBody;
 import dev.kilncl.runtime.internal.backend.RaceCheck;
+import dev.kilncl.runtime.internal.backend.Signature;
 import dev.kilncl.runtime.internal.descriptor.CopiedCode;
 import dev.kilncl.runtime.internal.descriptor.Descriptor;
 import dev.kilncl.runtime.internal.descriptor.DescriptorParser;
@@ -15,7 +16,6 @@ import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.element.Access;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
 import dev.kilncl.runtime.internal.statics.Statics;
-import dev.kilncl.runtime.internal.term.Terms;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
@@ -40,7 +40,7 @@ public abstract class KernelClass {
   private volatile @Nullable List<CompiledKernel> kernels;
 
   /** Makes a launcher for each launch cheap. Weak, so that no class keeps a context. */
-  private volatile WeakReference<@Nullable Links> lastLinks = new WeakReference<>(null);
+  private volatile WeakReference<LinkedKernel @Nullable []> lastLinked = new WeakReference<>(null);
 
   /**
    * Describes the class, and loads nothing yet.
@@ -112,13 +112,17 @@ public abstract class KernelClass {
     return new Launchpad(queue, this);
   }
 
-  final Links linksTo(Backend backend) {
-    Links links = lastLinks.get();
-    if (links == null || links.backend != backend) {
-      links = new Links(backend, kernels());
-      lastLinks = new WeakReference<>(links);
+  final LinkedKernel[] linkTo(Backend backend) {
+    LinkedKernel[] linked = lastLinked.get();
+    if (linked == null || linked.length == 0 || linked[0].backend != backend) {
+      List<CompiledKernel> compiled = kernels();
+      linked = new LinkedKernel[compiled.size()];
+      for (int i = 0; i < linked.length; i++) {
+        linked[i] = new LinkedKernel(backend, compiled.get(i));
+      }
+      lastLinked = new WeakReference<>(linked);
     }
-    return links;
+    return linked;
   }
 
   private List<CompiledKernel> kernels() {
@@ -161,7 +165,6 @@ public abstract class KernelClass {
                 + " in a clean build.");
       }
       FaultDecoder faults = new FaultDecoder(classes, spec, descriptor.sites());
-      Terms terms = new Terms(spec.launchTerms());
       loaded.add(
           new CompiledKernel(
               spec,
@@ -172,8 +175,8 @@ public abstract class KernelClass {
               new CopiedCode(spec, classes),
               new Statics(spec, classes, faults.kernelName()),
               faults,
-              terms,
-              new RaceCheck(spec, faults.kernelName(), terms),
+              new Signature(spec),
+              new RaceCheck(spec, faults.kernelName()),
               new Body(
                   number < signatures.size()
                       ? number

@@ -37,13 +37,14 @@ public final class Launchpad {
   /** The context or the queue that this was made on, which must be open for a launch. */
   private final Object handle;
 
-  private final Links links;
+  private final Bridge bridge = Bridge.get();
+  private final LinkedKernel[] kernels;
 
   Launchpad(Object handle, KernelClass kernels) {
     this.handle = handle;
-    backend = requireOpen(handle);
-    queue = handle instanceof DeviceQueue own ? Bridge.get().workQueue(own) : backend.mainQueue();
-    links = kernels.linksTo(backend);
+    backend = requireOpen();
+    queue = handle instanceof DeviceQueue own ? bridge.workQueue(own) : backend.mainQueue();
+    this.kernels = kernels.linkTo(backend);
   }
 
   /**
@@ -51,9 +52,8 @@ public final class Launchpad {
    * the kernel does not print.
    */
   public void run(int kernel, Object... arguments) {
-    CompiledKernel compiled = links.kernels.get(kernel);
-    if (compiled.spec().reduce() != null) {
-      throw Binder.mismatch(compiled);
+    if (kernels[kernel].signature.reduces) {
+      throw kernels[kernel].binder.mismatch();
     }
     launch(kernel, arguments, null, null);
   }
@@ -69,8 +69,8 @@ public final class Launchpad {
    */
   public void reduceInto(int kernel, DeviceArray result, Object... arguments) {
     Reducer reducer = reducer(kernel);
-    requireOpen(handle);
-    Span target = Binder.acquireResult(result, reducer.type(), links.kernels.get(kernel), backend);
+    requireOpen();
+    Span target = kernels[kernel].binder.acquireResult(result, reducer.type());
     try {
       Object value = launch(kernel, arguments, reducer, target);
       if (value != null) {
@@ -79,15 +79,15 @@ public final class Launchpad {
         backend.fill(target, one);
       }
     } finally {
-      target.storage().release();
+      target.storage.release();
     }
   }
 
   private Reducer reducer(int kernel) {
-    CompiledKernel compiled = links.kernels.get(kernel);
+    CompiledKernel compiled = kernels[kernel].compiled;
     KernelSpec.Reduce reduce = compiled.spec().reduce();
     if (reduce == null) {
-      throw Binder.mismatch(compiled);
+      throw kernels[kernel].binder.mismatch();
     }
     Reduction operation = reduce.operation();
     return operation == null
@@ -97,25 +97,30 @@ public final class Launchpad {
 
   /** Returns a reduction's result, or null if there is none or the device has stored it. */
   private @Nullable Object launch(
-      int kernel, Object[] declared, @Nullable Reducer reducer, @Nullable Span target) {
-    CompiledKernel compiled = links.kernels.get(kernel);
-    requireOpen(handle);
-    Object[] arguments = Binder.withHidden(declared, compiled);
-    if (compiled.jagged() >= 0 && ValueBinder.hasJagged(arguments, compiled)) {
-      return launch(compiled.jagged(), declared, reducer, target);
-    }
-    Call call = new Call(compiled.spec(), arguments);
+      int number, Object[] declared, @Nullable Reducer reducer, @Nullable Span target) {
+    LinkedKernel kernel = kernels[number];
+    requireOpen();
+    Object[] arguments = kernel.binder.withHidden(declared);
+    Call call = new Call(kernel.signature, arguments);
     try {
-      Binder.bind(call, arguments, compiled, backend);
+      kernel.binder.bind(call, arguments);
       if (target != null) {
         call.setTarget(target);
       }
       backend.enter(queue);
       try {
-        if (size(call, compiled) > 0) {
-          return execute(kernel, call, reducer);
+        long start = Profile.IS_ON ? System.nanoTime() : 0;
+        Executable.Plan plan = kernel.plan(call);
+        if (!call.isJagged()) {
+          try (RangeLocks.Request request = backend.locks.request()) {
+            request.lock(call);
+            return plan.execute(queue, call, reducer);
+          } finally {
+            if (Profile.IS_ON) {
+              Profile.endCall(backend.deviceName(), kernel.compiled.name(), start);
+            }
+          }
         }
-        return reducer == null ? null : reducer.takeBoxed();
       } finally {
         backend.exit(queue);
       }
@@ -123,33 +128,13 @@ public final class Launchpad {
       call.release();
       Reference.reachabilityFence(this);
     }
+    // Planning has refused the races, which the other translation cannot see.
+    return launch(kernel.compiled.jagged(), declared, reducer, target);
   }
 
-  private @Nullable Object execute(int kernel, Call call, @Nullable Reducer reducer) {
-    long[] aliases = call.aliases();
-    links.kernels.get(kernel).races().check(call, aliases);
-    Executable executable = links.executable(kernel, aliases.length > 0);
-    long start = Profile.begin();
-    try (RangeLocks.Request request = backend.request()) {
-      call.lockDeviceArrays(backend, request);
-      return executable.execute(queue, call, reducer);
-    } finally {
-      Profile.endCall(backend.deviceName(), links.kernels.get(kernel).name(), start);
-    }
-  }
-
-  private static long size(Call call, CompiledKernel kernel) {
-    try {
-      return call.size();
-    } catch (ArithmeticException e) {
-      throw new IllegalArgumentException(
-          "The product of the extents is 2^63 or more" + Binder.where(kernel), e);
-    }
-  }
-
-  private static Backend requireOpen(Object handle) {
+  private Backend requireOpen() {
     return handle instanceof DeviceQueue own
-        ? Bridge.get().backend(own)
-        : Bridge.get().backend((DeviceContext) handle);
+        ? bridge.backend(own)
+        : bridge.backend((DeviceContext) handle);
   }
 }

@@ -16,14 +16,19 @@ import org.jspecify.annotations.Nullable;
  * keeps {@link Closing} from freeing anything under it.
  */
 public abstract class Backend implements Awaited, Exit.Drainable {
+  /** For ranges of this context's arrays. */
+  public final RangeLocks locks;
+
   final Gate gate = new Gate();
 
   private final Arena arena = new Arena();
   private final FaultLedger ledger = new FaultLedger();
-  private final RangeLocks locks = new RangeLocks();
   private final Mirrors mirrors = new Mirrors(this);
 
-  protected Backend() {}
+  /** Takes whether disjoint slices of one array may be used at once. */
+  protected Backend(boolean keepsSlicesApart) {
+    locks = new RangeLocks(keepsSlicesApart);
+  }
 
   public final Mirrors mirrors() {
     return mirrors;
@@ -87,9 +92,9 @@ public abstract class Backend implements Awaited, Exit.Drainable {
   /** Writes a span from a Java array or an NIO buffer, starting at its element {@code from}. */
   public final void upload(Span span, Object host, int from) {
     enter();
-    try (RangeLocks.Request request = add(request(), span, true)) {
+    try (RangeLocks.Request request = locks.request().add(span, true)) {
       request.lock();
-      span.storage().upload(host, from, span.offset(), span.length());
+      span.storage.upload(host, from, span.offset, span.length);
     } finally {
       exit();
     }
@@ -98,10 +103,10 @@ public abstract class Backend implements Awaited, Exit.Drainable {
   /** Reads part of a device array, or throws the fault that marks any of the array. */
   public final void download(Span whole, Span part, Object host, int to) {
     enter();
-    try (RangeLocks.Request request = add(request(), whole, false)) {
+    try (RangeLocks.Request request = locks.request().add(whole, false)) {
       request.lock();
       throwIfMarked(whole);
-      part.storage().download(host, to, part.offset(), part.length());
+      part.storage.download(host, to, part.offset, part.length);
     } finally {
       exit();
     }
@@ -110,8 +115,8 @@ public abstract class Backend implements Awaited, Exit.Drainable {
   /** Sets every element of a span to the one in a Java array. */
   public final void fill(Span span, Object one) {
     enter();
-    try (RangeLocks.Request request = add(request(), span, true)) {
-      if (span.length() > 0) {
+    try (RangeLocks.Request request = locks.request().add(span, true)) {
+      if (span.length > 0) {
         request.lock();
         fillSpan(span, one);
       }
@@ -123,25 +128,14 @@ public abstract class Backend implements Awaited, Exit.Drainable {
   /** Copies between spans of one type and length, which may overlap. */
   public final void copy(Span source, Span target) {
     enter();
-    try (RangeLocks.Request request = add(add(request(), source, false), target, true)) {
-      if (source.length() > 0) {
+    try (RangeLocks.Request request = locks.request().add(source, false).add(target, true)) {
+      if (source.length > 0) {
         request.lock();
         copySpan(source, target);
       }
     } finally {
       exit();
     }
-  }
-
-  /** Starts a request for ranges of this context's arrays. */
-  public final RangeLocks.Request request() {
-    return locks.request();
-  }
-
-  final RangeLocks.Request add(RangeLocks.Request request, Span span, boolean writes) {
-    return keepsSlicesApart()
-        ? request.add(span.storage(), span.offset(), span.end(), writes)
-        : request.add(span.storage(), 0, span.storage().length(), writes);
   }
 
   public final WorkQueue openQueue() {
@@ -199,11 +193,6 @@ public abstract class Backend implements Awaited, Exit.Drainable {
 
   /** Waits for a position, and brings the ledger up to date with it. */
   protected abstract void settle(WorkQueue queue, long position, Deadline deadline);
-
-  /** Returns whether disjoint slices of one array may be used at once. */
-  protected boolean keepsSlicesApart() {
-    return true;
-  }
 
   /** Lets waits go on in a context that was closed without waiting. */
   protected final void resume() {

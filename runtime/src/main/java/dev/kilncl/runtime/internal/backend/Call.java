@@ -1,67 +1,57 @@
 package dev.kilncl.runtime.internal.backend;
 
-import dev.kilncl.runtime.internal.descriptor.KernelSpec;
-import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.element.Nesting;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultLedger;
 import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Span;
+import dev.kilncl.runtime.internal.term.Term;
 import dev.kilncl.runtime.internal.term.Terms;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments of one launch, by parameter. */
-public final class Call implements Terms.Inputs {
+public final class Call implements Terms.Inputs, RangeLocks.Claim {
   private static final int ALIGNED_BYTES = 16;
   private static final int ALIGNED_ELEMENTS = 4;
-
-  private static final long[][] NO_LEAVES = {};
   private static final long[] NONE = {};
 
-  private static final Nesting[] FLAT = {};
+  /** Each extent, the bits of each scalar, and the length of each array. */
+  public final long[] values;
 
-  private final KernelSpec kernel;
-  private final long[] values;
+  /** The device arrays, and after the parameters the element that gets a reduction's result. */
+  public final @Nullable Span[] spans;
 
-  /** What the launcher gave, with a {@link HostArray} or a span for each array once it is set. */
+  private final Signature signature;
+
+  /** What the launcher gave, and the hidden arguments. */
   private final Object[] arguments;
 
-  /** The bits of the leaves of each record or enum, once they are needed. */
-  private long[] @Nullable [] leaves = NO_LEAVES;
-
-  private @Nullable Nesting[] nestings = FLAT;
+  /**
+   * Made on first need, with a {@link HostArray}, a {@link Resident}, the {@link Nesting} of a
+   * device array, or the bits of a record's leaves.
+   */
+  private @Nullable Object @Nullable [] details;
 
   /** A group kernel's work-items along each dimension. */
-  private long @Nullable [] grid;
-
-  private @Nullable Terms evaluated;
-  private long[] termValues = NONE;
-
-  /** The element that is to get a reduction's result. */
-  private @Nullable Span target;
+  private long[] grid = NONE;
 
   private boolean foldsOnDevice;
   private boolean hasJavaArrays;
   private boolean hasDeviceArrays;
+  private boolean isJagged;
 
   /** Whether the launcher gave one. The copy of a static field does not count. */
   private boolean takesDeviceArrays;
 
   /** Takes over a launcher's arguments, each of which must then be set. */
-  public Call(KernelSpec kernel, Object[] arguments) {
-    this.kernel = kernel;
-    values = new long[kernel.parameters().size()];
+  public Call(Signature signature, Object[] arguments) {
+    this.signature = signature;
     this.arguments = arguments;
-  }
-
-  /** Sets an extent, or a scalar's bits. */
-  public void setValue(int parameter, long value) {
-    values[parameter] = value;
+    values = new long[signature.count];
+    spans = new Span[signature.count + 1];
   }
 
   public void setGrid(long[] items) {
@@ -70,106 +60,93 @@ public final class Call implements Terms.Inputs {
 
   /** Sets a record or an enum that holds no null. */
   public void setObject(int parameter) {
-    if (leaves.length == 0) {
-      leaves = new long[values.length][];
-    }
     if (arguments[parameter] instanceof Enum) {
       values[parameter] = field(parameter, 0);
     }
   }
 
-  /** A nested array is rectangular, unless the parameter is flat. */
   public void setJavaArray(int parameter, HostArray host) {
-    boolean isFlat = kernel.parameters().get(parameter).dimensions() == 1;
-    values[parameter] = isFlat ? host.count() : host.nesting().length(0, 0);
-    arguments[parameter] = host;
+    setLength(parameter, host.count(), host.nesting());
+    setDetail(parameter, host);
     hasJavaArrays = true;
   }
 
   /** Sets a device array, and takes over one reference to its storage. */
   public void setDeviceArray(int parameter, Span span) {
-    setMirror(parameter, span);
+    values[parameter] = span.length;
+    spans[parameter] = span;
+    hasDeviceArrays = true;
     takesDeviceArrays = true;
   }
 
   /** The same for the copy of a static field's array. */
   public void setMirror(int parameter, Span span) {
-    values[parameter] = span.length();
-    arguments[parameter] = span;
+    values[parameter] = span.length;
+    spans[parameter] = span;
     hasDeviceArrays = true;
   }
 
   /** Sets a column of a value that the caller holds a reference to. */
   public void setColumn(int parameter, Resident.Part part) {
-    part.span().storage().retain();
+    part.span().storage.retain();
     setDeviceArray(parameter, part.span());
-    if (kernel.parameters().get(parameter).dimensions() > 1) {
-      values[parameter] = part.nesting().length(0, 0);
-    }
     if (part.nesting().axes() > 1) {
-      nestings = nestings.length == 0 ? new Nesting[values.length] : nestings;
-      nestings[parameter] = part.nesting();
+      setLength(parameter, part.span().length, part.nesting());
+      setDetail(parameter, part.nesting());
     }
+  }
+
+  private void setLength(int parameter, int count, Nesting nesting) {
+    boolean isFlat = signature.flatArrays[parameter] != null;
+    values[parameter] = isFlat ? count : nesting.longest(0);
+    isJagged |= !isFlat && !nesting.isRectangular();
   }
 
   /** Sets a value whose columns are parameters of their own, and takes over one reference to it. */
   public void setResident(int parameter, Resident value) {
-    arguments[parameter] = value;
+    setDetail(parameter, value);
     takesDeviceArrays = true;
-  }
-
-  public @Nullable Resident resident(int parameter) {
-    return arguments[parameter] instanceof Resident value ? value : null;
-  }
-
-  /** Returns null unless the parameter has a device array that stands for a nested one. */
-  public @Nullable Nesting nesting(int parameter) {
-    return nestings.length == 0 ? null : nestings[parameter];
   }
 
   /** Sets where a reduction's result goes. The caller holds a reference to it. */
   public void setTarget(Span element) {
-    target = element;
+    spans[values.length] = element;
     takesDeviceArrays = true;
-  }
-
-  public @Nullable Span target() {
-    return target;
   }
 
   /** Says that the device can store the result in the target, so that nobody need wait for it. */
   public void foldOnDevice() {
-    foldsOnDevice = target != null;
+    foldsOnDevice = target() != null;
   }
 
-  /** Takes a second reference to each device array, for a launch that runs later. */
-  public void retain() {
-    for (Object array : arguments) {
-      if (array instanceof Span span) {
-        span.storage().retain();
-      } else if (array instanceof Resident value) {
-        value.tryRetain();
-      }
-    }
+  private void setDetail(int parameter, Object detail) {
+    details = details == null ? new Object[values.length] : details;
+    details[parameter] = detail;
   }
 
-  /** Gives up one reference to each device array. */
-  public void release() {
-    for (Object array : arguments) {
-      if (array instanceof Span span) {
-        span.storage().release();
-      } else if (array instanceof Resident value) {
-        value.release(false);
-      }
-    }
+  private @Nullable Object detail(int parameter) {
+    return details == null ? null : details[parameter];
   }
 
-  public @Nullable Object javaArray(int parameter) {
-    return arguments[parameter] instanceof HostArray host ? host.array() : null;
+  public @Nullable Span target() {
+    return spans[values.length];
+  }
+
+  public @Nullable Resident resident(int parameter) {
+    return detail(parameter) instanceof Resident value ? value : null;
+  }
+
+  /** Returns null unless the parameter has a device array that stands for a nested one. */
+  public @Nullable Nesting nesting(int parameter) {
+    return detail(parameter) instanceof Nesting nesting ? nesting : null;
   }
 
   public @Nullable HostArray hostArray(int parameter) {
-    return arguments[parameter] instanceof HostArray host ? host : null;
+    return detail(parameter) instanceof HostArray host ? host : null;
+  }
+
+  public @Nullable Object javaArray(int parameter) {
+    return detail(parameter) instanceof HostArray host ? host.array() : null;
   }
 
   /** Returns the first parameter that has the same Java array as this one. */
@@ -186,31 +163,55 @@ public final class Call implements Terms.Inputs {
     return arguments[parameter];
   }
 
-  /** Refuses Java arrays whose copies could not stand in for them. All must have been set. */
-  public void checkJavaArrays() {
-    if (hasJavaArrays) {
-      JavaArrayRules.check(this, kernel.parameters());
+  /** Takes a second reference to each device array, for a launch that runs later. */
+  public void retain() {
+    for (int p = 0; p < values.length; p++) {
+      Span span = spans[p];
+      if (span != null) {
+        span.storage.retain();
+      } else if (detail(p) instanceof Resident value) {
+        value.retain();
+      }
     }
   }
 
-  public @Nullable Span deviceArray(int parameter) {
-    return arguments[parameter] instanceof Span span ? span : null;
+  /** Gives up one reference to each device array. */
+  public void release() {
+    for (int p = 0; p < values.length; p++) {
+      Span span = spans[p];
+      if (span != null) {
+        span.storage.release();
+      } else if (details != null && details[p] instanceof Resident value) {
+        value.release();
+      }
+    }
   }
 
-  public boolean hasJavaArrays() {
-    return hasJavaArrays;
+  /** Refuses Java arrays whose copies could not stand in for them. All must have been set. */
+  public void checkJavaArrays() {
+    if (hasJavaArrays) {
+      JavaArrayRules.check(this, signature.spec.parameters());
+    }
   }
 
   public boolean hasDeviceArrays() {
     return hasDeviceArrays;
   }
 
+  /**
+   * Returns whether a nested array has rows of different lengths. Such a call cannot run, and terms
+   * see the box around that array.
+   */
+  public boolean isJagged() {
+    return isJagged;
+  }
+
   /** Returns whether the caller waits for the launch, and so gets its fault at once. */
   public boolean waits() {
     return hasJavaArrays
         || !takesDeviceArrays
-        || (kernel.reduce() != null && !foldsOnDevice)
-        || kernel.prints();
+        || (signature.reduces && !foldsOnDevice)
+        || signature.prints;
   }
 
   /**
@@ -219,65 +220,92 @@ public final class Call implements Terms.Inputs {
    * @throws ArithmeticException if a {@code long} cannot hold the number
    */
   public long size() {
-    long[] extents = grid == null ? values : grid;
-    int count = grid == null ? kernel.indexCount() : grid.length;
-    for (int i = 0; i < count; i++) {
-      if (extents[i] == 0) {
+    long[] extents = extentsByAxis();
+    for (long extent : extents) {
+      if (extent == 0) {
         return 0;
       }
     }
     long size = 1;
-    for (int i = 0; i < count; i++) {
-      size = Math.multiplyExact(size, extents[i]);
+    for (long extent : extents) {
+      size = Math.multiplyExact(size, extent);
     }
     return size;
   }
 
   /** Returns the extents in the order of the kernel's axes, or the work-items of its grid. */
   public long[] extentsByAxis() {
-    if (grid != null) {
+    if (grid.length > 0) {
       return grid;
     }
-    long[] extents = new long[kernel.indexCount()];
+    long[] extents = new long[signature.indexCount];
     for (int axis = 0; axis < extents.length; axis++) {
-      extents[axis] = values[kernel.axes().get(axis)];
+      extents[axis] = values[signature.spec.axes().get(axis)];
     }
     return extents;
   }
 
-  /** Waits until the device arrays are this launch's to use. */
-  public void lockDeviceArrays(Backend backend, RangeLocks.Request request) {
-    for (int i = 0; i < arguments.length; i++) {
-      Parameter parameter = kernel.parameters().get(i);
-      if (arguments[i] instanceof Span span && (parameter.read() || parameter.written())) {
-        backend.add(request, span, parameter.written());
+  public Shape shape() {
+    int[] shaping = signature.shaping;
+    Term[] further = signature.furtherInputs;
+    long[] numbers = new long[1 + shaping.length + further.length + grid.length];
+    int at = 0;
+    numbers[at++] = (takesDeviceArrays ? 1 : 0) | (isJagged ? 2 : 0);
+    for (int p : shaping) {
+      Span span = spans[p];
+      // No length is negative, or needs more than an int.
+      numbers[at++] =
+          span == null
+              ? values[p]
+              : span.offset == 0 || aligned(p) ? ~values[p] : ~values[p] << Integer.SIZE;
+    }
+    for (Term term : further) {
+      numbers[at++] = Terms.ask(term, this);
+    }
+    for (long items : grid) {
+      numbers[at++] = items;
+    }
+    return new Shape(numbers, aliases());
+  }
+
+  /**
+   * Finds the arrays that the kernel writes and that overlap another that it uses. Returns three
+   * numbers for each pair: the two parameters, and their {@link #shift}.
+   */
+  private long[] aliases() {
+    long[] found = NONE;
+    for (int first = 0; first < values.length; first++) {
+      Span own = spans[first];
+      for (int second = 0; signature.written[first] && second < values.length; second++) {
+        Span other = spans[second];
+        if (first != second
+            && (own == null ? other == null : other != null && own.storage == other.storage)
+            && signature.mayAlias(first, second)
+            && !disjoint(first, second)) {
+          found = Arrays.copyOf(found, found.length + 3);
+          found[found.length - 3] = first;
+          found[found.length - 2] = second;
+          found[found.length - 1] = shift(first, second);
+        }
       }
     }
-    if (target != null) {
-      backend.add(request, target, true);
+    return found;
+  }
+
+  @Override
+  public void addTo(RangeLocks.Request request) {
+    for (int p = 0; p < spans.length; p++) {
+      Span span = spans[p];
+      if (span != null && (signature.writtenWithTarget[p] || signature.read[p])) {
+        request.add(span, signature.writtenWithTarget[p]);
+      }
     }
-    request.lock();
   }
 
   /** Describes a launch that the calling thread makes. */
   public Footprint footprint(WorkQueue queue, long position) {
-    List<Span> reads = new ArrayList<>();
-    List<Span> writes = new ArrayList<>();
-    for (int i = 0; i < arguments.length; i++) {
-      if (arguments[i] instanceof Span span) {
-        Parameter parameter = kernel.parameters().get(i);
-        if (parameter.read()) {
-          reads.add(span);
-        }
-        if (parameter.written()) {
-          writes.add(span);
-        }
-      }
-    }
-    if (target != null && !waits()) {
-      writes.add(target);
-    }
-    return new Footprint(reads, writes, Thread.currentThread(), queue, position);
+    boolean[] written = foldsOnDevice && !waits() ? signature.writtenWithTarget : signature.written;
+    return new Footprint(spans, signature.read, written, queue, position);
   }
 
   /** Throws, for a caller that waited, the fault of the launch or of what it read. */
@@ -294,79 +322,50 @@ public final class Call implements Terms.Inputs {
 
   @Override
   public long field(int parameter, int leaf) {
-    long[] bits = leaves[parameter];
-    if (bits == null) {
-      bits = ((ReferenceType) kernel.parameters().get(parameter).type()).leafBits(boxed(parameter));
-      leaves[parameter] = bits;
+    if (detail(parameter) instanceof long[] bits) {
+      return bits[leaf];
     }
-    return bits[leaf];
+    ReferenceType type = (ReferenceType) signature.spec.parameters().get(parameter).type();
+    setDetail(parameter, type.leafBits(boxed(parameter)));
+    return field(parameter, leaf);
   }
 
   @Override
   public int groups(int dimension) {
-    return (int) Objects.requireNonNull(grid)[dimension]
-        / Objects.requireNonNull(kernel.group()).size(dimension);
+    return (int) grid[dimension] / Objects.requireNonNull(signature.spec.group()).size(dimension);
   }
 
   @Override
   public int inner(int parameter, int level) {
     HostArray host = hostArray(parameter);
     return (host == null ? Objects.requireNonNull(nesting(parameter)) : host.nesting())
-        .length(level, 0);
+        .longest(level);
   }
 
   /** OpenCL aligns the start of every buffer for its widest vector type. */
   @Override
   public boolean aligned(int parameter) {
-    return !(arguments[parameter] instanceof Span span)
-        || (span.offset() % ALIGNED_ELEMENTS == 0
-            && (long) span.offset() * span.storage().type().bytes() % ALIGNED_BYTES == 0);
+    Span span = spans[parameter];
+    return span == null
+        || (span.offset % ALIGNED_ELEMENTS == 0
+            && span.offset * span.storage.elementBytes % ALIGNED_BYTES == 0);
   }
 
   @Override
   public boolean disjoint(int first, int second) {
-    if (arguments[first] instanceof Span a && arguments[second] instanceof Span b) {
+    Span a = spans[first];
+    Span b = spans[second];
+    if (a != null && b != null) {
       return !a.overlaps(b);
     }
-    return !(arguments[first] instanceof HostArray host)
-        || host.array() != javaArray(second)
-        || host.count() == 0;
+    HostArray host = hostArray(first);
+    return host == null || host.array() != javaArray(second) || host.count() == 0;
   }
 
   @Override
   public long shift(int first, int second) {
-    return arguments[first] instanceof Span a && arguments[second] instanceof Span b
-        ? b.offset() - a.offset()
-        : 0;
-  }
-
-  /**
-   * Finds the arrays that the kernel writes and that overlap another that it uses. Returns three
-   * numbers for each pair: the two parameters, and their {@link #shift}.
-   */
-  public long[] aliases() {
-    List<Parameter> parameters = kernel.parameters();
-    long[] found = NONE;
-    for (int first = 0; first < arguments.length; first++) {
-      for (int second = 0; parameters.get(first).written() && second < arguments.length; second++) {
-        Parameter other = parameters.get(second);
-        if (first != second && (other.read() || other.written()) && !disjoint(first, second)) {
-          found = Arrays.copyOf(found, found.length + 3);
-          found[found.length - 3] = first;
-          found[found.length - 2] = second;
-          found[found.length - 1] = shift(first, second);
-        }
-      }
-    }
-    return found;
-  }
-
-  /** Returns the values of some of the kernel's terms. Asking again costs nothing. */
-  public long[] evaluate(Terms terms) {
-    if (evaluated != terms) {
-      termValues = terms.evaluate(this);
-      evaluated = terms;
-    }
-    return termValues;
+    Span a = spans[first];
+    Span b = spans[second];
+    return a != null && b != null ? b.offset - a.offset : 0;
   }
 }

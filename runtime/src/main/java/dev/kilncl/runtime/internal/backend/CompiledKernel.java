@@ -6,7 +6,6 @@ import dev.kilncl.runtime.internal.descriptor.Print;
 import dev.kilncl.runtime.internal.descriptor.ProgramSpec;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
 import dev.kilncl.runtime.internal.statics.Statics;
-import dev.kilncl.runtime.internal.term.Terms;
 import java.util.List;
 
 /**
@@ -26,11 +25,16 @@ public record CompiledKernel(
     CopiedCode copiedCode,
     Statics statics,
     FaultDecoder faults,
-    Terms launchTerms,
+    Signature signature,
     RaceCheck races,
     JvmBody body,
     int jagged) {
   public String name() {
     return faults.kernelName();
+  }
+
+  /** Returns the end of a message about an argument. */
+  public String where() {
+    return " (in " + name() + ")";
   }
 }

@@ -28,17 +28,17 @@ public final class Mirrors {
     Mirror known = mirrors.get(key);
     if (known != null
         && Objects.deepEquals(known.contents(), array)
-        && known.span().storage().tryRetain()) {
+        && known.span().storage.tryRetain()) {
       return known.span();
     }
     int length = Array.getLength(array);
     Object contents = type.newArray(length);
     System.arraycopy(array, 0, contents, 0, length);
     Span span = backend.allocate(type, length, contents);
-    span.storage().retain();
+    span.storage.retain();
     Mirror replaced = mirrors.put(key, new Mirror(contents, span));
     if (replaced != null) {
-      replaced.span().storage().release();
+      replaced.span().storage.release();
     }
     return span;
   }

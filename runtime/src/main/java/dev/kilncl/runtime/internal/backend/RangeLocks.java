@@ -1,9 +1,11 @@
 package dev.kilncl.runtime.internal.backend;
 
+import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.waiting.Awaited;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Waiter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -26,11 +28,18 @@ public final class RangeLocks {
     }
   }
 
+  /** What knows its ranges, and is asked for them only if there is another request. */
+  public interface Claim {
+    void addTo(Request request);
+  }
+
   /** The ranges of one call. Closing it unlocks them. */
   public final class Request implements AutoCloseable, Awaited {
     private final Thread thread = Thread.currentThread();
     private @Nullable Range ranges;
     private int count;
+    private @Nullable Claim claim;
+    private boolean isListed;
 
     /** Made for the first thread that waits for this one. Guarded by the list of requests. */
     private @Nullable CountDownLatch closed;
@@ -43,19 +52,30 @@ public final class RangeLocks {
       return this;
     }
 
+    public Request add(Span span, boolean isExclusive) {
+      return keepsSlicesApart
+          ? add(span.storage, span.offset, span.end, isExclusive)
+          : add(span.storage, 0, span.storage.length, isExclusive);
+    }
+
     /** Waits for the earlier calls that are in the way. */
     public void lock() {
       if (ranges != null) {
-        List<CountDownLatch> earlier = enqueue();
-        for (int i = 0; i < earlier.size(); i++) {
-          Waiter.await(earlier.get(i), this, Deadline.NONE);
-        }
+        lock(null);
+      }
+    }
+
+    /** The same, with the ranges of a claim too. */
+    public void lock(@Nullable Claim further) {
+      claim = further;
+      for (CountDownLatch earlier : enqueue()) {
+        Waiter.await(earlier, this, Deadline.NONE);
       }
     }
 
     @Override
     public void close() {
-      if (ranges == null) {
+      if (!isListed) {
         return;
       }
       CountDownLatch waiting;
@@ -73,8 +93,8 @@ public final class RangeLocks {
       return "another thread's transfer or launch on the same array";
     }
 
-    private List<CountDownLatch> enqueue() {
-      List<CountDownLatch> earlier = List.of();
+    private CountDownLatch[] enqueue() {
+      CountDownLatch[] earlier = NONE;
       synchronized (requests) {
         for (int i = 0; i < requests.size(); i++) {
           Request other = requests.get(i);
@@ -84,16 +104,25 @@ public final class RangeLocks {
             break;
           } else if (excludes(other)) {
             other.closed = other.closed == null ? new CountDownLatch(1) : other.closed;
-            earlier = earlier.isEmpty() ? new ArrayList<>() : earlier;
-            earlier.add(other.closed);
+            earlier = Arrays.copyOf(earlier, earlier.length + 1);
+            earlier[earlier.length - 1] = other.closed;
           }
         }
-        requests.add(this);
+        isListed = requests.add(this);
       }
       return earlier;
     }
 
+    private void expand() {
+      if (claim != null) {
+        claim.addTo(this);
+        claim = null;
+      }
+    }
+
     private boolean excludes(Request other) {
+      expand();
+      other.expand();
       if ((long) count * other.count > MOST_PAIRS) {
         return excludesByArray(other);
       }
@@ -125,13 +154,22 @@ public final class RangeLocks {
    * For the Java arrays that launches write. A launch on a copy excludes all others, whose atomic
    * updates it would undo. Launches on the JVM device work in place, and share.
    */
-  public static final RangeLocks JAVA_ARRAYS = new RangeLocks();
+  public static final RangeLocks JAVA_ARRAYS = new RangeLocks(true);
 
   /** A nested array has a range for each row. */
   private static final int MOST_PAIRS = 1024;
 
+  private static final CountDownLatch[] NONE = {};
+
   /** In the order of their calls. Guards itself. */
   private final List<Request> requests = new ArrayList<>();
+
+  /** If not, a slice locks its whole array. */
+  private final boolean keepsSlicesApart;
+
+  RangeLocks(boolean keepsSlicesApart) {
+    this.keepsSlicesApart = keepsSlicesApart;
+  }
 
   public Request request() {
     return new Request();

@@ -6,16 +6,15 @@ import dev.kilncl.runtime.internal.element.EnumType;
 import dev.kilncl.runtime.internal.element.Nesting;
 import dev.kilncl.runtime.internal.element.Structure;
 import dev.kilncl.runtime.internal.memory.Arena;
-import dev.kilncl.runtime.internal.memory.Ownership;
+import dev.kilncl.runtime.internal.memory.Counted;
 import dev.kilncl.runtime.internal.memory.Span;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A value on a device: an array for each column of its {@link Structure}. */
-public final class Resident implements Ownership.Release {
+public final class Resident extends Counted {
   /**
    * A column that has axes.
    *
@@ -34,8 +33,6 @@ public final class Resident implements Ownership.Release {
   /** The tables of {@link #starts}, by column and axis. */
   private final Map<List<Integer>, Part> tables = new ConcurrentHashMap<>();
 
-  private final AtomicInteger references = new AtomicInteger(1);
-
   private Resident(Structure structure, Arena arena) {
     this.structure = structure;
     this.arena = arena;
@@ -44,11 +41,11 @@ public final class Resident implements Ownership.Release {
 
   /** Takes over one reference to the span's storage. */
   public static Resident view(Span span, int[] lengths) {
-    Class<?> type = span.storage().type().javaType();
+    Class<?> type = span.storage.type.javaType();
     for (int axis = 0; axis < lengths.length; axis++) {
       type = type.arrayType();
     }
-    Resident view = new Resident(Structure.of(type), span.storage().arena());
+    Resident view = new Resident(Structure.of(type), span.storage.arena);
     view.parts[0] = new Part(span, Nesting.rectangular(lengths), null);
     return view;
   }
@@ -81,7 +78,7 @@ public final class Resident implements Ownership.Release {
     try {
       resident.copyIn(backend, arrays);
     } catch (RuntimeException | Error e) {
-      resident.release(false);
+      resident.release();
       throw e;
     }
     return resident;
@@ -131,7 +128,7 @@ public final class Resident implements Ownership.Release {
             null);
     Part earlier = tables.putIfAbsent(List.of(column, axis), table);
     if (earlier != null) {
-      table.span.storage().release();
+      table.span.storage.release();
     }
     return earlier == null ? table : earlier;
   }
@@ -143,32 +140,21 @@ public final class Resident implements Ownership.Release {
           if (!(parts[column] instanceof Part part)) {
             return parts[column];
           }
-          Object flat = part.span.storage().type().newArray(part.span.length());
+          Object flat = part.span.storage.type.newArray(part.span.length);
           backend.download(part.span, part.span, flat, 0);
           return part.nesting.axes() == 1 ? flat : part.nesting.nest(flat, 0);
         });
   }
 
-  /** Takes a reference, unless the last one has gone. */
-  public boolean tryRetain() {
-    int count = references.get();
-    while (count > 0 && !references.compareAndSet(count, count + 1)) {
-      count = references.get();
-    }
-    return count > 0;
-  }
-
   @Override
-  public void release(boolean dropped) {
-    if (references.decrementAndGet() == 0) {
-      Failures failures = new Failures();
-      for (Object each : parts) {
-        if (each instanceof Part part) {
-          failures.run(part.span.storage()::release);
-        }
+  protected void free() {
+    Failures failures = new Failures();
+    for (Object each : parts) {
+      if (each instanceof Part part) {
+        failures.run(part.span.storage::release);
       }
-      tables.values().forEach(table -> failures.run(table.span.storage()::release));
-      failures.throwFirst();
     }
+    tables.values().forEach(table -> failures.run(table.span.storage::release));
+    failures.throwFirst();
   }
 }

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The commands that may still be using a piece of memory, so that one on another queue can be put
- * after them. Two uses conflict if their ranges overlap and either writes.
+ * after them. Two uses conflict if their ranges overlap and either writes. Any thread may ask, but
+ * uses are added under the lock that orders the commands.
  */
 public final class Uses<Q extends WorkQueue> {
   /** A range that the commands of a queue use, up to a position. */
@@ -34,6 +35,16 @@ public final class Uses<Q extends WorkQueue> {
       return position;
     }
 
+    /** Returns one that covers an earlier use of its queue too. */
+    private Use<Q> with(Use<Q> other) {
+      return new Use<>(
+          queue,
+          position,
+          Math.min(from, other.from),
+          Math.max(to, other.to),
+          writes || other.writes);
+    }
+
     private boolean isOver() {
       return queue.completed() >= position;
     }
@@ -42,38 +53,54 @@ public final class Uses<Q extends WorkQueue> {
   /** Past this many, those of a queue are merged, which may order more than is needed. */
   private static final int MAX_USES = 32;
 
-  private final List<Use<Q>> uses = new ArrayList<>(2);
+  private record Link<Q extends WorkQueue>(Use<Q> use, @Nullable Link<Q> next) {}
+
+  private volatile @Nullable Link<Q> first;
 
   /** If not, all ranges count as overlapping. */
   private final boolean keepsRangesApart;
+
+  private volatile @Nullable Q soleQueue;
 
   public Uses(boolean keepsRangesApart) {
     this.keepsRangesApart = keepsRangesApart;
   }
 
-  public synchronized void add(Q queue, long position, long from, long to, boolean writes) {
-    boolean found = false;
-    for (int i = uses.size() - 1; i >= 0; i--) {
-      Use<Q> use = uses.get(i);
+  public void add(Q queue, long position, long from, long to, boolean writes) {
+    int count = 0;
+    for (Link<Q> link = first; link != null; link = link.next, count++) {
+      Use<Q> use = link.use;
       if (use.queue == queue && use.from == from && use.to == to && use.writes == writes) {
         use.position = position;
-        found = true;
-      } else if (use.isOver()) {
-        uses.remove(i);
+        return;
       }
     }
-    if (!found) {
-      Use<Q> use = new Use<>(queue, position, from, to, writes);
-      uses.add(uses.size() < MAX_USES ? use : merge(use));
+    Use<Q> added = new Use<>(queue, position, from, to, writes);
+    Link<Q> kept = null;
+    boolean isSole = true;
+    for (Link<Q> link = first; link != null; link = link.next) {
+      boolean goesOn = !link.use.isOver();
+      if (goesOn && count >= MAX_USES && link.use.queue == queue) {
+        added = added.with(link.use);
+      } else if (goesOn) {
+        isSole &= link.use.queue == queue;
+        kept = new Link<>(link.use, kept);
+      }
     }
+    first = new Link<>(added, kept);
+    soleQueue = isSole ? queue : null;
+  }
+
+  /** Returns true only if no other queue has a use that could conflict. */
+  public boolean areOnlyBy(Q queue) {
+    return soleQueue == queue;
   }
 
   /** Lists the conflicting uses that are not known to be over, but for those of one queue. */
-  public synchronized List<Use<Q>> conflicts(
-      long from, long to, boolean writes, @Nullable Q except) {
+  public List<Use<Q>> conflicts(long from, long to, boolean writes, @Nullable Q except) {
     List<Use<Q>> found = List.of();
-    for (int i = 0; i < uses.size(); i++) {
-      Use<Q> use = uses.get(i);
+    for (Link<Q> link = first; link != null; link = link.next) {
+      Use<Q> use = link.use;
       if (use.queue != except
           && (writes || use.writes)
           && (!keepsRangesApart || Math.max(from, use.from) < Math.min(to, use.to))
@@ -93,28 +120,13 @@ public final class Uses<Q extends WorkQueue> {
   }
 
   /** Returns whether all uses are known to be over. */
-  public synchronized boolean areOver() {
-    for (int i = 0; i < uses.size(); i++) {
-      if (!uses.get(i).isOver()) {
+  public boolean areOver() {
+    for (Link<Q> link = first; link != null; link = link.next) {
+      Use<Q> use = link.use;
+      if (!use.isOver()) {
         return false;
       }
     }
     return true;
-  }
-
-  /** Removes the other uses of a queue, and returns one that covers them too. */
-  private Use<Q> merge(Use<Q> latest) {
-    long from = latest.from;
-    long to = latest.to;
-    boolean writes = latest.writes;
-    for (int i = uses.size() - 1; i >= 0; i--) {
-      if (uses.get(i).queue == latest.queue) {
-        Use<Q> use = uses.remove(i);
-        from = Math.min(from, use.from);
-        to = Math.max(to, use.to);
-        writes |= use.writes;
-      }
-    }
-    return new Use<>(latest.queue, latest.position, from, to, writes);
   }
 }

@@ -52,13 +52,11 @@ public record HostInput(
   /**
    * The subject is a class and a field, a class, two parameters, a parameter with a column's path
    * and perhaps an axis, or nothing.
+   *
+   * @param whole the parameter that it is a part of, or -1 if it is none's
+   * @param axis that of a table of starts, else 0
    */
-  public record Hidden(Source source, List<String> subject) {
-    /** Returns the parameter that it is a part of, or -1 if it is none's. */
-    public int whole() {
-      return source.isPart() ? Integer.parseInt(subject.get(0)) : -1;
-    }
-
+  public record Hidden(Source source, List<String> subject, int whole, int axis) {
     public String path() {
       return subject.get(1);
     }

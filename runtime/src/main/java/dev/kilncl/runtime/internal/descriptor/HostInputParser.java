@@ -27,12 +27,11 @@ final class HostInputParser {
           "a parameter is missing");
       subject.add(word);
     }
-    if (source.isPart()) {
-      line.require(
-          subject.size() < 3 || line.natural(subject.get(2)) < 3, "an axis is out of range");
-      line.require(values.containsKey(line.natural(subject.get(0))), "a value is missing");
-    }
-    hidden.add(new HostInput.Hidden(source, List.copyOf(subject)));
+    int whole = source.isPart() ? line.natural(subject.get(0)) : -1;
+    int axis = source == HostInput.Source.STARTS ? line.natural(subject.get(2)) : 0;
+    line.require(axis < 3, "an axis is out of range");
+    line.require(whole < 0 || values.containsKey(whole), "a value is missing");
+    hidden.add(new HostInput.Hidden(source, List.copyOf(subject), whole, axis));
   }
 
   void addValue(int parameter, Structure type) {

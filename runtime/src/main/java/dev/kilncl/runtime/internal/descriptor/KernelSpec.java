@@ -112,22 +112,6 @@ public record KernelSpec(
     return last;
   }
 
-  /** Returns the terms that every launch needs. The rest matter for Java arrays and races. */
-  public List<Term> launchTerms() {
-    int last = Math.max(0, Math.max(steps, updates));
-    for (int apart : dependences == null ? List.<Integer>of() : dependences.apart().values()) {
-      last = Math.max(last, apart);
-    }
-    for (Version version : versions) {
-      last = Math.max(last, version.term());
-      last = Math.max(last, version.limits() == null ? 0 : version.limits().lastTerm());
-      for (Version.Argument argument : version.arguments()) {
-        last = Math.max(last, argument.source().namesTerm() ? argument.part() : 0);
-      }
-    }
-    return terms.subList(0, last + 1);
-  }
-
   /** Returns null if a launch may use any element of the array. */
   public @Nullable Reach reach(int parameter) {
     for (Reach reach : reaches) {

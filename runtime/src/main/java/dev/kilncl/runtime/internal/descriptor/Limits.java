@@ -57,13 +57,4 @@ public record Limits(
     }
     return (int) Long.lowestOneBit(all);
   }
-
-  /** Returns the last of the terms that it names, or -1. */
-  int lastTerm() {
-    int last = rounds;
-    for (int multiple : multiples) {
-      last = Math.max(last, multiple);
-    }
-    return last;
-  }
 }

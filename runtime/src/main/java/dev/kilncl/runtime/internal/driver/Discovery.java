@@ -49,7 +49,7 @@ public record Discovery(List<Driver> drivers, List<String> problems) {
   private static void scan(List<Driver> drivers, List<String> problems) {
     Quiescence.Call.LONG.begin();
     try {
-      NvidiaModules.load();
+      NativeLibraries.loadNvidiaModules();
     } finally {
       Quiescence.Call.LONG.end();
     }

@@ -1,6 +1,7 @@
 package dev.kilncl.runtime.internal.driver;
 
 import org.jocl.NativePointerObject;
+import org.jocl.Pointer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ public final class Handle {
 
   private @Nullable Cell argument;
   private @Nullable Cell answer;
+  private @Nullable Pointer pointer;
 
   Handle(NativePointerObject peer) {
     this(peer, false);
@@ -27,6 +29,20 @@ public final class Handle {
 
   public boolean isBorrowed() {
     return borrowed;
+  }
+
+  /** Points to the object itself, as an argument. */
+  Pointer pointer() {
+    if (pointer == null) {
+      pointer = Pointer.to(peer);
+    }
+    return pointer;
+  }
+
+  /** Lets an object that is only ever used under the same lock as another take that one's room. */
+  Handle sharingRoomWith(Handle other) {
+    argument = other.argument();
+    return this;
   }
 
   /** Room for a value that goes to the driver, used by the thread that sets or enqueues. */

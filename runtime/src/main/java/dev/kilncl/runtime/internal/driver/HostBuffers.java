@@ -48,23 +48,15 @@ final class HostBuffers {
 
   private static @Nullable Function find(cl_platform_id platform) {
     try {
-      Function open = Symbols.find("dlopen");
-      Function search = Symbols.find("dlsym");
-      if (open == null || search == null || Sizeof.size_t != Long.BYTES) {
-        return null;
-      }
-      Pointer loader = open.invokePointer(new Object[] {"libOpenCL.so.1", ALREADY_LOADED});
-      Pointer lookUp =
-          loader == null
-              ? null
-              : search.invokePointer(
-                  new Object[] {loader, "clGetExtensionFunctionAddressForPlatform"});
+      Function lookUp =
+          Symbols.find(
+              Symbols.open("libOpenCL.so.1", ALREADY_LOADED),
+              "clGetExtensionFunctionAddressForPlatform");
       Pointer found =
-          lookUp == null
+          lookUp == null || Sizeof.size_t != Long.BYTES
               ? null
-              : Function.getFunction(lookUp)
-                  .invokePointer(
-                      new Object[] {new Pointer(platform.getNativePointer()), "clCreateBufferNV"});
+              : lookUp.invokePointer(
+                  new Object[] {new Pointer(platform.getNativePointer()), "clCreateBufferNV"});
       return found == null ? null : Function.getFunction(found);
     } catch (LinkageError withoutJna) {
       return null;

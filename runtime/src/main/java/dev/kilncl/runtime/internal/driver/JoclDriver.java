@@ -227,10 +227,11 @@ final class JoclDriver extends JoclCommands implements Driver {
   @Override
   public Handle createKernel(Handle program, String entry) {
     int[] status = new int[1];
-    String call = "clCreateKernel for " + entry;
+    String call = "clCreateKernel for ".concat(entry);
     Quiescence.Call.LONG.begin();
     try {
-      return created(call, CL.clCreateKernel((cl_program) program.peer, entry, status), status);
+      return created(call, CL.clCreateKernel((cl_program) program.peer, entry, status), status)
+          .sharingRoomWith(program);
     } catch (CLException e) {
       throw Status.failure(call, e);
     } finally {
@@ -250,8 +251,7 @@ final class JoclDriver extends JoclCommands implements Driver {
 
   @Override
   public void setBuffer(Handle kernel, int position, @Nullable Handle buffer) {
-    setArgument(
-        kernel, position, Sizeof.cl_mem, buffer == null ? null : Pointer.to(memory(buffer)));
+    setArgument(kernel, position, Sizeof.cl_mem, buffer == null ? null : buffer.pointer());
   }
 
   private static void setArgument(Handle kernel, int position, int bytes, @Nullable Pointer value) {

@@ -5,6 +5,7 @@ import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import dev.kilncl.runtime.internal.process.Symbols;
+import java.io.File;
 import java.util.List;
 
 /** Loads the layers under Kiln, in the order of these methods. */
@@ -17,8 +18,6 @@ final class NativeLibraries {
       super(message);
     }
   }
-
-  private static final int RTLD_LAZY = 1;
 
   private static volatile boolean bindingsFailed;
 
@@ -45,8 +44,7 @@ final class NativeLibraries {
   /** Looks just where JOCL will, because JOCL prints to standard output when it finds no loader. */
   static void loadLoader() throws Missing {
     PoclCache.unsetIfEmpty();
-    Function dlopen = Symbols.find("dlopen");
-    if (dlopen == null) {
+    if (Platform.isWindows()) {
       loadWindowsLoader();
       return;
     }
@@ -55,7 +53,7 @@ final class NativeLibraries {
             ? List.of("/System/Library/Frameworks/OpenCL.framework/Versions/Current/OpenCL")
             : List.of("libOpenCL.so.1", "libOpenCL.so");
     for (String name : names) {
-      if (dlopen.invokePointer(new Object[] {name, RTLD_LAZY}) != null) {
+      if (Symbols.open(name, Symbols.RTLD_LAZY) != null) {
         return;
       }
     }
@@ -68,6 +66,21 @@ final class NativeLibraries {
     } catch (RuntimeException | LinkageError e) {
       bindingsFailed = true;
       throw new Missing(LibraryFaults.noJocl(e));
+    }
+  }
+
+  /**
+   * On its first start after a boot, NVIDIA's driver may run the set-user-id program {@code
+   * nvidia-modprobe} to load its kernel modules. A thread under the signal filter cannot do that
+   * for it, so that start is made beforehand, on an ordinary thread. It replaces no signal handler.
+   */
+  static void loadNvidiaModules() {
+    if (Platform.isLinux() && !new File("/dev/nvidia-uvm").exists()) {
+      Function start = Symbols.find(Symbols.open("libcuda.so.1", Symbols.RTLD_LAZY), "cuInit");
+      if (start != null) {
+        // If this fails, so does the listing of its devices, which says why.
+        start.invokeInt(new Object[] {0});
+      }
     }
   }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * and their elements are numbered throughout the whole.
  */
 public final class Nesting {
-  /** By axis, or empty if it is jagged. */
+  /** By axis, the longest. */
   private final int[] lengths;
 
   /** By axis, where each array starts and the last ends. Empty if it is rectangular. */
@@ -27,16 +27,16 @@ public final class Nesting {
   /** Takes, for each axis, where each array starts and the last ends. */
   public static Nesting of(int[][] starts) {
     int[] lengths = new int[starts.length];
+    boolean isRectangular = true;
     for (int axis = 0; axis < starts.length; axis++) {
       int[] own = starts[axis];
-      lengths[axis] = own.length > 1 ? own[1] : 0;
-      for (int i = 2; i < own.length; i++) {
-        if (own[i] - own[i - 1] != lengths[axis]) {
-          return new Nesting(new int[0], starts);
-        }
+      for (int i = 1; i < own.length; i++) {
+        int length = own[i] - own[i - 1];
+        isRectangular &= i == 1 || length == lengths[axis];
+        lengths[axis] = Math.max(lengths[axis], length);
       }
     }
-    return rectangular(lengths);
+    return isRectangular ? rectangular(lengths) : new Nesting(lengths, starts);
   }
 
   public boolean isRectangular() {
@@ -44,7 +44,16 @@ public final class Nesting {
   }
 
   public int axes() {
-    return lengths.length + starts.length;
+    return lengths.length;
+  }
+
+  /** Returns a length of the least box that holds it, or less if no array could be that box. */
+  public int longest(int axis) {
+    int room = Integer.MAX_VALUE;
+    for (int outer = 0; outer < axis && starts.length > 0; outer++) {
+      room /= Math.max(1, longest(outer));
+    }
+    return Math.min(lengths[axis], room);
   }
 
   /** Returns the number of an array's first element, or for the one after the last, their count. */

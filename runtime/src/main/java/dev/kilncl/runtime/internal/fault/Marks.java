@@ -113,19 +113,19 @@ final class Marks {
 
   /** Returns a view of the segments that share an element with a span. */
   private Collection<Segment> within(Span span) {
-    NavigableMap<Integer, Segment> segments = storages.get(span.storage());
-    if (segments == null || span.length() == 0) {
+    NavigableMap<Integer, Segment> segments = storages.get(span.storage);
+    if (segments == null || span.length == 0) {
       return List.of();
     }
-    Map.Entry<Integer, Segment> before = segments.lowerEntry(span.offset());
-    boolean straddles = before != null && before.getValue().end > span.offset();
-    return segments.subMap(straddles ? before.getKey() : span.offset(), span.end()).values();
+    Map.Entry<Integer, Segment> before = segments.lowerEntry(span.offset);
+    boolean straddles = before != null && before.getValue().end > span.offset;
+    return segments.subMap(straddles ? before.getKey() : span.offset, span.end).values();
   }
 
   /** Returns the taints of segments that make up just these spans. */
   private List<Taint> cover(List<Span> spans) {
     for (Span span : spans) {
-      if (span.length() > 0) {
+      if (span.length > 0) {
         cover(span);
       }
     }
@@ -136,15 +136,15 @@ final class Marks {
 
   private void cover(Span span) {
     NavigableMap<Integer, Segment> segments =
-        storages.computeIfAbsent(span.storage(), unused -> new TreeMap<>());
-    split(segments, span.offset());
-    split(segments, span.end());
-    int at = span.offset();
-    while (at < span.end()) {
+        storages.computeIfAbsent(span.storage, unused -> new TreeMap<>());
+    split(segments, span.offset);
+    split(segments, span.end);
+    int at = span.offset;
+    while (at < span.end) {
       Segment segment = segments.get(at);
       if (segment == null) {
         Integer next = segments.higherKey(at);
-        segment = new Segment(next == null ? span.end() : Math.min(next, span.end()));
+        segment = new Segment(next == null ? span.end : Math.min(next, span.end));
         segments.put(at, segment);
       }
       at = segment.end;

@@ -26,9 +26,9 @@ final class Unseen {
     this.fault = fault;
     this.number = number;
     lastNumber = number;
-    thread = launch.thread();
-    queue = launch.queue();
-    position = launch.position();
+    thread = launch.thread;
+    queue = launch.queue;
+    position = launch.position;
   }
 
   boolean isDueTo(Thread caller) {

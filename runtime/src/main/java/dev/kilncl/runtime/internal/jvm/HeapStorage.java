@@ -36,7 +36,7 @@ final class HeapStorage extends Storage {
   }
 
   static HeapStorage of(Span span) {
-    return (HeapStorage) span.storage();
+    return (HeapStorage) span.storage;
   }
 
   boolean mayLackValues() {
@@ -45,7 +45,7 @@ final class HeapStorage extends Storage {
 
   /** Gives an array of records its zeros, if there is such a record. */
   void zero() {
-    if (type() instanceof RecordType record && length() > 0) {
+    if (type instanceof RecordType record && length > 0) {
       try {
         Arrays.fill((Object[]) elements(), record.zero());
       } catch (KilnException e) {
@@ -61,7 +61,7 @@ final class HeapStorage extends Storage {
       if (((Object[]) elements())[offset + i] == null) {
         throw new KilnException(
             "An array of "
-                + type().javaName()
+                + type.javaName()
                 + " is read where it was never written. "
                 + cause.getMessage(),
             cause);
@@ -97,7 +97,7 @@ final class HeapStorage extends Storage {
 
   void profile(String name, int count, long start) {
     if (Profile.IS_ON) {
-      Profile.endHere(JvmBackend.NAME, Work.transfer(name, (long) count * type().bytes()), start);
+      Profile.endHere(JvmBackend.NAME, Work.transfer(name, (long) count * type.bytes()), start);
     }
   }
 

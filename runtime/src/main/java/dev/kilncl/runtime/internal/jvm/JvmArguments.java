@@ -31,12 +31,12 @@ final class JvmArguments {
     values = new Object[parameters.size()];
     for (int i = 0; i < values.length; i++) {
       Object array = call.javaArray(i);
-      Span span = call.deviceArray(i);
+      Span span = call.spans[i];
       if (array != null) {
         values[i] = array;
       } else if (span != null && i < kernel.spec().declaredCount()) {
         if (parameters.get(i).read()) {
-          storage(span).requireValues(span.offset(), span.length());
+          storage(span).requireValues(span.offset, span.length);
         }
         values[i] = arrayFor(i, span);
       } else {
@@ -81,32 +81,32 @@ final class JvmArguments {
 
   void copyBack() {
     for (int i = 0; i < values.length; i++) {
-      Span span = call.deviceArray(i);
+      Span span = call.spans[i];
       if (span != null && parameters.get(i).written() && values[i] != storage(span).elements()) {
-        Nesting.flatten(values[i], storage(span).elements(), span.offset());
+        Nesting.flatten(values[i], storage(span).elements(), span.offset);
       }
     }
   }
 
   private Object arrayFor(int parameter, Span span) {
     for (int earlier = 0; earlier < parameter; earlier++) {
-      Span other = call.deviceArray(earlier);
+      Span other = call.spans[earlier];
       if (other != null && other.overlaps(span) && areAlike(call, earlier, parameter)) {
         return values[earlier];
       }
     }
     Nesting nesting = call.nesting(parameter);
-    return javaArray(span, nesting == null ? Nesting.rectangular(span.length()) : nesting);
+    return javaArray(span, nesting == null ? Nesting.rectangular(span.length) : nesting);
   }
 
   private static Object javaArray(Span span, Nesting nesting) {
     return nesting.axes() == 1 && isWhole(span)
         ? storage(span).elements()
-        : nesting.nest(storage(span).elements(), span.offset());
+        : nesting.nest(storage(span).elements(), span.offset);
   }
 
   private static boolean areAlike(Call call, int first, int second) {
-    return Objects.equals(call.deviceArray(first), call.deviceArray(second))
+    return Objects.equals(call.spans[first], call.spans[second])
         && Objects.equals(call.nesting(first), call.nesting(second));
   }
 
@@ -114,9 +114,9 @@ final class JvmArguments {
   static void refusePartialOverlaps(CompiledKernel kernel, Call call) {
     List<Parameter> parameters = kernel.spec().parameters();
     for (int later = 0; later < parameters.size(); later++) {
-      Span span = call.deviceArray(later);
+      Span span = call.spans[later];
       for (int earlier = 0; span != null && earlier < later; earlier++) {
-        Span other = call.deviceArray(earlier);
+        Span other = call.spans[earlier];
         if (other != null && other.overlaps(span) && !areAlike(call, earlier, later)) {
           refuseConflict(kernel, parameters.get(earlier), parameters.get(later));
         }
@@ -137,10 +137,10 @@ final class JvmArguments {
   }
 
   private static boolean isWhole(Span span) {
-    return span.length() == span.storage().length();
+    return span.length == span.storage.length;
   }
 
   private static HeapStorage storage(Span span) {
-    return (HeapStorage) span.storage();
+    return (HeapStorage) span.storage;
   }
 }

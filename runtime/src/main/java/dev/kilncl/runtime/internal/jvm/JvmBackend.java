@@ -30,7 +30,9 @@ public final class JvmBackend extends Backend {
   private final List<JvmQueue> queues = new CopyOnWriteArrayList<>(List.of(main));
   private final Object order = new Object();
 
-  private JvmBackend() {}
+  private JvmBackend() {
+    super(true);
+  }
 
   public static Backend open() {
     JvmBackend backend = new JvmBackend();
@@ -101,40 +103,33 @@ public final class JvmBackend extends Backend {
   @Override
   protected void fillSpan(Span span, Object one) {
     HeapStorage storage = HeapStorage.of(span);
-    storage.awaitUses(span.offset(), span.end(), true);
+    storage.awaitUses(span.offset, span.end, true);
     long start = Profile.begin();
     Object elements = storage.elements();
-    System.arraycopy(one, 0, elements, span.offset(), 1);
+    System.arraycopy(one, 0, elements, span.offset, 1);
     int done = 1;
-    while (done < span.length()) {
-      int step = Math.min(done, span.length() - done);
-      System.arraycopy(elements, span.offset(), elements, span.offset() + done, step);
+    while (done < span.length) {
+      int step = Math.min(done, span.length - done);
+      System.arraycopy(elements, span.offset, elements, span.offset + done, step);
       done += step;
     }
-    storage.profile("fill", span.length(), start);
+    storage.profile("fill", span.length, start);
   }
 
   @Override
   protected void copySpan(Span source, Span target) {
-    HeapStorage.of(target).awaitUses(target.offset(), target.end(), true);
+    HeapStorage.of(target).awaitUses(target.offset, target.end, true);
     HeapStorage.of(source)
         .copyOut(
-            "copy",
-            HeapStorage.of(target).elements(),
-            target.offset(),
-            source.offset(),
-            source.length());
+            "copy", HeapStorage.of(target).elements(), target.offset, source.offset, source.length);
     if (!ledger().isEmpty()) {
-      ledger()
-          .record(
-              new Footprint(List.of(source), List.of(target), Thread.currentThread(), main, 0),
-              null);
+      ledger().record(Footprint.ofCopy(source, target, main, 0), null);
     }
   }
 
   @Override
   protected void settleWriters(Span span) {
-    HeapStorage.of(span).awaitUses(span.offset(), span.end(), false);
+    HeapStorage.of(span).awaitUses(span.offset, span.end, false);
   }
 
   @Override

@@ -15,7 +15,6 @@ import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
-import dev.kilncl.runtime.internal.term.Terms;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class JvmKernel implements Executable {
   private final CompiledKernel kernel;
   private final FaultLedger ledger;
-  private final Terms terms;
 
   /** The context's lock for putting launches in order. */
   private final Object order;
@@ -38,12 +36,28 @@ final class JvmKernel implements Executable {
     this.kernel = kernel;
     this.ledger = ledger;
     this.order = order;
-    terms = kernel.launchTerms();
   }
 
   @Override
-  public @Nullable Object execute(WorkQueue workQueue, Call call, @Nullable Reducer reducer) {
-    JvmQueue queue = (JvmQueue) workQueue;
+  public Plan plan(Call first, long[] terms) {
+    // The user's method updates elements plainly, so work-items that may share one take turns.
+    int updates = kernel.spec().updates();
+    boolean isSerial = updates >= 0 && terms[updates] == 0;
+    return new Plan() {
+      @Override
+      public boolean isFinal() {
+        return true;
+      }
+
+      @Override
+      public @Nullable Object execute(WorkQueue queue, Call call, @Nullable Reducer reducer) {
+        return launch((JvmQueue) queue, call, reducer, isSerial);
+      }
+    };
+  }
+
+  private @Nullable Object launch(
+      JvmQueue queue, Call call, @Nullable Reducer reducer, boolean isSerial) {
     JvmArguments.refusePartialOverlaps(kernel, call);
     GroupJob.refuseInInitializer(kernel);
 
@@ -51,7 +65,7 @@ final class JvmKernel implements Executable {
     // The method reads static fields when it runs, and the caller may set them next.
     boolean mayRunLater = !call.waits() && kernel.spec().host().hidden().isEmpty();
     if (mayRunLater && !Exit.hasBegun() && !mayLackValues(call) && !Initializers.areRunning()) {
-      enqueue(queue, call);
+      enqueue(queue, call, isSerial);
       return null;
     }
     Footprint footprint = call.footprint(queue, queue.issued());
@@ -59,7 +73,7 @@ final class JvmKernel implements Executable {
     Outcome outcome;
     try (RangeLocks.Request request = RangeLocks.JAVA_ARRAYS.request()) {
       lockJavaArrays(call, request);
-      outcome = run(call, reducer, false);
+      outcome = run(call, reducer, false, isSerial);
     }
     Fault fault = outcome.fault();
     record(footprint, call.waits() ? null : fault);
@@ -81,12 +95,9 @@ final class JvmKernel implements Executable {
     request.lock();
   }
 
-  private Outcome run(Call call, @Nullable Reducer reducer, boolean isQueued) {
+  private Outcome run(Call call, @Nullable Reducer reducer, boolean isQueued, boolean isSerial) {
     long start = Profile.begin();
     JvmArguments arguments = new JvmArguments(kernel, call);
-    // The user's method updates elements plainly, so work-items that may share one take turns.
-    int updates = kernel.spec().updates();
-    boolean isSerial = updates >= 0 && terms.evaluate(call)[updates] == 0;
     Outcome outcome;
     if (kernel.spec().group() == null) {
       Job job = new Job(kernel, call, arguments, reducer, isQueued, isSerial);
@@ -112,14 +123,14 @@ final class JvmKernel implements Executable {
     return outcome;
   }
 
-  private void enqueue(JvmQueue queue, Call call) {
+  private void enqueue(JvmQueue queue, Call call, boolean isSerial) {
     queue.awaitRoom();
     synchronized (order) {
       Footprint footprint = call.footprint(queue, queue.issued() + 1);
       Map<JvmQueue, Long> earlier = conflicts(footprint, queue);
       call.retain();
       try {
-        queue.add(kernel.name(), () -> runQueued(call, footprint, earlier));
+        queue.add(kernel.name(), () -> runQueued(call, footprint, earlier, isSerial));
       } catch (RuntimeException | Error e) {
         call.release();
         throw e;
@@ -129,11 +140,12 @@ final class JvmKernel implements Executable {
     }
   }
 
-  private void runQueued(Call call, Footprint footprint, Map<JvmQueue, Long> earlier) {
+  private void runQueued(
+      Call call, Footprint footprint, Map<JvmQueue, Long> earlier, boolean isSerial) {
     Fault fault;
     try {
       awaitAll(earlier);
-      fault = run(call, null, true).fault();
+      fault = run(call, null, true, isSerial).fault();
     } catch (RuntimeException | Error e) {
       fault = kernel.faults().fromJvm(e, new long[0]);
     }
@@ -154,7 +166,7 @@ final class JvmKernel implements Executable {
   /** A launch on such an array can be refused, which its caller should learn at once. */
   private boolean mayLackValues(Call call) {
     for (int i = 0; i < kernel.spec().parameters().size(); i++) {
-      Span span = call.deviceArray(i);
+      Span span = call.spans[i];
       if (span != null && HeapStorage.of(span).mayLackValues()) {
         return true;
       }
@@ -168,7 +180,7 @@ final class JvmKernel implements Executable {
     for (boolean writes : new boolean[] {false, true}) {
       for (Span span : writes ? launch.writes() : launch.reads()) {
         for (Uses.Use<JvmQueue> use :
-            HeapStorage.of(span).uses.conflicts(span.offset(), span.end(), writes, except)) {
+            HeapStorage.of(span).uses.conflicts(span.offset, span.end, writes, except)) {
           positions.merge(use.queue(), use.position(), Math::max);
         }
       }
@@ -183,6 +195,6 @@ final class JvmKernel implements Executable {
   }
 
   private static void use(Span span, JvmQueue queue, boolean writes) {
-    HeapStorage.of(span).uses.add(queue, queue.issued(), span.offset(), span.end(), writes);
+    HeapStorage.of(span).uses.add(queue, queue.issued(), span.offset, span.end, writes);
   }
 }

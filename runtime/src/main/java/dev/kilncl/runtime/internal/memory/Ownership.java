@@ -6,7 +6,6 @@ import java.lang.ref.Cleaner;
 import java.lang.ref.PhantomReference;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One reference, given up once: by {@link #close}, or else after its owner is collected. */
@@ -29,6 +28,7 @@ public final class Ownership {
   private final @Nullable Scope scope;
   private final Claim claim;
   private final Cleaner.Cleanable cleanable;
+  private volatile boolean isClosed;
 
   /**
    * Ties a release to a handle, which the release must not refer to.
@@ -67,12 +67,12 @@ public final class Ownership {
   }
 
   public boolean isClosed() {
-    return claim.done.get();
+    return isClosed;
   }
 
   /** Returns whether this call was the first. */
   public boolean close() {
-    boolean isFirst = claim.done.compareAndSet(false, true);
+    boolean isFirst = markClosed();
     if (isFirst) {
       cleanable.clean();
       Leaks.forget(claim.origin);
@@ -81,8 +81,13 @@ public final class Ownership {
     return isFirst;
   }
 
+  private synchronized boolean markClosed() {
+    boolean wasOpen = !isClosed;
+    isClosed = true;
+    return wasOpen;
+  }
+
   private final class Claim extends PhantomReference<Object> implements Runnable {
-    final AtomicBoolean done = new AtomicBoolean();
     final Release release;
     final Leaks.@Nullable Origin origin;
 
@@ -98,7 +103,7 @@ public final class Ownership {
     @Override
     public synchronized void run() {
       try {
-        if (!Exit.hasBegun() && done.compareAndSet(false, true)) {
+        if (!Exit.hasBegun() && markClosed()) {
           Leaks.report(origin);
           release.release(true);
         }

@@ -1,64 +1,24 @@
 package dev.kilncl.runtime.internal.memory;
 
 import dev.kilncl.runtime.internal.element.ValueType;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** A block of elements on a device, freed when its last reference goes or its context closes. */
-public abstract class Storage implements Ownership.Release {
-  private final Arena arena;
-  private final ValueType type;
-  private final int length;
-  private final AtomicInteger references = new AtomicInteger(1);
+public abstract class Storage extends Counted {
+  public final Arena arena;
+  public final ValueType type;
+  public final int length;
+  public final long elementBytes;
 
   protected Storage(Arena arena, ValueType type, int length) {
     this.arena = arena;
     this.type = type;
     this.length = length;
-  }
-
-  public final Arena arena() {
-    return arena;
-  }
-
-  public final ValueType type() {
-    return type;
-  }
-
-  public final int length() {
-    return length;
-  }
-
-  /** Takes a reference, unless the last one has gone. */
-  public final boolean tryRetain() {
-    int count = references.get();
-    while (count > 0) {
-      int witness = references.compareAndExchange(count, count + 1);
-      if (witness == count) {
-        return true;
-      }
-      count = witness;
-    }
-    return false;
-  }
-
-  /** Takes a further reference, for a caller that holds one. */
-  public final void retain() {
-    references.incrementAndGet();
-  }
-
-  public final void release() {
-    if (references.decrementAndGet() == 0) {
-      arena.free(this);
-    }
+    elementBytes = type.bytes();
   }
 
   @Override
-  public final void release(boolean dropped) {
-    release();
-  }
-
-  public final boolean isReleased() {
-    return references.get() == 0;
+  protected final void free() {
+    arena.free(this);
   }
 
   /**
@@ -78,15 +38,15 @@ public abstract class Storage implements Ownership.Release {
 
   /** Adds elements to the statistics. */
   public final void countUpload(int count) {
-    arena.uploaded.addAndGet((long) count * type.bytes());
+    arena.uploaded.addAndGet(count * elementBytes);
   }
 
   public final void countDownload(int count) {
-    arena.downloaded.addAndGet((long) count * type.bytes());
+    arena.downloaded.addAndGet(count * elementBytes);
   }
 
   protected final long bytes() {
-    return (long) length * type.bytes();
+    return length * elementBytes;
   }
 
   protected abstract void write(Object host, int from, int offset, int count);

@@ -61,6 +61,7 @@ public final class OpenClBackend extends Backend {
   private final AtExit atExit;
 
   private OpenClBackend(Resources resources, DeviceMemory memory, @Nullable Handle queue) {
+    super(resources.driver.traits().sharesBuffers());
     this.resources = resources;
     queues = new Queues(resources, queue, Profile.IS_ON || Tuner.IS_ON);
     context = new OpenClContext(this, queues, memory);
@@ -141,11 +142,6 @@ public final class OpenClBackend extends Backend {
   public void drain(Deadline deadline) {
     resume();
     atExit.drain(deadline);
-  }
-
-  @Override
-  protected boolean keepsSlicesApart() {
-    return queues.traits.sharesBuffers();
   }
 
   @Override

@@ -30,16 +30,17 @@ public final class Preloader implements Runnable {
       dev.kilncl.runtime.internal.opencl.fault. LaunchLog FaultSlots AtExit
       dev.kilncl.runtime.internal.opencl.buffer. BufferPool DeviceBuffer
       dev.kilncl.runtime.internal.opencl.program. ProgramCache BuildOptions EntryPoint KernelObject
+      Arguments
       dev.kilncl.runtime.internal.memory. Arena Ownership Leaks Span
       dev.kilncl.runtime.internal.fault. FaultLedger Marks FaultDecoder
       dev.kilncl.runtime. ContextCore DeviceArray DeviceQueue
-      dev.kilncl.runtime.launch. KernelClass Launchpad Links Binder
+      dev.kilncl.runtime.launch. KernelClass Launchpad LinkedKernel Binder
       dev.kilncl.runtime.internal.element. Access ElementType RecordType
       dev.kilncl.runtime.internal.descriptor. UserClasses DescriptorParser KernelParser Line
       TypeTable ProgramSpec Site Parameter Version KernelSpec Descriptor CopiedCode
-      dev.kilncl.runtime.internal.term. Term Terms Memo Shape Access Dependences RaceSearch
+      dev.kilncl.runtime.internal.term. Term Terms Access Dependences RaceSearch
       dev.kilncl.runtime.internal.backend. Gate CompiledKernel Call HostArray JavaArrayRules Demands
-      GroupForm Uses RangeLocks
+      GroupForm Signature Shape Uses RangeLocks
       dev.kilncl.runtime.internal.cache. DiskCache Settings Target Folder Privacy Key EntryFormat
       dev.kilncl.runtime.internal.opencl.plan. Planner LaunchPlan Builds Grids GroupShape Geometry
         Tuner DeviceModel Schedule Sizes Pacer

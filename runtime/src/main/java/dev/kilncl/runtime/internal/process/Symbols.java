@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks the dynamic linker. Each question waits while another thread is loading a library. */
 public final class Symbols {
+  public static final int RTLD_LAZY = 1;
+
   /** A {@code Dl_info} is four pointers, and the first is the library's path. */
   private static final long INFO_POINTERS = 4;
 
@@ -52,6 +54,19 @@ public final class Symbols {
     } catch (UnsatisfiedLinkError e) {
       return null;
     }
+  }
+
+  /** Opens a library with {@code dlopen}'s flags. Returns null if that fails, and on Windows. */
+  public static @Nullable Pointer open(String library, int flags) {
+    Function open = find("dlopen");
+    return open == null ? null : open.invokePointer(new Object[] {library, flags});
+  }
+
+  /** Returns a function of a library that may be missing, or null. */
+  public static @Nullable Function find(@Nullable Pointer library, String name) {
+    Function search = library == null ? null : find("dlsym");
+    Pointer found = search == null ? null : search.invokePointer(new Object[] {library, name});
+    return found == null ? null : Function.getFunction(found);
   }
 
   /** Returns the file name of the library that holds an address, or the empty string. */

@@ -24,6 +24,7 @@ public final class Statics {
   private final String kernelName;
   private final Columns columns;
   private final Map<List<String>, MethodHandle> getters = new ConcurrentHashMap<>();
+  private final boolean hasOwnParameters;
   private volatile boolean areConstantsSet;
 
   public Statics(KernelSpec kernel, UserClasses classes, String kernelName) {
@@ -31,13 +32,18 @@ public final class Statics {
     this.classes = classes;
     this.kernelName = kernelName;
     columns = new Columns(kernel.host().columns(), classes);
+    boolean isFound = false;
+    for (HostInput.Hidden each : kernel.host().hidden()) {
+      isFound |= each.whole() < 0;
+    }
+    hasOwnParameters = isFound;
   }
 
   /** Sets the hidden arguments that are no parts of declared ones, to boxes and Java arrays. */
   public void fill(Object[] all) {
     try {
       requireConstants();
-      if (!kernel.host().hidden().isEmpty()) {
+      if (hasOwnParameters) {
         read(all);
       }
     } catch (RuntimeException | Error e) {

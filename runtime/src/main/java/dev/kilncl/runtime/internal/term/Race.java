@@ -38,15 +38,27 @@ public record Race(Side first, Side second, long element) {
     }
   }
 
+  /** Names the element, given the name of the first access's array and how many axes it has. */
+  public String describeElement(String array, int axes, Terms.Inputs inputs) {
+    String indices = "";
+    long rest = element;
+    for (int axis = axes - 1; axis > 0; axis--) {
+      int length = Math.max(1, inputs.inner(first.access.parameter(), axis));
+      indices = "[" + rest % length + "]" + indices;
+      rest /= length;
+    }
+    return "element " + (axes > 1 ? "[" + rest + "]" + indices : rest) + " of " + array;
+  }
+
   /**
-   * Returns a sentence without its full stop, given the names of the two accesses' arrays.
+   * Returns a sentence without its full stop, given that and the name of the second access's array.
    *
    * @param group the size of a group in each dimension that is given, or none for an index kernel
    */
-  public String describe(String firstArray, String secondArray, List<Integer> group) {
+  public String describe(String place, String secondArray, List<Integer> group) {
     boolean isOne = first.access.parameter() == second.access.parameter();
     return "The result depends on which work-item comes first: "
-        + first.describe("element " + element + " of " + firstArray, group)
+        + first.describe(place, group)
         + ", and "
         + second.describe(isOne ? "it" : "it through " + secondArray, group);
   }

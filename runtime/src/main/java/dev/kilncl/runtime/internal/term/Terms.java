@@ -1,10 +1,8 @@
 package dev.kilncl.runtime.internal.term;
 
-import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Evaluates a kernel's terms for its launches. Any number of threads may share it. */
+/** Evaluates a kernel's terms for its launches. */
 public final class Terms {
   /** What terms ask about a launch's arguments. */
   public interface Inputs {
@@ -27,72 +25,27 @@ public final class Terms {
     long shift(int first, int second);
   }
 
-  private final Term[] terms;
+  private Terms() {}
 
-  /** The constants, and zeros for the rest. */
-  private final long[] initial;
-
-  // The positions of the terms that ask about the launch, and of those that compute.
-  private final int[] asking;
-  private final int[] computing;
-
-  private final Memo<Shape, long[]> known;
-  private volatile long @Nullable [] last;
-
-  public Terms(List<Term> terms) {
-    this.terms = terms.toArray(new Term[0]);
-    known = new Memo<>(terms.size());
-    initial = new long[terms.size()];
-    int[] asked = new int[terms.size()];
-    int[] computed = new int[terms.size()];
-    int askedCount = 0;
-    int computedCount = 0;
-    for (int i = 0; i < initial.length; i++) {
-      Operation operation = this.terms[i].operation();
+  /** Returns the value of each term. */
+  public static long[] evaluate(List<Term> terms, Inputs inputs) {
+    long[] values = new long[terms.size()];
+    for (int i = 0; i < values.length; i++) {
+      Term term = terms.get(i);
+      Operation operation = term.operation();
       if (operation.isInput()) {
-        asked[askedCount++] = i;
+        values[i] = ask(term, inputs);
       } else if (operation.operands() > 0) {
-        computed[computedCount++] = i;
+        values[i] = compute(term, values);
       } else if (operation == Operation.CONST) {
-        initial[i] = this.terms[i].constant();
+        values[i] = term.constant();
       }
-    }
-    asking = Arrays.copyOf(asked, askedCount);
-    computing = Arrays.copyOf(computed, computedCount);
-  }
-
-  /** Returns the values, not to be changed. Recent launches with the same inputs get one array. */
-  public long[] evaluate(Inputs inputs) {
-    long[] values = last;
-    long[] answers = new long[asking.length];
-    for (int i = 0; i < answers.length; i++) {
-      answers[i] = ask(terms[asking[i]], inputs);
-      values = values != null && values[asking[i]] == answers[i] ? values : null;
-    }
-    if (values == null) {
-      values = evaluate(answers);
-      last = values;
     }
     return values;
   }
 
-  private long[] evaluate(long[] answers) {
-    Shape shape = new Shape(null, answers);
-    long[] values = known.get(shape);
-    if (values == null) {
-      values = initial.clone();
-      for (int i = 0; i < answers.length; i++) {
-        values[asking[i]] = answers[i];
-      }
-      for (int i : computing) {
-        values[i] = compute(terms[i], values);
-      }
-      known.put(shape, values);
-    }
-    return values;
-  }
-
-  private static long ask(Term term, Inputs inputs) {
+  /** Takes a term that is an input. */
+  public static long ask(Term term, Inputs inputs) {
     int a = term.a();
     return switch (term.operation()) {
       case EXTENT, SCALAR, LENGTH -> inputs.value(a);

@@ -9,6 +9,7 @@ import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -46,7 +47,7 @@ class FaultLedgerTest {
       Fault fault = fault();
       all.add(new WeakReference<>(fault.exception()));
       launch(List.of(status), List.of(status, out), fault);
-      out.storage().release();
+      out.storage.release();
     }
     System.gc();
     assertThat(all.stream().filter(each -> !each.refersTo(null)).count()).isLessThan(1000);
@@ -87,7 +88,13 @@ class FaultLedgerTest {
   }
 
   private void launch(List<Span> reads, List<Span> writes, Fault fault) {
-    ledger.record(new Footprint(reads, writes, Thread.currentThread(), queue, 1), fault);
+    List<Span> all = new ArrayList<>(reads);
+    all.addAll(writes);
+    boolean[] read = new boolean[reads.size()];
+    boolean[] written = new boolean[all.size()];
+    Arrays.fill(read, true);
+    Arrays.fill(written, reads.size(), all.size(), true);
+    ledger.record(new Footprint(all.toArray(new Span[0]), read, written, queue, 1), fault);
     ledger.forgetClosedArrays();
   }
 

@@ -56,9 +56,8 @@ class TermsTest {
   }
 
   private static long apply(Operation operation, long a, long b) {
-    return new Terms(
-            List.of(constant(a), constant(b), constant(99), new Term(operation, 0, 0, 1, 2)))
-        .evaluate(null)[3];
+    return Terms.evaluate(
+        List.of(constant(a), constant(b), constant(99), new Term(operation, 0, 0, 1, 2)), null)[3];
   }
 
   private static Term constant(long value) {

@@ -100,7 +100,7 @@ public final class BufferPool {
       if (closed) {
         return;
       }
-      buffer.generation = buffer.generation + 1;
+      buffer.number = DeviceBuffer.NUMBERS.incrementAndGet();
       kept.add(buffer);
       keptBytes += buffer.capacity;
       unusable += buffer.isShared ? 1 : 0;

@@ -8,9 +8,12 @@ import dev.kilncl.runtime.internal.opencl.queue.CommandQueue;
 import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** An OpenCL buffer, and the commands that may still use it. Ranges are in bytes. */
 public final class DeviceBuffer {
+  static final AtomicLong NUMBERS = new AtomicLong();
+
   public final Handle handle;
 
   /** The bytes that count against the device's memory: none for an adopted buffer. */
@@ -21,8 +24,8 @@ public final class DeviceBuffer {
   /** Whether other code knows the buffer, which then never serves another array. */
   public volatile boolean isShared;
 
-  /** How often it has gone back to the pool. */
-  public volatile int generation;
+  /** No other buffer has it. It grows whenever this one goes back to the pool. */
+  public volatile long number = NUMBERS.incrementAndGet();
 
   public DeviceBuffer(Handle handle, long capacity, Traits traits) {
     uses = new Uses<>(traits.sharesBuffers());
@@ -32,6 +35,9 @@ public final class DeviceBuffer {
 
   /** Puts a queue's next command after the conflicting ones of other queues. Needs the lock. */
   public void order(CommandQueue queue, long from, long to, boolean writes) {
+    if (uses.areOnlyBy(queue)) {
+      return;
+    }
     List<Uses.Use<CommandQueue>> conflicts = uses.conflicts(from, to, writes, queue);
     for (int i = 0; i < conflicts.size(); i++) {
       queue.follow(conflicts.get(i).queue(), conflicts.get(i).position());

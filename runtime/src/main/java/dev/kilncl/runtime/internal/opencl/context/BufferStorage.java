@@ -26,28 +26,28 @@ public final class BufferStorage extends Storage {
   }
 
   public static DeviceBuffer buffer(Span span) {
-    return ((BufferStorage) span.storage()).buffer;
+    return ((BufferStorage) span.storage).buffer;
   }
 
   /** Returns a span's first byte. */
   public static long start(Span span) {
-    return (long) span.offset() * span.storage().type().bytes();
+    return span.offset * span.storage.elementBytes;
   }
 
   public static long end(Span span) {
-    return (long) span.end() * span.storage().type().bytes();
+    return span.end * span.storage.elementBytes;
   }
 
   @Override
   protected void write(Object host, int from, int offset, int count) {
     long start = Profile.begin();
-    context.transfers.write(type(), host, from, buffer, offset, count, home);
+    context.transfers.write(type, host, from, buffer, offset, count, home);
     Profile.endCall(context.backend.deviceName(), "upload", start);
   }
 
   @Override
   protected void read(Object host, int to, int offset, int count) {
-    read(new TransferRange(type(), host, to, buffer, offset, count));
+    read(new TransferRange(type, host, to, buffer, offset, count));
   }
 
   /** Downloads along a range that starts in this storage. */

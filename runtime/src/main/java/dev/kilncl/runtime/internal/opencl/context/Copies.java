@@ -10,7 +10,6 @@ import dev.kilncl.runtime.internal.opencl.queue.CommandQueue;
 import dev.kilncl.runtime.internal.opencl.queue.Queues;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.lang.reflect.Array;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Fills device arrays and copies between them, without waiting. */
@@ -26,7 +25,7 @@ public final class Copies {
   }
 
   public void fill(Span span, Object one) {
-    if (span.storage().type() instanceof ElementType type) {
+    if (span.storage.type instanceof ElementType type) {
       long bits = type.bitsOf(Array.get(one, 0));
       CommandQueue queue = lockQueueFor(span, span);
       try {
@@ -36,10 +35,10 @@ public final class Copies {
       }
     } else {
       // OpenCL repeats only patterns whose size is a power of two, so a record is doubled instead.
-      span.storage().upload(one, 0, span.offset(), 1);
+      span.storage.upload(one, 0, span.offset, 1);
       int done = 1;
-      while (done < span.length()) {
-        int step = Math.min(done, span.length() - done);
+      while (done < span.length) {
+        int step = Math.min(done, span.length - done);
         copyApart(span.slice(0, step), span.slice(done, done + step));
         done += step;
       }
@@ -49,11 +48,11 @@ public final class Copies {
   public void copy(Span source, Span target) {
     if (!source.overlaps(target)) {
       copyApart(source, target);
-    } else if (source.offset() != target.offset()) {
+    } else if (source.offset != target.offset) {
       BufferStorage spare =
-          context.allocate(source.storage().type(), source.length(), false, queues.main);
+          context.allocate(source.storage.type, source.length, false, queues.main);
       try {
-        Span between = new Span(spare, 0, source.length());
+        Span between = new Span(spare, 0, source.length);
         copyApart(source, between);
         copyApart(between, target);
       } finally {
@@ -75,10 +74,7 @@ public final class Copies {
               start(target),
               end(target) - start(target));
       if (context.log.tracksMarks()) {
-        context.log.add(
-            queue,
-            new Footprint(
-                List.of(source), List.of(target), Thread.currentThread(), queue, queue.issued()));
+        context.log.add(queue, Footprint.ofCopy(source, target, queue, queue.issued()));
       }
     } finally {
       queues.unlock();
@@ -124,7 +120,7 @@ public final class Copies {
   }
 
   private static BufferStorage storage(Span span) {
-    return (BufferStorage) span.storage();
+    return (BufferStorage) span.storage;
   }
 
   private static long start(Span span) {

@@ -135,7 +135,7 @@ public final class Sharing {
         context.backend.throwIfMarked(span);
         DeviceBuffer buffer = BufferStorage.buffer(span);
         buffer.uses.await(BufferStorage.start(span), BufferStorage.end(span), true);
-        share((BufferStorage) span.storage());
+        share((BufferStorage) span.storage);
         loan.retained.add(driver.retain(buffer.handle));
       }
       queues.lock(Deadline.NONE);
@@ -157,7 +157,7 @@ public final class Sharing {
 
   private synchronized void share(BufferStorage storage) {
     if (!known.containsKey(storage)) {
-      long bytes = (long) storage.length() * storage.type().bytes();
+      long bytes = (long) storage.length * storage.type.bytes();
       known.put(storage, Foreign.extent(storage.buffer.handle, context.resources.context, bytes));
       storage.buffer.isShared = true;
     }
@@ -167,7 +167,7 @@ public final class Sharing {
       Handle buffer, Foreign.Extent extent, ValueType type, int length) {
     for (Map.Entry<BufferStorage, Foreign.Extent> entry : known.entrySet()) {
       BufferStorage other = entry.getKey();
-      if (entry.getValue().equals(extent) && other.type() == type && other.tryRetain()) {
+      if (entry.getValue().equals(extent) && other.type == type && other.tryRetain()) {
         return other;
       } else if (entry.getValue().overlaps(extent) && !other.isReleased()) {
         throw new IllegalArgumentException(

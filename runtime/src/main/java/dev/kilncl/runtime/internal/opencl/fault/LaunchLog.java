@@ -11,6 +11,7 @@ import dev.kilncl.runtime.internal.opencl.transfer.StagingBuffer;
 import dev.kilncl.runtime.internal.opencl.transfer.Transfers;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class LaunchLog {
   /** What reading the records may take beyond the deadline, once the work itself is done. */
   private static final long GRACE_NANOS = 250_000_000;
+
+  private static final LoggedLaunch[] NONE = {};
 
   /** A logged launch. */
   public static final class LoggedLaunch {
@@ -67,6 +70,7 @@ public final class LaunchLog {
 
   // Guarded by the lock of the queues.
   private final IdentityHashMap<CommandQueue, FaultSlots> slots = new IdentityHashMap<>();
+  private @Nullable FaultSlots latest;
   private final List<LoggedLaunch> pending = new ArrayList<>();
 
   private volatile boolean settled = true;
@@ -83,22 +87,24 @@ public final class LaunchLog {
 
   /** Returns a queue's fault records. Needs the lock. */
   public FaultSlots slots(CommandQueue queue) {
-    FaultSlots own = slots.get(queue);
+    FaultSlots own = latest != null && latest.queue == queue ? latest : slots.get(queue);
     if (own == null) {
       own = new FaultSlots(queue, queues);
       slots.put(queue, own);
     }
+    latest = own;
     return own;
   }
 
   /** Forgets a closed queue's records, and returns them if it has any. Needs the lock. */
   public @Nullable FaultSlots remove(CommandQueue queue) {
+    latest = null;
     return slots.remove(queue);
   }
 
   /** Returns whether a queue must be settled before it takes another command. Needs the lock. */
   public boolean isFull(CommandQueue queue, boolean canFault) {
-    FaultSlots own = slots.get(queue);
+    FaultSlots own = latest != null && latest.queue == queue ? latest : slots.get(queue);
     return own != null && own.isFull(canFault);
   }
 
@@ -135,8 +141,8 @@ public final class LaunchLog {
   /** Notes a launch that was given its queue's next slot. Needs the lock. */
   public LoggedLaunch add(
       CommandQueue queue, Footprint footprint, FaultDecoder decoder, boolean isAwaited) {
-    LoggedLaunch launch =
-        new LoggedLaunch(slots(queue), footprint, slots(queue).take(), decoder, isAwaited);
+    FaultSlots own = slots(queue);
+    LoggedLaunch launch = new LoggedLaunch(own, footprint, own.take(), decoder, isAwaited);
     append(launch);
     return launch;
   }
@@ -180,16 +186,16 @@ public final class LaunchLog {
     if (settled) {
       return;
     }
-    List<LoggedLaunch> ended = findEnded(deadline);
+    LoggedLaunch[] ended = findEnded(deadline);
     for (LoggedLaunch launch : ended) {
       if (!launch.isKnown) {
-        learn(launch.queue, launch.footprint.position(), false, deadline);
+        learn(launch.queue, launch.footprint.position, false, deadline);
       }
     }
     queues.lock(deadline);
     try {
-      for (int i = ended.size() - 1; i >= 0; i--) {
-        replay(ended.get(i));
+      for (int i = ended.length - 1; i >= 0; i--) {
+        replay(ended[i]);
       }
       dropReplayed();
       settled = pending.isEmpty();
@@ -204,21 +210,29 @@ public final class LaunchLog {
   private void append(LoggedLaunch launch) {
     pending.add(launch);
     launch.slots.launches++;
-    settled = false;
+    if (settled) {
+      settled = false;
+    }
   }
 
   /** Goes from the newest back, so that what an ended launch depended on is seen to have ended. */
-  private List<LoggedLaunch> findEnded(Deadline deadline) {
-    List<LoggedLaunch> ended = new ArrayList<>();
+  private LoggedLaunch[] findEnded(Deadline deadline) {
     queues.lock(deadline);
     try {
-      for (int i = pending.size() - 1; i >= 0; i--) {
-        LoggedLaunch launch = pending.get(i);
-        if (launch.queue.fences.hasEnded(launch.footprint.position())) {
-          ended.add(launch);
+      LoggedLaunch[] all = pending.toArray(NONE);
+      LoggedLaunch[] ended = new LoggedLaunch[all.length];
+      int count = 0;
+      for (int i = all.length - 1; i >= 0; i--) {
+        LoggedLaunch launch = all[i];
+        long position = launch.footprint.position;
+        if ((count > 0
+                && ended[count - 1].queue == launch.queue
+                && ended[count - 1].footprint.position >= position)
+            || launch.queue.fences.hasEnded(position)) {
+          ended[count++] = launch;
         }
       }
-      return ended;
+      return Arrays.copyOf(ended, count);
     } finally {
       queues.unlock();
     }
@@ -240,8 +254,8 @@ public final class LaunchLog {
         reader = queues.lockPrompt(queue, deadline);
       }
       try {
-        for (LoggedLaunch launch : pending) {
-          if (launch.queue == queue && !launch.isKnown && launch.footprint.position() <= position) {
+        for (LoggedLaunch launch : pending.toArray(NONE)) {
+          if (launch.queue == queue && !launch.isKnown && launch.footprint.position <= position) {
             launches.add(launch);
           }
         }
@@ -259,14 +273,14 @@ public final class LaunchLog {
       records = new int[launches.size() * FaultDecoder.RECORD_INTS];
       ElementType.INT.unpack(staging.memory, records, 0, records.length);
     }
-    conclude(launches, records, deadline);
+    conclude(launches.toArray(NONE), records, deadline);
   }
 
   /** Decodes outside the lock, since that runs the constructors of users' exceptions. */
-  private void conclude(List<LoggedLaunch> launches, int[] records, Deadline deadline) {
-    @Nullable Fault[] faults = new Fault[launches.size()];
+  private void conclude(LoggedLaunch[] launches, int[] records, Deadline deadline) {
+    @Nullable Fault[] faults = new Fault[launches.length];
     for (int i = 0; i < faults.length; i++) {
-      LoggedLaunch launch = launches.get(i);
+      LoggedLaunch launch = launches[i];
       if (!launch.isKnown) {
         faults[i] =
             Objects.requireNonNull(launch.decoder)
@@ -276,7 +290,7 @@ public final class LaunchLog {
     queues.lock(deadline);
     try {
       for (int i = 0; i < faults.length; i++) {
-        LoggedLaunch launch = launches.get(i);
+        LoggedLaunch launch = launches[i];
         // If another thread was quicker, the slot may have been reused before it was read here.
         if (!launch.isKnown) {
           // Kept first: if freeing fails, the slot is read again, and may be zero by then.
@@ -307,12 +321,12 @@ public final class LaunchLog {
   }
 
   private void dropReplayed() {
-    int kept = 0;
-    for (LoggedLaunch launch : pending) {
+    LoggedLaunch[] all = pending.toArray(NONE);
+    pending.clear();
+    for (LoggedLaunch launch : all) {
       if (!launch.isReplayed) {
-        pending.set(kept++, launch);
+        pending.add(launch);
       }
     }
-    pending.subList(kept, pending.size()).clear();
   }
 }

@@ -3,8 +3,7 @@ package dev.kilncl.runtime.internal.opencl.launch;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.runtime.internal.backend.Call;
-import dev.kilncl.runtime.internal.descriptor.KernelSpec;
-import dev.kilncl.runtime.internal.descriptor.Parameter;
+import dev.kilncl.runtime.internal.backend.Signature;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.element.ValueType;
@@ -12,80 +11,116 @@ import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.opencl.buffer.DeviceBuffer;
 import dev.kilncl.runtime.internal.opencl.context.BufferStorage;
 import dev.kilncl.runtime.internal.opencl.context.OpenClContext;
-import dev.kilncl.runtime.internal.opencl.plan.Geometry;
-import dev.kilncl.runtime.internal.opencl.program.EntryPoint;
+import dev.kilncl.runtime.internal.opencl.program.Arguments;
 import dev.kilncl.runtime.internal.opencl.transfer.TransferRange;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Gives an entry point the arguments that its version lists. Needs the lock of the queues. */
+/** Computes the arguments that one version lists. Needs the lock of the queues. */
 final class ArgumentSetter {
-  /** The buffers among the arguments that were set last. */
-  final Bindings bindings = new Bindings();
+  /** Those that were set last. */
+  final Arguments arguments;
 
   private final OpenClContext context;
-  private final List<Parameter> parameters;
+  private final Signature signature;
+  private final Bindings bindings;
 
-  /** The OpenCL dimension of each index parameter. */
-  private final int[] dimensions;
+  // By argument.
+  private final Version.Source[] sources;
+  private final int[] parameters;
 
-  ArgumentSetter(OpenClContext context, KernelSpec kernel) {
+  /** What the version says, but for an index its OpenCL dimension. */
+  private final int[] parts;
+
+  ArgumentSetter(OpenClContext context, Signature signature, Version version, Bindings bindings) {
     this.context = context;
-    parameters = kernel.parameters();
-    dimensions = new int[kernel.indexCount()];
-    for (int d = 0; d < dimensions.length; d++) {
-      dimensions[kernel.axes().get(d)] = d;
+    this.signature = signature;
+    this.bindings = bindings;
+    int count = version.arguments().size();
+    arguments = new Arguments(new int[count]);
+    sources = new Version.Source[count];
+    parameters = new int[count];
+    parts = new int[count];
+    for (int at = 0; at < count; at++) {
+      Version.Argument argument = version.arguments().get(at);
+      int p = argument.parameter();
+      sources[at] = argument.source();
+      parameters[at] = p;
+      parts[at] =
+          p >= 0 && p < signature.indexCount ? signature.spec.axes().indexOf(p) : argument.part();
+      arguments.sizes[at] = size(argument);
+      arguments.rotating = sources[at] == Version.Source.SLOT ? at : arguments.rotating;
     }
   }
 
-  /** Sets those of a launch's current piece. */
+  private int size(Version.Argument argument) {
+    return switch (argument.source()) {
+      case FIRST, SCALAR -> type(argument).bytes();
+      case FIELD -> type(argument).leaves().get(argument.part()).bytes();
+      case COUNT, FIRST_GROUP, GROUPS, LANES, PHASE, TERM, OFFSET, LENGTH, INNER, SLOT ->
+          Integer.BYTES;
+      case BUFFER, WRITTEN, RESULTS, SPILL, OUTPUT, FILLED, PARTIALS, FAULTS -> 0;
+    };
+  }
+
+  private ValueType type(Version.Argument argument) {
+    return signature.spec.parameters().get(argument.parameter()).type();
+  }
+
+  /** Sets those of a launch's current piece, and binds the buffers among them. */
   void set(Launch launch) {
-    EntryPoint entry = launch.plan.entry;
-    Geometry piece = launch.piece;
     Call call = launch.call;
+    long[] scalars = arguments.scalars;
     bindings.clear();
-    List<Version.Argument> arguments = launch.plan.version.arguments();
-    for (int at = 0; at < arguments.size(); at++) {
-      Version.Argument argument = arguments.get(at);
-      int p = argument.parameter();
-      int part = argument.part();
-      switch (argument.source()) {
-        case FIRST ->
-            entry.setScalar(at, type(p).bytes(), launch.rangeFirst + piece.first[dimensions[p]]);
-        case COUNT -> entry.setScalar(at, Integer.BYTES, piece.count[dimensions[p]]);
-        case FIRST_GROUP ->
-            entry.setScalar(at, Integer.BYTES, piece.first[part] / piece.local[part]);
-        case GROUPS -> entry.setScalar(at, Integer.BYTES, call.groups(part));
-        case LANES -> entry.setScalar(at, Integer.BYTES, launch.plan.schedule.sizes().width());
-        case PHASE -> entry.setScalar(at, Integer.BYTES, launch.phase);
-        case TERM -> entry.setScalar(at, Integer.BYTES, launch.plan.terms[part]);
-        case SCALAR -> entry.setScalar(at, type(p).bytes(), call.value(p));
-        case FIELD -> entry.setScalar(at, type(p).leaves().get(part).bytes(), call.field(p, part));
-        case BUFFER -> setArray(at, launch, p);
-        case OFFSET -> entry.setScalar(at, Integer.BYTES, offset(call, p));
-        case LENGTH -> entry.setScalar(at, Integer.BYTES, call.value(p));
-        case INNER -> entry.setScalar(at, Integer.BYTES, call.inner(p, part));
-        case WRITTEN ->
-            entry.setBuffer(at, own(launch.copies == null ? null : launch.copies.flags(p)));
-        case RESULTS, SPILL -> entry.setBuffer(at, own(launch.scratch));
-        case OUTPUT -> entry.setBuffer(at, own(requireNonNull(launch.prints).buffer));
-        case FILLED -> entry.setBuffer(at, own(requireNonNull(launch.partials).filled()));
-        case PARTIALS -> entry.setBuffer(at, requireNonNull(launch.partials).bind(bindings));
-        case FAULTS -> {
-          DeviceBuffer records = context.log.slots(launch.queue).nextBuffer();
-          entry.setBuffer(
-              at, context.queues.traits.sharesBuffers() ? records.handle : own(records));
-        }
-        case SLOT -> {
-          entry.setScalar(at, Integer.BYTES, context.log.slots(launch.queue).nextInBuffer());
-          entry.ignore(at);
-        }
+    for (int at = 0; at < sources.length; at++) {
+      // Most are of these kinds, which take no call. A switch would.
+      Version.Source source = sources[at];
+      int p = parameters[at];
+      if (source == Version.Source.BUFFER) {
+        setArray(at, launch, p);
+      } else if (source == Version.Source.OFFSET) {
+        Span span = call.spans[p];
+        scalars[at] = span == null ? 0 : span.offset;
+      } else if (source == Version.Source.LENGTH || source == Version.Source.SCALAR) {
+        scalars[at] = call.values[p];
+      } else if (source == Version.Source.FIRST) {
+        scalars[at] = launch.rangeFirst + launch.piece.first[parts[at]];
+      } else if (source == Version.Source.COUNT) {
+        scalars[at] = launch.piece.count[parts[at]];
+      } else if (arguments.sizes[at] > 0) {
+        scalars[at] = scalar(launch, source, p, parts[at]);
+      } else {
+        arguments.buffers[at] = buffer(launch, source, p);
       }
     }
   }
 
-  private ValueType type(int parameter) {
-    return parameters.get(parameter).type();
+  private long scalar(Launch launch, Version.Source source, int parameter, int part) {
+    return switch (source) {
+      case FIRST_GROUP -> launch.piece.first[part] / launch.piece.local[part];
+      case GROUPS -> launch.call.groups(part);
+      case LANES -> launch.plan.schedule.sizes().width();
+      case PHASE -> launch.phase;
+      case TERM -> launch.plan.terms[part];
+      case FIELD -> launch.call.field(parameter, part);
+      case INNER -> launch.call.inner(parameter, part);
+      case SLOT -> context.log.slots(launch.queue).nextInBuffer();
+      default -> throw new AssertionError(source);
+    };
+  }
+
+  private @Nullable Handle buffer(Launch launch, Version.Source source, int parameter) {
+    return switch (source) {
+      case WRITTEN -> own(launch.copies == null ? null : launch.copies.flags(parameter));
+      case RESULTS, SPILL -> own(launch.scratch);
+      case OUTPUT -> own(requireNonNull(launch.prints).buffer);
+      case FILLED -> own(requireNonNull(launch.partials).filled());
+      case PARTIALS -> requireNonNull(launch.partials).bind(bindings);
+      case FAULTS -> {
+        DeviceBuffer records = context.log.slots(launch.queue).nextBuffer();
+        yield context.queues.traits.sharesBuffers() ? records.handle : own(records);
+      }
+      default -> throw new AssertionError(source);
+    };
   }
 
   /** Binds a buffer that belongs to this launch alone. */
@@ -94,25 +129,22 @@ final class ArgumentSetter {
   }
 
   private void setArray(int at, Launch launch, int parameter) {
-    boolean writes = parameters.get(parameter).written();
-    Span span = launch.call.deviceArray(parameter);
+    boolean writes = signature.written[parameter];
+    Span span = launch.call.spans[parameter];
     if (span != null) {
-      bindings.add(span, writes);
-      launch.plan.entry.setArray(at, BufferStorage.buffer(span));
+      DeviceBuffer buffer = ((BufferStorage) span.storage).buffer;
+      long bytes = span.storage.elementBytes;
+      arguments.arrays[at] = buffer;
+      arguments.buffers[at] = bindings.add(buffer, span.offset * bytes, span.end * bytes, writes);
       return;
     }
     JavaArrayCopy copy = requireNonNull(launch.copies).of(parameter);
+    arguments.arrays[at] = null;
     if (launch.rangeCount == 0 || !copy.use.own()) {
-      bindings.add(copy.buffer(), writes);
+      arguments.buffers[at] = bindings.add(copy.buffer(), writes);
     } else {
       TransferRange range = copy.range(launch.rangeFirst, launch.rangeCount);
-      bindings.add(copy.buffer(), range.start(), range.end(), writes);
+      arguments.buffers[at] = bindings.add(copy.buffer(), range.start(), range.end(), writes);
     }
-    launch.plan.entry.setBuffer(at, copy.buffer().handle);
-  }
-
-  private static int offset(Call call, int parameter) {
-    Span span = call.deviceArray(parameter);
-    return span == null ? 0 : span.offset();
   }
 }

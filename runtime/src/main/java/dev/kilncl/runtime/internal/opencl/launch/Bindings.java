@@ -1,40 +1,27 @@
 package dev.kilncl.runtime.internal.opencl.launch;
 
 import dev.kilncl.runtime.internal.driver.Handle;
-import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.opencl.buffer.DeviceBuffer;
-import dev.kilncl.runtime.internal.opencl.context.BufferStorage;
 import dev.kilncl.runtime.internal.opencl.plan.Geometry;
+import dev.kilncl.runtime.internal.opencl.program.Arguments;
 import dev.kilncl.runtime.internal.opencl.program.EntryPoint;
 import dev.kilncl.runtime.internal.opencl.queue.CommandQueue;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
+import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The buffers of the launch that is being enqueued, and how it uses them. Needs the lock. */
 final class Bindings {
-  /** Used again by each launch, which then allocates none. */
-  private static final class Binding {
-    @Nullable DeviceBuffer buffer;
-    long from;
-    long to;
-    boolean writes;
-
-    DeviceBuffer buffer() {
-      return Objects.requireNonNull(buffer);
-    }
-  }
-
-  private final List<Binding> bindings = new ArrayList<>();
+  // Used again by each launch, which then allocates nothing.
+  private DeviceBuffer[] buffers = {};
+  private long[] starts = {};
+  private long[] ends = {};
+  private boolean[] written = {};
   private int count;
 
   /** Starts a launch. */
   void clear() {
-    while (count > 0) {
-      bindings.get(--count).buffer = null;
-    }
+    count = 0;
   }
 
   /** Adds a buffer that belongs to this launch alone, and returns it. */
@@ -42,44 +29,42 @@ final class Bindings {
     return add(buffer, 0, buffer.capacity, writes);
   }
 
-  Handle add(Span span, boolean writes) {
-    return add(
-        BufferStorage.buffer(span), BufferStorage.start(span), BufferStorage.end(span), writes);
+  /** Adds a range of bytes. */
+  Handle add(DeviceBuffer buffer, long from, long to, boolean writes) {
+    if (count == buffers.length) {
+      int room = 2 * count + 8;
+      buffers = Arrays.copyOf(buffers, room);
+      starts = Arrays.copyOf(starts, room);
+      ends = Arrays.copyOf(ends, room);
+      written = Arrays.copyOf(written, room);
+    }
+    buffers[count] = buffer;
+    starts[count] = from;
+    ends[count] = to;
+    written[count++] = writes;
+    return buffer.handle;
   }
 
   /** Orders a launch after other queues, and enqueues it. A timer is told its nanoseconds. */
   void launch(
       CommandQueue queue,
       EntryPoint entry,
+      Arguments arguments,
       Geometry piece,
       String work,
+      boolean isBrief,
       @Nullable LongConsumer timer) {
     for (int i = 0; i < count; i++) {
-      Binding each = bindings.get(i);
-      each.buffer().order(queue, each.from, each.to, each.writes);
+      buffers[i].order(queue, starts[i], ends[i], written[i]);
     }
-    boolean event = queue.begin(work) || timer != null;
-    long position =
-        queue.end(work, entry.launch(queue.handle, piece.global, piece.local, event), timer);
+    boolean wantsEvent = queue.begin(work, isBrief) || timer != null;
+    Handle event = entry.launch(queue.handle, arguments, piece.global, piece.local, wantsEvent);
+    long position = queue.end(work, event, timer);
     if (entry.isFirstOfShape(piece.global, piece.local)) {
       queue.fences.noteCompiling(position);
     }
     for (int i = 0; i < count; i++) {
-      Binding each = bindings.get(i);
-      each.buffer().uses.add(queue, position, each.from, each.to, each.writes);
+      buffers[i].uses.add(queue, position, starts[i], ends[i], written[i]);
     }
-  }
-
-  /** Adds a range of bytes. */
-  Handle add(DeviceBuffer buffer, long from, long to, boolean writes) {
-    if (count == bindings.size()) {
-      bindings.add(new Binding());
-    }
-    Binding next = bindings.get(count++);
-    next.buffer = buffer;
-    next.from = from;
-    next.to = to;
-    next.writes = writes;
-    return buffer.handle;
   }
 }

@@ -104,7 +104,7 @@ final class JavaArrayCopy {
   /** Makes room on the device for a snapshot of primitives, if one is needed. */
   void reserveSnapshot() {
     if (needsSnapshot()) {
-      snapshot = context.allocate(storage.type(), use.count(), false, queue);
+      snapshot = context.allocate(storage.type, use.count(), false, queue);
     }
   }
 
@@ -141,7 +141,7 @@ final class JavaArrayCopy {
   TransferRange range(int first, int count) {
     int from = Math.min(Math.max(first, use.from()), use.to());
     int to = (int) Math.max(from, Math.min((long) first + count, use.to()));
-    return new TransferRange(storage.type(), elements(), from, buffer(), from, to - from);
+    return new TransferRange(storage.type, elements(), from, buffer(), from, to - from);
   }
 
   /** Returns their way back. */
@@ -218,12 +218,12 @@ final class JavaArrayCopy {
     context.transfers.read(
         ElementType.BYTE, now, 0, buffer(), (int) range.start(), now.length, queue);
     storage.countDownload(range.count());
-    ((Primitives) storage.type())
+    ((Primitives) storage.type)
         .unpackChanges(wrap(now), wrap(before), elements(), use.from(), use.count());
   }
 
   private boolean hasNoNulls(Object[] values) {
-    ReferenceType type = (ReferenceType) storage.type();
+    ReferenceType type = (ReferenceType) storage.type;
     for (Object value : values) {
       if (type.nullPath(value) != null) {
         return false;
@@ -243,7 +243,7 @@ final class JavaArrayCopy {
   private TransferRange.@Nullable Snapshot snapshot() {
     return snapshot == null
         ? null
-        : new TransferRange.Snapshot(snapshot.buffer, (long) use.from() * storage.type().bytes());
+        : new TransferRange.Snapshot(snapshot.buffer, (long) use.from() * storage.type.bytes());
   }
 
   private Object elements() {

@@ -43,6 +43,7 @@ final class Launch {
   @Nullable DeviceBuffer scratch;
 
   private final OpenClKernel kernel;
+  private final ArgumentSetter setter;
   private final OpenClContext context;
   private final LaunchLog log;
   private final Pacer.@Nullable Pace pace;
@@ -52,7 +53,9 @@ final class Launch {
 
   private LaunchLog.@Nullable LoggedLaunch logged;
 
-  Launch(OpenClKernel kernel, CommandQueue queue, Call call, LaunchPlan plan) {
+  Launch(
+      OpenClKernel kernel, CommandQueue queue, Call call, LaunchPlan plan, ArgumentSetter setter) {
+    this.setter = setter;
     this.kernel = kernel;
     this.queue = queue;
     this.call = call;
@@ -151,8 +154,8 @@ final class Launch {
    * reduction it is only the current one, as each has its own partial results.
    */
   private void enqueueSome() {
-    long bytes = plan.scratchBytes(piece);
-    DeviceBuffer taken = bytes == 0 ? null : context.pool.take(bytes, false, queue);
+    DeviceBuffer taken =
+        plan.takesScratch ? context.pool.take(plan.scratchBytes(piece), false, queue) : null;
     try {
       scratch = taken;
       enqueueUnderLock();
@@ -164,12 +167,12 @@ final class Launch {
   }
 
   private void enqueueUnderLock() {
-    boolean canFault = plan.version.canFault();
+    boolean canFault = plan.canFault;
     boolean isEnqueued = false;
     log.lock(queue, canFault);
     try {
       do {
-        for (phase = 0; phase < plan.schedule.phases(); phase++) {
+        for (phase = 0; phase < plan.phases; phase++) {
           enqueuePiece();
         }
         position = queue.issued();
@@ -177,8 +180,10 @@ final class Launch {
         hasMore = !piece.isLast();
       } while (partials == null && hasMore && nextPiece() && !queue.isFull());
       if (partials != null) {
-        describe();
-        partials.finish(kernel.arguments.bindings, kernel.description);
+        if (Profile.IS_ON) {
+          describe();
+        }
+        partials.finish(kernel.bindings, kernel.description);
         position = queue.issued();
       }
       if (!call.waits()) {
@@ -187,9 +192,7 @@ final class Launch {
     } finally {
       try {
         if (isEnqueued && canFault) {
-          logged =
-              log.add(
-                  queue, call.footprint(queue, position), kernel.compiled.faults(), call.waits());
+          logged = log.add(queue, call.footprint(queue, position), kernel.faults, call.waits());
         } else if (isEnqueued && call.hasDeviceArrays() && log.tracksMarks()) {
           log.add(queue, call.footprint(queue, position));
         }
@@ -200,10 +203,14 @@ final class Launch {
   }
 
   private void enqueuePiece() {
-    kernel.arguments.set(this);
-    describe();
+    setter.set(this);
+    if (Profile.IS_ON) {
+      describe();
+    }
+    LongConsumer timer = plan.isFinal && pace == null ? null : timer();
     try {
-      kernel.arguments.bindings.launch(queue, plan.entry, piece, kernel.description, timer());
+      kernel.bindings.launch(
+          queue, plan.entry, setter.arguments, piece, kernel.description, plan.isBrief, timer);
     } catch (GroupRefusal e) {
       if (!plan.shrinkGroups(piece)) {
         throw e;
@@ -214,12 +221,10 @@ final class Launch {
   }
 
   private void describe() {
-    if (Profile.IS_ON) {
-      queue.expect(
-          position == 0 && phase == 0
-              ? LaunchReport.of(kernel.compiled, call, plan.schedule)
-              : Work.sequel(kernel.compiled.name()));
-    }
+    queue.expect(
+        position == 0 && phase == 0
+            ? LaunchReport.of(kernel.compiled, call, plan.schedule)
+            : Work.sequel(kernel.compiled.name()));
   }
 
   /** Returns what is to be told the time of the current piece, if anything. */

@@ -25,7 +25,7 @@ final class LaunchReport {
   private LaunchReport(KernelSpec kernel, Call call) {
     this.kernel = kernel;
     this.call = call;
-    values = new Terms(kernel.terms()).evaluate(call);
+    values = Terms.evaluate(kernel.terms(), call);
   }
 
   static Work of(CompiledKernel kernel, Call call, Schedule schedule) {

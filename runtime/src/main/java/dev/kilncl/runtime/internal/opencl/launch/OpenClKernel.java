@@ -7,7 +7,9 @@ import dev.kilncl.runtime.internal.backend.Executable;
 import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.descriptor.Version;
+import dev.kilncl.runtime.internal.fault.FaultDecoder;
 import dev.kilncl.runtime.internal.opencl.context.OpenClContext;
+import dev.kilncl.runtime.internal.opencl.plan.LaunchPlan;
 import dev.kilncl.runtime.internal.opencl.plan.Planner;
 import dev.kilncl.runtime.internal.opencl.queue.CommandQueue;
 import dev.kilncl.runtime.internal.waiting.Deadline;
@@ -19,7 +21,13 @@ public final class OpenClKernel implements Executable {
   final OpenClContext context;
   final CompiledKernel compiled;
   final Planner planner;
-  final ArgumentSetter arguments;
+  final FaultDecoder faults;
+
+  /** The buffers of the launch that is being enqueued. Needs the lock of the queues. */
+  final Bindings bindings = new Bindings();
+
+  /** By version. */
+  private final ArgumentSetter[] setters;
 
   /** Names it to those who wait. */
   final String description;
@@ -28,14 +36,36 @@ public final class OpenClKernel implements Executable {
     this.context = context;
     this.compiled = compiled;
     this.planner = planner;
-    arguments = new ArgumentSetter(context, compiled.spec());
+    faults = compiled.faults();
+    List<Version> versions = compiled.spec().versions();
+    setters = new ArgumentSetter[versions.size()];
+    for (int i = 0; i < setters.length; i++) {
+      setters[i] = new ArgumentSetter(context, compiled.signature(), versions.get(i), bindings);
+    }
     description = "the kernel " + compiled.name();
   }
 
   @Override
-  public @Nullable Object execute(WorkQueue queue, Call call, @Nullable Reducer reducer) {
-    Launch launch = new Launch(this, (CommandQueue) queue, call, planner.plan(call));
-    if (launch.plan.finish() != null && launch.piece.isWhole()) {
+  public Plan plan(Call first, long[] terms) {
+    LaunchPlan plan = planner.plan(first, terms);
+    ArgumentSetter setter = setters[plan.schedule.position()];
+    return new Plan() {
+      @Override
+      public boolean isFinal() {
+        return plan.isFinal;
+      }
+
+      @Override
+      public @Nullable Object execute(WorkQueue queue, Call call, @Nullable Reducer reducer) {
+        return run(
+            new Launch(OpenClKernel.this, (CommandQueue) queue, call, plan, setter), reducer);
+      }
+    };
+  }
+
+  private @Nullable Object run(Launch launch, @Nullable Reducer reducer) {
+    Call call = launch.call;
+    if (reducer != null && launch.plan.finish() != null && launch.piece.isWhole()) {
       call.foldOnDevice();
     }
     try {

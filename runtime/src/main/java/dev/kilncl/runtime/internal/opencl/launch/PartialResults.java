@@ -11,6 +11,7 @@ import dev.kilncl.runtime.internal.opencl.buffer.DeviceBuffer;
 import dev.kilncl.runtime.internal.opencl.context.BufferStorage;
 import dev.kilncl.runtime.internal.opencl.context.OpenClContext;
 import dev.kilncl.runtime.internal.opencl.plan.LaunchPlan;
+import dev.kilncl.runtime.internal.opencl.program.Arguments;
 import dev.kilncl.runtime.internal.opencl.program.EntryPoint;
 import dev.kilncl.runtime.internal.opencl.queue.CommandQueue;
 import dev.kilncl.runtime.internal.opencl.transfer.StagingBuffer;
@@ -81,11 +82,11 @@ final class PartialResults implements AutoCloseable {
     EntryPoint finish = plan.finish();
     if (isFinished && finish != null) {
       bindings.clear();
-      Handle results = bind(bindings);
-      finish.setBuffer(0, results);
-      finish.setScalar(1, Integer.BYTES, groups);
-      finish.setBuffer(2, result == null ? results : result.buffer);
-      bindings.launch(queue, finish, plan.finishing(finish), work, null);
+      Arguments arguments = new Arguments(0, Integer.BYTES, 0);
+      arguments.buffers[0] = bind(bindings);
+      arguments.scalars[1] = groups;
+      arguments.buffers[2] = result == null ? arguments.buffers[0] : result.buffer;
+      bindings.launch(queue, finish, arguments, plan.finishing(finish), work, true, null);
       groups = 1;
     }
     if (target != null) {

@@ -41,6 +41,10 @@ final class DeviceModel {
     return work(terms, extents) >= (double) LEAST_STEPS_PER_UNIT * device.computeUnits();
   }
 
+  boolean isBrief(long[] terms, long[] extents) {
+    return kernel.steps() >= 0 && steps(terms) < LONG_LOOP && !isLarge(terms, extents);
+  }
+
   long steps(long[] terms) {
     return kernel.steps() < 0 ? 1 : terms[kernel.steps()];
   }

@@ -2,7 +2,6 @@ package dev.kilncl.runtime.internal.opencl.plan;
 
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.opencl.program.EntryPoint;
-import dev.kilncl.runtime.internal.term.Shape;
 import java.util.Objects;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +15,19 @@ public final class LaunchPlan {
   /** The values of the kernel's terms, not to be changed. */
   public final long[] terms;
 
-  final Shape shape;
+  public final boolean canFault;
+
+  /** How often each piece is launched. */
+  public final int phases;
+
+  /** Whether it needs {@link #scratchBytes}. */
+  public final boolean takesScratch;
+
+  /** Whether it should take the device no longer than it takes the host. */
+  public final boolean isBrief;
+
+  /** Whether later launches of its shape run so too. */
+  public final boolean isFinal;
 
   private final Tuner.Choice choice;
   private final Grids grids;
@@ -25,20 +36,24 @@ public final class LaunchPlan {
   /** The grid, if one piece is the whole launch. */
   private volatile @Nullable Geometry whole;
 
-  LaunchPlan(Tuner.Choice choice, long[] terms, long[] extents) {
+  LaunchPlan(Tuner.Choice choice, long[] terms, long[] extents, boolean isBrief) {
+    this.isBrief = isBrief;
     this.choice = choice;
     this.terms = terms;
     this.extents = extents;
-    shape = new Shape(terms, extents);
     schedule = choice.schedule();
     version = schedule.version();
     entry = choice.build().entry();
     grids = choice.build().grids();
+    canFault = version.canFault();
+    phases = schedule.phases();
+    takesScratch = schedule.sizes().parts() > 1 || version.spillBytes(terms) > 0;
+    isFinal = choice.isFinal();
   }
 
   /** Returns the plan for so many of the indices of a kernel that has one. */
   public LaunchPlan part(int count) {
-    return new LaunchPlan(choice, terms, new long[] {count});
+    return new LaunchPlan(choice, terms, new long[] {count}, isBrief);
   }
 
   /** Returns the first piece, which the caller moves on to the others. */
@@ -70,8 +85,7 @@ public final class LaunchPlan {
    */
   public long scratchBytes(Geometry piece) {
     if (schedule.sizes().parts() == 1) {
-      long spill = version.spillBytes(terms);
-      return spill == 0 ? 0 : spill * piece.mostItems();
+      return version.spillBytes(terms) * piece.mostItems();
     }
     // No later piece has more groups than the whole launch.
     long teams = (long) firstPiece().groups() * Schedule.GROUP / schedule.sizes().width();
@@ -93,7 +107,7 @@ public final class LaunchPlan {
     if (timer == null) {
       return null;
     }
-    long indices = phase + 1 == schedule.phases() ? piece.indices() : 0;
+    long indices = phase + 1 == phases ? piece.indices() : 0;
     return nanos -> timer.add(indices, nanos);
   }
 }

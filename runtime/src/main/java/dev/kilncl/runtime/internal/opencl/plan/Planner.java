@@ -5,38 +5,25 @@ import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.opencl.queue.Queues;
-import dev.kilncl.runtime.internal.term.Memo;
-import dev.kilncl.runtime.internal.term.Shape;
-import dev.kilncl.runtime.internal.term.Terms;
 import org.jspecify.annotations.Nullable;
 
-/** Plans the launches of one kernel in a context, and remembers the plan for each shape. */
+/** Plans the launches of one kernel in a context. */
 public final class Planner {
   /** Fills a GPU several times over, so that a step's last groups leave little of it idle. */
   private static final int LEAST_PIPELINED = 1 << 21;
 
   private static final int MOST_STEPS = 32;
 
-  private final CompiledKernel kernel;
   private final Tuner tuner;
   private final @Nullable Pacer pacer;
-
-  /** With those that say which elements of Java arrays are copied. */
-  private final Terms allTerms;
 
   /** The fewest indices in a step of a pipelined launch, or 0 if there are no such launches. */
   private final int leastPipelined;
 
-  private final Memo<Shape, LaunchPlan> plans;
-  private volatile @Nullable LaunchPlan last;
-
   public Planner(Queues queues, CompiledKernel kernel, Builds builds) {
-    this.kernel = kernel;
     KernelSpec spec = kernel.spec();
     tuner = new Tuner(queues.resources.driver, kernel, builds);
     pacer = Pacer.of(queues, spec);
-    plans = new Memo<>(spec.terms().size());
-    allTerms = new Terms(spec.terms());
     // A CPU has no bus to keep busy, so only Kiln's tests cut there.
     leastPipelined =
         queues.traits.sharesBuffers()
@@ -48,31 +35,17 @@ public final class Planner {
   }
 
   /** Waits for a build, if the launch is the first that needs it. */
-  public LaunchPlan plan(Call call) {
-    long[] terms = call.evaluate(call.hasJavaArrays() ? allTerms : kernel.launchTerms());
+  public LaunchPlan plan(Call call, long[] terms) {
     long[] extents = call.extentsByAxis();
     if (leastPipelined > 0 && call.waits()) {
       // Tiles would save less time than the overlap of copies does.
       Schedule plain = tuner.inPlaceOfTiles(terms, extents);
       if (plain != null && pipelineSteps(plain.version(), call) > 1) {
-        return new LaunchPlan(tuner.take(plain), terms, extents);
+        return new LaunchPlan(tuner.take(plain), terms, extents, false);
       }
     }
-    LaunchPlan plan = last;
-    if (plan != null && plan.shape.is(terms, extents)) {
-      return plan;
-    }
-    plan = plans.get(new Shape(terms, extents));
-    if (plan == null) {
-      Tuner.Choice choice = tuner.choose(terms, extents);
-      plan = new LaunchPlan(choice, terms, extents);
-      if (!choice.isFinal()) {
-        return plan;
-      }
-      plans.put(plan.shape, plan);
-    }
-    last = plan;
-    return plan;
+    return new LaunchPlan(
+        tuner.choose(terms, extents), terms, extents, tuner.model.isBrief(terms, extents));
   }
 
   /** Returns what cuts a launch for a watchdog, or null if it needs none. */

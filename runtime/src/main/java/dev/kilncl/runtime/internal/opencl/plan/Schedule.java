@@ -48,7 +48,7 @@ public record Schedule(int position, Version version, Sizes sizes) {
   }
 
   /** Returns how often each piece is launched. */
-  public int phases() {
+  int phases() {
     return sizes.parts() == 1 ? 1 : requireNonNull(version.limits()).phases();
   }
 

@@ -62,7 +62,7 @@ public final class Tuner {
   private final Driver driver;
   private final CompiledKernel kernel;
   private final Builds builds;
-  private final DeviceModel model;
+  final DeviceModel model;
   private final boolean mayTime;
   private final Map<List<Long>, Trial> trials = new ConcurrentHashMap<>();
   private final Set<Long> unfit = ConcurrentHashMap.newKeySet();
@@ -117,7 +117,7 @@ public final class Tuner {
   }
 
   Choice take(Schedule general) {
-    return new Choice(general, builds.of(general), null, false);
+    return new Choice(general, builds.of(general), null, true);
   }
 
   /** Returns null after finding a schedule unfit. */

@@ -4,11 +4,10 @@ import dev.kilncl.runtime.internal.driver.Driver;
 import dev.kilncl.runtime.internal.driver.Handle;
 import dev.kilncl.runtime.internal.opencl.buffer.DeviceBuffer;
 import dev.kilncl.runtime.internal.opencl.queue.Resources;
-import dev.kilncl.runtime.internal.term.Memo;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +22,9 @@ public final class EntryPoint {
   /** PoCL has other code for grids of this many work-items, along any dimension. */
   private static final long SMALL_GRID = 65_535;
 
+  /** More than the ways in which a program launches one kernel again and again. */
+  private static final int MOST_OBJECTS = 4096;
+
   private static final long MIXER = 0x9E37_79B9_7F4A_7C15L;
 
   public final int groupLimit;
@@ -32,18 +34,11 @@ public final class EntryPoint {
   private final String name;
   private final KernelObject general;
 
-  /** By hash, with the one that has been idle longest first. */
-  private final Map<Long, KernelObject> dedicated = new LinkedHashMap<>(16, 0.75f, true);
+  /** By hash, in the order in which they are asked whether they are still needed. */
+  private final Map<Long, KernelObject> dedicated = new LinkedHashMap<>();
 
   /** The hashes for which arguments had to be set. */
-  private final Memo<Long, Boolean> missed = new Memo<>(1);
-
-  // The arguments of the next launch.
-  private final int[] sizes;
-  private final long[] scalars;
-  private final @Nullable Handle[] buffers;
-  private final @Nullable DeviceBuffer[] arrays;
-  private final boolean[] rotates;
+  private final Set<Long> missed = new HashSet<>();
 
   /** The shapes that have been launched. Null unless the driver compiles a kernel for each. */
   private final @Nullable Set<Long> shapes;
@@ -64,11 +59,6 @@ public final class EntryPoint {
       throw e;
     }
     shapes = driver.info().isPocl() ? new HashSet<>() : null;
-    sizes = new int[arguments];
-    scalars = new long[arguments];
-    buffers = new Handle[arguments];
-    arrays = new DeviceBuffer[arguments];
-    rotates = new boolean[arguments];
   }
 
   /**
@@ -82,51 +72,31 @@ public final class EntryPoint {
     hasRefused = true;
   }
 
-  public void setScalar(int position, int bytes, long bits) {
-    sizes[position] = bytes;
-    scalars[position] = bits;
-  }
-
-  public void setBuffer(int position, @Nullable Handle buffer) {
-    buffers[position] = buffer;
-    arrays[position] = null;
-  }
-
-  /** Sets the buffer of one of the user's arrays. Only those tell launches apart. */
-  public void setArray(int position, DeviceBuffer buffer) {
-    buffers[position] = buffer.handle;
-    arrays[position] = buffer;
-  }
-
-  /** Says that a scalar differs even between launches that the user makes alike. */
-  public void ignore(int position) {
-    rotates[position] = true;
-  }
-
-  /** Enqueues a launch with the arguments that have been set, and returns its event if asked to. */
-  public @Nullable Handle launch(Handle queue, long[] global, long[] local, boolean event) {
+  /** Enqueues a launch, and returns its event if asked to. */
+  public @Nullable Handle launch(
+      Handle queue, Arguments arguments, long[] global, long[] local, boolean event) {
     long arraysHash = 1;
     long scalarsHash = 1;
-    for (int i = 0; i < sizes.length; i++) {
-      DeviceBuffer array = arrays[i];
+    for (int i = 0; i < arguments.sizes.length; i++) {
+      DeviceBuffer array = arguments.arrays[i];
       if (array != null) {
-        arraysHash = (arraysHash + System.identityHashCode(array) + array.generation) * MIXER;
-      } else if (!rotates[i]) {
-        scalarsHash = (scalarsHash + scalars[i]) * MIXER;
+        arraysHash = (arraysHash + array.number) * MIXER;
+      } else if (i != arguments.rotating) {
+        scalarsHash = (scalarsHash + arguments.scalars[i]) * MIXER;
       }
     }
-    long argumentsHash = Long.rotateLeft(arraysHash, Integer.SIZE) + scalarsHash;
-    KernelObject object = choose(arraysHash, argumentsHash);
-    object.set(sizes, scalars, buffers);
+    long argumentsHash = (arraysHash ^ (arraysHash >>> Integer.SIZE)) * MIXER + scalarsHash;
+    KernelObject object =
+        general.argumentsHash == argumentsHash
+            ? general
+            : choose(arguments, arraysHash, argumentsHash);
+    object.set(arguments);
     object.arraysHash = arraysHash;
     object.argumentsHash = argumentsHash;
     return resources.driver.launch(queue, object.handle, global, local, event);
   }
 
-  private KernelObject choose(long arraysHash, long argumentsHash) {
-    if (general.argumentsHash == argumentsHash) {
-      return general;
-    }
+  private KernelObject choose(Arguments arguments, long arraysHash, long argumentsHash) {
     KernelObject near = dedicated.get(arraysHash);
     near = near == null ? general : near;
     KernelObject best = near.argumentsHash == argumentsHash ? near : dedicated.get(argumentsHash);
@@ -134,21 +104,34 @@ public final class EntryPoint {
       return best;
     }
     Long hash = near == general && general.arraysHash != arraysHash ? arraysHash : argumentsHash;
-    if (missed.get(hash) == null) {
-      missed.put(hash, true);
+    if (missed.size() >= 2 * MOST_OBJECTS) {
+      missed.clear();
+    }
+    if (missed.add(hash)) {
       return near;
     }
-    Iterator<KernelObject> idle = dedicated.values().iterator();
-    KernelObject own = idle.hasNext() ? idle.next() : null;
-    if (own != null && (own.hasClosedArray() || dedicated.size() >= Memo.MOST)) {
-      idle.remove();
-    } else {
+    KernelObject own = takeSpare();
+    if (own == null) {
       Handle handle = resources.ownHelper(resources.driver.createKernel(program, name));
-      own = new KernelObject(resources.driver, handle, sizes.length);
+      own = new KernelObject(resources.driver, handle, arguments.sizes.length);
     }
-    own.dedicateTo(arrays);
+    own.dedicateTo(arguments.arrays);
     dedicated.put(hash, own);
     return own;
+  }
+
+  /** Returns the next in turn, if its launch cannot come again or there is no room for more. */
+  private @Nullable KernelObject takeSpare() {
+    if (dedicated.isEmpty()) {
+      return null;
+    }
+    Long hash = dedicated.keySet().iterator().next();
+    KernelObject next = Objects.requireNonNull(dedicated.remove(hash));
+    if (next.hasClosedArray() || dedicated.size() + 1 == MOST_OBJECTS) {
+      return next;
+    }
+    dedicated.put(hash, next);
+    return null;
   }
 
   /** Notes a launch, and returns whether the driver may compile for it, after the enqueue. */

@@ -19,7 +19,7 @@ final class KernelObject {
   private final @Nullable Handle[] buffers;
 
   private @Nullable DeviceBuffer[] arrays = {};
-  private long generations;
+  private long numbers;
 
   KernelObject(Driver driver, Handle handle, int arguments) {
     this.driver = driver;
@@ -31,24 +31,26 @@ final class KernelObject {
 
   void dedicateTo(@Nullable DeviceBuffer[] newArrays) {
     arrays = newArrays.clone();
-    generations = generations();
+    numbers = sumOfNumbers();
   }
 
   /** Returns whether the launch that it is dedicated to cannot come again. */
   boolean hasClosedArray() {
-    return generations() != generations;
+    return sumOfNumbers() != numbers;
   }
 
-  private long generations() {
+  private long sumOfNumbers() {
     long sum = 0;
     for (DeviceBuffer array : arrays) {
-      sum += array == null ? 0 : array.generation;
+      sum += array == null ? 0 : array.number;
     }
     return sum;
   }
 
-  /** An argument without a size is a buffer. */
-  void set(int[] sizes, long[] newScalars, @Nullable Handle[] newBuffers) {
+  void set(Arguments arguments) {
+    int[] sizes = arguments.sizes;
+    long[] newScalars = arguments.scalars;
+    @Nullable Handle[] newBuffers = arguments.buffers;
     for (int i = 0; i < sizes.length; i++) {
       if (!known[i] || scalars[i] != newScalars[i] || buffers[i] != newBuffers[i]) {
         known[i] = false;

@@ -9,6 +9,10 @@ import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.profile.Work;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Poller;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -20,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Progress is read from <em>fences</em>: events that cover all commands up to a position. On a
  * GPU a kernel's own event costs time, and on NVIDIA's driver it waits for the kernels of other
- * queues too. So there a fence is a command of its own, made when somebody asks, where the kernel
- * changes in a short chain, and often enough to bound the backlog. A CPU pays for each extra
- * command, so there every command brings its event.
+ * queues too. So there a fence is a command of its own, made when somebody asks, before a kernel
+ * that might hold up a wait for earlier commands, and often enough to bound the backlog. A CPU pays
+ * for each extra command, so there every command brings its event.
  *
  * <p>A command is enqueued between {@link #begin} and {@link #end}, under the lock of the {@link
  * Queues}.
@@ -35,6 +39,9 @@ public final class CommandQueue extends WorkQueue {
 
   /** In a longer chain of launches, a fence for each kernel would take longer than the launches. */
   private static final int SHORT_CHAIN = 8;
+
+  /** A wait names at most so many of the kernels that may be running. */
+  private static final int MOST_NAMED = 4;
 
   public final Handle handle;
   public final Fences fences;
@@ -49,11 +56,8 @@ public final class CommandQueue extends WorkQueue {
   private volatile long fenced;
   private volatile long flushed;
 
-  /** The work since the last fence. Null for transfers. */
-  private volatile @Nullable String unfencedWork;
-
-  /** Whether other kernels came before that since the last fence. */
-  private volatile boolean isMixed;
+  /** What the latest commands do, by position in a ring. Null for a transfer. */
+  private final @Nullable String[] works = new String[2 * MAX_BACKLOG];
 
   /** The last command that may take any time: a kernel, or a wait for one. */
   private long lastSlow;
@@ -93,6 +97,11 @@ public final class CommandQueue extends WorkQueue {
    * @param work names a command that may take long, for those who wait
    */
   public boolean begin(@Nullable String work) {
+    return begin(work, false);
+  }
+
+  /** The same for a command that may be too brief to be worth a fence before it. */
+  public boolean begin(@Nullable String work, boolean isBrief) {
     queues.requireSound();
     queues.turnTo(this);
     if (issued - fenced >= FENCE_INTERVAL) {
@@ -100,7 +109,7 @@ public final class CommandQueue extends WorkQueue {
     } else if (work != null
         && fenced < issued
         && (queues.areSeveral()
-            || (!work.equals(unfencedWork) && issued - completed() < SHORT_CHAIN))) {
+            || (!isBrief && !work.equals(work(issued)) && issued - completed() < SHORT_CHAIN))) {
       fence();
     }
     if (profile != null) {
@@ -117,10 +126,9 @@ public final class CommandQueue extends WorkQueue {
   /** The same for a command whose event is to tell a timer how many nanoseconds it took. */
   public long end(@Nullable String work, @Nullable Handle event, @Nullable LongConsumer timer) {
     long position = issued + 1;
+    works[(int) (position % works.length)] = work;
     issued = position;
     if (work != null) {
-      isMixed |= unfencedWork != null && !work.equals(unfencedWork);
-      unfencedWork = work;
       lastSlow = position;
     }
     if (event != null) {
@@ -165,10 +173,11 @@ public final class CommandQueue extends WorkQueue {
   }
 
   /** Makes later commands wait for a fence of another queue. */
-  void barrier(Fences.Fence fence) {
-    begin(fence.work());
+  void barrier(CommandQueue other, Fences.Fence fence) {
+    String work = other.work(fence.position());
+    begin(work);
     driver.barrier(handle, fence.event());
-    end(fence.work() == null ? "work on another queue" : fence.work(), null);
+    end(work == null ? "work on another queue" : work, null);
   }
 
   public boolean isFull() {
@@ -202,7 +211,7 @@ public final class CommandQueue extends WorkQueue {
 
   /** Counts whatever other code has enqueued as one command. Needs the lock. */
   public long countForeignCommands() {
-    return end(unfencedWork == null ? "commands that other code enqueued" : unfencedWork, null);
+    return end("commands that other code enqueued", null);
   }
 
   @Override
@@ -245,8 +254,20 @@ public final class CommandQueue extends WorkQueue {
   @Override
   public String describeWait() {
     Fences.Fence first = fences.oldest();
-    String work = first == null ? unfenced() : first.work();
-    return (work == null ? "a transfer" : work) + " on " + driver.info().name();
+    Set<String> names = new LinkedHashSet<>();
+    long last = first == null ? issued : first.position();
+    for (long position = completed() + 1; position <= last; position++) {
+      names.add(work(position));
+    }
+    names.remove(null);
+    List<String> named = new ArrayList<>(names).subList(0, Math.min(names.size(), MOST_NAMED));
+    return (names.isEmpty() ? "a transfer" : String.join(" or ", named))
+        + (names.size() > MOST_NAMED ? " or later work on " : " on ")
+        + driver.info().name();
+  }
+
+  private @Nullable String work(long position) {
+    return works[(int) (position % works.length)];
   }
 
   @Override
@@ -310,16 +331,9 @@ public final class CommandQueue extends WorkQueue {
   }
 
   private void addFence(Handle event, @Nullable Consumer<Handle> ended, boolean blocks) {
-    fences.add(new Fences.Fence(issued, event, unfenced(), ended, blocks));
+    fences.add(new Fences.Fence(issued, event, ended, blocks));
     if (!blocks) {
       fenced = issued;
-      unfencedWork = null;
-      isMixed = false;
     }
-  }
-
-  private @Nullable String unfenced() {
-    String last = unfencedWork;
-    return last != null && isMixed ? last + " or work shortly before it" : last;
   }
 }

@@ -16,17 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** The events of one {@link CommandQueue}, from which its progress is read. */
 public final class Fences {
   /**
-   * Covers the commands since the last fence, among which is at most one kernel, however often.
+   * Covers the commands since the last fence.
    *
    * @param ended is given the event when it has ended, to read its times
    * @param blocks whether its status may be asked only once a later fence has ended
    */
-  record Fence(
-      long position,
-      Handle event,
-      @Nullable String work,
-      @Nullable Consumer<Handle> ended,
-      boolean blocks) {}
+  record Fence(long position, Handle event, @Nullable Consumer<Handle> ended, boolean blocks) {}
 
   private final CommandQueue queue;
   private final Queues queues;
@@ -100,7 +95,7 @@ public final class Fences {
     try {
       advance(position);
       if (completed < position) {
-        follower.barrier(covering(position));
+        follower.barrier(queue, covering(position));
       }
     } finally {
       polling.unlock();

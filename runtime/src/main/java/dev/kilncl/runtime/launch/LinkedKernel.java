@@ -1,0 +1,104 @@
+package dev.kilncl.runtime.launch;
+
+import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.backend.Call;
+import dev.kilncl.runtime.internal.backend.CompiledKernel;
+import dev.kilncl.runtime.internal.backend.Executable;
+import dev.kilncl.runtime.internal.backend.Reducer;
+import dev.kilncl.runtime.internal.backend.Shape;
+import dev.kilncl.runtime.internal.backend.Signature;
+import dev.kilncl.runtime.internal.backend.WorkQueue;
+import dev.kilncl.runtime.internal.term.Terms;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** One kernel in one context, which remembers the plan for each shape of its launches. */
+final class LinkedKernel {
+  /** More than the shapes in which a program launches one kernel again and again. */
+  private static final int MOST_PLANS = 4096;
+
+  /** A plan holds the values of the terms. So many take a few megabytes. */
+  private static final int MOST_TERMS = 1 << 19;
+
+  private static final Executable.Plan NOTHING_TO_RUN =
+      new Executable.Plan() {
+        @Override
+        public boolean isFinal() {
+          return true;
+        }
+
+        @Override
+        public @Nullable Object execute(WorkQueue queue, Call call, @Nullable Reducer reducer) {
+          return reducer == null ? null : reducer.takeBoxed();
+        }
+      };
+
+  final Backend backend;
+  final CompiledKernel compiled;
+  final Signature signature;
+  final Binder binder;
+
+  /** For arrays that are apart, and for those that overlap. Each is made on first need. */
+  private final AtomicReferenceArray<@Nullable Executable> executables =
+      new AtomicReferenceArray<>(2);
+
+  private final Map<Shape, Executable.Plan> plans = new ConcurrentHashMap<>();
+
+  LinkedKernel(Backend backend, CompiledKernel compiled) {
+    this.backend = backend;
+    this.compiled = compiled;
+    signature = compiled.signature();
+    binder = new Binder(compiled, backend);
+  }
+
+  /** Refuses a race, and waits for a build if the launch is the first that needs it. */
+  Executable.Plan plan(Call call) {
+    Shape shape = call.shape();
+    Executable.Plan plan = plans.get(shape);
+    if (plan == null) {
+      plan = newPlan(call, shape);
+      if (plan.isFinal()) {
+        if (plans.size()
+            >= Math.min(MOST_PLANS, MOST_TERMS / (signature.spec.terms().size() + 1))) {
+          plans.clear();
+        }
+        plans.put(shape, plan);
+      }
+    }
+    return plan;
+  }
+
+  private Executable.Plan newPlan(Call call, Shape shape) {
+    if (size(call) == 0) {
+      return NOTHING_TO_RUN;
+    }
+    long[] terms = Terms.evaluate(signature.spec.terms(), call);
+    compiled.races().check(call, shape, terms);
+    return call.isJagged()
+        ? NOTHING_TO_RUN
+        : executable(shape.aliases.length > 0).plan(call, terms);
+  }
+
+  private long size(Call call) {
+    try {
+      return call.size();
+    } catch (ArithmeticException e) {
+      throw new IllegalArgumentException(
+          "The product of the extents is 2^63 or more" + compiled.where(), e);
+    }
+  }
+
+  /** Threads that race here get equivalent executables, over one built program. */
+  private Executable executable(boolean hasAliases) {
+    int slot = hasAliases ? 1 : 0;
+    Executable executable = executables.get(slot);
+    if (executable == null) {
+      compiled.copiedCode().check();
+      executable = backend.link(compiled, hasAliases);
+      executables.set(slot, executable);
+    }
+    return executable;
+  }
+}
