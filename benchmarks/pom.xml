@@ -22,6 +22,11 @@
       <groupId>dev.kilncl</groupId>
       <artifactId>kiln-algorithms</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.kilncl</groupId>
+      <artifactId>kiln-samples</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- One benchmark times it. Maven also needs this to order the modules. -->
     <dependency>
       <groupId>dev.kilncl</groupId>

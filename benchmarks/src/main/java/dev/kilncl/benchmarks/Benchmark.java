@@ -13,6 +13,7 @@ import dev.kilncl.benchmarks.harness.Workload;
 import dev.kilncl.benchmarks.loops.Loops;
 import dev.kilncl.benchmarks.objects.ObjectCosts;
 import dev.kilncl.benchmarks.products.Products;
+import dev.kilncl.benchmarks.programs.Programs;
 import dev.kilncl.benchmarks.suite.Suite;
 import dev.kilncl.runtime.Device;
 import dev.kilncl.runtime.KilnException;
@@ -39,6 +40,7 @@ public final class Benchmark {
           Classics.GROUPS,
           Products.ALL,
           ObjectCosts.ALL,
+          Programs.ALL,
           Costs.ALL);
   private static final String ALGORITHMS = "algorithms";
   private static final Path OUTPUT =

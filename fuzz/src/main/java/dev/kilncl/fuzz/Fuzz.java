@@ -10,7 +10,7 @@ import java.util.Locale;
 /** The command that compares random kernels on a device with the JVM. */
 public final class Fuzz {
   private static final String USAGE =
-      "Usage: scripts/fuzz [--groups | --tuned | --nests | --maps | --objects] [--from SEED] [--count N] [--jobs N]";
+      "Usage: scripts/fuzz [--groups | --tuned | --nests | --maps | --objects | --programs] [--from SEED] [--count N] [--jobs N]";
   private static final int MAX_JOBS = 256;
 
   private Fuzz() {}
@@ -35,6 +35,7 @@ public final class Fuzz {
           case "--nests" -> family = Family.NEST;
           case "--maps" -> family = Family.MAP;
           case "--objects" -> family = Family.OBJECT;
+          case "--programs" -> family = Family.PROGRAM;
           case "--from" -> from = number(option, words, 0, 999_999_999_999L);
           case "--count" -> count = number(option, words, 1, 100_000_000);
           case "--jobs" -> jobs = (int) number(option, words, 1, MAX_JOBS);

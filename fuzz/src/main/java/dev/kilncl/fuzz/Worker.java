@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The child JVM. It reads batches from standard input, as a family, a seed and a count, and answers
@@ -90,21 +91,30 @@ final class Worker {
       Object reference = Reflection.call(launchers, "on", null, jvm);
       for (RandomKernel kernel : kernels) {
         Counts counts = new Counts();
-        Subject subject = new Subject(kernel, holder, launcher, descriptor);
-        RandomKernel.Group group = kernel.group();
-        Oracle oracle =
-            group == null
-                ? new IndexOracle(subject)
-                : new GroupOracle(new Subject(kernel, holder, reference, descriptor), group);
-        Trial trial = new Trial(context, subject, oracle, counts);
-        String lack = subject.versions.lack(device);
-        String difference = lack == null ? trial.run() : trial.expectRefusal(lack);
+        String difference =
+            batch.family() == Family.PROGRAM
+                ? new ProgramTrial(context, kernel, holder, launcher, counts).run()
+                : run(
+                    context,
+                    new Subject(kernel, holder, launcher, descriptor),
+                    new Subject(kernel, holder, reference, descriptor),
+                    counts);
         answer(
             difference == null ? Answer.PASSED : Answer.FAILED,
             difference == null ? counts.encode() : difference);
       }
     }
     return "";
+  }
+
+  /** Takes the kernel on the device, and on the JVM device. */
+  private static @Nullable String run(
+      DeviceContext context, Subject subject, Subject onJvm, Counts counts) {
+    RandomKernel.Group group = subject.kernel.group();
+    Oracle oracle = group == null ? new IndexOracle(subject) : new GroupOracle(onJvm, group);
+    Trial trial = new Trial(context, subject, oracle, counts);
+    String lack = subject.versions.lack(context.device());
+    return lack == null ? trial.run() : trial.expectRefusal(lack);
   }
 
   /** javac 17 writes bad jumps for some switch expressions in conditions, with or without Kiln. */

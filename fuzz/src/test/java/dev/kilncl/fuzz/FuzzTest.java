@@ -18,6 +18,7 @@ class FuzzTest {
   private static final int NEST_KERNELS = 20;
   private static final int OBJECT_KERNELS = 20;
   private static final int MAP_KERNELS = 20;
+  private static final int PROGRAMS = 6;
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final PrintStream out = new PrintStream(printed, true, UTF_8);
@@ -91,6 +92,17 @@ class FuzzTest {
         .isEqualTo(0);
     assertThat(counts.get(Count.FAULTED)).isGreaterThan(0);
     assertThat(counts.get(Count.NEVER_CLEAN)).isLessThan(OBJECT_KERNELS / 3);
+  }
+
+  @Test
+  void fixedProgramSeedsMatchTheJvm() throws Exception {
+    Counts counts = Campaign.run(Family.PROGRAM, 0, PROGRAMS, 1, out);
+
+    assertWithMessage("%s", printed.toString(UTF_8))
+        .that(counts.get(Count.DIFFERENCES))
+        .isEqualTo(0);
+    assertThat(counts.get(Count.FAULTED)).isGreaterThan(0);
+    assertThat(counts.get(Count.FAULTED)).isLessThan(counts.get(Count.LAUNCHES) * 2 / 3);
   }
 
   @Test

@@ -65,7 +65,7 @@ final class CompilersTest {
     String output =
         new Command(project.folder(), jdk.resolve("bin/java"))
             .add("--enable-native-access=jocl,com.sun.jna")
-            .add("-p", "classes:" + path(runtime()), "-m", "demo/demo.Blas")
+            .add("-p", "classes:" + path(runtime()), "-m", "demo/demo.Ring")
             .succeeds();
 
     assertThat(output).startsWith(Manual.promisedOutput());
@@ -98,9 +98,9 @@ final class CompilersTest {
             .addAll(project.filesIn("app/src/main"))
             .succeeds();
 
-    assertThat(findings).containsMatch("Blas.java:\\d+: warning: \\[NullAway]");
+    assertThat(findings).containsMatch("Ring.java:\\d+: warning: \\[NullAway]");
     assertThat(findings).doesNotContainMatch("Launcher\\.java|KilnStamp\\.java|\\[path]");
-    assertThat(java(jdk).add("-cp", "classes:" + path(libraries), "demo.Blas").succeeds())
+    assertThat(java(jdk).add("-cp", "classes:" + path(libraries), "demo.Ring").succeeds())
         .contains(Workspace.output(3, 100));
   }
 
@@ -125,7 +125,7 @@ final class CompilersTest {
 
     assertThat(project.read("classes/demo/Versions.java"))
         .contains("JAVAPOET = \"" + kiln.toolVersion("javapoet") + "\"");
-    assertThat(java(jdk).add("-cp", "classes:" + path(runtime()), "demo.Blas").succeeds())
+    assertThat(java(jdk).add("-cp", "classes:" + path(runtime()), "demo.Ring").succeeds())
         .startsWith(Manual.promisedOutput());
   }
 

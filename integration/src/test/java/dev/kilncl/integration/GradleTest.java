@@ -52,7 +52,7 @@ final class GradleTest {
         .edit(
             Project.EXAMPLE,
             "device().name()",
-            "device().name() + \" in \" + Blas.class.getModule() + \" on \" + Runtime.version().feature()")
+            "device().name() + \" in \" + Ring.class.getModule() + \" on \" + Runtime.version().feature()")
         .write("build.gradle", README.block("Gradle", "groovy"))
         .append("build.gradle", GETTING_STARTED.block("A named module", "groovy"))
         .append("build.gradle", "java.toolchain.languageVersion = JavaLanguageVersion.of(25)\n");

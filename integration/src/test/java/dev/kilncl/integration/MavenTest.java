@@ -32,13 +32,16 @@ final class MavenTest {
   @Test
   void moduleWithAnErrorInAKernelFailsUntilItIsMendedOnJdk25() throws IOException {
     Path jdk = Machine.jdk(25);
-    project.withExample().asModule().edit(Project.EXAMPLE, "a * x[i]", "\"text\".trim().length()");
+    project
+        .withExample()
+        .asModule()
+        .edit(Project.EXAMPLE, "old[i] +", "\"text\".trim().length() +");
     long line =
         project.read(Project.EXAMPLE).lines().takeWhile(l -> !l.contains("text\"")).count() + 1;
 
     for (int run = 0; run < 2; run++) {
       assertThat(readmeCommand().on(jdk).fails())
-          .containsMatch("Blas.java:\\[" + line + ",.*KILN010");
+          .containsMatch("Ring.java:\\[" + line + ",.*KILN010");
     }
 
     project.withExample();

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** A user's folder, with a space in its name. */
 final class Project {
-  static final String EXAMPLE = "src/main/java/demo/Blas.java";
+  static final String EXAMPLE = "src/main/java/demo/Ring.java";
 
   private final Path folder;
 

@@ -1,6 +1,5 @@
 package dev.kilncl.processor;
 
-import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.diagnostics.Problem;
 import dev.kilncl.processor.diagnostics.Refusal;
@@ -15,13 +14,13 @@ import dev.kilncl.processor.group.GatherCollectives;
 import dev.kilncl.processor.group.PassLocalMemory;
 import dev.kilncl.processor.group.PollFaults;
 import dev.kilncl.processor.heap.DissolveValues;
-import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Form;
 import dev.kilncl.processor.ir.KernelCode;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.loop.CarryStores;
+import dev.kilncl.processor.loop.DropArrays;
 import dev.kilncl.processor.loop.MarkAlignment;
 import dev.kilncl.processor.loop.MultiplyByReciprocals;
 import dev.kilncl.processor.loop.PromoteElements;
@@ -29,12 +28,6 @@ import dev.kilncl.processor.loop.ReloadChoices;
 import dev.kilncl.processor.loop.UnrollLoops;
 import dev.kilncl.processor.loop.UseReciprocalRoots;
 import dev.kilncl.processor.loop.VersionLoops;
-import dev.kilncl.processor.lower.LowerClass;
-import dev.kilncl.processor.lower.LoweredClass;
-import dev.kilncl.processor.output.CheckReport;
-import dev.kilncl.processor.output.Descriptor;
-import dev.kilncl.processor.output.Note;
-import dev.kilncl.processor.print.Printer;
 import dev.kilncl.processor.prove.Plan;
 import dev.kilncl.processor.prove.PlanVersions;
 import dev.kilncl.processor.prove.SizeArrays;
@@ -57,9 +50,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
-/** The passes from IR to text, in their order. */
+/** The passes from a kernel's method to its entries, in their order. */
 final class Pipeline {
   /** What each kernel goes through. A comment says what a pass needs of the order. */
   private static final List<Pass> PASSES =
@@ -72,6 +64,8 @@ final class Pipeline {
           Pass.check(LinkedKernel.class, "find-divergence", Form.RESOLVED, FindDivergence::run),
           // Before loops are put into their counted form.
           Pass.on(LinkedKernel.class, "dissolve-values", Form.RESOLVED, DissolveValues::run),
+          // Before the simplifier, which tidies what it has inlined.
+          Pass.on(LinkedKernel.class, "drop-arrays", Form.RESOLVED, DropArrays::run),
           // After the errors about what the code means, which must not depend on what is folded.
           Pass.onPrograms("simplify", Form.RESOLVED, Simplify::run),
           // Needs loops in their counted form, and spares the proofs an index.
@@ -134,9 +128,6 @@ final class Pipeline {
           // Last, since what a pause saves is right only for the code as it stands.
           Pass.on(KernelEntries.class, "take-turns", Form.TURNS, TakeTurns::run));
 
-  /** A class's errors, and its {@code .cl} file and descriptor if there is no error. */
-  record Result(List<Problem> problems, List<Note> notes, String source, String descriptor) {}
-
   /** A kernel before the first pass, whose code is still in the library. */
   private record Request(Library library, KernelSpec spec, CallChains chains, Position place)
       implements KernelCode {
@@ -157,51 +148,23 @@ final class Pipeline {
     return PASSES.stream().map(Pass::name).distinct().toList();
   }
 
-  /** Takes each kernel through the passes, and then translates them together. */
-  static Result run(Library library, String className, List<KernelSpec> kernels, Options options) {
-    List<Problem> problems = new ArrayList<>();
-    List<Note> notes = new ArrayList<>();
-    Position place = new Position(className, "", "", 0);
-    try {
-      List<KernelEntries> compiled = new ArrayList<>();
-      for (KernelSpec kernel : kernels) {
-        Request request = new Request(library, kernel, new CallChains(), place);
-        List<Problem> found = new ArrayList<>();
-        runPasses(request, new Inspector(options, notes), found)
-            .ifPresent(code -> compiled.add((KernelEntries) code));
-        found.forEach(problem -> problems.add(request.chains().relocate(problem)));
-      }
-      if (compiled.size() == kernels.size()) {
-        List<KernelEntries> all = new ArrayList<>(compiled);
-        compiled.forEach(
-            kernel ->
-                forJagged(kernel.plan().linked(), library, options, place).ifPresent(all::add));
-        LoweredClass lowered = LowerClass.run(all);
-        String source = Printer.print(className, lowered.programs());
-        if (options.reportsChecks()) {
-          compiled.forEach(kernel -> notes.addAll(CheckReport.of(kernel.plan())));
-        }
-        return new Result(problems, notes, source, Descriptor.of(lowered));
-      }
-    } catch (RuntimeException | StackOverflowError e) {
-      problems.add(new Problem(Code.INTERNAL, "Cannot compile the kernels: " + describe(e), place));
-    }
-    return new Result(problems, notes, "", "");
-  }
-
   /**
-   * Translates a kernel that uses nested arrays once more. If it does with a row what only a whole
-   * array allows, launches on jagged arrays are refused.
+   * Takes a kernel through the passes. Returns nothing if it has errors, which go to {@code
+   * problems}.
+   *
+   * @param place where those are shown that have no place of their own
    */
-  private static Optional<KernelEntries> forJagged(
-      LinkedKernel kernel, Library library, Options options, Position place) {
-    if (kernel.arguments().stream()
-        .noneMatch(type -> type instanceof ArrayType array && array.depth() > 1)) {
-      return Optional.empty();
-    }
-    Request request = new Request(library, kernel.spec().jagged(), new CallChains(), place);
-    return runPasses(request, new Inspector(options, new ArrayList<>()), new ArrayList<>())
-        .map(KernelEntries.class::cast);
+  static Optional<KernelEntries> run(
+      Library library,
+      KernelSpec kernel,
+      Position place,
+      Inspector inspector,
+      List<Problem> problems) {
+    Request request = new Request(library, kernel, new CallChains(), place);
+    List<Problem> found = new ArrayList<>();
+    Optional<KernelCode> code = runPasses(request, inspector, found);
+    found.forEach(problem -> problems.add(request.chains().relocate(problem)));
+    return code.map(KernelEntries.class::cast);
   }
 
   private static Optional<KernelCode> runPasses(
@@ -227,14 +190,5 @@ final class Pipeline {
     Request request = (Request) code;
     return Link.read(
         request.library(), request.spec(), request.chains(), request.place(), problems);
-  }
-
-  /** Says in one line what went wrong in Kiln itself, and where. */
-  private static String describe(Throwable failure) {
-    return Stream.of(failure.getStackTrace())
-        .filter(frame -> frame.getClassName().startsWith(Pipeline.class.getPackageName()))
-        .findFirst()
-        .map(frame -> failure + " in " + frame.getFileName() + ":" + frame.getLineNumber())
-        .orElseGet(failure::toString);
   }
 }

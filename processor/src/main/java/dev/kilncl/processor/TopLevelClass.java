@@ -10,6 +10,7 @@ import dev.kilncl.processor.read.Library;
 import dev.kilncl.processor.signature.KernelHolder;
 import dev.kilncl.processor.source.SourceMap;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,6 +26,7 @@ import javax.lang.model.element.TypeElement;
 final class TopLevelClass {
   private static final String SOURCE = ".cl";
   private static final String DESCRIPTOR = ".kiln";
+  private static final String HOST_CODE = CompileClass.HOST + ".class";
 
   private final ProcessingEnvironment environment;
   private final BuildFiles files;
@@ -32,10 +34,10 @@ final class TopLevelClass {
   private final TypeElement type;
   private final TreePath place;
   private final List<KernelHolder> holders = new ArrayList<>();
-  private final Map<String, CompletableFuture<Optional<Pipeline.Result>>> attempts =
+  private final Map<String, CompletableFuture<Optional<CompileClass.Result>>> attempts =
       new HashMap<>();
-  private final List<CompletableFuture<Pipeline.Result>> jobs = new ArrayList<>();
-  private final Map<String, String> results = new LinkedHashMap<>();
+  private final List<CompletableFuture<CompileClass.Result>> jobs = new ArrayList<>();
+  private final Map<String, byte[]> results = new LinkedHashMap<>();
 
   TopLevelClass(
       ProcessingEnvironment environment, BuildFiles files, Reporter reporter, TypeElement type) {
@@ -54,7 +56,7 @@ final class TopLevelClass {
   void start(OwnClassFiles own, SourceMap sources, Workers workers) {
     Library library = new Library(own, sources, reporter);
     for (KernelHolder holder : holders) {
-      Supplier<Pipeline.Result> pipeline = pipeline(holder, library);
+      Supplier<CompileClass.Result> pipeline = pipeline(holder, library);
       attempts.put(
           holder.binaryName(),
           workers.add(
@@ -67,34 +69,39 @@ final class TopLevelClass {
   /** Compiles what {@link #start} has not. */
   void compile(Library library, Workers workers) {
     for (KernelHolder holder : holders) {
-      Supplier<Pipeline.Result> pipeline = pipeline(holder, library);
-      CompletableFuture<Optional<Pipeline.Result>> attempt = attempts.get(holder.binaryName());
+      Supplier<CompileClass.Result> pipeline = pipeline(holder, library);
+      CompletableFuture<Optional<CompileClass.Result>> attempt = attempts.get(holder.binaryName());
       jobs.add(workers.add(attempt == null ? pipeline : () -> attempt.join().orElseGet(pipeline)));
     }
   }
 
-  private Supplier<Pipeline.Result> pipeline(KernelHolder holder, Library library) {
+  private Supplier<CompileClass.Result> pipeline(KernelHolder holder, Library library) {
     Options options = Options.of(environment.getOptions());
     String name = holder.binaryName();
+    String baseName = holder.baseName();
     List<KernelSpec> kernels = holder.validKernels();
-    return () -> Pipeline.run(library, name, kernels, options);
+    return () -> CompileClass.run(library, name, baseName, kernels, options);
   }
 
   /** Reports the problems and keeps the files' texts, once the workers have finished. */
   void collect() {
     for (int i = 0; i < holders.size(); i++) {
       KernelHolder holder = holders.get(i);
-      Pipeline.Result result = jobs.get(i).join();
+      CompileClass.Result result = jobs.get(i).join();
       result.problems().forEach(problem -> reporter.report(problem, place));
       result.notes().forEach(note -> reporter.note(note.text(), note.position(), place));
-      results.put(path(holder, SOURCE), result.source());
-      results.put(path(holder, DESCRIPTOR), result.descriptor());
+      results.put(path(holder, SOURCE), result.source().getBytes(StandardCharsets.US_ASCII));
+      results.put(
+          path(holder, DESCRIPTOR), result.descriptor().getBytes(StandardCharsets.US_ASCII));
+      if (result.hostCode().length > 0) {
+        results.put(path(holder, HOST_CODE), result.hostCode());
+      }
     }
   }
 
   /** Writes the results. The Filer cannot delete what it wrote, so this waits for all classes. */
   void write() {
-    results.forEach((path, text) -> update(() -> files.write(type, path, text)));
+    results.forEach((path, bytes) -> update(() -> files.write(type, path, bytes)));
   }
 
   /**
@@ -105,7 +112,9 @@ final class TopLevelClass {
     List<String> paths =
         new ArrayList<>(List.of(files.beside(type, type.getSimpleName() + ".class")));
     holders.forEach(
-        holder -> paths.addAll(List.of(path(holder, SOURCE), path(holder, DESCRIPTOR))));
+        holder ->
+            paths.addAll(
+                List.of(path(holder, SOURCE), path(holder, DESCRIPTOR), path(holder, HOST_CODE))));
     update(
         () -> {
           for (String path : paths) {

@@ -48,7 +48,8 @@ record Described(KernelSpec spec) {
     boolean races() {
       return spec.dependences() != null
           && new RaceSearch.Prepared(spec.terms(), spec.dependences())
-                  .find(Terms.evaluate(spec.terms(), this), this)
+                  .in(Terms.evaluate(spec.terms(), this), this)
+                  .find()
               != null;
     }
 

@@ -39,10 +39,12 @@ final class EnvironmentErrorTest {
             64,
             true,
             false,
-            false);
+            false,
+            null);
     Library missing = null;
 
-    Pipeline.Result result = Pipeline.run(missing, "Fill", List.of(kernel), Options.of(Map.of()));
+    CompileClass.Result result =
+        CompileClass.run(missing, "Fill", "Fill", List.of(kernel), Options.of(Map.of()));
 
     assertThat(result.problems().stream().map(Problem::code)).containsExactly(Code.INTERNAL);
     assertThat(result.source()).isEmpty();

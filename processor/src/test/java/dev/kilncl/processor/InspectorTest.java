@@ -34,7 +34,7 @@ final class InspectorTest {
             "K#k", new Position("K", "k", "K.java", 1), List.of(), Primitive.VOID, List.of(stray));
     KernelSpec spec =
         new KernelSpec(
-            "K#k", "k", "k()", 0, List.of(), null, null, false, true, 64, true, false, false);
+            "K#k", "k", "k()", 0, List.of(), null, null, false, true, 64, true, false, false, null);
     return new LinkedKernel(
         spec,
         function,

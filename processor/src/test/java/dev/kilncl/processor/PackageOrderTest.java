@@ -42,6 +42,8 @@ final class PackageOrderTest {
           "workaround",
           "group",
           "entry",
+          "host",
+          "parallel",
           "print",
           "lower",
           "output");

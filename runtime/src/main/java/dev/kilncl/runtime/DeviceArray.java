@@ -213,12 +213,15 @@ public abstract sealed class DeviceArray implements AutoCloseable
   }
 
   final Span acquire() {
-    if (isClosed() || context.isClosed() || !span.storage.tryRetain()) {
-      throw new IllegalStateException(
-          context.isClosed() ? "The array's context is closed" : "The array is closed");
+    try {
+      if (isClosed() || context.isClosed() || !span.storage.tryRetain()) {
+        throw new IllegalStateException(
+            context.isClosed() ? "The array's context is closed" : "The array is closed");
+      }
+      return span;
+    } finally {
+      Reference.reachabilityFence(this);
     }
-    Reference.reachabilityFence(this);
-    return span;
   }
 
   private Span element(int index) {

@@ -37,6 +37,7 @@ class PackageOrderTest {
           "statics",
           "fault",
           "backend",
+          "program",
           "jvm",
           "opencl/queue",
           "opencl/buffer",

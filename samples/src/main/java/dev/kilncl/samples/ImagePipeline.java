@@ -2,19 +2,14 @@ package dev.kilncl.samples;
 
 import dev.kilncl.kernel.Float4;
 import dev.kilncl.kernel.FloatMath;
-import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
-import dev.kilncl.runtime.DeviceContext;
-import dev.kilncl.runtime.DeviceInts;
-import dev.kilncl.runtime.DeviceRecords;
-import dev.kilncl.samples.picture.Picture;
+import java.util.Arrays;
 
 /**
- * Turns a picture into a drawing in ink and wash: a chain of kernels whose data stays on the
- * device.
+ * Turns a picture into a drawing in ink and wash: a program of five stages.
  *
- * <p>Between the kernels a pixel is red, green, blue and opacity. The colours are linear light
- * times the opacity, so that a blur neither darkens edges nor shows what is transparent.
+ * <p>Between the stages a pixel is red, green, blue and opacity. The colours are linear light times
+ * the opacity, so that a blur neither darkens edges nor shows what is transparent.
  */
 public final class ImagePipeline {
   private static final Float4 LUMINANCE = new Float4(0.2126f, 0.7152f, 0.0722f, 0);
@@ -22,54 +17,39 @@ public final class ImagePipeline {
   private ImagePipeline() {}
 
   /** The ink's lines are about {@code radius} pixels wide. */
-  public static Picture draw(DeviceContext context, Picture picture, int radius) {
-    var kernels = ImagePipelineLauncher.on(context);
-    int width = picture.width();
-    int height = picture.height();
-    try (DeviceInts pixels = context.upload(picture.pixels());
-        DeviceRecords<Float4> light = context.records(Float4.class, pixels.length());
-        DeviceRecords<Float4> halfway = context.records(Float4.class, pixels.length())) {
-      // Each launch returns at once, and they run in order. Only the download waits.
-      kernels.decode(pixels.length(), pixels, light);
-      kernels.blur(height, width, width, height, radius, 1, 0, light, halfway);
-      kernels.blur(height, width, width, height, radius, 0, 1, halfway, light);
-      kernels.ink(height, width, width, height, radius, light, halfway);
-      kernels.encode(pixels.length(), halfway, pixels);
-      return new Picture(width, height, pixels.download());
-    }
+  @Kernel
+  public static void draw(int[] pixels, int width, int radius, int[] drawn) {
+    int height = pixels.length / width;
+    Float4[] light = new Float4[pixels.length];
+    Float4[] across = new Float4[pixels.length];
+    Float4[] inked = new Float4[pixels.length];
+    Arrays.parallelSetAll(light, i -> decode(pixels[i]));
+    Arrays.parallelSetAll(
+        across, i -> blur(i / width, i % width, width, height, radius, 1, 0, light));
+    Arrays.parallelSetAll(
+        light, i -> blur(i / width, i % width, width, height, radius, 0, 1, across));
+    Arrays.parallelSetAll(inked, i -> ink(i / width, i % width, width, height, radius, light));
+    Arrays.parallelSetAll(drawn, i -> encode(inked[i]));
   }
 
-  @Kernel
-  public static void decode(@Index int i, int[] pixels, Float4[] light) {
-    int argb = pixels[i];
+  public static Float4 decode(int argb) {
     var colour = new Float4(toLight(argb >> 16), toLight(argb >> 8), toLight(argb), 1);
-    light[i] = colour.times((argb >>> 24) / 255f);
+    return colour.times((argb >>> 24) / 255f);
   }
 
   /** Blurs along the direction ({@code dx}, {@code dy}), with weights that form a triangle. */
-  @Kernel
-  public static void blur(
-      @Index int y,
-      @Index int x,
-      int width,
-      int height,
-      int radius,
-      int dx,
-      int dy,
-      Float4[] in,
-      Float4[] out) {
+  public static Float4 blur(
+      int y, int x, int width, int height, int radius, int dx, int dy, Float4[] in) {
     Float4 sum = Float4.all(0);
     for (int k = -radius; k <= radius; k++) {
       Float4 neighbour = at(in, x + k * dx, y + k * dy, width, height);
       sum = sum.plus(neighbour.times(radius + 1 - Math.abs(k)));
     }
-    out[y * width + x] = sum.times(1f / ((radius + 1) * (radius + 1)));
+    return sum.times(1f / ((radius + 1) * (radius + 1)));
   }
 
   /** Thins the colours with white, and darkens them where they change quickly. */
-  @Kernel
-  public static void ink(
-      @Index int y, @Index int x, int width, int height, int radius, Float4[] in, Float4[] out) {
+  public static Float4 ink(int y, int x, int width, int height, int radius, Float4[] in) {
     Float4 here = in[y * width + x];
     Float4 across = at(in, x + 1, y, width, height).minus(at(in, x - 1, y, width, height));
     Float4 down = at(in, x, y + 1, width, height).minus(at(in, x, y - 1, width, height));
@@ -78,15 +58,13 @@ public final class ImagePipeline {
     float edge = radius * slope / (here.dot(LUMINANCE) + 0.1f);
     float bare = 1 / (1 + 10 * edge * edge * edge * edge);
     Float4 wash = here.times(0.94f).plus(Float4.all(0.06f * here.w())).times(bare);
-    out[y * width + x] = new Float4(wash.x(), wash.y(), wash.z(), here.w());
+    return new Float4(wash.x(), wash.y(), wash.z(), here.w());
   }
 
-  @Kernel
-  public static void encode(@Index int i, Float4[] light, int[] pixels) {
-    int alpha = Math.round(255 * light[i].w());
-    Float4 colour = light[i].times(alpha == 0 ? 0 : 1 / light[i].w());
-    pixels[i] =
-        alpha << 24 | toLevel(colour.x()) << 16 | toLevel(colour.y()) << 8 | toLevel(colour.z());
+  public static int encode(Float4 light) {
+    int alpha = Math.round(255 * light.w());
+    Float4 colour = light.times(alpha == 0 ? 0 : 1 / light.w());
+    return alpha << 24 | toLevel(colour.x()) << 16 | toLevel(colour.y()) << 8 | toLevel(colour.z());
   }
 
   /** Beyond the border, the nearest pixel stands in. */

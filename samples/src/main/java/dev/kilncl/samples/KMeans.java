@@ -1,15 +1,11 @@
 package dev.kilncl.samples;
 
 import dev.kilncl.kernel.Atomics;
-import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
-import dev.kilncl.kernel.Reduction;
-import dev.kilncl.runtime.DeviceContext;
-import dev.kilncl.runtime.DeviceInts;
-import dev.kilncl.runtime.DeviceRecords;
-import dev.kilncl.samples.picture.Picture;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
-/** Repaints a picture in the few colours that suit it best: k-means, steered by reductions. */
+/** Repaints a picture in the few colours that suit it best: k-means, as one program. */
 public final class KMeans {
   /** A point in the space that is clustered. Sums of integers are the same in any order. */
   public record Colour(int red, int green, int blue) {
@@ -38,68 +34,62 @@ public final class KMeans {
   private KMeans() {}
 
   /** Keeps each pixel's opacity. */
-  public static Picture repaint(DeviceContext context, Picture picture, int k) {
-    var kernels = KMeansLauncher.on(context);
-    try (DeviceContext scope = context.scope()) {
-      DeviceInts pixels = scope.upload(picture.pixels());
-      DeviceRecords<Colour> centres = scope.records(Colour.class, k);
-      DeviceInts sums = scope.ints(4 * k);
-      int stride = stride(pixels.length());
-      int points = pixels.length() / stride;
-      // Each centre starts at the colour that is farthest from those before it.
-      for (int c = 0; c < k; c++) {
-        long farthest = kernels.farthest(points, stride, c, pixels, centres);
-        centres.set(c, Colour.of((int) farthest));
-      }
-      boolean moved = true;
-      for (int round = 0; moved && round < MAX_ROUNDS; round++) {
-        sums.fill(0);
-        kernels.gather(points, stride, pixels, centres, sums);
-        moved = kernels.move(k, sums, centres);
-      }
-      kernels.paint(pixels.length(), centres, pixels);
-      return new Picture(picture.width(), picture.height(), pixels.download());
+  @Kernel
+  public static int[] repaint(int[] pixels, int k) {
+    Colour[] centres = new Colour[k];
+    Arrays.fill(centres, Colour.of(0));
+    // Each centre starts at the colour that is farthest from those before it.
+    for (int c = 0; c < k; c++) {
+      int count = c;
+      long farthest = points(pixels).mapToLong(p -> rank(p, centres, count)).reduce(0, Math::max);
+      centres[c] = Colour.of((int) farthest);
     }
+    boolean moved = true;
+    for (int round = 0; moved && round < MAX_ROUNDS; round++) {
+      int[] sums = new int[4 * k];
+      points(pixels).forEach(pixel -> gather(pixel, centres, sums));
+      moved = IntStream.range(0, k).parallel().map(c -> move(c, sums, centres)).sum() > 0;
+    }
+    return Arrays.stream(pixels).parallel().map(pixel -> paint(pixel, centres)).toArray();
+  }
+
+  public static IntStream points(int[] pixels) {
+    int stride = stride(pixels.length);
+    return IntStream.range(0, pixels.length / stride)
+        .parallel()
+        .map(i -> pixels[i * stride])
+        .filter(KMeans::isVisible);
   }
 
   /** Puts the distance above the colour, so that the largest result holds the farthest colour. */
-  @Kernel(reduce = Reduction.MAX)
-  public static long farthest(@Index int i, int stride, int count, int[] pixels, Colour[] centres) {
-    int pixel = pixels[i * stride];
+  public static long rank(int pixel, Colour[] centres, int count) {
     Colour colour = Colour.of(pixel);
     long distance = colour.squaredDistance(centres[nearest(colour, centres, count)]);
-    return isVisible(pixel) ? distance << 32 | colour.rgb() : 0;
+    return distance << 32 | colour.rgb();
   }
 
-  @Kernel
-  public static void gather(@Index int i, int stride, int[] pixels, Colour[] centres, int[] sums) {
-    int pixel = pixels[i * stride];
-    if (isVisible(pixel)) {
-      Colour colour = Colour.of(pixel);
-      int c = nearest(colour, centres, centres.length);
-      Atomics.add(sums, 4 * c, colour.red());
-      Atomics.add(sums, 4 * c + 1, colour.green());
-      Atomics.add(sums, 4 * c + 2, colour.blue());
-      Atomics.add(sums, 4 * c + 3, 1);
-    }
+  public static void gather(int pixel, Colour[] centres, int[] sums) {
+    Colour colour = Colour.of(pixel);
+    int c = nearest(colour, centres, centres.length);
+    Atomics.add(sums, 4 * c, colour.red());
+    Atomics.add(sums, 4 * c + 1, colour.green());
+    Atomics.add(sums, 4 * c + 2, colour.blue());
+    Atomics.add(sums, 4 * c + 3, 1);
   }
 
-  /** Moves a centre to the mean of its points. The launcher tells whether any has moved. */
-  @Kernel(reduce = Reduction.OR)
-  public static boolean move(@Index int c, int[] sums, Colour[] centres) {
+  /** Moves a centre to the mean of its points, and returns the square of how far. */
+  public static int move(int c, int[] sums, Colour[] centres) {
     int count = sums[4 * c + 3];
-    if (count == 0) {
-      return false;
-    }
     Colour old = centres[c];
-    centres[c] = new Colour(sums[4 * c] / count, sums[4 * c + 1] / count, sums[4 * c + 2] / count);
-    return centres[c].squaredDistance(old) > 0;
+    if (count > 0) {
+      centres[c] =
+          new Colour(sums[4 * c] / count, sums[4 * c + 1] / count, sums[4 * c + 2] / count);
+    }
+    return centres[c].squaredDistance(old);
   }
 
-  @Kernel
-  public static void paint(@Index int i, Colour[] centres, int[] pixels) {
-    Colour centre = centres[nearest(Colour.of(pixels[i]), centres, centres.length)];
-    pixels[i] = (pixels[i] & 0xFF000000) | centre.rgb();
+  public static int paint(int pixel, Colour[] centres) {
+    return (pixel & 0xFF000000) | centres[nearest(Colour.of(pixel), centres, centres.length)].rgb();
   }
 
   /** Looks among the first {@code count} centres. */

@@ -102,7 +102,7 @@ final class Call {
    * one bad value, since a device may meet them in any order.
    */
   void assertFaultsLikeJava(Backend backend) {
-    Throwable expected = assertThrows(Throwable.class, this::inLoop);
+    Throwable expected = original(assertThrows(Throwable.class, this::inLoop));
     assertThat(expected.getClass())
         .isAnyOf(ArrayIndexOutOfBoundsException.class, ArithmeticException.class);
     Refusals.allow(() -> assertLaunchesThrow(backend, expected));
@@ -113,6 +113,12 @@ final class Call {
     Throwable expected = assertThrows(type, this::inLoop);
     assertThat(expected.getClass()).isEqualTo(type);
     Refusals.allow(() -> assertLaunchesThrow(backend, expected));
+  }
+
+  /** A parallel stream wraps what another thread has thrown in an exception of the same class. */
+  private static Throwable original(Throwable thrown) {
+    Throwable cause = thrown.getCause();
+    return cause != null && cause.getClass() == thrown.getClass() ? original(cause) : thrown;
   }
 
   private void assertLaunchesThrow(Backend backend, Throwable expected) {
@@ -240,8 +246,10 @@ final class Call {
             .filter(frame -> !frame.getClassName().matches("(java|jdk|dev\\.kilncl\\.kernel)\\..*"))
             .findFirst()
             .orElseThrow();
+    // A device's frames lack the number of a lambda.
+    String method = top.getMethodName().replaceFirst("\\$\\d+$", "");
     return "%s.%s(%s:%d)"
-        .formatted(top.getClassName(), top.getMethodName(), top.getFileName(), top.getLineNumber());
+        .formatted(top.getClassName(), method, top.getFileName(), top.getLineNumber());
   }
 
   private int combinations() {

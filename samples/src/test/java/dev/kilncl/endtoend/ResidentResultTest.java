@@ -8,8 +8,10 @@ import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.Reduction;
 import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceFloats;
+import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.DeviceRecords;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 
 /** A reduction leaves its result in a device array. */
@@ -69,6 +71,25 @@ final class ResidentResultTest {
       assertThrows(IllegalArgumentException.class, () -> kernels.totalInto(scope.floats(0), 3, x));
       sum.close();
       assertThrows(IllegalStateException.class, () -> kernels.totalInto(sum, 3, x));
+    }
+  }
+
+  static int plus(int a, int b) {
+    return a + b;
+  }
+
+  @Kernel(combine = "plus")
+  static int next(@Index int i, int[] count) {
+    return count[i] + 1;
+  }
+
+  @OnEachBackend
+  void theLaunchAndItsStoreAreOneUse(Backend backend) {
+    try (DeviceContext scope = backend.context().scope()) {
+      ResidentResultTestLauncher kernels = ResidentResultTestLauncher.on(scope);
+      DeviceInts count = scope.ints(1);
+      IntStream.range(0, 600).parallel().forEach(round -> kernels.nextInto(count, 1, count));
+      assertThat(count.get(0)).isEqualTo(600);
     }
   }
 

@@ -290,6 +290,22 @@ class SharedElementTest {
     assertThat(y).isEqualTo(expected);
   }
 
+  @Kernel
+  static void stamps(@Index int i, int stride, int step, int[] y) {
+    y[i * stride] = i * step;
+  }
+
+  @OnEachBackend
+  void aScalarThatOnlySaysWhatIsWrittenCanMakeARace(Backend backend) {
+    var launcher = SharedElementTestLauncher.on(backend.context());
+    int[] y = {7, 7, 7, 7};
+
+    launcher.stamps(8, 0, 0, y);
+    assertThrows(IllegalArgumentException.class, () -> launcher.stamps(8, 0, 1, y));
+
+    assertThat(y).isEqualTo(new int[] {0, 7, 7, 7});
+  }
+
   @OnEachBackend
   void oneArrayForTwoParametersIsRefusedWhereIndicesMeet(Backend backend) {
     int[] values = keys();

@@ -220,4 +220,22 @@ class TeamTest {
             .over(ROWS)
             .with(times, 37, new Random(1).ints(ROWS * 37).toArray(), new int[ROWS]));
   }
+
+  @Kernel
+  static void scaled(@Index int row, int n, int[] levels, int[] scales, int[] y) {
+    int sum = 0;
+    for (int k = 0; k < n; k++) {
+      sum += levels[row * n + k] * scales[(row * n + k) / 32] + scales[k >> 4];
+    }
+    y[row] = sum;
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {136, 133})
+  void neighboursShareTheScaleOfTheirBlock(int n) {
+    assertEveryScheduleMatches(
+        Call.of(this, "scaled")
+            .over(ROWS)
+            .with(n, Values.randomInts(ROWS * n), Values.randomInts(n), new int[ROWS]));
+  }
 }

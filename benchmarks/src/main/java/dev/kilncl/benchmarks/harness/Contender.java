@@ -7,7 +7,8 @@ import java.util.function.BooleanSupplier;
  *
  * @param reset restores the inputs and spoils the outputs, so that an earlier run proves nothing
  * @param isCorrect whether one run after a reset gave the right result
- * @param share the fraction of the work that a run does, below 1 where all of it takes too long
+ * @param share how much of the work a run does: below 1 where all of it takes too long, and above 1
+ *     for several rounds
  * @param note what a reader of the figures should know, or the empty string
  */
 public record Contender(

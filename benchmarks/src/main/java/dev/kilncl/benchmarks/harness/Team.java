@@ -8,6 +8,8 @@ public enum Team {
   HAND_WRITTEN_FAST("C, fast"),
   APARAPI("Aparapi"),
   PARALLEL_JAVA("streams"),
+  PROGRAM("program"),
+  KERNELS("kernels"),
   OBJECTS("objects"),
   BARE("bare floats"),
   ALGORITHM("algorithm"),

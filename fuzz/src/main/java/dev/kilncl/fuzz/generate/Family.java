@@ -7,7 +7,8 @@ public enum Family {
   TUNED,
   NEST,
   MAP,
-  OBJECT;
+  OBJECT,
+  PROGRAM;
 
   public RandomKernel kernel(long seed) {
     return switch (this) {
@@ -15,6 +16,7 @@ public enum Family {
       case GROUP -> new GroupKernelWriter(seed).write();
       case TUNED -> new TunedWriter(seed).write();
       case OBJECT -> new ObjectWriter(seed).write();
+      case PROGRAM -> new ProgramWriter(seed).write();
       case NEST -> nest(seed);
       case MAP -> new MapWriter(seed).write();
     };
@@ -37,6 +39,7 @@ public enum Family {
       case NEST -> " --nests";
       case MAP -> " --maps";
       case OBJECT -> " --objects";
+      case PROGRAM -> " --programs";
     };
   }
 }

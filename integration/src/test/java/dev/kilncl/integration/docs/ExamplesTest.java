@@ -36,7 +36,8 @@ final class ExamplesTest {
       Set.of("README.md", "getting-started.md", "diagnostics.md", "spark.md");
 
   private static final String IMPORTS =
-      "import dev.kilncl.algorithms.*; import dev.kilncl.kernel.*; import dev.kilncl.runtime.*;\n";
+      "import dev.kilncl.algorithms.*; import dev.kilncl.kernel.*; import dev.kilncl.runtime.*;"
+          + " import java.util.Arrays; import java.util.stream.IntStream;\n";
   private static final int SIDE = 16;
   private static final int LENGTH = 4 * SIDE * SIDE;
 

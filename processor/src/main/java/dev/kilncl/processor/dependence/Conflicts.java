@@ -29,6 +29,11 @@ public record Conflicts(
    */
   public record Certain(Access access, Kind kind, Term element, Term guard, Term effect) {}
 
+  /** When no work-item touches an element of an array parameter that another one writes. */
+  public static Term apart(Trace trace, Sharing sharing, int parameter) {
+    return FindConflicts.apart(trace, sharing, parameter);
+  }
+
   /** Numbers the terms, and returns the same as the runtime reads it. */
   public Dependences numbered(TermTable table) {
     List<Integer> sizes = new ArrayList<>();

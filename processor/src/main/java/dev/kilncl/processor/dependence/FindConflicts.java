@@ -63,6 +63,26 @@ final class FindConflicts {
     return new Conflicts(extents, unordered, apart, accesses);
   }
 
+  static Term apart(Trace trace, Sharing sharing, int parameter) {
+    List<Access> accesses = new ArrayList<>();
+    for (Access access : trace.accesses) {
+      boolean isOwn =
+          access.array.origins().stream()
+              .anyMatch(
+                  origin -> origin instanceof Origin.Argument own && own.parameter() == parameter);
+      if (isOwn && access.array.depth() == 1 && (access.reads() || access.writes())) {
+        if (access.parameter() < 0) {
+          return trace.terms.constant(0);
+        }
+        accesses.add(access);
+      }
+    }
+    // The trace does not say where atomics and vectors reach.
+    return accesses.isEmpty() || trace.kernel.program().uses(builtin -> true)
+        ? trace.terms.constant(0)
+        : new FindConflicts(trace, sharing).apart(accesses);
+  }
+
   private List<Conflicts.Certain> list(ArrayUse use, Map<Integer, Term> apart) {
     Map<Integer, List<Access>> byArray = new TreeMap<>();
     for (Access access : trace.accesses) {

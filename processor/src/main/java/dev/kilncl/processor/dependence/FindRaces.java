@@ -41,7 +41,8 @@ final class FindRaces {
     Sample launch = null;
     for (Scalars scalars : Scalars.values()) {
       launch = new Sample(trace, steering(trace), scalars);
-      race = search.find(dev.kilncl.runtime.internal.term.Terms.evaluate(terms, launch), launch);
+      race =
+          search.in(dev.kilncl.runtime.internal.term.Terms.evaluate(terms, launch), launch).find();
       if (race == null) {
         break;
       }

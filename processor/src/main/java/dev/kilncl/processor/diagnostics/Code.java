@@ -66,7 +66,11 @@ public enum Code {
   LOCAL_IN_LOOP(34, "Make the array once, before the loop."),
   UNPROCESSED(35, "Name its source file on javac's command line, so that processors see it."),
   DEPTH(36, "Make it positive, or leave it out."),
-  IDENTITY(37, "Compare boxes and records with equals, and arrays with Arrays.equals.");
+  IDENTITY(37, "Compare boxes and records with equals, and arrays with Arrays.equals."),
+  STREAM(
+      38,
+      "Write it in one piece: a range or Arrays.stream, then parallel(), map, filter and their kin, and then forEach, a fold or toArray."),
+  HOST_CODE(39, "Pass scalars, or do this before or after the program.");
 
   private final int number;
   private final String cure;

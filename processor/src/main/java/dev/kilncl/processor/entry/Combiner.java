@@ -30,6 +30,8 @@ record Combiner(Program program, @Nullable Expr identity, List<Expr> statics) {
     Reducer reducer = plan.spec().reducer();
     if (plan.combiner() != null) {
       return new Combiner(plan.combiner().withSuffix("$combiner"), null, List.of());
+    } else if (!plan.spec().folds().isEmpty()) {
+      return new Cells(plan).combiner();
     } else if (reducer == null) {
       return null;
     }

@@ -33,6 +33,7 @@ final class ReductionEntry {
   private final Plan.Version version;
   private final Function function;
   private final Combiner fold;
+  private final @Nullable Cells cells;
   private final Program callees;
   private final EntryBuilder entry;
   private final KernelCall kernel;
@@ -47,6 +48,7 @@ final class ReductionEntry {
   ReductionEntry(Plan plan, Plan.Version version, Combiner fold) {
     this.version = version;
     function = version.program().kernel();
+    cells = plan.spec().folds().isEmpty() ? null : new Cells(plan);
     callees = version.program().followedBy(fold.program());
     entry = new EntryBuilder(function.position());
     kernel = new KernelCall(entry, plan, version);
@@ -74,13 +76,21 @@ final class ReductionEntry {
     Stmt share = publish("partials", tree, steps.item);
     if (hasShare == null) {
       steps.levels(tree, fold);
-      steps.atRoot(share);
+      steps.atRoot(cells == null ? share : orStore(cells, load(tree, steps.item), share));
     } else {
       Expr holds = steps.leaves("holds", Exprs.convert(hasShare, Primitive.INT));
       steps.levels((takesPart, other) -> merge(tree, holds, steps.item, other, takesPart));
       steps.atRoot(share, publish("filled", holds, steps.item));
     }
     return entry.build(callees, body);
+  }
+
+  /** The only group of a launch has the whole result. */
+  private Stmt orStore(Cells results, Expr root, Stmt publishing) {
+    List<Stmt> stores = new ArrayList<>();
+    stores.addAll(results.store(entry.locals.hold("total", root, stores), results.in(kernel)));
+    Expr isDirect = op(entry.parameter("direct", Primitive.INT, "direct"), NOT_EQUAL, 0);
+    return new Stmt.If(isDirect, stores, List.of(publishing));
   }
 
   private List<Stmt> step(List<Expr> indices, int taken) {

@@ -23,7 +23,9 @@ public final class WriteEntries {
       versions.add(new KernelEntries.Version(version, entry, group, null));
     }
     Entry finish =
-        fold == null || fold.identity() == null ? null : FinishEntry.write(fold, fold.identity());
+        fold == null || fold.identity() == null
+            ? null
+            : FinishEntry.write(plan, fold, fold.identity());
     return new KernelEntries(plan, List.copyOf(versions), finish);
   }
 

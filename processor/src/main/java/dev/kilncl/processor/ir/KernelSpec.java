@@ -27,7 +27,8 @@ public record KernelSpec(
     int depth,
     boolean allowsRaces,
     boolean hasPlainUpdates,
-    boolean isJagged) {
+    boolean isJagged,
+    @Nullable LoopSpec loop) {
   /** The same kernel for arrays whose rows differ in length. */
   public KernelSpec jagged() {
     return new KernelSpec(
@@ -43,7 +44,36 @@ public record KernelSpec(
         depth,
         allowsRaces,
         hasPlainUpdates,
-        true);
+        true,
+        loop);
+  }
+
+  /** A kernel for some loops of this program, which has its settings. */
+  public KernelSpec forLoops(String id, int number, int indices, LoopSpec loops) {
+    return new KernelSpec(
+        id,
+        name,
+        signature + " loop " + number,
+        indices,
+        group,
+        null,
+        null,
+        fastMath,
+        checked,
+        depth,
+        allowsRaces,
+        hasPlainUpdates,
+        false,
+        loops);
+  }
+
+  /** Whether it is sequential code around parallel streams. */
+  public boolean isProgram() {
+    return indexCount == 0 && !isGroup();
+  }
+
+  public List<LoopSpec.Fold> folds() {
+    return loop == null ? List.of() : loop.folds();
   }
 
   public boolean isGroup() {

@@ -43,6 +43,15 @@ public record LinkedKernel(
         : declaration.parameters().get(parameter).name();
   }
 
+  /** Names a parameter by the number of a declared one, and for a column its path from there. */
+  public String path(int parameter) {
+    int hidden = parameter - (arguments.size() - host.parameters().size());
+    HostInput.Parameter own = hidden < 0 ? null : host.parameters().get(hidden);
+    return own != null && own.isPart()
+        ? own.subject().get(0) + own.subject().get(1)
+        : Integer.toString(parameter);
+  }
+
   public List<Program> programs() {
     return combiner == null ? List.of(program) : List.of(program, combiner);
   }

@@ -51,6 +51,27 @@ final class ArrayMethods {
     }
   }
 
+  static void parallelSetAll(Object[] array, Object generator) {
+    for (int i = 0; i < array.length; i++) {
+      array[i] = Generic.call(generator, Generic.of(i));
+    }
+  }
+
+  static void parallelPrefix(Object[] array, Object operator) {
+    parallelPrefix(array, 0, array.length, operator);
+  }
+
+  static void parallelPrefix(Object[] array, int from, int to, Object operator) {
+    checkRange(array.length, from, to);
+    if (from < to) {
+      Object total = array[from];
+      for (int i = from + 1; i < to; i++) {
+        total = Generic.call(operator, total, array[i]);
+        array[i] = total;
+      }
+    }
+  }
+
   static Object[] copyOf(Object[] array, int length) {
     Object[] copy = Generic.newLike(array, length);
     for (int i = 0; i < Math.min(length, array.length); i++) {

@@ -37,6 +37,14 @@ abstract class Flow {
     return -1;
   }
 
+  Flow parallel() {
+    return this;
+  }
+
+  Flow unordered() {
+    return this;
+  }
+
   Flow sequential() {
     return this;
   }
@@ -158,6 +166,10 @@ abstract class Flow {
   }
 
   Object reduceOf(Object operator, Object zero) {
+    return reduceFrom(new Found(false, zero), operator).optional();
+  }
+
+  Found reduceFrom(Found start, Object operator) {
     Sink step =
         (state, element) ->
             new Found(
@@ -165,7 +177,7 @@ abstract class Flow {
                 ((Found) state).isPresent()
                     ? Generic.call(operator, ((Found) state).value(), element)
                     : element);
-    return ((Found) fold(new Found(false, zero), step)).optional();
+    return (Found) fold(start, step);
   }
 
   Object minOf(Object zero) {

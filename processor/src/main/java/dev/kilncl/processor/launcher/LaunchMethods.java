@@ -2,6 +2,7 @@ package dev.kilncl.processor.launcher;
 
 import com.palantir.javapoet.ArrayTypeName;
 import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.NameAllocator;
@@ -62,8 +63,9 @@ final class LaunchMethods {
       KernelHolder holder, FieldSpec launchpad, SignatureReader.Errors errors) {
     LaunchMethods launcher = new LaunchMethods(holder, launchpad, errors);
     List<KernelMethod> kernels = holder.kernels();
-    for (int number = 0; number < kernels.size(); number++) {
-      KernelMethod kernel = kernels.get(number);
+    List<KernelMethod> all = Stream.concat(kernels.stream(), holder.programs().stream()).toList();
+    for (int number = 0; number < all.size(); number++) {
+      KernelMethod kernel = all.get(number);
       if (kernel.isValid() || hasNameableTypes(kernel.element())) {
         launcher.add(kernel, number, Form.NOTHING);
         if (arrays(kernel.element()).anyMatch(RuntimeTypes::hasArrayForm)) {
@@ -134,6 +136,7 @@ final class LaunchMethods {
 
   private MethodSpec method(KernelMethod kernel, int number, Form form) {
     boolean onDevice = form != Form.NOTHING;
+    boolean isProgram = number >= holder.kernels().size();
     ExecutableElement element = kernel.element();
     boolean reduces = element.getReturnType().getKind() != TypeKind.VOID;
     TypeName result = CompactBridge.name(holder, element.getReturnType());
@@ -146,14 +149,16 @@ final class LaunchMethods {
     MethodSpec.Builder method =
         MethodSpec.methodBuilder(kernel.spec().name())
             .addJavadoc(
-                onDevice && !reduces && arrays(element).allMatch(form::takes)
-                    ? "Enqueues {@code $L} on device arrays, and returns.\n\n"
-                    : "Runs {@code $L} for every work-item, and waits.\n\n",
+                isProgram
+                    ? "Runs {@code $L}, with its parallel parts on the device.\n\n"
+                    : onDevice && !reduces && arrays(element).allMatch(form::takes)
+                        ? "Enqueues {@code $L} on device arrays, and returns.\n\n"
+                        : "Runs {@code $L} for every work-item, and waits.\n\n",
                 ElementNames.display(element))
             .addTypeVariables(variables)
             .returns(result)
             .varargs(element.isVarArgs() && !onDevice);
-    if (!variables.isEmpty()) {
+    if (!variables.isEmpty() || (isProgram && result instanceof ParameterizedTypeName)) {
       method.addAnnotation(JavaSource.suppressWarnings("unchecked"));
     }
     if (element.getModifiers().contains(Modifier.PUBLIC)) {
@@ -162,20 +167,31 @@ final class LaunchMethods {
     for (TypeParameterElement variable : element.getTypeParameters()) {
       method.addTypeVariable(TypeVariableName.get(variable));
     }
-    StringBuilder arguments = new StringBuilder().append(number);
     NameAllocator names = new NameAllocator();
+    List<String> given = new ArrayList<>();
     for (int p = 0; p < element.getParameters().size(); p++) {
-      arguments.append(", ").append(addParameter(method, names, kernel, p, form));
+      given.add(addParameter(method, names, kernel, p, form));
     }
+    String arguments = String.join(", ", given);
     if (reduces) {
-      method.addJavadoc("@return the kernel's results, folded\n");
+      method.addJavadoc(
+          isProgram ? "@return its result\n" : "@return the kernel's results, folded\n");
     }
     if (!kernel.isValid()) {
       method.addStatement("throw new $T()", UnsupportedOperationException.class);
+    } else if (isProgram) {
+      method.addStatement(
+          "$Lthis.$N.call($S, new $T[] {$L})",
+          reduces ? CodeBlock.of("return ($T) ", result) : "",
+          launchpad,
+          kernel.spec().signature(),
+          Object.class,
+          arguments);
     } else if (reduces) {
-      method.addStatement("return ($T) this.$N.reduce($L)", result, launchpad, arguments);
+      method.addStatement(
+          "return ($T) this.$N.reduce($L, $L)", result, launchpad, number, arguments);
     } else {
-      method.addStatement("this.$N.run($L)", launchpad, arguments);
+      method.addStatement("this.$N.run($L, $L)", launchpad, number, arguments);
     }
     return method.build();
   }

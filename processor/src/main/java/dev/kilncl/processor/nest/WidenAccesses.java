@@ -2,7 +2,10 @@ package dev.kilncl.processor.nest;
 
 import static dev.kilncl.processor.ir.Expr.BuildValue.RUN;
 import static dev.kilncl.processor.ir.Operator.ADD;
+import static dev.kilncl.processor.ir.Operator.DIVIDE;
+import static dev.kilncl.processor.ir.Operator.MAX;
 import static dev.kilncl.processor.ir.Operator.MULTIPLY;
+import static dev.kilncl.processor.ir.Operator.SHIFT_RIGHT;
 import static dev.kilncl.processor.ir.Operator.SUBTRACT;
 import static dev.kilncl.processor.ir.Shorthand.op;
 
@@ -14,6 +17,7 @@ import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.Labels;
 import dev.kilncl.processor.ir.Locals;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Operator;
 import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Rewriter;
@@ -116,6 +120,14 @@ public final class WidenAccesses extends Rewriter {
   @Override
   public Expr expression(Expr node) {
     Expr copy = super.expression(node);
+    if (copy instanceof Expr.Load load
+        && load.check() == null
+        && load.index() instanceof Expr.Operation quotient) {
+      Expr common = common(quotient);
+      if (common != null) {
+        return new Expr.Load(load.array(), common, null);
+      }
+    }
     Residue index = copy instanceof Expr.Load e ? residue(e.array(), e.index()) : null;
     if (!(copy instanceof Expr.Load load)
         || index == null
@@ -127,6 +139,27 @@ public final class WidenAccesses extends Rewriter {
     Expr aligned = op(first(load.index()), SUBTRACT, rest);
     Expr offset = op(op(next, MULTIPLY, index.slope), ADD, rest);
     return intrinsic(Builtin.LOAD_IN_RUN, load.type(), List.of(load.array(), aligned, offset));
+  }
+
+  /**
+   * A whole run has one element at an index such as {@code k / 32}. No element is loaded where that
+   * is negative.
+   */
+  private @Nullable Expr common(Expr.Operation index) {
+    Operator operator = index.operator();
+    if ((operator != DIVIDE && operator != SHIFT_RIGHT)
+        || !(index.right() instanceof Expr.Constant right)) {
+      return null;
+    }
+    int divisor = operator == DIVIDE ? (int) right.bits() : 1 << (int) right.bits();
+    Residue dividend = residue(index.left());
+    return dividend != null
+            && dividend.slope == 1
+            && dividend.rest % PERIOD == 0
+            && divisor > 0
+            && divisor % PERIOD == 0
+        ? op(op(first(index.left()), MAX, 0), DIVIDE, divisor)
+        : null;
   }
 
   private Expr intrinsic(Builtin builtin, Type type, List<Expr> operands) {

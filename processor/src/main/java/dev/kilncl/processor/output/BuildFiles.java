@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -40,13 +39,13 @@ public final class BuildFiles {
   }
 
   /** Writes a resource of the module of {@code origin}, by its path from that module's root. */
-  public void write(TypeElement origin, String path, String ascii) throws IOException {
+  public void write(TypeElement origin, String path, byte[] bytes) throws IOException {
     FileObject file =
         open(
             origin,
             module -> filer.createResource(StandardLocation.CLASS_OUTPUT, module, path, origin));
     try (OutputStream out = file.openOutputStream()) {
-      out.write(ascii.getBytes(StandardCharsets.US_ASCII));
+      out.write(bytes);
     }
   }
 

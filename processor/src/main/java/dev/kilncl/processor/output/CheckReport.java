@@ -14,8 +14,12 @@ public final class CheckReport {
   private CheckReport() {}
 
   public static List<Note> of(Plan plan) {
+    return of(plan, plan.spec().name(), plan.linked().declaration().position());
+  }
+
+  static List<Note> of(Plan plan, String subject, Position at) {
     List<Note> notes = new ArrayList<>();
-    notes.add(new Note(summary(plan), plan.linked().declaration().position()));
+    notes.add(new Note(summary(plan, subject), at));
     for (Check check : plan.checks()) {
       if (check.reason() != null) {
         notes.add(
@@ -51,7 +55,7 @@ public final class CheckReport {
     return notes.stream().distinct().toList();
   }
 
-  private static String summary(Plan plan) {
+  private static String summary(Plan plan, String subject) {
     List<String> parts = new ArrayList<>();
     for (Check.Placement placement : Check.Placement.values()) {
       long count = plan.checks().stream().filter(check -> check.placement() == placement).count();
@@ -60,7 +64,7 @@ public final class CheckReport {
       }
     }
     String checks = parts.isEmpty() ? "none" : String.join(", ", parts);
-    return "The checks of " + plan.spec().name() + ": " + checks + "." + schedules(plan);
+    return "The checks of " + subject + ": " + checks + "." + schedules(plan);
   }
 
   private static String schedules(Plan plan) {

@@ -8,7 +8,9 @@ import dev.kilncl.processor.ir.EnumType;
 import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.HostInput;
+import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
+import dev.kilncl.processor.ir.LoopSpec;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.RecordType;
@@ -18,6 +20,7 @@ import dev.kilncl.processor.ir.Type;
 import dev.kilncl.processor.ir.Variable;
 import dev.kilncl.processor.lower.LoweredClass;
 import dev.kilncl.processor.lower.Numbering;
+import dev.kilncl.processor.parallel.HostProgram;
 import dev.kilncl.processor.print.CProgram;
 import dev.kilncl.processor.prove.Check;
 import dev.kilncl.processor.prove.Plan;
@@ -48,10 +51,12 @@ public final class Descriptor {
 
   private Descriptor() {}
 
-  public static String of(LoweredClass lowered) {
+  public static String of(LoweredClass lowered, List<HostProgram> programs) {
     Descriptor descriptor = new Descriptor();
     descriptor.header(lowered);
     lowered.kernels().forEach(descriptor::kernel);
+    List<KernelSpec> kernels = lowered.kernels().stream().map(each -> each.plan().spec()).toList();
+    programs.forEach(program -> HostLines.write(program, kernels, descriptor::line));
     return descriptor.out.toString();
   }
 
@@ -71,7 +76,8 @@ public final class Descriptor {
       LinkedKernel linked = kernel.plan().linked();
       linked.enums().forEach(this::define);
       List<Type> used = linked.declaration().signature().toList();
-      for (int p = 0; p < used.size(); p++) {
+      // No class stands for the results of a program's folds.
+      for (int p = 0; p < used.size() - (linked.spec().folds().isEmpty() ? 0 : 1); p++) {
         if (!Teams.isTeam(used.get(p)) && !linked.host().values().containsKey(p)) {
           used.get(p).parts().forEach(this::define);
         }
@@ -158,7 +164,16 @@ public final class Descriptor {
       parameter(plan, p, function.parameters().get(p));
     }
     host(linked.host());
-    if (function.result() != Primitive.VOID) {
+    LoopSpec loop = plan.spec().loop();
+    if (loop != null) {
+      line("  loops", Words.escape(loop.lines()));
+    }
+    if (loop != null && !loop.folds().isEmpty()) {
+      line(
+          "  reduce cells",
+          function.result().bytes(),
+          words(loop.folds().stream().map(LoopSpec.Fold::cell)));
+    } else if (function.result() != Primitive.VOID) {
       line("  reduce", Objects.toString(plan.spec().reducer(), "combine"), name(function.result()));
     }
     if (kernel.finish() != null) {
@@ -285,7 +300,6 @@ public final class Descriptor {
 
   /** Writes the terms, and the lines but the versions' that refer to them. */
   private void launchTerms(Plan plan, List<LoweredClass.Version> entries) {
-    // These come first, since most launches on device arrays evaluate no others.
     plan.versions().forEach(version -> terms.number(version.test()));
     entries.forEach(entry -> entry.computed().forEach(each -> terms.number(each.value())));
     plan.versions().stream()

@@ -98,7 +98,7 @@ final class Layout {
         && !program.uses(builtin -> true)) {
       own.addAll(use.touched());
       for (Access access : accesses) {
-        if (!isStreaming(access)) {
+        if (!isOwn(access)) {
           access.array().origins().stream()
               .filter(Origin.Argument.class::isInstance)
               .forEach(origin -> own.remove(((Origin.Argument) origin).parameter()));
@@ -155,10 +155,11 @@ final class Layout {
   }
 
   private static boolean isStreaming(Access access) {
+    return isOwn(access) && access.array().element() instanceof Primitive;
+  }
+
+  private static boolean isOwn(Access access) {
     Affine index = access.index();
-    return index.isExact()
-        && index.constant().is(0)
-        && index.strides().get(0).is(1)
-        && access.array().element() instanceof Primitive;
+    return index.isExact() && index.constant().is(0) && index.strides().get(0).is(1);
   }
 }

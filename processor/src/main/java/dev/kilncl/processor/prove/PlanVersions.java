@@ -1,5 +1,6 @@
 package dev.kilncl.processor.prove;
 
+import dev.kilncl.processor.dependence.Conflicts;
 import dev.kilncl.processor.dependence.EstimateSteps;
 import dev.kilncl.processor.dependence.MakeAtomic;
 import dev.kilncl.processor.dependence.SharedElements;
@@ -13,6 +14,7 @@ import dev.kilncl.processor.ir.Expr;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
+import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.Rewriter;
 import dev.kilncl.processor.ir.Stmt;
@@ -39,6 +41,7 @@ public final class PlanVersions {
     KernelSpec kernel = linked.spec();
     Terms terms = new Terms();
     ArrayUse use = ArrayUse.of(linked.program(), linked.combiner());
+    kernel.folds().forEach(fold -> use.written().add(fold.cell()));
     Trace trace = TraceAccesses.run(linked, use, terms);
     SharedElements shared = SharedElements.of(trace, use);
     Sharing updates = shared.updates();
@@ -57,7 +60,7 @@ public final class PlanVersions {
     Set<Node> safe = proofs.certain();
     Term test = proofs.hoist(safe);
     Program fast = RemoveChecks.run(program, safe, kernel);
-    boolean reduces = kernel.reducer() != null || linked.combiner() != null;
+    boolean reduces = linked.program().kernel().result() != Primitive.VOID;
     int width = linked.combiner() == null ? layout.width() : 1;
     if (width > 1 && !reduces && faultsWithoutAssertions(fast)) {
       width = 1;
@@ -69,6 +72,11 @@ public final class PlanVersions {
     }
     for (int array : aligned) {
       test = terms.and(test, terms.aligned(array));
+    }
+    for (int array : use.written()) {
+      if (kernel.loop() != null && kernel.loop().shared().contains(linked.path(array))) {
+        test = terms.and(test, Conflicts.apart(trace, shared.updates(), array));
+      }
     }
     Schedule.Walk walk =
         kernel.isGroup()

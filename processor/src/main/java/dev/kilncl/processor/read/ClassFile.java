@@ -2,6 +2,7 @@ package dev.kilncl.processor.read;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.kilncl.processor.diagnostics.Position;
 import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.source.SourceClass;
 import java.nio.ByteBuffer;
@@ -25,11 +26,16 @@ final class ClassFile {
   final byte[] bytes;
   final boolean isJdk;
   final @Nullable SourceClass source;
+
+  /** For a class that the compiler has made up, what its line numbers stand for. */
+  final List<Position> places;
+
   private final Map<String, MethodNode> methods = new HashMap<>();
   private final Map<String, FieldNode> fields = new HashMap<>();
 
   /** Throws an unchecked exception if the bytes are no class file that ASM can read. */
-  ClassFile(byte[] bytes, boolean isJdk, @Nullable SourceClass source) {
+  ClassFile(byte[] bytes, boolean isJdk, @Nullable SourceClass source, List<Position> places) {
+    this.places = places;
     this.bytes = bytes;
     this.isJdk = isJdk;
     this.source = source;

@@ -8,6 +8,7 @@ import dev.kilncl.processor.source.SourceMap;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,10 @@ final class ClassPath {
     throw new Refusal(Code.LIBRARY, text + ": " + failures.get(name), use);
   }
 
+  void define(ClassFile made) {
+    classes.putIfAbsent(made.node.name, made);
+  }
+
   private ClassFile load(String name) throws IOException {
     while (true) {
       try {
@@ -62,7 +67,7 @@ final class ClassPath {
     }
     ClassFile file;
     try {
-      file = new ClassFile(bytes, jdks != null, source);
+      file = new ClassFile(bytes, jdks != null, source, List.of());
     } catch (RuntimeException e) {
       throw new IOException("it is damaged, or holds something of a later Java", e);
     }

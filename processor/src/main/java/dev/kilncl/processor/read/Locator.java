@@ -208,6 +208,9 @@ final class Locator {
   }
 
   private Position position(@Nullable Spot spot, int line, String member) {
+    if (!owner.places.isEmpty()) {
+      return owner.places.get(Math.max(line, 1) - 1);
+    }
     Spot shown = spot == null && source != null ? source.declaration() : spot;
     Position position =
         new Position(

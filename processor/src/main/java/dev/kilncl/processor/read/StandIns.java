@@ -25,7 +25,7 @@ import org.objectweb.asm.tree.MethodNode;
  * are native or have no bounded form. One serves all overloads that have as many parameters.
  */
 public final class StandIns {
-  static final String PACKAGE = "dev.kilncl.processor.jdk.";
+  public static final String PACKAGE = "dev.kilncl.processor.jdk.";
 
   private static final Map<String, String> CLASSES =
       Map.ofEntries(

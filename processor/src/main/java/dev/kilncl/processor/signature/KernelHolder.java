@@ -3,6 +3,7 @@ package dev.kilncl.processor.signature;
 import dev.kilncl.processor.ir.KernelSpec;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.lang.model.element.TypeElement;
 
 /**
@@ -16,7 +17,8 @@ public record KernelHolder(
     String packageName,
     String binaryName,
     boolean isCompact,
-    List<KernelMethod> kernels) {
+    List<KernelMethod> kernels,
+    List<KernelMethod> programs) {
   /** What the generated files are named after: {@code Outer_Inner} for a nested class. */
   public String baseName() {
     return ElementNames.nesting(element).stream()
@@ -29,6 +31,9 @@ public record KernelHolder(
   }
 
   public List<KernelSpec> validKernels() {
-    return kernels.stream().filter(KernelMethod::isValid).map(KernelMethod::spec).toList();
+    return Stream.concat(kernels.stream(), programs.stream())
+        .filter(KernelMethod::isValid)
+        .map(KernelMethod::spec)
+        .toList();
   }
 }

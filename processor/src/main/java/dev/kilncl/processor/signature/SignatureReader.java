@@ -1,5 +1,7 @@
 package dev.kilncl.processor.signature;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.ir.KernelSpec;
 import dev.kilncl.processor.ir.Primitive;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
@@ -77,12 +80,24 @@ public final class SignatureReader {
                     .getElementUtils()
                     .getTypeElement(ElementNames.topLevel(type).getQualifiedName())
                 == null;
+    Map<Boolean, List<KernelMethod>> arePrograms =
+        kernelsOf(type).stream()
+            .map(this::read)
+            .collect(Collectors.partitioningBy(each -> isProgram(each.element())));
     return new KernelHolder(
         type,
         packageName,
         binaryName,
         isCompact,
-        kernelsOf(type).stream().map(this::read).toList());
+        requireNonNull(arePrograms.get(false)),
+        requireNonNull(arePrograms.get(true)));
+  }
+
+  private static boolean isProgram(ExecutableElement method) {
+    return GroupSetting.sizes(settings(method)).isEmpty()
+        && !GroupSetting.takesWorkItem(method)
+        && method.getParameters().stream()
+            .noneMatch(each -> ElementNames.annotation(each, ElementNames.INDEX).isPresent());
   }
 
   private KernelMethod read(ExecutableElement method) {
@@ -91,20 +106,24 @@ public final class SignatureReader {
     Map<String, Object> settings = settings(method);
     List<Integer> group = GroupSetting.sizes(settings);
     boolean isGroup = !group.isEmpty() || GroupSetting.takesWorkItem(method);
-    int indexCount = checkParameters(method, isGroup);
+    boolean isProgram = isProgram(method);
+    int indexCount = isProgram ? 0 : checkParameters(method, isGroup);
     Reducer reducer =
         settings.get("reduce") instanceof VariableElement constant
                 && !constant.getSimpleName().contentEquals("NONE")
             ? Reducer.valueOf(constant.getSimpleName().toString())
             : null;
     String combine = settings.get("combine") instanceof String name ? name : "";
-    String combiner = combine.isEmpty() || isGroup ? null : combiner(method, combine, reducer);
+    String combiner =
+        combine.isEmpty() || isGroup || isProgram ? null : combiner(method, combine, reducer);
     if (isGroup) {
       GroupSetting.problem(method, group, reducer != null || !combine.isEmpty())
           .ifPresent(
               text ->
                   refuse(
                       Code.GROUP, "Kernel " + ElementNames.display(method) + " " + text, method));
+    } else if (isProgram) {
+      checkProgram(method, reducer != null || !combine.isEmpty());
     } else if (combine.isEmpty()) {
       checkResult(method, reducer);
     }
@@ -122,8 +141,23 @@ public final class SignatureReader {
             depth(method, settings),
             suppresses(method, "kiln:race"),
             suppresses(method, "kiln:atomic"),
-            false);
+            false,
+            null);
     return new KernelMethod(method, spec, combine, valid);
+  }
+
+  /** It may take and return anything that its launcher can name. */
+  private void checkProgram(ExecutableElement method, boolean folds) {
+    if (folds) {
+      refuse(Code.INDICES, "Kernel " + ElementNames.display(method) + " has no index", method);
+    }
+    Stream.concat(
+            Stream.of(method.getReturnType()), method.getParameters().stream().map(Element::asType))
+        .map(SignatureReader::innermost)
+        .filter(
+            type ->
+                type.getKind() == TypeKind.DECLARED && isPrivate(ElementNames.declaration(type)))
+        .forEach(type -> refuse(Code.HIDDEN, "The type " + type + " is private", method));
   }
 
   private int depth(ExecutableElement method, Map<String, ?> settings) {
@@ -201,9 +235,6 @@ public final class SignatureReader {
         refuse(Code.INDICES, "Index " + name + " is one too many", parameter);
       }
       position++;
-    }
-    if (indexCount == 0 && !isGroup) {
-      refuse(Code.INDICES, "Kernel " + ElementNames.display(method) + " has no index", method);
     }
     return indexCount;
   }

@@ -34,7 +34,7 @@ final class Binder {
   private final Backend backend;
   private final Arena arena;
   private final Bridge bridge = Bridge.get();
-  private final boolean takesHostInput;
+  final boolean takesHostInput;
 
   /** Made on first need, since that may refuse a type. */
   private volatile @Nullable ValueBinder values;
@@ -93,7 +93,7 @@ final class Binder {
     call.checkJavaArrays();
   }
 
-  private ValueBinder values() {
+  ValueBinder values() {
     ValueBinder known = values;
     if (known == null) {
       known = new ValueBinder(kernel, backend);
@@ -129,7 +129,7 @@ final class Binder {
         parameter.name(), parameter.type(), parameter.dimensions(), array, kernel.name());
   }
 
-  private void bindStatic(Call call, int i, Object argument) {
+  void bindStatic(Call call, int i, Object argument) {
     Parameter parameter = spec.parameters().get(i);
     HostInput.Hidden source = spec.hidden(i);
     requireType(parameter.accepts(argument), parameter);
@@ -166,7 +166,7 @@ final class Binder {
         && first.equals(call.spans[Integer.parseInt(hidden.subject().get(1))]);
   }
 
-  private void setScalar(Call call, int position, Object value) {
+  void setScalar(Call call, int position, Object value) {
     ElementType primitive = signature.primitives[position];
     if (primitive == null) {
       setObject(call, position, value);
@@ -226,9 +226,11 @@ final class Binder {
     } else if (array.length() == 0) {
       throw new IllegalArgumentException("result is empty" + where());
     }
-    Span first = acquire(array, type, signature.count).slice(0, 1);
-    Reference.reachabilityFence(array);
-    return first;
+    try {
+      return acquire(array, type, signature.count).slice(0, 1);
+    } finally {
+      Reference.reachabilityFence(array);
+    }
   }
 
   private Span acquire(DeviceArray array, ValueType type, int position) {

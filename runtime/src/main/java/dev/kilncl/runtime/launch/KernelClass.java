@@ -6,11 +6,13 @@ import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.JvmBody;
+import dev.kilncl.runtime.internal.backend.PerContext;
 import dev.kilncl.runtime.internal.backend.RaceCheck;
 import dev.kilncl.runtime.internal.backend.Signature;
 import dev.kilncl.runtime.internal.descriptor.CopiedCode;
 import dev.kilncl.runtime.internal.descriptor.Descriptor;
 import dev.kilncl.runtime.internal.descriptor.DescriptorParser;
+import dev.kilncl.runtime.internal.descriptor.HostSpec;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.element.Access;
@@ -21,7 +23,6 @@ import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.ref.WeakReference;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,15 +33,18 @@ import org.jspecify.annotations.Nullable;
 /** The compiled kernels of one class. Each launcher has one subclass, and one instance of it. */
 public abstract class KernelClass {
   private static final String JAGGED = " jagged";
+  private static final String HOST = "_KilnHost";
+
+  private record Loaded(List<CompiledKernel> kernels, List<CompiledProgram> programs) {}
 
   private final String className;
   private final String resourceName;
   private final List<String> signatures;
   private final Lender lender = new Lender();
-  private volatile @Nullable List<CompiledKernel> kernels;
+  private volatile @Nullable Loaded loaded;
 
-  /** Makes a launcher for each launch cheap. Weak, so that no class keeps a context. */
-  private volatile WeakReference<LinkedKernel @Nullable []> lastLinked = new WeakReference<>(null);
+  /** Plans and tuning outlast the launchers. */
+  private final PerContext<LinkedClass> links = new PerContext<>();
 
   /**
    * Describes the class, and loads nothing yet.
@@ -112,29 +116,21 @@ public abstract class KernelClass {
     return new Launchpad(queue, this);
   }
 
-  final LinkedKernel[] linkTo(Backend backend) {
-    LinkedKernel[] linked = lastLinked.get();
-    if (linked == null || linked.length == 0 || linked[0].backend != backend) {
-      List<CompiledKernel> compiled = kernels();
-      linked = new LinkedKernel[compiled.size()];
-      for (int i = 0; i < linked.length; i++) {
-        linked[i] = new LinkedKernel(backend, compiled.get(i));
-      }
-      lastLinked = new WeakReference<>(linked);
+  final LinkedClass linkTo(Backend backend) {
+    LinkedClass linked = links.get(backend);
+    if (linked == null) {
+      Loaded known = loaded;
+      known = known != null ? known : load();
+      linked = links.putIfAbsent(backend, new LinkedClass(backend, known.kernels, known.programs));
     }
     return linked;
-  }
-
-  private List<CompiledKernel> kernels() {
-    List<CompiledKernel> loaded = kernels;
-    return loaded != null ? loaded : load();
   }
 
   /**
    * Takes no lock, since it initialises enums, whose initialisers may come here too. Threads that
    * race get equivalent kernels.
    */
-  private List<CompiledKernel> load() {
+  private Loaded load() {
     String descriptorName = resourceName + ".kiln";
     UserClasses classes = new UserClasses(className, getClass().getClassLoader());
     Access.lend(getClass().getModule(), lender);
@@ -145,46 +141,56 @@ public abstract class KernelClass {
       assertions.add(classes.load(name).desiredAssertionStatus());
     }
     String source = read(resourceName + ".cl");
-    List<CompiledKernel> loaded = new ArrayList<>();
-    // The translations for jagged arrays follow the launcher's kernels.
+    // Loops, and the translations for jagged arrays, follow the launcher's kernels.
     List<String> all = new ArrayList<>(signatures);
-    for (int number = 0; number < all.size(); number++) {
-      String signature = all.get(number);
-      int jagged = descriptor.kernel(signature.concat(JAGGED)) == null ? -1 : all.size();
-      if (jagged >= 0) {
-        all.add(signature.concat(JAGGED));
+    int[] numbers = new int[descriptor.kernels().size()];
+    for (int i = 0; i < numbers.length; i++) {
+      String signature = descriptor.kernels().get(i).signature();
+      if (!all.contains(signature)) {
+        all.add(signature);
       }
+      numbers[i] = all.indexOf(signature);
+    }
+    List<CompiledKernel> kernels = new ArrayList<>();
+    for (String signature : all) {
       KernelSpec spec = descriptor.kernel(signature);
       if (spec == null) {
-        throw new KilnException(
-            path(descriptorName)
-                + " has no kernel "
-                + signature
-                + ": it is not from the same compilation as its launcher. Recompile "
-                + className
-                + " in a clean build.");
+        throw missing(signature);
       }
       FaultDecoder faults = new FaultDecoder(classes, spec, descriptor.sites());
-      loaded.add(
+      kernels.add(
           new CompiledKernel(
               spec,
               descriptor.programs(),
               source,
               List.copyOf(assertions),
               descriptor.prints(),
-              new CopiedCode(spec, classes),
+              new CopiedCode(spec.copies(), spec.needs(), classes),
               new Statics(spec, classes, faults.kernelName()),
               faults,
               new Signature(spec),
               new RaceCheck(spec, faults.kernelName()),
-              new Body(
-                  number < signatures.size()
-                      ? number
-                      : signatures.indexOf(signature.replace(JAGGED, ""))),
-              jagged));
+              new Body(signatures.indexOf(signature.replace(JAGGED, ""))),
+              all.indexOf(signature.concat(JAGGED))));
     }
-    kernels = loaded;
-    return loaded;
+    List<CompiledProgram> programs = new ArrayList<>();
+    for (HostSpec host : descriptor.hosts()) {
+      String code = className.substring(0, className.lastIndexOf('.') + 1) + resourceName + HOST;
+      programs.add(new CompiledProgram(host, numbers, classes, code, lender));
+    }
+    Loaded whole = new Loaded(kernels, programs);
+    loaded = whole;
+    return whole;
+  }
+
+  final KilnException missing(String signature) {
+    return new KilnException(
+        path(resourceName + ".kiln")
+            + " has no kernel "
+            + signature
+            + ": it is not from the same compilation as its launcher. Recompile "
+            + className
+            + " in a clean build.");
   }
 
   private String read(String name) {

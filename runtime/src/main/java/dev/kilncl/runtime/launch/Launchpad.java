@@ -38,13 +38,17 @@ public final class Launchpad {
   private final Object handle;
 
   private final Bridge bridge = Bridge.get();
+  private final KernelClass owner;
+  private final LinkedClass linked;
   private final LinkedKernel[] kernels;
 
   Launchpad(Object handle, KernelClass kernels) {
     this.handle = handle;
     backend = requireOpen();
     queue = handle instanceof DeviceQueue own ? bridge.workQueue(own) : backend.mainQueue();
-    this.kernels = kernels.linkTo(backend);
+    owner = kernels;
+    linked = kernels.linkTo(backend);
+    this.kernels = linked.kernels;
   }
 
   /**
@@ -72,14 +76,24 @@ public final class Launchpad {
     requireOpen();
     Span target = kernels[kernel].binder.acquireResult(result, reducer.type());
     try {
-      Object value = launch(kernel, arguments, reducer, target);
-      if (value != null) {
-        Object one = reducer.type().newArray(1);
-        Array.set(one, 0, value);
-        backend.fill(target, one);
-      }
+      launch(kernel, arguments, reducer, target);
     } finally {
       target.storage.release();
+    }
+  }
+
+  /** Runs a program, which is given by its signature, and returns its result or else null. */
+  @SuppressWarnings("exports") // Users need no JSpecify to compile against this.
+  public @Nullable Object call(String signature, @Nullable Object[] arguments) {
+    CompiledProgram program = linked.programs.get(signature);
+    if (program == null || arguments.length != program.spec.inputs().size()) {
+      throw owner.missing(signature);
+    }
+    requireOpen();
+    try {
+      return new ProgramRun(program, linked, queue).run(arguments);
+    } finally {
+      Reference.reachabilityFence(this);
     }
   }
 
@@ -110,11 +124,15 @@ public final class Launchpad {
       backend.enter(queue);
       try {
         long start = Profile.IS_ON ? System.nanoTime() : 0;
-        Executable.Plan plan = kernel.plan(call);
+        Executable.Plan plan = kernel.plan(call, call.shape(), LinkedKernel.ANY_VERSION).plan;
         if (!call.isJagged()) {
           try (RangeLocks.Request request = backend.locks.request()) {
             request.lock(call);
-            return plan.execute(queue, call, reducer);
+            Object result = plan.execute(queue, call, reducer);
+            if (target != null && result != null) {
+              store(result, target);
+            }
+            return result;
           } finally {
             if (Profile.IS_ON) {
               Profile.endCall(backend.deviceName(), kernel.compiled.name(), start);
@@ -130,6 +148,13 @@ public final class Launchpad {
     }
     // Planning has refused the races, which the other translation cannot see.
     return launch(kernel.compiled.jagged(), declared, reducer, target);
+  }
+
+  /** Comes under the launch's locks, so that both are one use of the arrays. */
+  private void store(Object result, Span target) {
+    Object one = target.storage.type.newArray(1);
+    Array.set(one, 0, result);
+    backend.fill(target, one);
   }
 
   private Backend requireOpen() {

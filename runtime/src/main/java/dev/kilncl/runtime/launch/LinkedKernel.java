@@ -16,11 +16,28 @@ import org.jspecify.annotations.Nullable;
 
 /** One kernel in one context, which remembers the plan for each shape of its launches. */
 final class LinkedKernel {
+  static final int ANY_VERSION = Integer.MAX_VALUE;
+
   /** More than the shapes in which a program launches one kernel again and again. */
   private static final int MOST_PLANS = 4096;
 
   /** A plan holds the values of the terms. So many take a few megabytes. */
   private static final int MOST_TERMS = 1 << 19;
+
+  /** A plan, and the values of the kernel's terms for its launches. */
+  static final class Planned {
+    final Executable.Plan plan;
+    final long[] terms;
+
+    /** Whether it serves every launch of its shape. */
+    private final boolean isFinal;
+
+    private Planned(Executable.Plan plan, long[] terms, boolean needsScalars) {
+      isFinal = plan.isFinal() && !needsScalars;
+      this.plan = plan;
+      this.terms = terms;
+    }
+  }
 
   private static final Executable.Plan NOTHING_TO_RUN =
       new Executable.Plan() {
@@ -35,6 +52,8 @@ final class LinkedKernel {
         }
       };
 
+  static final Planned UNPLANNED = new Planned(NOTHING_TO_RUN, new long[0], false);
+
   final Backend backend;
   final CompiledKernel compiled;
   final Signature signature;
@@ -44,7 +63,7 @@ final class LinkedKernel {
   private final AtomicReferenceArray<@Nullable Executable> executables =
       new AtomicReferenceArray<>(2);
 
-  private final Map<Shape, Executable.Plan> plans = new ConcurrentHashMap<>();
+  private final Map<Shape, Planned> plans = new ConcurrentHashMap<>();
 
   LinkedKernel(Backend backend, CompiledKernel compiled) {
     this.backend = backend;
@@ -53,13 +72,16 @@ final class LinkedKernel {
     binder = new Binder(compiled, backend);
   }
 
-  /** Refuses a race, and waits for a build if the launch is the first that needs it. */
-  Executable.Plan plan(Call call) {
-    Shape shape = call.shape();
-    Executable.Plan plan = plans.get(shape);
+  /**
+   * Refuses a race, and waits for a build if the launch is the first that needs it.
+   *
+   * @param versions how many of the first may run. A launch that needs another is not planned
+   */
+  Planned plan(Call call, Shape shape, int versions) {
+    Planned plan = plans.get(shape);
     if (plan == null) {
-      plan = newPlan(call, shape);
-      if (plan.isFinal()) {
+      plan = newPlan(call, shape, versions);
+      if (plan.isFinal) {
         if (plans.size()
             >= Math.min(MOST_PLANS, MOST_TERMS / (signature.spec.terms().size() + 1))) {
           plans.clear();
@@ -70,15 +92,19 @@ final class LinkedKernel {
     return plan;
   }
 
-  private Executable.Plan newPlan(Call call, Shape shape) {
+  private Planned newPlan(Call call, Shape shape, int versions) {
     if (size(call) == 0) {
-      return NOTHING_TO_RUN;
+      return UNPLANNED;
     }
     long[] terms = Terms.evaluate(signature.spec.terms(), call);
-    compiled.races().check(call, shape, terms);
-    return call.isJagged()
-        ? NOTHING_TO_RUN
-        : executable(shape.aliases.length > 0).plan(call, terms);
+    if (versions < ANY_VERSION && signature.spec.chooseVersion(terms) >= versions) {
+      return UNPLANNED;
+    }
+    boolean needsScalars = compiled.races().check(call, shape, terms) && signature.omitsEffects;
+    return new Planned(
+        call.isJagged() ? NOTHING_TO_RUN : executable(shape.aliases.length > 0).plan(call, terms),
+        terms,
+        needsScalars);
   }
 
   private long size(Call call) {

@@ -27,7 +27,7 @@ final class ValueBinder {
   private final @Nullable Structure[] structures;
 
   /** By parameter: what a hidden one has of those. */
-  private final Structure.@Nullable Column[] columns;
+  final Structure.@Nullable Column[] columns;
 
   ValueBinder(CompiledKernel kernel, Backend backend) {
     this.kernel = kernel;

@@ -3,15 +3,21 @@ package dev.kilncl.samples.demo;
 import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.samples.KMeans;
 import dev.kilncl.samples.KMeans.Colour;
+import dev.kilncl.samples.KMeansLauncher;
 import dev.kilncl.samples.picture.Picture;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** Plain Java repeats it all, and must get the same pixels. */
 record KMeansTrial(Picture picture, int k) implements Trial {
   @Override
   public Outcome run(DeviceContext context, Progress progress) {
-    Timed<Picture> kiln = Timed.best(() -> KMeans.repaint(context, picture, k));
+    Timed<Picture> kiln =
+        Timed.best(
+            () ->
+                new Picture(
+                    picture.width(),
+                    picture.height(),
+                    KMeansLauncher.on(context).repaint(picture.pixels(), k)));
     progress.begin("kmeans in plain Java");
     Timed<int[]> java = Timed.best(this::inJava);
     return new Outcome(
@@ -23,35 +29,31 @@ record KMeansTrial(Picture picture, int k) implements Trial {
   }
 
   private int[] inJava() {
-    int[] pixels = picture.pixels().clone();
-    int stride = KMeans.stride(pixels.length);
+    int[] pixels = picture.pixels();
     var centres = new Colour[k];
     Arrays.fill(centres, Colour.of(0));
     for (int c = 0; c < k; c++) {
       int count = c;
       long farthest =
-          points(stride)
-              .mapToLong(i -> KMeans.farthest(i, stride, count, pixels, centres))
+          KMeans.points(pixels)
+              .mapToLong(pixel -> KMeans.rank(pixel, centres, count))
               .reduce(0, Math::max);
       centres[c] = Colour.of((int) farthest);
     }
     boolean moved = true;
     for (int round = 0; moved && round < KMeans.MAX_ROUNDS; round++) {
-      int[] sums = gather(stride, centres);
+      int[] sums = gather(centres);
       moved = false;
       for (int c = 0; c < k; c++) {
-        moved |= KMeans.move(c, sums, centres);
+        moved |= KMeans.move(c, sums, centres) > 0;
       }
     }
-    points(1).forEach(i -> KMeans.paint(i, centres, pixels));
-    return pixels;
+    return Arrays.stream(pixels).parallel().map(pixel -> KMeans.paint(pixel, centres)).toArray();
   }
 
-  /** Each thread has sums of its own, because the kernel's atomics would be unfair to Java. */
-  private int[] gather(int stride, Colour[] centres) {
-    return points(stride)
-        .map(i -> picture.pixels()[i * stride])
-        .filter(KMeans::isVisible)
+  /** Each thread has sums of its own, because the program's atomics would be unfair to Java. */
+  private int[] gather(Colour[] centres) {
+    return KMeans.points(picture.pixels())
         .collect(
             () -> new int[4 * k],
             (sums, pixel) -> {
@@ -63,9 +65,5 @@ record KMeansTrial(Picture picture, int k) implements Trial {
               sums[4 * c + 3]++;
             },
             (sums, more) -> Arrays.setAll(sums, i -> sums[i] + more[i]));
-  }
-
-  private IntStream points(int stride) {
-    return IntStream.range(0, picture.pixels().length / stride).parallel();
   }
 }

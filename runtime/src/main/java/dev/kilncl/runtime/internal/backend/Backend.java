@@ -8,7 +8,10 @@ import dev.kilncl.runtime.internal.memory.Storage;
 import dev.kilncl.runtime.internal.process.Exit;
 import dev.kilncl.runtime.internal.waiting.Awaited;
 import dev.kilncl.runtime.internal.waiting.Deadline;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,9 @@ public abstract class Backend implements Awaited, Exit.Drainable {
   public final RangeLocks locks;
 
   final Gate gate = new Gate();
+
+  /** Those that have a value for this context. Guards itself. */
+  final Set<PerContext<?>> listings = Collections.newSetFromMap(new WeakHashMap<>());
 
   private final Arena arena = new Arena();
   private final FaultLedger ledger = new FaultLedger();
@@ -89,6 +95,21 @@ public abstract class Backend implements Awaited, Exit.Drainable {
     }
   }
 
+  /** Makes a storage with one reference and any contents. */
+  public final Span reserve(ValueType type, int length) {
+    enter();
+    try {
+      return new Span(newStorage(type, length, false), 0, length);
+    } finally {
+      exit();
+    }
+  }
+
+  /** Returns whether a kernel's own Java method runs, in place of its translation. */
+  public boolean runsJava() {
+    return false;
+  }
+
   /** Writes a span from a Java array or an NIO buffer, starting at its element {@code from}. */
   public final void upload(Span span, Object host, int from) {
     enter();
@@ -112,13 +133,26 @@ public abstract class Backend implements Awaited, Exit.Drainable {
     }
   }
 
+  /**
+   * Starts to download a {@code long} that a queue's launches so far compute, and that no other
+   * thread has. Returns null if that would save no time.
+   */
+  public @Nullable Prefetch prefetch(WorkQueue queue, Span element) {
+    return null;
+  }
+
   /** Sets every element of a span to the one in a Java array. */
   public final void fill(Span span, Object one) {
+    fill(span, one, null);
+  }
+
+  /** The same among the launches of a queue, or without one as soon as the span allows. */
+  public final void fill(Span span, Object one, @Nullable WorkQueue queue) {
     enter();
     try (RangeLocks.Request request = locks.request().add(span, true)) {
       if (span.length > 0) {
         request.lock();
-        fillSpan(span, one);
+        fillSpan(span, one, queue);
       }
     } finally {
       exit();
@@ -127,11 +161,16 @@ public abstract class Backend implements Awaited, Exit.Drainable {
 
   /** Copies between spans of one type and length, which may overlap. */
   public final void copy(Span source, Span target) {
+    copy(source, target, null);
+  }
+
+  /** The same among the launches of a queue, or without one as soon as the spans allow. */
+  public final void copy(Span source, Span target, @Nullable WorkQueue queue) {
     enter();
     try (RangeLocks.Request request = locks.request().add(source, false).add(target, true)) {
       if (source.length > 0) {
         request.lock();
-        copySpan(source, target);
+        copySpan(source, target, queue);
       }
     } finally {
       exit();
@@ -184,15 +223,15 @@ public abstract class Backend implements Awaited, Exit.Drainable {
   /** Makes a storage and adds it to the arena. */
   protected abstract Storage newStorage(ValueType type, int length, boolean zeroed);
 
-  protected abstract void fillSpan(Span span, Object one);
+  protected abstract void fillSpan(Span span, Object one, @Nullable WorkQueue queue);
 
-  protected abstract void copySpan(Span source, Span target);
+  protected abstract void copySpan(Span source, Span target, @Nullable WorkQueue queue);
 
   /** Brings the ledger up to date with all that the span's elements were computed from. */
-  protected abstract void settleWriters(Span span);
+  public abstract void settleWriters(Span span);
 
   /** Waits for a position, and brings the ledger up to date with it. */
-  protected abstract void settle(WorkQueue queue, long position, Deadline deadline);
+  public abstract void settle(WorkQueue queue, long position, Deadline deadline);
 
   /** Lets waits go on in a context that was closed without waiting. */
   protected final void resume() {

@@ -10,6 +10,7 @@ import dev.kilncl.runtime.internal.term.Term;
 import dev.kilncl.runtime.internal.term.Terms;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments of one launch, by parameter. */
@@ -23,6 +24,8 @@ public final class Call implements Terms.Inputs, RangeLocks.Claim {
 
   /** The device arrays, and after the parameters the element that gets a reduction's result. */
   public final @Nullable Span[] spans;
+
+  public @Nullable Consumer<Outcome> outcomes;
 
   private final Signature signature;
 
@@ -90,10 +93,21 @@ public final class Call implements Terms.Inputs, RangeLocks.Claim {
   public void setColumn(int parameter, Resident.Part part) {
     part.span().storage.retain();
     setDeviceArray(parameter, part.span());
-    if (part.nesting().axes() > 1) {
-      setLength(parameter, part.span().length, part.nesting());
-      setDetail(parameter, part.nesting());
+    setLengths(parameter, part.span().length, part.nesting());
+  }
+
+  /** Sets an array of which the kernel needs only the lengths. */
+  public void setLengths(int parameter, int count, Nesting nesting) {
+    setLength(parameter, count, nesting);
+    if (nesting.axes() > 1) {
+      setDetail(parameter, nesting);
     }
+  }
+
+  /** Makes it a loop of a program, which takes the outcome of its launches without waiting. */
+  public void reportTo(Consumer<Outcome> program) {
+    outcomes = program;
+    takesDeviceArrays = true;
   }
 
   private void setLength(int parameter, int count, Nesting nesting) {
@@ -253,7 +267,8 @@ public final class Call implements Terms.Inputs, RangeLocks.Claim {
     numbers[at++] = (takesDeviceArrays ? 1 : 0) | (isJagged ? 2 : 0);
     for (int p : shaping) {
       Span span = spans[p];
-      // No length is negative, or needs more than an int.
+      // Tells a Java array, an aligned device array and any other apart by the range of the number:
+      // no length is negative, or needs more than an int.
       numbers[at++] =
           span == null
               ? values[p]

@@ -20,6 +20,7 @@ public final class Closing {
    */
   public static void close(Backend backend, boolean mayWait) {
     backend.gate.close();
+    PerContext.forget(backend);
     try {
       if (mayWait && !hasGivenUp(backend) && awaitWork(backend)) {
         dispose(backend);

@@ -99,7 +99,7 @@ public final class Demands {
     return switch (argument.source()) {
       case FIRST, SCALAR, FIELD ->
           spec.parameters().get(argument.parameter()).type().leaves().get(argument.part()).bytes();
-      case COUNT, OFFSET, LENGTH, INNER, FIRST_GROUP, GROUPS, SLOT, LANES, PHASE, TERM ->
+      case COUNT, OFFSET, LENGTH, INNER, FIRST_GROUP, GROUPS, SLOT, LANES, PHASE, DIRECT, TERM ->
           Integer.BYTES;
       case BUFFER, WRITTEN, OUTPUT, FILLED, FAULTS, PARTIALS, RESULTS, SPILL -> Long.BYTES;
     };

@@ -10,6 +10,13 @@ public interface Executable {
     boolean isFinal();
 
     /**
+     * Returns whether a schedule other than the general one suits the launch, whatever is timed.
+     */
+    default boolean hasSchedule() {
+      return false;
+    }
+
+    /**
      * Runs a call, and waits if the call says so.
      *
      * @param reducer folds the results of a reduction; null for other kernels

@@ -155,7 +155,7 @@ public final class HostArray {
     }
   }
 
-  String rowName(int row) {
+  public String rowName(int row) {
     return name(nesting, nesting.axes() - 1, row);
   }
 

@@ -20,28 +20,32 @@ public final class RaceCheck {
     this.name = name;
   }
 
-  /** Takes a launch that is not empty. */
-  public void check(Call call, Shape shape, long[] terms) {
+  /**
+   * Takes a launch that is not empty. Returns whether it is only what is written that clears it.
+   */
+  public boolean check(Call call, Shape shape, long[] terms) {
     Dependences dependences = kernel.dependences();
     if (dependences == null) {
-      return;
+      return false;
     }
     boolean isApart = shape.aliases.length == 0;
     for (int test : dependences.apart().values()) {
       isApart &= terms[test] != 0;
     }
     if (isApart) {
-      return;
+      return false;
     }
     RaceSearch.Prepared prepared = search;
     if (prepared == null) {
       prepared = new RaceSearch.Prepared(kernel.terms(), dependences);
       search = prepared;
     }
-    Race race = prepared.find(terms, call);
+    RaceSearch launch = prepared.in(terms, call);
+    Race race = launch.find();
     if (race != null) {
       throw new IllegalArgumentException(describe(race, call));
     }
+    return launch.hasComparedEffects();
   }
 
   private String describe(Race race, Call call) {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * transfer in chunks, one use of its arrays.
  *
  * <p>A call asks for all its ranges at once, and waits only for earlier calls. So calls are served
- * in their order, and cannot deadlock.
+ * in their order, and cannot deadlock. A thread that holds ranges may ask for more, and then waits
+ * only for the calls before its first.
  */
 public final class RangeLocks {
   /** Elements of one array, and the next range of the same request. */

@@ -19,8 +19,13 @@ public final class Resident extends Counted {
    * A column that has axes.
    *
    * @param twin if a Java array occurred here and in a second place, says where
+   * @param fixed the elements, if nothing can change them
    */
-  public record Part(Span span, Nesting nesting, @Nullable String twin) {}
+  public record Part(Span span, Nesting nesting, @Nullable String twin, @Nullable Object fixed) {
+    public Part(Span span, Nesting nesting) {
+      this(span, nesting, null, null);
+    }
+  }
 
   private static final String NAME = "value";
 
@@ -46,7 +51,7 @@ public final class Resident extends Counted {
       type = type.arrayType();
     }
     Resident view = new Resident(Structure.of(type), span.storage.arena);
-    view.parts[0] = new Part(span, Nesting.rectangular(lengths), null);
+    view.parts[0] = new Part(span, Nesting.rectangular(lengths));
     return view;
   }
 
@@ -104,7 +109,8 @@ public final class Resident extends Counted {
             new Part(
                 backend.allocate(column.type(), array.count(), flat),
                 array.nesting(),
-                twins[column.number()]);
+                twins[column.number()],
+                column.isFixed() ? flat : null);
       }
     }
   }
@@ -124,8 +130,7 @@ public final class Resident extends Counted {
     table =
         new Part(
             backend.allocate(ElementType.INT, starts.length, starts),
-            Nesting.rectangular(starts.length),
-            null);
+            Nesting.rectangular(starts.length));
     Part earlier = tables.putIfAbsent(List.of(column, axis), table);
     if (earlier != null) {
       table.span.storage.release();

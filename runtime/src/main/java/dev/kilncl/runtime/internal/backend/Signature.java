@@ -27,7 +27,7 @@ public final class Signature {
   /** By parameter: the type of an extent or a primitive, and else null. */
   public final @Nullable ElementType[] primitives;
 
-  final boolean[] read;
+  public final boolean[] read;
   public final boolean[] written;
 
   /** With one more at the end, for the element that gets a reduction's result. */
@@ -35,6 +35,8 @@ public final class Signature {
 
   public final int indexCount;
   final boolean prints;
+
+  /** Whether the caller gets a result. */
   public final boolean reduces;
 
   /** The extents and arrays, and the scalars that terms ask about. */
@@ -43,13 +45,18 @@ public final class Signature {
   /** The terms that ask for what neither those nor the {@link Call#aliases} tell. */
   final Term[] furtherInputs;
 
+  /**
+   * Whether its shapes leave out scalars that only say what it writes, such as a frame's number.
+   */
+  public final boolean omitsEffects;
+
   public Signature(KernelSpec spec) {
     this.spec = spec;
     count = spec.parameters().size();
     declaredCount = spec.declaredCount();
     indexCount = spec.indexCount();
     prints = spec.prints();
-    reduces = spec.reduce() != null;
+    reduces = spec.reduce() != null && spec.reduce().cells().isEmpty();
     flatArrays = new ValueType[count];
     primitives = new ElementType[count];
     read = new boolean[count];
@@ -70,23 +77,36 @@ public final class Signature {
     writtenWithTarget = Arrays.copyOf(written, count + 1);
     writtenWithTarget[count] = true;
     List<Term> further = new ArrayList<>();
-    for (Term term : spec.terms()) {
+    boolean omits = false;
+    for (int i = 0; i < spec.terms().size(); i++) {
+      Term term = spec.terms().get(i);
       Operation operation = term.operation();
-      if (operation == Operation.SCALAR) {
+      if ((operation == Operation.SCALAR || operation == Operation.FIELD)
+          && spec.effectTerms().contains(i)) {
+        omits = true;
+      } else if (operation == Operation.SCALAR) {
         asked.set(term.a());
-      } else if (operation == Operation.FIELD
-          || operation == Operation.INNER
-          || (operation == Operation.DISJOINT
-              && !mayAlias(term.a(), term.b())
-              && !mayAlias(term.b(), term.a()))) {
+      } else if (operation.isInput() && !isImplied(term)) {
         further.add(term);
       }
     }
+    omitsEffects = omits;
     furtherInputs = further.toArray(new Term[0]);
     shaping = new int[asked.cardinality()];
     for (int i = 0; i < shaping.length; i++) {
       shaping[i] = asked.nextSetBit(i == 0 ? 0 : shaping[i - 1] + 1);
     }
+  }
+
+  /** Whether every shape has the answer to an input. */
+  private boolean isImplied(Term input) {
+    Operation operation = input.operation();
+    return operation == Operation.EXTENT
+        || operation == Operation.LENGTH
+        || operation == Operation.GROUPS
+        || operation == Operation.ALIGNED
+        || (operation == Operation.DISJOINT
+            && (mayAlias(input.a(), input.b()) || mayAlias(input.b(), input.a())));
   }
 
   /**

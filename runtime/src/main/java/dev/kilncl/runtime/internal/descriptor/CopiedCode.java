@@ -4,15 +4,19 @@ import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.classfile.Fingerprints;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 
 /** Keeps a kernel from running with a stale copy of another class's code. */
 public final class CopiedCode {
-  private final KernelSpec kernel;
+  private final List<KernelSpec.Copy> copies;
+  private final List<KernelSpec.Copy> needs;
   private final UserClasses classes;
   private volatile boolean isCurrent;
 
-  public CopiedCode(KernelSpec kernel, UserClasses classes) {
-    this.kernel = kernel;
+  public CopiedCode(
+      List<KernelSpec.Copy> copies, List<KernelSpec.Copy> needs, UserClasses classes) {
+    this.copies = copies;
+    this.needs = needs;
     this.classes = classes;
   }
 
@@ -21,12 +25,12 @@ public final class CopiedCode {
     if (isCurrent) {
       return;
     }
-    if (!kernel.needs().isEmpty()) {
-      new StoredFingerprints(classes).check(kernel.needs());
+    if (!needs.isEmpty()) {
+      new StoredFingerprints(classes).check(needs);
     }
-    if (!kernel.copies().isEmpty()) {
+    if (!copies.isEmpty()) {
       Fingerprints fingerprints = new Fingerprints(new ClassFiles());
-      for (KernelSpec.Copy copy : kernel.copies()) {
+      for (KernelSpec.Copy copy : copies) {
         if (!copy.hash().equals(take(fingerprints, copy))) {
           String name = copy.member().split("\\(", 2)[0];
           throw classes.changed(copy.className() + (name.isEmpty() ? "" : "." + name));

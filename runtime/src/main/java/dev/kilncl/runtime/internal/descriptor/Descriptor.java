@@ -13,7 +13,8 @@ public record Descriptor(
     List<String> asserts,
     List<Site> sites,
     List<Print> prints,
-    List<KernelSpec> kernels) {
+    List<KernelSpec> kernels,
+    List<HostSpec> hosts) {
   public @Nullable KernelSpec kernel(String signature) {
     for (KernelSpec kernel : kernels) {
       if (kernel.signature().equals(signature)) {

@@ -12,6 +12,8 @@ public final class DescriptorParser {
   private final List<ProgramSpec> programs = new ArrayList<>();
   private final List<Site> sites = new ArrayList<>();
   private final List<KernelParser> kernels = new ArrayList<>();
+  private final List<KernelSpec> specs = new ArrayList<>();
+  private final List<HostParser> hosts = new ArrayList<>();
   private final List<String> asserts = new ArrayList<>();
   private final List<Print> prints = new ArrayList<>();
   private final TypeTable types;
@@ -71,12 +73,19 @@ public final class DescriptorParser {
       }
       case "site" -> readSite(line);
       case "print" -> readPrint(line);
-      case "kernel" -> kernels.add(new KernelParser(line, types));
+      case "kernel" -> {
+        line.require(hosts.isEmpty(), "a kernel follows a program");
+        kernels.add(new KernelParser(line, types));
+      }
+      case "host" -> hosts.add(new HostParser(line, finishKernels()));
       default -> {
-        if (kernels.isEmpty()) {
+        if (!hosts.isEmpty()) {
+          hosts.get(hosts.size() - 1).read(keyword, line);
+        } else if (!kernels.isEmpty()) {
+          kernels.get(kernels.size() - 1).read(keyword, line);
+        } else {
           throw line.unknown(keyword);
         }
-        kernels.get(kernels.size() - 1).read(keyword, line);
       }
     }
   }
@@ -105,16 +114,24 @@ public final class DescriptorParser {
     prints.add(new Print(format, List.copyOf(arguments)));
   }
 
+  private List<KernelSpec> finishKernels() {
+    while (specs.size() < kernels.size()) {
+      specs.add(kernels.get(specs.size()).finish(programs.size()));
+    }
+    return specs;
+  }
+
   private Descriptor finish() {
-    List<KernelSpec> specs = new ArrayList<>();
-    for (KernelParser kernel : kernels) {
-      specs.add(kernel.finish(programs.size()));
+    List<HostSpec> hostSpecs = new ArrayList<>();
+    for (HostParser host : hosts) {
+      hostSpecs.add(host.finish());
     }
     return new Descriptor(
         List.copyOf(programs),
         List.copyOf(asserts),
         List.copyOf(sites),
         List.copyOf(prints),
-        List.copyOf(specs));
+        List.copyOf(finishKernels()),
+        List.copyOf(hostSpecs));
   }
 }

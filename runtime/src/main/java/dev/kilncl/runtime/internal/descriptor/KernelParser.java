@@ -31,6 +31,7 @@ final class KernelParser {
   private final List<KernelSpec.Copy> needs = new ArrayList<>();
   private KernelSpec.@Nullable Reduce reduce;
   private @Nullable String finish;
+  private String loops = "";
   private int privateBytes;
   private boolean restricts;
   private @Nullable String doubles;
@@ -74,6 +75,7 @@ final class KernelParser {
       case "column" -> host.readColumn(line);
       case "assumes" -> host.readAssumed(line);
       case "doubles" -> doubles = line.text() + ":" + line.natural();
+      case "loops" -> loops = line.text();
       case "restrict" -> restricts = true;
       case "private" -> privateBytes = line.natural();
       case "copies" -> copies.add(new KernelSpec.Copy(line.text(), line.text(), line.word()));
@@ -105,7 +107,7 @@ final class KernelParser {
           "exactly the versions of a reduction take partials");
       header.require(
           version.takes(Version.Source.FILLED, -1)
-              == (reduce != null && reduce.operation() == null),
+              == (reduce != null && reduce.operation() == null && reduce.cells().isEmpty()),
           "exactly the versions with a combiner take filled");
       for (int p = 0; p < parameters.size(); p++) {
         header.require(
@@ -121,6 +123,7 @@ final class KernelParser {
         program,
         file,
         sourceLine,
+        loops,
         List.copyOf(parameters),
         host.finish(),
         reduce,
@@ -141,6 +144,7 @@ final class KernelParser {
         terms.steps,
         terms.updates,
         terms.dependences(),
+        terms.effectTerms(),
         List.copyOf(versions));
   }
 
@@ -189,7 +193,15 @@ final class KernelParser {
   }
 
   private void readReduce(Line line) {
-    if (line.accept("combine")) {
+    if (line.accept("cells")) {
+      int bytes = line.natural();
+      List<Integer> cells = new ArrayList<>();
+      do {
+        cells.add(operands.parameter(line, line.word(), Parameter.Kind.ARRAY));
+      } while (line.hasNext());
+      reduce = new KernelSpec.Reduce(null, ElementType.LONG, bytes, List.copyOf(cells));
+      return;
+    } else if (line.accept("combine")) {
       reduce = new KernelSpec.Reduce(null, types.resolve(line, line.word()));
       return;
     }
@@ -207,7 +219,8 @@ final class KernelParser {
 
   private void readFinish(Line line) {
     line.require(
-        reduce != null && reduce.operation() != null, "only a built-in reduction is finished");
+        reduce != null && (reduce.operation() != null || !reduce.cells().isEmpty()),
+        "only a built-in reduction is finished");
     finish = line.word();
   }
 

@@ -5,11 +5,13 @@ import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.term.Dependences;
 import dev.kilncl.runtime.internal.term.Term;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One kernel of a descriptor.
  *
+ * @param loops where the loops of a program are that it runs, or empty
  * @param parameters those of the Java method, and then the hidden ones
  * @param group null for an index kernel
  * @param axes the index parameters in the order of OpenCL's dimensions
@@ -23,12 +25,14 @@ import org.jspecify.annotations.Nullable;
  * @param steps the term for about how many rounds of loops an index runs, or -1 if there are no
  *     schedules to time
  * @param updates the term that is 0 where work-items may update one element, or -1 if they never do
+ * @param effectTerms the terms that serve only to compare what two work-items write
  */
 public record KernelSpec(
     String signature,
     int program,
     String file,
     int line,
+    String loops,
     List<Parameter> parameters,
     HostInput host,
     @Nullable Reduce reduce,
@@ -49,10 +53,21 @@ public record KernelSpec(
     int steps,
     int updates,
     @Nullable Dependences dependences,
+    Set<Integer> effectTerms,
     List<Version> versions) {
 
-  /** The fold of a kernel's results, and their type. Without an operation, the user's folds. */
-  public record Reduce(@Nullable Reduction operation, ValueType type) {}
+  /**
+   * The fold of a kernel's results, and their type. Without an operation, the user's folds.
+   *
+   * @param bytes those of a partial result
+   * @param cells for a program's loop, the parameters that get its results on the device
+   */
+  public record Reduce(
+      @Nullable Reduction operation, ValueType type, int bytes, List<Integer> cells) {
+    public Reduce(@Nullable Reduction operation, ValueType type) {
+      this(operation, type, type.bytes(), List.of());
+    }
+  }
 
   /** As {@code docs/formats.md} describes. */
   public enum Hint {

@@ -5,9 +5,12 @@ import dev.kilncl.runtime.internal.term.Dependences;
 import dev.kilncl.runtime.internal.term.Operation;
 import dev.kilncl.runtime.internal.term.Term;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a kernel's terms, and the lines that say with them how it uses its arrays. */
@@ -27,6 +30,7 @@ final class TermParser {
   private final List<Integer> extents = new ArrayList<>();
   private final Map<Integer, Integer> apart = new HashMap<>();
   private final List<Access> accesses = new ArrayList<>();
+  private final BitSet asked = new BitSet();
   private int unordered;
 
   TermParser(Operands operands) {
@@ -60,7 +64,7 @@ final class TermParser {
     long constant = operation == Operation.CONST ? line.integer() : 0;
     int[] parts = new int[3];
     for (int i = 0; i < operation.operands(); i++) {
-      parts[i] = term(line);
+      parts[i] = defined(line, line.word());
     }
     switch (operation) {
       case EXTENT -> parts[0] = operands.parameter(line, line.word(), Parameter.Kind.INDEX);
@@ -108,7 +112,7 @@ final class TermParser {
             kind,
             term(line),
             term(line),
-            kind == Access.Kind.WRITE ? term(line) : line.natural(),
+            kind == Access.Kind.WRITE ? defined(line, line.word()) : line.natural(),
             line.text(),
             line.natural()));
   }
@@ -122,6 +126,26 @@ final class TermParser {
   }
 
   int term(Line line, String word) {
+    int number = defined(line, word);
+    asked.set(number);
+    return number;
+  }
+
+  /** The terms that serve only to compare what two work-items write. */
+  Set<Integer> effectTerms() {
+    BitSet needed = (BitSet) asked.clone();
+    Set<Integer> others = new HashSet<>();
+    for (int i = terms.size() - 1; i >= 0; i--) {
+      if (needed.get(i)) {
+        needed.or(terms.get(i).operands());
+      } else {
+        others.add(i);
+      }
+    }
+    return others;
+  }
+
+  private int defined(Line line, String word) {
     int number = line.natural(word);
     line.require(number < terms.size(), "a term is used before it is defined");
     return number;

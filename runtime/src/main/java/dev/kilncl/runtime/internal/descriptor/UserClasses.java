@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param loader the launcher's class loader
  */
 public record UserClasses(String owner, @Nullable ClassLoader loader) {
+  /** Returns the owner's name for messages. */
+  public String simpleName() {
+    return owner.substring(owner.lastIndexOf('.') + 1).replace('$', '.');
+  }
+
   /** Loads a class without initialising it. */
   public Class<?> load(String name) {
     try {

@@ -87,6 +87,7 @@ public record Version(
     GROUPS(null),
     LANES(null),
     PHASE(null),
+    DIRECT(null),
     RESULTS(null),
     TERM(null),
     SPILL(null),

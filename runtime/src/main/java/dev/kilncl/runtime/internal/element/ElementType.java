@@ -104,6 +104,33 @@ public enum ElementType implements Primitives {
     };
   }
 
+  /** Returns the bits of one element of a Java array. */
+  public long bitsIn(Object array, int index) {
+    return switch (this) {
+      case BOOLEAN -> ((boolean[]) array)[index] ? 1 : 0;
+      case BYTE -> ((byte[]) array)[index];
+      case SHORT -> ((short[]) array)[index];
+      case CHAR -> ((char[]) array)[index];
+      case INT -> ((int[]) array)[index];
+      case LONG -> ((long[]) array)[index];
+      case FLOAT -> Float.floatToRawIntBits(((float[]) array)[index]);
+      case DOUBLE -> Double.doubleToRawLongBits(((double[]) array)[index]);
+    };
+  }
+
+  public void setBitsIn(Object array, int index, long bits) {
+    switch (this) {
+      case BOOLEAN -> ((boolean[]) array)[index] = (bits & 1) != 0;
+      case BYTE -> ((byte[]) array)[index] = (byte) bits;
+      case SHORT -> ((short[]) array)[index] = (short) bits;
+      case CHAR -> ((char[]) array)[index] = (char) bits;
+      case INT -> ((int[]) array)[index] = (int) bits;
+      case LONG -> ((long[]) array)[index] = bits;
+      case FLOAT -> ((float[]) array)[index] = Float.intBitsToFloat((int) bits);
+      case DOUBLE -> ((double[]) array)[index] = Double.longBitsToDouble(bits);
+    }
+  }
+
   public boolean isBoxOf(Object value) {
     return value.getClass() == boxType;
   }

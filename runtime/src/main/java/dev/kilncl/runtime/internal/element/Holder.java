@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and makes the records of one class that hold arrays. */
-final class Holder {
+public final class Holder {
   private static final ClassValue<Holder> ALL =
       new ClassValue<>() {
         @Override
@@ -35,7 +35,10 @@ final class Holder {
   private final Class<?> type;
   private final List<MethodHandle> getters = new ArrayList<>();
   private final MethodHandle constructor;
-  private final List<Class<?>> types = new ArrayList<>();
+
+  /** Of its components, not to be changed. */
+  public final List<Class<?>> types = new ArrayList<>();
+
   private volatile @Nullable RawRecords raw;
 
   private Holder(Class<?> type) {
@@ -60,7 +63,7 @@ final class Holder {
             .asType(methodType(Object.class, Object.class));
   }
 
-  static Holder of(Class<?> type) {
+  public static Holder of(Class<?> type) {
     return ALL.get(type);
   }
 
@@ -82,7 +85,7 @@ final class Holder {
 
   /** Runs the constructor on copies, and undoes what that has changed. */
   @SuppressWarnings("ReferenceEquality") // A record's own equals may overlook a change.
-  Object make(Object[] components) {
+  public Object make(@Nullable Object[] components) {
     Object record =
         Objects.requireNonNull(
             call(
@@ -91,25 +94,27 @@ final class Holder {
                 "The device's values are refused by the constructor of "));
     for (int i = 0; i < components.length; i++) {
       Object own = get(i, record);
-      if (components[i].getClass().isArray()) {
-        restore(components[i], own);
-      } else if (types.get(i).isPrimitive() ? !components[i].equals(own) : components[i] != own) {
+      Object wanted = components[i];
+      if (wanted != null && wanted.getClass().isArray()) {
+        restore(wanted, own);
+      } else if (wanted != null
+          && (types.get(i).isPrimitive() ? !wanted.equals(own) : wanted != own)) {
         RawRecords setter = raw;
         setter = setter == null ? RawRecords.of(type) : setter;
         raw = setter;
-        setter.set(record, i, components[i]);
+        setter.set(record, i, wanted);
       }
     }
     return record;
   }
 
-  private static Object copy(Object value) {
+  private static @Nullable Object copy(@Nullable Object value) {
     if (value instanceof Record && holdsArrays(value.getClass())) {
       Holder holder = of(value.getClass());
       Object[] components = new Object[holder.types.size()];
-      Arrays.setAll(components, i -> copy(Objects.requireNonNull(holder.get(i, value))));
+      Arrays.setAll(components, i -> copy(holder.get(i, value)));
       return holder.make(components);
-    } else if (!value.getClass().isArray()) {
+    } else if (value == null || !value.getClass().isArray()) {
       return value;
     }
     Object copy = Array.newInstance(value.getClass().getComponentType(), Array.getLength(value));
@@ -137,7 +142,7 @@ final class Holder {
     }
   }
 
-  private @Nullable Object call(MethodHandle function, Object argument, String failure) {
+  private @Nullable Object call(MethodHandle function, @Nullable Object argument, String failure) {
     try {
       return (Object) function.invokeExact(argument);
     } catch (VirtualMachineError e) {

@@ -70,6 +70,33 @@ public final class Nesting {
     return axis == 0 ? 1 : start(axis - 1, count(axis - 1));
   }
 
+  /** Returns the number of the first innermost element in one of the outermost array's own. */
+  public int firstOf(int index) {
+    int first = index;
+    for (int axis = 1; axis < axes(); axis++) {
+      first = start(axis, first);
+    }
+    return first;
+  }
+
+  /** Returns that of one of the outermost array's own. */
+  public Nesting part(int index) {
+    if (isRectangular()) {
+      return rectangular(Arrays.copyOfRange(lengths, 1, lengths.length));
+    }
+    int[][] own = new int[axes() - 1][];
+    for (int axis = 1, first = index, end = index + 1; axis < axes(); axis++) {
+      int[] all = starts[axis];
+      own[axis - 1] = new int[end - first + 1];
+      for (int i = first; i <= end; i++) {
+        own[axis - 1][i - first] = all[i] - all[first];
+      }
+      first = all[first];
+      end = all[end];
+    }
+    return of(own);
+  }
+
   public int[] starts(int axis) {
     int[] all = new int[count(axis) + 1];
     Arrays.setAll(all, array -> start(axis, array));

@@ -36,6 +36,11 @@ public final class Structure {
    * whose path ends in {@code []} and of which only the lengths count.
    */
   public record Column(int number, String path, ValueType type, int axes) {
+    /** Returns whether its elements are components of records, which nothing can change. */
+    public boolean isFixed() {
+      return (path.length() - path.replace("[]", "").length()) / 2 == axes;
+    }
+
     /** Returns the class of a part of it that has so many axes. */
     public Class<?> javaType(int partAxes) {
       return partAxes == 0 ? type.javaType() : javaType(partAxes - 1).arrayType();
@@ -69,6 +74,11 @@ public final class Structure {
 
   public List<Column> columns() {
     return Collections.unmodifiableList(columns);
+  }
+
+  /** Returns whether it holds no record that holds arrays. */
+  public boolean isOneColumn() {
+    return root.children.isEmpty();
   }
 
   public @Nullable Column column(String path) {

@@ -32,7 +32,10 @@ public final class FaultDecoder {
     this.classes = classes;
     className = classes.owner();
     kernelName =
-        className.substring(className.lastIndexOf('.') + 1).replace('$', '.') + "." + kernel.name();
+        classes.simpleName()
+            + "."
+            + kernel.name()
+            + (kernel.loops().isEmpty() ? "" : "[" + kernel.loops() + "]");
     this.kernel = kernel;
     this.sites = sites;
   }

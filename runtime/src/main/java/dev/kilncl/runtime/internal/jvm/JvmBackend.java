@@ -18,6 +18,7 @@ import dev.kilncl.runtime.internal.profile.Profile;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** A context on the JVM device. */
 public final class JvmBackend extends Backend {
@@ -48,6 +49,11 @@ public final class JvmBackend extends Backend {
   @Override
   public WorkQueue mainQueue() {
     return main;
+  }
+
+  @Override
+  public boolean runsJava() {
+    return true;
   }
 
   @Override
@@ -101,7 +107,7 @@ public final class JvmBackend extends Backend {
   }
 
   @Override
-  protected void fillSpan(Span span, Object one) {
+  protected void fillSpan(Span span, Object one, @Nullable WorkQueue queue) {
     HeapStorage storage = HeapStorage.of(span);
     storage.awaitUses(span.offset, span.end, true);
     long start = Profile.begin();
@@ -117,7 +123,7 @@ public final class JvmBackend extends Backend {
   }
 
   @Override
-  protected void copySpan(Span source, Span target) {
+  protected void copySpan(Span source, Span target, @Nullable WorkQueue queue) {
     HeapStorage.of(target).awaitUses(target.offset, target.end, true);
     HeapStorage.of(source)
         .copyOut(
@@ -128,12 +134,12 @@ public final class JvmBackend extends Backend {
   }
 
   @Override
-  protected void settleWriters(Span span) {
+  public void settleWriters(Span span) {
     HeapStorage.of(span).awaitUses(span.offset, span.end, false);
   }
 
   @Override
-  protected void settle(WorkQueue queue, long position, Deadline deadline) {
+  public void settle(WorkQueue queue, long position, Deadline deadline) {
     ((JvmQueue) queue).sleepUntil(position, deadline);
   }
 

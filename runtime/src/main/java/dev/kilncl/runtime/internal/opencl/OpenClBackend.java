@@ -7,6 +7,7 @@ import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Closing;
 import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
+import dev.kilncl.runtime.internal.backend.Prefetch;
 import dev.kilncl.runtime.internal.backend.Uses;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.driver.Driver;
@@ -22,6 +23,7 @@ import dev.kilncl.runtime.internal.opencl.context.Sharing;
 import dev.kilncl.runtime.internal.opencl.fault.AtExit;
 import dev.kilncl.runtime.internal.opencl.fault.FaultSlots;
 import dev.kilncl.runtime.internal.opencl.fault.LaunchLog;
+import dev.kilncl.runtime.internal.opencl.fault.ReadAhead;
 import dev.kilncl.runtime.internal.opencl.launch.OpenClKernel;
 import dev.kilncl.runtime.internal.opencl.plan.Builds;
 import dev.kilncl.runtime.internal.opencl.plan.Planner;
@@ -160,17 +162,28 @@ public final class OpenClBackend extends Backend {
   }
 
   @Override
-  protected void fillSpan(Span span, Object one) {
-    copies.fill(span, one);
+  protected void fillSpan(Span span, Object one, @Nullable WorkQueue queue) {
+    copies.fill(span, one, (CommandQueue) queue);
   }
 
   @Override
-  protected void copySpan(Span source, Span target) {
-    copies.copy(source, target);
+  protected void copySpan(Span source, Span target, @Nullable WorkQueue queue) {
+    copies.copy(source, target, (CommandQueue) queue);
   }
 
   @Override
-  protected void settleWriters(Span span) {
+  public @Nullable Prefetch prefetch(WorkQueue queue, Span element) {
+    enter(queue);
+    try {
+      return ReadAhead.start(
+          log, (CommandQueue) queue, BufferStorage.buffer(element), BufferStorage.start(element));
+    } finally {
+      exit(queue);
+    }
+  }
+
+  @Override
+  public void settleWriters(Span span) {
     if (!log.isSettled()) {
       Uses<CommandQueue> uses = BufferStorage.buffer(span).uses;
       for (Uses.Use<CommandQueue> use :
@@ -182,7 +195,7 @@ public final class OpenClBackend extends Backend {
   }
 
   @Override
-  protected void settle(WorkQueue queue, long position, Deadline deadline) {
+  public void settle(WorkQueue queue, long position, Deadline deadline) {
     log.settle((CommandQueue) queue, position, deadline);
   }
 

@@ -29,6 +29,8 @@ public final class RaceSearch {
   /** The positions of the terms that depend on coordinates, for each access. */
   private final int[][] varying;
 
+  private boolean hasComparedEffects;
+
   private RaceSearch(Prepared kernel, long[] launch, Terms.Inputs inputs) {
     terms = kernel.terms;
     dependences = kernel.dependences;
@@ -80,13 +82,19 @@ public final class RaceSearch {
       return needed.stream().toArray();
     }
 
-    /** Takes the values of all terms in a launch. Returns null if it finds no race. */
-    public @Nullable Race find(long[] launch, Terms.Inputs inputs) {
-      return new RaceSearch(this, launch, inputs).find();
+    /** Takes the values of all terms in a launch. */
+    public RaceSearch in(long[] launch, Terms.Inputs inputs) {
+      return new RaceSearch(this, launch, inputs);
     }
   }
 
-  private @Nullable Race find() {
+  /** Returns whether the values that work-items write have had a part in the answer. */
+  public boolean hasComparedEffects() {
+    return hasComparedEffects;
+  }
+
+  /** Returns null if it finds no race. */
+  public @Nullable Race find() {
     List<Access> accesses = dependences.accesses();
     long[][] strides = new long[accesses.size()][];
     for (int a = 0; a < accesses.size(); a++) {
@@ -198,11 +206,16 @@ public final class RaceSearch {
       if (solve(other, moved, left, strides)
           && isMade(b, other)
           && values[second.element()] == wanted
-          && !(bothWrite && values[second.effect()] == written)) {
+          && !(bothWrite && areEqual(values[second.effect()], written))) {
         return new Race(side(first, writer), side(second, other), element);
       }
     }
     return null;
+  }
+
+  private boolean areEqual(long effect, long other) {
+    hasComparedEffects = true;
+    return effect == other;
   }
 
   /** Moves a point by a distance in elements, the longest strides first, but for one coordinate. */

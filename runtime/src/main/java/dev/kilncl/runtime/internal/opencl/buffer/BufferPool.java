@@ -100,7 +100,7 @@ public final class BufferPool {
       if (closed) {
         return;
       }
-      buffer.number = DeviceBuffer.NUMBERS.incrementAndGet();
+      buffer.isUnused = true;
       kept.add(buffer);
       keptBytes += buffer.capacity;
       unusable += buffer.isShared ? 1 : 0;
@@ -237,21 +237,26 @@ public final class BufferPool {
     }
   }
 
+  /** Takes the oldest that suits, so that work which comes again finds its kernel objects. */
   private synchronized @Nullable DeviceBuffer reuse(long capacity) {
-    for (int i = kept.size() - 1; i >= 0; i--) {
-      DeviceBuffer buffer = kept.get(i);
+    DeviceBuffer best = null;
+    for (DeviceBuffer buffer : kept) {
       if (buffer.capacity >= capacity
           && buffer.capacity <= capacity + capacity / 8
+          && (best == null || buffer.number < best.number)
           && !buffer.isShared
           && buffer.uses.areOver()) {
-        kept.remove(i);
-        keptBytes -= buffer.capacity;
-        memory.pressure.addLive(buffer.capacity);
-        resources.setHelper(buffer.handle, false);
-        return buffer;
+        best = buffer;
       }
     }
-    return null;
+    if (best != null) {
+      kept.remove(best);
+      keptBytes -= best.capacity;
+      best.isUnused = false;
+      memory.pressure.addLive(best.capacity);
+      resources.setHelper(best.handle, false);
+    }
+    return best;
   }
 
   /** Releases even if other threads keep the device busy, and so where an interrupt can reach. */

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** An OpenCL buffer, and the commands that may still use it. Ranges are in bytes. */
 public final class DeviceBuffer {
-  static final AtomicLong NUMBERS = new AtomicLong();
+  private static final AtomicLong NUMBERS = new AtomicLong();
 
   public final Handle handle;
 
@@ -24,8 +24,11 @@ public final class DeviceBuffer {
   /** Whether other code knows the buffer, which then never serves another array. */
   public volatile boolean isShared;
 
-  /** No other buffer has it. It grows whenever this one goes back to the pool. */
-  public volatile long number = NUMBERS.incrementAndGet();
+  /** Whether it has gone back to the pool. */
+  public volatile boolean isUnused;
+
+  /** No other buffer has it. */
+  public final long number = NUMBERS.incrementAndGet();
 
   public DeviceBuffer(Handle handle, long capacity, Traits traits) {
     uses = new Uses<>(traits.sharesBuffers());

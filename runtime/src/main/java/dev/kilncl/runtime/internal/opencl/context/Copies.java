@@ -24,10 +24,10 @@ public final class Copies {
     driver = context.resources.driver;
   }
 
-  public void fill(Span span, Object one) {
+  public void fill(Span span, Object one, @Nullable CommandQueue wanted) {
     if (span.storage.type instanceof ElementType type) {
       long bits = type.bitsOf(Array.get(one, 0));
-      CommandQueue queue = lockQueueFor(span, span);
+      CommandQueue queue = lockQueueFor(span, span, wanted);
       try {
         storage(span).buffer.fill(driver, queue, start(span), end(span), bits, type.bytes());
       } finally {
@@ -39,30 +39,30 @@ public final class Copies {
       int done = 1;
       while (done < span.length) {
         int step = Math.min(done, span.length - done);
-        copyApart(span.slice(0, step), span.slice(done, done + step));
+        copyApart(span.slice(0, step), span.slice(done, done + step), wanted);
         done += step;
       }
     }
   }
 
-  public void copy(Span source, Span target) {
+  public void copy(Span source, Span target, @Nullable CommandQueue wanted) {
     if (!source.overlaps(target)) {
-      copyApart(source, target);
+      copyApart(source, target, wanted);
     } else if (source.offset != target.offset) {
       BufferStorage spare =
           context.allocate(source.storage.type, source.length, false, queues.main);
       try {
         Span between = new Span(spare, 0, source.length);
-        copyApart(source, between);
-        copyApart(between, target);
+        copyApart(source, between, wanted);
+        copyApart(between, target, wanted);
       } finally {
         spare.release();
       }
     }
   }
 
-  private void copyApart(Span source, Span target) {
-    CommandQueue queue = lockQueueFor(source, target);
+  private void copyApart(Span source, Span target, @Nullable CommandQueue wanted) {
+    CommandQueue queue = lockQueueFor(source, target, wanted);
     try {
       storage(target)
           .buffer
@@ -82,12 +82,14 @@ public final class Copies {
   }
 
   /**
-   * Takes the lock, and returns a queue that the arrays have to wait for anyway, or a prompt one.
+   * Takes the lock, and returns the wanted queue, or else one that the arrays have to wait for
+   * anyway, or a prompt one.
    */
-  private CommandQueue lockQueueFor(Span source, Span target) {
+  private CommandQueue lockQueueFor(Span source, Span target, @Nullable CommandQueue wanted) {
     while (true) {
       CommandQueue busy = busyQueue(source, false);
       busy = busy != null ? busy : busyQueue(target, true);
+      busy = wanted != null && !wanted.isClosing() ? wanted : busy;
       if (busy == null) {
         CommandQueue queue = queues.lockPrompt(queues.main, Deadline.NONE);
         if (!context.log.isFull(queue, false)) {

@@ -1,5 +1,6 @@
 package dev.kilncl.runtime.internal.opencl.fault;
 
+import dev.kilncl.runtime.internal.backend.Outcome;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.fault.Fault;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
@@ -32,9 +33,9 @@ public final class LaunchLog {
   private static final LoggedLaunch[] NONE = {};
 
   /** A logged launch. */
-  public static final class LoggedLaunch {
+  public final class LoggedLaunch implements Outcome {
     /** Set by settling. */
-    public volatile @Nullable Fault fault;
+    private volatile @Nullable Fault fault;
 
     private final CommandQueue queue;
     private final FaultSlots slots;
@@ -62,10 +63,33 @@ public final class LaunchLog {
       this.isAwaited = isAwaited;
       isKnown = decoder == null;
     }
+
+    @Override
+    public long position() {
+      return footprint.position;
+    }
+
+    @Override
+    public boolean isKnown() {
+      return isKnown;
+    }
+
+    @Override
+    public @Nullable Fault fault() {
+      return fault;
+    }
+
+    @Override
+    public synchronized void defer() {
+      isAwaited = false;
+      if (isReplayed && fault != null) {
+        ledger.record(footprint, fault);
+      }
+    }
   }
 
-  private final Queues queues;
-  private final Transfers transfers;
+  final Queues queues;
+  final Transfers transfers;
   private final FaultLedger ledger;
 
   // Guarded by the lock of the queues.
@@ -159,16 +183,6 @@ public final class LaunchLog {
     }
   }
 
-  /** Makes a launch's fault a deferred one, since its caller has stopped waiting. */
-  public void defer(LoggedLaunch launch) {
-    synchronized (launch) {
-      launch.isAwaited = false;
-      if (launch.isReplayed && launch.fault != null) {
-        ledger.record(launch.footprint, launch.fault);
-      }
-    }
-  }
-
   /** Waits for a position, and learns the outcome of every launch that has ended by then. */
   public void settle(CommandQueue queue, long position, Deadline deadline) {
     if (!settled
@@ -244,8 +258,6 @@ public final class LaunchLog {
    * @param behind whether to read on that queue, after them. Otherwise they must have ended
    */
   private void learn(CommandQueue queue, long position, boolean behind, Deadline deadline) {
-    List<LoggedLaunch> launches = new ArrayList<>();
-    int[] records;
     try (StagingBuffer staging = transfers.small.borrow(deadline)) {
       CommandQueue reader = queue;
       if (behind) {
@@ -253,31 +265,42 @@ public final class LaunchLog {
       } else {
         reader = queues.lockPrompt(queue, deadline);
       }
+      LoggedLaunch[] launches;
       try {
-        for (LoggedLaunch launch : pending.toArray(NONE)) {
-          if (launch.queue == queue && !launch.isKnown && launch.footprint.position <= position) {
-            launches.add(launch);
-          }
-        }
-        if (launches.isEmpty()) {
-          return;
-        }
-        launches
-            .get(0)
-            .slots
-            .read(transfers, reader, staging, launches.get(0).slot, launches.size());
+        launches = readSlots(queue, position, reader, staging);
       } finally {
         queues.unlock();
       }
-      staging.await(deadline);
-      records = new int[launches.size() * FaultDecoder.RECORD_INTS];
-      ElementType.INT.unpack(staging.memory, records, 0, records.length);
+      if (launches.length > 0) {
+        staging.await(deadline);
+        conclude(launches, staging, deadline);
+      }
     }
-    conclude(launches.toArray(NONE), records, deadline);
   }
 
-  /** Decodes outside the lock, since that runs the constructors of users' exceptions. */
-  private void conclude(LoggedLaunch[] launches, int[] records, Deadline deadline) {
+  /** Enqueues the reading, and returns the launches whose outcome it tells. Needs the lock. */
+  LoggedLaunch[] readSlots(
+      CommandQueue queue, long position, CommandQueue reader, StagingBuffer staging) {
+    List<LoggedLaunch> launches = new ArrayList<>();
+    for (LoggedLaunch launch : pending.toArray(NONE)) {
+      if (launch.queue == queue && !launch.isKnown && launch.footprint.position <= position) {
+        launches.add(launch);
+      }
+    }
+    if (!launches.isEmpty()) {
+      LoggedLaunch first = launches.get(0);
+      first.slots.read(transfers, reader, staging, first.slot, launches.size());
+    }
+    return launches.toArray(NONE);
+  }
+
+  /**
+   * Takes the records that have arrived. Decodes outside the lock, since that runs the constructors
+   * of users' exceptions.
+   */
+  void conclude(LoggedLaunch[] launches, StagingBuffer staging, Deadline deadline) {
+    int[] records = new int[launches.length * FaultDecoder.RECORD_INTS];
+    ElementType.INT.unpack(staging.memory, records, 0, records.length);
     @Nullable Fault[] faults = new Fault[launches.length];
     for (int i = 0; i < faults.length; i++) {
       LoggedLaunch launch = launches[i];

@@ -56,7 +56,7 @@ final class ArgumentSetter {
     return switch (argument.source()) {
       case FIRST, SCALAR -> type(argument).bytes();
       case FIELD -> type(argument).leaves().get(argument.part()).bytes();
-      case COUNT, FIRST_GROUP, GROUPS, LANES, PHASE, TERM, OFFSET, LENGTH, INNER, SLOT ->
+      case COUNT, FIRST_GROUP, GROUPS, LANES, PHASE, DIRECT, TERM, OFFSET, LENGTH, INNER, SLOT ->
           Integer.BYTES;
       case BUFFER, WRITTEN, RESULTS, SPILL, OUTPUT, FILLED, PARTIALS, FAULTS -> 0;
     };
@@ -100,6 +100,7 @@ final class ArgumentSetter {
       case GROUPS -> launch.call.groups(part);
       case LANES -> launch.plan.schedule.sizes().width();
       case PHASE -> launch.phase;
+      case DIRECT -> requireNonNull(launch.folds).partials == null ? 1 : 0;
       case TERM -> launch.plan.terms[part];
       case FIELD -> launch.call.field(parameter, part);
       case INNER -> launch.call.inner(parameter, part);
@@ -114,7 +115,10 @@ final class ArgumentSetter {
       case RESULTS, SPILL -> own(launch.scratch);
       case OUTPUT -> own(requireNonNull(launch.prints).buffer);
       case FILLED -> own(requireNonNull(launch.partials).filled());
-      case PARTIALS -> requireNonNull(launch.partials).bind(bindings);
+      case PARTIALS ->
+          launch.folds != null
+              ? own(launch.folds.partials)
+              : requireNonNull(launch.partials).bind(bindings);
       case FAULTS -> {
         DeviceBuffer records = context.log.slots(launch.queue).nextBuffer();
         yield context.queues.traits.sharesBuffers() ? records.handle : own(records);

@@ -6,6 +6,7 @@ import dev.kilncl.runtime.internal.backend.RangeLocks;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Parameter;
 import dev.kilncl.runtime.internal.descriptor.Version;
+import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.opencl.buffer.DeviceBuffer;
 import dev.kilncl.runtime.internal.opencl.context.OpenClContext;
 import dev.kilncl.runtime.internal.opencl.queue.CommandQueue;
@@ -72,7 +73,7 @@ final class JavaArrayCopies implements AutoCloseable {
                 parameter.read(),
                 parameter.written(),
                 kernel.overwrites(p, terms),
-                parameter.own() && !array.isNested());
+                parameter.own() && parameter.type() instanceof ElementType && !array.isNested());
         all = all == null ? use : all.and(use);
       }
     }

@@ -2,6 +2,7 @@ package dev.kilncl.runtime.internal.opencl.launch;
 
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.backend.Call;
+import dev.kilncl.runtime.internal.backend.Outcome;
 import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.driver.GroupRefusal;
 import dev.kilncl.runtime.internal.fault.Fault;
@@ -40,6 +41,7 @@ final class Launch {
   @Nullable JavaArrayCopies copies;
   @Nullable PrintBuffer prints;
   @Nullable PartialResults partials;
+  @Nullable ResidentFolds folds;
   @Nullable DeviceBuffer scratch;
 
   private final OpenClKernel kernel;
@@ -51,7 +53,7 @@ final class Launch {
   /** Whether some pieces have been enqueued, but not all. */
   private boolean hasMore;
 
-  private LaunchLog.@Nullable LoggedLaunch logged;
+  private @Nullable Outcome logged;
 
   Launch(
       OpenClKernel kernel, CommandQueue queue, Call call, LaunchPlan plan, ArgumentSetter setter) {
@@ -142,11 +144,11 @@ final class Launch {
       }
     } catch (RuntimeException | Error e) {
       if (logged != null) {
-        log.defer(logged);
+        logged.defer();
       }
       throw e;
     }
-    call.throwFaults(context.backend.ledger(), queue, logged == null ? null : logged.fault);
+    call.throwFaults(context.backend.ledger(), queue, logged == null ? null : logged.fault());
   }
 
   /**
@@ -177,12 +179,15 @@ final class Launch {
         }
         position = queue.issued();
         isEnqueued = true;
+        if (folds != null) {
+          describe();
+          folds.finish(kernel.bindings, kernel.description);
+          position = queue.issued();
+        }
         hasMore = !piece.isLast();
       } while (partials == null && hasMore && nextPiece() && !queue.isFull());
       if (partials != null) {
-        if (Profile.IS_ON) {
-          describe();
-        }
+        describe();
         partials.finish(kernel.bindings, kernel.description);
         position = queue.issued();
       }
@@ -192,7 +197,12 @@ final class Launch {
     } finally {
       try {
         if (isEnqueued && canFault) {
-          logged = log.add(queue, call.footprint(queue, position), kernel.faults, call.waits());
+          boolean waits = call.waits();
+          Footprint footprint = call.footprint(queue, position);
+          logged = log.add(queue, footprint, kernel.faults, waits || call.outcomes != null);
+          if (!waits && call.outcomes != null) {
+            call.outcomes.accept(logged);
+          }
         } else if (isEnqueued && call.hasDeviceArrays() && log.tracksMarks()) {
           log.add(queue, call.footprint(queue, position));
         }
@@ -204,9 +214,7 @@ final class Launch {
 
   private void enqueuePiece() {
     setter.set(this);
-    if (Profile.IS_ON) {
-      describe();
-    }
+    describe();
     LongConsumer timer = plan.isFinal && pace == null ? null : timer();
     try {
       kernel.bindings.launch(
@@ -221,10 +229,12 @@ final class Launch {
   }
 
   private void describe() {
-    queue.expect(
-        position == 0 && phase == 0
-            ? LaunchReport.of(kernel.compiled, call, plan.schedule)
-            : Work.sequel(kernel.compiled.name()));
+    if (Profile.IS_ON) {
+      queue.expect(
+          position == 0 && phase == 0
+              ? LaunchReport.of(kernel.compiled, call, plan.schedule)
+              : Work.sequel(kernel.compiled.name()));
+    }
   }
 
   /** Returns what is to be told the time of the current piece, if anything. */

@@ -6,6 +6,7 @@ import dev.kilncl.runtime.internal.backend.CompiledKernel;
 import dev.kilncl.runtime.internal.backend.Executable;
 import dev.kilncl.runtime.internal.backend.Reducer;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
+import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import dev.kilncl.runtime.internal.fault.FaultDecoder;
 import dev.kilncl.runtime.internal.opencl.context.OpenClContext;
@@ -26,6 +27,9 @@ public final class OpenClKernel implements Executable {
   /** The buffers of the launch that is being enqueued. Needs the lock of the queues. */
   final Bindings bindings = new Bindings();
 
+  /** Null unless it is a program's loop whose results stay on the device. */
+  private final KernelSpec.@Nullable Reduce folds;
+
   /** By version. */
   private final ArgumentSetter[] setters;
 
@@ -37,6 +41,7 @@ public final class OpenClKernel implements Executable {
     this.compiled = compiled;
     this.planner = planner;
     faults = compiled.faults();
+    folds = compiled.signature().reduces ? null : compiled.spec().reduce();
     List<Version> versions = compiled.spec().versions();
     setters = new ArgumentSetter[versions.size()];
     for (int i = 0; i < setters.length; i++) {
@@ -48,11 +53,17 @@ public final class OpenClKernel implements Executable {
   @Override
   public Plan plan(Call first, long[] terms) {
     LaunchPlan plan = planner.plan(first, terms);
+    long[] extents = first.extentsByAxis();
     ArgumentSetter setter = setters[plan.schedule.position()];
     return new Plan() {
       @Override
       public boolean isFinal() {
         return plan.isFinal;
+      }
+
+      @Override
+      public boolean hasSchedule() {
+        return planner.hasSchedule(terms, extents);
       }
 
       @Override
@@ -68,7 +79,8 @@ public final class OpenClKernel implements Executable {
     if (reducer != null && launch.plan.finish() != null && launch.piece.isWhole()) {
       call.foldOnDevice();
     }
-    try {
+    try (ResidentFolds own = folds == null ? null : new ResidentFolds(context, launch, folds)) {
+      launch.folds = own;
       if (call.waits()) {
         return complete(launch, reducer);
       } else if (reducer == null) {

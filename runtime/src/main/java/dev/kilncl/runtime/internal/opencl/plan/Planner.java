@@ -48,6 +48,10 @@ public final class Planner {
         tuner.choose(terms, extents), terms, extents, tuner.model.isBrief(terms, extents));
   }
 
+  public boolean hasSchedule(long[] terms, long[] extents) {
+    return tuner.model.propose(terms, extents).size() > 1;
+  }
+
   /** Returns what cuts a launch for a watchdog, or null if it needs none. */
   public Pacer.@Nullable Pace pace(Call call, LaunchPlan plan) {
     return pacer == null ? null : pacer.start(call, plan.schedule);

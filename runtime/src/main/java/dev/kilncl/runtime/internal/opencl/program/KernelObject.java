@@ -19,7 +19,6 @@ final class KernelObject {
   private final @Nullable Handle[] buffers;
 
   private @Nullable DeviceBuffer[] arrays = {};
-  private long numbers;
 
   KernelObject(Driver driver, Handle handle, int arguments) {
     this.driver = driver;
@@ -31,20 +30,16 @@ final class KernelObject {
 
   void dedicateTo(@Nullable DeviceBuffer[] newArrays) {
     arrays = newArrays.clone();
-    numbers = sumOfNumbers();
   }
 
-  /** Returns whether the launch that it is dedicated to cannot come again. */
+  /** Returns whether the launch that it is dedicated to is unlikely to come again. */
   boolean hasClosedArray() {
-    return sumOfNumbers() != numbers;
-  }
-
-  private long sumOfNumbers() {
-    long sum = 0;
     for (DeviceBuffer array : arrays) {
-      sum += array == null ? 0 : array.number;
+      if (array != null && array.isUnused) {
+        return true;
+      }
     }
-    return sum;
+    return false;
   }
 
   void set(Arguments arguments) {

@@ -326,7 +326,9 @@ public final class ProgramCache {
         }
       }
       if (spec.finish() != null && spec.program() == number) {
-        entries.put(spec.finish(), entry(program, spec.finish(), FINISH_ARGUMENTS));
+        int cells = Objects.requireNonNull(spec.reduce()).cells().size();
+        int arguments = FINISH_ARGUMENTS + (cells == 0 ? 0 : 1 + cells);
+        entries.put(spec.finish(), entry(program, spec.finish(), arguments));
       }
       return entries;
     }

@@ -12,7 +12,7 @@ import lombok.NonNull;
 import lombok.With;
 import lombok.val;
 
-public class Blas {
+public class Ring {
   @Builder
   @With
   record Pair(int first, int second) {}
@@ -30,7 +30,7 @@ public class Blas {
     run(1, pair, expected);
     try (var context = DeviceContext.open();
         var a = context.upload(new int[] {1, 2})) {
-      BlasLauncher.on(context).run(a.length(), pair, a);
+      RingLauncher.on(context).run(a.length(), pair, a);
       System.out.println(
           "device " + Arrays.toString(a.download()) + ", Java " + Arrays.toString(expected));
     }

@@ -1,0 +1,149 @@
+package dev.kilncl.processor.parallel;
+
+import dev.kilncl.processor.diagnostics.Position;
+import dev.kilncl.processor.host.Cursor;
+import dev.kilncl.processor.read.MethodCode;
+import dev.kilncl.processor.read.Methods;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/** Says what the methods that host code calls do, through all that they call in turn. */
+final class Callees {
+  /** Past so many methods, host code is taken to do anything but run a parallel stream. */
+  private static final int MAX_METHODS = 2000;
+
+  /** The JDK's methods that change nothing which a program could be asked about. */
+  private static final Pattern QUIET =
+      Pattern.compile(
+          "java/lang/(Math|StrictMath)\\.(?!random).*"
+              + "|java/lang/(Boolean|Byte|Short|Character|Integer|Long|Float|Double|Enum)\\..*"
+              + "|java/lang/String\\.(?!getChars|getBytes).*"
+              + "|java/lang/(Object|Record|\\w*(Exception|Error))\\.<init>"
+              + "|java/util/Objects\\.(requireNonNull|check).*"
+              + "|java/util/Optional\\w*\\.(of|ofNullable|empty)"
+              + "|dev/kilncl/kernel/FloatMath\\..*");
+
+  /** What some code may do. */
+  enum Trait {
+    /** Runs a parallel stream. */
+    PARALLEL,
+    /** Stores into an array. */
+    STORES,
+    /** Has any other effect. */
+    ACTS
+  }
+
+  private final Methods methods;
+  private final Position use;
+  private final Map<String, Set<Trait>> known = new HashMap<>();
+
+  Callees(Methods methods, Position use) {
+    this.methods = methods;
+    this.use = use;
+  }
+
+  static boolean isParallel(String owner, String name) {
+    return (name.equals("parallel") && owner.startsWith("java/util/stream/"))
+        || name.equals("parallelStream")
+        || (name.startsWith("parallel") && owner.equals("java/util/Arrays"));
+  }
+
+  /** The method that a call names, if there is one outside the JDK or among the stand-ins. */
+  @Nullable MethodCode find(AbstractInsnNode code) {
+    if (!(code instanceof MethodInsnNode call)
+        || call.owner.startsWith("[")
+        || call.owner.equals(Cursor.RUNTIME)) {
+      return null;
+    }
+    boolean isReadable =
+        !call.owner.startsWith("java/")
+            || (call.owner.equals("java/util/Arrays") && call.name.equals("setAll"));
+    MethodCode method = isReadable ? methods.find(call.owner, call.name, call.desc, use) : null;
+    return method == null || (method.isJdk() && !method.owner.equals(call.owner)) ? null : method;
+  }
+
+  /** The same if no other method can run in its place. */
+  @Nullable MethodCode exact(AbstractInsnNode code) {
+    MethodCode method = find(code);
+    return method != null
+            && method.isPlain()
+            && (method.isFinal() || code.getOpcode() == Opcodes.INVOKESPECIAL)
+        ? method
+        : null;
+  }
+
+  static MethodInsnNode call(Handle target) {
+    int opcode =
+        switch (target.getTag()) {
+          case Opcodes.H_INVOKESTATIC -> Opcodes.INVOKESTATIC;
+          case Opcodes.H_INVOKEVIRTUAL -> Opcodes.INVOKEVIRTUAL;
+          case Opcodes.H_INVOKEINTERFACE -> Opcodes.INVOKEINTERFACE;
+          default -> Opcodes.INVOKESPECIAL;
+        };
+    return new MethodInsnNode(
+        opcode, target.getOwner(), target.getName(), target.getDesc(), target.isInterface());
+  }
+
+  /** Takes a call, or an instruction that makes a lambda. */
+  Set<Trait> traits(AbstractInsnNode code) {
+    Handle target = Methods.lambdaTarget(code);
+    MethodInsnNode call = target != null ? call(target) : (MethodInsnNode) code;
+    return known.computeIfAbsent(
+        call.getOpcode() + call.owner + "." + call.name + call.desc, id -> search(call));
+  }
+
+  private Set<Trait> search(MethodInsnNode first) {
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    Set<String> seen = new HashSet<>();
+    Deque<MethodInsnNode> open = new ArrayDeque<>(List.of(first));
+    while (!open.isEmpty() && seen.size() < MAX_METHODS) {
+      MethodInsnNode call = open.removeFirst();
+      if (isParallel(call.owner, call.name)) {
+        traits.add(Trait.PARALLEL);
+      }
+      if (QUIET.matcher(call.owner + "." + call.name).matches()) {
+        continue;
+      }
+      MethodCode method = find(call);
+      if (exact(call) == null) {
+        traits.add(Trait.ACTS);
+      }
+      if (method != null && seen.add(method.id())) {
+        method.node.instructions.forEach(node -> visit(node, call.name, traits, open));
+      }
+    }
+    if (!open.isEmpty()) {
+      traits.add(Trait.ACTS);
+    }
+    return traits;
+  }
+
+  private static void visit(
+      AbstractInsnNode node, String method, Set<Trait> traits, Deque<MethodInsnNode> open) {
+    int opcode = node.getOpcode();
+    Handle target = Methods.lambdaTarget(node);
+    if (node instanceof MethodInsnNode call) {
+      open.add(call);
+    } else if (target != null) {
+      open.add(call(target));
+    } else if (opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE) {
+      traits.add(Trait.STORES);
+    } else if (opcode == Opcodes.PUTSTATIC
+        || opcode == Opcodes.MONITORENTER
+        || (opcode == Opcodes.PUTFIELD && !method.equals("<init>"))) {
+      traits.add(Trait.ACTS);
+    }
+  }
+}

@@ -1,0 +1,286 @@
+package dev.kilncl.runtime.internal.program;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kilncl.runtime.internal.backend.Prefetch;
+import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ReferenceType;
+import dev.kilncl.runtime.internal.element.ValueType;
+import dev.kilncl.runtime.internal.memory.Span;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The elements of one array, row after row, wherever they are. They get room on the device when a
+ * loop first needs it. Host code sees them through a window, which grows with each miss.
+ */
+public final class Memory {
+  private static final int FIRST_WINDOW = 256;
+
+  /** So many stores outside the window are only enqueued. After more it is worth a wait. */
+  private static final int LONE_STORES = 8;
+
+  final ValueType type;
+  final int length;
+
+  /** Names two places that were one Java array, and that this memory holds apart. */
+  @Nullable String twin;
+
+  /** Where the elements came from, if that is a Java array. */
+  @Nullable JavaSource source;
+
+  /** The number of the last collection that reached it. */
+  long reached;
+
+  boolean isFreed;
+
+  /** Whether a loop that is held back for fusion takes it. */
+  public boolean isAwaited;
+
+  /** Of a cell: the number of the fold that has filled it, and its bits if they are on the way. */
+  int fold = -1;
+
+  @Nullable Prefetch ahead;
+
+  private final Heap heap;
+  private @Nullable Span span;
+
+  /**
+   * Whether the device has all elements but the dirty ones. If not, the window is the whole array,
+   * or null for zeros.
+   */
+  private boolean isOnDevice;
+
+  private @Nullable Object window;
+
+  /** Whether the window is an array that somebody else owns. */
+  private boolean isBorrowed;
+
+  private int first;
+  private int end;
+  private int dirtyFirst;
+  private int dirtyEnd;
+  private int misses;
+  private int loneStores;
+
+  /** Starts with zeros or nulls, or with the elements of a flat Java array, which never changes. */
+  Memory(Heap heap, ValueType type, int length, @Nullable Object elements) {
+    this.heap = heap;
+    this.type = type;
+    this.length = length;
+    borrow(elements);
+  }
+
+  /** Takes over a reference. The elements, if given, are a copy of the device's. */
+  Memory(Heap heap, Span span, @Nullable Object elements) {
+    this(heap, span.storage.type, span.length, elements);
+    this.span = span;
+    isOnDevice = true;
+  }
+
+  /** Replaces all elements by those of a Java array. */
+  void borrow(@Nullable Object elements) {
+    show(elements, 0, elements == null ? 0 : length);
+    isBorrowed = elements != null;
+    isOnDevice = false;
+  }
+
+  private void show(@Nullable Object elements, int from, int to) {
+    window = elements;
+    first = from;
+    end = to;
+    isBorrowed = false;
+    dirtyFirst = Integer.MAX_VALUE;
+    dirtyEnd = 0;
+  }
+
+  /** Returns a primitive's bits. The place is for the profile, if this has to wait. */
+  long bits(int index, String place) {
+    if (fold >= 0) {
+      heap.noteRead(fold);
+    }
+    if (ahead != null) {
+      show(new long[] {heap.await(ahead, span(), place)}, 0, 1);
+      dropPrefetch();
+    }
+    return ((ElementType) type).bitsIn(windowOn(index, place), index - first);
+  }
+
+  @Nullable Object element(int index, String place) {
+    return ((Object[]) windowOn(index, place))[index - first];
+  }
+
+  void setBits(int index, long bits, String place) {
+    ElementType element = (ElementType) type;
+    noteStores(index, index + 1, false);
+    if (isOnDevice && (index < first || index >= end) && loneStores++ < LONE_STORES) {
+      store(index, bits);
+    } else {
+      element.setBitsIn(dirty(index, place), index - first, bits);
+    }
+  }
+
+  void setElement(int index, @Nullable Object value, String place) {
+    noteStores(index, index + 1, false);
+    ((Object[]) dirty(index, place))[index - first] = value;
+  }
+
+  private Object dirty(int index, String place) {
+    Object elements = windowOn(index, place);
+    if (isBorrowed) {
+      Object own = type.newArray(end - first);
+      System.arraycopy(elements, 0, own, 0, end - first);
+      elements = own;
+      show(own, first, end);
+    }
+    dirtyFirst = Math.min(dirtyFirst, index);
+    dirtyEnd = Math.max(dirtyEnd, index + 1);
+    return elements;
+  }
+
+  private Object windowOn(int index, String place) {
+    if (index >= first && index < end) {
+      return requireNonNull(window);
+    } else if (!isOnDevice) {
+      show(type.newArray(length), 0, length);
+      return requireNonNull(window);
+    }
+    update();
+    long size = (long) FIRST_WINDOW << Math.min(misses++, Integer.SIZE);
+    int from = (int) (index / size * size);
+    int to = (int) Math.min(from + size, length);
+    Object elements = type.newArray(to - from);
+    heap.download(span().slice(from, to), elements, place);
+    show(elements, from, to);
+    return elements;
+  }
+
+  /** Returns the room on the device, whatever it holds. */
+  public Span span() {
+    if (span == null) {
+      span = heap.reserve(type, length);
+    }
+    return span;
+  }
+
+  /** Returns whether the device lacks some element. */
+  public boolean isStale() {
+    return !isOnDevice || dirtyFirst < dirtyEnd;
+  }
+
+  /** Returns whether it matters which elements a loop writes. */
+  public boolean hasSource() {
+    return source != null;
+  }
+
+  /** Brings the device up to date. */
+  public void update() {
+    if (!isOnDevice && window == null && type instanceof ElementType) {
+      heap.backend.fill(span(), type.newArray(1), heap.queue);
+    } else if (!isOnDevice) {
+      send(window == null ? type.newArray(length) : window, 0, length);
+    } else if (dirtyFirst < dirtyEnd) {
+      send(requireNonNull(window), dirtyFirst, dirtyEnd);
+    }
+    isOnDevice = true;
+    dirtyFirst = Integer.MAX_VALUE;
+    dirtyEnd = 0;
+  }
+
+  /** Unlike an upload, this does not wait for the loops that use the element. */
+  private void store(int index, long bits) {
+    Object one = type.newArray(1);
+    ((ElementType) type).setBitsIn(one, 0, bits);
+    heap.backend.fill(span().slice(index, index + 1), one, heap.queue);
+  }
+
+  private void send(Object elements, int from, int to) {
+    if (to - from == 1 && type instanceof ElementType element) {
+      store(from, element.bitsIn(elements, from - first));
+      return;
+    }
+    for (int i = from; type instanceof ReferenceType references && i < to; i++) {
+      String path = references.nullPath(((Object[]) elements)[i - first]);
+      if (path != null) {
+        throw new NullPointerException(
+            (source == null ? "new " + type.javaName() + "[]" : source.name)
+                + " has a null at ["
+                + i
+                + "]"
+                + path
+                + ", which a device cannot hold"
+                + heap.where);
+      }
+    }
+    heap.backend.upload(span().slice(from, to), elements, from - first);
+  }
+
+  /**
+   * Notes that the device is about to store within a range. It must be up to date, unless it stores
+   * every element of the array.
+   */
+  public void noteDeviceStores(int from, int to, boolean storesAll) {
+    noteStores(from, to, storesAll);
+    show(null, 0, 0);
+    isOnDevice = true;
+    misses = 0;
+    loneStores = 0;
+  }
+
+  private void noteStores(int from, int to, boolean storesAll) {
+    if (twin != null) {
+      throw new IllegalArgumentException(
+          twin
+              + " are one array, which the program writes. A device holds them apart: pass a copy for one of them"
+              + heap.where);
+    } else if (source != null) {
+      source.noteStores(from, to, storesAll);
+    }
+  }
+
+  /** Copies elements from some place on to a flat array. Records that are equal stay. */
+  void read(int from, Object into, String place) {
+    int count = Array.getLength(into);
+    if (window != null && from >= first && from + count <= end) {
+      System.arraycopy(window, from - first, into, 0, count);
+    } else if (isOnDevice && count > 0) {
+      update();
+      heap.download(span().slice(from, from + count), into, place);
+    }
+  }
+
+  /** Copies elements of the same type, which may overlap their target. */
+  void copy(int to, Memory other, int from, int count) {
+    boolean storesAll = count == length && other != this;
+    if (!isOnDevice && !other.isOnDevice && (!storesAll || type instanceof ReferenceType)) {
+      noteStores(to, to + count, storesAll);
+      dirty(to, "");
+      Object elements = dirty(to + count - 1, "");
+      System.arraycopy(other.windowOn(from, ""), from, elements, to, count);
+      return;
+    }
+    other.update();
+    if (!storesAll) {
+      update();
+    }
+    Span target = span().slice(to, to + count);
+    noteDeviceStores(to, to + count, storesAll);
+    heap.backend.copy(other.span().slice(from, from + count), target, heap.queue);
+  }
+
+  /** Hands over the reference to the device's memory, if there is one. */
+  @Nullable Span detach() {
+    dropPrefetch();
+    Span own = span;
+    span = null;
+    isFreed = true;
+    return own;
+  }
+
+  private void dropPrefetch() {
+    if (ahead != null) {
+      ahead.close();
+      ahead = null;
+    }
+  }
+}
