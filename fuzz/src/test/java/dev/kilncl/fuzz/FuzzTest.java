@@ -14,9 +14,9 @@ import org.junit.jupiter.api.Test;
 class FuzzTest {
   private static final int KERNELS = 30;
   private static final int GROUP_KERNELS = 10;
-  private static final int TUNED_KERNELS = 10;
+  private static final int TUNED_KERNELS = 20;
   private static final int NEST_KERNELS = 10;
-  private static final int OBJECT_KERNELS = 10;
+  private static final int OBJECT_KERNELS = 12;
   private static final int MAP_KERNELS = 20;
   private static final int PROGRAMS = 6;
 

@@ -16,6 +16,7 @@ final class ProgramTest {
       class K {
         static final int[] TABLE = new int[9];
         static int[] kept;
+        static class Step implements Runnable { public void run() { IntStream.range(0, 9).parallel().sum(); } }
         static void down(int[] a, int n) { if (n > 0) { a[n]++; down(a, n - 1); } }
         @Kernel static void k(int[] a, List<Integer> list, IntUnaryOperator f, Consumer<int[]> c) {
           Arrays.parallelSetAll(a, i -> i);
@@ -32,6 +33,8 @@ final class ProgramTest {
         "Arrays.stream(a).parallel().map(f).sum(); // KILN038",
         "Arrays.stream(a).sum(); // KILN038",
         "Arrays.parallelSort(a); // KILN038",
+        "StreamSupport.stream(list.spliterator(), true).count(); // KILN038",
+        "Runnable step = new Step(); step.run(); // KILN038",
         "list.parallelStream().count(); // KILN038",
         "IntStream.iterate(0, v -> v + 1).parallel().anyMatch(v -> v > 5); // KILN038",
         "Arrays.parallelSetAll(a, i -> list.get(i)); // KILN004",

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** The sequential Java around the parallel parts of programs. */
 @Tag(Backend.HEAVY)
@@ -232,5 +233,72 @@ final class ProgramTest {
           .hasMessageThat()
           .contains("x is closed");
     }
+  }
+
+  private static int twice(int value) {
+    return 2 * value;
+  }
+
+  @Kernel
+  static int hosted(int[] a, String name) {
+    int most = Arrays.stream(a).parallel().max().orElseThrow(() -> new IllegalStateException(name));
+    List<Integer> list = new ArrayList<>(List.of(most, 3));
+    list.replaceAll(ProgramTest::twice);
+    Object text = name + most + list.stream().mapToInt(value -> value + most).sum();
+    String[][] table = new String[2][3];
+    return text instanceof String own ? own.hashCode() + table[1].length + TABLE[1] : 0;
+  }
+
+  @OnEachBackend
+  void hostCodeHasLambdasTextAndObjects(Backend backend) {
+    Call.of(this, "hosted").with(new int[] {4, 9}, "k").assertMatchesJava(backend);
+    Call.of(this, "hosted")
+        .with(new int[0], "empty")
+        .assertThrowsLikeJava(backend, IllegalStateException.class);
+  }
+
+  record Point(int x, int y) {}
+
+  @Kernel
+  static Point[] points(int n, int missing) {
+    Point[] all = new Point[2 * n];
+    all[0] = new Point(7, 7);
+    each(n - 1, i -> all[n - 1 - i] = new Point(i, 1));
+    each(n - missing, i -> all[n + i] = new Point(i, 2));
+    int sum = IntStream.range(0, n).parallel().map(i -> all[i].x).sum();
+    Point[] copy = all.clone();
+    copy[1] = all[2 * n - 1] == null ? null : new Point(sum, 3);
+    return copy;
+  }
+
+  @Kernel
+  static Point[] summed(int n) {
+    Point[] all = new Point[n];
+    each(n, i -> all[i] = new Point(i, 1));
+    int sum = IntStream.range(0, n).parallel().map(i -> all[i].x).sum();
+    all[0] = new Point(sum, 0);
+    return all;
+  }
+
+  @OnEachBackend
+  void recordsThatNoLoopHasStoredAreNull(Backend backend) {
+    Call.of(this, "points").with(5, 0).assertMatchesJava(backend);
+    Call.of(this, "points").with(5, 2).assertMatchesJava(backend);
+    Call.of(this, "summed").with(5).assertMatchesJava(backend);
+  }
+
+  @Kernel
+  static int second(int[] a) {
+    each(a.length, i -> a[i] = 0);
+    return TABLE[1];
+  }
+
+  @Test
+  void anArgumentThatIsAlsoAStaticFieldIsRefused() {
+    var programs = ProgramTestLauncher.on(Backend.OPENCL.context());
+
+    assertThrows(IllegalArgumentException.class, () -> programs.second(TABLE));
+
+    assertThat(TABLE[1]).isEqualTo(3);
   }
 }

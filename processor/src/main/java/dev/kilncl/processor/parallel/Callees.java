@@ -60,6 +60,12 @@ final class Callees {
         || (name.startsWith("parallel") && owner.equals("java/util/Arrays"));
   }
 
+  /** Whether it makes a stream from a spliterator, which its last argument may make parallel. */
+  static boolean isSupport(AbstractInsnNode code) {
+    return code instanceof MethodInsnNode call
+        && call.owner.equals("java/util/stream/StreamSupport");
+  }
+
   /** The method that a call names, if there is one outside the JDK or among the stand-ins. */
   @Nullable MethodCode find(AbstractInsnNode code) {
     if (!(code instanceof MethodInsnNode call)
@@ -134,6 +140,9 @@ final class Callees {
       AbstractInsnNode node, String method, Set<Trait> traits, Deque<MethodInsnNode> open) {
     int opcode = node.getOpcode();
     Handle target = Methods.lambdaTarget(node);
+    if (isSupport(node) && node.getPrevious().getOpcode() == Opcodes.ICONST_1) {
+      traits.add(Trait.PARALLEL);
+    }
     if (node instanceof MethodInsnNode call) {
       open.add(call);
     } else if (target != null) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** Refuses host code that would run a parallel part itself, or give an array to other host code. */
@@ -29,10 +30,17 @@ final class CheckHostCode {
   void checkStreams(Graph graph) {
     Map<Instruction, List<Instruction>> users = graph.users();
     for (Instruction call : graph.instructions()) {
-      if (Callees.isParallel(call.owner(), call.method()) && !isUndone(call, users)) {
+      if (call.method().equals("parallelStream")
+          || (Callees.isSupport(call.code)
+              && !Integer.valueOf(0).equals(call.operand(call.operands.size() - 1).constant()))) {
+        throw call.place.refusal(
+            Code.STREAM,
+            "This parallel stream's source is not on a device",
+            "Stream a range or an array.");
+      } else if (Callees.isParallel(call.owner(), call.method()) && !isUndone(call, users)) {
         throw leftOver(call, users);
       } else if (call.code instanceof MethodInsnNode
-          && callees.traits(call.code).contains(Callees.Trait.PARALLEL)
+          && callees.traits(resolved(call)).contains(Callees.Trait.PARALLEL)
           && !Pipe.isOnStream(call)) {
         throw call.place.refusal(
             Code.STREAM,
@@ -40,6 +48,19 @@ final class CheckHostCode {
             "Make it a static or final method that is not synchronized.");
       }
     }
+  }
+
+  /** The call of the method that an object has which the program makes itself. */
+  private static AbstractInsnNode resolved(Instruction call) {
+    boolean isVirtual =
+        call.opcode() == Opcodes.INVOKEVIRTUAL || call.opcode() == Opcodes.INVOKEINTERFACE;
+    return isVirtual && call.operand(0).method().equals("<init>")
+        ? new MethodInsnNode(
+            Opcodes.INVOKEVIRTUAL,
+            call.operand(0).owner(),
+            call.method(),
+            ((MethodInsnNode) call.code).desc)
+        : call.code;
   }
 
   private static boolean isUndone(Instruction call, Map<Instruction, List<Instruction>> users) {
@@ -132,7 +153,7 @@ final class CheckHostCode {
           ? user.place.refusal(
               Code.STREAM,
               "This stream uses an array of the program, but is not parallel",
-              "Add parallel(), or write a loop.")
+              "Write a loop, or add parallel() if its elements are independent.")
           : escape(
               user,
               aliases.leadsToHandle(value)

@@ -100,8 +100,9 @@ public final class CompileProgram {
 
   private void requireParallel(Iterable<AbstractInsnNode> instructions) {
     for (AbstractInsnNode each : instructions) {
-      if ((each instanceof MethodInsnNode || Methods.lambdaTarget(each) != null)
-          && callees.traits(each).contains(Callees.Trait.PARALLEL)) {
+      if (Callees.isSupport(each)
+          || ((each instanceof MethodInsnNode || Methods.lambdaTarget(each) != null)
+              && callees.traits(each).contains(Callees.Trait.PARALLEL))) {
         return;
       }
     }

@@ -161,6 +161,15 @@ final class LowerHostCode {
               out.pack(Type.INT_TYPE, code.operands))
           : table(code, out);
     } else if (code.operands.isEmpty() || !handles.contains(code.operand(0))) {
+      if ((code.loadsElement() || code.storesElement())
+          && kinds.isFlat(code.operand(0).type)
+          && code.operand(0).opcode() != Opcodes.MULTIANEWARRAY) {
+        out.runtime(
+            "requireApart",
+            Type.VOID_TYPE,
+            code.operand(0),
+            out.constant(code.storesElement() ? 1 : 0));
+      }
       return out.keep(code);
     }
     Instruction first = code.operand(0);

@@ -6,7 +6,6 @@ import dev.kilncl.runtime.internal.element.Access;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDesc;
 import java.lang.constant.DirectMethodHandleDesc;
-import java.lang.constant.DynamicCallSiteDesc;
 import java.lang.constant.DynamicConstantDesc;
 import java.lang.constant.MethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
@@ -16,6 +15,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
@@ -37,12 +37,7 @@ final class HostLinker {
     String action = text();
     MethodHandle code;
     if (action.equals("dynamic")) {
-      String name = text();
-      MethodTypeDesc type = MethodTypeDesc.ofDescriptor(text());
-      code =
-          DynamicCallSiteDesc.of((DirectMethodHandleDesc) constant(), name, type, constants())
-              .resolveCallSiteDesc(inside(home))
-              .dynamicInvoker();
+      code = bootstrap(inside(home)).dynamicInvoker();
     } else {
       Object subject = resolve(constant(), home);
       code =
@@ -62,6 +57,16 @@ final class HostLinker {
           };
     }
     return new ConstantCallSite(code.asType(erased));
+  }
+
+  private CallSite bootstrap(MethodHandles.Lookup home) throws Throwable {
+    List<Object> arguments = new ArrayList<>(List.of(home, text()));
+    arguments.add(MethodTypeDesc.ofDescriptor(text()).resolveConstantDesc(home));
+    MethodHandle method = (MethodHandle) constant().resolveConstantDesc(home);
+    for (ConstantDesc each : constants()) {
+      arguments.add(each.resolveConstantDesc(home));
+    }
+    return (CallSite) method.invokeWithArguments(arguments);
   }
 
   /** Only the lookup that the JVM has made finds the methods that ask who calls them. */

@@ -19,7 +19,6 @@ import dev.kilncl.runtime.internal.program.ArrayView;
 import dev.kilncl.runtime.internal.program.Composite;
 import dev.kilncl.runtime.internal.program.Heap;
 import dev.kilncl.runtime.internal.program.Imports;
-import dev.kilncl.runtime.internal.program.Memory;
 import dev.kilncl.runtime.internal.program.Outcomes;
 import org.jspecify.annotations.Nullable;
 
@@ -107,10 +106,11 @@ final class LoopLauncher {
         return false;
       }
       LinkedKernel.Planned planned = kernel.plan(call, shape, proved);
-      if (planned.equals(LinkedKernel.UNPLANNED)) {
+      if (planned.equals(LinkedKernel.UNPLANNED)
+          || (isFused && LoopArrays.readsNull(kernel.signature, arguments))) {
         return false;
       } else if (!call.isJagged()) {
-        prepare(kernel.signature, arguments, planned.terms, isGuarded);
+        LoopArrays.prepare(kernel.signature, call, arguments, planned.terms, isGuarded);
         try (RangeLocks.Request request = backend.locks.request()) {
           request.lock(call);
           planned.plan.execute(queue, call, null);
@@ -215,52 +215,5 @@ final class LoopLauncher {
         && arguments[Integer.parseInt(source.subject().get(0))] instanceof ArrayView first
         && arguments[Integer.parseInt(source.subject().get(1))] instanceof ArrayView second
         && first.isSame(second);
-  }
-
-  /** Gives the device the elements that the launch needs, and notes those that it changes. */
-  private static void prepare(
-      Signature signature, Object[] arguments, long[] terms, boolean isGuarded) {
-    KernelSpec spec = signature.spec;
-    boolean[] isFilled = new boolean[arguments.length];
-    for (int p = 0; p < arguments.length; p++) {
-      if (arguments[p] instanceof ArrayView view && (signature.read[p] || signature.written[p])) {
-        Memory memory = view.memory;
-        // After a fault that the program catches, the other elements must be the old ones.
-        isFilled[p] =
-            signature.written[p]
-                && !isGuarded
-                && (memory.isStale() || memory.hasSource())
-                && fills(spec, p, view, terms);
-        if (memory.isStale() && (signature.read[p] || !isFilled[p])) {
-          memory.update();
-        }
-      }
-    }
-    for (int p = 0; p < arguments.length; p++) {
-      if (arguments[p] instanceof ArrayView view && signature.written[p]) {
-        KernelSpec.Reach reach =
-            view.memory.hasSource() && view.nesting.axes() == 1 ? spec.reach(p) : null;
-        int from = reach == null ? 0 : clamp(terms[reach.first()], view.count);
-        int to =
-            reach == null
-                ? view.count
-                : Math.min(clamp(terms[reach.last()], view.count - 1) + 1, view.count);
-        view.memory.noteDeviceStores(view.offset + from, view.offset + to, isFilled[p]);
-      }
-    }
-  }
-
-  private static int clamp(long index, int most) {
-    return (int) Math.max(0, Math.min(index, most));
-  }
-
-  /** Returns whether a launch stores to every element of an array's memory. */
-  private static boolean fills(KernelSpec spec, int parameter, ArrayView view, long[] terms) {
-    KernelSpec.Reach reach = spec.reach(parameter);
-    return (spec.reduce() != null && spec.reduce().cells().contains(parameter))
-        || (view.isWhole()
-            && spec.overwrites(parameter, terms)
-            && (reach == null
-                || (terms[reach.first()] <= 0 && terms[reach.last()] >= view.length - 1)));
   }
 }

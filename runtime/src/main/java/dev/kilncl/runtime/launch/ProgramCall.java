@@ -123,6 +123,13 @@ public final class ProgramCall {
     return value == null ? null : imports.foreign(value, (Class<?>) type);
   }
 
+  /** Comes before host code reads or writes a Java array that it has from other host code. */
+  public void requireApart(@Nullable Object array, int isWritten) {
+    if (array != null) {
+      imports.requireApart(array, isWritten != 0);
+    }
+  }
+
   /** Returns an array's length. */
   public int length(Object array) {
     if (array instanceof ArrayView view) {

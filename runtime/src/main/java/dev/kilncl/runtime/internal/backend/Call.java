@@ -27,6 +27,9 @@ public final class Call implements Terms.Inputs, RangeLocks.Claim {
 
   public @Nullable Consumer<Outcome> outcomes;
 
+  /** In a loop of a program: where a tracked device array's stores are to be marked. */
+  public @Nullable Span @Nullable [] marks;
+
   private final Signature signature;
 
   /** What the launcher gave, and the hidden arguments. */

@@ -132,10 +132,10 @@ public final class Heap {
   }
 
   /** Waits for the elements. A fault of the program comes before that of an earlier launch. */
-  void download(Span part, Object into, String place) {
+  void download(Span part, Object into, int at, String place) {
     long start = Profile.begin();
     outcomes.awaitWriters(part);
-    backend.download(part, part, into, 0);
+    backend.download(part, part, into, at);
     if (Profile.IS_ON) {
       Profile.endCall(backend.deviceName(), place, start);
     }
@@ -216,6 +216,7 @@ public final class Heap {
         memory.source.fetch(memory, place);
       } else {
         memory.update();
+        memory.requireNoNull(0, memory.length);
       }
     }
     for (Memory memory : permanent) {

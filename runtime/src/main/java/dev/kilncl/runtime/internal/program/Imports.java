@@ -81,6 +81,18 @@ public final class Imports {
         && written.contains(view.memory.source.array);
   }
 
+  /** Refuses an array that host code uses in place, if the device has a copy that may differ. */
+  public void requireApart(Object array, boolean isWritten) {
+    if (known.get(array) instanceof ArrayView view
+        && view.memory.source != null
+        && (isWritten || mayBeWritten(array))) {
+      throw new IllegalArgumentException(
+          view.memory.source.name
+              + " is also reached through a field or a method, and the program writes it. Pass a copy"
+              + heap.where);
+    }
+  }
+
   /** Adds the Java arrays that the program may write. */
   public void addTo(RangeLocks.Request request) {
     for (HostArray array : written) {
@@ -168,8 +180,9 @@ public final class Imports {
         new ArrayView(
             memory, nesting.start(last, row), Nesting.rectangular(nesting.length(last, row)));
     if (own.length > 0 && known.putIfAbsent(host.rows()[row], own) instanceof ArrayView earlier) {
+      JavaSource other = Objects.requireNonNull(earlier.memory.source);
       memory.twin =
-          Objects.requireNonNull(earlier.memory.source).name + " and " + host.rowName(row);
+          (other.array.isNested() ? "a row of " : "") + other.name + " and " + host.rowName(row);
       earlier.memory.twin = memory.twin;
     }
   }

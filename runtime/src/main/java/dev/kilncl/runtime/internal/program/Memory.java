@@ -8,6 +8,8 @@ import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Span;
 import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,9 @@ public final class Memory {
   private final Heap heap;
   private @Nullable Span span;
 
+  /** Of the elements on the device, if they can be null. */
+  private final @Nullable Nulls nulls;
+
   /**
    * Whether the device has all elements but the dirty ones. If not, the window is the whole array,
    * or null for zeros.
@@ -68,6 +73,7 @@ public final class Memory {
     this.heap = heap;
     this.type = type;
     this.length = length;
+    nulls = type instanceof ReferenceType ? new Nulls(heap) : null;
     borrow(elements);
   }
 
@@ -150,9 +156,52 @@ public final class Memory {
     int from = (int) (index / size * size);
     int to = (int) Math.min(from + size, length);
     Object elements = type.newArray(to - from);
-    heap.download(span().slice(from, to), elements, place);
+    download(from, to, elements, place);
     show(elements, from, to);
     return elements;
+  }
+
+  private void download(int from, int to, Object into, String place) {
+    BitSet absent = nulls == null ? new BitSet() : nulls.places().get(from, to);
+    for (int start = 0, stop; start < to - from; start = stop) {
+      stop = absent.get(start) ? absent.nextClearBit(start) : absent.nextSetBit(start);
+      stop = stop < 0 ? to - from : stop;
+      if (absent.get(start)) {
+        Arrays.fill((Object[]) into, start, stop, null);
+      } else {
+        heap.download(span().slice(from + start, from + stop), into, start, place);
+      }
+    }
+  }
+
+  /** Returns the first null within a range, or -1. The device must be up to date. */
+  public int firstNull(int from, int to) {
+    int next = nulls == null ? -1 : nulls.places().nextSetBit(from);
+    return next < to ? next : -1;
+  }
+
+  /** Refuses a null within a range that a loop may read, or that stays on the device. */
+  public void requireNoNull(int from, int to) {
+    int at = firstNull(from, to);
+    if (at >= 0) {
+      throw nullAt(at, "");
+    }
+  }
+
+  private NullPointerException nullAt(int index, String path) {
+    return new NullPointerException(
+        (source == null ? "A " + type.javaName() + "[]" : source.name)
+            + " has a null at ["
+            + index
+            + "]"
+            + path
+            + ", which a device cannot hold"
+            + heap.where);
+  }
+
+  /** Returns where a loop that only writes a range must mark its stores, if it must. */
+  public @Nullable Span marks(int from, int count) {
+    return nulls == null ? null : nulls.marks(from, count);
   }
 
   /** Returns the room on the device, whatever it holds. */
@@ -168,6 +217,10 @@ public final class Memory {
     return !isOnDevice || dirtyFirst < dirtyEnd;
   }
 
+  public boolean holdsReferences() {
+    return nulls != null;
+  }
+
   /** Returns whether it matters which elements a loop writes. */
   public boolean hasSource() {
     return source != null;
@@ -175,10 +228,12 @@ public final class Memory {
 
   /** Brings the device up to date. */
   public void update() {
-    if (!isOnDevice && window == null && type instanceof ElementType) {
+    if (!isOnDevice && window == null && nulls != null) {
+      nulls.places().set(0, length);
+    } else if (!isOnDevice && window == null) {
       heap.backend.fill(span(), type.newArray(1), heap.queue);
     } else if (!isOnDevice) {
-      send(window == null ? type.newArray(length) : window, 0, length);
+      send(requireNonNull(window), 0, length);
     } else if (dirtyFirst < dirtyEnd) {
       send(requireNonNull(window), dirtyFirst, dirtyEnd);
     }
@@ -197,22 +252,32 @@ public final class Memory {
   private void send(Object elements, int from, int to) {
     if (to - from == 1 && type instanceof ElementType element) {
       store(from, element.bitsIn(elements, from - first));
-      return;
+    } else if (type instanceof ReferenceType references) {
+      sendRecords(
+          references, Arrays.copyOfRange((Object[]) elements, from - first, to - first), from);
+    } else {
+      heap.backend.upload(span().slice(from, to), elements, from - first);
     }
-    for (int i = from; type instanceof ReferenceType references && i < to; i++) {
-      String path = references.nullPath(((Object[]) elements)[i - first]);
+  }
+
+  /** Any other element stands in for a null. Takes over the array. */
+  private void sendRecords(ReferenceType references, @Nullable Object[] elements, int from) {
+    BitSet absent = requireNonNull(nulls).places();
+    Object any = null;
+    for (int i = 0; i < elements.length; i++) {
+      absent.set(from + i, elements[i] == null);
+      String path = elements[i] == null ? null : references.nullPath(elements[i]);
       if (path != null) {
-        throw new NullPointerException(
-            (source == null ? "new " + type.javaName() + "[]" : source.name)
-                + " has a null at ["
-                + i
-                + "]"
-                + path
-                + ", which a device cannot hold"
-                + heap.where);
+        throw nullAt(from + i, path);
       }
+      any = any == null ? elements[i] : any;
     }
-    heap.backend.upload(span().slice(from, to), elements, from - first);
+    if (any != null) {
+      for (int i = 0; i < elements.length; i++) {
+        elements[i] = elements[i] == null ? any : elements[i];
+      }
+      heap.backend.upload(span().slice(from, from + elements.length), elements, 0);
+    }
   }
 
   /**
@@ -221,6 +286,9 @@ public final class Memory {
    */
   public void noteDeviceStores(int from, int to, boolean storesAll) {
     noteStores(from, to, storesAll);
+    if (storesAll && nulls != null) {
+      nulls.clear();
+    }
     show(null, 0, 0);
     isOnDevice = true;
     misses = 0;
@@ -245,7 +313,7 @@ public final class Memory {
       System.arraycopy(window, from - first, into, 0, count);
     } else if (isOnDevice && count > 0) {
       update();
-      heap.download(span().slice(from, from + count), into, place);
+      download(from, from + count, into, place);
     }
   }
 
@@ -264,13 +332,22 @@ public final class Memory {
       update();
     }
     Span target = span().slice(to, to + count);
+    BitSet absent = other.nulls == null ? null : other.nulls.places().get(from, from + count);
     noteDeviceStores(to, to + count, storesAll);
+    if (nulls != null && absent != null) {
+      BitSet own = nulls.places();
+      own.clear(to, to + count);
+      absent.stream().forEach(at -> own.set(to + at));
+    }
     heap.backend.copy(other.span().slice(from, from + count), target, heap.queue);
   }
 
   /** Hands over the reference to the device's memory, if there is one. */
   @Nullable Span detach() {
     dropPrefetch();
+    if (nulls != null) {
+      nulls.clear();
+    }
     Span own = span;
     span = null;
     isFreed = true;

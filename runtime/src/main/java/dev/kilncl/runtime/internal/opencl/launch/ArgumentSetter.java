@@ -111,7 +111,7 @@ final class ArgumentSetter {
 
   private @Nullable Handle buffer(Launch launch, Version.Source source, int parameter) {
     return switch (source) {
-      case WRITTEN -> own(launch.copies == null ? null : launch.copies.flags(parameter));
+      case WRITTEN -> own(flags(launch, parameter));
       case RESULTS, SPILL -> own(launch.scratch);
       case OUTPUT -> own(requireNonNull(launch.prints).buffer);
       case FILLED -> own(requireNonNull(launch.partials).filled());
@@ -125,6 +125,14 @@ final class ArgumentSetter {
       }
       default -> throw new AssertionError(source);
     };
+  }
+
+  private static @Nullable DeviceBuffer flags(Launch launch, int parameter) {
+    Span marks = launch.call.marks == null ? null : launch.call.marks[parameter];
+    if (marks != null) {
+      return BufferStorage.buffer(marks);
+    }
+    return launch.copies == null ? null : launch.copies.flags(parameter);
   }
 
   /** Binds a buffer that belongs to this launch alone. */
