@@ -82,6 +82,7 @@ final class FailureSweep {
         failures += sweep.sweep(info, false, FailureSweep::fault);
         failures += sweep.sweep(info, false, FailureSweep::keepValues);
         failures += sweep.sweep(info, false, FailureSweep::launchAgain);
+        failures += sweep.sweep(info, false, FailureSweep::runProgram);
         failures += sweep.sweep(info, true, sweep::share);
       }
       RawOpenCl.releaseLast(sweep.rawBuffer);
@@ -155,6 +156,14 @@ final class FailureSweep {
       kernels.sumInto(sum, 1, a);
       assertThat(sum.get(0)).isEqualTo(4);
     }
+  }
+
+  /** The second round has its fold read ahead. */
+  private static void runProgram(DeviceContext context) {
+    int[] values = new int[70];
+    Arrays.fill(values, 30);
+    assertThat(ProgramFixture.run(context, values, 2)).isEqualTo(70 * (3 + 33));
+    assertThat(values[69]).isEqualTo(33);
   }
 
   private DeviceContext open(Device device, boolean adopts) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -102,6 +103,13 @@ final class Soak {
         assertThat(scope.uploadValue(jagged).download()).isEqualTo(jagged);
         assertThat(scope.upload(values).reshape(1, length).download()[0]).isEqualTo(values);
       }
+    }
+    if (round % 8 == 4) {
+      // The first round makes this zero.
+      values[1] = 101;
+      assertThrows(ArithmeticException.class, () -> ProgramFixture.run(context, values, 2));
+      Arrays.fill(values, 10);
+      assertThat(ProgramFixture.run(context, values, 3)).isEqualTo(30L * length);
     }
     if (round % 64 == 0) {
       // Left to the collector.

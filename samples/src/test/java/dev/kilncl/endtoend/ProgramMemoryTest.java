@@ -56,7 +56,9 @@ final class ProgramMemoryTest {
   @Test
   void aLoopNeedsTheMemoryOfOneRoundAndCopiesOnce() {
     long bytes = (long) Integer.BYTES * N;
-    IntConsumer check = total -> assertThat(context.stats().deviceBytes()).isLessThan(4 * bytes);
+    // Through the test's own fields the callback could reach the array.
+    DeviceContext own = context;
+    IntConsumer check = total -> assertThat(own.stats().deviceBytes()).isLessThan(4 * bytes);
 
     assertThat(programs.rounds(a, 100, -1, check)).isEqualTo(5050);
 

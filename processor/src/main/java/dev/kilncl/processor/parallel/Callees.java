@@ -12,11 +12,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** Says what the methods that host code calls do, through all that they call in turn. */
@@ -39,6 +41,8 @@ final class Callees {
   enum Trait {
     /** Runs a parallel stream. */
     PARALLEL,
+    /** Loads from an array. */
+    LOADS,
     /** Stores into an array. */
     STORES,
     /** Has any other effect. */
@@ -48,6 +52,9 @@ final class Callees {
   private final Methods methods;
   private final Position use;
   private final Map<String, Set<Trait>> known = new HashMap<>();
+
+  /** The static fields that the code so far reads, if they could lead to an array. */
+  private final Set<String> statics = new TreeSet<>();
 
   Callees(Methods methods, Position use) {
     this.methods = methods;
@@ -136,10 +143,28 @@ final class Callees {
     return traits;
   }
 
-  private static void visit(
+  /** Takes any instruction. */
+  void noteStatic(AbstractInsnNode node) {
+    if (node instanceof FieldInsnNode field
+        && field.getOpcode() == Opcodes.GETSTATIC
+        && field.desc.length() > 1
+        && !field.desc.equals("Ljava/lang/String;")
+        && !field.name.startsWith("$")
+        && !methods.classes.isJdk(field.owner, use)) {
+      statics.add(field.owner.replace('/', '.') + "." + field.name + ";");
+    }
+  }
+
+  /** Returns them as the runtime takes them. */
+  String statics() {
+    return String.join("", statics);
+  }
+
+  private void visit(
       AbstractInsnNode node, String method, Set<Trait> traits, Deque<MethodInsnNode> open) {
     int opcode = node.getOpcode();
     Handle target = Methods.lambdaTarget(node);
+    noteStatic(node);
     if (isSupport(node) && node.getPrevious().getOpcode() == Opcodes.ICONST_1) {
       traits.add(Trait.PARALLEL);
     }
@@ -147,6 +172,8 @@ final class Callees {
       open.add(call);
     } else if (target != null) {
       open.add(call(target));
+    } else if (opcode >= Opcodes.IALOAD && opcode <= Opcodes.SALOAD) {
+      traits.add(Trait.LOADS);
     } else if (opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE) {
       traits.add(Trait.STORES);
     } else if (opcode == Opcodes.PUTSTATIC

@@ -154,6 +154,7 @@ public final class CompileProgram {
     Map<String, Position> waits = new LinkedHashMap<>();
     for (Instruction call : graph.instructions()) {
       if (call.owner().equals(Cursor.RUNTIME)
+          && !call.method().equals("expose")
           && call.operand(call.operands.size() - 1).constant() instanceof String place
           && !place.isEmpty()) {
         waits.putIfAbsent(place, call.place.shown());

@@ -8,11 +8,13 @@ import dev.kilncl.processor.host.Instruction;
 import dev.kilncl.processor.host.Roots;
 import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.ir.Stmt;
+import dev.kilncl.processor.read.Methods;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -25,6 +27,11 @@ import org.objectweb.asm.tree.MultiANewArrayInsnNode;
  * Has the runtime do what host code does with handles and loops, and wait where Java's order asks.
  */
 final class LowerHostCode {
+  /** The JDK's classes for output and time, which see only what they are given. */
+  private static final Pattern BLIND =
+      Pattern.compile(
+          "java/(io/Print\\w+|lang/(System|IO|Thread|StringBuilder)|util/logging/Logger)");
+
   private final Kinds kinds;
   private final Callees callees;
   private final Aliases aliases;
@@ -42,9 +49,7 @@ final class LowerHostCode {
   boolean hasEffect(Instruction code) {
     int opcode = code.opcode();
     if (code.code instanceof MethodInsnNode) {
-      return !code.owner().equals(Cursor.RUNTIME)
-          && code.operands.stream().noneMatch(aliases::isHandle)
-          && !callees.traits(code.code).isEmpty();
+      return traits(code).stream().anyMatch(trait -> trait != Callees.Trait.LOADS);
     }
     return opcode == Opcodes.PUTSTATIC
         || opcode == Opcodes.MONITORENTER
@@ -52,6 +57,30 @@ final class LowerHostCode {
         || ((opcode == Opcodes.PUTFIELD || code.storesElement())
             && !aliases.isHandle(code.operand(0))
             && code.operand(0).opcode() != Opcodes.MULTIANEWARRAY);
+  }
+
+  /** Those of a call that stays as it is. */
+  private Set<Callees.Trait> traits(Instruction code) {
+    return code.code instanceof MethodInsnNode
+            && !code.owner().equals(Cursor.RUNTIME)
+            && code.operands.stream().noneMatch(aliases::isHandle)
+        ? callees.traits(code.code)
+        : Set.of();
+  }
+
+  /** Returns the calls that may reach an array by a route of their own, and notes the routes. */
+  private Set<Instruction> findExposing(Graph graph) {
+    Set<Instruction> calls = new HashSet<>();
+    for (Instruction code : graph.instructions()) {
+      if (!traits(code).isEmpty() && !BLIND.matcher(code.owner()).matches()) {
+        calls.add(code);
+      } else if (code.code != null && Methods.lambdaTarget(code.code) != null) {
+        callees.traits(code.code);
+      } else if (code.opcode() == Opcodes.GETSTATIC && !kinds.holdsArrays(code.type)) {
+        callees.noteStatic(code.code);
+      }
+    }
+    return calls;
   }
 
   /** Takes the type of the program's method, and its loops in the order of their numbers. */
@@ -62,6 +91,7 @@ final class LowerHostCode {
     unboxParameters(graph, method);
     Set<Instruction> effects =
         graph.instructions().stream().filter(this::hasEffect).collect(Collectors.toSet());
+    Set<Instruction> exposing = findExposing(graph);
     Set<Instruction> origins =
         graph.instructions().stream()
             .filter(each -> aliases.isHandle(each) && aliases.isOrigin(each))
@@ -73,6 +103,9 @@ final class LowerHostCode {
                 "settle",
                 Type.VOID_TYPE,
                 out.waitFor("for the faults of earlier loops, before " + describe(code)));
+          }
+          if (exposing.contains(code)) {
+            out.runtime("expose", Type.VOID_TYPE, out.constant(callees.statics()));
           }
           Instruction result;
           if (code.loop != null) {

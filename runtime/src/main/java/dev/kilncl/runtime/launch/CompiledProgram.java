@@ -25,7 +25,8 @@ final class CompiledProgram {
   /** For each kernel of the descriptor, its place in a {@link LinkedClass}. */
   final int[] numbers;
 
-  private final UserClasses classes;
+  final UserClasses classes;
+
   private final String hostClass;
   private final Supplier<MethodHandles.Lookup> lender;
   private final CopiedCode copiedCode;

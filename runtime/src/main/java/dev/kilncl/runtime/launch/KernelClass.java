@@ -25,7 +25,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -142,18 +145,21 @@ public abstract class KernelClass {
     }
     String source = read(resourceName + ".cl");
     // Loops, and the translations for jagged arrays, follow the launcher's kernels.
-    List<String> all = new ArrayList<>(signatures);
+    Map<String, Integer> all = new LinkedHashMap<>();
+    for (String signature : signatures) {
+      all.put(signature, all.size());
+    }
     int[] numbers = new int[descriptor.kernels().size()];
+    Map<String, KernelSpec> specs = new HashMap<>();
     for (int i = 0; i < numbers.length; i++) {
-      String signature = descriptor.kernels().get(i).signature();
-      if (!all.contains(signature)) {
-        all.add(signature);
-      }
-      numbers[i] = all.indexOf(signature);
+      KernelSpec spec = descriptor.kernels().get(i);
+      specs.putIfAbsent(spec.signature(), spec);
+      all.putIfAbsent(spec.signature(), all.size());
+      numbers[i] = all.getOrDefault(spec.signature(), -1);
     }
     List<CompiledKernel> kernels = new ArrayList<>();
-    for (String signature : all) {
-      KernelSpec spec = descriptor.kernel(signature);
+    for (String signature : all.keySet()) {
+      KernelSpec spec = specs.get(signature);
       if (spec == null) {
         throw missing(signature);
       }
@@ -170,8 +176,8 @@ public abstract class KernelClass {
               faults,
               new Signature(spec),
               new RaceCheck(spec, faults.kernelName()),
-              new Body(signatures.indexOf(signature.replace(JAGGED, ""))),
-              all.indexOf(signature.concat(JAGGED))));
+              new Body(all.getOrDefault(signature.replace(JAGGED, ""), -1)),
+              all.getOrDefault(signature.concat(JAGGED), -1)));
     }
     List<CompiledProgram> programs = new ArrayList<>();
     for (HostSpec host : descriptor.hosts()) {

@@ -3,15 +3,19 @@ package dev.kilncl.runtime.launch;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.runtime.KilnInterruptedException;
+import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.Structure;
 import dev.kilncl.runtime.internal.program.ArrayView;
 import dev.kilncl.runtime.internal.program.Composite;
 import dev.kilncl.runtime.internal.program.Heap;
 import dev.kilncl.runtime.internal.program.Imports;
+import dev.kilncl.runtime.internal.program.Memory;
+import dev.kilncl.runtime.internal.program.Routes;
 import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.List;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +26,23 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // Users need no JSpecify to compile against this.
 public final class ProgramCall {
+  private static final String SHARED = "wait for an array that other host code reaches too";
+
   private final Heap heap;
   private final Imports imports;
   private final Loops loops;
 
-  ProgramCall(Heap heap, Imports imports, Loops loops) {
+  /** The arguments that are no handles. */
+  private final List<Object> others;
+
+  private final UserClasses classes;
+
+  /** The arguments that other host code can reach, once some has been called. */
+  private @Nullable List<Memory> shared;
+
+  ProgramCall(Heap heap, Imports imports, Loops loops, List<Object> others, UserClasses classes) {
+    this.others = others;
+    this.classes = classes;
     this.heap = heap;
     this.imports = imports;
     this.loops = loops;
@@ -84,6 +100,24 @@ public final class ProgramCall {
   public void settle(String place) {
     loops.finish(place);
     heap.refresh();
+  }
+
+  /**
+   * Comes before host code that may reach an argument's Java array by a route of its own.
+   *
+   * @param statics the fields that all such code reads, as {@code class.field;} each
+   */
+  public void expose(String statics) {
+    if (shared == null) {
+      shared =
+          imports.hasJavaArrays()
+              ? imports.reachedBy(new Routes(others, statics, classes))
+              : List.of();
+    }
+    for (Memory memory : shared) {
+      loops.finish(SHARED);
+      heap.lend(memory, SHARED);
+    }
   }
 
   /** Comes before a handler, which must not catch the fault of a loop that it does not guard. */

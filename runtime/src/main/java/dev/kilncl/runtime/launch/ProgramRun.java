@@ -123,7 +123,10 @@ final class ProgramRun {
       String end = "wait at the end of " + program.name;
       Object result;
       try {
-        result = program.runHostCode(new ProgramCall(heap, imports, loops), arguments);
+        result =
+            program.runHostCode(
+                new ProgramCall(heap, imports, loops, others(arguments), program.classes),
+                arguments);
       } catch (KilnInterruptedException e) {
         throw e;
       } catch (RuntimeException | Error e) {
@@ -138,6 +141,17 @@ final class ProgramRun {
       outcomes.defer();
       heap.release();
     }
+  }
+
+  private List<Object> others(@Nullable Object[] arguments) {
+    List<Object> others = new ArrayList<>();
+    for (int p = 0; p < arguments.length; p++) {
+      Object argument = arguments[p];
+      if (argument != null && program.spec.inputs().get(p).use() == HostSpec.Use.PLAIN) {
+        others.add(argument);
+      }
+    }
+    return others;
   }
 
   private void importAll(@Nullable Object[] arguments, Imports imports) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -226,11 +227,20 @@ public final class Heap {
     }
   }
 
+  /** Hands an argument's Java array to host code, which may read and write it. */
+  public void lend(Memory memory, String place) {
+    JavaSource source = Objects.requireNonNull(memory.source);
+    source.fetch(memory, place);
+    source.commit(memory, place);
+    source.forgetStores();
+    memory.reload();
+  }
+
   /** Has the arrays that host code gave to the program read anew, since it may change them. */
   public void refresh() {
     for (Memory memory : temporary) {
       if (memory.source != null) {
-        memory.borrow(memory.source.elements());
+        memory.reload();
       }
     }
   }

@@ -9,8 +9,10 @@ import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.memory.Storage;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what stands in a program for the arrays and values that come from outside it. */
@@ -93,6 +95,24 @@ public final class Imports {
     }
   }
 
+  public boolean hasJavaArrays() {
+    return known.keySet().stream().anyMatch(value -> value.getClass().isArray());
+  }
+
+  /** Returns the memory of each Java array among the arguments that host code can reach. */
+  public List<Memory> reachedBy(Routes routes) {
+    Set<Memory> reached = new LinkedHashSet<>();
+    known.forEach(
+        (value, handle) -> {
+          if (handle instanceof ArrayView view
+              && view.memory.source != null
+              && routes.leadTo(value)) {
+            reached.add(view.memory);
+          }
+        });
+    return List.copyOf(reached);
+  }
+
   /** Adds the Java arrays that the program may write. */
   public void addTo(RangeLocks.Request request) {
     for (HostArray array : written) {
@@ -160,8 +180,8 @@ public final class Imports {
     JavaSource source = new JavaSource(name, column.type(), host);
     Memory memory =
         isArgument
-            ? heap.keep(new Memory(heap, column.type(), host.count(), source.elements()))
-            : heap.temporary(column.type(), host.count(), source.elements());
+            ? heap.keep(new Memory(heap, column.type(), host.count(), null))
+            : heap.temporary(column.type(), host.count(), null);
     memory.source = source;
     ArrayView view = new ArrayView(memory, 0, host.nesting());
     if (isArgument) {

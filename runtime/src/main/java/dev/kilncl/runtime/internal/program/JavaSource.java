@@ -14,8 +14,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Java array that a program uses. It changes only when the program has ended well, and then only
- * in the elements that the program has changed, since other threads may write the rest.
+ * A Java array that a program uses. It changes only when the program has ended well or lends it to
+ * host code, and then only in the elements that the program has changed, since other threads may
+ * write the rest.
  */
 final class JavaSource {
   private static final int CHUNK = 1 << 13;
@@ -58,6 +59,14 @@ final class JavaSource {
     }
     first = Math.min(first, from);
     end = Math.max(end, to);
+  }
+
+  void forgetStores() {
+    first = Integer.MAX_VALUE;
+    end = 0;
+    isOverwritten = false;
+    before = null;
+    after = null;
   }
 
   /** Does all of the return that can be refused, and changes nothing yet. */

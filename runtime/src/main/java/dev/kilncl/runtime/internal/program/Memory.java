@@ -52,7 +52,7 @@ public final class Memory {
 
   /**
    * Whether the device has all elements but the dirty ones. If not, the window is the whole array,
-   * or null for zeros.
+   * or null for those of the source, or zeros.
    */
   private boolean isOnDevice;
 
@@ -84,11 +84,21 @@ public final class Memory {
     isOnDevice = true;
   }
 
-  /** Replaces all elements by those of a Java array. */
-  void borrow(@Nullable Object elements) {
+  private void borrow(@Nullable Object elements) {
     show(elements, 0, elements == null ? 0 : length);
     isBorrowed = elements != null;
+  }
+
+  /** Has the elements read from their Java array when they are next needed. */
+  void reload() {
+    borrow(null);
     isOnDevice = false;
+  }
+
+  private void load() {
+    if (!isOnDevice && window == null && source != null) {
+      borrow(source.elements());
+    }
   }
 
   private void show(@Nullable Object elements, int from, int to) {
@@ -145,6 +155,7 @@ public final class Memory {
   }
 
   private Object windowOn(int index, String place) {
+    load();
     if (index >= first && index < end) {
       return requireNonNull(window);
     } else if (!isOnDevice) {
@@ -228,6 +239,7 @@ public final class Memory {
 
   /** Brings the device up to date. */
   public void update() {
+    load();
     if (!isOnDevice && window == null && nulls != null) {
       nulls.places().set(0, length);
     } else if (!isOnDevice && window == null) {
@@ -309,6 +321,7 @@ public final class Memory {
   /** Copies elements from some place on to a flat array. Records that are equal stay. */
   void read(int from, Object into, String place) {
     int count = Array.getLength(into);
+    load();
     if (window != null && from >= first && from + count <= end) {
       System.arraycopy(window, from - first, into, 0, count);
     } else if (isOnDevice && count > 0) {
@@ -332,12 +345,9 @@ public final class Memory {
       update();
     }
     Span target = span().slice(to, to + count);
-    BitSet absent = other.nulls == null ? null : other.nulls.places().get(from, from + count);
     noteDeviceStores(to, to + count, storesAll);
-    if (nulls != null && absent != null) {
-      BitSet own = nulls.places();
-      own.clear(to, to + count);
-      absent.stream().forEach(at -> own.set(to + at));
+    if (nulls != null && other.nulls != null) {
+      nulls.copy(to, other.nulls, from, count);
     }
     heap.backend.copy(other.span().slice(from, from + count), target, heap.queue);
   }

@@ -53,6 +53,13 @@ final class Nulls {
     return places;
   }
 
+  /** Follows a copy of elements, which may overlap their target. */
+  void copy(int to, Nulls other, int from, int count) {
+    BitSet absent = other.places().get(from, from + count);
+    places().clear(to, to + count);
+    absent.stream().forEach(at -> places.set(to + at));
+  }
+
   /** Takes all elements for stored. */
   void clear() {
     places.clear();

@@ -111,13 +111,17 @@ public final class LaunchLog {
 
   /** Returns a queue's fault records. Needs the lock. */
   public FaultSlots slots(CommandQueue queue) {
-    FaultSlots own = latest != null && latest.queue == queue ? latest : slots.get(queue);
+    FaultSlots own = find(queue);
     if (own == null) {
       own = new FaultSlots(queue, queues);
       slots.put(queue, own);
     }
     latest = own;
     return own;
+  }
+
+  private @Nullable FaultSlots find(CommandQueue queue) {
+    return latest != null && latest.queue == queue ? latest : slots.get(queue);
   }
 
   /** Forgets a closed queue's records, and returns them if it has any. Needs the lock. */
@@ -128,7 +132,7 @@ public final class LaunchLog {
 
   /** Returns whether a queue must be settled before it takes another command. Needs the lock. */
   public boolean isFull(CommandQueue queue, boolean canFault) {
-    FaultSlots own = latest != null && latest.queue == queue ? latest : slots.get(queue);
+    FaultSlots own = find(queue);
     return own != null && own.isFull(canFault);
   }
 

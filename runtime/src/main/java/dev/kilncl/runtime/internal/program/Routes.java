@@ -1,0 +1,151 @@
+package dev.kilncl.runtime.internal.program;
+
+import dev.kilncl.runtime.KilnException;
+import dev.kilncl.runtime.internal.descriptor.UserClasses;
+import dev.kilncl.runtime.internal.element.Access;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.nio.Buffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.ConcurrentModificationException;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The objects that a program's host code can reach by itself: through the arguments that hold no
+ * arrays of the program, such as callbacks, and through static fields.
+ */
+public final class Routes {
+  /** Past so many objects, host code is taken to reach everything. */
+  private static final int MOST_OBJECTS = 20_000;
+
+  /** For the fields of a class that hold references. Each takes an instance, or ignores it. */
+  private static final ClassValue<List<MethodHandle>> GETTERS =
+      new ClassValue<>() {
+        @Override
+        protected List<MethodHandle> computeValue(Class<?> type) {
+          List<MethodHandle> getters = new ArrayList<>();
+          for (Class<?> each = type; isUsers(each); each = each.getSuperclass()) {
+            addGetters(each, false, getters);
+          }
+          if (isUsers(type) && type.getNestHost() != type) {
+            // A lambda or an inner class may name those of the class around it.
+            addGetters(type.getNestHost(), true, getters);
+          }
+          return getters;
+        }
+      };
+
+  private final Set<Object> reached = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Deque<Object> open = new ArrayDeque<>();
+  private boolean reachesAll;
+
+  /** Takes the static fields as {@code class.field}, with a {@code ;} after each. */
+  public Routes(List<Object> arguments, String statics, UserClasses classes) {
+    arguments.forEach(this::add);
+    try {
+      for (int start = 0, end; (end = statics.indexOf(';', start)) >= 0; start = end + 1) {
+        int dot = statics.lastIndexOf('.', end);
+        List<MethodHandle> getters = new ArrayList<>();
+        Class<?> owner = classes.load(statics.substring(start, dot));
+        addGetter(
+            Access.to(owner), owner.getDeclaredField(statics.substring(dot + 1, end)), getters);
+        follow(getters, owner);
+      }
+      while (!open.isEmpty() && !reachesAll) {
+        visit(open.removeFirst());
+      }
+    } catch (NoSuchFieldException | LinkageError | ConcurrentModificationException e) {
+      reachesAll = true;
+    }
+  }
+
+  boolean leadTo(Object array) {
+    return reachesAll || reached.contains(array);
+  }
+
+  private void add(@Nullable Object value) {
+    if (value != null
+        && !(value instanceof String)
+        && !(value instanceof Number)
+        && reached.add(value)) {
+      open.add(value);
+      reachesAll |= reached.size() > MOST_OBJECTS;
+    }
+  }
+
+  private void visit(Object value) {
+    if (isUsers(value.getClass())) {
+      follow(GETTERS.get(value.getClass()), value);
+    } else if (value instanceof Object[] elements) {
+      for (int i = 0; i < elements.length && !reachesAll; i++) {
+        add(elements[i]);
+      }
+    } else if (value instanceof Collection<?> elements) {
+      visit(elements.toArray());
+    } else if (value instanceof Map<?, ?> map) {
+      visit(map.values().toArray());
+    } else if (value instanceof AtomicReference<?> holder) {
+      add(holder.get());
+    } else if (value instanceof Optional<?> holder) {
+      add(holder.orElse(null));
+    } else {
+      // These wrap arrays, and do not show which.
+      reachesAll |=
+          value instanceof Buffer || value.getClass().getName().startsWith("java.awt.image.");
+    }
+  }
+
+  private void follow(List<MethodHandle> getters, Object holder) {
+    for (MethodHandle getter : getters) {
+      try {
+        add((Object) getter.invokeExact(holder));
+      } catch (RuntimeException | Error e) {
+        throw e;
+      } catch (Throwable e) {
+        throw new KilnException("Could not read a field of " + holder.getClass().getName(), e);
+      }
+    }
+  }
+
+  private static boolean isUsers(@Nullable Class<?> type) {
+    return type != null
+        && !type.isArray()
+        && type.getClassLoader() != null
+        && type.getClassLoader() != ClassLoader.getPlatformClassLoader()
+        && !type.getName().startsWith("dev.kilncl.runtime.");
+  }
+
+  private static void addGetters(Class<?> type, boolean onlyStatic, List<MethodHandle> getters) {
+    Access access = Access.to(type);
+    for (Field field : type.getDeclaredFields()) {
+      if (!field.getType().isPrimitive()
+          && (!onlyStatic || Modifier.isStatic(field.getModifiers()))) {
+        addGetter(access, field, getters);
+      }
+    }
+  }
+
+  private static void addGetter(Access access, Field field, List<MethodHandle> getters) {
+    if (access.isPrivate()) {
+      MethodHandle getter = access.getter(field);
+      getters.add(
+          (Modifier.isStatic(field.getModifiers())
+                  ? MethodHandles.dropArguments(getter, 0, Object.class)
+                  : getter)
+              .asType(MethodType.methodType(Object.class, Object.class)));
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.kilncl.endtoend;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.kilncl.kernel.Kernel;
+import java.nio.IntBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+
+/**
+ * Host code that reaches an argument of a program by a route of its own sees what Java shows it.
+ */
+@Tag(Backend.HEAVY)
+final class ProgramSharingTest {
+  private static final class Elsewhere {
+    static int[] held = {};
+
+    static int last() {
+      return held[held.length - 1];
+    }
+  }
+
+  @Kernel
+  static int callsBack(int[] a, IntUnaryOperator callback) {
+    int total = 0;
+    for (int round = 0; round < 3; round++) {
+      Arrays.parallelSetAll(a, i -> 2 * a[i] + i);
+      total += callback.applyAsInt(round) + a[1];
+    }
+    return total;
+  }
+
+  @Kernel
+  static int callsBackOnRows(int[][] a, IntUnaryOperator callback) {
+    int total = 0;
+    for (int round = 0; round < 3; round++) {
+      IntStream.range(0, a.length).parallel().forEach(i -> a[i][1] += a[i][2] + i);
+      total += callback.applyAsInt(round);
+    }
+    return total;
+  }
+
+  @Kernel
+  static int looksElsewhere(int[] a) {
+    Arrays.parallelSetAll(a, i -> a[i] + 5);
+    int seen = Elsewhere.last();
+    Arrays.parallelSetAll(a, i -> a[i] * 3);
+    return seen;
+  }
+
+  @OnEachBackend
+  void aCallbackReadsAndWritesTheElementsSoFar(Backend backend) {
+    ProgramSharingTestLauncher programs = ProgramSharingTestLauncher.on(backend.context());
+    List<Function<int[], IntUnaryOperator>> routes =
+        List.of(
+            a -> round -> a[1] += a[9],
+            a -> {
+              List<int[]> list = new ArrayList<>(List.of(a));
+              return round -> list.get(0)[round]++;
+            },
+            a -> IntBuffer.wrap(a)::get);
+    for (Function<int[], IntUnaryOperator> route : routes) {
+      int[] expected = new int[10];
+      int[] found = new int[10];
+      assertThat(programs.callsBack(found, route.apply(found)))
+          .isEqualTo(callsBack(expected, route.apply(expected)));
+      assertThat(found).isEqualTo(expected);
+    }
+  }
+
+  @OnEachBackend
+  void soDoesOneThatHoldsARow(Backend backend) {
+    BiFunction<int[][], Integer, IntUnaryOperator> route =
+        (a, number) -> {
+          int[] row = a[number];
+          return round -> row[2] += row[1];
+        };
+    int[][] expected = new int[4][3];
+    int[][] found = new int[4][3];
+    assertThat(
+            ProgramSharingTestLauncher.on(backend.context())
+                .callsBackOnRows(found, route.apply(found, 3)))
+        .isEqualTo(callsBackOnRows(expected, route.apply(expected, 3)));
+    assertThat(found).isEqualTo(expected);
+  }
+
+  @OnEachBackend
+  void aHelperReadsThemThroughAStaticField(Backend backend) {
+    Elsewhere.held = new int[] {1, 2};
+    assertThat(ProgramSharingTestLauncher.on(backend.context()).looksElsewhere(Elsewhere.held))
+        .isEqualTo(7);
+    assertThat(Elsewhere.held).isEqualTo(new int[] {18, 21});
+  }
+}
