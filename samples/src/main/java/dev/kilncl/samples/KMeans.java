@@ -42,7 +42,7 @@ public final class KMeans {
     for (int c = 0; c < k; c++) {
       int count = c;
       long farthest = points(pixels).mapToLong(p -> rank(p, centres, count)).reduce(0, Math::max);
-      centres[c] = Colour.of((int) farthest);
+      Arrays.parallelSetAll(centres, i -> i < count ? centres[i] : Colour.of((int) farthest));
     }
     boolean moved = true;
     for (int round = 0; moved && round < MAX_ROUNDS; round++) {
