@@ -1,5 +1,6 @@
 /** Devices, contexts and device arrays: runs compiled kernels. */
-@SuppressWarnings("requires-automatic") // Neither JOCL's jar nor JNA's has a module descriptor.
+// Neither JOCL's jar nor JNA's has a module descriptor, and the algorithms are compiled later.
+@SuppressWarnings({"requires-automatic", "module"})
 module dev.kilncl.runtime {
   requires transitive dev.kilncl.kernel;
   requires static org.jspecify;
@@ -11,4 +12,6 @@ module dev.kilncl.runtime {
 
   exports dev.kilncl.runtime;
   exports dev.kilncl.runtime.launch;
+  exports dev.kilncl.runtime.internal.bridge to
+      dev.kilncl.algorithms;
 }

@@ -8,58 +8,69 @@ import dev.kilncl.runtime.DeviceDoubles;
 import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.DeviceLongs;
-import dev.kilncl.runtime.DeviceRecords;
+import dev.kilncl.runtime.DeviceQueue;
 import dev.kilncl.runtime.DeviceShorts;
+import dev.kilncl.runtime.internal.bridge.Workspace;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 
 /**
  * Tuned algorithms on the arrays of one context. They work for every size, on every device.
  *
- * <p>A method without a result enqueues its work like a launch {@code on(context)}, and one with a
- * result waits. Wrong sizes, and outputs that overlap inputs, throw {@link
- * IllegalArgumentException} before anything is written. An instance owns nothing, and any number of
- * threads may share it.
+ * <p>A method without a result enqueues its work like a launch, and one with a result waits. Wrong
+ * sizes, and outputs that overlap inputs, throw {@link IllegalArgumentException} before anything is
+ * written. An instance owns nothing, and any number of threads may share it.
  */
 public final class Algorithms {
-  private final DeviceContext context;
+  private final Workspace place;
   private final Form form;
   private final Arguments arguments;
   private final TotalsLauncher totals;
 
-  Algorithms(DeviceContext context, Form form) {
-    this.context = context;
+  Algorithms(Workspace place, Form form) {
+    this.place = place;
     this.form = form;
-    arguments = new Arguments(context);
-    totals = TotalsLauncher.on(context);
+    arguments = new Arguments(place);
+    totals = place.launcher(TotalsLauncher::on, TotalsLauncher::on);
   }
 
   /** Returns the algorithms of a context, which work while this handle is open. */
   public static Algorithms on(DeviceContext context) {
-    return new Algorithms(context, Form.of(Objects.requireNonNull(context, "context").device()));
+    return on(Workspace.of(Objects.requireNonNull(context, "context")));
+  }
+
+  /** The same, but they enqueue their work on a further queue. */
+  public static Algorithms on(DeviceQueue queue) {
+    return on(Workspace.of(Objects.requireNonNull(queue, "queue")));
+  }
+
+  private static Algorithms on(Workspace place) {
+    return new Algorithms(place, Form.of(place.device()));
   }
 
   /** Sorts in ascending order. */
   public void sort(DeviceInts keys) {
-    new Sort(context, form).keys(arguments.usable("keys", keys));
+    run(work -> Sort.keys(work, arguments.usable("keys", keys), keys));
   }
 
   /** As {@link #sort(DeviceInts)}. */
   public void sort(DeviceLongs keys) {
-    new Sort(context, form).keys(arguments.usable("keys", keys));
+    run(work -> Sort.keys(work, arguments.usable("keys", keys), keys));
   }
 
   /**
    * Sorts as {@link java.util.Arrays#sort(float[])} does: -0 comes before 0, and NaNs come last.
    */
   public void sort(DeviceFloats keys) {
-    new Sort(context, form).keys(arguments.usable("keys", keys));
+    run(work -> Sort.keys(work, arguments.usable("keys", keys), keys));
   }
 
   /**
    * Sorts as {@link java.util.Arrays#sort(double[])} does: -0 comes before 0, and NaNs come last.
    */
   public void sort(DeviceDoubles keys) {
-    new Sort(context, form).keys(arguments.usable("keys", keys));
+    run(work -> Sort.keys(work, arguments.usable("keys", keys), keys));
   }
 
   /**
@@ -67,26 +78,92 @@ public final class Algorithms {
    * of any primitive type.
    */
   public void sort(DeviceInts keys, DeviceArray values) {
-    checkPairs(keys, values);
-    new Sort(context, form).pairs(keys, values);
+    run(work -> Sort.checkedPairs(work, keys, values));
   }
 
   /** As {@link #sort(DeviceInts, DeviceArray)}. */
   public void sort(DeviceLongs keys, DeviceArray values) {
-    checkPairs(keys, values);
-    new Sort(context, form).pairs(keys, values);
+    run(work -> Sort.checkedPairs(work, keys, values));
   }
 
   /** As {@link #sort(DeviceInts, DeviceArray)}. */
   public void sort(DeviceFloats keys, DeviceArray values) {
-    checkPairs(keys, values);
-    new Sort(context, form).pairs(keys, values);
+    run(work -> Sort.checkedPairs(work, keys, values));
   }
 
   /** As {@link #sort(DeviceInts, DeviceArray)}. */
   public void sort(DeviceDoubles keys, DeviceArray values) {
-    checkPairs(keys, values);
-    new Sort(context, form).pairs(keys, values);
+    run(work -> Sort.checkedPairs(work, keys, values));
+  }
+
+  /**
+   * Sorts each segment of the keys by itself. {@code starts} has where each begins, from 0 on, and
+   * ends with the length. This waits until {@code starts} has been checked.
+   */
+  public void sortSegments(DeviceInts starts, DeviceInts keys) {
+    run(work -> SegmentSort.run(work, starts, keys));
+  }
+
+  /** As {@link #sortSegments(DeviceInts, DeviceInts)}. */
+  public void sortSegments(DeviceInts starts, DeviceLongs keys) {
+    run(work -> SegmentSort.run(work, starts, keys));
+  }
+
+  /** As {@link #sortSegments(DeviceInts, DeviceInts)}. */
+  public void sortSegments(DeviceInts starts, DeviceFloats keys) {
+    run(work -> SegmentSort.run(work, starts, keys));
+  }
+
+  /** As {@link #sortSegments(DeviceInts, DeviceInts)}. */
+  public void sortSegments(DeviceInts starts, DeviceDoubles keys) {
+    run(work -> SegmentSort.run(work, starts, keys));
+  }
+
+  /**
+   * Sets {@code best} to as many of the greatest values as it holds, from the greatest down, and
+   * {@code places} to their indices. Of equal values the first comes first. The order is that of
+   * {@link #sort}, so NaNs are the greatest.
+   */
+  public void topK(DeviceInts values, DeviceInts best, DeviceInts places) {
+    run(work -> TopK.run(work, values, best, places));
+  }
+
+  /** As {@link #topK(DeviceInts, DeviceInts, DeviceInts)}. */
+  public void topK(DeviceLongs values, DeviceLongs best, DeviceInts places) {
+    run(work -> TopK.run(work, values, best, places));
+  }
+
+  /** As {@link #topK(DeviceInts, DeviceInts, DeviceInts)}. */
+  public void topK(DeviceFloats values, DeviceFloats best, DeviceInts places) {
+    run(work -> TopK.run(work, values, best, places));
+  }
+
+  /** As {@link #topK(DeviceInts, DeviceInts, DeviceInts)}. */
+  public void topK(DeviceDoubles values, DeviceDoubles best, DeviceInts places) {
+    run(work -> TopK.run(work, values, best, places));
+  }
+
+  /**
+   * Sets {@code places[i]} to the first index of {@code sorted} whose element is not less than
+   * {@code values[i]}, or to its length. The order is that of {@link #sort}.
+   */
+  public void lowerBound(DeviceInts sorted, DeviceInts values, DeviceInts places) {
+    run(work -> Search.lowerBound(work, sorted, values, places));
+  }
+
+  /** As {@link #lowerBound(DeviceInts, DeviceInts, DeviceInts)}. */
+  public void lowerBound(DeviceLongs sorted, DeviceLongs values, DeviceInts places) {
+    run(work -> Search.lowerBound(work, sorted, values, places));
+  }
+
+  /** As {@link #lowerBound(DeviceInts, DeviceInts, DeviceInts)}. */
+  public void lowerBound(DeviceFloats sorted, DeviceFloats values, DeviceInts places) {
+    run(work -> Search.lowerBound(work, sorted, values, places));
+  }
+
+  /** As {@link #lowerBound(DeviceInts, DeviceInts, DeviceInts)}. */
+  public void lowerBound(DeviceDoubles sorted, DeviceDoubles values, DeviceInts places) {
+    run(work -> Search.lowerBound(work, sorted, values, places));
   }
 
   /** Returns the sum, which wraps as in Java. */
@@ -156,46 +233,98 @@ public final class Algorithms {
   }
 
   /**
+   * Returns the first index of what {@link #min} returns, so that of the first NaN if there is one.
+   *
+   * @throws java.util.NoSuchElementException if there are no values
+   */
+  public int argMin(DeviceInts values) {
+    return count(
+        work -> Search.extremes(work, values).extreme(values.length(), true, values).place());
+  }
+
+  /** As {@link #argMin(DeviceInts)}. */
+  public int argMin(DeviceLongs values) {
+    return count(
+        work -> Search.extremes(work, values).extreme(values.length(), true, values).place());
+  }
+
+  /** As {@link #argMin(DeviceInts)}. */
+  public int argMin(DeviceFloats values) {
+    return count(
+        work -> Search.extremes(work, values).extreme(values.length(), true, values).place());
+  }
+
+  /** As {@link #argMin(DeviceInts)}. */
+  public int argMin(DeviceDoubles values) {
+    return count(
+        work -> Search.extremes(work, values).extreme(values.length(), true, values).place());
+  }
+
+  /** As {@link #argMin(DeviceInts)}, for what {@link #max} returns. */
+  public int argMax(DeviceInts values) {
+    return count(
+        work -> Search.extremes(work, values).extreme(values.length(), false, values).place());
+  }
+
+  /** As {@link #argMax(DeviceInts)}. */
+  public int argMax(DeviceLongs values) {
+    return count(
+        work -> Search.extremes(work, values).extreme(values.length(), false, values).place());
+  }
+
+  /** As {@link #argMax(DeviceInts)}. */
+  public int argMax(DeviceFloats values) {
+    return count(
+        work -> Search.extremes(work, values).extreme(values.length(), false, values).place());
+  }
+
+  /** As {@link #argMax(DeviceInts)}. */
+  public int argMax(DeviceDoubles values) {
+    return count(
+        work -> Search.extremes(work, values).extreme(values.length(), false, values).place());
+  }
+
+  /**
    * Sets {@code out[i]} to the sum of {@code in[0]} to {@code in[i]}. The two may be one array.
    * Floating values are added in an order that depends only on the device and the length.
    */
   public void inclusiveScan(DeviceInts in, DeviceInts out) {
-    scan(in, out).run(true, in, out);
+    run(work -> Scan.checked(work, true, in, out));
   }
 
   /** As {@link #inclusiveScan(DeviceInts, DeviceInts)}. */
   public void inclusiveScan(DeviceLongs in, DeviceLongs out) {
-    scan(in, out).run(true, in, out);
+    run(work -> Scan.checked(work, true, in, out));
   }
 
   /** As {@link #inclusiveScan(DeviceInts, DeviceInts)}. */
   public void inclusiveScan(DeviceFloats in, DeviceFloats out) {
-    scan(in, out).run(true, in, out);
+    run(work -> Scan.checked(work, true, in, out));
   }
 
   /** As {@link #inclusiveScan(DeviceInts, DeviceInts)}. */
   public void inclusiveScan(DeviceDoubles in, DeviceDoubles out) {
-    scan(in, out).run(true, in, out);
+    run(work -> Scan.checked(work, true, in, out));
   }
 
   /** As {@link #inclusiveScan(DeviceInts, DeviceInts)}, but each sum leaves out {@code in[i]}. */
   public void exclusiveScan(DeviceInts in, DeviceInts out) {
-    scan(in, out).run(false, in, out);
+    run(work -> Scan.checked(work, false, in, out));
   }
 
   /** As {@link #exclusiveScan(DeviceInts, DeviceInts)}. */
   public void exclusiveScan(DeviceLongs in, DeviceLongs out) {
-    scan(in, out).run(false, in, out);
+    run(work -> Scan.checked(work, false, in, out));
   }
 
   /** As {@link #exclusiveScan(DeviceInts, DeviceInts)}. */
   public void exclusiveScan(DeviceFloats in, DeviceFloats out) {
-    scan(in, out).run(false, in, out);
+    run(work -> Scan.checked(work, false, in, out));
   }
 
   /** As {@link #exclusiveScan(DeviceInts, DeviceInts)}. */
   public void exclusiveScan(DeviceDoubles in, DeviceDoubles out) {
-    scan(in, out).run(false, in, out);
+    run(work -> Scan.checked(work, false, in, out));
   }
 
   /**
@@ -203,22 +332,90 @@ public final class Algorithms {
    * and returns how many they are. The rest of {@code out} stays as it is.
    */
   public int compact(DeviceInts in, DeviceBooleans keep, DeviceInts out) {
-    return compaction(in, keep, out).keep(in, keep, out);
+    return count(work -> Selection.compact(work, in, keep, out));
   }
 
   /** As {@link #compact(DeviceInts, DeviceBooleans, DeviceInts)}. */
   public int compact(DeviceLongs in, DeviceBooleans keep, DeviceLongs out) {
-    return compaction(in, keep, out).keep(in, keep, out);
+    return count(work -> Selection.compact(work, in, keep, out));
   }
 
   /** As {@link #compact(DeviceInts, DeviceBooleans, DeviceInts)}. */
   public int compact(DeviceFloats in, DeviceBooleans keep, DeviceFloats out) {
-    return compaction(in, keep, out).keep(in, keep, out);
+    return count(work -> Selection.compact(work, in, keep, out));
   }
 
   /** As {@link #compact(DeviceInts, DeviceBooleans, DeviceInts)}. */
   public int compact(DeviceDoubles in, DeviceBooleans keep, DeviceDoubles out) {
-    return compaction(in, keep, out).keep(in, keep, out);
+    return count(work -> Selection.compact(work, in, keep, out));
+  }
+
+  /**
+   * Copies each value that occurs once to the start of {@code out}, in ascending order, and returns
+   * how many they are. The two zeros differ, and NaNs are equal. It is fastest if {@code in} is
+   * sorted.
+   */
+  public int unique(DeviceInts in, DeviceInts out) {
+    return count(work -> Selection.unique(work, in, out));
+  }
+
+  /** As {@link #unique(DeviceInts, DeviceInts)}. */
+  public int unique(DeviceLongs in, DeviceLongs out) {
+    return count(work -> Selection.unique(work, in, out));
+  }
+
+  /** As {@link #unique(DeviceInts, DeviceInts)}. */
+  public int unique(DeviceFloats in, DeviceFloats out) {
+    return count(work -> Selection.unique(work, in, out));
+  }
+
+  /** As {@link #unique(DeviceInts, DeviceInts)}. */
+  public int unique(DeviceDoubles in, DeviceDoubles out) {
+    return count(work -> Selection.unique(work, in, out));
+  }
+
+  /**
+   * Sets the start of {@code distinct} to the keys that {@link #unique} gives, and that of {@code
+   * sums} to the sum of the amounts of each. Returns how many they are. The amounts are ints,
+   * longs, floats or doubles, and are added in an order that depends only on the keys.
+   */
+  public <A extends DeviceArray> int sumByKey(
+      DeviceInts keys, A amounts, DeviceInts distinct, A sums) {
+    return count(work -> KeyedSums.run(work, keys, amounts, distinct, sums));
+  }
+
+  /** As {@link #sumByKey(DeviceInts, DeviceArray, DeviceInts, DeviceArray)}. */
+  public <A extends DeviceArray> int sumByKey(
+      DeviceLongs keys, A amounts, DeviceLongs distinct, A sums) {
+    return count(work -> KeyedSums.run(work, keys, amounts, distinct, sums));
+  }
+
+  /** As {@link #sumByKey(DeviceInts, DeviceArray, DeviceInts, DeviceArray)}. */
+  public <A extends DeviceArray> int sumByKey(
+      DeviceFloats keys, A amounts, DeviceFloats distinct, A sums) {
+    return count(work -> KeyedSums.run(work, keys, amounts, distinct, sums));
+  }
+
+  /** As {@link #sumByKey(DeviceInts, DeviceArray, DeviceInts, DeviceArray)}. */
+  public <A extends DeviceArray> int sumByKey(
+      DeviceDoubles keys, A amounts, DeviceDoubles distinct, A sums) {
+    return count(work -> KeyedSums.run(work, keys, amounts, distinct, sums));
+  }
+
+  /**
+   * Sets {@code out[i]} to {@code in[places[i]]}, for two arrays of one primitive type. A place
+   * outside {@code in} is a fault of the launch.
+   */
+  public <A extends DeviceArray> void gather(A in, DeviceInts places, A out) {
+    run(work -> Moves.checked(work, false, in, places, out));
+  }
+
+  /**
+   * As {@link #gather}, but sets {@code out[places[i]]} to {@code in[i]}. A place that occurs twice
+   * gets either element.
+   */
+  public <A extends DeviceArray> void scatter(A in, DeviceInts places, A out) {
+    run(work -> Moves.checked(work, true, in, places, out));
   }
 
   /**
@@ -226,14 +423,12 @@ public final class Algorithms {
    * left out.
    */
   public void histogram(DeviceInts values, DeviceInts counts) {
-    arguments.disjoint("counts", counts, "values", values);
-    new Histogram(context, form).run(values, counts);
+    run(work -> Histogram.start(work, values, counts).count(values.length(), values, counts));
   }
 
   /** As {@link #histogram(DeviceInts, DeviceInts)}, with the bytes taken as 0 to 255. */
   public void histogram(DeviceBytes values, DeviceInts counts) {
-    arguments.disjoint("counts", counts, "values", values);
-    new Histogram(context, form).run(values, counts);
+    run(work -> Histogram.start(work, values, counts).count(values.length(), values, counts));
   }
 
   /**
@@ -241,8 +436,7 @@ public final class Algorithms {
    * width. Other values, and NaNs, are left out.
    */
   public void histogram(DeviceFloats values, float low, float high, DeviceInts counts) {
-    arguments.disjoint("counts", counts, "values", values);
-    new Histogram(context, form).run(values, low, high, counts);
+    run(work -> Histogram.run(work, values, low, high, counts));
   }
 
   /**
@@ -250,22 +444,22 @@ public final class Algorithms {
    * columns.
    */
   public void transpose(int rows, int columns, DeviceInts in, DeviceInts out) {
-    transposition(rows, columns, in, out).run(rows, columns, in, out);
+    run(work -> Transpose.run(work, rows, columns, in, out));
   }
 
   /** As {@link #transpose(int, int, DeviceInts, DeviceInts)}. */
   public void transpose(int rows, int columns, DeviceLongs in, DeviceLongs out) {
-    transposition(rows, columns, in, out).run(rows, columns, in, out);
+    run(work -> Transpose.run(work, rows, columns, in, out));
   }
 
   /** As {@link #transpose(int, int, DeviceInts, DeviceInts)}. */
   public void transpose(int rows, int columns, DeviceFloats in, DeviceFloats out) {
-    transposition(rows, columns, in, out).run(rows, columns, in, out);
+    run(work -> Transpose.run(work, rows, columns, in, out));
   }
 
   /** As {@link #transpose(int, int, DeviceInts, DeviceInts)}. */
   public void transpose(int rows, int columns, DeviceDoubles in, DeviceDoubles out) {
-    transposition(rows, columns, in, out).run(rows, columns, in, out);
+    run(work -> Transpose.run(work, rows, columns, in, out));
   }
 
   /**
@@ -274,12 +468,12 @@ public final class Algorithms {
    * every device gives the same bits.
    */
   public void matmul(int m, int n, int k, DeviceFloats a, DeviceFloats b, DeviceFloats c) {
-    product(m, n, k, a, b, c).run(m, n, k, a, b, c);
+    matmul(Product.of(m, n, k), a, b, c);
   }
 
   /** As {@link #matmul(int, int, int, DeviceFloats, DeviceFloats, DeviceFloats)}. */
   public void matmul(int m, int n, int k, DeviceDoubles a, DeviceDoubles b, DeviceDoubles c) {
-    product(m, n, k, a, b, c).run(m, n, k, a, b, c);
+    matmul(Product.of(m, n, k), a, b, c);
   }
 
   /**
@@ -287,88 +481,99 @@ public final class Algorithms {
    * the device has them. The order and the rounding of the sums then depend on the device.
    */
   public void matmul(int m, int n, int k, DeviceShorts a, DeviceShorts b, DeviceFloats c) {
-    product(m, n, k, a, b, c).run(m, n, k, a, b, c);
+    matmul(Product.of(m, n, k), a, b, c);
+  }
+
+  /** Multiplies with transposed factors, in batches or adding to {@code c}, as a product says. */
+  public void matmul(Product product, DeviceFloats a, DeviceFloats b, DeviceFloats c) {
+    run(work -> new Matmul(work, product, a, b, c).run(a, b, c));
+  }
+
+  /** As {@link #matmul(Product, DeviceFloats, DeviceFloats, DeviceFloats)}. */
+  public void matmul(Product product, DeviceDoubles a, DeviceDoubles b, DeviceDoubles c) {
+    run(work -> new Matmul(work, product, a, b, c).run(a, b, c));
+  }
+
+  /** The same for half floats. */
+  public void matmul(Product product, DeviceShorts a, DeviceShorts b, DeviceFloats c) {
+    run(work -> new Matmul(work, product, a, b, c).run(a, b, c));
   }
 
   /**
    * Replaces each run of {@code n} complex numbers by its discrete Fourier transform, whose
-   * exponent is negative. {@code n} is a power of two, and a number is its real part and then its
-   * imaginary one.
+   * exponent is negative. A number is its real part and then its imaginary one.
    */
   public void fft(int n, DeviceFloats data) {
-    transform(n, data).run(n, -1, data);
+    run(work -> Fft.checked(work, n, false, data));
   }
 
   /** As {@link #fft(int, DeviceFloats)}. */
   public void fft(int n, DeviceDoubles data) {
-    transform(n, data).run(n, -1, data);
+    run(work -> Fft.checked(work, n, false, data));
+  }
+
+  /** As {@link #fft(int, DeviceFloats)}, in two dimensions, for each row-major matrix. */
+  public void fft(int rows, int columns, DeviceFloats data) {
+    run(work -> Fft.checked(work, rows, columns, false, data));
+  }
+
+  /** As {@link #fft(int, int, DeviceFloats)}. */
+  public void fft(int rows, int columns, DeviceDoubles data) {
+    run(work -> Fft.checked(work, rows, columns, false, data));
   }
 
   /** Undoes {@link #fft(int, DeviceFloats)}, so it also divides by {@code n}. */
   public void inverseFft(int n, DeviceFloats data) {
-    transform(n, data).run(n, 1, data);
+    run(work -> Fft.checked(work, n, true, data));
   }
 
   /** As {@link #inverseFft(int, DeviceFloats)}. */
   public void inverseFft(int n, DeviceDoubles data) {
-    transform(n, data).run(n, 1, data);
+    run(work -> Fft.checked(work, n, true, data));
   }
 
-  private void checkPairs(DeviceArray keys, DeviceArray values) {
-    Arguments.require(
-        !(values instanceof DeviceRecords),
-        "values holds records. Sort their indices, and gather them in a kernel");
-    arguments.sameLength("keys", keys, "values", values);
-    arguments.disjoint("keys", keys, "values", values);
+  /** Undoes {@link #fft(int, int, DeviceFloats)}. */
+  public void inverseFft(int rows, int columns, DeviceFloats data) {
+    run(work -> Fft.checked(work, rows, columns, true, data));
   }
 
-  private Scan scan(DeviceArray in, DeviceArray out) {
-    arguments.sameLength("in", in, "out", out);
-    if (in.overlaps(out)) {
-      // Two of one length are the same if each holds the other's start.
-      try (DeviceArray first = in.slice(0, 1);
-          DeviceArray other = out.slice(0, 1)) {
-        Arguments.require(first.overlaps(other), "out overlaps in, but only in part");
-      }
+  /** As {@link #inverseFft(int, int, DeviceFloats)}. */
+  public void inverseFft(int rows, int columns, DeviceDoubles data) {
+    run(work -> Fft.checked(work, rows, columns, true, data));
+  }
+
+  /**
+   * Transforms each run of {@code n} real numbers into the first {@code n / 2 + 1} complex numbers
+   * of its spectrum. The others are their conjugates.
+   */
+  public void realFft(int n, DeviceFloats in, DeviceFloats out) {
+    run(work -> RealFft.run(work, n, false, in, out));
+  }
+
+  /** As {@link #realFft(int, DeviceFloats, DeviceFloats)}. */
+  public void realFft(int n, DeviceDoubles in, DeviceDoubles out) {
+    run(work -> RealFft.run(work, n, false, in, out));
+  }
+
+  /** Undoes {@link #realFft}. It ignores the imaginary parts that a real signal cannot have. */
+  public void inverseRealFft(int n, DeviceFloats in, DeviceFloats out) {
+    run(work -> RealFft.run(work, n, true, out, in));
+  }
+
+  /** As {@link #inverseRealFft(int, DeviceFloats, DeviceFloats)}. */
+  public void inverseRealFft(int n, DeviceDoubles in, DeviceDoubles out) {
+    run(work -> RealFft.run(work, n, true, out, in));
+  }
+
+  private void run(Consumer<Work> call) {
+    try (Work work = new Work(place, form)) {
+      call.accept(work);
     }
-    return new Scan(context, form);
   }
 
-  private Compaction compaction(DeviceArray in, DeviceBooleans keep, DeviceArray out) {
-    arguments.sameLength("in", in, "keep", keep);
-    arguments.disjoint("out", out, "in", in);
-    return new Compaction(context, form);
-  }
-
-  private Transpose transposition(int rows, int columns, DeviceArray in, DeviceArray out) {
-    Arguments.natural("rows", rows);
-    Arguments.natural("columns", columns);
-    arguments.matrix("in", in, rows, columns);
-    arguments.sameLength("in", in, "out", out);
-    arguments.disjoint("out", out, "in", in);
-    return new Transpose(context, form);
-  }
-
-  private Matmul product(int m, int n, int k, DeviceArray a, DeviceArray b, DeviceArray c) {
-    Arguments.natural("m", m);
-    Arguments.natural("n", n);
-    Arguments.natural("k", k);
-    arguments.matrix("a", a, m, k);
-    arguments.matrix("b", b, k, n);
-    arguments.matrix("c", c, m, n);
-    arguments.disjoint("c", c, "a", a);
-    arguments.disjoint("c", c, "b", b);
-    return new Matmul(context, form);
-  }
-
-  private Fft transform(int n, DeviceArray data) {
-    Arguments.require(n > 0 && Integer.bitCount(n) == 1, "n is no power of two: %d", n);
-    int length = arguments.usable("data", data).length();
-    Arguments.require(
-        length % (2L * n) == 0,
-        "data has %d elements, which is no multiple of the %d in a transform",
-        length,
-        2L * n);
-    return new Fft(context, form);
+  private int count(ToIntFunction<Work> call) {
+    try (Work work = new Work(place, form)) {
+      return call.applyAsInt(work);
+    }
   }
 }

@@ -6,7 +6,6 @@ import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.Reduction;
 import dev.kilncl.kernel.SubGroup;
 import dev.kilncl.kernel.WorkItem;
-import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.DeviceLongs;
 import dev.kilncl.runtime.Grid;
@@ -29,11 +28,11 @@ final class ChainedScan {
 
   private ChainedScan() {}
 
-  static void run(DeviceContext context, boolean inclusive, DeviceInts in, DeviceInts out) {
+  static void run(Work work, boolean inclusive, DeviceInts in, DeviceInts out) {
     int tiles = Spans.count(in.length(), TILE);
-    try (DeviceLongs states = context.longs(tiles + 1)) {
-      ChainedScanLauncher.on(context).scan(Grid.groups(tiles), inclusive, in, out, states);
-    }
+    DeviceLongs states = work.zeroed(work.array(DeviceLongs.class, tiles + 1));
+    work.launcher(ChainedScanLauncher::on, ChainedScanLauncher::on)
+        .scan(Grid.groups(tiles), inclusive, in, out, states);
   }
 
   /** The last of the states counts the tickets. */

@@ -1,38 +1,82 @@
 package dev.kilncl.algorithms;
 
 import dev.kilncl.kernel.DeviceCode;
-import dev.kilncl.kernel.Double2;
-import dev.kilncl.kernel.Float2;
-import dev.kilncl.kernel.FloatMath;
 
 /** A complex number of either precision. */
 @DeviceCode
-interface Complex<C> {
+interface Complex<C extends Complex<C>> {
   C plus(C other);
 
   C minus(C other);
 
-  C times(C other);
+  /** Multiplies part by part. */
+  C scaled(C factors);
 
-  /** Multiplies by {@code sign} times i. */
-  C quarterTurn(int sign);
+  /** Multiplies part by part, and adds. */
+  C fma(C factors, C addend);
 
-  C over(int divisor);
+  /** Has the real part twice. */
+  C reals();
 
-  /** The number of length 1 at {@code part / whole} of a turn, in this one's precision. */
-  C turn(int part, int whole);
+  /** Has the imaginary part twice. */
+  C imaginaries();
 
-  /** A complex number in an array of floats, with its real part first. */
+  C withReal(int re);
+
+  /** Multiplies by i. */
+  C quarterTurn();
+
+  /** Has the two reciprocals, in this one's precision. */
+  C reciprocals(long re, long im);
+
+  /** Has the angle of so many quarter turns twice, in this one's precision. */
+  C angle(int part, int whole);
+
+  /**
+   * An odd number of terms of their series that give a sine and a cosine within an eighth of a
+   * turn.
+   */
+  int terms();
+
+  default C times(C other) {
+    return fma(other.reals(), quarterTurn().scaled(other.imaginaries()));
+  }
+
+  default C conjugate() {
+    return scaled(reciprocals(1, -1));
+  }
+
+  /** The number of length 1 at {@code part / whole} of a turn clockwise. */
+  default C root(int part, int whole) {
+    return root(part, whole, (int) (part * (4f / whole) + 0.5f));
+  }
+
+  /** The same for small constants, for which a driver computes it as it builds. */
+  default C constantRoot(int part, int whole) {
+    return root(part, whole, (8 * part + whole) / (2 * whole));
+  }
+
+  /** Integers take out the nearest quarter turn, so a large angle loses no bits. */
+  private C root(int part, int whole, int quarters) {
+    C angle = angle(quarters * whole - 4 * part, whole);
+    C square = angle.scaled(angle);
+    long factorial = 1;
+    for (int k = 1; k <= 2 * terms() - 2; k++) {
+      factorial *= k;
+    }
+    C sum = reciprocals(factorial, factorial * (2 * terms() - 1));
+    for (int term = 1; term < terms(); term++) {
+      int k = 2 * (terms() - 1 - term);
+      factorial /= -(k + 1L) * (k + 2);
+      sum = sum.fma(square, reciprocals(factorial, factorial * (k + 1)));
+    }
+    C near = sum.scaled(angle.withReal(1));
+    C turned = (quarters & 1) == 0 ? near : near.quarterTurn();
+    return ((quarters + 1) & 2) == 0 ? turned : turned.scaled(reciprocals(-1, -1));
+  }
+
+  /** In floats. */
   record OfFloat(float re, float im) implements Complex<OfFloat> {
-    static OfFloat load(float[] data, int point) {
-      Float2 parts = Float2.load(data, 2 * point);
-      return new OfFloat(parts.x(), parts.y());
-    }
-
-    void store(float[] data, int point) {
-      new Float2(re, im).store(data, 2 * point);
-    }
-
     @Override
     public OfFloat plus(OfFloat other) {
       return new OfFloat(re + other.re, im + other.im);
@@ -44,39 +88,53 @@ interface Complex<C> {
     }
 
     @Override
-    public OfFloat times(OfFloat other) {
-      return new OfFloat(re * other.re - im * other.im, re * other.im + im * other.re);
+    public OfFloat scaled(OfFloat factors) {
+      return new OfFloat(re * factors.re, im * factors.im);
     }
 
     @Override
-    public OfFloat quarterTurn(int sign) {
-      return new OfFloat(-sign * im, sign * re);
+    public OfFloat fma(OfFloat factors, OfFloat addend) {
+      return new OfFloat(Math.fma(re, factors.re, addend.re), Math.fma(im, factors.im, addend.im));
     }
 
     @Override
-    public OfFloat over(int divisor) {
-      float factor = 1f / divisor;
-      return new OfFloat(re * factor, im * factor);
+    public OfFloat reals() {
+      return new OfFloat(re, re);
     }
 
     @Override
-    public OfFloat turn(int part, int whole) {
-      float angle = (float) (2 * Math.PI) * ((float) part / whole);
-      return new OfFloat(FloatMath.cos(angle), FloatMath.sin(angle));
+    public OfFloat imaginaries() {
+      return new OfFloat(im, im);
+    }
+
+    @Override
+    public OfFloat withReal(int real) {
+      return new OfFloat(real, im);
+    }
+
+    @Override
+    public OfFloat quarterTurn() {
+      return new OfFloat(-im, re);
+    }
+
+    @Override
+    public OfFloat reciprocals(long real, long imaginary) {
+      return new OfFloat(1f / real, 1f / imaginary);
+    }
+
+    @Override
+    public OfFloat angle(int part, int whole) {
+      return new OfFloat(part * ((float) (Math.PI / 2) / whole), 0).reals();
+    }
+
+    @Override
+    public int terms() {
+      return 5;
     }
   }
 
-  /** A complex number in an array of doubles, with its real part first. */
+  /** In doubles. */
   record OfDouble(double re, double im) implements Complex<OfDouble> {
-    static OfDouble load(double[] data, int point) {
-      Double2 parts = Double2.load(data, 2 * point);
-      return new OfDouble(parts.x(), parts.y());
-    }
-
-    void store(double[] data, int point) {
-      new Double2(re, im).store(data, 2 * point);
-    }
-
     @Override
     public OfDouble plus(OfDouble other) {
       return new OfDouble(re + other.re, im + other.im);
@@ -88,25 +146,48 @@ interface Complex<C> {
     }
 
     @Override
-    public OfDouble times(OfDouble other) {
-      return new OfDouble(re * other.re - im * other.im, re * other.im + im * other.re);
+    public OfDouble scaled(OfDouble factors) {
+      return new OfDouble(re * factors.re, im * factors.im);
     }
 
     @Override
-    public OfDouble quarterTurn(int sign) {
-      return new OfDouble(-sign * im, sign * re);
+    public OfDouble fma(OfDouble factors, OfDouble addend) {
+      return new OfDouble(Math.fma(re, factors.re, addend.re), Math.fma(im, factors.im, addend.im));
     }
 
     @Override
-    public OfDouble over(int divisor) {
-      double factor = 1.0 / divisor;
-      return new OfDouble(re * factor, im * factor);
+    public OfDouble reals() {
+      return new OfDouble(re, re);
     }
 
     @Override
-    public OfDouble turn(int part, int whole) {
-      double angle = 2 * Math.PI * ((double) part / whole);
-      return new OfDouble(Math.cos(angle), Math.sin(angle));
+    public OfDouble imaginaries() {
+      return new OfDouble(im, im);
+    }
+
+    @Override
+    public OfDouble withReal(int real) {
+      return new OfDouble(real, im);
+    }
+
+    @Override
+    public OfDouble quarterTurn() {
+      return new OfDouble(-im, re);
+    }
+
+    @Override
+    public OfDouble reciprocals(long real, long imaginary) {
+      return new OfDouble(1.0 / real, 1.0 / imaginary);
+    }
+
+    @Override
+    public OfDouble angle(int part, int whole) {
+      return new OfDouble(part * (Math.PI / 2 / whole), 0).reals();
+    }
+
+    @Override
+    public int terms() {
+      return 9;
     }
   }
 }

@@ -3,63 +3,73 @@ package dev.kilncl.algorithms;
 import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.WorkItem;
 
-/** A pass of {@link RadixSort} in which a work-item has a span to itself. */
+/** A pass of {@link RadixSort} in which a work-item has a span to itself. Values may be empty. */
 final class CoreSort {
-  private static final int SPAN = Spans.ON_CORE;
-
   private CoreSort() {}
 
-  private interface Move {
-    void run(int from, int to);
-  }
-
-  @Kernel(group = 1)
-  static void count(WorkItem w, int place, int[] keys, int[] table) {
-    int[] counts = new int[Digits.RADIX];
-    int first = w.groupId(0) * SPAN;
-    int end = Spans.end(first, SPAN, keys.length);
-    for (int i = first; i < end; i++) {
-      counts[Digits.of(keys[i], place)]++;
-    }
-    for (int digit = 0; digit < counts.length; digit++) {
-      table[Digits.entry(w, digit)] = counts[digit];
-    }
-  }
-
-  @Kernel(group = 1)
-  static void moveKeys(WorkItem w, int place, int[] table, int[] keys, int[] keysOut) {
-    move(w, place, table, keys, (from, to) -> keysOut[to] = keys[from]);
-  }
-
-  @Kernel(group = 1)
-  static void movePairs(
+  private static void move(
       WorkItem w,
-      int place,
+      Digits digits,
       int[] table,
-      int[] keys,
-      int[] keysOut,
+      Column in,
+      Column out,
       int[] values,
       int[] valuesOut) {
-    move(
-        w,
-        place,
-        table,
-        keys,
-        (from, to) -> {
-          keysOut[to] = keys[from];
-          valuesOut[to] = values[from];
-        });
-  }
-
-  private static void move(WorkItem w, int place, int[] table, int[] keys, Move move) {
     int[] next = new int[Digits.RADIX];
     for (int digit = 0; digit < next.length; digit++) {
       next[digit] = table[Digits.entry(w, digit)];
     }
-    int first = w.groupId(0) * SPAN;
-    int end = Spans.end(first, SPAN, keys.length);
+    int first = w.groupId(0) * Spans.ON_CORE;
+    int end = Spans.end(first, Spans.ON_CORE, in.length());
     for (int i = first; i < end; i++) {
-      move.run(i, next[Digits.of(keys[i], place)]++);
+      long key = in.get(i);
+      int to = next[digits.of(in, key)]++;
+      out.set(to, key);
+      if (values.length > 0) {
+        valuesOut[to] = values[i];
+      }
     }
+  }
+
+  @Kernel(group = 1)
+  static void move(
+      WorkItem w, Digits digits, int[] table, int[] in, int[] out, int[] values, int[] valuesOut) {
+    move(w, digits, table, Column.of(in), Column.of(out), values, valuesOut);
+  }
+
+  @Kernel(group = 1)
+  static void move(
+      WorkItem w,
+      Digits digits,
+      int[] table,
+      long[] in,
+      long[] out,
+      int[] values,
+      int[] valuesOut) {
+    move(w, digits, table, Column.of(in), Column.of(out), values, valuesOut);
+  }
+
+  @Kernel(group = 1)
+  static void move(
+      WorkItem w,
+      Digits digits,
+      int[] table,
+      float[] in,
+      float[] out,
+      int[] values,
+      int[] valuesOut) {
+    move(w, digits, table, Column.of(in), Column.of(out), values, valuesOut);
+  }
+
+  @Kernel(group = 1)
+  static void move(
+      WorkItem w,
+      Digits digits,
+      int[] table,
+      double[] in,
+      double[] out,
+      int[] values,
+      int[] valuesOut) {
+    move(w, digits, table, Column.of(in), Column.of(out), values, valuesOut);
   }
 }

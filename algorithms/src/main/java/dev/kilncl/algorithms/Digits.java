@@ -3,17 +3,24 @@ package dev.kilncl.algorithms;
 import dev.kilncl.kernel.DeviceCode;
 import dev.kilncl.kernel.WorkItem;
 
-/** The digits by which ints are sorted. */
+/**
+ * The digits of one place, by which a pass of {@link RadixSort} orders the ranks of keys.
+ *
+ * @param places how many there are. The last has the sign
+ */
 @DeviceCode
-final class Digits {
+record Digits(int place, int places) {
   static final int BITS = 8;
   static final int RADIX = 1 << BITS;
-  static final int PLACES = Integer.SIZE / BITS;
 
-  private Digits() {}
+  static int places(boolean isWide) {
+    return isWide ? Long.BYTES : Integer.BYTES;
+  }
 
-  static int of(int key, int place) {
-    return ((key ^ Integer.MIN_VALUE) >>> (place * BITS)) & (RADIX - 1);
+  int of(Column keys, long bits) {
+    long rank = keys.rank(bits);
+    int low = keys.isWide() ? (int) (rank >> (place * BITS)) : (int) rank >> (place * BITS);
+    return (low ^ (place == places - 1 ? RADIX / 2 : 0)) & (RADIX - 1);
   }
 
   /** Where a group's count of a digit is, in a table whose running sums are where those keys go. */

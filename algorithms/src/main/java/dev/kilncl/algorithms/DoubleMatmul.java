@@ -1,61 +1,98 @@
 package dev.kilncl.algorithms;
 
+import dev.kilncl.kernel.Double2;
 import dev.kilncl.kernel.Kernel;
+import dev.kilncl.kernel.SubGroup;
+import dev.kilncl.kernel.Tiles;
 import dev.kilncl.kernel.WorkItem;
+import dev.kilncl.runtime.DeviceDoubles;
+import dev.kilncl.runtime.Grid;
+import java.util.function.IntUnaryOperator;
 
-/**
- * Multiplies doubles. A group makes a square of the product, and each of its work-items 4 by 4
- * elements.
- */
+/** Multiplies doubles on tensor cores. Each sub-group makes a square of tiles of the product. */
 final class DoubleMatmul {
-  static final int SIDE = 64;
+  private static final int SIDE = Tiles.SIDE;
 
-  /** The side of a group, and the depth of a slice of the factors. */
-  private static final int STEP = 16;
-
-  private static final int OWN = SIDE / STEP;
+  /** With up to so many lines in the first factor, small tiles keep more of a GPU at work. */
+  private static final int FEW = 128;
 
   private DoubleMatmul() {}
 
-  @Kernel(group = {STEP, STEP})
-  static void multiply(WorkItem w, int m, int n, int k, double[] a, double[] b, double[] c) {
-    double[] left = w.localDoubles(SIDE * STEP);
-    double[] right = w.localDoubles(STEP * SIDE);
-    int x = w.localId(0);
-    int y = w.localId(1);
-    int top = w.groupId(1) * SIDE + y;
-    int start = w.groupId(0) * SIDE + x;
-    double[] sums = new double[OWN * OWN];
-    int slices = Spans.count(k, STEP);
-    for (int slice = 0; slice < slices; slice++) {
-      for (int i = 0; i < OWN; i++) {
-        // Adding -0 changes no sum, so the left factor is padded with that.
-        left[(i * STEP + y) * STEP + x] = get(a, m, k, top + i * STEP, slice * STEP + x, -0.0);
-        right[y * SIDE + i * STEP + x] = get(b, k, n, slice * STEP + y, start + i * STEP, 0.0);
-      }
-      w.barrier();
-      for (int inner = 0; inner < STEP; inner++) {
-        for (int i = 0; i < sums.length; i++) {
-          sums[i] =
-              Math.fma(
-                  left[(i / OWN * STEP + y) * STEP + inner],
-                  right[inner * SIDE + i % OWN * STEP + x],
-                  sums[i]);
-        }
-      }
-      w.barrier();
-    }
-    for (int i = 0; i < sums.length; i++) {
-      int row = top + i / OWN * STEP;
-      int column = start + i % OWN * STEP;
-      if (row < m && column < n) {
-        c[row * n + column] = sums[i];
-      }
+  static void run(
+      Work work, int batches, Layout layout, DeviceDoubles a, DeviceDoubles b, DeviceDoubles c) {
+    DoubleMatmulLauncher k = work.launcher(DoubleMatmulLauncher::on, DoubleMatmulLauncher::on);
+    if (layout.a().lines() <= FEW) {
+      k.thin(Grid.groups(batches * layout.tiles(SIDE, 2 * SIDE)), layout, a, b, c);
+    } else {
+      k.large(Grid.groups(batches * layout.tiles(8 * SIDE, 4 * SIDE)), layout, a, b, c);
     }
   }
 
-  private static double get(
-      double[] matrix, int rows, int columns, int row, int column, double padding) {
-    return row < rows && column < columns ? matrix[row * columns + column] : padding;
+  @Kernel(group = 8 * SubGroup.SIZE)
+  static void large(WorkItem w, Layout layout, double[] a, double[] b, double[] c) {
+    multiply(w, layout, 2, 16, Column.of(a), Column.of(b), Column.of(c));
+  }
+
+  @Kernel(group = 2 * SubGroup.SIZE)
+  static void thin(WorkItem w, Layout layout, double[] a, double[] b, double[] c) {
+    multiply(w, layout, 1, 64, Column.of(a), Column.of(b), Column.of(c));
+  }
+
+  /** The sub-groups stand in two columns, and each has so many tiles along a side. */
+  private static void multiply(
+      WorkItem w, Layout layout, int tiles, int depth, Column a, Column b, Column c) {
+    int width = 2 * tiles * SIDE;
+    int height = w.itemCount() / (2 * SubGroup.SIZE) * tiles * SIDE;
+    int pitch = depth + Panel.PADDING;
+    double[] left = w.localDoubles(height * pitch);
+    double[] right = w.localDoubles(width * pitch);
+    long[] fromA = new long[height * depth / w.itemCount()];
+    long[] fromB = new long[width * depth / w.itemCount()];
+    Layout.Corner corner = layout.corner(w.groupId(0), height, width);
+    int k = layout.k();
+    int startA = layout.a().index(corner.batch(), corner.row(), 0, k);
+    int startB = layout.b().index(corner.batch(), corner.column(), 0, k);
+    int y = w.subGroup().id() / 2 * tiles * SIDE;
+    int x = w.subGroup().id() % 2 * tiles * SIDE;
+    IntUnaryOperator place =
+        i ->
+            layout.index(
+                corner.batch(),
+                corner.row() + y + i / Tiles.SUMS / tiles * SIDE + Tiles.row(w, i % Tiles.SUMS),
+                corner.column()
+                    + x
+                    + i / Tiles.SUMS % tiles * SIDE
+                    + Tiles.column(w, i % Tiles.SUMS));
+    double[] sums = new double[tiles * tiles * Tiles.SUMS];
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] = Double.longBitsToDouble(c.getOr(layout.adds() ? place.applyAsInt(i) : -1, 0));
+    }
+    Panel.fetch(w, layout.a(), k, startA, 0, height, depth, i -> a.getOr(i, a.zero()), fromA);
+    Panel.fetch(w, layout.b(), k, startB, 0, width, depth, i -> b.getOr(i, 0), fromB);
+    for (int slice = 1; slice <= Spans.count(k, depth); slice++) {
+      w.barrier();
+      Panel.stage(w, layout.a(), height, depth, fromA, Column.of(left));
+      Panel.stage(w, layout.b(), width, depth, fromB, Column.of(right));
+      w.barrier();
+      Panel.fetch(
+          w, layout.a(), k, startA, slice * depth, height, depth, i -> a.getOr(i, a.zero()), fromA);
+      Panel.fetch(w, layout.b(), k, startB, slice * depth, width, depth, i -> b.getOr(i, 0), fromB);
+      for (int step = 0; step < depth / 4; step++) {
+        for (int tile = 0; tile < tiles * tiles; tile++) {
+          Double2 rows = part(w, left, y + tile / tiles * SIDE, 4 * step, pitch);
+          Double2 columns = part(w, right, x + tile % tiles * SIDE, 4 * step, pitch);
+          Tiles.multiplyAdd(w, rows, columns, sums, tile * Tiles.SUMS);
+        }
+      }
+    }
+    for (int i = 0; i < sums.length; i++) {
+      c.put(place.applyAsInt(i), Double.doubleToRawLongBits(sums[i]));
+    }
+  }
+
+  private static Double2 part(WorkItem w, double[] panel, int line, int inner, int pitch) {
+    int item = w.subGroup().itemIndex();
+    int at = (line + item / 4) * pitch + inner + item % 4;
+    return new Double2(panel[at], panel[at + SIDE / 2 * pitch]);
   }
 }

@@ -1,186 +1,166 @@
 package dev.kilncl.algorithms;
 
-import dev.kilncl.kernel.Index;
-import dev.kilncl.kernel.Kernel;
-import dev.kilncl.kernel.WorkItem;
 import dev.kilncl.runtime.DeviceArray;
-import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceDoubles;
 import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.Grid;
-import java.util.function.Consumer;
-import java.util.function.IntFunction;
-import java.util.function.ObjIntConsumer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Fourier transforms by Stockham's algorithm, which needs no reordering. Each step joins four
- * transforms of {@code span} points into one; if that does not come out even, the first joins two.
- * Short transforms take all their steps in local memory.
+ * Fourier transforms of {@code n} points, of which {@code inner} are interleaved. A length that no
+ * group holds takes several passes, arranged by Stockham's algorithm, which needs no reordering.
  */
-record Fft(DeviceContext context, Form form) {
-  /** How many points a group holds. */
-  private static final int LOCAL = 4 * Spans.GROUP;
+record Fft(Work work, int n, int inner) {
+  private static final int[] PRIMES = {7, 5, 3, 2};
 
-  /**
-   * One step of all transforms of {@code n} points, whose results are divided by {@code divisor}.
-   */
-  record Step(int n, int span, int radix, int sign, int divisor) {
-    static Step first(int n, int sign) {
-      return of(n, 1, Integer.numberOfTrailingZeros(n) % 2 == 0 ? 4 : 2, sign);
-    }
+  /** A group takes at least so many lines that lie side by side, so that it reads whole sectors. */
+  private static final int NEIGHBOURS = Integer.getInteger("NB", 4);
 
-    Step next() {
-      return of(n, span * radix, 4, sign);
-    }
+  /** An array that is read or written, and the weights that {@link FftPass} describes. */
+  record Side(DeviceArray points, @Nullable DeviceArray weights) {}
 
-    private static Step of(int n, int span, int radix, int sign) {
-      return new Step(n, span, radix, sign, sign > 0 && span * radix == n ? n : 1);
-    }
+  static void checked(Work work, int n, boolean isInverse, DeviceArray data) {
+    work.arguments.runs("data", data, 2L * Arguments.positive("n", n));
+    Chirp.check(n, 1);
+    new Fft(work, n, 1).run(isInverse, data, data);
   }
 
-  private interface Launch<A> {
-    void run(int butterflies, Step step, A in, A out);
+  static void checked(Work work, int rows, int columns, boolean isInverse, DeviceArray data) {
+    work.arguments.runs(
+        "data",
+        data,
+        2L * Arguments.positive("rows", rows) * Arguments.positive("columns", columns));
+    Chirp.check(columns, 1);
+    Chirp.check(rows, columns);
+    new Fft(work, columns, 1).run(isInverse, data, data);
+    new Fft(work, rows, columns).run(isInverse, data, data);
   }
 
-  void run(int n, int sign, DeviceFloats data) {
-    FftLauncher kernels = FftLauncher.on(context);
-    if (isShort(n, Float.BYTES)) {
-      kernels.inGroup(grid(data), n, sign, data);
+  /** Returns whether the steps can make up a length. */
+  static boolean isSmooth(int length) {
+    return primes(length).stream().reduce(1, (a, b) -> a * b) == length;
+  }
+
+  void run(boolean isInverse, DeviceArray from, DeviceArray to) {
+    if (n == 1 || from.length() == 0) {
+      work.copy(from, to);
+    } else if (isSmooth(n)) {
+      inPasses(from.length() / 2, isInverse, new Side(from, null), new Side(to, null));
     } else {
-      inSteps(Step.first(n, sign), data, context::floats, kernels::step, data::copyFrom);
+      Chirp.run(this, isInverse, from, to);
     }
   }
 
-  void run(int n, int sign, DeviceDoubles data) {
-    FftLauncher kernels = FftLauncher.on(context);
-    if (isShort(n, Double.BYTES)) {
-      kernels.inGroup(grid(data), n, sign, data);
-    } else {
-      inSteps(Step.first(n, sign), data, context::doubles, kernels::step, data::copyFrom);
-    }
-  }
-
-  /**
-   * A group needs two copies of its points, and half a copy's room for its collective operations.
-   */
-  private boolean isShort(int n, int bytes) {
-    return form != Form.CORES
-        && n >= 4
-        && n <= LOCAL
-        && context.device().localMemoryBytes() >= 5L * LOCAL * bytes;
-  }
-
-  private static Grid grid(DeviceArray data) {
-    return Grid.groups(Spans.count(data.length() / 2, LOCAL));
-  }
-
-  private static <A extends DeviceArray> void inSteps(
-      Step first, A data, IntFunction<A> allocate, Launch<A> launch, Consumer<A> copyBack) {
-    try (A other = allocate.apply(data.length())) {
-      boolean isInData = true;
-      for (Step step = first; step.span() < step.n(); step = step.next()) {
-        launch.run(
-            data.length() / 2 / step.radix(),
-            step,
-            isInData ? data : other,
-            isInData ? other : data);
-        isInData = !isInData;
-      }
-      if (!isInData) {
-        copyBack.accept(other);
+  /** Takes the number of points, with those that weights leave out. */
+  void inPasses(int points, boolean isInverse, Side from, Side to) {
+    int room = FftPass.BYTES / (ByType.isWide(from.points) ? 2 * Double.BYTES : 2 * Float.BYTES);
+    int[] lengths = lengths(inner == 1 && n <= room ? room : room / NEIGHBOURS);
+    try (Work part = work.part()) {
+      Side even = lengths.length > 1 ? new Side(part.like(from.points, 2 * points), null) : to;
+      // The last pass writes the very points that it reads.
+      Side odd =
+          lengths.length < 3 || to.points.length() == 2 * points
+              ? new Side(to.points, null)
+              : new Side(part.like(from.points, 2 * points), null);
+      Side in = from;
+      int span = inner;
+      for (int pass = 0; pass < lengths.length; pass++) {
+        boolean isLast = pass == lengths.length - 1;
+        int length = lengths[pass];
+        int stride = n / length * inner;
+        int lines = stride > 1 ? room / length / NEIGHBOURS * NEIGHBOURS : room / length;
+        Side out = isLast ? to : pass % 2 == 0 ? even : odd;
+        launch(
+            part,
+            new FftPass.Plan(
+                length,
+                radices(length),
+                lines,
+                points / length,
+                stride,
+                span,
+                inner,
+                isInverse && pass == 0 ? -1 : 1,
+                isInverse && isLast ? -n : 1),
+            in,
+            out);
+        in = out;
+        span *= length;
       }
     }
   }
 
-  @Kernel
-  static void step(@Index int butterfly, Step step, float[] in, float[] out) {
-    join(butterfly, step, i -> Complex.OfFloat.load(in, i), (z, i) -> z.store(out, i));
-  }
-
-  @Kernel
-  static void step(@Index int butterfly, Step step, double[] in, double[] out) {
-    join(butterfly, step, i -> Complex.OfDouble.load(in, i), (z, i) -> z.store(out, i));
-  }
-
-  @Kernel(group = Spans.GROUP)
-  static void inGroup(WorkItem w, int n, int sign, float[] data) {
-    float[] near = w.localFloats(4 * LOCAL);
-    transform(
-        w,
-        Step.first(n, sign),
-        data.length / 2,
-        new Points<Complex.OfFloat>(i -> Complex.OfFloat.load(data, i), (z, i) -> z.store(data, i)),
-        new Points<Complex.OfFloat>(
-            i -> Complex.OfFloat.load(near, i), (z, i) -> z.store(near, i)));
-  }
-
-  @Kernel(group = Spans.GROUP)
-  static void inGroup(WorkItem w, int n, int sign, double[] data) {
-    double[] near = w.localDoubles(4 * LOCAL);
-    transform(
-        w,
-        Step.first(n, sign),
-        data.length / 2,
-        new Points<Complex.OfDouble>(
-            i -> Complex.OfDouble.load(data, i), (z, i) -> z.store(data, i)),
-        new Points<Complex.OfDouble>(
-            i -> Complex.OfDouble.load(near, i), (z, i) -> z.store(near, i)));
-  }
-
-  private record Points<C>(IntFunction<C> get, ObjIntConsumer<C> set) {}
-
-  /** The steps go to and fro between the halves of {@code near}. */
-  private static <C extends Complex<C>> void transform(
-      WorkItem w, Step first, int points, Points<C> data, Points<C> near) {
-    int start = w.groupId(0) * LOCAL;
-    for (int i = w.itemIndex(); i < LOCAL && start + i < points; i += Spans.GROUP) {
-      near.set().accept(data.get().apply(start + i), i);
-    }
-    w.barrier();
-    int half = 0;
-    for (Step step = first; step.span() < step.n(); step = step.next()) {
-      int from = half;
-      int to = half ^ LOCAL;
-      for (int butterfly = w.itemIndex();
-          butterfly * step.radix() < LOCAL;
-          butterfly += Spans.GROUP) {
-        join(
-            butterfly,
-            step,
-            i -> near.get().apply((from + i) & (2 * LOCAL - 1)),
-            (z, i) -> near.set().accept(z, (to + i) & (2 * LOCAL - 1)));
-      }
-      w.barrier();
-      half = to;
-    }
-    for (int i = w.itemIndex(); i < LOCAL && start + i < points; i += Spans.GROUP) {
-      data.set().accept(near.get().apply((half & LOCAL) + i), start + i);
-    }
-  }
-
-  private static <C extends Complex<C>> void join(
-      int butterfly, Step step, IntFunction<C> in, ObjIntConsumer<C> out) {
-    int stride = step.radix() == 2 ? step.n() / 2 : step.n() / 4;
-    int own = butterfly & (stride - 1);
-    int part = own & (step.span() - 1);
-    int from = (butterfly - own) * step.radix() + own;
-    int to = (butterfly - part) * step.radix() + part;
-    C a = in.apply(from);
-    C b = in.apply(from + stride);
-    if (step.radix() == 2) {
-      out.accept(a.plus(b).over(step.divisor()), to);
-      out.accept(a.minus(b).over(step.divisor()), to + 1);
+  private void launch(Work part, FftPass.Plan plan, Side in, Side out) {
+    FftPassLauncher k = work.launcher(FftPassLauncher::on, FftPassLauncher::on);
+    Grid grid = Grid.groups(Spans.count(plan.total(), plan.lines()));
+    if (work.form != Form.CORES && in.weights == null && out.weights == null) {
+      ByType.floating(
+          in.points,
+          out.points,
+          (a, b) -> k.inGroup(grid, plan, a, b),
+          (a, b) -> k.inGroup(grid, plan, a, b));
       return;
     }
-    C once = a.turn(step.sign() * part, 4 * step.span());
-    C twice = once.times(once);
-    b = b.times(once);
-    C c = in.apply(from + 2 * stride).times(twice);
-    C d = in.apply(from + 3 * stride).times(twice.times(once));
-    C turned = b.minus(d).quarterTurn(step.sign());
-    out.accept(a.plus(c).plus(b.plus(d)).over(step.divisor()), to);
-    out.accept(a.minus(c).plus(turned).over(step.divisor()), to + step.span());
-    out.accept(a.plus(c).minus(b.plus(d)).over(step.divisor()), to + 2 * step.span());
-    out.accept(a.minus(c).minus(turned).over(step.divisor()), to + 3 * step.span());
+    int bits = Integer.numberOfTrailingZeros(n);
+    DeviceArray before = in.weights == null ? part.like(in.points, 0) : in.weights;
+    DeviceArray after = out.weights == null ? part.like(in.points, 0) : out.weights;
+    if (work.form == Form.CORES) {
+      ByType.floating(
+          in.points,
+          out.points,
+          (a, b) -> k.onCore(grid, plan, bits, a, (DeviceFloats) before, b, (DeviceFloats) after),
+          (a, b) ->
+              k.onCore(grid, plan, bits, a, (DeviceDoubles) before, b, (DeviceDoubles) after));
+    } else {
+      ByType.floating(
+          in.points,
+          out.points,
+          (a, b) -> k.weighted(grid, plan, bits, a, (DeviceFloats) before, b, (DeviceFloats) after),
+          (a, b) ->
+              k.weighted(grid, plan, bits, a, (DeviceDoubles) before, b, (DeviceDoubles) after));
+    }
+  }
+
+  /** Splits {@code n} into few factors of about one size. */
+  private int[] lengths(int longest) {
+    for (int passes = 1; ; passes++) {
+      int[] lengths = new int[passes];
+      Arrays.fill(lengths, 1);
+      for (int prime : primes(n)) {
+        lengths[0] *= prime;
+        Arrays.sort(lengths);
+      }
+      if (lengths[passes - 1] <= longest) {
+        return lengths;
+      }
+    }
+  }
+
+  /** Powers of two come first, where most loads are then under way at once. */
+  private static long radices(int length) {
+    int twos = Integer.numberOfTrailingZeros(length);
+    long radices = 0;
+    for (int prime : primes(length >> twos)) {
+      radices = radices << FftPass.RADIX_BITS | prime;
+    }
+    for (int steps = Spans.count(twos, 4); steps > 0; steps--) {
+      radices = radices << FftPass.RADIX_BITS | 1L << twos / steps;
+      twos -= twos / steps;
+    }
+    return radices;
+  }
+
+  private static List<Integer> primes(int length) {
+    List<Integer> primes = new ArrayList<>();
+    int rest = length;
+    for (int prime : PRIMES) {
+      for (; rest % prime == 0; rest /= prime) {
+        primes.add(prime);
+      }
+    }
+    return primes;
   }
 }

@@ -4,6 +4,8 @@ import dev.kilncl.kernel.Float4;
 import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.SubGroup;
 import dev.kilncl.kernel.WorkItem;
+import dev.kilncl.runtime.DeviceFloats;
+import dev.kilncl.runtime.Grid;
 
 /**
  * Multiplies floats. A group makes a square of the product, and each of its work-items several
@@ -11,8 +13,8 @@ import dev.kilncl.kernel.WorkItem;
  * fetches the next, and likewise each row of a slice.
  */
 final class FloatMatmul {
-  static final int SIDE = 128;
-  static final int DEPTH = 8;
+  private static final int SIDE = 128;
+  private static final int DEPTH = 8;
 
   /** The size of a work-item's part of the product. */
   private static final int ROWS = 8;
@@ -28,40 +30,26 @@ final class FloatMatmul {
 
   private FloatMatmul() {}
 
-  /** Four neighbours in a row of a matrix. */
-  private interface Source {
-    Float4 get(int row, int column);
+  /** It takes whole squares and slices, so that the compiler sees that every row is aligned. */
+  static boolean suits(Layout layout) {
+    return layout.a().isAlong()
+        && !layout.b().isAlong()
+        && !layout.adds()
+        && layout.a().lines() % SIDE == 0
+        && layout.b().lines() % SIDE == 0
+        && layout.k() % DEPTH == 0;
   }
 
-  private interface Target {
-    void set(int row, int column, Float4 values);
+  static void run(Work work, Layout layout, DeviceFloats a, DeviceFloats b, DeviceFloats c) {
+    Grid grid = Grid.groups(layout.b().lines() / SIDE, layout.a().lines() / SIDE);
+    work.launcher(FloatMatmulLauncher::on, FloatMatmulLauncher::on)
+        .multiply(grid, layout.k() / DEPTH, a, b, c);
   }
 
-  /** For matrices made of whole squares and slices. The compiler sees that every row is aligned. */
   @Kernel(group = GROUP)
-  static void whole(WorkItem w, int slices, float[] a, float[] b, float[] c) {
+  static void multiply(WorkItem w, int slices, float[] a, float[] b, float[] c) {
     int n = w.groupCount(0) * SIDE;
     int k = slices * DEPTH;
-    multiply(
-        w,
-        slices,
-        (row, column) -> Float4.load(a, row * k + column),
-        (row, column) -> Float4.load(b, row * n + column),
-        (row, column, values) -> values.store(c, row * n + column));
-  }
-
-  @Kernel(group = GROUP)
-  static void ragged(WorkItem w, int m, int n, int k, float[] a, float[] b, float[] c) {
-    // Adding -0 changes no sum, so the left factor is padded with that.
-    multiply(
-        w,
-        Math.max(1, Spans.count(k, DEPTH)),
-        (row, column) -> load(a, m, k, row, column, -0f),
-        (row, column) -> load(b, k, n, row, column, 0f),
-        (row, column, values) -> store(c, m, n, row, column, values));
-  }
-
-  private static void multiply(WorkItem w, int slices, Source a, Source b, Target c) {
     float[] left = w.localFloats(2 * DEPTH * PITCH);
     float[] right = w.localFloats(2 * DEPTH * SIDE);
     // The work-items of a sub-group stand in 4 rows and 8 columns.
@@ -72,13 +60,13 @@ final class FloatMatmul {
     float[] fetched = new float[8 * RUNS];
     float[] even = new float[ROWS + COLUMNS];
     float[] odd = new float[ROWS + COLUMNS];
-    fetch(w, a, b, 0, fetched);
+    fetch(w, a, b, n, k, 0, fetched);
     stage(w, fetched, 0, left, right);
     w.barrier();
     read(left, right, 0, y, x, even);
     for (int slice = 0; slice < slices; slice++) {
       int side = (slice & 1) * DEPTH;
-      fetch(w, a, b, Math.min(slice + 1, slices - 1) * DEPTH, fetched);
+      fetch(w, a, b, n, k, Math.min(slice + 1, slices - 1) * DEPTH, fetched);
       for (int inner = 0; inner < DEPTH - 2; inner += 2) {
         read(left, right, side + inner + 1, y, x, odd);
         accumulate(even, sums);
@@ -94,18 +82,18 @@ final class FloatMatmul {
     }
     for (int i = 0; i < ROWS; i++) {
       for (int j = 0; j < COLUMNS; j += 4) {
-        c.set(
-            w.groupId(1) * SIDE + y + i / 4 * 16 + i % 4,
-            w.groupId(0) * SIDE + x + 8 * j,
-            Float4.load(sums, COLUMNS * i + j));
+        int row = w.groupId(1) * SIDE + y + i / 4 * 16 + i % 4;
+        Float4.load(sums, COLUMNS * i + j).store(c, row * n + (w.groupId(0) * SIDE + x + 8 * j));
       }
     }
   }
 
-  private static void fetch(WorkItem w, Source a, Source b, int inner, float[] fetched) {
+  private static void fetch(
+      WorkItem w, float[] a, float[] b, int n, int k, int inner, float[] fetched) {
     for (int r = 0; r < RUNS; r++) {
-      a.get(w.groupId(1) * SIDE + row(w, r, DEPTH), inner + column(w, DEPTH)).store(fetched, 8 * r);
-      b.get(inner + row(w, r, SIDE), w.groupId(0) * SIDE + column(w, SIDE))
+      Float4.load(a, (w.groupId(1) * SIDE + row(w, r, DEPTH)) * k + (inner + column(w, DEPTH)))
+          .store(fetched, 8 * r);
+      Float4.load(b, (inner + row(w, r, SIDE)) * n + (w.groupId(0) * SIDE + column(w, SIDE)))
           .store(fetched, 8 * r + 4);
     }
   }
@@ -144,29 +132,5 @@ final class FloatMatmul {
 
   private static int column(WorkItem w, int width) {
     return w.itemIndex() % (width / 4) * 4;
-  }
-
-  private static Float4 load(
-      float[] matrix, int rows, int columns, int row, int column, float padding) {
-    if (row < rows && column < columns - 3) {
-      return Float4.load(matrix, row * columns + column);
-    }
-    float[] each = new float[4];
-    for (int i = 0; i < each.length; i++) {
-      int at = column + i;
-      each[i] = row < rows && at < columns ? matrix[row * columns + at] : padding;
-    }
-    return Float4.load(each, 0);
-  }
-
-  private static void store(
-      float[] matrix, int rows, int columns, int row, int column, Float4 values) {
-    float[] each = {values.x(), values.y(), values.z(), values.w()};
-    for (int i = 0; i < each.length; i++) {
-      int at = column + i;
-      if (row < rows && at < columns) {
-        matrix[row * columns + at] = each[i];
-      }
-    }
   }
 }

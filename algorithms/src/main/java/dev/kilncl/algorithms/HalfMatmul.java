@@ -1,176 +1,334 @@
 package dev.kilncl.algorithms;
 
-import dev.kilncl.kernel.Float2;
-import dev.kilncl.kernel.Halves;
+import dev.kilncl.kernel.Copies;
 import dev.kilncl.kernel.Index;
-import dev.kilncl.kernel.Int4;
 import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.SubGroup;
 import dev.kilncl.kernel.Tiles;
 import dev.kilncl.kernel.WorkItem;
+import dev.kilncl.runtime.DeviceFloats;
+import dev.kilncl.runtime.DeviceShorts;
+import dev.kilncl.runtime.Grid;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 
 /**
- * Multiplies half floats on tensor cores. A group makes a square of the product, and each of its
- * four sub-groups a quarter. While it multiplies one slice of the factors in local memory, it
- * fetches the next.
+ * Multiplies half floats on tensor cores. Each sub-group makes a square of the product, while later
+ * slices of the factors are on their way to local memory. A factor that is transposed, or is not
+ * made of whole slices, is copied first.
  */
 final class HalfMatmul {
-  static final int SIDE = 128;
-  static final int DEPTH = 32;
+  /** The side of a sub-group's square. A group has two rows of them. */
+  private static final int SQUARE = 64;
 
-  private static final int GROUP = 4 * SubGroup.SIZE;
-
-  /** How many tiles a sub-group has along each side. */
-  private static final int TILES = SIDE / 2 / Tiles.SIDE;
+  private static final int HEIGHT = 2 * SQUARE;
+  private static final int TILES = SQUARE / Tiles.SIDE;
 
   /**
-   * How many halves are moved at once. Rows are padded by as many against conflicts between banks.
+   * So many halves are copied at once. Rows are padded by as many against conflicts between banks.
    */
   private static final int RUN = 8;
 
-  private static final int LEFT_PITCH = DEPTH + RUN;
-  private static final int RIGHT_PITCH = SIDE + RUN;
-
-  /** How many runs of each factor's slice a work-item fetches. */
-  private static final int RUNS = SIDE * DEPTH / RUN / GROUP;
+  /** What the kernel with large slices needs. */
+  private static final int LARGE_BYTES = 168 << 10;
 
   private HalfMatmul() {}
 
-  /** A run of neighbours in a row of a matrix. */
-  private interface Source {
-    Int4 get(int row, int column);
+  /** Whether the copies fit in arrays. */
+  static boolean suits(int batches, Layout layout) {
+    long lines = Math.max(layout.a().lines(), layout.b().lines()) + 4L * SQUARE;
+    return (double) batches * lines * (layout.k() + (long) SQUARE) <= Integer.MAX_VALUE;
   }
 
-  private interface Target {
-    void set(int row, int column, Float2 values);
+  static void run(
+      Work work, int batches, Layout layout, DeviceShorts a, DeviceShorts b, DeviceFloats c) {
+    HalfMatmulLauncher kernels = work.launcher(HalfMatmulLauncher::on, HalfMatmulLauncher::on);
+    long largeGroups = (long) batches * layout.tiles(HEIGHT, 4 * SQUARE);
+    boolean isLarge =
+        work.device().acceleratesTiles()
+            && work.device().localMemoryBytes() >= LARGE_BYTES
+            && 2 * largeGroups > work.device().computeUnits();
+    int width = (isLarge ? 4 : 2) * SQUARE;
+    int depth = isLarge ? 64 : 32;
+    int slices = Spans.count(layout.k(), depth);
+    Grid grid =
+        Grid.groups(
+            Spans.count(layout.b().lines(), width),
+            Spans.count(layout.a().lines(), HEIGHT),
+            batches);
+    int k = slices * depth;
+    DeviceShorts left =
+        whole(
+            work,
+            kernels,
+            a,
+            layout.a().lines(),
+            layout.k(),
+            !layout.a().isAlong(),
+            grid.groupCount(1, 1) * HEIGHT,
+            k);
+    DeviceShorts right =
+        whole(
+            work,
+            kernels,
+            b,
+            layout.k(),
+            layout.b().lines(),
+            layout.b().isAlong(),
+            k,
+            grid.groupCount(0, 1) * width);
+    int stepA = layout.a().size() == 0 ? 0 : 1;
+    int stepB = layout.b().size() == 0 ? 0 : 1;
+    if (isLarge) {
+      kernels.large(grid, layout, slices, stepA, stepB, left, right, c);
+    } else {
+      kernels.small(grid, layout, slices, stepA, stepB, left, right, c);
+    }
+  }
+
+  /** Returns matrices row by row, and padded with zeros to a height and a width. */
+  private static DeviceShorts whole(
+      Work work,
+      HalfMatmulLauncher kernels,
+      DeviceShorts given,
+      int rows,
+      int columns,
+      boolean isTurned,
+      int height,
+      int width) {
+    if (!isTurned && rows == height && columns == width) {
+      return given;
+    }
+    int count = given.length() / (rows * columns);
+    DeviceShorts copy = work.array(DeviceShorts.class, count * height * width);
+    if (isTurned) {
+      kernels.turn(count, rows, columns, rows, columns, height, width, given, work.zeroed(copy));
+    } else {
+      kernels.pad(count, height, width, rows, columns, height, width, given, copy);
+    }
+    return copy;
   }
 
   @Kernel
-  static void widen(@Index int i, short[] halves, float[] floats) {
-    floats[i] = Halves.toFloat(halves[i]);
+  static void pad(
+      @Index int batch,
+      @Index int y,
+      @Index int x,
+      int rows,
+      int columns,
+      int height,
+      int width,
+      short[] in,
+      short[] out) {
+    short element = in[(batch * rows + Math.min(y, rows - 1)) * columns + Math.min(x, columns - 1)];
+    out[(batch * height + y) * width + x] = y < rows && x < columns ? element : 0;
   }
 
-  /** For matrices made of whole squares and slices. The compiler sees that every row is aligned. */
-  @Kernel(group = GROUP)
-  static void whole(WorkItem w, int slices, short[] a, short[] b, float[] c) {
-    int n = w.groupCount(0) * SIDE;
-    int k = slices * DEPTH;
-    multiply(
-        w,
-        slices,
-        (row, column) -> Int4.loadPacked(a, row * k + column),
-        (row, column) -> Int4.loadPacked(b, row * n + column),
-        (row, column, values) -> values.store(c, row * n + column));
+  @Kernel
+  static void turn(
+      @Index int batch,
+      @Index int y,
+      @Index int x,
+      int rows,
+      int columns,
+      int height,
+      int width,
+      short[] in,
+      short[] out) {
+    out[(batch * height + y) * width + x] = in[(batch * columns + x) * rows + y];
   }
 
-  @Kernel(group = GROUP)
-  static void ragged(WorkItem w, int m, int n, int k, short[] a, short[] b, float[] c) {
-    multiply(
-        w,
-        Math.max(1, Spans.count(k, DEPTH)),
-        (row, column) -> load(a, m, k, row, column),
-        (row, column) -> load(b, k, n, row, column),
-        (row, column, values) -> {
-          store(c, m, n, row, column, values.x());
-          store(c, m, n, row, column + 1, values.y());
-        });
+  @Kernel(group = 8 * SubGroup.SIZE)
+  static void large(
+      WorkItem w,
+      Layout layout,
+      int slices,
+      int stepA,
+      int stepB,
+      short[] a,
+      short[] b,
+      float[] c) {
+    multiply(w, 64, 3, layout, slices, stepA, stepB, a, b, c);
   }
 
-  private static void multiply(WorkItem w, int slices, Source a, Source b, Target c) {
-    short[] left = w.localShorts(2 * SIDE * LEFT_PITCH);
-    short[] right = w.localShorts(2 * DEPTH * RIGHT_PITCH);
-    int y = w.subGroup().id() / 2 * (SIDE / 2);
-    int x = w.subGroup().id() % 2 * (SIDE / 2);
+  /** Fits in 48 KiB. */
+  @Kernel(group = 4 * SubGroup.SIZE)
+  static void small(
+      WorkItem w,
+      Layout layout,
+      int slices,
+      int stepA,
+      int stepB,
+      short[] a,
+      short[] b,
+      float[] c) {
+    multiply(w, 32, 2, layout, slices, stepA, stepB, a, b, c);
+  }
+
+  /**
+   * Local memory holds so many stages of a slice each. A step is 0 if a factor serves all batches.
+   */
+  private static void multiply(
+      WorkItem w,
+      int depth,
+      int stages,
+      Layout layout,
+      int slices,
+      int stepA,
+      int stepB,
+      short[] a,
+      short[] b,
+      float[] c) {
+    int width = w.itemCount() / (2 * SubGroup.SIZE) * SQUARE;
+    short[] left = w.localShorts(stages * HEIGHT * (depth + RUN));
+    short[] right = w.localShorts(stages * depth * (width + RUN));
+    int k = slices * depth;
+    int n = w.groupCount(0) * width;
+    int top = (w.groupId(2) * stepA * w.groupCount(1) + w.groupId(1)) * HEIGHT;
+    int y = w.subGroup().id() % 2 * SQUARE;
+    int x = w.subGroup().id() / 2 * SQUARE;
+    IntConsumer fetch =
+        slice -> {
+          int inner = Math.min(slice, slices - 1) * depth;
+          copy(w, a, top, inner, k, HEIGHT, depth, left, slice % stages);
+          copy(
+              w,
+              b,
+              w.groupId(2) * stepB * k + inner,
+              w.groupId(0) * width,
+              n,
+              depth,
+              width,
+              right,
+              slice % stages);
+          Copies.commit();
+        };
+    for (int slice = 0; slice < stages - 1; slice++) {
+      fetch.accept(slice);
+    }
+    Copies.await(stages - 2);
+    w.barrier();
     float[] sums = new float[TILES * TILES * Tiles.SUMS];
-    int[] fetched = new int[8 * RUNS];
-
-    fetch(w, a, b, 0, fetched);
+    Factors factors = Factors.load(w, left, y, 0, depth, right, 0, x, width);
     for (int slice = 0; slice < slices; slice++) {
-      int inLeft = (slice & 1) * SIDE * LEFT_PITCH;
-      int inRight = (slice & 1) * DEPTH * RIGHT_PITCH;
-      for (int r = 0; r < RUNS; r++) {
-        Int4.load(fetched, 8 * r)
-            .storePacked(left, inLeft + row(w, r, DEPTH) * LEFT_PITCH + column(w, DEPTH));
-        Int4.load(fetched, 8 * r + 4)
-            .storePacked(right, inRight + row(w, r, SIDE) * RIGHT_PITCH + column(w, SIDE));
-      }
-      w.barrier();
-
-      fetch(w, a, b, Math.min(slice + 1, slices - 1) * DEPTH, fetched);
-      for (int inner = 0; inner < DEPTH; inner += Tiles.SIDE) {
-        accumulate(
-            w,
-            left,
-            inLeft + y * LEFT_PITCH + inner,
-            right,
-            inRight + inner * RIGHT_PITCH + x,
-            sums);
+      for (int step = 1; step <= depth / Tiles.SIDE; step++) {
+        int inner = step * Tiles.SIDE % depth;
+        if (inner == 0) {
+          Copies.await(stages - 2);
+          w.barrier();
+        }
+        int stage = (slice + step * Tiles.SIDE / depth) % stages;
+        Factors next =
+            Factors.load(
+                w, left, stage * HEIGHT + y, inner, depth, right, stage * depth + inner, x, width);
+        if (step == 1) {
+          fetch.accept(slice + stages - 1);
+        }
+        factors.addTo(w, sums);
+        factors = next;
       }
     }
+    Copies.await(0);
+    store(w, layout, w.groupId(1) * HEIGHT + y, w.groupId(0) * width + x, sums, c);
+  }
 
-    for (int tile = 0; tile < TILES * TILES; tile++) {
-      int top = w.groupId(1) * SIDE + y + tile / TILES * Tiles.SIDE;
-      int start = w.groupId(0) * SIDE + x + tile % TILES * Tiles.SIDE;
-      for (int pair = 0; pair < Tiles.SUMS / 2; pair++) {
-        // The column is even. Saying so proves that its neighbour is in the tile too.
-        int column = Tiles.column(w, 2 * pair) & (Tiles.SIDE - 2);
-        c.set(
-            top + Tiles.row(w, 2 * pair),
-            start + column,
-            Float2.load(sums, tile * Tiles.SUMS + 2 * pair));
-      }
+  /** Starts to copy a block of a matrix, with rows of some length, to a stage. */
+  private static void copy(
+      WorkItem w,
+      short[] matrix,
+      int top,
+      int start,
+      int length,
+      int height,
+      int width,
+      short[] near,
+      int stage) {
+    int column = w.itemIndex() % (width / RUN) * RUN;
+    int rows = w.itemCount() * RUN / width;
+    for (int i = 0; i < height / rows; i++) {
+      int row = w.itemIndex() / (width / RUN) + i * rows;
+      Copies.start(
+          matrix,
+          (top + row) * length + (start + column),
+          near,
+          (stage * height + row) * (width + RUN) + column);
     }
   }
 
-  private static void accumulate(
-      WorkItem w, short[] left, int inLeft, short[] right, int inRight, float[] sums) {
-    Tiles.Right[] columns = {
-      Tiles.loadRight(w, right, inRight, RIGHT_PITCH),
-      Tiles.loadRight(w, right, inRight + Tiles.SIDE, RIGHT_PITCH),
-      Tiles.loadRight(w, right, inRight + 2 * Tiles.SIDE, RIGHT_PITCH),
-      Tiles.loadRight(w, right, inRight + 3 * Tiles.SIDE, RIGHT_PITCH)
-    };
-    for (int i = 0; i < TILES; i++) {
-      Tiles.Left rows = Tiles.loadLeft(w, left, inLeft + i * Tiles.SIDE * LEFT_PITCH, LEFT_PITCH);
-      for (int j = 0; j < TILES; j++) {
-        Tiles.multiplyAdd(w, rows, columns[j], sums, (i * TILES + j) * Tiles.SUMS);
-      }
+  /** The tiles of one step, for a sub-group's square. */
+  private record Factors(
+      Tiles.Left a0,
+      Tiles.Left a1,
+      Tiles.Left a2,
+      Tiles.Left a3,
+      Tiles.Right b0,
+      Tiles.Right b1,
+      Tiles.Right b2,
+      Tiles.Right b3) {
+    static Factors load(
+        WorkItem w,
+        short[] left,
+        int y,
+        int along,
+        int depth,
+        short[] right,
+        int down,
+        int x,
+        int width) {
+      IntFunction<Tiles.Left> a =
+          i -> Tiles.loadLeft(w, left, (y + i * Tiles.SIDE) * (depth + RUN) + along, depth + RUN);
+      IntFunction<Tiles.Right> b =
+          j -> Tiles.loadRight(w, right, down * (width + RUN) + x + j * Tiles.SIDE, width + RUN);
+      return new Factors(
+          a.apply(0),
+          a.apply(1),
+          a.apply(2),
+          a.apply(3),
+          b.apply(0),
+          b.apply(1),
+          b.apply(2),
+          b.apply(3));
     }
-  }
 
-  private static void fetch(WorkItem w, Source a, Source b, int inner, int[] fetched) {
-    for (int r = 0; r < RUNS; r++) {
-      a.get(w.groupId(1) * SIDE + row(w, r, DEPTH), inner + column(w, DEPTH)).store(fetched, 8 * r);
-      b.get(inner + row(w, r, SIDE), w.groupId(0) * SIDE + column(w, SIDE))
-          .store(fetched, 8 * r + 4);
+    void addTo(WorkItem w, float[] sums) {
+      addRow(w, a0, sums, 0);
+      addRow(w, a1, sums, TILES);
+      addRow(w, a2, sums, 2 * TILES);
+      addRow(w, a3, sums, 3 * TILES);
     }
-  }
 
-  /** Where a work-item's run is in a slice of some width. */
-  private static int row(WorkItem w, int run, int width) {
-    return w.itemIndex() / (width / RUN) + run * (GROUP * RUN / width);
-  }
-
-  private static int column(WorkItem w, int width) {
-    return w.itemIndex() % (width / RUN) * RUN;
-  }
-
-  private static Int4 load(short[] matrix, int rows, int columns, int row, int column) {
-    if (row < rows && column <= columns - RUN) {
-      return Int4.loadPacked(matrix, row * columns + column);
+    private void addRow(WorkItem w, Tiles.Left a, float[] sums, int tile) {
+      Tiles.multiplyAdd(w, a, b0, sums, tile * Tiles.SUMS);
+      Tiles.multiplyAdd(w, a, b1, sums, (tile + 1) * Tiles.SUMS);
+      Tiles.multiplyAdd(w, a, b2, sums, (tile + 2) * Tiles.SUMS);
+      Tiles.multiplyAdd(w, a, b3, sums, (tile + 3) * Tiles.SUMS);
     }
-    short[] each = new short[RUN];
-    for (int i = 0; i < RUN; i++) {
-      int at = column + i;
-      each[i] = row < rows && at < columns ? matrix[row * columns + at] : 0;
-    }
-    return Int4.loadPacked(each, 0);
   }
 
   private static void store(
-      float[] matrix, int rows, int columns, int row, int column, float value) {
-    if (row < rows && column < columns) {
-      matrix[row * columns + column] = value;
+      WorkItem w, Layout layout, int top, int start, float[] sums, float[] c) {
+    int m = layout.a().lines();
+    int n = layout.b().lines();
+    boolean isWhole = top + SQUARE <= m && start + SQUARE <= n && n % 2 == 0 && !layout.adds();
+    IntUnaryOperator row =
+        i -> top + i / Tiles.SUMS / TILES * Tiles.SIDE + Tiles.row(w, i % Tiles.SUMS);
+    IntUnaryOperator column =
+        i -> start + i / Tiles.SUMS % TILES * Tiles.SIDE + Tiles.column(w, i % Tiles.SUMS);
+    if (isWhole) {
+      for (int pair = 0; pair < sums.length / 2; pair++) {
+        int at =
+            (w.groupId(2) * m + row.applyAsInt(2 * pair)) * (n / 2)
+                + (column.applyAsInt(2 * pair) >> 1);
+        Points.of(c).set(at, Points.of(sums).get(pair));
+      }
+    } else {
+      for (int i = 0; i < sums.length; i++) {
+        int at = layout.index(w.groupId(2), row.applyAsInt(i), column.applyAsInt(i));
+        if (Spans.holds(at, c.length)) {
+          c[at] = layout.adds() ? c[at] + sums[i] : sums[i];
+        }
+      }
     }
   }
 }

@@ -1,40 +1,24 @@
 package dev.kilncl.algorithms;
 
-import dev.kilncl.kernel.Atomics;
+import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
-import dev.kilncl.kernel.WorkItem;
 import dev.kilncl.runtime.DeviceArray;
-import dev.kilncl.runtime.DeviceBytes;
-import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceInts;
-import dev.kilncl.runtime.Grid;
-import java.util.function.IntUnaryOperator;
 
-/** Counts values in bins. A group counts a span in local memory, if the bins fit there. */
-record Histogram(DeviceContext context, Form form) {
-  private static final int LOCAL_BINS = 4096;
-  private static final int SPAN = 1 << 15;
+/** Counts values in bins. */
+final class Histogram {
+  private Histogram() {}
 
-  void run(DeviceInts values, DeviceInts counts) {
-    Grid grid = start(values, counts);
-    if (form == Form.CORES) {
-      kernels().onCore(grid, values, counts);
-    } else {
-      kernels().inGroup(grid, values, counts);
-    }
+  /** Zeroes the counts, and returns the kernels. */
+  static HistogramLauncher start(Work work, DeviceArray values, DeviceInts counts) {
+    work.arguments.disjoint("counts", counts, "values", values);
+    work.zeroed(counts);
+    return work.launcher(HistogramLauncher::on, HistogramLauncher::on);
   }
 
-  void run(DeviceBytes values, DeviceInts counts) {
-    Grid grid = start(values, counts);
-    if (form == Form.CORES) {
-      kernels().onCore(grid, values, counts);
-    } else {
-      kernels().inGroup(grid, values, counts);
-    }
-  }
-
-  void run(DeviceFloats values, float low, float high, DeviceInts counts) {
+  static void run(Work work, DeviceFloats values, float low, float high, DeviceInts counts) {
+    work.arguments.usable("counts", counts);
     float width = (float) (((double) high - low) / Math.max(1, counts.length()));
     Arguments.require(
         Float.isFinite(high - low) && width >= Float.MIN_NORMAL,
@@ -43,51 +27,7 @@ record Histogram(DeviceContext context, Form form) {
         high,
         counts.length());
     Bins bins = new Bins(low, high, width, counts.length());
-    Grid grid = start(values, counts);
-    if (form == Form.CORES) {
-      kernels().onCore(grid, values, bins, counts);
-    } else {
-      kernels().inGroup(grid, values, bins, counts);
-    }
-  }
-
-  private static Grid start(DeviceArray values, DeviceInts counts) {
-    counts.fill(0);
-    return Grid.groups(Spans.count(values.length(), SPAN));
-  }
-
-  private HistogramLauncher kernels() {
-    return HistogramLauncher.on(context);
-  }
-
-  @Kernel(group = 1)
-  static void onCore(WorkItem w, int[] values, int[] counts) {
-    count(w, values.length, i -> values[i], counts);
-  }
-
-  @Kernel(group = 1)
-  static void onCore(WorkItem w, byte[] values, int[] counts) {
-    count(w, values.length, i -> Byte.toUnsignedInt(values[i]), counts);
-  }
-
-  @Kernel(group = 1)
-  static void onCore(WorkItem w, float[] values, Bins bins, int[] counts) {
-    count(w, values.length, i -> bins.of(values[i]), counts);
-  }
-
-  @Kernel(group = Spans.GROUP)
-  static void inGroup(WorkItem w, int[] values, int[] counts) {
-    count(w, values.length, i -> values[i], counts);
-  }
-
-  @Kernel(group = Spans.GROUP)
-  static void inGroup(WorkItem w, byte[] values, int[] counts) {
-    count(w, values.length, i -> Byte.toUnsignedInt(values[i]), counts);
-  }
-
-  @Kernel(group = Spans.GROUP)
-  static void inGroup(WorkItem w, float[] values, Bins bins, int[] counts) {
-    count(w, values.length, i -> bins.of(values[i]), counts);
+    start(work, values, counts).count(values.length(), values, bins, counts);
   }
 
   /** Equal parts of a range. */
@@ -112,27 +52,24 @@ record Histogram(DeviceContext context, Form form) {
     }
   }
 
-  private static void count(WorkItem w, int length, IntUnaryOperator bins, int[] counts) {
-    int[] near = w.localInts(LOCAL_BINS);
-    int first = w.groupId(0) * SPAN;
-    int steps = Math.min(SPAN, length - first);
-    for (int step = w.itemIndex(); step < steps; step += w.itemCount()) {
-      int bin = first + step < length ? bins.applyAsInt(first + step) : -1;
-      if (Spans.holds(bin, counts.length)) {
-        if (bin >= LOCAL_BINS) {
-          Atomics.add(counts, bin, 1);
-        } else if (w.itemCount() == 1) {
-          near[bin]++;
-        } else {
-          Atomics.add(near, bin, 1);
-        }
-      }
+  private static void count(int bin, int[] counts) {
+    if (Spans.holds(bin, counts.length)) {
+      counts[bin]++;
     }
-    w.barrier();
-    for (int bin = w.itemIndex(); bin < Math.min(LOCAL_BINS, counts.length); bin += w.itemCount()) {
-      if (near[bin] != 0) {
-        Atomics.add(counts, bin, near[bin]);
-      }
-    }
+  }
+
+  @Kernel
+  static void count(@Index int i, int[] values, int[] counts) {
+    count(values[i], counts);
+  }
+
+  @Kernel
+  static void count(@Index int i, byte[] values, int[] counts) {
+    count(Byte.toUnsignedInt(values[i]), counts);
+  }
+
+  @Kernel
+  static void count(@Index int i, float[] values, Bins bins, int[] counts) {
+    count(bins.of(values[i]), counts);
   }
 }

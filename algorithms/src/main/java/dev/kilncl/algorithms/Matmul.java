@@ -1,58 +1,105 @@
 package dev.kilncl.algorithms;
 
-import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.kernel.Tiles;
+import dev.kilncl.runtime.DeviceArray;
 import dev.kilncl.runtime.DeviceDoubles;
 import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceShorts;
-import dev.kilncl.runtime.Grid;
+import java.util.Objects;
 
 /** Picks the kernel for a product of matrices. */
-record Matmul(DeviceContext context, Form form) {
-  void run(int m, int n, int k, DeviceFloats a, DeviceFloats b, DeviceFloats c) {
-    if (form == Form.CORES || n > Spans.WIDEST) {
-      CoreMatmulLauncher.on(context).multiply(grid(m, n, 1, CoreMatmul.WIDTH), n, k, a, b, c);
-      return;
+final class Matmul {
+  /** With a shorter sum, the slices of the kernels that stage them would be mostly padding. */
+  private static final int SHORTEST = 32;
+
+  private final Work work;
+  private final int batches;
+  private final Layout layout;
+
+  /** The same with the factor of fewer lines first. */
+  private final Layout thin;
+
+  private final boolean isSwapped;
+
+  Matmul(Work work, Product product, DeviceArray a, DeviceArray b, DeviceArray c) {
+    Product p = Objects.requireNonNull(product, "product");
+    this.work = work;
+    batches = p.batches;
+    int sizeA = size("a", a, p.turnsA ? p.k : p.m, p.turnsA ? p.m : p.k, true);
+    int sizeB = size("b", b, p.turnsB ? p.n : p.k, p.turnsB ? p.k : p.n, true);
+    size("c", c, p.m, p.n, false);
+    work.arguments.disjoint("c", c, "a", a);
+    work.arguments.disjoint("c", c, "b", b);
+    layout =
+        new Layout(
+            p.k,
+            p.adds,
+            new Layout.Factor(p.m, !p.turnsA || p.m == 1, sizeA, p.n),
+            new Layout.Factor(p.n, p.turnsB || p.n == 1, sizeB, 1));
+    isSwapped = p.n < p.m;
+    thin = isSwapped ? layout.swapped() : layout;
+  }
+
+  /** Returns how far apart an array's matrices are. */
+  private int size(String name, DeviceArray array, int rows, int columns, boolean mayBeShared) {
+    long each = (long) rows * columns;
+    int length = work.arguments.usable(name, array).length();
+    if (batches == 1 || (mayBeShared && length == each)) {
+      work.arguments.matrix(name, array, rows, columns);
+      return 0;
     }
-    int side = FloatMatmul.SIDE;
-    if (m % side == 0 && n % side == 0 && k % FloatMatmul.DEPTH == 0 && k > 0) {
-      FloatMatmulLauncher.on(context).whole(grid(m, n, side, side), k / FloatMatmul.DEPTH, a, b, c);
+    Arguments.require(
+        length == Math.min(each, 1L << Integer.SIZE) * batches,
+        "%s has %d elements, but should be %s%d matrices of %d by %d",
+        name,
+        length,
+        mayBeShared ? "one or " : "",
+        batches,
+        rows,
+        columns);
+    return (int) each;
+  }
+
+  void run(DeviceFloats a, DeviceFloats b, DeviceFloats c) {
+    int few = thin.a().lines();
+    if (isStaged(c) && few <= ThinMatmul.MOST && batches <= thin.b().lines()) {
+      ThinMatmul.run(work, batches, thin, isSwapped ? b : a, isSwapped ? a : b, c);
+    } else if (isStaged(c) && batches == 1 && FloatMatmul.suits(layout)) {
+      FloatMatmul.run(work, layout, a, b, c);
     } else {
-      FloatMatmulLauncher.on(context).ragged(grid(m, n, side, side), m, n, k, a, b, c);
+      PlainMatmul.run(work, batches, layout, a, b, c);
     }
   }
 
-  void run(int m, int n, int k, DeviceDoubles a, DeviceDoubles b, DeviceDoubles c) {
-    if (form == Form.CORES) {
-      CoreMatmulLauncher.on(context).multiply(grid(m, n, 1, CoreMatmul.WIDTH), n, k, a, b, c);
+  void run(DeviceDoubles a, DeviceDoubles b, DeviceDoubles c) {
+    if (isStaged(c) && usesTiles() && thin.b().lines() >= Tiles.SIDE) {
+      DoubleMatmul.run(work, batches, thin, isSwapped ? b : a, isSwapped ? a : b, c);
     } else {
-      DoubleMatmulLauncher.on(context)
-          .multiply(grid(m, n, DoubleMatmul.SIDE, DoubleMatmul.SIDE), m, n, k, a, b, c);
+      PlainMatmul.run(work, batches, layout, a, b, c);
     }
   }
 
-  void run(int m, int n, int k, DeviceShorts a, DeviceShorts b, DeviceFloats c) {
-    if (context.device().acceleratesTiles() && n <= Spans.WIDEST) {
-      inTiles(m, n, k, a, b, c);
-      return;
-    }
-    try (DeviceFloats left = context.floats(a.length());
-        DeviceFloats right = context.floats(b.length())) {
-      HalfMatmulLauncher.on(context).widen(a.length(), a, left);
-      HalfMatmulLauncher.on(context).widen(b.length(), b, right);
-      run(m, n, k, left, right, c);
-    }
-  }
-
-  void inTiles(int m, int n, int k, DeviceShorts a, DeviceShorts b, DeviceFloats c) {
-    int side = HalfMatmul.SIDE;
-    if (m % side == 0 && n % side == 0 && k % HalfMatmul.DEPTH == 0 && k > 0) {
-      HalfMatmulLauncher.on(context).whole(grid(m, n, side, side), k / HalfMatmul.DEPTH, a, b, c);
+  void run(DeviceShorts a, DeviceShorts b, DeviceFloats c) {
+    if (isStaged(c) && thin.a().lines() <= ThinMatmul.FEWEST) {
+      ThinMatmul.run(work, batches, thin, isSwapped ? b : a, isSwapped ? a : b, c);
+    } else if (isStaged(c) && usesTiles() && HalfMatmul.suits(batches, layout)) {
+      HalfMatmul.run(work, batches, layout, a, b, c);
     } else {
-      HalfMatmulLauncher.on(context).ragged(grid(m, n, side, side), m, n, k, a, b, c);
+      run(PlainMatmul.widened(work, a), PlainMatmul.widened(work, b), c);
     }
   }
 
-  private static Grid grid(int m, int n, int height, int width) {
-    return Grid.groups(Spans.count(n, width), Spans.count(m, height));
+  private boolean isStaged(DeviceArray c) {
+    return work.form != Form.CORES
+        && layout.k() >= SHORTEST
+        && c.length() > 0
+        && thin.b().lines() <= Spans.WIDEST;
+  }
+
+  private boolean usesTiles() {
+    // A CPU has this form only in tests.
+    return work.form == Form.CHAINED
+        && (work.device().acceleratesTiles() || !work.device().isGpu())
+        && work.device().localMemoryBytes() >= 48 << 10;
   }
 }

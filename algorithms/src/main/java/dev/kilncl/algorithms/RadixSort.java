@@ -1,74 +1,133 @@
 package dev.kilncl.algorithms;
 
-import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.runtime.DeviceArray;
 import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.Grid;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts ints stably, a byte at a time from the lowest, and can carry an int with each. */
-record RadixSort(DeviceContext context, Form form) {
-  void sort(DeviceInts keys, @Nullable DeviceInts values) {
-    int n = keys.length();
-    try (DeviceInts otherKeys = context.ints(n);
-        DeviceInts otherValues = context.ints(values == null ? 0 : n);
-        DeviceInts totals = context.ints(form == Form.CHAINED ? Digits.PLACES * Digits.RADIX : 0)) {
-      if (form == Form.CHAINED) {
-        TileSort.countAll(context, keys, totals);
-      }
-      Side from = new Side(keys, values);
-      Side to = new Side(otherKeys, values == null ? null : otherValues);
-      for (int place = 0; place < Digits.PLACES; place += 2) {
-        pass(place, from, to, totals);
-        pass(place + 1, to, from, totals);
-      }
-    }
-  }
+/** Sorts stably, a byte at a time from the lowest, and can carry an int with each key. */
+final class RadixSort {
+  private final Work work;
+  private final Grid grid;
+  private final int tile;
+
+  /** Has an entry for each digit and tile, and then the tickets of a chained pass. */
+  private final DeviceInts table;
+
+  /** Of a chained sort: how many keys have each digit, place by place. */
+  private final DeviceInts totals;
 
   /** What a pass reads or writes. */
-  record Side(DeviceInts keys, @Nullable DeviceInts values) {}
+  record Side(DeviceArray keys, @Nullable DeviceInts values) {}
 
-  private void pass(int place, Side from, Side to, DeviceInts totals) {
-    DeviceInts keys = from.keys();
-    int tile = form == Form.CORES ? Spans.ON_CORE : TileSort.tile(from.values() != null);
-    int tiles = Spans.count(keys.length(), tile);
-    Grid grid = Grid.groups(tiles);
-    try (DeviceInts table = context.ints(tiles * Digits.RADIX + 1)) {
-      if (form == Form.CORES) {
-        CoreSortLauncher.on(context).count(grid, place, keys, table);
-      } else if (form == Form.GROUPS) {
-        TileSortLauncher.on(context).count(grid, place, tile, keys, table);
+  private RadixSort(Work work, int places, Side from) {
+    this.work = work;
+    tile =
+        work.form == Form.CORES
+            ? Spans.ON_CORE
+            : Spans.GROUP * TileSort.keysOfItem(ByType.isWide(from.keys), from.values != null);
+    int tiles = Spans.count(from.keys.length(), tile);
+    grid = Grid.groups(tiles);
+    table = work.ints(tiles * Digits.RADIX + 1);
+    totals = work.ints(places * Digits.RADIX);
+  }
+
+  /** Takes an even number of places. The two sides may be the same. */
+  static void run(Work outer, int places, Side from, Side to) {
+    int n = from.keys.length();
+    try (Work work = outer.part()) {
+      Side spare = new Side(work.like(from.keys, n), from.values == null ? null : work.ints(n));
+      RadixSort sort = new RadixSort(work, places, from);
+      if (work.form == Form.CHAINED) {
+        sort.countAll(places, from.keys);
       }
-      if (form != Form.CHAINED) {
-        new Scan(context, form).run(false, table, table);
+      for (int place = 0; place < places; place += 2) {
+        sort.pass(new Digits(place, places), place == 0 ? from : to, spare);
+        sort.pass(new Digits(place + 1, places), spare, to);
       }
-      move(grid, place, from, to, totals, table);
     }
   }
 
-  private void move(Grid grid, int place, Side from, Side to, DeviceInts totals, DeviceInts table) {
-    boolean isChained = form == Form.CHAINED;
-    if (from.values() == null || to.values() == null) {
-      if (form == Form.CORES) {
-        CoreSortLauncher.on(context).moveKeys(grid, place, table, from.keys(), to.keys());
-      } else {
-        TileSortLauncher.on(context)
-            .moveKeys(grid, place, isChained, totals, table, from.keys(), to.keys());
-      }
-    } else if (form == Form.CORES) {
-      CoreSortLauncher.on(context)
-          .movePairs(grid, place, table, from.keys(), to.keys(), from.values(), to.values());
+  private void countAll(int places, DeviceArray keys) {
+    work.zeroed(totals);
+    Grid spans = Grid.groups(Spans.count(keys.length(), DigitCounts.SPAN));
+    DigitCountsLauncher k = work.launcher(DigitCountsLauncher::on, DigitCountsLauncher::on);
+    ByType.numeric(
+        keys,
+        a -> k.ofAll(spans, places, a, totals),
+        a -> k.ofAll(spans, places, a, totals),
+        a -> k.ofAll(spans, places, a, totals),
+        a -> k.ofAll(spans, places, a, totals));
+  }
+
+  private void pass(Digits digits, Side from, Side to) {
+    DigitCountsLauncher k = work.launcher(DigitCountsLauncher::on, DigitCountsLauncher::on);
+    switch (work.form) {
+      case CHAINED -> work.zeroed(table);
+      case GROUPS ->
+          ByType.numeric(
+              from.keys,
+              a -> k.ofTile(grid, digits, tile, a, table),
+              a -> k.ofTile(grid, digits, tile, a, table),
+              a -> k.ofTile(grid, digits, tile, a, table),
+              a -> k.ofTile(grid, digits, tile, a, table));
+      case CORES ->
+          ByType.numeric(
+              from.keys,
+              a -> k.ofSpan(grid, digits, a, table),
+              a -> k.ofSpan(grid, digits, a, table),
+              a -> k.ofSpan(grid, digits, a, table),
+              a -> k.ofSpan(grid, digits, a, table));
+    }
+    if (work.form != Form.CHAINED) {
+      Scan.run(work, false, table, table);
+    }
+    if (work.form == Form.CORES) {
+      moveSpans(digits, from, to);
     } else {
-      TileSortLauncher.on(context)
-          .movePairs(
-              grid,
-              place,
-              isChained,
-              totals,
-              table,
-              from.keys(),
-              to.keys(),
-              from.values(),
-              to.values());
+      moveTiles(
+          new TileSort.Pass(
+              digits,
+              work.form == Form.CHAINED,
+              work.form == Form.CHAINED && !Boolean.getBoolean("X")),
+          from,
+          to);
+    }
+  }
+
+  private void moveSpans(Digits digits, Side from, Side to) {
+    CoreSortLauncher k = work.launcher(CoreSortLauncher::on, CoreSortLauncher::on);
+    DeviceInts values = from.values == null ? work.ints(0) : from.values;
+    DeviceInts valuesOut = to.values == null ? work.ints(0) : to.values;
+    ByType.numeric(
+        from.keys,
+        to.keys,
+        (a, b) -> k.move(grid, digits, table, a, b, values, valuesOut),
+        (a, b) -> k.move(grid, digits, table, a, b, values, valuesOut),
+        (a, b) -> k.move(grid, digits, table, a, b, values, valuesOut),
+        (a, b) -> k.move(grid, digits, table, a, b, values, valuesOut));
+  }
+
+  private void moveTiles(TileSort.Pass pass, Side from, Side to) {
+    TileSortLauncher k = work.launcher(TileSortLauncher::on, TileSortLauncher::on);
+    DeviceInts values = from.values;
+    DeviceInts valuesOut = to.values;
+    if (values == null || valuesOut == null) {
+      ByType.numeric(
+          from.keys,
+          to.keys,
+          (a, b) -> k.moveKeys(grid, pass, totals, table, a, b),
+          (a, b) -> k.moveKeys(grid, pass, totals, table, a, b),
+          (a, b) -> k.moveKeys(grid, pass, totals, table, a, b),
+          (a, b) -> k.moveKeys(grid, pass, totals, table, a, b));
+    } else {
+      ByType.numeric(
+          from.keys,
+          to.keys,
+          (a, b) -> k.movePairs(grid, pass, totals, table, a, b, values, valuesOut),
+          (a, b) -> k.movePairs(grid, pass, totals, table, a, b, values, valuesOut),
+          (a, b) -> k.movePairs(grid, pass, totals, table, a, b, values, valuesOut),
+          (a, b) -> k.movePairs(grid, pass, totals, table, a, b, values, valuesOut));
     }
   }
 }

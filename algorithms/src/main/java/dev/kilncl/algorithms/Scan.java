@@ -1,84 +1,217 @@
 package dev.kilncl.algorithms;
 
+import dev.kilncl.kernel.Kernel;
+import dev.kilncl.kernel.WorkItem;
 import dev.kilncl.runtime.DeviceArray;
-import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceDoubles;
 import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.DeviceLongs;
 import dev.kilncl.runtime.Grid;
-import java.util.function.IntFunction;
 
-/** Running sums. */
-record Scan(DeviceContext context, Form form) {
-  private interface SumSpans<A> {
-    void launch(Grid grid, A in, A sums);
+/** Running sums. It sums each span, scans those sums, and then scans each span from its start. */
+final class Scan {
+  private Scan() {}
+
+  static void checked(Work work, boolean inclusive, DeviceArray in, DeviceArray out) {
+    work.arguments.sameLength("in", in, "out", out);
+    // Two of one length are the same if each holds the other's start.
+    Arguments.require(
+        !in.overlaps(out) || work.hold(in.slice(0, 1)).overlaps(work.hold(out.slice(0, 1))),
+        "out overlaps in, but only in part");
+    run(work, inclusive, in, out);
   }
 
-  private interface ScanSpans<A> {
-    void launch(Grid grid, boolean inclusive, A in, A starts, A out);
-  }
-
-  private int spans(DeviceArray in) {
-    return Spans.count(in.length(), form == Form.CORES ? Spans.ON_CORE : SpanScan.SPAN);
-  }
-
-  private Grid grid(DeviceArray in) {
-    return Grid.groups(
-        form == Form.CORES ? spans(in) : Spans.count(spans(in), SpanScan.SPANS_IN_GROUP));
-  }
-
-  void run(boolean inclusive, DeviceInts in, DeviceInts out) {
-    if (form == Form.CHAINED) {
-      ChainedScan.run(context, inclusive, in, out);
-    } else if (form == Form.CORES) {
-      var kernels = CoreScanLauncher.on(context);
-      inSpans(inclusive, in, out, context::ints, kernels::sumSpans, kernels::scanSpans);
-    } else {
-      var kernels = SpanScanLauncher.on(context);
-      inSpans(inclusive, in, out, context::ints, kernels::sumSpans, kernels::scanSpans);
+  static void run(Work work, boolean inclusive, DeviceArray in, DeviceArray out) {
+    if (work.form == Form.CHAINED && in instanceof DeviceInts ints) {
+      ChainedScan.run(work, inclusive, ints, (DeviceInts) out);
+      return;
     }
-  }
-
-  void run(boolean inclusive, DeviceLongs in, DeviceLongs out) {
-    if (form == Form.CORES) {
-      var kernels = CoreScanLauncher.on(context);
-      inSpans(inclusive, in, out, context::longs, kernels::sumSpans, kernels::scanSpans);
-    } else {
-      var kernels = SpanScanLauncher.on(context);
-      inSpans(inclusive, in, out, context::longs, kernels::sumSpans, kernels::scanSpans);
-    }
-  }
-
-  void run(boolean inclusive, DeviceFloats in, DeviceFloats out) {
-    if (form == Form.CORES) {
-      var kernels = CoreScanLauncher.on(context);
-      inSpans(inclusive, in, out, context::floats, kernels::sumSpans, kernels::scanSpans);
-    } else {
-      var kernels = SpanScanLauncher.on(context);
-      inSpans(inclusive, in, out, context::floats, kernels::sumSpans, kernels::scanSpans);
-    }
-  }
-
-  void run(boolean inclusive, DeviceDoubles in, DeviceDoubles out) {
-    if (form == Form.CORES) {
-      var kernels = CoreScanLauncher.on(context);
-      inSpans(inclusive, in, out, context::doubles, kernels::sumSpans, kernels::scanSpans);
-    } else {
-      var kernels = SpanScanLauncher.on(context);
-      inSpans(inclusive, in, out, context::doubles, kernels::sumSpans, kernels::scanSpans);
-    }
-  }
-
-  /** Sums each span, scans those sums, and then scans each span from its start. */
-  private <A extends DeviceArray> void inSpans(
-      boolean inclusive, A in, A out, IntFunction<A> zeros, SumSpans<A> sum, ScanSpans<A> scan) {
-    try (A starts = zeros.apply(spans(in))) {
-      if (starts.length() > 1) {
-        sum.launch(grid(in), in, starts);
-        inSpans(false, starts, starts, zeros, sum, scan);
+    boolean isOnCores = work.form == Form.CORES;
+    int spans = Spans.count(in.length(), isOnCores ? Spans.ON_CORE : Tile.SIZE);
+    Grid grid = Grid.groups(spans);
+    DeviceArray starts = work.like(in, spans);
+    ScanLauncher k = work.launcher(ScanLauncher::on, ScanLauncher::on);
+    if (spans > 1) {
+      if (isOnCores) {
+        ByType.numeric(
+            in,
+            starts,
+            (a, b) -> k.sumSpan(grid, a, b),
+            (a, b) -> k.sumSpan(grid, a, b),
+            (a, b) -> k.sumSpan(grid, a, b),
+            (a, b) -> k.sumSpan(grid, a, b));
+      } else {
+        ByType.numeric(
+            in,
+            starts,
+            (a, b) -> k.sumTile(grid, a, b),
+            (a, b) -> k.sumTile(grid, a, b),
+            (a, b) -> k.sumTile(grid, a, b),
+            (a, b) -> k.sumTile(grid, a, b));
       }
-      scan.launch(grid(in), inclusive, in, starts, out);
+      run(work, true, starts, starts);
     }
+    if (isOnCores) {
+      ByType.numeric(
+          in,
+          out,
+          (a, b) -> k.scanSpan(grid, inclusive, a, (DeviceInts) starts, b),
+          (a, b) -> k.scanSpan(grid, inclusive, a, (DeviceLongs) starts, b),
+          (a, b) -> k.scanSpan(grid, inclusive, a, (DeviceFloats) starts, b),
+          (a, b) -> k.scanSpan(grid, inclusive, a, (DeviceDoubles) starts, b));
+    } else {
+      ByType.numeric(
+          in,
+          out,
+          (a, b) -> k.scanTile(grid, inclusive, a, (DeviceInts) starts, b),
+          (a, b) -> k.scanTile(grid, inclusive, a, (DeviceLongs) starts, b),
+          (a, b) -> k.scanTile(grid, inclusive, a, (DeviceFloats) starts, b),
+          (a, b) -> k.scanTile(grid, inclusive, a, (DeviceDoubles) starts, b));
+    }
+  }
+
+  /** Takes the sums through each span. An exclusive scan starts with 0, and not with -0. */
+  private static long start(WorkItem w, boolean inclusive, Column sums) {
+    long start = sums.getOr(w.groupId(0) - 1, sums.zero());
+    return inclusive ? start : sums.plus(0, start);
+  }
+
+  private static void sumSpan(WorkItem w, Column in, Column sums) {
+    int end = Spans.end(w.groupId(0) * Spans.ON_CORE, Spans.ON_CORE, in.length());
+    long sum = in.zero();
+    for (int i = w.groupId(0) * Spans.ON_CORE; i < end; i++) {
+      sum = in.plus(sum, in.get(i));
+    }
+    sums.set(w.groupId(0), sum);
+  }
+
+  private static void scanSpan(WorkItem w, boolean inclusive, Column in, Column sums, Column out) {
+    int end = Spans.end(w.groupId(0) * Spans.ON_CORE, Spans.ON_CORE, in.length());
+    long start = start(w, inclusive, sums);
+    long sum = in.zero();
+    for (int i = w.groupId(0) * Spans.ON_CORE; i < end; i++) {
+      long before = sum;
+      sum = in.plus(sum, in.get(i));
+      out.set(i, in.plus(start, inclusive ? sum : before));
+    }
+  }
+
+  /** The sum of the work-items before this one. The group's own scan would turn -0 into 0. */
+  private static long before(WorkItem w, Column type, long sum) {
+    long before = type.before(w, sum);
+    return w.itemIndex() == 0 ? type.zero() : before;
+  }
+
+  private static void sumTile(WorkItem w, Column in, Column sums) {
+    long sum = in.zero();
+    for (int k = 0; k < Tile.RUN; k++) {
+      sum =
+          in.plus(
+              sum, in.getOr(w.groupId(0) * Tile.SIZE + k * Spans.GROUP + w.itemIndex(), in.zero()));
+    }
+    sum = in.plus(before(w, in, sum), sum);
+    if (w.itemIndex() == Spans.GROUP - 1) {
+      sums.put(w.groupId(0), sum);
+    }
+  }
+
+  private static void scanTile(WorkItem w, boolean inclusive, Column in, Column sums, Column out) {
+    Column near = in.local(w, Tile.SIZE);
+    long[] run = new long[Tile.RUN];
+    long start = start(w, inclusive, sums);
+    Tile.load(w, place -> in.getOr(w.groupId(0) * Tile.SIZE + place, in.zero()), near, run);
+    long sum = in.zero();
+    for (int k = 0; k < Tile.RUN; k++) {
+      long before = sum;
+      sum = in.plus(sum, run[k]);
+      run[k] = inclusive ? sum : before;
+    }
+    start = in.plus(start, before(w, in, sum));
+    for (int k = 0; k < Tile.RUN; k++) {
+      run[k] = in.plus(start, run[k]);
+    }
+    Tile.share(w, run, near);
+    Tile.store(w, near, false, out);
+  }
+
+  @Kernel(group = 1)
+  static void sumSpan(WorkItem w, int[] in, int[] sums) {
+    sumSpan(w, Column.of(in), Column.of(sums));
+  }
+
+  @Kernel(group = 1)
+  static void sumSpan(WorkItem w, long[] in, long[] sums) {
+    sumSpan(w, Column.of(in), Column.of(sums));
+  }
+
+  @Kernel(group = 1)
+  static void sumSpan(WorkItem w, float[] in, float[] sums) {
+    sumSpan(w, Column.of(in), Column.of(sums));
+  }
+
+  @Kernel(group = 1)
+  static void sumSpan(WorkItem w, double[] in, double[] sums) {
+    sumSpan(w, Column.of(in), Column.of(sums));
+  }
+
+  @Kernel(group = 1)
+  static void scanSpan(WorkItem w, boolean inclusive, int[] in, int[] sums, int[] out) {
+    scanSpan(w, inclusive, Column.of(in), Column.of(sums), Column.of(out));
+  }
+
+  @Kernel(group = 1)
+  static void scanSpan(WorkItem w, boolean inclusive, long[] in, long[] sums, long[] out) {
+    scanSpan(w, inclusive, Column.of(in), Column.of(sums), Column.of(out));
+  }
+
+  @Kernel(group = 1)
+  static void scanSpan(WorkItem w, boolean inclusive, float[] in, float[] sums, float[] out) {
+    scanSpan(w, inclusive, Column.of(in), Column.of(sums), Column.of(out));
+  }
+
+  @Kernel(group = 1)
+  static void scanSpan(WorkItem w, boolean inclusive, double[] in, double[] sums, double[] out) {
+    scanSpan(w, inclusive, Column.of(in), Column.of(sums), Column.of(out));
+  }
+
+  @Kernel(group = Spans.GROUP)
+  static void sumTile(WorkItem w, int[] in, int[] sums) {
+    sumTile(w, Column.of(in), Column.of(sums));
+  }
+
+  @Kernel(group = Spans.GROUP)
+  static void sumTile(WorkItem w, long[] in, long[] sums) {
+    sumTile(w, Column.of(in), Column.of(sums));
+  }
+
+  @Kernel(group = Spans.GROUP)
+  static void sumTile(WorkItem w, float[] in, float[] sums) {
+    sumTile(w, Column.of(in), Column.of(sums));
+  }
+
+  @Kernel(group = Spans.GROUP)
+  static void sumTile(WorkItem w, double[] in, double[] sums) {
+    sumTile(w, Column.of(in), Column.of(sums));
+  }
+
+  @Kernel(group = Spans.GROUP)
+  static void scanTile(WorkItem w, boolean inclusive, int[] in, int[] sums, int[] out) {
+    scanTile(w, inclusive, Column.of(in), Column.of(sums), Column.of(out));
+  }
+
+  @Kernel(group = Spans.GROUP)
+  static void scanTile(WorkItem w, boolean inclusive, long[] in, long[] sums, long[] out) {
+    scanTile(w, inclusive, Column.of(in), Column.of(sums), Column.of(out));
+  }
+
+  @Kernel(group = Spans.GROUP)
+  static void scanTile(WorkItem w, boolean inclusive, float[] in, float[] sums, float[] out) {
+    scanTile(w, inclusive, Column.of(in), Column.of(sums), Column.of(out));
+  }
+
+  @Kernel(group = Spans.GROUP)
+  static void scanTile(WorkItem w, boolean inclusive, double[] in, double[] sums, double[] out) {
+    scanTile(w, inclusive, Column.of(in), Column.of(sums), Column.of(out));
   }
 }

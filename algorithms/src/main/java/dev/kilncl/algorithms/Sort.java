@@ -1,110 +1,83 @@
 package dev.kilncl.algorithms;
 
+import dev.kilncl.kernel.Index;
+import dev.kilncl.kernel.Kernel;
 import dev.kilncl.runtime.DeviceArray;
-import dev.kilncl.runtime.DeviceContext;
-import dev.kilncl.runtime.DeviceDoubles;
 import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceInts;
-import dev.kilncl.runtime.DeviceLongs;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sorts every type of key with {@link RadixSort}. Values that it cannot carry follow their indices.
+ * Sorts keys, alone or with values, from some arrays to others or the same. {@link RadixSort}
+ * carries ints and the bits of floats. Other values follow their indices.
  */
-record Sort(DeviceContext context, Form form) {
-  void keys(DeviceInts keys) {
-    radix().sort(keys, null);
+final class Sort {
+  private Sort() {}
+
+  static void keys(Work work, DeviceArray from, DeviceArray to) {
+    radix(work, from, to, null, null);
   }
 
-  void keys(DeviceFloats keys) {
-    int n = keys.length();
-    try (DeviceInts codes = context.ints(n)) {
-      kernels().encode(n, false, keys, codes);
-      radix().sort(codes, null);
-      kernels().decode(n, codes, keys);
-    }
+  static void checkedPairs(Work work, DeviceArray keys, DeviceArray values) {
+    work.arguments.samePrimitives("values", values, "values", values);
+    work.arguments.sameLength("keys", keys, "values", values);
+    work.arguments.disjoint("keys", keys, "values", values);
+    pairs(work, keys, keys, values, values);
   }
 
-  void keys(DeviceLongs keys) {
-    int n = keys.length();
-    wide(
-        n,
-        (low, high) -> kernels().encode(n, keys, low, high),
-        (low, high) -> kernels().decode(n, low, high, keys));
-  }
-
-  void keys(DeviceDoubles keys) {
-    int n = keys.length();
-    wide(
-        n,
-        (low, high) -> kernels().encode(n, false, keys, low, high),
-        (low, high) -> kernels().decode(n, low, high, keys));
-  }
-
-  void pairs(DeviceInts keys, DeviceArray values) {
-    if (values instanceof DeviceInts ints) {
-      radix().sort(keys, ints);
-    } else {
-      narrowPairs(keys, values, codes -> codes.copyFrom(keys));
-    }
-  }
-
-  void pairs(DeviceFloats keys, DeviceArray values) {
-    narrowPairs(keys, values, codes -> kernels().encode(keys.length(), true, keys, codes));
-  }
-
-  void pairs(DeviceLongs keys, DeviceArray values) {
-    widePairs(keys, values, (low, high) -> kernels().encode(keys.length(), keys, low, high));
-  }
-
-  void pairs(DeviceDoubles keys, DeviceArray values) {
-    widePairs(keys, values, (low, high) -> kernels().encode(keys.length(), true, keys, low, high));
-  }
-
-  private void wide(
-      int n, BiConsumer<DeviceInts, DeviceInts> encode, BiConsumer<DeviceInts, DeviceInts> decode) {
-    try (DeviceInts low = context.ints(n);
-        DeviceInts high = context.ints(n)) {
-      encode.accept(low, high);
-      radix().sort(low, high);
-      radix().sort(high, low);
-      decode.accept(low, high);
-    }
-  }
-
-  private void narrowPairs(DeviceArray keys, DeviceArray values, Consumer<DeviceInts> encode) {
-    try (DeviceInts order = context.ints(keys.length())) {
-      try (DeviceInts codes = context.ints(keys.length())) {
-        encode.accept(codes);
-        ReorderLauncher.on(context).number(keys.length(), order);
-        radix().sort(codes, order);
+  /** Writes nothing until all room is taken, so that keys and values stay paired. */
+  static void pairs(
+      Work outer,
+      DeviceArray keys,
+      DeviceArray keysOut,
+      DeviceArray values,
+      DeviceArray valuesOut) {
+    try (Work work = outer.part()) {
+      SortLauncher k = work.launcher(SortLauncher::on, SortLauncher::on);
+      int n = keys.length();
+      if (values instanceof DeviceInts ints) {
+        radix(work, keys, keysOut, ints, (DeviceInts) valuesOut);
+      } else if (values instanceof DeviceFloats floats) {
+        DeviceInts bits = work.ints(n);
+        k.toBits(n, floats, bits);
+        radix(work, keys, keysOut, bits, bits);
+        k.fromBits(n, bits, (DeviceFloats) valuesOut);
+      } else {
+        DeviceInts order = work.ints(n);
+        DeviceArray old = work.like(values, n);
+        work.copy(values, old);
+        k.number(n, order);
+        radix(work, keys, keysOut, order, order);
+        Moves.gather(work, old, order, valuesOut);
       }
-      Reorder.both(context, order, keys, values);
     }
   }
 
-  private void widePairs(
-      DeviceArray keys, DeviceArray values, BiConsumer<DeviceInts, DeviceInts> encode) {
-    int n = keys.length();
-    try (DeviceInts order = context.ints(n)) {
-      try (DeviceInts codes = context.ints(n);
-          DeviceInts high = context.ints(n)) {
-        encode.accept(codes, high);
-        ReorderLauncher.on(context).number(n, order);
-        radix().sort(codes, order);
-        ReorderLauncher.on(context).gather(n, order, high, codes);
-        radix().sort(codes, order);
-      }
-      Reorder.both(context, order, keys, values);
-    }
+  private static void radix(
+      Work work,
+      DeviceArray keys,
+      DeviceArray keysOut,
+      @Nullable DeviceInts values,
+      @Nullable DeviceInts valuesOut) {
+    RadixSort.run(
+        work,
+        Digits.places(ByType.isWide(keys)),
+        new RadixSort.Side(keys, values),
+        new RadixSort.Side(keysOut, valuesOut));
   }
 
-  private RadixSort radix() {
-    return new RadixSort(context, form);
+  @Kernel
+  static void number(@Index int i, int[] order) {
+    order[i] = i;
   }
 
-  private SortKeysLauncher kernels() {
-    return SortKeysLauncher.on(context);
+  @Kernel
+  static void toBits(@Index int i, float[] values, int[] bits) {
+    bits[i] = Float.floatToRawIntBits(values[i]);
+  }
+
+  @Kernel
+  static void fromBits(@Index int i, int[] bits, float[] values) {
+    values[i] = Float.intBitsToFloat(bits[i]);
   }
 }

@@ -2,6 +2,7 @@ package dev.kilncl.algorithms;
 
 import dev.kilncl.kernel.DeviceCode;
 import dev.kilncl.kernel.WorkItem;
+import java.util.function.IntPredicate;
 import java.util.function.IntSupplier;
 
 /** Cuts arrays into spans of equal length, without overflow at the end of the longest. */
@@ -32,6 +33,23 @@ final class Spans {
   /** Whether an index that may have wrapped is below a length. */
   static boolean holds(int index, int length) {
     return index >= 0 && index < length;
+  }
+
+  /** The first index of a range from which on a test holds, or the range's end. */
+  static int first(int from, int to, IntPredicate test) {
+    int low = from;
+    int high = to;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      boolean holds = test.test(middle);
+      high = holds ? middle : high;
+      low = holds ? low : middle + 1;
+    }
+    return low;
+  }
+
+  static int clamp(int value, int low, int high) {
+    return Math.max(low, Math.min(value, high));
   }
 
   /**

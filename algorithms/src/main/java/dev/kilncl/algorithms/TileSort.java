@@ -5,9 +5,6 @@ import dev.kilncl.kernel.Kernel;
 import dev.kilncl.kernel.Reduction;
 import dev.kilncl.kernel.SubGroup;
 import dev.kilncl.kernel.WorkItem;
-import dev.kilncl.runtime.DeviceContext;
-import dev.kilncl.runtime.DeviceInts;
-import dev.kilncl.runtime.Grid;
 
 /**
  * A pass of {@link RadixSort} in which a group sorts a tile in local memory, so that it writes runs
@@ -21,110 +18,61 @@ final class TileSort {
   private static final int GROUP = Digits.RADIX;
   private static final int TEAMS = GROUP / SubGroup.SIZE;
 
-  /** How many keys a work-item holds. With these the group fits the 32 KiB that OpenCL promises. */
-  private static final int KEYS = 20;
+  /** How many narrow keys a work-item holds, and wide ones. So a group fits in 32 KiB. */
+  private static final int KEYS = 19;
 
   private static final int PAIRS = 16;
-
-  /** How many keys a group counts before a chained sort. */
-  private static final int COUNTED = 128 * GROUP;
+  private static final int WIDE = 8;
 
   private TileSort() {}
 
-  static int tile(boolean hasValues) {
-    return (hasValues ? PAIRS : KEYS) * GROUP;
+  record Pass(Digits digits, boolean isChained, boolean votes) {}
+
+  static int keysOfItem(boolean isWide, boolean hasValues) {
+    return isWide ? WIDE : hasValues ? PAIRS : KEYS;
   }
 
-  static void countAll(DeviceContext context, DeviceInts keys, DeviceInts totals) {
-    TileSortLauncher.on(context)
-        .countPlaces(Grid.groups(Spans.count(keys.length(), COUNTED)), keys, totals);
-  }
-
-  @Kernel(group = GROUP)
-  static void countPlaces(WorkItem w, int[] keys, int[] totals) {
-    int[] counts = w.localInts(Digits.PLACES * Digits.RADIX);
-    int[] own = new int[8];
-    for (int step = 0; step < COUNTED; step += own.length * GROUP) {
-      int first = w.groupId(0) * COUNTED + step + w.itemIndex();
-      for (int k = 0; k < own.length; k++) {
-        own[k] = get(keys, first + k * GROUP);
-      }
-      for (int k = 0; k < own.length; k++) {
-        if (first + k * GROUP < keys.length) {
-          for (int place = 0; place < Digits.PLACES; place++) {
-            Atomics.add(counts, place * Digits.RADIX + Digits.of(own[k], place), 1);
-          }
-        }
-      }
-    }
-    w.barrier();
-    for (int place = 0; place < Digits.PLACES; place++) {
-      int at = place * Digits.RADIX + w.itemIndex();
-      Atomics.add(totals, at, counts[at]);
-    }
-  }
-
-  @Kernel(group = GROUP)
-  static void count(WorkItem w, int place, int tile, int[] keys, int[] table) {
-    int[] counts = w.localInts(Digits.RADIX);
-    for (int step = 0; step < tile; step += GROUP) {
-      int i = w.groupId(0) * tile + step + w.itemIndex();
-      if (Spans.holds(i, keys.length)) {
-        Atomics.add(counts, Digits.of(keys[i], place), 1);
-      }
-    }
-    w.barrier();
-    table[Digits.entry(w, w.itemIndex())] = counts[w.itemIndex()];
-  }
-
-  @Kernel(group = GROUP)
-  static void moveKeys(
-      WorkItem w,
-      int place,
-      boolean isChained,
-      int[] totals,
-      int[] table,
-      int[] keys,
-      int[] keysOut) {
-    int[] staged = w.localInts(KEYS * GROUP);
+  private static void moveKeys(
+      WorkItem w, int count, Pass pass, int[] totals, int[] table, Column in, Column out) {
     move(
         w,
-        new Pass(place, isChained, totals, table),
-        keys,
-        keysOut,
-        staged,
-        new int[KEYS],
-        new int[KEYS]);
+        pass,
+        totals,
+        table,
+        in,
+        out,
+        in.local(w, count * GROUP),
+        new int[count],
+        new int[count]);
   }
 
-  @Kernel(group = GROUP)
-  static void movePairs(
+  private static void movePairs(
       WorkItem w,
-      int place,
-      boolean isChained,
+      int count,
+      Pass pass,
       int[] totals,
       int[] table,
-      int[] keys,
-      int[] keysOut,
+      Column in,
+      Column out,
       int[] values,
       int[] valuesOut) {
-    int[] staged = w.localInts(PAIRS * GROUP);
-    int[] slots = new int[PAIRS];
-    int[] targets = new int[PAIRS];
-    int first =
-        move(w, new Pass(place, isChained, totals, table), keys, keysOut, staged, slots, targets);
-    w.barrier();
-    for (int k = 0; k < PAIRS; k++) {
-      set(staged, slots[k], get(values, first + k * SubGroup.SIZE));
+    Column staged = in.local(w, count * GROUP);
+    int[] slots = new int[count];
+    int[] targets = new int[count];
+    int first = move(w, pass, totals, table, in, out, staged, slots, targets);
+    long[] own = new long[count];
+    for (int k = 0; k < count; k++) {
+      own[k] = Column.of(values).getOr(first + k * SubGroup.SIZE, 0);
     }
     w.barrier();
-    for (int k = 0; k < PAIRS; k++) {
-      set(valuesOut, targets[k], staged[k * GROUP + w.itemIndex()]);
+    for (int k = 0; k < count; k++) {
+      staged.put(slots[k], own[k]);
+    }
+    w.barrier();
+    for (int k = 0; k < count; k++) {
+      Column.of(valuesOut).put(targets[k], staged.get(k * GROUP + w.itemIndex()));
     }
   }
-
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Pass(int place, boolean isChained, int[] totals, int[] table) {}
 
   /**
    * Moves a tile's keys, and returns the index of this work-item's first.
@@ -133,33 +81,43 @@ final class TileSort {
    * @param targets gets where each key went that it took from there
    */
   private static int move(
-      WorkItem w, Pass pass, int[] in, int[] out, int[] staged, int[] slots, int[] targets) {
+      WorkItem w,
+      Pass pass,
+      int[] totals,
+      int[] table,
+      Column in,
+      Column out,
+      Column staged,
+      int[] slots,
+      int[] targets) {
     int[] counts = w.localInts(TEAMS * Digits.RADIX);
-    int[] shifts = w.localInts(Digits.RADIX);
+    int[] shifts = w.localInts(2 * GROUP);
     SubGroup team = w.subGroup();
-    int[] table = pass.table();
+    Digits digits = pass.digits;
     int tile =
-        pass.isChained()
+        pass.isChained
             ? Spans.ticket(w, () -> Atomics.add(table, w.groupCount(0) * Digits.RADIX, 1))
             : w.groupId(0);
-    int first = tile * staged.length + team.id() * slots.length * SubGroup.SIZE + team.itemIndex();
+    int first = (tile * TEAMS + team.id()) * slots.length * SubGroup.SIZE + team.itemIndex();
     int row = team.id() * Digits.RADIX;
-
-    int[] keys = new int[slots.length];
+    long[] keys = new long[slots.length];
     for (int k = 0; k < keys.length; k++) {
-      keys[k] = get(in, first + k * SubGroup.SIZE);
+      // The last tile is filled with keys that end up beyond the array.
+      keys[k] =
+          in.getOr(
+              first + k * SubGroup.SIZE,
+              in.decode(in.top() >>> (Digits.places(in.isWide()) - digits.places()) * Digits.BITS));
     }
     for (int k = 0; k < keys.length; k++) {
-      slots[k] = rank(team, counts, row, Digits.of(keys[k], pass.place()));
+      Atomics.add(counts, row + digits.of(in, keys[k]), 1);
     }
     w.barrier();
-
     int digit = w.itemIndex();
     int count = 0;
     for (int t = 0; t < TEAMS; t++) {
       count += counts[t * Digits.RADIX + digit];
     }
-    if (pass.isChained() && tile > 0) {
+    if (pass.isChained && tile > 0) {
       Atomics.set(table, tile * Digits.RADIX + digit, count + 1);
     }
     int start = w.exclusiveScan(Reduction.SUM, count);
@@ -170,34 +128,70 @@ final class TileSort {
       next += own;
     }
     w.barrier();
-
-    for (int k = 0; k < keys.length; k++) {
-      slots[k] += counts[row + Digits.of(keys[k], pass.place())];
-      set(staged, slots[k], keys[k]);
+    if (pass.votes) {
+      for (int k = 0; k < keys.length; k++) {
+        slots[k] = rankByVotes(team, counts, row, digits.of(in, keys[k]));
+        staged.put(slots[k], keys[k]);
+      }
+    } else {
+      for (int k = 0; k < keys.length; k++) {
+        slots[k] =
+            rankInMemory(
+                team,
+                shifts,
+                k % 2 * GROUP + team.id() * SubGroup.SIZE,
+                counts,
+                row,
+                digits.of(in, keys[k]));
+        staged.put(slots[k], keys[k]);
+      }
     }
     shifts[digit] =
-        (pass.isChained() ? lookBack(w, pass, tile, count) : table[Digits.entry(w, digit)]) - start;
+        (pass.isChained
+                ? lookBack(w, digits, totals, table, tile, count)
+                : table[Digits.entry(w, digit)])
+            - start;
     w.barrier();
-
     for (int k = 0; k < targets.length; k++) {
       int slot = k * GROUP + w.itemIndex();
-      targets[k] = slot + shifts[Digits.of(staged[slot], pass.place())];
-      set(out, targets[k], staged[slot]);
+      long key = staged.get(slot);
+      targets[k] = slot + shifts[digits.of(in, key)];
+      out.put(targets[k], key);
     }
     return first;
   }
 
-  /** Counts a sub-group's digits, and returns how many equal ones came before this work-item's. */
-  private static int rank(SubGroup team, int[] counts, int row, int digit) {
+  /** Takes the next slots for a sub-group's digits, in the order of its work-items. */
+  private static int rankByVotes(SubGroup team, int[] next, int row, int digit) {
     int equal = -1;
     for (int bit = 0; bit < Digits.BITS; bit++) {
-      int own = digit << (Integer.SIZE - 1 - bit) >> (Integer.SIZE - 1);
-      equal &= ~(team.ballot(own != 0) ^ own);
+      boolean isSet = (digit & 1 << bit) != 0;
+      int others = team.ballot(isSet);
+      equal &= isSet ? others : ~others;
     }
     int before = Integer.bitCount(equal & ~(-1 << team.itemIndex()));
     int last = SubGroup.SIZE - 1 - Integer.numberOfLeadingZeros(equal);
-    int earlier = team.itemIndex() == last ? Atomics.add(counts, row + digit, before + 1) : 0;
+    int earlier = team.itemIndex() == last ? Atomics.add(next, row + digit, before + 1) : 0;
     return team.shuffle(earlier, last) + before;
+  }
+
+  /**
+   * The same with two barriers. The sub-group has 32 zeros from {@code at} on, which the next call
+   * must not use. They get a bit for each work-item, by either half of its digit.
+   */
+  private static int rankInMemory(
+      SubGroup team, int[] marks, int at, int[] next, int row, int digit) {
+    Atomics.or(marks, at + (digit & 15), 1 << team.itemIndex());
+    Atomics.or(marks, at + 16 + (digit >> 4), 1 << team.itemIndex());
+    team.barrier();
+    int equal = marks[at + (digit & 15)] & marks[at + 16 + (digit >> 4)];
+    int slot = next[row + digit] + Integer.bitCount(equal & ~(-1 << team.itemIndex()));
+    team.barrier();
+    marks[at + team.itemIndex()] = 0;
+    if (equal >>> team.itemIndex() == 1) {
+      next[row + digit] = slot + 1;
+    }
+    return slot;
   }
 
   /**
@@ -205,33 +199,99 @@ final class TileSort {
    * at first, then one more than its tile's count, and at last the complement of where its keys
    * end.
    */
-  private static int lookBack(WorkItem w, Pass pass, int tile, int count) {
+  private static int lookBack(
+      WorkItem w, Digits digits, int[] totals, int[] table, int tile, int count) {
     int digit = w.itemIndex();
     int start = 0;
     if (tile == 0) {
-      start = w.exclusiveScan(Reduction.SUM, pass.totals()[pass.place() * Digits.RADIX + digit]);
+      start =
+          w.exclusiveScan(
+              Reduction.SUM,
+              (int) Column.of(totals).getOr(digits.place() * Digits.RADIX + digit, 0));
     }
     int entry = 0;
     int other = tile - 1;
     while (entry >= 0 && other >= 0) {
-      entry = Atomics.get(pass.table(), other * Digits.RADIX + digit);
+      entry = Atomics.get(table, other * Digits.RADIX + digit);
       if (entry != 0) {
         start += entry < 0 ? ~entry : entry - 1;
         other--;
       }
     }
-    Atomics.set(pass.table(), tile * Digits.RADIX + digit, ~(start + count));
+    Atomics.set(table, tile * Digits.RADIX + digit, ~(start + count));
     return start;
   }
 
-  /** The last tile is filled with keys that end up beyond the array. */
-  private static int get(int[] array, int i) {
-    return Spans.holds(i, array.length) ? array[i] : Integer.MAX_VALUE;
+  @Kernel(group = GROUP)
+  static void moveKeys(WorkItem w, Pass pass, int[] totals, int[] table, int[] in, int[] out) {
+    moveKeys(w, KEYS, pass, totals, table, Column.of(in), Column.of(out));
   }
 
-  private static void set(int[] array, int i, int value) {
-    if (Spans.holds(i, array.length)) {
-      array[i] = value;
-    }
+  @Kernel(group = GROUP)
+  static void moveKeys(WorkItem w, Pass pass, int[] totals, int[] table, long[] in, long[] out) {
+    moveKeys(w, WIDE, pass, totals, table, Column.of(in), Column.of(out));
+  }
+
+  @Kernel(group = GROUP)
+  static void moveKeys(WorkItem w, Pass pass, int[] totals, int[] table, float[] in, float[] out) {
+    moveKeys(w, KEYS, pass, totals, table, Column.of(in), Column.of(out));
+  }
+
+  @Kernel(group = GROUP)
+  static void moveKeys(
+      WorkItem w, Pass pass, int[] totals, int[] table, double[] in, double[] out) {
+    moveKeys(w, WIDE, pass, totals, table, Column.of(in), Column.of(out));
+  }
+
+  @Kernel(group = GROUP)
+  static void movePairs(
+      WorkItem w,
+      Pass pass,
+      int[] totals,
+      int[] table,
+      int[] in,
+      int[] out,
+      int[] values,
+      int[] valuesOut) {
+    movePairs(w, PAIRS, pass, totals, table, Column.of(in), Column.of(out), values, valuesOut);
+  }
+
+  @Kernel(group = GROUP)
+  static void movePairs(
+      WorkItem w,
+      Pass pass,
+      int[] totals,
+      int[] table,
+      long[] in,
+      long[] out,
+      int[] values,
+      int[] valuesOut) {
+    movePairs(w, WIDE, pass, totals, table, Column.of(in), Column.of(out), values, valuesOut);
+  }
+
+  @Kernel(group = GROUP)
+  static void movePairs(
+      WorkItem w,
+      Pass pass,
+      int[] totals,
+      int[] table,
+      float[] in,
+      float[] out,
+      int[] values,
+      int[] valuesOut) {
+    movePairs(w, PAIRS, pass, totals, table, Column.of(in), Column.of(out), values, valuesOut);
+  }
+
+  @Kernel(group = GROUP)
+  static void movePairs(
+      WorkItem w,
+      Pass pass,
+      int[] totals,
+      int[] table,
+      double[] in,
+      double[] out,
+      int[] values,
+      int[] valuesOut) {
+    movePairs(w, WIDE, pass, totals, table, Column.of(in), Column.of(out), values, valuesOut);
   }
 }

@@ -9,6 +9,7 @@ import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.DeviceLongs;
 import dev.kilncl.runtime.DeviceRecords;
+import java.util.NoSuchElementException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -48,7 +49,28 @@ class ArgumentsTest {
     assertRefused(
         "in has 0 elements, but should be a matrix of 65536 by 65536",
         () -> algorithms.transpose(65_536, 65_536, context.ints(0), context.ints(0)));
-    assertRefused("n is no power of two: 3", () -> algorithms.fft(3, floats));
+    assertRefused("n is not positive: 0", () -> algorithms.fft(0, floats));
+    assertRefused(
+        "out has 6 elements, but should have 2 runs of 2 complex numbers",
+        () -> algorithms.realFft(3, context.floats(6), floats));
+    assertRefused(
+        "A transform of 268435459 points is too long for a length with a prime factor above 7",
+        () -> algorithms.fft((1 << 28) + 3, context.floats(0)));
+    assertRefused(
+        "a has 6 elements, but should be one or 2 matrices of 1 by 2",
+        () -> algorithms.matmul(Product.of(1, 3, 2).batches(2), floats, floats, floats));
+    assertRefused(
+        "best has 4 elements, but values has only 3",
+        () -> algorithms.topK(context.ints(3), ints, context.ints(4)));
+    DeviceInts five = context.upload(new int[] {1, 2, 3, 4, 5});
+    assertRefused("out has 4 elements, but 5 are kept", () -> algorithms.unique(five, ints));
+    assertRefused(
+        "sums has 4 elements, but 5 are kept",
+        () -> algorithms.sumByKey(five, five, context.ints(5), ints));
+    assertRefused(
+        "in is a DeviceFloats, but out is a DeviceInts",
+        () -> algorithms.gather(floats, context.ints(4), ints));
+    assertThrows(NoSuchElementException.class, () -> algorithms.argMin(context.ints(0)));
     assertRefused(
         "data has 6 elements, which is no multiple of the 4 in a transform",
         () -> algorithms.fft(2, floats));
@@ -58,7 +80,23 @@ class ArgumentsTest {
   }
 
   @Test
+  void wrongStarts() {
+    int[][] wrong = {{1, 4}, {0, 3}, {0, 3, 2, 4}, {0, 5, 4}};
+    String[] first = {"[0] is 1", "[1] is 3", "[2] is 2", "[1] is 5"};
+    for (int i = 0; i < wrong.length; i++) {
+      DeviceInts starts = context.upload(wrong[i]);
+      assertRefused(
+          "starts must go from 0 to 4, the length of keys, and never fall, but starts" + first[i],
+          () -> algorithms.sortSegments(starts, ints));
+    }
+  }
+
+  @Test
   void overlaps() {
+    assertRefused("places overlaps best", () -> algorithms.topK(context.ints(4), ints, ints));
+    assertRefused("out overlaps places", () -> algorithms.scatter(context.ints(4), ints, ints));
+    assertRefused(
+        "places overlaps values", () -> algorithms.lowerBound(context.ints(4), ints, ints));
     assertRefused("keys overlaps values", () -> algorithms.sort(ints, ints));
     assertRefused(
         "out overlaps in, but only in part",

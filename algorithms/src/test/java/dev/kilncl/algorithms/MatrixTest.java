@@ -8,23 +8,33 @@ import dev.kilncl.runtime.DeviceDoubles;
 import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.DeviceLongs;
-import dev.kilncl.runtime.DeviceShorts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 
 /** Products and transposes. */
 @Tag(Rig.EVERY_DRIVER)
 class MatrixTest {
-  private record Shape(int m, int n, int k) {
-    double[] product(double[] a, double[] b, boolean inFloats) {
-      double[] c = new double[m * n];
+  /** A product, and how many matrices its right factor has. */
+  private record Shape(Product p, int rights) {
+    Shape(Product p) {
+      this(p, p.batches);
+    }
+
+    double[] product(double[] a, double[] b, double[] old, boolean inFloats) {
+      double[] c = new double[old.length];
       for (int i = 0; i < c.length; i++) {
-        for (int inner = 0; inner < k; inner++) {
-          double left = a[i / n * k + inner];
-          double right = b[inner * n + i % n];
+        int batch = i / p.n / p.m;
+        int row = i / p.n % p.m;
+        c[i] = p.adds ? old[i] : 0;
+        for (int k = 0; k < p.k; k++) {
+          double left = a[batch * p.m * p.k + (p.turnsA ? k * p.m + row : row * p.k + k)];
+          double right =
+              b[batch % rights * p.k * p.n + (p.turnsB ? i % p.n * p.k + k : k * p.n + i % p.n)];
           c[i] =
               inFloats
                   ? Math.fma((float) left, (float) right, (float) c[i])
@@ -33,65 +43,73 @@ class MatrixTest {
       }
       return c;
     }
+
+    int[] lengths() {
+      return new int[] {p.batches * p.m * p.k, rights * p.k * p.n, p.batches * p.m * p.n};
+    }
   }
 
   private static List<Shape> shapes(Rig rig) {
-    return rig.isSimulated()
-        ? List.of(new Shape(5, 6, 19), new Shape(128, 128, 8))
-        : List.of(
-            new Shape(0, 3, 2),
-            new Shape(3, 0, 2),
-            new Shape(128, 128, 0),
-            new Shape(1, 1, 1),
-            new Shape(131, 261, 37),
-            new Shape(3, 132, 72),
-            new Shape(128, 256, 96));
+    List<Shape> shapes = new ArrayList<>();
+    shapes.add(new Shape(Product.of(5, 6, 19)));
+    shapes.add(new Shape(Product.of(35, 3, 33).transposeA().accumulate()));
+    if (rig.isSimulated()) {
+      return shapes;
+    }
+    int[][] sizes = {{0, 3, 2}, {3, 0, 2}, {128, 128, 0}, {1, 1, 1}, {1, 70, 300}, {128, 256, 96}};
+    Stream.of(sizes).forEach(s -> shapes.add(new Shape(Product.of(s[0], s[1], s[2]))));
+    shapes.add(new Shape(Product.of(4, 4, 4).batches(0), 1));
+    for (Product p :
+        List.of(Product.of(131, 134, 37), Product.of(13, 67, 130), Product.of(70, 41, 65))) {
+      shapes.add(new Shape(p.accumulate().batches(2)));
+      shapes.add(new Shape(p.transposeA().batches(2), 1));
+      shapes.add(new Shape(p.transposeB()));
+      shapes.add(new Shape(p.transposeA().transposeB().accumulate()));
+    }
+    if (rig != Rig.JVM && rig.context().device().acceleratesTiles()) {
+      // Enough groups for the largest slices.
+      shapes.add(new Shape(Product.of(1024, 1280, 192).batches(2), 1));
+      shapes.add(new Shape(Product.of(1500, 1499, 70).transposeB().accumulate()));
+    }
+    return shapes;
   }
 
   @OnEachRig
   void productsHaveTheBitsOfALoop(Rig rig) {
-    DeviceContext context = rig.context();
     for (Shape s : shapes(rig)) {
-      double[] a = new Random(1).doubles(s.m * s.k, -1, 1).toArray();
-      double[] b = new Random(2).doubles(s.k * s.n, -1, 1).toArray();
-      try (DeviceFloats left = context.upload(Data.floats(a));
-          DeviceFloats right = context.upload(Data.floats(b));
-          DeviceFloats c = context.floats(s.m * s.n)) {
-        c.fill(Float.NaN);
-        rig.algorithms().matmul(s.m, s.n, s.k, left, right, c);
-        Data.assertSame(c.download(), Data.floats(s.product(a, b, true)));
+      double[][] v =
+          IntStream.of(s.lengths())
+              .mapToObj(n -> new Random(n).doubles(n, -1, 1).toArray())
+              .toArray(double[][]::new);
+      if (v[1].length > 1) {
+        v[1][v[1].length - 1] = Double.POSITIVE_INFINITY;
       }
-      try (DeviceDoubles left = context.upload(a);
-          DeviceDoubles right = context.upload(b);
-          DeviceDoubles c = context.doubles(s.m * s.n)) {
-        c.fill(Double.NaN);
-        Refusals.onDoubles(
-            rig,
-            () -> {
-              rig.algorithms().matmul(s.m, s.n, s.k, left, right, c);
-              Data.assertSame(c.download(), s.product(a, b, false));
-            });
+      try (DeviceContext scope = rig.context().scope()) {
+        DeviceFloats c = scope.upload(Data.floats(v[2]));
+        rig.algorithms()
+            .matmul(s.p, scope.upload(Data.floats(v[0])), scope.upload(Data.floats(v[1])), c);
+        Data.assertSame(c.download(), Data.floats(s.product(v[0], v[1], v[2], true)));
+        DeviceDoubles wide = scope.upload(v[2]);
+        if (v[2].length > 0) {
+          Refusals.onDoubles(
+              rig,
+              () -> {
+                rig.algorithms().matmul(s.p, scope.upload(v[0]), scope.upload(v[1]), wide);
+                Data.assertSame(wide.download(), s.product(v[0], v[1], v[2], false));
+              });
+        }
       }
     }
   }
 
-  /** The chained rig takes the kernel for tensor cores on any device that can hold it. */
   @OnEachRig
   void halvesMultiplyIntoFloats(Rig rig) {
-    DeviceContext context = rig.context();
     for (Shape s : shapes(rig)) {
-      double[] a = Data.whole(s.m * s.k);
-      double[] b = Data.whole(s.k * s.n);
-      try (DeviceShorts left = context.upload(halves(a));
-          DeviceShorts right = context.upload(halves(b));
-          DeviceFloats c = context.floats(s.m * s.n)) {
-        c.fill(Float.NaN);
-        if (rig == Rig.CHAINED && context.device().localMemoryBytes() >= 48 << 10) {
-          new Matmul(context, rig.form).inTiles(s.m, s.n, s.k, left, right, c);
-        } else {
-          rig.algorithms().matmul(s.m, s.n, s.k, left, right, c);
-        }
-        Data.assertSame(c.download(), Data.floats(s.product(a, b, true)));
+      double[][] v = IntStream.of(s.lengths()).mapToObj(Data::whole).toArray(double[][]::new);
+      try (DeviceContext scope = rig.context().scope()) {
+        DeviceFloats c = scope.upload(Data.floats(v[2]));
+        rig.algorithms().matmul(s.p, scope.upload(halves(v[0])), scope.upload(halves(v[1])), c);
+        Data.assertSame(c.download(), Data.floats(s.product(v[0], v[1], v[2], true)));
       }
     }
   }

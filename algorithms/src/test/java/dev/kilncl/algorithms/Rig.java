@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.kilncl.runtime.Device;
 import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.runtime.internal.bridge.Workspace;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -35,7 +36,7 @@ enum Rig {
   }
 
   Algorithms algorithms() {
-    return new Algorithms(context(), form);
+    return new Algorithms(Workspace.of(context()), form);
   }
 
   /** Oclgrind interprets every instruction, and so gets less work. */

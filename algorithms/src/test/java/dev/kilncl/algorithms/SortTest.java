@@ -8,6 +8,7 @@ import dev.kilncl.runtime.DeviceDoubles;
 import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceInts;
 import dev.kilncl.runtime.DeviceLongs;
+import dev.kilncl.runtime.internal.bridge.Workspace;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -180,7 +181,7 @@ class SortTest {
   void theJvmDeviceRunsAGpusKernelsToo() {
     int[] keys = new Random(6).ints(5200).toArray();
     try (DeviceInts sorted = Rig.JVM.context().upload(keys)) {
-      new Algorithms(Rig.JVM.context(), Form.CHAINED).sort(sorted);
+      new Algorithms(Workspace.of(Rig.JVM.context()), Form.CHAINED).sort(sorted);
       Arrays.sort(keys);
       Data.assertSame(sorted.download(), keys);
     }

@@ -3,9 +3,9 @@ package dev.kilncl.kernel;
 import java.util.List;
 
 /**
- * Multiplies matrices of 16 by 16 {@linkplain Halves half floats} into float sums, on the tensor
- * cores where a device has them. A sub-group holds each tile together, so the loads and the
- * multiply are {@linkplain Team collective}, and the group's size is a multiple of {@link
+ * Multiplies matrices of 16 by 16 {@linkplain Halves half floats} into float sums, or doubles, on
+ * the tensor cores where a device has them. A sub-group holds each tile together, so the loads and
+ * the multiply are {@linkplain Team collective}, and the group's size is a multiple of {@link
  * SubGroup#SIZE}.
  *
  * <pre>{@code
@@ -16,7 +16,7 @@ import java.util.List;
  * }
  * }</pre>
  *
- * <p>Products are exact. Their order in a sum, and its rounding, depend on the device.
+ * <p>Products of halves are exact. Their order in a sum, and its rounding, depend on the device.
  */
 public final class Tiles {
   /** How many rows and columns a tile has. */
@@ -77,6 +77,25 @@ public final class Tiles {
         sum += Halves.toFloat(a) * Halves.toFloat(b);
       }
       sums[at + e] = sum;
+    }
+  }
+
+  /**
+   * Adds the product of 16 by 4 doubles and 4 by 16, with the bits of a loop of {@link Math#fma} on
+   * every device. The work-item {@code i} of a sub-group brings the elements at the inner index
+   * {@code i % 4}: from the rows {@code i / 4} and {@code i / 4 + 8} of the left factor, and from
+   * those columns of the right one.
+   */
+  public static void multiplyAdd(WorkItem w, Double2 left, Double2 right, double[] sums, int at) {
+    List<List<Double2>> parts = w.subGroup().gather(List.of(left, right));
+    for (int e = 0; e < SUMS; e++) {
+      int row = row(w, e);
+      int column = column(w, e);
+      for (int k = 0; k < 4; k++) {
+        Double2 a = parts.get(row % 8 * 4 + k).get(0);
+        Double2 b = parts.get(column % 8 * 4 + k).get(1);
+        sums[at + e] = Math.fma(row < 8 ? a.x() : a.y(), column < 8 ? b.x() : b.y(), sums[at + e]);
+      }
     }
   }
 

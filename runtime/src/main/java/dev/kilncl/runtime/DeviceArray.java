@@ -1,6 +1,7 @@
 package dev.kilncl.runtime;
 
 import dev.kilncl.runtime.internal.backend.Resident;
+import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.memory.Ownership;
 import dev.kilncl.runtime.internal.memory.Span;
 import java.lang.ref.Reference;
@@ -9,6 +10,7 @@ import java.nio.Buffer;
 import java.nio.ReadOnlyBufferException;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An array in a device's memory, or a slice of one. Any thread may use it.
@@ -153,9 +155,13 @@ public abstract sealed class DeviceArray implements AutoCloseable
 
   /** Sets every element to the one in an array of length 1. */
   final void fillAll(Object one) {
+    fillAll(one, null);
+  }
+
+  final void fillAll(Object one, @Nullable WorkQueue queue) {
     Span held = acquire();
     try {
-      context.backend.fill(held, one);
+      context.backend.fill(held, one, queue);
     } finally {
       held.storage.release();
       Reference.reachabilityFence(this);
@@ -163,6 +169,10 @@ public abstract sealed class DeviceArray implements AutoCloseable
   }
 
   final void copyAll(DeviceArray source) {
+    copyAll(source, null);
+  }
+
+  final void copyAll(DeviceArray source, @Nullable WorkQueue queue) {
     if (Objects.requireNonNull(source, "source").context != context) {
       throw new IllegalArgumentException("source belongs to another context");
     }
@@ -173,7 +183,7 @@ public abstract sealed class DeviceArray implements AutoCloseable
     try {
       Span to = acquire();
       try {
-        context.backend.copy(from, to);
+        context.backend.copy(from, to, queue);
       } finally {
         to.storage.release();
       }

@@ -1,9 +1,7 @@
 package dev.kilncl.runtime;
 
-import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Finishing;
 import dev.kilncl.runtime.internal.backend.Resident;
-import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.bridge.Bridge;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.RecordType;
@@ -46,35 +44,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DeviceContext implements AutoCloseable {
   static {
-    Bridge.install(
-        new Bridge() {
-          @Override
-          public Backend backend(DeviceContext context) {
-            return context.requireOpen().backend;
-          }
-
-          @Override
-          public Backend backend(DeviceQueue queue) {
-            return queue.backend();
-          }
-
-          @Override
-          public WorkQueue workQueue(DeviceQueue queue) {
-            return queue.queue;
-          }
-
-          @Override
-          public @Nullable Span tryAcquire(DeviceArray array) {
-            return !array.ownership.isClosed() && array.span.storage.tryRetain()
-                ? array.span
-                : null;
-          }
-
-          @Override
-          public @Nullable Resident resident(DeviceValue<?> value) {
-            return value.isUsable() ? value.resident : null;
-          }
-        });
+    Bridge.install(new OpenHandles());
   }
 
   /** Of what is made through this handle. */

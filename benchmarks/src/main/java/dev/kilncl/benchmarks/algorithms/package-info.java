@@ -1,4 +1,4 @@
-/** Times Kiln's algorithms beside NVIDIA's CUB and cuBLAS. */
+/** Times Kiln's algorithms beside NVIDIA's CUB, Thrust, cuBLAS and cuFFT. */
 @NullMarked
 package dev.kilncl.benchmarks.algorithms;
 

@@ -23,7 +23,7 @@
     std::exit(1);                                                      \
   }
 
-constexpr std::chrono::milliseconds WARM_UP(150);
+constexpr std::chrono::milliseconds WARM_UP(300);
 constexpr int RUNS = 21;
 
 // As in Inputs.java.
@@ -58,7 +58,7 @@ struct Bits {
 };
 
 struct Fraction {
-  __device__ float operator()(unsigned i) const { return (scramble(i) >> 8) * 0x1p-23f - 1; }
+  __device__ float operator()(unsigned i) const { return (scramble(i) >> 8) * 0x1p-24f; }
 };
 
 struct Below {

@@ -7,13 +7,16 @@ import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
+import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.read.StandIns;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Keeps records from hiding a loop from the proofs and the schedules. A function takes in the small
@@ -23,6 +26,9 @@ public final class DissolveValues {
   private static final int LARGEST_CALLEE = 1500;
 
   private final Map<String, Function> done = new HashMap<>();
+
+  /** The functions whose loops depend on what is in their callers' records. */
+  private final Set<String> dissolved = new HashSet<>();
 
   private DissolveValues() {}
 
@@ -40,18 +46,20 @@ public final class DissolveValues {
     Function result = function;
     if (hidesLoop(function)) {
       result = SplitRecords.run(withCallees(function));
+      dissolved.add(function.id());
     }
     done.put(function.id(), result);
     return result;
   }
 
-  /** A loop carries a record or reaches an array through one, or a stream is in use. */
-  private static boolean hidesLoop(Function function) {
+  /** A loop carries a record or reaches an array or an index through one, or a stream is in use. */
+  private boolean hidesLoop(Function function) {
     return Nodes.any(
         function.body(),
         node ->
             node instanceof Expr.Call call
-                ? StandIns.isOne(call.function()) && passesRecords(call)
+                ? (StandIns.isOne(call.function()) || dissolved.contains(call.function()))
+                    && passesRecords(call)
                 : node instanceof Stmt.Loop && Nodes.any(node, DissolveValues::usesRecord));
   }
 
@@ -64,7 +72,8 @@ public final class DissolveValues {
                     value ->
                         value.type() instanceof RecordType record
                             && !record.isLambda()
-                            && record.allOrigins().findAny().isPresent());
+                            && (call.type() == Primitive.INT
+                                || record.allOrigins().findAny().isPresent()));
   }
 
   private static boolean passesRecords(Expr.Call call) {

@@ -23,6 +23,7 @@ final class KernelApi {
           "WorkItem",
           "SubGroup",
           "Atomics",
+          "Copies",
           "Tiles",
           "Float2",
           "Float4",
@@ -50,6 +51,11 @@ final class KernelApi {
         switch (className.substring(PACKAGE.length())) {
           case "Team", "WorkItem", "SubGroup" -> team(call);
           case "Atomics" -> atomic(call);
+          case "Copies" ->
+              call.method.equals("start")
+                  ? VectorMethods.startCopy(call)
+                  : call.intrinsic(
+                      call.builtin(), Primitive.VOID, call.arguments().toArray(Expr[]::new));
           case "Tiles" -> TileMethods.translate(call);
           default -> VectorMethods.translate(call);
         });

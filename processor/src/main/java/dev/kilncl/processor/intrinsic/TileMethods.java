@@ -18,7 +18,8 @@ final class TileMethods {
   private static final int SUMS = 8;
   private static final int HALF_ROW = 8;
   private static final RecordType REGISTERS = VectorMethods.type("Int", Primitive.INT, 4);
-  private static final RecordType HALF_OF_SUMS = VectorMethods.type("Float", Primitive.FLOAT, 4);
+  private static final RecordType FLOAT_SUMS = VectorMethods.type("Float", Primitive.FLOAT, 4);
+  private static final RecordType DOUBLE_SUMS = VectorMethods.type("Double", Primitive.DOUBLE, 4);
 
   private TileMethods() {}
 
@@ -58,21 +59,31 @@ final class TileMethods {
   private static Expr multiplyAdd(ApiCall call) {
     Expr sums = call.argument(3);
     Expr at = call.hold("at", call.within(sums, call.argument(4), SUMS));
-    Expr right = part(call.argument(2), 0);
+    Expr left = call.argument(1);
+    Expr right = call.argument(2);
+    boolean ofHalves = isFactor(((RecordType) left.type()).name());
+    RecordType half = ofHalves ? FLOAT_SUMS : DOUBLE_SUMS;
     for (int step = 0; step < 2; step++) {
       int first = step * SUMS / 2;
-      Expr old =
-          VectorMethods.make(HALF_OF_SUMS, i -> new Expr.Load(sums, inside(at, first + i), null));
+      Expr old = VectorMethods.make(half, i -> new Expr.Load(sums, inside(at, first + i), null));
       Expr product =
           call.hold(
               "product",
-              call.intrinsic(
-                  Builtin.MULTIPLY_ADD,
-                  HALF_OF_SUMS,
-                  part(call.argument(1), 0),
-                  part(right, 2 * step),
-                  part(right, 2 * step + 1),
-                  old));
+              ofHalves
+                  ? call.intrinsic(
+                      Builtin.MULTIPLY_ADD,
+                      half,
+                      part(left, 0),
+                      part(part(right, 0), 2 * step),
+                      part(part(right, 0), 2 * step + 1),
+                      old)
+                  : call.intrinsic(
+                      Builtin.MULTIPLY_ADD,
+                      half,
+                      part(left, 0),
+                      part(left, 1),
+                      part(right, step),
+                      old));
       for (int i = 0; i < SUMS / 2; i++) {
         call.run(new Stmt.Store(sums, inside(at, first + i), part(product, i), null));
       }

@@ -68,6 +68,28 @@ final class VectorMethods {
     };
   }
 
+  /** To all passes this is a store of what is loaded. */
+  static Expr startCopy(ApiCall call) {
+    call.holdArguments();
+    Primitive element = (Primitive) ((ArrayType) call.argument(0).type()).element();
+    RecordType vector =
+        switch (element) {
+          case FLOAT -> type("Float", element, 4);
+          case LONG -> type("Long", element, 2);
+          case DOUBLE -> type("Double", element, 2);
+          default -> type("Int", Primitive.INT, 4);
+        };
+    Expr from = call.hold("from", start(call, 0, vector));
+    Expr to = call.hold("to", start(call, 2, vector));
+    Expr loaded = call.intrinsic(Builtin.LOAD, vector, call.argument(0), from);
+    return call.intrinsic(
+        Builtin.STORE,
+        Primitive.VOID,
+        call.argument(2),
+        to,
+        call.intrinsic(Builtin.LATER, vector, loaded));
+  }
+
   /** A vector's component, or a scalar itself. */
   static Expr part(Expr value, int index) {
     return value.type() instanceof RecordType type

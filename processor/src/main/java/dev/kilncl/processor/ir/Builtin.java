@@ -34,7 +34,10 @@ public enum Builtin {
    */
   LOAD_LEFT(Kind.TILE),
   LOAD_RIGHT(Kind.TILE),
-  /** Takes a left tile, two registers of a right one and four sums, and gives the new sums. */
+  /**
+   * Takes a left tile and two registers of a right one, or two doubles and one, and then four sums.
+   * Gives the new sums.
+   */
   MULTIPLY_ADD(Kind.TILE),
   /**
    * Makes a tile of halves of rows that are loaded already. Also takes whether it is a right one.
@@ -52,6 +55,11 @@ public enum Builtin {
   EXCHANGE(Kind.ATOMIC),
   COMPARE_AND_EXCHANGE(Kind.ATOMIC),
   FENCE(Kind.OTHER),
+  /** This and the next are those of {@code Copies}. */
+  COMMIT(Kind.OTHER),
+  AWAIT(Kind.OTHER),
+  /** Gives its operand. Between a {@link #LOAD} and a {@link #STORE} it lets the copy end later. */
+  LATER(Kind.OTHER),
 
   /** Reads as many bytes as its type has. */
   LOAD(Kind.VECTOR),
@@ -225,6 +233,7 @@ public enum Builtin {
         && kind != Kind.QUERY
         && this != OFFSET
         && this != ROOM
+        && this != LATER
         && this != LOAD
         && this != LOAD_IN_RUN
         && this != HAS_FAULTED

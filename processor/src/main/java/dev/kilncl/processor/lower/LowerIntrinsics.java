@@ -4,6 +4,7 @@ import dev.kilncl.processor.ir.ArrayType;
 import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.DeviceTypes;
 import dev.kilncl.processor.ir.Expr;
+import dev.kilncl.processor.ir.Origin;
 import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Reducer;
 import dev.kilncl.processor.ir.Type;
@@ -26,6 +27,15 @@ final class LowerIntrinsics {
 
   CExpr lower(Expr.Intrinsic node, LowerExpressions in) {
     Builtin builtin = node.builtin();
+    if (builtin == Builtin.STORE
+        && node.operands().get(2) instanceof Expr.Intrinsic later
+        && later.builtin() == Builtin.LATER
+        && later.operands().get(0) instanceof Expr.Intrinsic load
+        && load.builtin() == Builtin.LOAD
+        && array(node).isShared()
+        && array(load).origins().stream().allMatch(Origin.Argument.class::isInstance)) {
+      return startCopy(load, node, in);
+    }
     List<CExpr> operands = in.lower(node.operands());
     if (builtin.readsArray() || builtin.writesArray()) {
       return vectors.toRecord(
@@ -42,8 +52,9 @@ final class LowerIntrinsics {
         operands.add(0, in.fault());
         yield call("kiln_" + name(node), operands);
       }
+      case LATER -> operands.get(0);
       case MULTIPLY_ADD, SPREAD_TILE ->
-          vectors.toRecord(node.type(), call("kiln_" + name(node), asVectors(node, operands)));
+          vectors.toRecord(node.type(), call(onTiles(node), asVectors(node, operands)));
       case LOAD_IN_RUN, STORE_IN_RUN -> {
         Type element = ((ArrayType) node.operands().get(0).type()).element();
         operands.set(0, operands.get(0).member("data").op("+", operands.remove(1)));
@@ -59,6 +70,29 @@ final class LowerIntrinsics {
       case NO_FAULT -> new CExpr.Braces(operands);
       default -> call("kiln_" + name(node), operands);
     };
+  }
+
+  private static ArrayType array(Expr.Intrinsic access) {
+    return (ArrayType) access.operands().get(0).type();
+  }
+
+  private CExpr startCopy(Expr.Intrinsic load, Expr.Intrinsic store, LowerExpressions in) {
+    List<CExpr> from = in.lower(load.operands());
+    List<CExpr> to = in.lower(store.operands().subList(0, 2));
+    CExpr isAligned = CExpr.atom(((Expr.Constant) load.operands().get(2)).bits() != 0);
+    return call(
+        "kiln_start_copy_" + array(load).element(),
+        List.of(
+            from.get(0).member("data"),
+            from.get(1),
+            to.get(0).member("data"),
+            to.get(1),
+            isAligned));
+  }
+
+  private static String onTiles(Expr.Intrinsic node) {
+    boolean ofDoubles = node.operands().get(0).type().parts().anyMatch(Primitive.DOUBLE::equals);
+    return "kiln_" + name(node) + (ofDoubles ? "_double" : "");
   }
 
   private List<CExpr> asVectors(Expr.Intrinsic node, List<CExpr> operands) {
@@ -91,9 +125,9 @@ final class LowerIntrinsics {
   private CExpr inTurn(Expr.Intrinsic node, List<CExpr> operands) {
     return switch (node.builtin()) {
       case POST -> call("kiln_post_" + slot(node.operands().get(0).type()), operands);
-      case POST_TILE, POST_FACTORS -> call("kiln_" + name(node), operands);
+      case POST_TILE, POST_FACTORS -> call(onTiles(node), operands);
       case PICK -> pick("kiln_pick_" + slot(node.type()), 1, operands);
-      case PICK_TILE, PICK_SUMS -> pick("kiln_" + name(node), DeviceTypes.TILE_SLOTS, operands);
+      case PICK_TILE, PICK_SUMS -> pick(onTiles(node), DeviceTypes.TILE_SLOTS, operands);
       default -> {
         operands.set(0, reducer(node.operands().get(0)));
         operands.add(0, CExpr.atom(node.builtin().name().replace("PICK_", "KILN_")));

@@ -11,7 +11,7 @@ public final class Simplify {
   private Simplify() {}
 
   public static Program run(Program program) {
-    return apply(program, Simplify::run);
+    return apply(PropagateFlags.run(InlineLengths.run(program)), Simplify::run);
   }
 
   /** Leaves out the steps for loops, after passes that keep those in their counted form. */

@@ -171,19 +171,6 @@ static inline int kiln_redux(int operation, int value) {
 }
 #endif
 
-//@ kiln_reduce_slots_$T int long float double
-// Folds in the order of the native form.
-static inline void kiln_reduce_slots_$T(int operation, local ulong *mine, int lanes) {
-  for (int reach = 16; reach > 0; reach /= 2) {
-    for (int i = 0; i < min(reach, lanes - reach); i++) {
-      mine[i] = kiln_slot_$T(kiln_fold_$T(operation, kiln_value_$T(mine[i]), kiln_value_$T(mine[i + reach])));
-    }
-  }
-  for (int i = 1; i < lanes; i++) {
-    mine[i] = mine[0];
-  }
-}
-
 //@ kiln_sub_group_reduce_$T int long float double
 static inline $T kiln_sub_group_reduce_$T(int operation, $T value, local ulong *scratch) {
 #if KILN_NATIVE
@@ -199,23 +186,13 @@ static inline $T kiln_sub_group_reduce_$T(int operation, $T value, local ulong *
   }
   return value;
 #else
-  local ulong *mine = scratch + KILN_TEAMS + kiln_item();
-  *mine = kiln_slot_$T(value);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  kiln_reduce_slots_$T(operation, mine, (kiln_item() & 31) == 0 ? kiln_lanes() : 0);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return kiln_value_$T(*mine);
-#endif
-}
-
-//@ kiln_scan_slots_$T int long float double
-// Folds in the order of the native form.
-static inline void kiln_scan_slots_$T(int operation, local ulong *mine, int lanes) {
-  for (int reach = 1; reach < lanes; reach *= 2) {
-    for (int i = lanes - 1; i >= reach; i--) {
-      mine[i] = kiln_slot_$T(kiln_fold_$T(operation, kiln_value_$T(mine[i - reach]), kiln_value_$T(mine[i])));
-    }
+  int lane = kiln_item() & 31;
+  for (int reach = 16; reach > 0; reach /= 2) {
+    $T other = kiln_take_$T(value, min(kiln_item() + reach, KILN_ITEMS - 1), scratch);
+    value = lane < min(reach, kiln_lanes() - reach) ? kiln_fold_$T(operation, value, other) : value;
   }
+  return kiln_take_$T(value, kiln_item() - lane, scratch);
+#endif
 }
 
 //@ kiln_sub_group_inclusive_scan_$T int long float double
@@ -223,19 +200,16 @@ static inline $T kiln_sub_group_inclusive_scan_$T(int operation, $T value, local
   int lane = kiln_item() & 31;
 #if KILN_NATIVE
   kiln_unroll
+#endif
   for (int reach = 1; reach < 32; reach *= 2) {
+#if KILN_NATIVE
     $T before = kiln_lane_$T(value, lane - reach);
+#else
+    $T before = kiln_take_$T(value, max(kiln_item() - reach, 0), scratch);
+#endif
     value = lane >= reach ? kiln_fold_$T(operation, before, value) : value;
   }
   return value;
-#else
-  local ulong *mine = scratch + KILN_TEAMS + kiln_item();
-  *mine = kiln_slot_$T(value);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  kiln_scan_slots_$T(operation, mine, lane == 0 ? kiln_lanes() : 0);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return kiln_value_$T(*mine);
-#endif
 }
 
 //@ kiln_previous_$T int long float double

@@ -1,4 +1,4 @@
-// The methods of Tiles. support.cl describes the sections, and groups.cl the scratch.
+// The methods of Tiles and Copies. support.cl describes the sections, and groups.cl the scratch.
 //
 // Only PTX is native in a kernel that has tiles. Elsewhere each work-item posts what it holds in
 // rows of KILN_ITEMS slots, and then picks what it needs.
@@ -110,5 +110,86 @@ static inline float4 kiln_multiply_add(int4 left, int low, int high, float4 sums
   sums = kiln_pick_sums(sums, kiln_item(), scratch + KILN_TEAMS);
   barrier(CLK_LOCAL_MEM_FENCE);
   return sums;
+#endif
+}
+
+//@ kiln_post_factors_double
+static inline void kiln_post_factors_double(double upper, double lower, double right, int item, local ulong *slots) {
+  slots[item] = as_ulong(upper);
+  slots[KILN_ITEMS + item] = as_ulong(lower);
+  slots[2 * KILN_ITEMS + item] = as_ulong(right);
+}
+
+//@ kiln_pick_sums_double
+static inline double4 kiln_pick_sums_double(double4 sums, int item, local ulong *slots) {
+  double each[4] = {sums.x, sums.y, sums.z, sums.w};
+  int lane = item & 31;
+  local ulong *team = slots + item - lane;
+  for (int i = 0; i < 4; i++) {
+    for (int k = 0; k < 4; k++) {
+      double a = as_double(team[i / 2 * KILN_ITEMS + (lane & 28) + k]);
+      each[i] = fma(a, as_double(team[2 * KILN_ITEMS + (lane % 4 * 2 + i % 2) * 4 + k]), each[i]);
+    }
+  }
+  return (double4) (each[0], each[1], each[2], each[3]);
+}
+
+//@ kiln_multiply_add_double
+// Multiplies 16 by 4 doubles with 4 by 8. A tensor core does that as a chain of fma. On Hopper the
+// older instruction has half the speed.
+static inline double4 kiln_multiply_add_double(double upper, double lower, double right, double4 sums, local ulong *scratch) {
+#if KILN_NATIVE
+  double each[4] = {sums.x, sums.y, sums.z, sums.w};
+#if KILN_PTX >= 90
+  __asm__ volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+      : "+d"(each[0]), "+d"(each[1]), "+d"(each[2]), "+d"(each[3]) : "d"(upper), "d"(lower), "d"(right));
+#else
+  kiln_unroll
+  for (int i = 0; i < 4; i += 2) {
+    __asm__ volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+        : "+d"(each[i]), "+d"(each[i + 1]) : "d"(i == 0 ? upper : lower), "d"(right));
+  }
+#endif
+  return (double4) (each[0], each[1], each[2], each[3]);
+#else
+  kiln_post_factors_double(upper, lower, right, kiln_item(), scratch + KILN_TEAMS);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  sums = kiln_pick_sums_double(sums, kiln_item(), scratch + KILN_TEAMS);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return sums;
+#endif
+}
+
+//@ kiln_start_copy_$T short int long float double
+static inline void kiln_start_copy_$T(global $T *from, int at, local $T *to, int place, bool aligned) {
+  int count = 16 / sizeof($T);
+#if KILN_PTX >= 80
+  if (aligned && ((at | place) & (count - 1)) == 0) {
+    __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" :: "l"(to + place), "l"(from + at) : "memory");
+    return;
+  }
+#endif
+  for (int i = 0; i < count; i++) {
+    to[place + i] = from[at + i];
+  }
+}
+
+//@ kiln_commit
+static inline void kiln_commit(void) {
+#if KILN_PTX >= 80
+  __asm__ volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+//@ kiln_await
+// The instruction takes only a constant, and to wait for more does no harm.
+static inline void kiln_await(int latest) {
+#if KILN_PTX >= 80
+  switch (clamp(latest, 0, 3)) {
+    case 0: __asm__ volatile("cp.async.wait_group 0;" ::: "memory"); break;
+    case 1: __asm__ volatile("cp.async.wait_group 1;" ::: "memory"); break;
+    case 2: __asm__ volatile("cp.async.wait_group 2;" ::: "memory"); break;
+    default: __asm__ volatile("cp.async.wait_group 3;" ::: "memory");
+  }
 #endif
 }

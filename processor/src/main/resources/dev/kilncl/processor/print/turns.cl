@@ -39,6 +39,29 @@ static inline $T kiln_pick_$T(uint source, bool on_group, int item, local ulong 
   return kiln_value_$T(slots[first + source % count]);
 }
 
+//@ kiln_reduce_slots_$T int long float double
+// Folds in the order of the native form.
+static inline void kiln_reduce_slots_$T(int operation, local ulong *mine, int lanes) {
+  for (int reach = 16; reach > 0; reach /= 2) {
+    for (int i = 0; i < min(reach, lanes - reach); i++) {
+      mine[i] = kiln_slot_$T(kiln_fold_$T(operation, kiln_value_$T(mine[i]), kiln_value_$T(mine[i + reach])));
+    }
+  }
+  for (int i = 1; i < lanes; i++) {
+    mine[i] = mine[0];
+  }
+}
+
+//@ kiln_scan_slots_$T int long float double
+// Folds in the order of the native form.
+static inline void kiln_scan_slots_$T(int operation, local ulong *mine, int lanes) {
+  for (int reach = 1; reach < lanes; reach *= 2) {
+    for (int i = lanes - 1; i >= reach; i--) {
+      mine[i] = kiln_slot_$T(kiln_fold_$T(operation, kiln_value_$T(mine[i - reach]), kiln_value_$T(mine[i])));
+    }
+  }
+}
+
 //@ kiln_forms
 enum { KILN_REDUCE, KILN_INCLUSIVE_SCAN, KILN_EXCLUSIVE_SCAN };
 

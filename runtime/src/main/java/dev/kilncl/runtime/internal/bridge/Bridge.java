@@ -11,7 +11,8 @@ import dev.kilncl.runtime.internal.memory.Span;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Lets the package {@code launch} reach into contexts and arrays without a public method. */
+/** Lets launchers and algorithms reach into contexts and arrays without a public method. */
+@SuppressWarnings("exports") // The algorithms use only Workspace.
 public abstract class Bridge {
   private static volatile @Nullable Bridge instance;
 
@@ -39,4 +40,8 @@ public abstract class Bridge {
 
   /** Takes a reference to an array's storage, or returns null if the array is closed. */
   public abstract @Nullable Span tryAcquire(DeviceArray array);
+
+  public abstract Workspace workspace(DeviceContext context);
+
+  public abstract Workspace workspace(DeviceQueue queue);
 }

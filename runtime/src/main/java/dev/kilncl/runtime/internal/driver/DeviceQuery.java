@@ -25,6 +25,17 @@ final class DeviceQuery {
   /** The first whose threads make progress on their own, and may wait at different barriers. */
   private static final int OLDEST_PTX = 70;
 
+  private static final int HOPPER = 90;
+
+  /** What a kernel may declare there, though the device reports 48 KiB. */
+  private static final long HOPPER_LOCAL_BYTES = 227 << 10;
+
+  /** The oldest of NVIDIA's drivers on which that was seen. */
+  private static final String FIRST_LARGE_LOCAL = "580";
+
+  /** Gives NVIDIA's GPUs the code that others get, so that it can be timed. */
+  private static final boolean WITHOUT_PTX = Boolean.getBoolean("kiln.test.withoutPtx");
+
   private DeviceQuery() {}
 
   /** Returns why Kiln cannot use a device, with the cure, or null if it can. */
@@ -73,7 +84,9 @@ final class DeviceQuery {
   private static GroupSupport groupSupport(String platform, Query device) {
     String extensions = " " + device.text(CL.CL_DEVICE_EXTENSIONS) + " ";
     int capability =
-        platform.startsWith("NVIDIA") && extensions.contains(" cl_nv_device_attribute_query ")
+        platform.startsWith("NVIDIA")
+                && extensions.contains(" cl_nv_device_attribute_query ")
+                && !WITHOUT_PTX
             ? 10 * device.count(COMPUTE_CAPABILITY_MAJOR) + device.count(COMPUTE_CAPABILITY_MINOR)
             : 0;
     boolean subGroups = false;
@@ -85,7 +98,9 @@ final class DeviceQuery {
       }
     }
     return new GroupSupport(
-        device.number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
+        capability == HOPPER && device.text(CL.CL_DRIVER_VERSION).compareTo(FIRST_LARGE_LOCAL) >= 0
+            ? HOPPER_LOCAL_BYTES
+            : device.number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
         extensions.contains(" cl_khr_int64_base_atomics "),
         capability >= OLDEST_PTX ? capability : 0,
         subGroups,

@@ -27,6 +27,9 @@ final class TileSizes {
   private static final int BLOCK_DEPTH = 8;
   private static final int PANEL_PADDING = 4;
 
+  /** With more, too few groups would run at once. */
+  private static final int MOST_PANEL_BYTES = 48 << 10;
+
   private final DeviceInfo device;
   private final Version version;
   private final long[] terms;
@@ -184,6 +187,6 @@ final class TileSizes {
     long side =
         (long) Math.max(block.width(), block.height()) * Schedule.BLOCK_SIDE + PANEL_PADDING;
     return 2L * block.depth() * side * requireNonNull(version.limits()).bytes()
-        < device.groups().localBytes();
+        < Math.min(device.groups().localBytes(), MOST_PANEL_BYTES);
   }
 }

@@ -1,0 +1,84 @@
+package dev.kilncl.algorithms;
+
+import dev.kilncl.kernel.Index;
+import dev.kilncl.kernel.Kernel;
+import dev.kilncl.runtime.DeviceArray;
+
+/**
+ * Bluestein's algorithm, for lengths with a large prime factor. It makes the transform a
+ * convolution with a chirp, and does that by transforms whose length is a power of two.
+ */
+final class Chirp {
+  /** With fewer points, times those that are interleaved, the padding fits in an array. */
+  private static final int MOST = 1 << 28;
+
+  /** Transforms are padded so many points at a time, or one at a time. */
+  private static final int AT_ONCE = 1 << 26;
+
+  private Chirp() {}
+
+  static void check(int n, int inner) {
+    Arguments.require(
+        Fft.isSmooth(n) || (long) n * inner < MOST,
+        "A transform of %d points is too long for a length with a prime factor above 7",
+        (long) n * inner);
+  }
+
+  static void run(Fft fft, boolean isInverse, DeviceArray from, DeviceArray to) {
+    int n = fft.n();
+    int padded = 4 * Integer.highestOneBit(n);
+    int each = padded * fft.inner();
+    int transforms = from.length() / 2 / (n * fft.inner());
+    int atOnce = Spans.clamp(AT_ONCE / each, 1, transforms);
+    try (Work work = fft.work().part()) {
+      DeviceArray chirp = work.like(from, 2 * n);
+      DeviceArray filter = work.like(from, 2 * padded);
+      DeviceArray spectra = work.like(from, 2 * each * atOnce);
+      ChirpLauncher k = work.launcher(ChirpLauncher::on, ChirpLauncher::on);
+      ByType.floating(
+          chirp,
+          filter,
+          (a, b) -> k.prepare(padded, isInverse, a, b),
+          (a, b) -> k.prepare(padded, isInverse, a, b));
+      new Fft(work, padded, 1).run(false, filter, filter);
+      Fft convolution = new Fft(work, padded, fft.inner());
+      for (int done = 0; done < transforms; done += atOnce) {
+        int count = Math.min(atOnce, transforms - done);
+        int start = 2 * n * fft.inner() * done;
+        int end = start + 2 * n * fft.inner() * count;
+        DeviceArray some = work.hold(spectra.slice(0, 2 * each * count));
+        convolution.inPasses(
+            each * count,
+            false,
+            new Fft.Side(work.hold(from.slice(start, end)), chirp),
+            new Fft.Side(some, filter));
+        convolution.inPasses(
+            each * count,
+            true,
+            new Fft.Side(some, null),
+            new Fft.Side(work.hold(to.slice(start, end)), chirp));
+      }
+    }
+  }
+
+  private static <C extends Complex<C>> void prepare(
+      int i, boolean isInverse, Points<C> chirp, Points<C> filter, C zero) {
+    int n = chirp.count();
+    int j = Math.min(i, filter.count() - i);
+    C root = zero.root((int) ((long) j * j % (2L * n)), 2 * n);
+    chirp.set(i, isInverse ? root.conjugate() : root);
+    filter.set(
+        i,
+        j >= n ? zero : root.scaled(isInverse ? zero.reciprocals(n, n) : zero.reciprocals(1, -1)));
+  }
+
+  @Kernel
+  static void prepare(@Index int i, boolean isInverse, float[] chirp, float[] filter) {
+    prepare(i, isInverse, Points.of(chirp), Points.of(filter), new Complex.OfFloat(0, 0));
+  }
+
+  @Kernel
+  static void prepare(@Index int i, boolean isInverse, double[] chirp, double[] filter) {
+    prepare(i, isInverse, Points.of(chirp), Points.of(filter), new Complex.OfDouble(0, 0));
+  }
+}

@@ -1,0 +1,153 @@
+package dev.kilncl.algorithms;
+
+import dev.kilncl.kernel.Index;
+import dev.kilncl.kernel.Kernel;
+import dev.kilncl.runtime.DeviceArray;
+
+/**
+ * Transforms of real numbers, whose spectra are kept up to their middle. An even number of them is
+ * taken as half as many complex ones, and the two transforms within that are untangled.
+ */
+final class RealFft {
+  private RealFft() {}
+
+  static void run(Work work, int n, boolean isInverse, DeviceArray reals, DeviceArray spectra) {
+    String name = isInverse ? "out" : "in";
+    String other = isInverse ? "in" : "out";
+    int runs = work.arguments.runs(name, reals, Arguments.positive("n", n));
+    int kept = n / 2 + 1;
+    work.arguments.disjoint(other, spectra, name, reals);
+    Arguments.require(
+        spectra.length() == 2L * kept * runs,
+        "%s has %d elements, but should have %d runs of %d complex numbers",
+        other,
+        spectra.length(),
+        runs,
+        kept);
+    int points = n % 2 == 0 ? n / 2 : n;
+    Chirp.check(points, 1);
+    int atOnce = Math.max(1, Integer.MAX_VALUE / 2 / points);
+    for (long done = 0; done < runs; done += atOnce) {
+      int from = (int) done;
+      int to = Spans.end(from, atOnce, runs);
+      try (Work part = work.part()) {
+        DeviceArray some = part.hold(reals.slice(from * n, to * n));
+        DeviceArray halves = part.hold(spectra.slice(2 * kept * from, 2 * kept * to));
+        if (n % 2 == 0) {
+          even(new Fft(part, points, 1), to - from, isInverse, some, halves);
+        } else {
+          odd(new Fft(part, points, 1), to - from, isInverse, some, halves);
+        }
+      }
+    }
+  }
+
+  private static void even(
+      Fft fft, int runs, boolean isInverse, DeviceArray reals, DeviceArray spectra) {
+    RealFftLauncher k = fft.work().launcher(RealFftLauncher::on, RealFftLauncher::on);
+    int half = fft.n();
+    if (isInverse) {
+      ByType.floating(
+          spectra,
+          reals,
+          (a, b) -> k.untangle(runs, half, half, true, a, b),
+          (a, b) -> k.untangle(runs, half, half, true, a, b));
+      fft.run(true, reals, reals);
+    } else {
+      DeviceArray tangled = fft.work().like(reals, reals.length());
+      fft.run(false, reals, tangled);
+      ByType.floating(
+          tangled,
+          spectra,
+          (a, b) -> k.untangle(runs, half + 1, half, false, a, b),
+          (a, b) -> k.untangle(runs, half + 1, half, false, a, b));
+    }
+  }
+
+  private static void odd(
+      Fft fft, int runs, boolean isInverse, DeviceArray reals, DeviceArray spectra) {
+    RealFftLauncher k = fft.work().launcher(RealFftLauncher::on, RealFftLauncher::on);
+    int n = fft.n();
+    DeviceArray whole = fft.work().like(reals, 2 * reals.length());
+    if (isInverse) {
+      ByType.floating(
+          spectra,
+          whole,
+          (a, b) -> k.resize(runs, n, n / 2 + 1, n, a, b),
+          (a, b) -> k.resize(runs, n, n / 2 + 1, n, a, b));
+      fft.run(true, whole, whole);
+      ByType.floating(
+          whole,
+          reals,
+          (a, b) -> k.stride(runs * n, 2, 1, a, b),
+          (a, b) -> k.stride(runs * n, 2, 1, a, b));
+    } else {
+      ByType.floating(
+          reals,
+          fft.work().zeroed(whole),
+          (a, b) -> k.stride(runs * n, 1, 2, a, b),
+          (a, b) -> k.stride(runs * n, 1, 2, a, b));
+      fft.run(false, whole, whole);
+      ByType.floating(
+          whole,
+          spectra,
+          (a, b) -> k.resize(runs, n / 2 + 1, n, n / 2 + 1, a, b),
+          (a, b) -> k.resize(runs, n / 2 + 1, n, n / 2 + 1, a, b));
+    }
+  }
+
+  /** The inverse takes the two ends of a spectrum as real. */
+  private static <C extends Complex<C>> void untangle(
+      int run, int k, int half, boolean isInverse, Points<C> in, Points<C> out) {
+    int first = run * (isInverse ? half + 1 : half);
+    C own = in.get(first + (k == half ? 0 : k));
+    C mirror = in.get(first + (k == 0 && !isInverse ? 0 : half - k)).conjugate();
+    if (isInverse && k == 0) {
+      own = own.minus(own.withReal(0));
+      mirror = mirror.minus(mirror.withReal(0));
+    }
+    C root = own.root(k, 2 * half);
+    C turned = own.minus(mirror).times(isInverse ? root.conjugate() : root).quarterTurn();
+    C sum = isInverse ? own.plus(mirror).plus(turned) : own.plus(mirror).minus(turned);
+    out.set(run * (isInverse ? half : half + 1) + k, sum.scaled(own.reciprocals(2, 2)));
+  }
+
+  /** Cuts spectra short, or completes them by their symmetry. */
+  private static <C extends Complex<C>> void resize(
+      int run, int k, int from, int to, Points<C> in, Points<C> out) {
+    out.set(
+        run * to + k, k < from ? in.get(run * from + k) : in.get(run * from + to - k).conjugate());
+  }
+
+  @Kernel
+  static void untangle(
+      @Index int run, @Index int k, int half, boolean isInverse, float[] in, float[] out) {
+    untangle(run, k, half, isInverse, Points.of(in), Points.of(out));
+  }
+
+  @Kernel
+  static void untangle(
+      @Index int run, @Index int k, int half, boolean isInverse, double[] in, double[] out) {
+    untangle(run, k, half, isInverse, Points.of(in), Points.of(out));
+  }
+
+  @Kernel
+  static void resize(@Index int run, @Index int k, int from, int to, float[] in, float[] out) {
+    resize(run, k, from, to, Points.of(in), Points.of(out));
+  }
+
+  @Kernel
+  static void resize(@Index int run, @Index int k, int from, int to, double[] in, double[] out) {
+    resize(run, k, from, to, Points.of(in), Points.of(out));
+  }
+
+  @Kernel
+  static void stride(@Index int i, int from, int to, float[] in, float[] out) {
+    out[i * to] = in[i * from];
+  }
+
+  @Kernel
+  static void stride(@Index int i, int from, int to, double[] in, double[] out) {
+    out[i * to] = in[i * from];
+  }
+}
