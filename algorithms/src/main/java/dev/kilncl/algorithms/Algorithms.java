@@ -238,50 +238,42 @@ public final class Algorithms {
    * @throws java.util.NoSuchElementException if there are no values
    */
   public int argMin(DeviceInts values) {
-    return count(
-        work -> Search.extremes(work, values).extreme(values.length(), true, values).place());
+    return count(work -> Search.extreme(work, true, values));
   }
 
   /** As {@link #argMin(DeviceInts)}. */
   public int argMin(DeviceLongs values) {
-    return count(
-        work -> Search.extremes(work, values).extreme(values.length(), true, values).place());
+    return count(work -> Search.extreme(work, true, values));
   }
 
   /** As {@link #argMin(DeviceInts)}. */
   public int argMin(DeviceFloats values) {
-    return count(
-        work -> Search.extremes(work, values).extreme(values.length(), true, values).place());
+    return count(work -> Search.extreme(work, true, values));
   }
 
   /** As {@link #argMin(DeviceInts)}. */
   public int argMin(DeviceDoubles values) {
-    return count(
-        work -> Search.extremes(work, values).extreme(values.length(), true, values).place());
+    return count(work -> Search.extreme(work, true, values));
   }
 
   /** As {@link #argMin(DeviceInts)}, for what {@link #max} returns. */
   public int argMax(DeviceInts values) {
-    return count(
-        work -> Search.extremes(work, values).extreme(values.length(), false, values).place());
+    return count(work -> Search.extreme(work, false, values));
   }
 
   /** As {@link #argMax(DeviceInts)}. */
   public int argMax(DeviceLongs values) {
-    return count(
-        work -> Search.extremes(work, values).extreme(values.length(), false, values).place());
+    return count(work -> Search.extreme(work, false, values));
   }
 
   /** As {@link #argMax(DeviceInts)}. */
   public int argMax(DeviceFloats values) {
-    return count(
-        work -> Search.extremes(work, values).extreme(values.length(), false, values).place());
+    return count(work -> Search.extreme(work, false, values));
   }
 
   /** As {@link #argMax(DeviceInts)}. */
   public int argMax(DeviceDoubles values) {
-    return count(
-        work -> Search.extremes(work, values).extreme(values.length(), false, values).place());
+    return count(work -> Search.extreme(work, false, values));
   }
 
   /**

@@ -19,9 +19,9 @@ final class Butterflies {
   static <C extends Complex<C>> void twiddle(int radix, Points<C> x, int part, int whole) {
     Points<C> powers = x.own(radix);
     for (int j = 1; j < radix; j++) {
-      // Two roots keep each power within three products of one.
-      int low = j > 4 && j % 4 == 0 ? 4 : j > 4 ? j % 4 : 1;
-      if (j != 1 && j != 4) {
+      // A second root keeps the errors of the highest powers small.
+      int low = j <= 4 ? j / 2 : j % 4 == 0 ? 4 : j % 4;
+      if (j != 1 && (j != 4 || radix <= 8)) {
         powers.set(j, powers.get(j - low).times(powers.get(low)));
       } else {
         powers.set(j, x.get(0).root(j * part, whole));

@@ -63,6 +63,11 @@ interface Column {
     return code;
   }
 
+  /** Compares codes, without the upper halves of narrow ones. */
+  default boolean exceeds(long a, long b) {
+    return isWide() ? a > b : (int) a > (int) b;
+  }
+
   /** The greatest code. */
   default long top() {
     return isWide() ? Long.MAX_VALUE : Integer.MAX_VALUE;
@@ -73,9 +78,11 @@ interface Column {
     return isNan(bits) ? top() : code(bits);
   }
 
-  /** Reverses the order of all but NaNs. The zero of a floating type is its sign bit. */
-  default long mirrored(long bits) {
-    return zero() == 0 ? ~bits : bits ^ zero();
+  /**
+   * The same, or else with all but NaNs in reverse. The zero of a floating type is its sign bit.
+   */
+  default long rank(long bits, boolean isReversed) {
+    return rank(bits ^ (!isReversed ? 0 : zero() == 0 ? -1 : zero()));
   }
 
   default long getOr(int i, long otherwise) {

@@ -27,16 +27,10 @@ interface Complex<C extends Complex<C>> {
   C quarterTurn();
 
   /** Has the two reciprocals, in this one's precision. */
-  C reciprocals(long re, long im);
+  C reciprocals(int re, int im);
 
-  /** Has the angle of so many quarter turns twice, in this one's precision. */
-  C angle(int part, int whole);
-
-  /**
-   * An odd number of terms of their series that give a sine and a cosine within an eighth of a
-   * turn.
-   */
-  int terms();
+  /** The number of length 1 at so many quarter turns, from -1/2 to 1/2, in this one's precision. */
+  C arc(int part, int whole);
 
   default C times(C other) {
     return fma(other.reals(), quarterTurn().scaled(other.imaginaries()));
@@ -58,19 +52,7 @@ interface Complex<C extends Complex<C>> {
 
   /** Integers take out the nearest quarter turn, so a large angle loses no bits. */
   private C root(int part, int whole, int quarters) {
-    C angle = angle(quarters * whole - 4 * part, whole);
-    C square = angle.scaled(angle);
-    long factorial = 1;
-    for (int k = 1; k <= 2 * terms() - 2; k++) {
-      factorial *= k;
-    }
-    C sum = reciprocals(factorial, factorial * (2 * terms() - 1));
-    for (int term = 1; term < terms(); term++) {
-      int k = 2 * (terms() - 1 - term);
-      factorial /= -(k + 1L) * (k + 2);
-      sum = sum.fma(square, reciprocals(factorial, factorial * (k + 1)));
-    }
-    C near = sum.scaled(angle.withReal(1));
+    C near = arc(quarters * whole - 4 * part, whole);
     C turned = (quarters & 1) == 0 ? near : near.quarterTurn();
     return ((quarters + 1) & 2) == 0 ? turned : turned.scaled(reciprocals(-1, -1));
   }
@@ -118,18 +100,17 @@ interface Complex<C extends Complex<C>> {
     }
 
     @Override
-    public OfFloat reciprocals(long real, long imaginary) {
+    public OfFloat reciprocals(int real, int imaginary) {
       return new OfFloat(1f / real, 1f / imaginary);
     }
 
     @Override
-    public OfFloat angle(int part, int whole) {
-      return new OfFloat(part * ((float) (Math.PI / 2) / whole), 0).reals();
-    }
-
-    @Override
-    public int terms() {
-      return 5;
+    public OfFloat arc(int part, int whole) {
+      float x = part * ((float) (Math.PI / 2) / whole);
+      float s = x * x;
+      float cos = Math.fma(Math.fma(Math.fma(s, 1f / 40320, -1f / 720), s, 1f / 24), s, -0.5f);
+      float sin = Math.fma(Math.fma(Math.fma(s, 1f / 362880, -1f / 5040), s, 1f / 120), s, -1f / 6);
+      return new OfFloat(Math.fma(cos, s, 1), Math.fma(sin * s, x, x));
     }
   }
 
@@ -176,18 +157,20 @@ interface Complex<C extends Complex<C>> {
     }
 
     @Override
-    public OfDouble reciprocals(long real, long imaginary) {
+    public OfDouble reciprocals(int real, int imaginary) {
       return new OfDouble(1.0 / real, 1.0 / imaginary);
     }
 
     @Override
-    public OfDouble angle(int part, int whole) {
-      return new OfDouble(part * (Math.PI / 2 / whole), 0).reals();
-    }
-
-    @Override
-    public int terms() {
-      return 9;
+    public OfDouble arc(int part, int whole) {
+      double x = part * (Math.PI / 2 / whole);
+      double cos = 1;
+      double sin = 1;
+      for (int k = 16; k > 0; k -= 2) {
+        cos = Math.fma(cos, x * x * (-1.0 / (k * (k - 1))), 1);
+        sin = Math.fma(sin, x * x * (-1.0 / (k * (k + 1))), 1);
+      }
+      return new OfDouble(cos, x * sin);
     }
   }
 }

@@ -73,10 +73,11 @@ final class DoubleMatmul {
       w.barrier();
       Panel.stage(w, layout.a(), height, depth, fromA, Column.of(left));
       Panel.stage(w, layout.b(), width, depth, fromB, Column.of(right));
-      w.barrier();
+      // After the barrier, a driver would put these loads off until the slice is done.
       Panel.fetch(
           w, layout.a(), k, startA, slice * depth, height, depth, i -> a.getOr(i, a.zero()), fromA);
       Panel.fetch(w, layout.b(), k, startB, slice * depth, width, depth, i -> b.getOr(i, 0), fromB);
+      w.barrier();
       for (int step = 0; step < depth / 4; step++) {
         for (int tile = 0; tile < tiles * tiles; tile++) {
           Double2 rows = part(w, left, y + tile / tiles * SIDE, 4 * step, pitch);

@@ -17,7 +17,7 @@ record Fft(Work work, int n, int inner) {
   private static final int[] PRIMES = {7, 5, 3, 2};
 
   /** A group takes at least so many lines that lie side by side, so that it reads whole sectors. */
-  private static final int NEIGHBOURS = Integer.getInteger("NB", 4);
+  private static final int NEIGHBOURS = 4;
 
   /** An array that is read or written, and the weights that {@link FftPass} describes. */
   record Side(DeviceArray points, @Nullable DeviceArray weights) {}
@@ -57,6 +57,32 @@ record Fft(Work work, int n, int inner) {
   /** Takes the number of points, with those that weights leave out. */
   void inPasses(int points, boolean isInverse, Side from, Side to) {
     int room = FftPass.BYTES / (ByType.isWide(from.points) ? 2 * Double.BYTES : 2 * Float.BYTES);
+    boolean isShort =
+        inner == 1
+            && n <= room / 2
+            && work.form != Form.CORES
+            && from.weights == null
+            && to.weights == null;
+    if (isShort) {
+      FftPass.Plan plan =
+          new FftPass.Plan(
+              n,
+              radices(n),
+              room / 2 / n,
+              points / n,
+              1,
+              1,
+              1,
+              isInverse ? -1 : 1,
+              isInverse ? -n : 1);
+      FftPassLauncher k = work.launcher(FftPassLauncher::on, FftPassLauncher::on);
+      ByType.floating(
+          from.points,
+          to.points,
+          (a, b) -> k.whole(grid(plan), plan, a, b),
+          (a, b) -> k.whole(grid(plan), plan, a, b));
+      return;
+    }
     int[] lengths = lengths(inner == 1 && n <= room ? room : room / NEIGHBOURS);
     try (Work part = work.part()) {
       Side even = lengths.length > 1 ? new Side(part.like(from.points, 2 * points), null) : to;
@@ -95,13 +121,13 @@ record Fft(Work work, int n, int inner) {
 
   private void launch(Work part, FftPass.Plan plan, Side in, Side out) {
     FftPassLauncher k = work.launcher(FftPassLauncher::on, FftPassLauncher::on);
-    Grid grid = Grid.groups(Spans.count(plan.total(), plan.lines()));
+    Grid grid = grid(plan);
     if (work.form != Form.CORES && in.weights == null && out.weights == null) {
       ByType.floating(
           in.points,
           out.points,
-          (a, b) -> k.inGroup(grid, plan, a, b),
-          (a, b) -> k.inGroup(grid, plan, a, b));
+          (a, b) -> k.strided(grid, plan, a, b),
+          (a, b) -> k.strided(grid, plan, a, b));
       return;
     }
     int bits = Integer.numberOfTrailingZeros(n);
@@ -122,6 +148,10 @@ record Fft(Work work, int n, int inner) {
           (a, b) ->
               k.weighted(grid, plan, bits, a, (DeviceDoubles) before, b, (DeviceDoubles) after));
     }
+  }
+
+  private static Grid grid(FftPass.Plan plan) {
+    return Grid.groups(Spans.count(plan.total(), plan.lines()));
   }
 
   /** Splits {@code n} into few factors of about one size. */

@@ -12,6 +12,9 @@ final class FftPass {
   /** Of the points that a group holds. */
   static final int BYTES = 32 << 10;
 
+  /** The same where lines are short and whole transforms, for which small groups are faster. */
+  static final int FEWER_BYTES = BYTES / 2;
+
   static final int RADIX_BITS = 5;
 
   private FftPass() {}
@@ -38,7 +41,12 @@ final class FftPass {
       int span,
       int inner,
       int signIn,
-      int divisor) {}
+      int divisor) {
+    /** The same with constants, for lines that are whole transforms and not interleaved. */
+    Plan whole() {
+      return new Plan(length, radices, lines, total, 1, 1, 1, signIn, divisor);
+    }
+  }
 
   /**
    * An input or an output. With weights, it has only as many points of each transform as those, and
@@ -96,8 +104,8 @@ final class FftPass {
   }
 
   private static <C extends Complex<C>> void plain(
-      WorkItem w, Plan plan, Points<C> in, Points<C> out) {
-    run(w, plan, in.local(w, BYTES), in::get, out::set);
+      WorkItem w, int bytes, Plan plan, Points<C> in, Points<C> out) {
+    run(w, plan, in.local(w, bytes), in::get, out::set);
   }
 
   private static <C extends Complex<C>> void run(
@@ -171,7 +179,10 @@ final class FftPass {
     int first = start(number, plan.stride, plan.length) + own * plan.stride;
     C sign = x.get(0).reciprocals(1, plan.signIn);
     for (int j = 0; j < radix; j++) {
-      x.set(j, in.get(first + j * each * plan.stride).scaled(sign));
+      x.set(j, in.get(first + j * each * plan.stride));
+    }
+    for (int j = 0; j < radix; j++) {
+      x.set(j, x.get(j).scaled(sign));
     }
     if (plan.span > plan.inner) {
       int inner = Math.max(1, plan.inner);
@@ -217,14 +228,24 @@ final class FftPass {
     return (point ^ ((point >> 4 ^ point >> 8) & 15)) & (near.count() - 1);
   }
 
-  @Kernel(group = Spans.GROUP)
-  static void inGroup(WorkItem w, Plan plan, float[] in, float[] out) {
-    plain(w, plan, Points.of(in), Points.of(out));
+  @Kernel(group = Spans.GROUP / 2)
+  static void whole(WorkItem w, Plan plan, float[] in, float[] out) {
+    plain(w, FEWER_BYTES, plan.whole(), Points.of(in), Points.of(out));
+  }
+
+  @Kernel(group = Spans.GROUP / 2)
+  static void whole(WorkItem w, Plan plan, double[] in, double[] out) {
+    plain(w, FEWER_BYTES, plan.whole(), Points.of(in), Points.of(out));
   }
 
   @Kernel(group = Spans.GROUP)
-  static void inGroup(WorkItem w, Plan plan, double[] in, double[] out) {
-    plain(w, plan, Points.of(in), Points.of(out));
+  static void strided(WorkItem w, Plan plan, float[] in, float[] out) {
+    plain(w, BYTES, plan, Points.of(in), Points.of(out));
+  }
+
+  @Kernel(group = Spans.GROUP)
+  static void strided(WorkItem w, Plan plan, double[] in, double[] out) {
+    plain(w, BYTES, plan, Points.of(in), Points.of(out));
   }
 
   @Kernel(group = Spans.GROUP)

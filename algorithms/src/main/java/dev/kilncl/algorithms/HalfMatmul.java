@@ -213,7 +213,7 @@ final class HalfMatmul {
     Factors factors = Factors.load(w, left, y, 0, depth, right, 0, x, width);
     for (int slice = 0; slice < slices; slice++) {
       for (int step = 1; step <= depth / Tiles.SIDE; step++) {
-        int inner = step * Tiles.SIDE % depth;
+        int inner = step % (depth / Tiles.SIDE) * Tiles.SIDE;
         if (inner == 0) {
           Copies.await(stages - 2);
           w.barrier();
@@ -276,10 +276,17 @@ final class HalfMatmul {
         int down,
         int x,
         int width) {
+      // In runs, so that the compiler sees that each tile is aligned.
+      int across = depth / RUN + 1;
+      int wide = width / RUN + 1;
       IntFunction<Tiles.Left> a =
-          i -> Tiles.loadLeft(w, left, (y + i * Tiles.SIDE) * (depth + RUN) + along, depth + RUN);
+          i ->
+              Tiles.loadLeft(
+                  w, left, RUN * ((y + i * Tiles.SIDE) * across + along / RUN), RUN * across);
       IntFunction<Tiles.Right> b =
-          j -> Tiles.loadRight(w, right, down * (width + RUN) + x + j * Tiles.SIDE, width + RUN);
+          j ->
+              Tiles.loadRight(
+                  w, right, RUN * (down * wide + (x + j * Tiles.SIDE) / RUN), RUN * wide);
       return new Factors(
           a.apply(0),
           a.apply(1),

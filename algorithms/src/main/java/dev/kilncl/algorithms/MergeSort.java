@@ -24,11 +24,11 @@ final class MergeSort {
   /** Two sorted neighbours: from {@code low} to {@code middle}, and from there to {@code high}. */
   record Merge(int low, int middle, int high) {
     /** Where the first continues, once the result has reached a place. */
-    int split(int place, IntToLongFunction codes) {
+    int split(int place, Column type, IntToLongFunction codes) {
       return Spans.first(
           Math.max(low, place - (high - middle)),
           Math.min(middle, place),
-          a -> codes.applyAsLong(a) > codes.applyAsLong(middle + (place - 1 - a)));
+          a -> type.exceeds(codes.applyAsLong(a), codes.applyAsLong(middle + (place - 1 - a))));
     }
   }
 
@@ -96,7 +96,7 @@ final class MergeSort {
     }
     long[] run = new long[RUN];
     Tile.load(w, place -> in.code(in.getOr(origin + place, 0)), near, run);
-    sortRun(run, borders);
+    sortRun(in, run, borders);
     Tile.share(w, run, near);
     for (int width = 1; width < Spans.GROUP; width *= 2) {
       w.barrier();
@@ -112,13 +112,13 @@ final class MergeSort {
   }
 
   /** By odd-even transposition, which moves nothing across a border. */
-  private static void sortRun(long[] run, int borders) {
+  private static void sortRun(Column type, long[] run, int borders) {
     for (int round = 0; round < RUN; round++) {
       for (int k = 1; k < RUN; k++) {
         if ((k + round) % 2 == 0) {
           long left = run[k - 1];
           long right = run[k];
-          boolean swaps = left > right && (borders & 1 << k) == 0;
+          boolean swaps = type.exceeds(left, right) && (borders & 1 << k) == 0;
           run[k - 1] = swaps ? right : left;
           run[k] = swaps ? left : right;
         }
@@ -136,13 +136,13 @@ final class MergeSort {
             && first < merge.high;
     if (takesPart) {
       int start = Math.max(first, merge.low);
-      int a = merge.split(start, i -> near.getOr(i, 0));
+      int a = merge.split(start, near, i -> near.getOr(i, 0));
       int b = merge.middle + start - a;
       long left = near.getOr(a, 0);
       long right = near.getOr(b, 0);
       for (int k = 0; k < RUN; k++) {
         if (first + k >= start && first + k < merge.high) {
-          boolean takesLeft = b >= merge.high || (a < merge.middle && left <= right);
+          boolean takesLeft = b >= merge.high || (a < merge.middle && !near.exceeds(left, right));
           run[k] = takesLeft ? left : right;
           a += takesLeft ? 1 : 0;
           b += takesLeft ? 0 : 1;
@@ -169,8 +169,8 @@ final class MergeSort {
     int origin = tile * Tile.SIZE;
     int from = Spans.clamp(origin, low, high);
     int to = Spans.clamp(place(tile + 1, in), low, high);
-    int first = merge.split(from, i -> in.code(in.getOr(i, 0)));
-    int last = merge.split(to, i -> in.code(in.getOr(i, 0)));
+    int first = merge.split(from, in, i -> in.code(in.getOr(i, 0)));
+    int last = merge.split(to, in, i -> in.code(in.getOr(i, 0)));
     parts[5 * tile] = from - origin;
     parts[5 * tile + 1] = from - origin + (last - first);
     parts[5 * tile + 2] = to - origin;

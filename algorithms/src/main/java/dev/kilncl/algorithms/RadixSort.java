@@ -25,7 +25,8 @@ final class RadixSort {
     tile =
         work.form == Form.CORES
             ? Spans.ON_CORE
-            : Spans.GROUP * TileSort.keysOfItem(ByType.isWide(from.keys), from.values != null);
+            : TileSort.tile(
+                work.form == Form.CHAINED, ByType.isWide(from.keys), from.values != null);
     int tiles = Spans.count(from.keys.length(), tile);
     grid = Grid.groups(tiles);
     table = work.ints(tiles * Digits.RADIX + 1);
@@ -85,13 +86,7 @@ final class RadixSort {
     if (work.form == Form.CORES) {
       moveSpans(digits, from, to);
     } else {
-      moveTiles(
-          new TileSort.Pass(
-              digits,
-              work.form == Form.CHAINED,
-              work.form == Form.CHAINED && !Boolean.getBoolean("X")),
-          from,
-          to);
+      moveTiles(digits, from, to);
     }
   }
 
@@ -108,26 +103,44 @@ final class RadixSort {
         (a, b) -> k.move(grid, digits, table, a, b, values, valuesOut));
   }
 
-  private void moveTiles(TileSort.Pass pass, Side from, Side to) {
+  private void moveTiles(Digits digits, Side from, Side to) {
     TileSortLauncher k = work.launcher(TileSortLauncher::on, TileSortLauncher::on);
-    DeviceInts values = from.values;
-    DeviceInts valuesOut = to.values;
-    if (values == null || valuesOut == null) {
+    DeviceInts in = from.values;
+    DeviceInts out = to.values;
+    if (in == null || out == null) {
+      if (work.form == Form.CHAINED) {
+        ByType.numeric(
+            from.keys,
+            to.keys,
+            (a, b) -> k.chainKeys(grid, digits, totals, table, a, b),
+            (a, b) -> k.chainKeys(grid, digits, totals, table, a, b),
+            (a, b) -> k.chainKeys(grid, digits, totals, table, a, b),
+            (a, b) -> k.chainKeys(grid, digits, totals, table, a, b));
+      } else {
+        ByType.numeric(
+            from.keys,
+            to.keys,
+            (a, b) -> k.moveKeys(grid, digits, totals, table, a, b),
+            (a, b) -> k.moveKeys(grid, digits, totals, table, a, b),
+            (a, b) -> k.moveKeys(grid, digits, totals, table, a, b),
+            (a, b) -> k.moveKeys(grid, digits, totals, table, a, b));
+      }
+    } else if (work.form == Form.CHAINED) {
       ByType.numeric(
           from.keys,
           to.keys,
-          (a, b) -> k.moveKeys(grid, pass, totals, table, a, b),
-          (a, b) -> k.moveKeys(grid, pass, totals, table, a, b),
-          (a, b) -> k.moveKeys(grid, pass, totals, table, a, b),
-          (a, b) -> k.moveKeys(grid, pass, totals, table, a, b));
+          (a, b) -> k.chainPairs(grid, digits, totals, table, a, b, in, out),
+          (a, b) -> k.chainPairs(grid, digits, totals, table, a, b, in, out),
+          (a, b) -> k.chainPairs(grid, digits, totals, table, a, b, in, out),
+          (a, b) -> k.chainPairs(grid, digits, totals, table, a, b, in, out));
     } else {
       ByType.numeric(
           from.keys,
           to.keys,
-          (a, b) -> k.movePairs(grid, pass, totals, table, a, b, values, valuesOut),
-          (a, b) -> k.movePairs(grid, pass, totals, table, a, b, values, valuesOut),
-          (a, b) -> k.movePairs(grid, pass, totals, table, a, b, values, valuesOut),
-          (a, b) -> k.movePairs(grid, pass, totals, table, a, b, values, valuesOut));
+          (a, b) -> k.movePairs(grid, digits, totals, table, a, b, in, out),
+          (a, b) -> k.movePairs(grid, digits, totals, table, a, b, in, out),
+          (a, b) -> k.movePairs(grid, digits, totals, table, a, b, in, out),
+          (a, b) -> k.movePairs(grid, digits, totals, table, a, b, in, out));
     }
   }
 }

@@ -2,23 +2,42 @@ package dev.kilncl.algorithms;
 
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
+import dev.kilncl.kernel.Reduction;
 import dev.kilncl.runtime.DeviceArray;
+import dev.kilncl.runtime.DeviceDoubles;
+import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceInts;
+import dev.kilncl.runtime.DeviceLongs;
 import java.util.NoSuchElementException;
 
 /** Finds places: of the extremes of an array, and of values in a sorted one. */
 final class Search {
+  private static final int CHUNK = 1024;
+
   private Search() {}
 
-  /** An element that may be the one looked for, which is that of the greatest score. */
-  record Candidate(long score, int place) {}
-
-  /** Returns the kernels for the extremes of an array, which must have some. */
-  static SearchLauncher extremes(Work work, DeviceArray values) {
-    if (work.arguments.usable("values", values).length() == 0) {
+  static int extreme(Work work, boolean isLeast, DeviceArray values) {
+    int n = work.arguments.usable("values", values).length();
+    if (n == 0) {
       throw new NoSuchElementException("values is empty");
     }
-    return work.launcher(SearchLauncher::on, SearchLauncher::on);
+    SearchLauncher k = work.launcher(SearchLauncher::on, SearchLauncher::on);
+    if (values instanceof DeviceInts ints) {
+      return ~(int) k.best(n, isLeast, ints);
+    } else if (values instanceof DeviceFloats floats) {
+      return ~(int) k.best(n, isLeast, floats);
+    } else if (n > CHUNK * CHUNK) {
+      // A wide rank leaves no room for its place, which takes a second pass. That reads one chunk.
+      int chunks = Spans.count(n, CHUNK);
+      DeviceLongs codes = work.array(DeviceLongs.class, chunks);
+      TopK.rankChunks(work, CHUNK, isLeast, values, codes, work.ints(chunks));
+      int first = extreme(work, true, codes) * CHUNK;
+      return first
+          + extreme(work, isLeast, work.hold(values.slice(first, Spans.end(first, CHUNK, n))));
+    } else if (values instanceof DeviceLongs longs) {
+      return k.first(n, isLeast, k.best(n, isLeast, longs), longs);
+    }
+    return k.first(n, isLeast, k.best(n, isLeast, (DeviceDoubles) values), (DeviceDoubles) values);
   }
 
   static void lowerBound(Work work, DeviceArray sorted, DeviceArray values, DeviceInts places) {
@@ -35,13 +54,10 @@ final class Search {
         (a, b) -> k.lowerBound(places.length(), a, b, places));
   }
 
-  static Candidate better(Candidate a, Candidate b) {
-    return a.score > b.score || (a.score == b.score && a.place < b.place) ? a : b;
-  }
-
-  private static Candidate candidate(int i, boolean isLeast, Column values) {
-    long bits = values.get(i);
-    return new Candidate(values.rank(isLeast ? values.mirrored(bits) : bits), i);
+  /** The greatest score wins. A narrow one has the complement of its place below it. */
+  private static long score(int i, boolean isLeast, Column values) {
+    long rank = values.rank(values.get(i), isLeast);
+    return values.isWide() ? rank : rank << Integer.SIZE | Integer.toUnsignedLong(~i);
   }
 
   private static int lowerBound(Column sorted, long bits) {
@@ -49,24 +65,34 @@ final class Search {
     return Spans.first(0, sorted.length(), i -> sorted.rank(sorted.getOr(i, 0)) >= rank);
   }
 
-  @Kernel(combine = "better")
-  static Candidate extreme(@Index int i, boolean isLeast, int[] values) {
-    return candidate(i, isLeast, Column.of(values));
+  @Kernel(reduce = Reduction.MAX)
+  static long best(@Index int i, boolean isLeast, int[] values) {
+    return score(i, isLeast, Column.of(values));
   }
 
-  @Kernel(combine = "better")
-  static Candidate extreme(@Index int i, boolean isLeast, long[] values) {
-    return candidate(i, isLeast, Column.of(values));
+  @Kernel(reduce = Reduction.MAX)
+  static long best(@Index int i, boolean isLeast, long[] values) {
+    return score(i, isLeast, Column.of(values));
   }
 
-  @Kernel(combine = "better")
-  static Candidate extreme(@Index int i, boolean isLeast, float[] values) {
-    return candidate(i, isLeast, Column.of(values));
+  @Kernel(reduce = Reduction.MAX)
+  static long best(@Index int i, boolean isLeast, float[] values) {
+    return score(i, isLeast, Column.of(values));
   }
 
-  @Kernel(combine = "better")
-  static Candidate extreme(@Index int i, boolean isLeast, double[] values) {
-    return candidate(i, isLeast, Column.of(values));
+  @Kernel(reduce = Reduction.MAX)
+  static long best(@Index int i, boolean isLeast, double[] values) {
+    return score(i, isLeast, Column.of(values));
+  }
+
+  @Kernel(reduce = Reduction.MIN)
+  static int first(@Index int i, boolean isLeast, long score, long[] values) {
+    return score(i, isLeast, Column.of(values)) == score ? i : Integer.MAX_VALUE;
+  }
+
+  @Kernel(reduce = Reduction.MIN)
+  static int first(@Index int i, boolean isLeast, long score, double[] values) {
+    return score(i, isLeast, Column.of(values)) == score ? i : Integer.MAX_VALUE;
   }
 
   @Kernel

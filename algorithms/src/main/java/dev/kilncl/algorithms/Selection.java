@@ -13,26 +13,26 @@ import dev.kilncl.runtime.DeviceInts;
 record Selection(Work work, int length, DeviceInts marks, DeviceInts starts) {
   private static final int WORD = Integer.SIZE;
 
+  /** A work-item moves up to so many elements. */
+  private static final int QUAD = 4;
+
   static int compact(Work work, DeviceArray in, DeviceBooleans keep, DeviceArray out) {
     work.arguments.sameLength("in", in, "keep", keep);
     work.arguments.disjoint("out", out, "in", in);
     Selection kept = empty(work, in.length());
     kept.kernels().markKept(kept.words(), keep, kept.marks, kept.starts);
-    int count = kept.scanned().moved(in, out).count();
-    Arguments.hasRoom("out", out, count);
-    return count;
+    return kept.scanned().moveTo(in, out);
   }
 
   static int unique(Work work, DeviceArray in, DeviceArray out) {
     work.arguments.disjoint("out", out, "in", in);
-    int count = firstOfEach(work, in).moved(in, out).count();
-    if (count < 0) {
-      DeviceArray sorted = work.like(in, in.length());
-      Sort.keys(work, in, sorted);
-      count = firstOfEach(work, sorted).moved(sorted, out).count();
+    int count = firstOfEach(work, in).moveTo(in, out);
+    if (count >= 0) {
+      return count;
     }
-    Arguments.hasRoom("out", out, count);
-    return count;
+    DeviceArray sorted = work.like(in, in.length());
+    Sort.keys(work, in, sorted);
+    return firstOfEach(work, sorted).moveTo(sorted, out);
   }
 
   /** Selects the keys that differ from the one before. */
@@ -67,16 +67,19 @@ record Selection(Work work, int length, DeviceInts marks, DeviceInts starts) {
     return last[1] == 0 ? last[0] : -1;
   }
 
-  /** Copies the selected elements, unless they do not fit or were out of order. */
-  Selection moved(DeviceArray in, DeviceArray out) {
+  /** Copies the selected elements unless they were out of order, and returns {@link #count}. */
+  private int moveTo(DeviceArray in, DeviceArray out) {
+    int count = count();
+    Arguments.hasRoom("out", out, count);
+    int quads = count > 0 ? Spans.count(length, QUAD) : 0;
     ByType.numeric(
         in,
         out,
-        (a, b) -> kernels().move(length, marks, starts, a, b),
-        (a, b) -> kernels().move(length, marks, starts, a, b),
-        (a, b) -> kernels().move(length, marks, starts, a, b),
-        (a, b) -> kernels().move(length, marks, starts, a, b));
-    return this;
+        (a, b) -> kernels().move(quads, marks, starts, a, b),
+        (a, b) -> kernels().move(quads, marks, starts, a, b),
+        (a, b) -> kernels().move(quads, marks, starts, a, b),
+        (a, b) -> kernels().move(quads, marks, starts, a, b));
+    return count;
   }
 
   DeviceInts places(int count) {
@@ -105,31 +108,37 @@ record Selection(Work work, int length, DeviceInts marks, DeviceInts starts) {
   }
 
   private static void markFirst(int word, Column keys, int[] marks, int[] counts) {
-    int bits = 0;
-    int descents = 0;
+    int rises = 0;
+    int falls = 0;
     for (int bit = 0; bit < WORD; bit++) {
       int i = word * WORD + bit;
       long own = keys.rank(keys.getOr(i, 0));
       long before = keys.rank(keys.getOr(i - 1, 0));
-      boolean hasBoth = i > 0 && i < keys.length();
-      bits |= i == 0 || (hasBoth && own != before) ? 1 << bit : 0;
-      descents |= hasBoth && own < before ? 1 : 0;
+      rises |= keys.exceeds(own, before) ? 1 << bit : 0;
+      falls |= keys.exceeds(before, own) ? 1 << bit : 0;
     }
+    int first = word == 0 ? 1 : 0;
+    int present = -1 >>> Math.max(0, WORD - (keys.length() - word * WORD));
+    int bits = (rises & present) | first;
     marks[word] = bits;
     counts[word] = Integer.bitCount(bits);
-    if (descents != 0) {
+    if ((falls & present & ~first) != 0) {
       counts[counts.length - 1] = 1;
     }
   }
 
-  private static void move(int i, int[] marks, int[] starts, Column in, Column out) {
-    int bits = marks[i / WORD];
-    int place = starts[i / WORD] + Integer.bitCount(bits & ~(-1 << i));
-    long element = in.get(i);
-    if ((bits >>> i & 1) != 0
-        && starts[starts.length - 2] <= out.length()
-        && starts[starts.length - 1] == 0) {
-      out.put(place, element);
+  private static void move(int quad, int[] marks, int[] starts, Column in, Column out) {
+    int first = quad * QUAD;
+    int bits = marks[first / WORD];
+    int place = starts[first / WORD] + Integer.bitCount(bits & ~(-1 << first));
+    long[] own = new long[QUAD];
+    for (int k = 0; k < QUAD; k++) {
+      own[k] = in.getOr(first + k, 0);
+    }
+    for (int k = 0; k < QUAD; k++) {
+      if ((bits >>> (first + k) & 1) != 0) {
+        out.put(place++, own[k]);
+      }
     }
   }
 
@@ -162,22 +171,22 @@ record Selection(Work work, int length, DeviceInts marks, DeviceInts starts) {
   }
 
   @Kernel
-  static void move(@Index int i, int[] marks, int[] starts, int[] in, int[] out) {
-    move(i, marks, starts, Column.of(in), Column.of(out));
+  static void move(@Index int quad, int[] marks, int[] starts, int[] in, int[] out) {
+    move(quad, marks, starts, Column.of(in), Column.of(out));
   }
 
   @Kernel
-  static void move(@Index int i, int[] marks, int[] starts, long[] in, long[] out) {
-    move(i, marks, starts, Column.of(in), Column.of(out));
+  static void move(@Index int quad, int[] marks, int[] starts, long[] in, long[] out) {
+    move(quad, marks, starts, Column.of(in), Column.of(out));
   }
 
   @Kernel
-  static void move(@Index int i, int[] marks, int[] starts, float[] in, float[] out) {
-    move(i, marks, starts, Column.of(in), Column.of(out));
+  static void move(@Index int quad, int[] marks, int[] starts, float[] in, float[] out) {
+    move(quad, marks, starts, Column.of(in), Column.of(out));
   }
 
   @Kernel
-  static void move(@Index int i, int[] marks, int[] starts, double[] in, double[] out) {
-    move(i, marks, starts, Column.of(in), Column.of(out));
+  static void move(@Index int quad, int[] marks, int[] starts, double[] in, double[] out) {
+    move(quad, marks, starts, Column.of(in), Column.of(out));
   }
 }

@@ -32,7 +32,8 @@ final class Spans {
 
   /** Whether an index that may have wrapped is below a length. */
   static boolean holds(int index, int length) {
-    return index >= 0 && index < length;
+    // A driver makes one comparison of both, if it sees that the length is not negative.
+    return index >= 0 && index < Math.max(0, length);
   }
 
   /** The first index of a range from which on a test holds, or the range's end. */

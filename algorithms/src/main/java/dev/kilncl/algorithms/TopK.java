@@ -28,7 +28,7 @@ final class TopK {
     if (k == 0) {
       return;
     }
-    int root = (int) Math.sqrt((double) values.length() / k);
+    int root = Integer.highestOneBit((int) Math.sqrt((double) values.length() / k));
     int chunk = root < SHORTEST_CHUNK ? 1 : root;
     TopKLauncher kernels = work.launcher(TopKLauncher::on, TopKLauncher::on);
     int chunks = Spans.count(values.length(), chunk);
@@ -38,13 +38,7 @@ final class TopK {
             values,
             chunks,
             k,
-            (codes, ids) ->
-                ByType.numeric(
-                    values,
-                    a -> kernels.rankChunk(chunks, chunk, a, codes, ids),
-                    a -> kernels.rankChunk(chunks, chunk, a, codes, ids),
-                    a -> kernels.rankChunk(chunks, chunk, a, codes, ids),
-                    a -> kernels.rankChunk(chunks, chunk, a, codes, ids)));
+            (codes, ids) -> rankChunks(work, chunk, false, values, codes, ids));
     if (chunk > 1) {
       DeviceInts chosen = winners;
       Sort.keys(work, chosen, chosen);
@@ -66,6 +60,23 @@ final class TopK {
     Moves.gather(work, values, winners, best);
   }
 
+  /** Sets the codes to the complement of each chunk's greatest rank, and numbers the ids. */
+  static void rankChunks(
+      Work work,
+      int chunk,
+      boolean isReversed,
+      DeviceArray values,
+      DeviceLongs codes,
+      DeviceInts ids) {
+    TopKLauncher k = work.launcher(TopKLauncher::on, TopKLauncher::on);
+    ByType.numeric(
+        values,
+        a -> k.rankChunk(ids.length(), chunk, isReversed, a, codes, ids),
+        a -> k.rankChunk(ids.length(), chunk, isReversed, a, codes, ids),
+        a -> k.rankChunk(ids.length(), chunk, isReversed, a, codes, ids),
+        a -> k.rankChunk(ids.length(), chunk, isReversed, a, codes, ids));
+  }
+
   /** Has so many codes and their ids written, and returns the ids of the k least. */
   private static DeviceInts least(
       Work work, DeviceArray values, int count, int k, BiConsumer<DeviceLongs, DeviceInts> rank) {
@@ -77,11 +88,13 @@ final class TopK {
     return work.hold(ids.slice(0, k));
   }
 
-  private static void rankChunk(int id, int chunk, Column values, long[] codes, int[] ids) {
+  private static void rankChunk(
+      int id, int chunk, boolean isReversed, Column values, long[] codes, int[] ids) {
     long most = ~values.top();
     for (int k = 0; k < chunk; k++) {
-      most =
-          Math.max(most, values.rank(values.getOr(id * chunk + k, values.decode(~values.top()))));
+      int i = id * chunk + k;
+      long rank = values.rank(values.getOr(i, 0), isReversed);
+      most = Math.max(most, Spans.holds(i, values.length()) ? rank : ~values.top());
     }
     codes[id] = ~most;
     ids[id] = id;
@@ -95,23 +108,27 @@ final class TopK {
   }
 
   @Kernel
-  static void rankChunk(@Index int id, int chunk, int[] values, long[] codes, int[] ids) {
-    rankChunk(id, chunk, Column.of(values), codes, ids);
+  static void rankChunk(
+      @Index int id, int chunk, boolean isReversed, int[] values, long[] codes, int[] ids) {
+    rankChunk(id, chunk, isReversed, Column.of(values), codes, ids);
   }
 
   @Kernel
-  static void rankChunk(@Index int id, int chunk, long[] values, long[] codes, int[] ids) {
-    rankChunk(id, chunk, Column.of(values), codes, ids);
+  static void rankChunk(
+      @Index int id, int chunk, boolean isReversed, long[] values, long[] codes, int[] ids) {
+    rankChunk(id, chunk, isReversed, Column.of(values), codes, ids);
   }
 
   @Kernel
-  static void rankChunk(@Index int id, int chunk, float[] values, long[] codes, int[] ids) {
-    rankChunk(id, chunk, Column.of(values), codes, ids);
+  static void rankChunk(
+      @Index int id, int chunk, boolean isReversed, float[] values, long[] codes, int[] ids) {
+    rankChunk(id, chunk, isReversed, Column.of(values), codes, ids);
   }
 
   @Kernel
-  static void rankChunk(@Index int id, int chunk, double[] values, long[] codes, int[] ids) {
-    rankChunk(id, chunk, Column.of(values), codes, ids);
+  static void rankChunk(
+      @Index int id, int chunk, boolean isReversed, double[] values, long[] codes, int[] ids) {
+    rankChunk(id, chunk, isReversed, Column.of(values), codes, ids);
   }
 
   @Kernel

@@ -223,6 +223,8 @@ public final class Exprs {
       case OR -> wrap(type, a | b);
       case XOR -> wrap(type, a ^ b);
       case NOT -> wrap(type, ~a);
+      case NUMBER_OF_TRAILING_ZEROS ->
+          Constant.of(Math.min(Long.numberOfTrailingZeros(a), type.bytes() * 8));
       case SHIFT_LEFT -> wrap(type, a << shift);
       case SHIFT_RIGHT -> wrap(type, a >> shift);
       case SHIFT_RIGHT_UNSIGNED ->

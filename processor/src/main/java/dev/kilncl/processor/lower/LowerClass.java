@@ -16,7 +16,7 @@ import java.util.Map;
  */
 public final class LowerClass {
   private static final int MAX_KERNELS_PER_PROGRAM = 6;
-  private static final int MAX_PROGRAM_SIZE = 3000;
+  static final int MAX_PROGRAM_SIZE = 3000;
 
   /** A program that still has room. */
   private static final class Open {

@@ -33,10 +33,12 @@ final class LowerEntry {
 
   final boolean canFault;
 
+  private final boolean isGroup;
   private int leaves;
 
   /** Adds the functions that the entry calls to {@code program}. */
-  LowerEntry(Entry entry, ProgramBuilder program) {
+  LowerEntry(Entry entry, boolean isGroup, ProgramBuilder program) {
+    this.isGroup = isGroup;
     this.program = program;
     Callees callees = new Callees(Effects.of(entry.program()), new HashMap<>());
     Function last = entry.program().kernel();
@@ -129,6 +131,9 @@ final class LowerEntry {
       offset = offset.cast("size_t").op("*", element.bytes() / VECTOR_BYTES);
     }
     CExpr data = buffer.op("+", offset);
+    if (isGroup && !inVectors && !ofVectors && !binding.isRestricted()) {
+      return CExpr.call(program.support.use("kiln_base"), data).cast("global " + stored + " *");
+    }
     return !binding.isWritten() || inVectors || ofVectors
         ? data.cast("global " + stored + " *")
         : data;

@@ -42,8 +42,15 @@ final class LowerKernel {
 
   private LoweredClass.Version version(KernelEntries.Version version) {
     Plan.Version planned = version.planned();
-    int number = planned.isApart() ? programs.size() : home;
-    if (planned.isApart()) {
+    // A large group kernel takes long to build, and few launches need it with all checks.
+    boolean isApart =
+        planned.isApart()
+            || (spec.isGroup()
+                && !planned.isFast()
+                && kernel.plan().versions().get(0).isFast()
+                && planned.program().inlinedSize() > LowerClass.MAX_PROGRAM_SIZE);
+    int number = isApart ? programs.size() : home;
+    if (isApart) {
       DeviceFeatures features = homeFeatures.with(planned.program());
       programs.add(new ProgramBuilder(features, programs.get(home).numbers));
     }
@@ -79,7 +86,7 @@ final class LowerKernel {
 
   private LoweredClass.Version entry(
       Entry entry, Plan.Version version, String qualifier, ProgramBuilder target, int number) {
-    LowerEntry lowered = new LowerEntry(entry, target);
+    LowerEntry lowered = new LowerEntry(entry, spec.isGroup(), target);
     String name = target.names.derived(spec.name(), version.name());
     target.define(lowered.function(comment(version), qualifier, name), () -> name);
     return new LoweredClass.Version(
@@ -114,7 +121,7 @@ final class LowerKernel {
   private String finish(Entry entry) {
     ProgramBuilder program = programs.get(home);
     return program.define(
-        new LowerEntry(entry, program)
+        new LowerEntry(entry, false, program)
             .function(List.of("Folds the groups' shares into one."), "kernel", ""),
         () -> program.names.derived("reduction", "finish"));
   }

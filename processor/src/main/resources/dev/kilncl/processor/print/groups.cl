@@ -21,6 +21,15 @@
 #define KILN_GROUP_SIZE __attribute__((reqd_work_group_size(KILN_SIZE_X, KILN_SIZE_Y, KILN_SIZE_Z)))
 #define kiln_group_kernel kernel KILN_GROUP_SIZE KILN_SUB_GROUP_SIZE
 
+//@ kiln_base
+// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
+static inline global const void *kiln_base(global const void *start) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+l"(start));
+#endif
+  return start;
+}
+
 //@ kiln_item
 static kiln_in_entry int kiln_item(void) {
   int row = (KILN_SIZE_Y > 1 ? get_local_id(1) : 0) + (KILN_SIZE_Z > 1 ? get_local_id(2) * KILN_SIZE_Y : 0);
@@ -291,19 +300,18 @@ static inline int kiln_group_count(bool condition, local ulong *scratch) {
   kiln_group_barrier();
   return kiln_totals_int(KILN_SUM, kiln_sub_group_count(condition, scratch), KILN_TEAMS, scratch);
 #else
-  local ulong *mine = scratch + KILN_TEAMS + kiln_item();
-  *mine = condition;
-  kiln_group_barrier();
-  int items = kiln_item() == 0 ? KILN_ITEMS : 0;
-  ulong count = 0;
-  for (int i = 0; i < items; i++) {
-    count += mine[i];
+  volatile local int *total = (local int *) scratch;
+  if (kiln_item() == 0) {
+    *total = 0;
   }
-  for (int i = 0; i < items; i++) {
-    mine[i] = count;
+  kiln_group_barrier();
+  if (condition) {
+    atomic_inc(total);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  return (int) *mine;
+  int count = *total;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return count;
 #endif
 }
 
