@@ -19,7 +19,7 @@ record Fft(Work work, int n, int inner) {
   /** A group takes at least so many lines that lie side by side, so that it reads whole sectors. */
   private static final int NEIGHBOURS = 4;
 
-  /** An array that is read or written, and the weights that {@link FftPass} describes. */
+  /** An array that is read or written, and the weights that {@link FftSide} describes. */
   record Side(DeviceArray points, @Nullable DeviceArray weights) {}
 
   static void checked(Work work, int n, boolean isInverse, DeviceArray data) {

@@ -48,48 +48,6 @@ final class FftPass {
     }
   }
 
-  /**
-   * An input or an output. With weights, it has only as many points of each transform as those, and
-   * they are multiplied in passing. The transform's length is then a power of two.
-   */
-  private record Side<C extends Complex<C>>(
-      Points<C> points, Points<C> weights, int lengthBits, int inner) {
-    C get(int at) {
-      return weights.count() == 0
-          ? points.get(at)
-          : points.get(place(at)).times(weights.get(number(at)));
-    }
-
-    void set(int at, C value) {
-      if (weights.count() == 0) {
-        points.set(at, value);
-      } else {
-        points.set(place(at), value.times(weights.get(number(at))));
-      }
-    }
-
-    private int row(int at) {
-      return inner > 1 ? at / inner : at;
-    }
-
-    private int number(int at) {
-      return row(at) & ~(-1 << lengthBits);
-    }
-
-    private int place(int at) {
-      int missing = (1 << lengthBits) - weights.count();
-      return number(at) < weights.count() ? at - (row(at) >> lengthBits) * missing * inner : -1;
-    }
-  }
-
-  private interface Source<C> {
-    C get(int at);
-  }
-
-  private interface Target<C> {
-    void set(int at, C value);
-  }
-
   private static <C extends Complex<C>> void weighted(
       WorkItem w,
       Plan plan,
@@ -98,18 +56,21 @@ final class FftPass {
       Points<C> before,
       Points<C> out,
       Points<C> after) {
-    Side<C> source = new Side<>(in, before, lengthBits, plan.inner);
-    Side<C> target = new Side<>(out, after, lengthBits, plan.inner);
-    run(w, plan, in.local(w, BYTES), source::get, target::set);
+    run(
+        w,
+        plan,
+        in.local(w, BYTES),
+        new FftSide.Weighted<>(in, before, lengthBits, plan.inner),
+        new FftSide.Weighted<>(out, after, lengthBits, plan.inner));
   }
 
   private static <C extends Complex<C>> void plain(
       WorkItem w, int bytes, Plan plan, Points<C> in, Points<C> out) {
-    run(w, plan, in.local(w, bytes), in::get, out::set);
+    run(w, plan, in.local(w, bytes), new FftSide.Plain<>(in), new FftSide.Plain<>(out));
   }
 
   private static <C extends Complex<C>> void run(
-      WorkItem w, Plan plan, Points<C> near, Source<C> in, Target<C> out) {
+      WorkItem w, Plan plan, Points<C> near, FftSide<C> in, FftSide<C> out) {
     int block = plan.length;
     for (long rest = plan.radices; rest != 0; rest >>>= RADIX_BITS) {
       int radix = radix(rest);
@@ -129,7 +90,7 @@ final class FftPass {
 
   /** Splits transforms of {@code block} points by the radix. */
   private static <C extends Complex<C>> void step(
-      WorkItem w, Plan plan, int radix, int block, Points<C> near, Source<C> in, Target<C> out) {
+      WorkItem w, Plan plan, int radix, int block, Points<C> near, FftSide<C> in, FftSide<C> out) {
     boolean isFirst = block == plan.length;
     boolean isLast = block == radix;
     int each = plan.length / radix;
@@ -160,8 +121,13 @@ final class FftPass {
       if (isLast) {
         int first = start(number, plan.span, plan.length) + own * plan.span;
         C scale = x.get(0).reciprocals(Math.abs(plan.divisor), plan.divisor);
+        FftSide.Run<C> run = out.run(first, each * plan.span);
         for (int j = 0; j < radix; j++) {
-          out.set(first + j * each * plan.span, x.get(j).scaled(scale));
+          x.set(j, x.get(j).scaled(scale));
+        }
+        weigh(radix, run, x);
+        for (int j = 0; j < radix; j++) {
+          out.points().set(run.place(j), x.get(j));
         }
       } else {
         Butterflies.twiddle(radix, x, part, block);
@@ -174,13 +140,15 @@ final class FftPass {
 
   /** After the first pass, a line joins transforms of earlier ones, and has twiddles for that. */
   private static <C extends Complex<C>> void read(
-      Plan plan, int radix, int number, int own, Source<C> in, Points<C> x) {
+      Plan plan, int radix, int number, int own, FftSide<C> in, Points<C> x) {
     int each = plan.length / radix;
     int first = start(number, plan.stride, plan.length) + own * plan.stride;
     C sign = x.get(0).reciprocals(1, plan.signIn);
+    FftSide.Run<C> run = in.run(first, each * plan.stride);
     for (int j = 0; j < radix; j++) {
-      x.set(j, in.get(first + j * each * plan.stride));
+      x.set(j, in.points().get(run.place(j)));
     }
+    weigh(radix, run, x);
     for (int j = 0; j < radix; j++) {
       x.set(j, x.get(j).scaled(sign));
     }
@@ -192,6 +160,18 @@ final class FftPass {
       C common = x.get(0).root(part * own, whole);
       for (int j = 0; j < radix; j++) {
         x.set(j, x.get(j).times(common));
+      }
+    }
+  }
+
+  private static <C extends Complex<C>> void weigh(int radix, FftSide.Run<C> run, Points<C> x) {
+    if (run.hasWeights()) {
+      Points<C> weights = x.own(radix);
+      for (int j = 0; j < radix; j++) {
+        weights.set(j, run.weights().get(run.number(j)));
+      }
+      for (int j = 0; j < radix; j++) {
+        x.set(j, x.get(j).times(weights.get(j)));
       }
     }
   }

@@ -14,49 +14,40 @@ import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 
 /**
- * Multiplies half floats on tensor cores. Each sub-group makes a square of the product, while later
- * slices of the factors are on their way to local memory. A factor that is transposed, or is not
- * made of whole slices, is copied first.
+ * Multiplies half floats on tensor cores. A group makes a square of the product, and each of its
+ * four sub-groups a quarter, while later slices of the factors are on their way to local memory. A
+ * factor that is transposed, or is not made of whole slices, is copied first.
  */
 final class HalfMatmul {
-  /** The side of a sub-group's square. A group has two rows of them. */
-  private static final int SQUARE = 64;
+  private static final int SIDE = 128;
+  private static final int QUARTER = SIDE / 2;
+  private static final int GROUP = 4 * SubGroup.SIZE;
+  private static final int TILES = QUARTER / Tiles.SIDE;
 
-  private static final int HEIGHT = 2 * SQUARE;
-  private static final int TILES = SQUARE / Tiles.SIDE;
-
-  /**
-   * So many halves are copied at once. Rows are padded by as many against conflicts between banks.
-   */
+  /** So many halves are copied at once. A line of local memory has as many such runs. */
   private static final int RUN = 8;
 
-  /** What the kernel with large slices needs. */
-  private static final int LARGE_BYTES = 168 << 10;
+  // The depth of slices. Three deep ones need 96 KiB, and two others 32.
+  private static final int DEEP = 64;
+  private static final int SHALLOW = 32;
 
   private HalfMatmul() {}
 
   /** Whether the copies fit in arrays. */
   static boolean suits(int batches, Layout layout) {
-    long lines = Math.max(layout.a().lines(), layout.b().lines()) + 4L * SQUARE;
-    return (double) batches * lines * (layout.k() + (long) SQUARE) <= Integer.MAX_VALUE;
+    long lines = (long) Math.max(layout.a().lines(), layout.b().lines()) + SIDE;
+    return (double) batches * lines * ((long) layout.k() + DEEP) <= Integer.MAX_VALUE;
   }
 
   static void run(
       Work work, int batches, Layout layout, DeviceShorts a, DeviceShorts b, DeviceFloats c) {
     HalfMatmulLauncher kernels = work.launcher(HalfMatmulLauncher::on, HalfMatmulLauncher::on);
-    long largeGroups = (long) batches * layout.tiles(HEIGHT, 4 * SQUARE);
-    boolean isLarge =
-        work.device().acceleratesTiles()
-            && work.device().localMemoryBytes() >= LARGE_BYTES
-            && 2 * largeGroups > work.device().computeUnits();
-    int width = (isLarge ? 4 : 2) * SQUARE;
-    int depth = isLarge ? 64 : 32;
+    boolean isDeep = work.device().localMemoryBytes() > 100 << 10 && layout.k() > DEEP;
+    int depth = isDeep ? DEEP : SHALLOW;
     int slices = Spans.count(layout.k(), depth);
-    Grid grid =
-        Grid.groups(
-            Spans.count(layout.b().lines(), width),
-            Spans.count(layout.a().lines(), HEIGHT),
-            batches);
+    int across = Spans.count(layout.b().lines(), SIDE);
+    int down = Spans.count(layout.a().lines(), SIDE);
+    Grid grid = Grid.groups(across, down, batches);
     int k = slices * depth;
     DeviceShorts left =
         whole(
@@ -66,7 +57,7 @@ final class HalfMatmul {
             layout.a().lines(),
             layout.k(),
             !layout.a().isAlong(),
-            grid.groupCount(1, 1) * HEIGHT,
+            down * SIDE,
             k);
     DeviceShorts right =
         whole(
@@ -77,13 +68,13 @@ final class HalfMatmul {
             layout.b().lines(),
             layout.b().isAlong(),
             k,
-            grid.groupCount(0, 1) * width);
+            across * SIDE);
     int stepA = layout.a().size() == 0 ? 0 : 1;
     int stepB = layout.b().size() == 0 ? 0 : 1;
-    if (isLarge) {
-      kernels.large(grid, layout, slices, stepA, stepB, left, right, c);
+    if (isDeep) {
+      kernels.deep(grid, layout, slices, stepA, stepB, left, right, c);
     } else {
-      kernels.small(grid, layout, slices, stepA, stepB, left, right, c);
+      kernels.shallow(grid, layout, slices, stepA, stepB, left, right, c);
     }
   }
 
@@ -139,8 +130,8 @@ final class HalfMatmul {
     out[(batch * height + y) * width + x] = in[(batch * columns + x) * rows + y];
   }
 
-  @Kernel(group = 8 * SubGroup.SIZE)
-  static void large(
+  @Kernel(group = GROUP)
+  static void deep(
       WorkItem w,
       Layout layout,
       int slices,
@@ -149,12 +140,11 @@ final class HalfMatmul {
       short[] a,
       short[] b,
       float[] c) {
-    multiply(w, 64, 3, layout, slices, stepA, stepB, a, b, c);
+    multiply(w, DEEP, 3, layout, slices, stepA, stepB, a, b, c);
   }
 
-  /** Fits in 48 KiB. */
-  @Kernel(group = 4 * SubGroup.SIZE)
-  static void small(
+  @Kernel(group = GROUP)
+  static void shallow(
       WorkItem w,
       Layout layout,
       int slices,
@@ -163,7 +153,7 @@ final class HalfMatmul {
       short[] a,
       short[] b,
       float[] c) {
-    multiply(w, 32, 2, layout, slices, stepA, stepB, a, b, c);
+    multiply(w, SHALLOW, 2, layout, slices, stepA, stepB, a, b, c);
   }
 
   /**
@@ -180,28 +170,19 @@ final class HalfMatmul {
       short[] a,
       short[] b,
       float[] c) {
-    int width = w.itemCount() / (2 * SubGroup.SIZE) * SQUARE;
-    short[] left = w.localShorts(stages * HEIGHT * (depth + RUN));
-    short[] right = w.localShorts(stages * depth * (width + RUN));
+    Stages left = new Stages(w.localShorts(stages * SIDE * depth), SIDE, depth / RUN);
+    Stages right = new Stages(w.localShorts(stages * SIDE * depth), depth, SIDE / RUN);
     int k = slices * depth;
-    int n = w.groupCount(0) * width;
-    int top = (w.groupId(2) * stepA * w.groupCount(1) + w.groupId(1)) * HEIGHT;
-    int y = w.subGroup().id() % 2 * SQUARE;
-    int x = w.subGroup().id() / 2 * SQUARE;
+    int n = w.groupCount(0) * SIDE;
+    int top = (w.groupId(2) * stepA * w.groupCount(1) + w.groupId(1)) * SIDE;
+    int y = w.subGroup().id() / 2 * QUARTER;
+    int x = w.subGroup().id() % 2 * QUARTER;
     IntConsumer fetch =
         slice -> {
           int inner = Math.min(slice, slices - 1) * depth;
-          copy(w, a, top, inner, k, HEIGHT, depth, left, slice % stages);
-          copy(
-              w,
-              b,
-              w.groupId(2) * stepB * k + inner,
-              w.groupId(0) * width,
-              n,
-              depth,
-              width,
-              right,
-              slice % stages);
+          left.fetch(w, slice % stages, a, top, inner, k);
+          right.fetch(
+              w, slice % stages, b, w.groupId(2) * stepB * k + inner, w.groupId(0) * SIDE, n);
           Copies.commit();
         };
     for (int slice = 0; slice < stages - 1; slice++) {
@@ -210,7 +191,7 @@ final class HalfMatmul {
     Copies.await(stages - 2);
     w.barrier();
     float[] sums = new float[TILES * TILES * Tiles.SUMS];
-    Factors factors = Factors.load(w, left, y, 0, depth, right, 0, x, width);
+    Factors factors = Factors.load(w, left, right, 0, y, x, 0);
     for (int slice = 0; slice < slices; slice++) {
       for (int step = 1; step <= depth / Tiles.SIDE; step++) {
         int inner = step % (depth / Tiles.SIDE) * Tiles.SIDE;
@@ -219,9 +200,7 @@ final class HalfMatmul {
           w.barrier();
         }
         int stage = (slice + step * Tiles.SIDE / depth) % stages;
-        Factors next =
-            Factors.load(
-                w, left, stage * HEIGHT + y, inner, depth, right, stage * depth + inner, x, width);
+        Factors next = Factors.load(w, left, right, stage, y, x, inner);
         if (step == 1) {
           fetch.accept(slice + stages - 1);
         }
@@ -230,33 +209,42 @@ final class HalfMatmul {
       }
     }
     Copies.await(0);
-    store(w, layout, w.groupId(1) * HEIGHT + y, w.groupId(0) * width + x, sums, c);
+    store(w, layout, w.groupId(1) * SIDE + y, w.groupId(0) * SIDE + x, sums, c);
   }
 
-  /** Starts to copy a block of a matrix, with rows of some length, to a stage. */
-  private static void copy(
-      WorkItem w,
-      short[] matrix,
-      int top,
-      int start,
-      int length,
-      int height,
-      int width,
-      short[] near,
-      int stage) {
-    int column = w.itemIndex() % (width / RUN) * RUN;
-    int rows = w.itemCount() * RUN / width;
-    for (int i = 0; i < height / rows; i++) {
-      int row = w.itemIndex() / (width / RUN) + i * rows;
-      Copies.start(
-          matrix,
-          (top + row) * length + (start + column),
-          near,
-          (stage * height + row) * (width + RUN) + column);
+  /**
+   * The slices of one factor. The runs of each row are in an order of its own, so that a tile's
+   * rows are in different banks. Padding would do that too, but slow the copies.
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Stages(short[] halves, int rows, int runs) {
+    /** Starts to copy a block of a matrix, whose rows have some length. */
+    void fetch(WorkItem w, int stage, short[] matrix, int top, int start, int length) {
+      int row = w.itemIndex() / runs;
+      int run = w.itemIndex() % runs;
+      for (int i = 0; i < rows * runs / GROUP; i++) {
+        int down = i * (GROUP / runs);
+        Copies.start(
+            matrix,
+            (top + row + down) * length + (start + RUN * run),
+            halves,
+            RUN * place(stage, down, row, run));
+      }
+    }
+
+    /** Where this work-item's part of a tile is, in runs. */
+    int part(WorkItem w, int stage, int top, int start) {
+      int item = w.subGroup().itemIndex();
+      return place(stage, top, item % Tiles.SIDE, start / RUN + item / Tiles.SIDE);
+    }
+
+    private int place(int stage, int top, int row, int run) {
+      int key = row * Math.min(runs, RUN) / RUN % RUN;
+      return (stage * rows + top + row) * runs + ((run ^ key) & (runs - 1));
     }
   }
 
-  /** The tiles of one step, for a sub-group's square. */
+  /** The tiles of one step, for a sub-group's quarter. */
   private record Factors(
       Tiles.Left a0,
       Tiles.Left a1,
@@ -266,27 +254,13 @@ final class HalfMatmul {
       Tiles.Right b1,
       Tiles.Right b2,
       Tiles.Right b3) {
-    static Factors load(
-        WorkItem w,
-        short[] left,
-        int y,
-        int along,
-        int depth,
-        short[] right,
-        int down,
-        int x,
-        int width) {
-      // In runs, so that the compiler sees that each tile is aligned.
-      int across = depth / RUN + 1;
-      int wide = width / RUN + 1;
+    static Factors load(WorkItem w, Stages left, Stages right, int stage, int y, int x, int inner) {
       IntFunction<Tiles.Left> a =
-          i ->
-              Tiles.loadLeft(
-                  w, left, RUN * ((y + i * Tiles.SIDE) * across + along / RUN), RUN * across);
+          i -> Tiles.loadLeft(w, left.halves, RUN * left.part(w, stage, y + i * Tiles.SIDE, inner));
       IntFunction<Tiles.Right> b =
           j ->
               Tiles.loadRight(
-                  w, right, RUN * (down * wide + (x + j * Tiles.SIDE) / RUN), RUN * wide);
+                  w, right.halves, RUN * right.part(w, stage, inner, x + j * Tiles.SIDE));
       return new Factors(
           a.apply(0),
           a.apply(1),
@@ -317,7 +291,7 @@ final class HalfMatmul {
       WorkItem w, Layout layout, int top, int start, float[] sums, float[] c) {
     int m = layout.a().lines();
     int n = layout.b().lines();
-    boolean isWhole = top + SQUARE <= m && start + SQUARE <= n && n % 2 == 0 && !layout.adds();
+    boolean isWhole = top + QUARTER <= m && start + QUARTER <= n && n % 2 == 0 && !layout.adds();
     IntUnaryOperator row =
         i -> top + i / Tiles.SUMS / TILES * Tiles.SIDE + Tiles.row(w, i % Tiles.SUMS);
     IntUnaryOperator column =

@@ -24,7 +24,7 @@ final class TileSort {
 
   // How many bytes of keys a work-item holds. A chained group fits in 48 KiB, and another in 32.
   private static final int CHAINED_KEYS = 112;
-  private static final int CHAINED_PAIRS = 80;
+  private static final int CHAINED_PAIRS = 104;
   private static final int PLAIN = 48;
 
   private TileSort() {}

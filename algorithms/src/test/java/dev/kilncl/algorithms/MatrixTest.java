@@ -67,7 +67,7 @@ class MatrixTest {
       shapes.add(new Shape(p.transposeA().transposeB().accumulate()));
     }
     if (rig != Rig.JVM && rig.context().device().acceleratesTiles()) {
-      // Enough groups for the largest slices.
+      // More groups than run at once.
       shapes.add(new Shape(Product.of(1024, 1280, 192).batches(2), 1));
       shapes.add(new Shape(Product.of(1500, 1499, 70).transposeB().accumulate()));
     }

@@ -52,12 +52,27 @@ public final class Tiles {
    * stride} apart. It is fastest from a local array, with both multiples of 8.
    */
   public static Left loadLeft(WorkItem w, short[] array, int offset, int stride) {
-    return new Left(load(w.subGroup(), array, offset, stride, false));
+    return loadLeft(w, array, start(w, offset, stride));
   }
 
-  /** As {@link #loadLeft}, for the right factor. It is row-major too. */
+  /**
+   * Loads a tile whose rows may be anywhere, in two halves of 8. The work-item {@code i} of a
+   * sub-group says where the half {@code i / 16} of the row {@code i % 16} starts.
+   */
+  public static Left loadLeft(WorkItem w, short[] array, int start) {
+    return new Left(load(w.subGroup(), array, start, false));
+  }
+
+  /**
+   * As {@link #loadLeft(WorkItem, short[], int, int)}, for the right factor. It is row-major too.
+   */
   public static Right loadRight(WorkItem w, short[] array, int offset, int stride) {
-    return new Right(load(w.subGroup(), array, offset, stride, true));
+    return loadRight(w, array, start(w, offset, stride));
+  }
+
+  /** As {@link #loadLeft(WorkItem, short[], int)}, for the right factor. */
+  public static Right loadRight(WorkItem w, short[] array, int start) {
+    return new Right(load(w.subGroup(), array, start, true));
   }
 
   /** Adds this work-item's {@link #SUMS} elements of the product to those from {@code at} on. */
@@ -109,13 +124,17 @@ public final class Tiles {
     return ((w.subGroup().itemIndex() & 3) << 1) + (sum & 1) + ((sum & 4) << 1);
   }
 
+  private static int start(WorkItem w, int offset, int stride) {
+    int item = w.subGroup().itemIndex();
+    return offset + (item & 15) * stride + (item >> 4) * 8;
+  }
+
   /**
    * Each item reads half a row, and then takes two elements of each quarter, as tensor cores do.
    */
-  private static Int4 load(SubGroup team, short[] array, int offset, int stride, boolean byColumn) {
+  private static Int4 load(SubGroup team, short[] array, int start, boolean byColumn) {
     int item = team.itemIndex();
-    List<Int4> rows =
-        team.gather(Int4.loadPacked(array, offset + (item & 15) * stride + (item >> 4) * 8));
+    List<Int4> rows = team.gather(Int4.loadPacked(array, start));
     short[] taken = new short[8];
     for (int i = 0; i < taken.length; i++) {
       int across = item / 4;

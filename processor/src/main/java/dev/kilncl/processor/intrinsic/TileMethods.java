@@ -46,9 +46,12 @@ final class TileMethods {
       case "column" -> add(add(bits(lane, 3, 1), bits(second, 1, 0)), bits(second, 4, 1));
       case "multiplyAdd" -> multiplyAdd(call);
       default -> {
-        Expr row = Exprs.apply(Operator.MULTIPLY, bits(lane, 15, 0), call.argument(3));
-        Expr start =
-            call.within(second, add(add(call.argument(2), row), bits(lane, 16, -1)), HALF_ROW);
+        Expr index = call.argument(2);
+        if (call.arguments().size() > 3) {
+          Expr row = Exprs.apply(Operator.MULTIPLY, bits(lane, 15, 0), call.argument(3));
+          index = add(add(index, row), bits(lane, 16, -1));
+        }
+        Expr start = call.within(second, index, HALF_ROW);
         yield VectorMethods.make(
             call.result, unused -> call.intrinsic(call.builtin(), REGISTERS, second, start));
       }

@@ -8,4 +8,4 @@ import java.util.Map;
  *
  * @param names their names in C, by id
  */
-record Callees(Effects effects, Map<String, String> names) {}
+record Callees(Effects effects, Map<String, String> names, boolean startsCopies) {}

@@ -3,6 +3,7 @@ package dev.kilncl.processor.lower;
 import dev.kilncl.processor.entry.Binding;
 import dev.kilncl.processor.entry.Entry;
 import dev.kilncl.processor.ir.ArrayType;
+import dev.kilncl.processor.ir.Builtin;
 import dev.kilncl.processor.ir.Effects;
 import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.RecordType;
@@ -40,7 +41,11 @@ final class LowerEntry {
   LowerEntry(Entry entry, boolean isGroup, ProgramBuilder program) {
     this.isGroup = isGroup;
     this.program = program;
-    Callees callees = new Callees(Effects.of(entry.program()), new HashMap<>());
+    Callees callees =
+        new Callees(
+            Effects.of(entry.program()),
+            new HashMap<>(),
+            entry.program().uses(Builtin.LATER::equals));
     Function last = entry.program().kernel();
     for (Function callee : entry.program().functions().values()) {
       if (!callee.id().equals(last.id())) {

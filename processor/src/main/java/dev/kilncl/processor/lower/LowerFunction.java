@@ -38,6 +38,7 @@ final class LowerFunction {
   private final Function function;
   private final ProgramBuilder program;
   private final Effects effects;
+  private final boolean startsCopies;
   final Namer names;
   final LowerExpressions expressions;
 
@@ -61,6 +62,7 @@ final class LowerFunction {
     this.function = function;
     this.program = program;
     this.effects = callees.effects();
+    this.startsCopies = callees.startsCopies();
     this.names = new Namer(program.names);
     this.expressions = new LowerExpressions(program, callees, names);
     this.frame =
@@ -122,8 +124,10 @@ final class LowerFunction {
     } else if (value instanceof Expr.Intrinsic e && e.builtin() == Builtin.ALLOCATE) {
       CExpr array =
           CExpr.atom(expressions.name(variable)).at(expressions.lower(e.operands().get(0)));
+      // Copies take half as long again unless they fill whole lines of local memory.
+      String alignment = startsCopies ? " __attribute__((aligned(128)))" : "";
       return new CStmt.Define(
-          program.arrays.element((ArrayType) e.type()), Expressions.print(array), null);
+          program.arrays.element((ArrayType) e.type()), Expressions.print(array) + alignment, null);
     } else if (value instanceof Expr.Intrinsic e && e.builtin() == Builtin.NO_FAULT) {
       expressions.faultInto(variable);
     }
