@@ -37,6 +37,45 @@ final class CheckReportTest {
   }
 
   @Test
+  void aGuardMayAskAMethodForTheLength() {
+    String source =
+        """
+        class K {
+          record Bins(int[] counts) {
+            int size() { return counts.length; }
+            void put(int i) { if (holds(i, size())) counts[i] = 1; }
+          }
+          static boolean holds(int i, int length) { return i >= 0 && i < length; }
+          @Kernel static void k(@Index int i, int[] at, int[] out) { new Bins(out).put(at[i]); }
+        }
+        """;
+    assertThat(notes(source, "-Akiln.checks").get(0))
+        .contains("1 never made, 1 made before the launch.");
+  }
+
+  @Test
+  void recordsAndFlagsDoNotHideAProduct() {
+    String source =
+        """
+        class K {
+          record Sum(int i, int j, int n) {
+            int at(int line, int k, boolean turns) { return turns ? k * n + line : line * n + k; }
+            int left(int k) { return i * n + k; }
+            float of(boolean turns, float[] a, float[] b) {
+              float sum = 0;
+              for (int k = 0; k < n; k++) sum += a[left(k)] * b[at(j, k, turns)];
+              return sum;
+            }
+          }
+          @Kernel static void k(@Index int i, @Index int j, int n, float[] a, float[] b, float[] c) {
+            c[i * n + j] = new Sum(i, j, n).of(true, a, b);
+          }
+        }
+        """;
+    assertThat(notes(source, "-Akiln.checks").get(0)).contains("a group takes a block of indices");
+  }
+
+  @Test
   void saysWhatBecomesOfEachCheckAndWhy() {
     assertThat(notes(SOURCE, "-Akiln.checks"))
         .containsExactly(

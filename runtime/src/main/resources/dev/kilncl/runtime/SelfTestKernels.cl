@@ -967,6 +967,14 @@ typedef struct { local int *kiln_member data; int kiln_member length; } kiln_loc
 
 static inline void kiln_group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 
+// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
+static inline global const void *kiln_base(global const void *start) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+l"(start));
+#endif
+  return start;
+}
+
 // Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
 // them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
 // replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
@@ -1113,16 +1121,13 @@ static inline int kiln_lane_int(int value, int lane) {
 }
 #endif
 
-// Folds in the order of the native form.
-static inline void kiln_reduce_slots_int(int operation, local ulong *mine, int lanes) {
-  for (int reach = 16; reach > 0; reach /= 2) {
-    for (int i = 0; i < min(reach, lanes - reach); i++) {
-      mine[i] = kiln_slot_int(kiln_fold_int(operation, kiln_value_int(mine[i]), kiln_value_int(mine[i + reach])));
-    }
-  }
-  for (int i = 1; i < lanes; i++) {
-    mine[i] = mine[0];
-  }
+// Gives the value of any work-item of the group.
+static inline int kiln_take_int(int value, int item, local ulong *scratch) {
+  scratch[KILN_TEAMS + kiln_item()] = kiln_slot_int(value);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  value = kiln_value_int(scratch[KILN_TEAMS + item]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return value;
 }
 
 static inline int kiln_sub_group_reduce_int(int operation, int value, local ulong *scratch) {
@@ -1139,12 +1144,12 @@ static inline int kiln_sub_group_reduce_int(int operation, int value, local ulon
   }
   return value;
 #else
-  local ulong *mine = scratch + KILN_TEAMS + kiln_item();
-  *mine = kiln_slot_int(value);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  kiln_reduce_slots_int(operation, mine, (kiln_item() & 31) == 0 ? kiln_lanes() : 0);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return kiln_value_int(*mine);
+  int lane = kiln_item() & 31;
+  for (int reach = 16; reach > 0; reach /= 2) {
+    int other = kiln_take_int(value, min(kiln_item() + reach, KILN_ITEMS - 1), scratch);
+    value = lane < min(reach, kiln_lanes() - reach) ? kiln_fold_int(operation, value, other) : value;
+  }
+  return kiln_take_int(value, kiln_item() - lane, scratch);
 #endif
 }
 
@@ -1174,19 +1179,18 @@ static inline int kiln_group_count(bool condition, local ulong *scratch) {
   kiln_group_barrier();
   return kiln_totals_int(KILN_SUM, kiln_sub_group_count(condition, scratch), KILN_TEAMS, scratch);
 #else
-  local ulong *mine = scratch + KILN_TEAMS + kiln_item();
-  *mine = condition;
-  kiln_group_barrier();
-  int items = kiln_item() == 0 ? KILN_ITEMS : 0;
-  ulong count = 0;
-  for (int i = 0; i < items; i++) {
-    count += mine[i];
+  volatile local int *total = (local int *) scratch;
+  if (kiln_item() == 0) {
+    *total = 0;
   }
-  for (int i = 0; i < items; i++) {
-    mine[i] = count;
+  kiln_group_barrier();
+  if (condition) {
+    atomic_inc(total);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  return (int) *mine;
+  int count = *total;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return count;
 #endif
 }
 
@@ -1225,7 +1229,7 @@ kiln_group_kernel void mirror_fast(
     int z_groups,
     global int *values_buffer,
     int values_offset) {
-  kiln_ints values = {values_buffer + values_offset, 0};
+  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), 0};
   WorkItem_t w = (WorkItem_t) {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, kiln_item()};
   local uint4 memory[8];
   kiln_zero(memory, 8);
@@ -1278,7 +1282,7 @@ kiln_group_kernel void mirror_checked(
     int values_length,
     global int *faults,
     int slot) {
-  kiln_ints values = {values_buffer + values_offset, values_length};
+  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), values_length};
   WorkItem_t w = (WorkItem_t) {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, kiln_item()};
   kiln_fault fault = {0, faults + slot * 16};
   local uint4 memory[8];
@@ -1328,6 +1332,14 @@ typedef struct { int kiln_member localX; int kiln_member localY; int kiln_member
 typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
 
 typedef struct { local int *kiln_member data; int kiln_member length; } kiln_local_ints;
+
+// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
+static inline global const void *kiln_base(global const void *start) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+l"(start));
+#endif
+  return start;
+}
 
 static inline void kiln_clear(local uint4 *memory, int units) {
   for (int i = 0; i < units; i++) {
@@ -1508,7 +1520,7 @@ kiln_turns_kernel void mirror_fast(
     int z_groups,
     global int *values_buffer,
     int values_offset) {
-  kiln_ints values = {values_buffer + values_offset, 0};
+  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), 0};
   if ((int) get_local_id(0) != 0) {
     return;
   }
@@ -1575,7 +1587,7 @@ kiln_turns_kernel void mirror_checked(
     int values_length,
     global int *faults,
     int slot) {
-  kiln_ints values = {values_buffer + values_offset, values_length};
+  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), values_length};
   if ((int) get_local_id(0) != 0) {
     return;
   }
@@ -1683,6 +1695,19 @@ static inline int kiln_lane_int(int value, int lane) {
 }
 #endif
 
+static inline ulong kiln_slot_int(int value) { return as_uint(value); }
+
+static inline int kiln_value_int(ulong slot) { return as_int((uint) slot); }
+
+// Gives the value of any work-item of the group.
+static inline int kiln_take_int(int value, int item, local ulong *scratch) {
+  scratch[KILN_TEAMS + kiln_item()] = kiln_slot_int(value);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  value = kiln_value_int(scratch[KILN_TEAMS + item]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return value;
+}
+
 enum { KILN_SUM, KILN_PRODUCT, KILN_MIN, KILN_MAX, KILN_AND, KILN_OR, KILN_XOR };
 
 static inline int kiln_min_int(int a, int b) { return a < b ? a : b; }
@@ -1699,50 +1724,25 @@ static inline int kiln_fold_int(int operation, int a, int b) {
       : operation == KILN_OR ? a | b : a ^ b;
 }
 
-static inline ulong kiln_slot_int(int value) { return as_uint(value); }
-
-static inline int kiln_value_int(ulong slot) { return as_int((uint) slot); }
-
-// Folds in the order of the native form.
-static inline void kiln_scan_slots_int(int operation, local ulong *mine, int lanes) {
-  for (int reach = 1; reach < lanes; reach *= 2) {
-    for (int i = lanes - 1; i >= reach; i--) {
-      mine[i] = kiln_slot_int(kiln_fold_int(operation, kiln_value_int(mine[i - reach]), kiln_value_int(mine[i])));
-    }
+static inline int kiln_sub_group_inclusive_scan_int(int operation, int value, local ulong *scratch) {
+  int lane = kiln_item() & 31;
+#if KILN_NATIVE
+  kiln_unroll
+#endif
+  for (int reach = 1; reach < 32; reach *= 2) {
+#if KILN_NATIVE
+    int before = kiln_lane_int(value, lane - reach);
+#else
+    int before = kiln_take_int(value, max(kiln_item() - reach, 0), scratch);
+#endif
+    value = lane >= reach ? kiln_fold_int(operation, before, value) : value;
   }
+  return value;
 }
 
 // How many work-items this sub-group has.
 static inline int kiln_lanes(void) {
   return KILN_ITEMS % 32 == 0 ? 32 : min(32, KILN_ITEMS - (kiln_item() & -32));
-}
-
-static inline int kiln_sub_group_inclusive_scan_int(int operation, int value, local ulong *scratch) {
-  int lane = kiln_item() & 31;
-#if KILN_NATIVE
-  kiln_unroll
-  for (int reach = 1; reach < 32; reach *= 2) {
-    int before = kiln_lane_int(value, lane - reach);
-    value = lane >= reach ? kiln_fold_int(operation, before, value) : value;
-  }
-  return value;
-#else
-  local ulong *mine = scratch + KILN_TEAMS + kiln_item();
-  *mine = kiln_slot_int(value);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  kiln_scan_slots_int(operation, mine, lane == 0 ? kiln_lanes() : 0);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return kiln_value_int(*mine);
-#endif
-}
-
-// Gives the value of any work-item of the group.
-static inline int kiln_take_int(int value, int item, local ulong *scratch) {
-  scratch[KILN_TEAMS + kiln_item()] = kiln_slot_int(value);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  value = kiln_value_int(scratch[KILN_TEAMS + item]);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return value;
 }
 
 static inline int kiln_sub_group_shuffle_int(int value, uint source, local ulong *scratch) {
@@ -1805,18 +1805,6 @@ static inline int kiln_redux(int operation, int value) {
 }
 #endif
 
-// Folds in the order of the native form.
-static inline void kiln_reduce_slots_int(int operation, local ulong *mine, int lanes) {
-  for (int reach = 16; reach > 0; reach /= 2) {
-    for (int i = 0; i < min(reach, lanes - reach); i++) {
-      mine[i] = kiln_slot_int(kiln_fold_int(operation, kiln_value_int(mine[i]), kiln_value_int(mine[i + reach])));
-    }
-  }
-  for (int i = 1; i < lanes; i++) {
-    mine[i] = mine[0];
-  }
-}
-
 static inline int kiln_sub_group_reduce_int(int operation, int value, local ulong *scratch) {
 #if KILN_NATIVE
 #if KILN_PTX >= 80
@@ -1831,12 +1819,12 @@ static inline int kiln_sub_group_reduce_int(int operation, int value, local ulon
   }
   return value;
 #else
-  local ulong *mine = scratch + KILN_TEAMS + kiln_item();
-  *mine = kiln_slot_int(value);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  kiln_reduce_slots_int(operation, mine, (kiln_item() & 31) == 0 ? kiln_lanes() : 0);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return kiln_value_int(*mine);
+  int lane = kiln_item() & 31;
+  for (int reach = 16; reach > 0; reach /= 2) {
+    int other = kiln_take_int(value, min(kiln_item() + reach, KILN_ITEMS - 1), scratch);
+    value = lane < min(reach, kiln_lanes() - reach) ? kiln_fold_int(operation, value, other) : value;
+  }
+  return kiln_take_int(value, kiln_item() - lane, scratch);
 #endif
 }
 
@@ -1854,6 +1842,14 @@ static inline int kiln_sub_group_ballot(bool condition, local ulong *scratch) {
 
 static inline int kiln_group_shuffle_int(int value, uint source, local ulong *scratch) {
   return kiln_take_int(value, source % KILN_ITEMS, scratch);
+}
+
+// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
+static inline global const void *kiln_base(global const void *start) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+l"(start));
+#endif
+  return start;
 }
 
 // NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
@@ -1929,19 +1925,18 @@ static inline int kiln_group_count(bool condition, local ulong *scratch) {
   kiln_group_barrier();
   return kiln_totals_int(KILN_SUM, kiln_sub_group_count(condition, scratch), KILN_TEAMS, scratch);
 #else
-  local ulong *mine = scratch + KILN_TEAMS + kiln_item();
-  *mine = condition;
-  kiln_group_barrier();
-  int items = kiln_item() == 0 ? KILN_ITEMS : 0;
-  ulong count = 0;
-  for (int i = 0; i < items; i++) {
-    count += mine[i];
+  volatile local int *total = (local int *) scratch;
+  if (kiln_item() == 0) {
+    *total = 0;
   }
-  for (int i = 0; i < items; i++) {
-    mine[i] = count;
+  kiln_group_barrier();
+  if (condition) {
+    atomic_inc(total);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  return (int) *mine;
+  int count = *total;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return count;
 #endif
 }
 
@@ -1993,8 +1988,8 @@ kiln_group_kernel void collect_fast(
     int values_offset,
     global int *results_buffer,
     int results_offset) {
-  kiln_ints values = {(global int *) (values_buffer + values_offset), 0};
-  kiln_ints results = {results_buffer + results_offset, 0};
+  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), 0};
+  kiln_ints results = {(global int *) kiln_base(results_buffer + results_offset), 0};
   WorkItem_t w = (WorkItem_t) {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_item()};
   local ulong scratch[KILN_NATIVE ? 66 : 66];
   SelfTestKernels_collect(w, values, results, scratch);
@@ -2083,8 +2078,8 @@ kiln_group_kernel void collect_checked(
     int results_length,
     global int *faults,
     int slot) {
-  kiln_ints values = {(global int *) (values_buffer + values_offset), values_length};
-  kiln_ints results = {results_buffer + results_offset, results_length};
+  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), values_length};
+  kiln_ints results = {(global int *) kiln_base(results_buffer + results_offset), results_length};
   WorkItem_t w = (WorkItem_t) {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_item()};
   kiln_fault fault = {0, faults + slot * 16};
   local ulong scratch[KILN_NATIVE ? 66 : 66];
@@ -2232,6 +2227,14 @@ static inline int kiln_pick_int(uint source, bool on_group, int item, local ulon
   return kiln_value_int(slots[first + source % count]);
 }
 
+// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
+static inline global const void *kiln_base(global const void *start) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+l"(start));
+#endif
+  return start;
+}
+
 // NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
 // so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
 static inline bool kiln_is_outside_int(int index, int length) {
@@ -2347,8 +2350,8 @@ kiln_turns_kernel void collect_fast(
     int values_offset,
     global int *results_buffer,
     int results_offset) {
-  kiln_ints values = {(global int *) (values_buffer + values_offset), 0};
-  kiln_ints results = {results_buffer + results_offset, 0};
+  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), 0};
+  kiln_ints results = {(global int *) kiln_base(results_buffer + results_offset), 0};
   if ((int) get_local_id(0) != 0) {
     return;
   }
@@ -2517,8 +2520,8 @@ kiln_turns_kernel void collect_checked(
     int results_length,
     global int *faults,
     int slot) {
-  kiln_ints values = {(global int *) (values_buffer + values_offset), values_length};
-  kiln_ints results = {results_buffer + results_offset, results_length};
+  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), values_length};
+  kiln_ints results = {(global int *) kiln_base(results_buffer + results_offset), results_length};
   if ((int) get_local_id(0) != 0) {
     return;
   }

@@ -1,7 +1,6 @@
 package dev.kilncl.runtime.internal.descriptor;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the compiler says about one class's kernels.
@@ -14,13 +13,4 @@ public record Descriptor(
     List<Site> sites,
     List<Print> prints,
     List<KernelSpec> kernels,
-    List<HostSpec> hosts) {
-  public @Nullable KernelSpec kernel(String signature) {
-    for (KernelSpec kernel : kernels) {
-      if (kernel.signature().equals(signature)) {
-        return kernel;
-      }
-    }
-    return null;
-  }
-}
+    List<HostSpec> hosts) {}

@@ -40,7 +40,8 @@ class DescriptorParserTest {
                 Site.Kind.DIVIDE,
                 new StackTraceElement("demo.Größe", "f", "My File.java", 9),
                 null));
-    KernelSpec kernel = descriptor.kernel("f(int,long,float,byte[])");
+    KernelSpec kernel = descriptor.kernels().get(0);
+    assertThat(kernel.signature()).isEqualTo("f(int,long,float,byte[])");
     assertThat(kernel.file()).isEmpty();
     assertThat(kernel.axes()).containsExactly(1, 0).inOrder();
     assertThat(kernel.reduce()).isEqualTo(new KernelSpec.Reduce(Reduction.MAX, ElementType.SHORT));
