@@ -48,7 +48,9 @@ public final class KMeans {
     for (int round = 0; moved && round < MAX_ROUNDS; round++) {
       int[] sums = new int[4 * k];
       points(pixels).forEach(pixel -> gather(pixel, centres, sums));
-      moved = IntStream.range(0, k).parallel().map(c -> move(c, sums, centres)).sum() > 0;
+      int distance = IntStream.range(0, k).parallel().map(c -> move(c, sums, centres)).sum();
+      // To look is to wait for the device, and a round too many changes nothing.
+      moved = round % 4 < 3 || distance > 0;
     }
     return Arrays.stream(pixels).parallel().map(pixel -> paint(pixel, centres)).toArray();
   }
