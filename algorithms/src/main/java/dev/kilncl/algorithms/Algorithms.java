@@ -343,9 +343,8 @@ public final class Algorithms {
   }
 
   /**
-   * Copies each value that occurs once to the start of {@code out}, in ascending order, and returns
-   * how many they are. The two zeros differ, and NaNs are equal. It is fastest if {@code in} is
-   * sorted.
+   * Copies each different value to the start of {@code out}, in ascending order, and returns how
+   * many they are. The two zeros differ, and NaNs are equal. It is fastest if {@code in} is sorted.
    */
   public int unique(DeviceInts in, DeviceInts out) {
     return count(work -> Selection.unique(work, in, out));
@@ -371,26 +370,25 @@ public final class Algorithms {
    * sums} to the sum of the amounts of each. Returns how many they are. The amounts are ints,
    * longs, floats or doubles, and are added in an order that depends only on the keys.
    */
-  public <A extends DeviceArray> int sumByKey(
-      DeviceInts keys, A amounts, DeviceInts distinct, A sums) {
+  public int sumByKey(DeviceInts keys, DeviceArray amounts, DeviceInts distinct, DeviceArray sums) {
     return count(work -> KeyedSums.run(work, keys, amounts, distinct, sums));
   }
 
   /** As {@link #sumByKey(DeviceInts, DeviceArray, DeviceInts, DeviceArray)}. */
-  public <A extends DeviceArray> int sumByKey(
-      DeviceLongs keys, A amounts, DeviceLongs distinct, A sums) {
+  public int sumByKey(
+      DeviceLongs keys, DeviceArray amounts, DeviceLongs distinct, DeviceArray sums) {
     return count(work -> KeyedSums.run(work, keys, amounts, distinct, sums));
   }
 
   /** As {@link #sumByKey(DeviceInts, DeviceArray, DeviceInts, DeviceArray)}. */
-  public <A extends DeviceArray> int sumByKey(
-      DeviceFloats keys, A amounts, DeviceFloats distinct, A sums) {
+  public int sumByKey(
+      DeviceFloats keys, DeviceArray amounts, DeviceFloats distinct, DeviceArray sums) {
     return count(work -> KeyedSums.run(work, keys, amounts, distinct, sums));
   }
 
   /** As {@link #sumByKey(DeviceInts, DeviceArray, DeviceInts, DeviceArray)}. */
-  public <A extends DeviceArray> int sumByKey(
-      DeviceDoubles keys, A amounts, DeviceDoubles distinct, A sums) {
+  public int sumByKey(
+      DeviceDoubles keys, DeviceArray amounts, DeviceDoubles distinct, DeviceArray sums) {
     return count(work -> KeyedSums.run(work, keys, amounts, distinct, sums));
   }
 
@@ -398,7 +396,7 @@ public final class Algorithms {
    * Sets {@code out[i]} to {@code in[places[i]]}, for two arrays of one primitive type. A place
    * outside {@code in} is a fault of the launch.
    */
-  public <A extends DeviceArray> void gather(A in, DeviceInts places, A out) {
+  public void gather(DeviceArray in, DeviceInts places, DeviceArray out) {
     run(work -> Moves.checked(work, false, in, places, out));
   }
 
@@ -406,7 +404,7 @@ public final class Algorithms {
    * As {@link #gather}, but sets {@code out[places[i]]} to {@code in[i]}. A place that occurs twice
    * gets either element.
    */
-  public <A extends DeviceArray> void scatter(A in, DeviceInts places, A out) {
+  public void scatter(DeviceArray in, DeviceInts places, DeviceArray out) {
     run(work -> Moves.checked(work, true, in, places, out));
   }
 

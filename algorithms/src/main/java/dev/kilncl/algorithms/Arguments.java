@@ -35,12 +35,16 @@ record Arguments(Workspace place) {
     require(!array.overlaps(other), "%s overlaps %s", name, otherName);
   }
 
-  /** For two arrays whose types javac has not compared. */
-  void samePrimitives(String name, DeviceArray array, String otherName, DeviceArray other) {
+  void primitives(String name, DeviceArray array) {
     require(
         !(usable(name, array) instanceof DeviceRecords),
         "%s holds records. Move their indices, and gather the records in a kernel",
         name);
+  }
+
+  /** For two arrays whose types javac has not compared. */
+  void samePrimitives(String name, DeviceArray array, String otherName, DeviceArray other) {
+    primitives(name, array);
     require(
         array.getClass() == usable(otherName, other).getClass(),
         "%s is a %s, but %s is a %s",

@@ -50,13 +50,13 @@ final class Chirp {
         convolution.inPasses(
             each * count,
             false,
-            new Fft.Side(work.hold(from.slice(start, end)), chirp),
-            new Fft.Side(some, filter));
+            new Fft.Operand(work.hold(from.slice(start, end)), chirp),
+            new Fft.Operand(some, filter));
         convolution.inPasses(
             each * count,
             true,
-            new Fft.Side(some, null),
-            new Fft.Side(work.hold(to.slice(start, end)), chirp));
+            new Fft.Operand(some, null),
+            new Fft.Operand(work.hold(to.slice(start, end)), chirp));
       }
     }
   }

@@ -19,8 +19,16 @@ record Fft(Work work, int n, int inner) {
   /** A group takes at least so many lines that lie side by side, so that it reads whole sectors. */
   private static final int NEIGHBOURS = 4;
 
+  /** The kernels of {@link FftPass}. */
+  private enum Kind {
+    WHOLE,
+    STRIDED,
+    WEIGHTED,
+    ON_CORE
+  }
+
   /** An array that is read or written, and the weights that {@link FftSide} describes. */
-  record Side(DeviceArray points, @Nullable DeviceArray weights) {}
+  record Operand(DeviceArray points, @Nullable DeviceArray weights) {}
 
   static void checked(Work work, int n, boolean isInverse, DeviceArray data) {
     work.arguments.runs("data", data, 2L * Arguments.positive("n", n));
@@ -48,59 +56,37 @@ record Fft(Work work, int n, int inner) {
     if (n == 1 || from.length() == 0) {
       work.copy(from, to);
     } else if (isSmooth(n)) {
-      inPasses(from.length() / 2, isInverse, new Side(from, null), new Side(to, null));
+      inPasses(from.length() / 2, isInverse, new Operand(from, null), new Operand(to, null));
     } else {
       Chirp.run(this, isInverse, from, to);
     }
   }
 
   /** Takes the number of points, with those that weights leave out. */
-  void inPasses(int points, boolean isInverse, Side from, Side to) {
-    int room = FftPass.BYTES / (ByType.isWide(from.points) ? 2 * Double.BYTES : 2 * Float.BYTES);
-    boolean isShort =
-        inner == 1
-            && n <= room / 2
-            && work.form != Form.CORES
-            && from.weights == null
-            && to.weights == null;
-    if (isShort) {
-      FftPass.Plan plan =
-          new FftPass.Plan(
-              n,
-              radices(n),
-              room / 2 / n,
-              points / n,
-              1,
-              1,
-              1,
-              isInverse ? -1 : 1,
-              isInverse ? -n : 1);
-      FftPassLauncher k = work.launcher(FftPassLauncher::on, FftPassLauncher::on);
-      ByType.floating(
-          from.points,
-          to.points,
-          (a, b) -> k.whole(grid(plan), plan, a, b),
-          (a, b) -> k.whole(grid(plan), plan, a, b));
-      return;
-    }
+  void inPasses(int points, boolean isInverse, Operand from, Operand to) {
+    int small = FftPass.BYTES / (ByType.isWide(from.points) ? 2 * Double.BYTES : 2 * Float.BYTES);
+    Kind kind = kind(from.weights != null || to.weights != null, small);
+    int room = kind == Kind.STRIDED ? small * FftPass.MORE_BYTES / FftPass.BYTES : small;
     int[] lengths = lengths(inner == 1 && n <= room ? room : room / NEIGHBOURS);
     try (Work part = work.part()) {
-      Side even = lengths.length > 1 ? new Side(part.like(from.points, 2 * points), null) : to;
+      Operand even =
+          lengths.length > 1 ? new Operand(part.like(from.points, 2 * points), null) : to;
       // The last pass writes the very points that it reads.
-      Side odd =
+      Operand odd =
           lengths.length < 3 || to.points.length() == 2 * points
-              ? new Side(to.points, null)
-              : new Side(part.like(from.points, 2 * points), null);
-      Side in = from;
+              ? new Operand(to.points, null)
+              : new Operand(part.like(from.points, 2 * points), null);
+      Operand in = from;
       int span = inner;
       for (int pass = 0; pass < lengths.length; pass++) {
         boolean isLast = pass == lengths.length - 1;
         int length = lengths[pass];
         int stride = n / length * inner;
         int lines = stride > 1 ? room / length / NEIGHBOURS * NEIGHBOURS : room / length;
-        Side out = isLast ? to : pass % 2 == 0 ? even : odd;
+        Operand out = isLast ? to : pass % 2 == 0 ? even : odd;
         launch(
             part,
+            kind,
             new FftPass.Plan(
                 length,
                 radices(length),
@@ -110,7 +96,8 @@ record Fft(Work work, int n, int inner) {
                 span,
                 inner,
                 isInverse && pass == 0 ? -1 : 1,
-                isInverse && isLast ? -n : 1),
+                isInverse && isLast ? -1 : 1,
+                isInverse && isLast ? n : 1),
             in,
             out);
         in = out;
@@ -119,10 +106,26 @@ record Fft(Work work, int n, int inner) {
     }
   }
 
-  private void launch(Work part, FftPass.Plan plan, Side in, Side out) {
+  private Kind kind(boolean hasWeights, int small) {
+    if (work.form == Form.CORES) {
+      return Kind.ON_CORE;
+    } else if (!hasWeights && inner == 1 && n <= small) {
+      return Kind.WHOLE;
+    }
+    return hasWeights || work.device().localMemoryBytes() < 48 << 10 ? Kind.WEIGHTED : Kind.STRIDED;
+  }
+
+  private void launch(Work part, Kind kind, FftPass.Plan plan, Operand in, Operand out) {
     FftPassLauncher k = work.launcher(FftPassLauncher::on, FftPassLauncher::on);
-    Grid grid = grid(plan);
-    if (work.form != Form.CORES && in.weights == null && out.weights == null) {
+    Grid grid = Grid.groups(Spans.count(plan.total(), plan.lines()));
+    if (kind == Kind.WHOLE) {
+      ByType.floating(
+          in.points,
+          out.points,
+          (a, b) -> k.whole(grid, plan, a, b),
+          (a, b) -> k.whole(grid, plan, a, b));
+      return;
+    } else if (kind == Kind.STRIDED) {
       ByType.floating(
           in.points,
           out.points,
@@ -133,7 +136,7 @@ record Fft(Work work, int n, int inner) {
     int bits = Integer.numberOfTrailingZeros(n);
     DeviceArray before = in.weights == null ? part.like(in.points, 0) : in.weights;
     DeviceArray after = out.weights == null ? part.like(in.points, 0) : out.weights;
-    if (work.form == Form.CORES) {
+    if (kind == Kind.ON_CORE) {
       ByType.floating(
           in.points,
           out.points,
@@ -148,10 +151,6 @@ record Fft(Work work, int n, int inner) {
           (a, b) ->
               k.weighted(grid, plan, bits, a, (DeviceDoubles) before, b, (DeviceDoubles) after));
     }
-  }
-
-  private static Grid grid(FftPass.Plan plan) {
-    return Grid.groups(Spans.count(plan.total(), plan.lines()));
   }
 
   /** Splits {@code n} into few factors of about one size. */

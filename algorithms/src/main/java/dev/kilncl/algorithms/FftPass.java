@@ -9,11 +9,13 @@ import dev.kilncl.kernel.WorkItem;
  * writes the output, each with its work-items along whatever lies side by side there.
  */
 final class FftPass {
-  /** Of the points that a group holds. */
-  static final int BYTES = 32 << 10;
+  /**
+   * Of the points that a group holds. Small groups are faster, unless that takes a further pass.
+   */
+  static final int BYTES = 16 << 10;
 
-  /** The same where lines are short and whole transforms, for which small groups are faster. */
-  static final int FEWER_BYTES = BYTES / 2;
+  /** The same for {@code strided}, which a device with the least local memory cannot run. */
+  static final int MORE_BYTES = 2 * BYTES;
 
   static final int RADIX_BITS = 5;
 
@@ -30,7 +32,8 @@ final class FftPass {
    * @param span the same in the output
    * @param inner how many transforms are interleaved, as the columns of a matrix are
    * @param signIn -1 to take conjugates as they are read
-   * @param divisor of the results, and negative to write their conjugates
+   * @param signOut the same as they are written
+   * @param divisor of the results
    */
   record Plan(
       int length,
@@ -41,10 +44,11 @@ final class FftPass {
       int span,
       int inner,
       int signIn,
+      int signOut,
       int divisor) {
     /** The same with constants, for lines that are whole transforms and not interleaved. */
     Plan whole() {
-      return new Plan(length, radices, lines, total, 1, 1, 1, signIn, divisor);
+      return new Plan(length, radices, lines, total, 1, 1, 1, signIn, signOut, divisor);
     }
   }
 
@@ -120,7 +124,7 @@ final class FftPass {
       Butterflies.transform(radix, x);
       if (isLast) {
         int first = start(number, plan.span, plan.length) + own * plan.span;
-        C scale = x.get(0).reciprocals(Math.abs(plan.divisor), plan.divisor);
+        C scale = x.get(0).reciprocals(plan.divisor, plan.signOut * plan.divisor);
         FftSide.Run<C> run = out.run(first, each * plan.span);
         for (int j = 0; j < radix; j++) {
           x.set(j, x.get(j).scaled(scale));
@@ -210,25 +214,25 @@ final class FftPass {
 
   @Kernel(group = Spans.GROUP / 2)
   static void whole(WorkItem w, Plan plan, float[] in, float[] out) {
-    plain(w, FEWER_BYTES, plan.whole(), Points.of(in), Points.of(out));
+    plain(w, BYTES, plan.whole(), Points.of(in), Points.of(out));
   }
 
   @Kernel(group = Spans.GROUP / 2)
   static void whole(WorkItem w, Plan plan, double[] in, double[] out) {
-    plain(w, FEWER_BYTES, plan.whole(), Points.of(in), Points.of(out));
+    plain(w, BYTES, plan.whole(), Points.of(in), Points.of(out));
   }
 
   @Kernel(group = Spans.GROUP)
   static void strided(WorkItem w, Plan plan, float[] in, float[] out) {
-    plain(w, BYTES, plan, Points.of(in), Points.of(out));
+    plain(w, MORE_BYTES, plan, Points.of(in), Points.of(out));
   }
 
   @Kernel(group = Spans.GROUP)
   static void strided(WorkItem w, Plan plan, double[] in, double[] out) {
-    plain(w, BYTES, plan, Points.of(in), Points.of(out));
+    plain(w, MORE_BYTES, plan, Points.of(in), Points.of(out));
   }
 
-  @Kernel(group = Spans.GROUP)
+  @Kernel(group = Spans.GROUP / 2)
   static void weighted(
       WorkItem w,
       Plan plan,
@@ -241,7 +245,7 @@ final class FftPass {
         w, plan, lengthBits, Points.of(in), Points.of(before), Points.of(out), Points.of(after));
   }
 
-  @Kernel(group = Spans.GROUP)
+  @Kernel(group = Spans.GROUP / 2)
   static void weighted(
       WorkItem w,
       Plan plan,

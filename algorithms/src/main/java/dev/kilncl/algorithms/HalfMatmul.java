@@ -9,6 +9,7 @@ import dev.kilncl.kernel.WorkItem;
 import dev.kilncl.runtime.DeviceFloats;
 import dev.kilncl.runtime.DeviceShorts;
 import dev.kilncl.runtime.Grid;
+import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
@@ -33,10 +34,17 @@ final class HalfMatmul {
 
   private HalfMatmul() {}
 
-  /** Whether the copies fit in arrays. */
+  /** Whether the copies fit in arrays, and are small or not mostly padding. */
   static boolean suits(int batches, Layout layout) {
-    long lines = (long) Math.max(layout.a().lines(), layout.b().lines()) + SIDE;
-    return (double) batches * lines * ((long) layout.k() + DEEP) <= Integer.MAX_VALUE;
+    double given = 0;
+    double padded = 0;
+    for (Layout.Factor factor : List.of(layout.a(), layout.b())) {
+      double count = factor.size() == 0 ? 1 : batches;
+      given += count * factor.lines() * layout.k();
+      padded +=
+          count * Spans.count(factor.lines(), SIDE) * SIDE * Spans.count(layout.k(), DEEP) * DEEP;
+    }
+    return padded <= Math.min(Integer.MAX_VALUE, 4 * given + (1 << 20));
   }
 
   static void run(

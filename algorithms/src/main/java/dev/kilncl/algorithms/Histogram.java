@@ -38,13 +38,8 @@ final class Histogram {
         return -1;
       }
       int bin = Math.min((int) ((value - low) / width), count - 1);
-      while (bin > 0 && value < start(bin)) {
-        bin--;
-      }
-      while (bin < count - 1 && value >= start(bin + 1)) {
-        bin++;
-      }
-      return bin;
+      boolean isRight = value >= start(bin) && (bin == count - 1 || value < start(bin + 1));
+      return isRight ? bin : Spans.first(1, count, next -> start(next) > value) - 1;
     }
 
     private float start(int bin) {

@@ -17,7 +17,7 @@ import java.util.function.IntToLongFunction;
  * left.
  */
 final class MergeSort {
-  private static final int RUN = Tile.RUN;
+  private static final int RUN = LocalTile.RUN;
 
   private MergeSort() {}
 
@@ -34,13 +34,13 @@ final class MergeSort {
 
   static void run(Work work, int longest, DeviceInts starts, DeviceArray keys) {
     MergeSortLauncher k = work.launcher(MergeSortLauncher::on, MergeSortLauncher::on);
-    int tiles = Spans.count(keys.length(), Tile.SIZE);
+    int tiles = Spans.count(keys.length(), LocalTile.SIZE);
     Grid grid = Grid.groups(tiles);
     // In tiles. A negative width stands for the last pass.
     List<Integer> widths = new ArrayList<>();
     for (int width = 1; width < tiles; width *= 2) {
       widths.add(width);
-      if ((long) width * Tile.SIZE >= longest) {
+      if ((long) width * LocalTile.SIZE >= longest) {
         widths.add(-width);
         break;
       }
@@ -60,10 +60,10 @@ final class MergeSort {
       DeviceArray to = (widths.size() - pass) % 2 == 0 ? spare : keys;
       ByType.numeric(
           from,
-          a -> k.plan(tiles, width, starts, a, parts),
-          a -> k.plan(tiles, width, starts, a, parts),
-          a -> k.plan(tiles, width, starts, a, parts),
-          a -> k.plan(tiles, width, starts, a, parts));
+          a -> k.plan(tiles, Math.abs(width), width < 0, starts, a, parts),
+          a -> k.plan(tiles, Math.abs(width), width < 0, starts, a, parts),
+          a -> k.plan(tiles, Math.abs(width), width < 0, starts, a, parts),
+          a -> k.plan(tiles, Math.abs(width), width < 0, starts, a, parts));
       ByType.numeric(
           from,
           to,
@@ -81,23 +81,27 @@ final class MergeSort {
   }
 
   private static void sortTile(WorkItem w, Column starts, Column in, Column out) {
-    Column near = in.local(w, Tile.SIZE);
+    Column near = in.local(w, LocalTile.SIZE);
     // Of the segment in which each run begins, within the tile.
     int[] lows = w.localInts(Spans.GROUP);
     int[] highs = w.localInts(Spans.GROUP);
-    int origin = w.groupId(0) * Tile.SIZE;
+    int origin = w.groupId(0) * LocalTile.SIZE;
     int first = Spans.end(origin, w.itemIndex() * RUN, in.length());
     int next = next(starts, first);
     lows[w.itemIndex()] = (int) starts.getOr(next - 1, 0) - origin;
     highs[w.itemIndex()] = (int) starts.getOr(next, 0) - origin;
     int borders = 0;
-    for (; next < starts.length() && starts.getOr(next, 0) - first < RUN; next++) {
-      borders |= 1 << ((int) starts.getOr(next, 0) - first);
+    while (next < starts.length() && starts.getOr(next, 0) - first < RUN) {
+      int border = (int) starts.getOr(next++, 0);
+      borders |= 1 << (border - first);
+      if (starts.getOr(next, -1) == border) {
+        next = next(starts, border);
+      }
     }
     long[] run = new long[RUN];
-    Tile.load(w, place -> in.code(in.getOr(origin + place, 0)), near, run);
+    LocalTile.load(w, place -> in.code(in.getOr(origin + place, 0)), near, run);
     sortRun(in, run, borders);
-    Tile.share(w, run, near);
+    LocalTile.share(w, run, near);
     for (int width = 1; width < Spans.GROUP; width *= 2) {
       w.barrier();
       int middle = ((w.itemIndex() & -2 * width) + width) & (Spans.GROUP - 1);
@@ -108,7 +112,7 @@ final class MergeSort {
               Math.min(highs[middle], (middle + width) * RUN));
       merge(w, merge, near, run);
     }
-    Tile.store(w, near, true, out);
+    LocalTile.store(w, near, true, out);
   }
 
   /** By odd-even transposition, which moves nothing across a border. */
@@ -154,19 +158,19 @@ final class MergeSort {
     }
     w.barrier();
     if (takesPart) {
-      Tile.share(w, run, near);
+      LocalTile.share(w, run, near);
     }
   }
 
-  private static void plan(int tile, int width, Column starts, Column in, int[] parts) {
-    int side = Math.abs(width);
-    int border = width > 0 ? (tile & -2 * side) + side : (tile + side) & -2 * side;
+  private static void plan(
+      int tile, int side, boolean isLast, Column starts, Column in, int[] parts) {
+    int border = isLast ? (tile + side) & -2 * side : (tile & -2 * side) + side;
     int middle = place(border, in);
     int next = next(starts, middle);
     int low = Math.max((int) starts.getOr(next - 1, 0), place(border - side, in));
     int high = Math.min((int) starts.getOr(next, middle), place(border + side, in));
     Merge merge = new Merge(low, middle, high);
-    int origin = tile * Tile.SIZE;
+    int origin = tile * LocalTile.SIZE;
     int from = Spans.clamp(origin, low, high);
     int to = Spans.clamp(place(tile + 1, in), low, high);
     int first = merge.split(from, in, i -> in.code(in.getOr(i, 0)));
@@ -180,19 +184,19 @@ final class MergeSort {
 
   /** Where a tile starts, or else the nearer end of the array. */
   private static int place(int tile, Column in) {
-    return (int) Math.max(0, Math.min((long) tile * Tile.SIZE, in.length()));
+    return (int) Math.max(0, Math.min((long) tile * LocalTile.SIZE, in.length()));
   }
 
   /** The parts have for each tile its merge, and where in the array the two sides come from. */
   private static void mergeTile(WorkItem w, int[] parts, Column in, Column out) {
-    Column near = in.local(w, Tile.SIZE);
+    Column near = in.local(w, LocalTile.SIZE);
     int at = 5 * w.groupId(0);
     Merge merge = new Merge(parts[at], parts[at + 1], parts[at + 2]);
-    int origin = w.groupId(0) * Tile.SIZE;
+    int origin = w.groupId(0) * LocalTile.SIZE;
     int left = parts[at + 3] - merge.low;
     int right = parts[at + 4] - merge.middle;
     long[] run = new long[RUN];
-    Tile.load(
+    LocalTile.load(
         w,
         p ->
             in.code(
@@ -205,7 +209,7 @@ final class MergeSort {
         near,
         run);
     merge(w, merge, near, run);
-    Tile.store(w, near, true, out);
+    LocalTile.store(w, near, true, out);
   }
 
   @Kernel(group = Spans.GROUP)
@@ -229,23 +233,26 @@ final class MergeSort {
   }
 
   @Kernel
-  static void plan(@Index int tile, int width, int[] starts, int[] in, int[] parts) {
-    plan(tile, width, Column.of(starts), Column.of(in), parts);
+  static void plan(@Index int tile, int side, boolean isLast, int[] starts, int[] in, int[] parts) {
+    plan(tile, side, isLast, Column.of(starts), Column.of(in), parts);
   }
 
   @Kernel
-  static void plan(@Index int tile, int width, int[] starts, long[] in, int[] parts) {
-    plan(tile, width, Column.of(starts), Column.of(in), parts);
+  static void plan(
+      @Index int tile, int side, boolean isLast, int[] starts, long[] in, int[] parts) {
+    plan(tile, side, isLast, Column.of(starts), Column.of(in), parts);
   }
 
   @Kernel
-  static void plan(@Index int tile, int width, int[] starts, float[] in, int[] parts) {
-    plan(tile, width, Column.of(starts), Column.of(in), parts);
+  static void plan(
+      @Index int tile, int side, boolean isLast, int[] starts, float[] in, int[] parts) {
+    plan(tile, side, isLast, Column.of(starts), Column.of(in), parts);
   }
 
   @Kernel
-  static void plan(@Index int tile, int width, int[] starts, double[] in, int[] parts) {
-    plan(tile, width, Column.of(starts), Column.of(in), parts);
+  static void plan(
+      @Index int tile, int side, boolean isLast, int[] starts, double[] in, int[] parts) {
+    plan(tile, side, isLast, Column.of(starts), Column.of(in), parts);
   }
 
   @Kernel(group = Spans.GROUP)

@@ -31,61 +31,65 @@ final class Moves {
     MovesLauncher k = work.launcher(MovesLauncher::on, MovesLauncher::on);
     int n = places.length();
     if (in instanceof DeviceBytes a) {
-      k.move(n, scatters, a, places, (DeviceBytes) out);
+      k.gatherOrScatter(n, scatters, a, places, (DeviceBytes) out);
     } else if (in instanceof DeviceShorts a) {
-      k.move(n, scatters, a, places, (DeviceShorts) out);
+      k.gatherOrScatter(n, scatters, a, places, (DeviceShorts) out);
     } else if (in instanceof DeviceChars a) {
-      k.move(n, scatters, a, places, (DeviceChars) out);
+      k.gatherOrScatter(n, scatters, a, places, (DeviceChars) out);
     } else if (in instanceof DeviceBooleans a) {
-      k.move(n, scatters, a, places, (DeviceBooleans) out);
+      k.gatherOrScatter(n, scatters, a, places, (DeviceBooleans) out);
     } else {
       ByType.numeric(
           in,
           out,
-          (a, b) -> k.move(n, scatters, a, places, b),
-          (a, b) -> k.move(n, scatters, a, places, b),
-          (a, b) -> k.move(n, scatters, a, places, b),
-          (a, b) -> k.move(n, scatters, a, places, b));
+          (a, b) -> k.gatherOrScatter(n, scatters, a, places, b),
+          (a, b) -> k.gatherOrScatter(n, scatters, a, places, b),
+          (a, b) -> k.gatherOrScatter(n, scatters, a, places, b),
+          (a, b) -> k.gatherOrScatter(n, scatters, a, places, b));
     }
   }
 
   @Kernel
-  static void move(@Index int i, boolean scatters, int[] in, int[] places, int[] out) {
+  static void gatherOrScatter(@Index int i, boolean scatters, int[] in, int[] places, int[] out) {
     out[scatters ? places[i] : i] = in[scatters ? i : places[i]];
   }
 
   @Kernel
-  static void move(@Index int i, boolean scatters, long[] in, int[] places, long[] out) {
+  static void gatherOrScatter(@Index int i, boolean scatters, long[] in, int[] places, long[] out) {
     out[scatters ? places[i] : i] = in[scatters ? i : places[i]];
   }
 
   @Kernel
-  static void move(@Index int i, boolean scatters, float[] in, int[] places, float[] out) {
+  static void gatherOrScatter(
+      @Index int i, boolean scatters, float[] in, int[] places, float[] out) {
     out[scatters ? places[i] : i] = in[scatters ? i : places[i]];
   }
 
   @Kernel
-  static void move(@Index int i, boolean scatters, double[] in, int[] places, double[] out) {
+  static void gatherOrScatter(
+      @Index int i, boolean scatters, double[] in, int[] places, double[] out) {
     out[scatters ? places[i] : i] = in[scatters ? i : places[i]];
   }
 
   @Kernel
-  static void move(@Index int i, boolean scatters, byte[] in, int[] places, byte[] out) {
+  static void gatherOrScatter(@Index int i, boolean scatters, byte[] in, int[] places, byte[] out) {
     out[scatters ? places[i] : i] = in[scatters ? i : places[i]];
   }
 
   @Kernel
-  static void move(@Index int i, boolean scatters, short[] in, int[] places, short[] out) {
+  static void gatherOrScatter(
+      @Index int i, boolean scatters, short[] in, int[] places, short[] out) {
     out[scatters ? places[i] : i] = in[scatters ? i : places[i]];
   }
 
   @Kernel
-  static void move(@Index int i, boolean scatters, char[] in, int[] places, char[] out) {
+  static void gatherOrScatter(@Index int i, boolean scatters, char[] in, int[] places, char[] out) {
     out[scatters ? places[i] : i] = in[scatters ? i : places[i]];
   }
 
   @Kernel
-  static void move(@Index int i, boolean scatters, boolean[] in, int[] places, boolean[] out) {
+  static void gatherOrScatter(
+      @Index int i, boolean scatters, boolean[] in, int[] places, boolean[] out) {
     out[scatters ? places[i] : i] = in[scatters ? i : places[i]];
   }
 }

@@ -1,6 +1,7 @@
 package dev.kilncl.algorithms;
 
 import dev.kilncl.runtime.DeviceFloats;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The shape of a product of matrices, for {@link Algorithms#matmul(Product, DeviceFloats,
@@ -47,7 +48,7 @@ public final class Product {
     return new Product(m, n, k, batches, turnsA, true, adds);
   }
 
-  /** Each sum starts from the element of {@code c}, and not from 0. */
+  /** Adds the product to {@code c}. A sum of floats or doubles starts from that element. */
   public Product accumulate() {
     return new Product(m, n, k, batches, turnsA, turnsB, true);
   }
@@ -56,5 +57,31 @@ public final class Product {
   public Product batches(int count) {
     Arguments.natural("count", count);
     return new Product(m, n, k, count, turnsA, turnsB, adds);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Product that && toString().equals(that.toString());
+  }
+
+  @Override
+  public int hashCode() {
+    return toString().hashCode();
+  }
+
+  /** Returns the calls that make it. */
+  @Override
+  public String toString() {
+    return "Product.of("
+        + m
+        + ", "
+        + n
+        + ", "
+        + k
+        + ")"
+        + (turnsA ? ".transposeA()" : "")
+        + (turnsB ? ".transposeB()" : "")
+        + (batches == 1 ? "" : ".batches(" + batches + ")")
+        + (adds ? ".accumulate()" : "");
   }
 }

@@ -25,6 +25,7 @@ final class RealFft {
         runs,
         kept);
     int points = n % 2 == 0 ? n / 2 : n;
+    Arguments.require(points <= Integer.MAX_VALUE / 2, "n is odd, and above 2^30: %d", n);
     Chirp.check(points, 1);
     int atOnce = Math.max(1, Integer.MAX_VALUE / 2 / points);
     for (long done = 0; done < runs; done += atOnce) {

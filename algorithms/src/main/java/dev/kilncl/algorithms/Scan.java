@@ -28,7 +28,7 @@ final class Scan {
       return;
     }
     boolean isOnCores = work.form == Form.CORES;
-    int spans = Spans.count(in.length(), isOnCores ? Spans.ON_CORE : Tile.SIZE);
+    int spans = Spans.count(in.length(), isOnCores ? Spans.ON_CORE : LocalTile.SIZE);
     Grid grid = Grid.groups(spans);
     DeviceArray starts = work.like(in, spans);
     ScanLauncher k = work.launcher(ScanLauncher::on, ScanLauncher::on);
@@ -105,10 +105,11 @@ final class Scan {
 
   private static void sumTile(WorkItem w, Column in, Column sums) {
     long sum = in.zero();
-    for (int k = 0; k < Tile.RUN; k++) {
+    for (int k = 0; k < LocalTile.RUN; k++) {
       sum =
           in.plus(
-              sum, in.getOr(w.groupId(0) * Tile.SIZE + k * Spans.GROUP + w.itemIndex(), in.zero()));
+              sum,
+              in.getOr(w.groupId(0) * LocalTile.SIZE + k * Spans.GROUP + w.itemIndex(), in.zero()));
     }
     sum = in.plus(before(w, in, sum), sum);
     if (w.itemIndex() == Spans.GROUP - 1) {
@@ -117,22 +118,23 @@ final class Scan {
   }
 
   private static void scanTile(WorkItem w, boolean inclusive, Column in, Column sums, Column out) {
-    Column near = in.local(w, Tile.SIZE);
-    long[] run = new long[Tile.RUN];
+    Column near = in.local(w, LocalTile.SIZE);
+    long[] run = new long[LocalTile.RUN];
     long start = start(w, inclusive, sums);
-    Tile.load(w, place -> in.getOr(w.groupId(0) * Tile.SIZE + place, in.zero()), near, run);
+    LocalTile.load(
+        w, place -> in.getOr(w.groupId(0) * LocalTile.SIZE + place, in.zero()), near, run);
     long sum = in.zero();
-    for (int k = 0; k < Tile.RUN; k++) {
+    for (int k = 0; k < LocalTile.RUN; k++) {
       long before = sum;
       sum = in.plus(sum, run[k]);
       run[k] = inclusive ? sum : before;
     }
     start = in.plus(start, before(w, in, sum));
-    for (int k = 0; k < Tile.RUN; k++) {
+    for (int k = 0; k < LocalTile.RUN; k++) {
       run[k] = in.plus(start, run[k]);
     }
-    Tile.share(w, run, near);
-    Tile.store(w, near, false, out);
+    LocalTile.share(w, run, near);
+    LocalTile.store(w, near, false, out);
   }
 
   @Kernel(group = 1)

@@ -19,7 +19,7 @@ final class Sort {
   }
 
   static void checkedPairs(Work work, DeviceArray keys, DeviceArray values) {
-    work.arguments.samePrimitives("values", values, "values", values);
+    work.arguments.primitives("values", values);
     work.arguments.sameLength("keys", keys, "values", values);
     work.arguments.disjoint("keys", keys, "values", values);
     pairs(work, keys, keys, values, values);

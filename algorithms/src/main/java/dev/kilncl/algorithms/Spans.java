@@ -14,11 +14,6 @@ final class Spans {
   /** How many elements a group of one work-item walks. */
   static final int ON_CORE = 1 << 14;
 
-  /**
-   * Past so many columns, a grid with two work-items for each would have more than an int counts.
-   */
-  static final int WIDEST = (1 << 30) - GROUP;
-
   private Spans() {}
 
   static int count(int length, int span) {

@@ -62,6 +62,9 @@ class ArgumentsTest {
     assertRefused(
         "best has 4 elements, but values has only 3",
         () -> algorithms.topK(context.ints(3), ints, context.ints(4)));
+    assertRefused(
+        "n is odd, and above 2^30: 1162261467",
+        () -> algorithms.realFft(1_162_261_467, context.floats(0), context.floats(0)));
     DeviceInts five = context.upload(new int[] {1, 2, 3, 4, 5});
     assertRefused("out has 4 elements, but 5 are kept", () -> algorithms.unique(five, ints));
     assertRefused(

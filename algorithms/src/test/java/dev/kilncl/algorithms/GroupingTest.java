@@ -82,7 +82,7 @@ class GroupingTest {
   void eachSegmentIsSortedByItself(Rig rig) {
     Type.each(
         rig,
-        2 * Tile.SIZE + 9,
+        2 * LocalTile.SIZE + 9,
         (type, n, scope) -> {
           List<Number> values = type.random(n, n);
           for (int segments :

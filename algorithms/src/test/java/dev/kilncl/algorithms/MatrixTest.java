@@ -59,6 +59,8 @@ class MatrixTest {
     int[][] sizes = {{0, 3, 2}, {3, 0, 2}, {128, 128, 0}, {1, 1, 1}, {1, 70, 300}, {128, 256, 96}};
     Stream.of(sizes).forEach(s -> shapes.add(new Shape(Product.of(s[0], s[1], s[2]))));
     shapes.add(new Shape(Product.of(4, 4, 4).batches(0), 1));
+    shapes.add(new Shape(Product.of(3, 40, 33).batches(5).accumulate(), 1));
+    shapes.add(new Shape(Product.of(9, 9, 32).batches(200)));
     for (Product p :
         List.of(Product.of(131, 134, 37), Product.of(13, 67, 130), Product.of(70, 41, 65))) {
       shapes.add(new Shape(p.accumulate().batches(2)));

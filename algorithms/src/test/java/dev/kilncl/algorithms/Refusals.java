@@ -22,18 +22,20 @@ final class Refusals implements TestExecutionExceptionHandler {
     }
   }
 
-  /** No device without 64-bit atomics gets the chained form, except from these tests. */
+  /** Only these tests give the chained form to a device that lacks what it needs. */
   @Override
   public void handleTestExecutionException(ExtensionContext context, Throwable thrown)
       throws Throwable {
     Device device = Rig.CHAINED.context().device();
     if (!(thrown instanceof KilnException refusal)
-        || device.supportsLongAtomics()
+        || (device.supportsLongAtomics() && device.localMemoryBytes() >= 48 << 10)
         || !context.getDisplayName().equals(Rig.CHAINED.name())) {
       throw thrown;
     }
     assertThat(Form.of(device)).isNotEqualTo(Form.CHAINED);
-    assertLacks(refusal, "64-bit atomics", device);
+    assertThat(refusal)
+        .hasMessageThat()
+        .containsMatch(" needs (64-bit atomics|\\d+ bytes of local memory), ");
   }
 
   private static void assertLacks(KilnException refusal, String feature, Device device) {

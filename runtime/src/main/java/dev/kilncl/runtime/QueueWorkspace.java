@@ -70,6 +70,10 @@ final class QueueWorkspace implements Workspace {
 
   @Override
   public <A extends DeviceArray> A reserve(Class<A> type, int length) {
+    if (length < 0) {
+      throw new IllegalArgumentException(
+          "A temporary array would have more than 2^31 - 1 elements");
+    }
     Kind kind = Objects.requireNonNull(KINDS.get(type));
     return type.cast(
         kind.handle.apply(new Home(core, null), core.backend.reserve(kind.element, length)));

@@ -1,17 +1,21 @@
 package dev.kilncl.endtoend;
 
 import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.kernel.Kernel;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /**
  * Host code that reaches an argument of a program by a route of its own sees what Java shows it.
@@ -64,7 +68,12 @@ final class ProgramSharingTest {
               List<int[]> list = new ArrayList<>(List.of(a));
               return round -> list.get(0)[round]++;
             },
-            a -> IntBuffer.wrap(a)::get);
+            a -> IntBuffer.wrap(a)::get,
+            a -> ((IntUnaryOperator) round -> a[round] *= 3).andThen(x -> x + 1),
+            a -> {
+              Map<int[], Integer> keys = new HashMap<>(Map.of(a, 1)) {};
+              return round -> keys.keySet().iterator().next()[2];
+            });
     for (Function<int[], IntUnaryOperator> route : routes) {
       int[] expected = new int[10];
       int[] found = new int[10];
@@ -88,6 +97,20 @@ final class ProgramSharingTest {
                 .callsBackOnRows(found, route.apply(found, 3)))
         .isEqualTo(callsBackOnRows(expected, route.apply(expected, 3)));
     assertThat(found).isEqualTo(expected);
+  }
+
+  @Test
+  void oneThatReplacesARowIsRefused() {
+    int[] first = {1, 2, 3};
+    int[][] rows = {first, new int[3]};
+    IntUnaryOperator replace = round -> (rows[0] = new int[] {7, 7, 7}).length;
+    ProgramSharingTestLauncher programs = ProgramSharingTestLauncher.on(Backend.OPENCL.context());
+    assertThat(
+            assertThrows(
+                IllegalStateException.class, () -> programs.callsBackOnRows(rows, replace)))
+        .hasMessageThat()
+        .startsWith("Host code has replaced a row of a ");
+    assertThat(first).isEqualTo(new int[] {1, 5, 3});
   }
 
   @OnEachBackend

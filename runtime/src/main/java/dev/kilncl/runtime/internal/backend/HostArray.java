@@ -80,6 +80,16 @@ public final class HostArray {
     return rows;
   }
 
+  /** Throws if other code has replaced a row since this was made. */
+  @SuppressWarnings("ReferenceEquality")
+  public void requireSameRows() {
+    HostArray now = new HostArray(name, type, nesting.axes(), array, kernelName);
+    if (!nesting.equals(now.nesting) || !Arrays.equals(rows, now.rows, (a, b) -> a == b ? 0 : 1)) {
+      throw new IllegalStateException(
+          "Host code has replaced a row of " + name + " while the program uses it" + where());
+    }
+  }
+
   /** Throws if two arrays along an axis differ in length, and names them. */
   public void requireRectangular() {
     for (int axis = 1; axis < nesting.axes() && !nesting.isRectangular(); axis++) {

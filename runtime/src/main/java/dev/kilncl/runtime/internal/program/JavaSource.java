@@ -25,6 +25,9 @@ final class JavaSource {
   final HostArray array;
   private final ValueType type;
 
+  /** Whether other host code may have changed the array. */
+  boolean wasLent;
+
   // Within which the program has stored.
   private int first = Integer.MAX_VALUE;
   private int end;
@@ -43,6 +46,9 @@ final class JavaSource {
 
   /** Returns the elements, row after row, in the array itself if that is flat. */
   Object elements() {
+    if (array.isNested() && wasLent) {
+      array.requireSameRows();
+    }
     return array.isNested() ? copy() : array.array();
   }
 

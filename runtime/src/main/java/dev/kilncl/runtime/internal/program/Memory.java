@@ -91,6 +91,7 @@ public final class Memory {
 
   /** Has the elements read from their Java array when they are next needed. */
   void reload() {
+    requireNonNull(source).wasLent = true;
     borrow(null);
     isOnDevice = false;
   }
@@ -308,6 +309,9 @@ public final class Memory {
   }
 
   private void noteStores(int from, int to, boolean storesAll) {
+    if (source != null && source.wasLent && !isOnDevice) {
+      load();
+    }
     if (twin != null) {
       throw new IllegalArgumentException(
           twin

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,13 @@ import org.jspecify.annotations.Nullable;
 public final class Routes {
   /** Past so many objects, host code is taken to reach everything. */
   private static final int MOST_OBJECTS = 20_000;
+
+  /** The classes that lead to none of the user's arrays. Any other that is closed might. */
+  private static final Pattern INERT =
+      Pattern.compile(
+          "java\\.lang\\.(Object|Record|Boolean|Character|Class)|java\\.util\\.(\\w*Random|Locale|BitSet|Abstract\\w+)"
+              + "|java\\.(time|text|util\\.(logging|regex))\\..*|java\\.util\\.concurrent\\.(CountDownLatch|atomic\\.Atomic[BIL]\\w+)"
+              + "|java\\.io\\.File|sun\\.nio\\.fs\\.\\w+Path|dev\\.kilncl\\.runtime\\..*");
 
   /** For the fields of a class that hold references. Each takes an instance, or ignores it. */
   private static final ClassValue<List<MethodHandle>> GETTERS =
@@ -87,24 +95,33 @@ public final class Routes {
   }
 
   private void visit(Object value) {
-    if (isUsers(value.getClass())) {
+    boolean isUsers = isUsers(value.getClass());
+    if (isUsers) {
       follow(GETTERS.get(value.getClass()), value);
-    } else if (value instanceof Object[] elements) {
+    }
+    // A user's own collection has its elements in its fields, unless it extends one of the JDK's.
+    Class<?> base = value.getClass();
+    while (isUsers(base)) {
+      base = base.getSuperclass();
+    }
+    if (value instanceof Object[] elements) {
       for (int i = 0; i < elements.length && !reachesAll; i++) {
         add(elements[i]);
       }
+    } else if (base.isArray() || INERT.matcher(base.getName()).matches()) {
+      return;
     } else if (value instanceof Collection<?> elements) {
       visit(elements.toArray());
     } else if (value instanceof Map<?, ?> map) {
+      visit(map.keySet().toArray());
       visit(map.values().toArray());
     } else if (value instanceof AtomicReference<?> holder) {
       add(holder.get());
     } else if (value instanceof Optional<?> holder) {
       add(holder.orElse(null));
     } else {
-      // These wrap arrays, and do not show which.
       reachesAll |=
-          value instanceof Buffer || value.getClass().getName().startsWith("java.awt.image.");
+          !(value instanceof Enum || (value instanceof Appendable && !(value instanceof Buffer)));
     }
   }
 

@@ -6,13 +6,13 @@ import java.util.function.IntToLongFunction;
 
 /** The part of an array that a group holds in local memory, where each work-item has a run. */
 @DeviceCode
-final class Tile {
+final class LocalTile {
   /** Odd, so that the runs start in different banks. With more, longs would not fit in 32 KiB. */
   static final int RUN = 13;
 
   static final int SIZE = RUN * Spans.GROUP;
 
-  private Tile() {}
+  private LocalTile() {}
 
   /** Fills a tile, given the element for each place in it, and gives the work-item its run. */
   static void load(WorkItem w, IntToLongFunction elements, Column near, long[] run) {
