@@ -20,7 +20,14 @@
 #define kiln_member
 #endif
 
-typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; kiln_padding } kiln_floats;
 
 // A CPU does better with its own choice, except over the lanes of a tile.
 #if defined(KILN_CPU) && !defined(KILN_WIDTH)

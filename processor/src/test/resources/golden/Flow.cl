@@ -26,7 +26,14 @@
 #define kiln_member
 #endif
 
-typedef struct { global char *kiln_member data; int kiln_member length; } kiln_chars;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global char *kiln_member data; int kiln_member length; kiln_padding } kiln_chars;
 
 static inline long kiln_shift_right_unsigned_long(long a, int n) { return (long) ((ulong) a >> (n & 63)); }
 
@@ -304,7 +311,14 @@ kernel void steps_checked(
 #define kiln_member
 #endif
 
-typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; kiln_padding } kiln_floats;
 
 // PoCL makes better vectors of a plain loop than of a group's work-items.
 #if defined(KILN_POCL) && defined(KILN_CPU)

@@ -26,7 +26,14 @@
 #define kiln_member
 #endif
 
-typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; kiln_padding } kiln_floats;
 
 #if defined(KILN_POCL)
 // A compiler may not fold a weak constant, yet may load it once before a loop.
@@ -311,7 +318,14 @@ kernel void matmul_checked(
 #define kiln_member
 #endif
 
-typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; kiln_padding } kiln_floats;
 
 #if defined(KILN_POCL)
 // A compiler may not fold a weak constant, yet may load it once before a loop.
@@ -500,7 +514,14 @@ kernel void matmul_blocks(
 #define kiln_member
 #endif
 
-typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; kiln_padding } kiln_floats;
 
 #if defined(KILN_POCL)
 // A compiler may not fold a weak constant, yet may load it once before a loop.
@@ -599,7 +620,14 @@ kernel void matmul_strips(
 #define kiln_member
 #endif
 
-typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; kiln_padding } kiln_floats;
 
 #if defined(KILN_POCL)
 // A compiler may not fold a weak constant, yet may load it once before a loop.
@@ -751,7 +779,14 @@ kernel void matmul_tiled(
 #define kiln_member
 #endif
 
-typedef struct { global double *kiln_member data; int kiln_member length; } kiln_doubles;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global double *kiln_member data; int kiln_member length; kiln_padding } kiln_doubles;
 
 // NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
 // so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
@@ -781,7 +816,7 @@ static inline void kiln_throw(kiln_fault *fault, int site, int first, int second
   fault->second = second;
 }
 
-typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+typedef struct { global int *kiln_member data; int kiln_member length; kiln_padding } kiln_ints;
 
 // PoCL makes better vectors of a plain loop than of a group's work-items.
 #if defined(KILN_POCL) && defined(KILN_CPU)
@@ -994,7 +1029,14 @@ kernel void gather_checked(
 #define kiln_member
 #endif
 
-typedef struct { global double *kiln_member data; int kiln_member length; } kiln_doubles;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global double *kiln_member data; int kiln_member length; kiln_padding } kiln_doubles;
 
 // NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
 // so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
@@ -1024,7 +1066,7 @@ static inline void kiln_throw(kiln_fault *fault, int site, int first, int second
   fault->second = second;
 }
 
-typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+typedef struct { global int *kiln_member data; int kiln_member length; kiln_padding } kiln_ints;
 
 // A CPU does better with its own choice, except over the lanes of a tile.
 #if defined(KILN_CPU) && !defined(KILN_WIDTH)

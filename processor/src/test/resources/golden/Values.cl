@@ -20,7 +20,14 @@
 #define kiln_member
 #endif
 
-typedef struct { private int *kiln_member data; int kiln_member length; } kiln_private_ints;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { private int *kiln_member data; int kiln_member length; kiln_padding } kiln_private_ints;
 
 typedef struct { kiln_private_ints kiln_member window; } Lambda_t;
 
@@ -58,7 +65,7 @@ static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_
 #define kiln_unroll _Pragma("unroll")
 #endif
 
-typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+typedef struct { global int *kiln_member data; int kiln_member length; kiln_padding } kiln_ints;
 
 static inline int kiln_min_int(int a, int b) { return a < b ? a : b; }
 
@@ -174,7 +181,7 @@ static inline void kiln_report(global int *faults, int slot, kiln_fault fault, l
 
 typedef struct { float kiln_member low; float kiln_member high; } Values_Span_t;
 
-typedef struct { global Values_Span_t *kiln_member data; int kiln_member length; } kiln_Values_Span_ts;
+typedef struct { global Values_Span_t *kiln_member data; int kiln_member length; kiln_padding } kiln_Values_Span_ts;
 
 // NaN wins, and -0 is less than 0.
 static inline float kiln_min_float(float a, float b) {

@@ -7,6 +7,7 @@ import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.internal.bridge.Workspace;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * A form of the algorithms on a device. Tests run every form on the OpenCL device, whichever it
@@ -30,6 +31,12 @@ enum Rig {
     this.form = form;
   }
 
+  /** All, or those that {@code scripts/test-drivers} names for a further driver. */
+  static Stream<Rig> chosen() {
+    String names = System.getenv("KILN_TEST_RIGS");
+    return names == null ? Stream.of(values()) : Stream.of(names.split(",", -1)).map(Rig::valueOf);
+  }
+
   DeviceContext context() {
     return CONTEXTS.computeIfAbsent(
         this == JVM, isJvm -> DeviceContext.open(isJvm ? Device.jvm() : openCl()));
@@ -42,6 +49,11 @@ enum Rig {
   /** Oclgrind interprets every instruction, and so gets less work. */
   boolean isSimulated() {
     return context().device().name().contains("Oclgrind");
+  }
+
+  /** Each kernel takes llvmpipe seconds to compile, so it gets one type of element. */
+  boolean isSlow() {
+    return isSimulated() || context().device().name().contains("llvmpipe");
   }
 
   /**

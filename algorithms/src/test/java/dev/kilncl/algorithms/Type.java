@@ -34,12 +34,12 @@ enum Type {
     void run(Type type, int length, DeviceContext scope);
   }
 
-  /** Only one type of each width gets all lengths, and a simulated device only one type. */
+  /** Only one type of each width gets all lengths, and a slow device only one type. */
   static void each(Rig rig, int pastOneTile, Case test) {
     for (Type type : values()) {
       int[] lengths =
           type == FLOAT || type == LONG ? rig.lengths(pastOneTile) : new int[] {pastOneTile};
-      for (int length : rig.isSimulated() && type != FLOAT ? new int[0] : lengths) {
+      for (int length : rig.isSlow() && type != FLOAT ? new int[0] : lengths) {
         try (DeviceContext scope = rig.context().scope()) {
           if (type != DOUBLE || scope.device().supportsDoubles()) {
             test.run(type, Math.min(length, 1_200_007), scope);

@@ -26,7 +26,14 @@
 #define kiln_member
 #endif
 
-typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; kiln_padding } kiln_floats;
 
 // Splits a positive finite float into 24 bits, the highest one set, and a power of two.
 static inline ulong kiln_significand(float a, int *exponent) {
@@ -235,7 +242,7 @@ static inline int kiln_multiply_int(int a, int b) { return (int) ((uint) kiln_op
 
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
-typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+typedef struct { global int *kiln_member data; int kiln_member length; kiln_padding } kiln_ints;
 
 static kiln_in_entry uint kiln_item_in_group(void) {
   return get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
@@ -724,7 +731,14 @@ kernel void reduction_finish(global int *partials, uint count, global int *resul
 #define kiln_member
 #endif
 
-typedef struct { global float *kiln_member data; int kiln_member length; } kiln_floats;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global float *kiln_member data; int kiln_member length; kiln_padding } kiln_floats;
 
 #define kiln_displace_int(index, offset) ((ptrdiff_t) (index) + (offset))
 
@@ -961,9 +975,16 @@ kernel void special_tiled(
 
 typedef struct { int kiln_member localX; int kiln_member localY; int kiln_member localZ; int kiln_member groupX; int kiln_member groupY; int kiln_member groupZ; int kiln_member globalX; int kiln_member globalY; int kiln_member globalZ; int kiln_member groupsX; int kiln_member groupsY; int kiln_member groupsZ; int kiln_member sizeX; int kiln_member sizeY; int kiln_member sizeZ; int kiln_member item; } WorkItem_t;
 
-typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
 
-typedef struct { local int *kiln_member data; int kiln_member length; } kiln_local_ints;
+typedef struct { global int *kiln_member data; int kiln_member length; kiln_padding } kiln_ints;
+
+typedef struct { local int *kiln_member data; int kiln_member length; kiln_padding } kiln_local_ints;
 
 static inline void kiln_group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 
@@ -1329,9 +1350,16 @@ kiln_group_kernel void mirror_checked(
 
 typedef struct { int kiln_member localX; int kiln_member localY; int kiln_member localZ; int kiln_member groupX; int kiln_member groupY; int kiln_member groupZ; int kiln_member globalX; int kiln_member globalY; int kiln_member globalZ; int kiln_member groupsX; int kiln_member groupsY; int kiln_member groupsZ; int kiln_member sizeX; int kiln_member sizeY; int kiln_member sizeZ; int kiln_member item; } WorkItem_t;
 
-typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
 
-typedef struct { local int *kiln_member data; int kiln_member length; } kiln_local_ints;
+typedef struct { global int *kiln_member data; int kiln_member length; kiln_padding } kiln_ints;
+
+typedef struct { local int *kiln_member data; int kiln_member length; kiln_padding } kiln_local_ints;
 
 // NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
 static inline global const void *kiln_base(global const void *start) {
@@ -1659,7 +1687,14 @@ kiln_turns_kernel void mirror_checked(
 
 typedef struct { int kiln_member localX; int kiln_member localY; int kiln_member localZ; int kiln_member groupX; int kiln_member groupY; int kiln_member groupZ; int kiln_member globalX; int kiln_member globalY; int kiln_member globalZ; int kiln_member groupsX; int kiln_member groupsY; int kiln_member groupsZ; int kiln_member sizeX; int kiln_member sizeY; int kiln_member sizeZ; int kiln_member item; } WorkItem_t;
 
-typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global int *kiln_member data; int kiln_member length; kiln_padding } kiln_ints;
 
 // Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
 // them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
@@ -2123,7 +2158,14 @@ kiln_group_kernel void collect_checked(
 
 typedef struct { int kiln_member localX; int kiln_member localY; int kiln_member localZ; int kiln_member groupX; int kiln_member groupY; int kiln_member groupZ; int kiln_member globalX; int kiln_member globalY; int kiln_member globalZ; int kiln_member groupsX; int kiln_member groupsY; int kiln_member groupsZ; int kiln_member sizeX; int kiln_member sizeY; int kiln_member sizeZ; int kiln_member item; } WorkItem_t;
 
-typedef struct { global int *kiln_member data; int kiln_member length; } kiln_ints;
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
+typedef struct { global int *kiln_member data; int kiln_member length; kiln_padding } kiln_ints;
 
 static inline ulong kiln_slot_int(int value) { return as_uint(value); }
 

@@ -142,6 +142,8 @@ final class CArrays {
     shape
         .fields()
         .forEach((field, fieldType) -> struct.append(fieldType + "kiln_member " + field + "; "));
+    long ints = shape.fields().values().stream().filter(type -> !type.endsWith("*")).count();
+    struct.append(ints % 2 == 0 ? "" : "kiln_padding ");
     return program.support.define(name, struct + "} " + name + ";");
   }
 

@@ -37,6 +37,14 @@
 #define kiln_noinline __attribute__((noinline))
 #endif
 
+//@ kiln_padding
+// Fills up a struct. Mesa keeps one that has a gap in memory, and copies it there for each call.
+#ifdef KILN_RUSTICL
+#define kiln_padding int kiln_member padding;
+#else
+#define kiln_padding
+#endif
+
 //@ kiln_member
 // Qualifies each member of a struct. Mesa does not see that copying a struct reads its members, and
 // drops the stores to them if they are stored again, as in the next round of an unrolled loop.
