@@ -176,7 +176,7 @@ record Fft(Work work, int n, int inner) {
       radices = radices << FftPass.RADIX_BITS | prime;
     }
     for (int steps = Spans.count(twos, 4); steps > 0; steps--) {
-      radices = radices << FftPass.RADIX_BITS | 1L << twos / steps;
+      radices = radices << FftPass.RADIX_BITS | 1L << (twos / steps);
       twos -= twos / steps;
     }
     return radices;

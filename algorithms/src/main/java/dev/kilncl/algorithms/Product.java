@@ -60,6 +60,7 @@ public final class Product {
   }
 
   @Override
+  @SuppressWarnings("exports") // Users need no JSpecify to compile against this.
   public boolean equals(@Nullable Object other) {
     return other instanceof Product that && toString().equals(that.toString());
   }

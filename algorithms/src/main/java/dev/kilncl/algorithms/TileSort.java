@@ -111,7 +111,7 @@ final class TileSort {
     int first = (tile * CREWS + crew) * slots.length * CREW + w.itemIndex() % CREW;
     // The last tile is filled with keys that end up beyond the array.
     long last =
-        in.decode(in.top() >>> (Digits.places(in.isWide()) - digits.places()) * Digits.BITS);
+        in.decode(in.top() >>> ((Digits.places(in.isWide()) - digits.places()) * Digits.BITS));
     long[] keys = new long[slots.length];
     for (int k = 0; k < keys.length; k++) {
       keys[k] = in.getOr(first + k * CREW, last);
