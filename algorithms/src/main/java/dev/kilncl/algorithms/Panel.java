@@ -36,14 +36,8 @@ final class Panel {
     int step = factor.isAlong() ? 0 : w.itemCount() / lines;
     int index = start + factor.index(0, line(w, factor, lines, depth), along, k);
     int stride = factor.isAlong() ? w.itemCount() / depth * k : step * factor.lines();
-    if (depth <= k - inner) {
-      for (int i = 0; i < fetched.length; i++) {
-        fetched[i] = elements.applyAsLong(index + i * stride);
-      }
-    } else {
-      for (int i = 0; i < fetched.length; i++) {
-        fetched[i] = elements.applyAsLong(i * step < k - along ? index + i * stride : -1);
-      }
+    for (int i = 0; i < fetched.length; i++) {
+      fetched[i] = elements.applyAsLong(i * step < k - along ? index + i * stride : -1);
     }
   }
 

@@ -988,14 +988,6 @@ typedef struct { local int *kiln_member data; int kiln_member length; kiln_paddi
 
 static inline void kiln_group_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 
-// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
-static inline global const void *kiln_base(global const void *start) {
-#ifdef KILN_NVIDIA
-  __asm__("" : "+l"(start));
-#endif
-  return start;
-}
-
 // Marks a function that calls work-item functions. Only entries call it, and it becomes a part of
 // them. PoCL 3.1 keeps the ids in variables, which it hoists out of an entry's own loops and later
 // replaces where they are loaded. A load that gets into a loop with a late-inlined function stays
@@ -1224,6 +1216,14 @@ static inline bool kiln_checkpoint(kiln_fault *fault, int x, int y, int z, local
   return kiln_group_count(fault->site != 0, scratch) != 0;
 }
 
+// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
+static inline global const void *kiln_base(global const void *start) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+l"(start));
+#endif
+  return start;
+}
+
 // dev.kilncl.runtime.SelfTestKernels.mirror(SelfTestKernels.java:47)
 static inline void SelfTestKernels_mirror(
     WorkItem_t w,
@@ -1250,7 +1250,7 @@ kiln_group_kernel void mirror_fast(
     int z_groups,
     global int *values_buffer,
     int values_offset) {
-  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), 0};
+  kiln_ints values = {values_buffer + values_offset, 0};
   WorkItem_t w = (WorkItem_t) {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 32 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 32, y_groups * 1, z_groups * 1, kiln_item()};
   local uint4 memory[8];
   kiln_zero(memory, 8);
@@ -1360,14 +1360,6 @@ typedef struct { int kiln_member localX; int kiln_member localY; int kiln_member
 typedef struct { global int *kiln_member data; int kiln_member length; kiln_padding } kiln_ints;
 
 typedef struct { local int *kiln_member data; int kiln_member length; kiln_padding } kiln_local_ints;
-
-// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
-static inline global const void *kiln_base(global const void *start) {
-#ifdef KILN_NVIDIA
-  __asm__("" : "+l"(start));
-#endif
-  return start;
-}
 
 static inline void kiln_clear(local uint4 *memory, int units) {
   for (int i = 0; i < units; i++) {
@@ -1501,6 +1493,14 @@ typedef struct {
   char kiln_nothing;
 } kiln_kept_1;
 
+// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
+static inline global const void *kiln_base(global const void *start) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+l"(start));
+#endif
+  return start;
+}
+
 // Leaves the launch's first fault for the host.
 static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
   volatile global int *record = faults + 16 * slot;
@@ -1548,7 +1548,7 @@ kiln_turns_kernel void mirror_fast(
     int z_groups,
     global int *values_buffer,
     int values_offset) {
-  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), 0};
+  kiln_ints values = {values_buffer + values_offset, 0};
   if ((int) get_local_id(0) != 0) {
     return;
   }
@@ -1879,14 +1879,6 @@ static inline int kiln_group_shuffle_int(int value, uint source, local ulong *sc
   return kiln_take_int(value, source % KILN_ITEMS, scratch);
 }
 
-// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
-static inline global const void *kiln_base(global const void *start) {
-#ifdef KILN_NVIDIA
-  __asm__("" : "+l"(start));
-#endif
-  return start;
-}
-
 // NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
 // so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
 static inline bool kiln_is_outside_int(int index, int length) {
@@ -1986,6 +1978,14 @@ static inline bool kiln_checkpoint(kiln_fault *fault, int x, int y, int z, local
 
 static inline int kiln_add_int(int a, int b) { return (int) ((uint) kiln_opaque_int(a) + (uint) b); }
 
+// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
+static inline global const void *kiln_base(global const void *start) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+l"(start));
+#endif
+  return start;
+}
+
 // dev.kilncl.runtime.SelfTestKernels.collect(SelfTestKernels.java:55)
 static inline void SelfTestKernels_collect(
     WorkItem_t w,
@@ -2023,8 +2023,8 @@ kiln_group_kernel void collect_fast(
     int values_offset,
     global int *results_buffer,
     int results_offset) {
-  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), 0};
-  kiln_ints results = {(global int *) kiln_base(results_buffer + results_offset), 0};
+  kiln_ints values = {(global int *) (values_buffer + values_offset), 0};
+  kiln_ints results = {results_buffer + results_offset, 0};
   WorkItem_t w = (WorkItem_t) {(int) get_local_id(0), 0, 0, x_first + (int) get_group_id(0), y_first + (int) get_group_id(1), z_first + (int) get_group_id(2), (x_first + (int) get_group_id(0)) * 64 + (int) get_local_id(0), (y_first + (int) get_group_id(1)) * 1 + 0, (z_first + (int) get_group_id(2)) * 1 + 0, x_groups, y_groups, z_groups, x_groups * 64, y_groups * 1, z_groups * 1, kiln_item()};
   local ulong scratch[KILN_NATIVE ? 66 : 66];
   SelfTestKernels_collect(w, values, results, scratch);
@@ -2269,14 +2269,6 @@ static inline int kiln_pick_int(uint source, bool on_group, int item, local ulon
   return kiln_value_int(slots[first + source % count]);
 }
 
-// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
-static inline global const void *kiln_base(global const void *start) {
-#ifdef KILN_NVIDIA
-  __asm__("" : "+l"(start));
-#endif
-  return start;
-}
-
 // NVIDIA's assembler takes "lt.u32" right after "lt.s32" of the same operands for the same test, and
 // so drops the check in "if (i < a.length) a[i]". It knows the unsigned one by its other name.
 static inline bool kiln_is_outside_int(int index, int length) {
@@ -2322,6 +2314,14 @@ typedef struct {
   int at;
   int value;
 } kiln_kept_1;
+
+// NVIDIA's compiler would add a slice's offset anew to each index, in 64 bits.
+static inline global const void *kiln_base(global const void *start) {
+#ifdef KILN_NVIDIA
+  __asm__("" : "+l"(start));
+#endif
+  return start;
+}
 
 // Leaves the launch's first fault for the host.
 static inline void kiln_report(global int *faults, int slot, kiln_fault fault, long i, long j, long k) {
@@ -2392,8 +2392,8 @@ kiln_turns_kernel void collect_fast(
     int values_offset,
     global int *results_buffer,
     int results_offset) {
-  kiln_ints values = {(global int *) kiln_base(values_buffer + values_offset), 0};
-  kiln_ints results = {(global int *) kiln_base(results_buffer + results_offset), 0};
+  kiln_ints values = {(global int *) (values_buffer + values_offset), 0};
+  kiln_ints results = {results_buffer + results_offset, 0};
   if ((int) get_local_id(0) != 0) {
     return;
   }

@@ -136,7 +136,8 @@ final class LowerEntry {
       offset = offset.cast("size_t").op("*", element.bytes() / VECTOR_BYTES);
     }
     CExpr data = buffer.op("+", offset);
-    if (isGroup && !inVectors && !ofVectors && !binding.isRestricted()) {
+    // Indices that need no length are linear, and the driver does better with those by itself.
+    if (isGroup && binding.isMeasured() && !inVectors && !ofVectors && !binding.isRestricted()) {
       return CExpr.call(program.support.use("kiln_base"), data).cast("global " + stored + " *");
     }
     return !binding.isWritten() || inVectors || ofVectors
