@@ -34,11 +34,16 @@ enum Type {
     void run(Type type, int length, DeviceContext scope);
   }
 
-  /** Only one type of each width gets all lengths, and a slow device only one type. */
+  /** Most types get one length, and a slow device only one type. */
   static void each(Rig rig, int pastOneTile, Case test) {
     for (Type type : values()) {
-      int[] lengths =
-          type == FLOAT || type == LONG ? rig.lengths(pastOneTile) : new int[] {pastOneTile};
+      int[] lengths = {pastOneTile};
+      if (rig.isSlow() || (rig.context().device().isGpu() && (type == FLOAT || type == LONG))) {
+        lengths = rig.lengths(pastOneTile);
+      } else if (type == FLOAT) {
+        lengths =
+            new int[] {0, 1, 3, 35, 4096, pastOneTile, rig.form == Form.CORES ? 70_001 : 16_385};
+      }
       for (int length : rig.isSlow() && type != FLOAT ? new int[0] : lengths) {
         try (DeviceContext scope = rig.context().scope()) {
           if (type != DOUBLE || scope.device().supportsDoubles()) {

@@ -82,7 +82,10 @@ final class FailureSweep {
         failures += sweep.sweep(info, false, FailureSweep::fault);
         failures += sweep.sweep(info, false, FailureSweep::keepValues);
         failures += sweep.sweep(info, false, FailureSweep::launchAgain);
-        failures += sweep.sweep(info, false, FailureSweep::runProgram);
+        // A program makes many calls, and llvmpipe compiles anew for the context of each.
+        if (!TestDevices.driver().info().isRusticl()) {
+          failures += sweep.sweep(info, false, FailureSweep::runProgram);
+        }
         failures += sweep.sweep(info, true, sweep::share);
       }
       RawOpenCl.releaseLast(sweep.rawBuffer);

@@ -7,7 +7,6 @@ import dev.kilncl.processor.ir.Function;
 import dev.kilncl.processor.ir.LinkedKernel;
 import dev.kilncl.processor.ir.Node;
 import dev.kilncl.processor.ir.Nodes;
-import dev.kilncl.processor.ir.Primitive;
 import dev.kilncl.processor.ir.Program;
 import dev.kilncl.processor.ir.RecordType;
 import dev.kilncl.processor.ir.Stmt;
@@ -46,7 +45,9 @@ public final class DissolveValues {
     Function result = function;
     if (hidesLoop(function)) {
       result = SplitRecords.run(withCallees(function));
-      dissolved.add(function.id());
+      if (reachesThroughRecords(function)) {
+        dissolved.add(function.id());
+      }
     }
     done.put(function.id(), result);
     return result;
@@ -66,14 +67,36 @@ public final class DissolveValues {
   private static boolean usesRecord(Node node) {
     return node instanceof Stmt.Assign s
         ? s.variable().type() instanceof RecordType
-        : node instanceof Expr.Call call
-            && call.arguments().stream()
-                .anyMatch(
-                    value ->
-                        value.type() instanceof RecordType record
-                            && !record.isLambda()
-                            && (call.type() == Primitive.INT
-                                || record.allOrigins().findAny().isPresent()));
+        : reaches(node);
+  }
+
+  /**
+   * Its callers then hold what its loops need to know. That is not so for a record that one
+   * carries.
+   */
+  private boolean reachesThroughRecords(Function function) {
+    return Nodes.any(
+        function.body(),
+        node ->
+            node instanceof Expr.Call call
+                ? dissolved.contains(call.function()) && passesRecords(call)
+                : node instanceof Stmt.Loop && Nodes.any(node, DissolveValues::reaches));
+  }
+
+  /** A call takes a record that holds an array, or any record to compute an index. */
+  private static boolean reaches(Node node) {
+    if (node instanceof Expr.Load || node instanceof Stmt.Store) {
+      return Nodes.any(
+          Nodes.children(node).get(1),
+          part -> part instanceof Expr.Call call && passesRecords(call));
+    }
+    return node instanceof Expr.Call call
+        && call.arguments().stream()
+            .anyMatch(
+                value ->
+                    value.type() instanceof RecordType record
+                        && !record.isLambda()
+                        && record.allOrigins().findAny().isPresent());
   }
 
   private static boolean passesRecords(Expr.Call call) {
