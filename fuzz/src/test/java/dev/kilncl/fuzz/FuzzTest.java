@@ -23,13 +23,19 @@ class FuzzTest {
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final PrintStream out = new PrintStream(printed, true, UTF_8);
 
-  @Test
-  void fixedSeedsMatchTheJvm() throws Exception {
-    Counts counts = Campaign.run(Family.INDEX, 0, KERNELS, 2, out);
-
+  /** Runs the first seeds of a family, and fails if any differs from the JVM. */
+  private Counts matching(Family family, int kernels, int jobs) throws Exception {
+    Counts counts = Campaign.run(family, 0, kernels, jobs, out);
     assertWithMessage("%s", printed.toString(UTF_8))
         .that(counts.get(Count.DIFFERENCES))
         .isEqualTo(0);
+    return counts;
+  }
+
+  @Test
+  void fixedSeedsMatchTheJvm() throws Exception {
+    Counts counts = matching(Family.INDEX, KERNELS, 2);
+
     assertThat(counts.get(Count.KERNELS)).isEqualTo(KERNELS);
     assertThat(counts.get(Count.UNVERIFIABLE)).isEqualTo(0);
     // A generator that drifts into always faulting, or never, would pass and prove nothing.
@@ -47,11 +53,8 @@ class FuzzTest {
 
   @Test
   void fixedGroupSeedsMatchTheJvm() throws Exception {
-    Counts counts = Campaign.run(Family.GROUP, 0, GROUP_KERNELS, 1, out);
+    Counts counts = matching(Family.GROUP, GROUP_KERNELS, 1);
 
-    assertWithMessage("%s", printed.toString(UTF_8))
-        .that(counts.get(Count.DIFFERENCES))
-        .isEqualTo(0);
     assertThat(counts.get(Count.KERNELS)).isEqualTo(GROUP_KERNELS);
     assertThat(counts.get(Count.NEVER_CLEAN)).isLessThan(GROUP_KERNELS / 3);
     assertThat(counts.get(Count.DIVERGED)).isGreaterThan(0);
@@ -61,11 +64,8 @@ class FuzzTest {
 
   @Test
   void fixedTunedSeedsMatchTheJvm() throws Exception {
-    Counts counts = Campaign.run(Family.TUNED, 0, TUNED_KERNELS, 2, out);
+    Counts counts = matching(Family.TUNED, TUNED_KERNELS, 2);
 
-    assertWithMessage("%s", printed.toString(UTF_8))
-        .that(counts.get(Count.DIFFERENCES))
-        .isEqualTo(0);
     for (Count count : List.of(Count.FAULTED, Count.TILED, Count.BINNED)) {
       assertWithMessage(count.label).that(counts.get(count)).isGreaterThan(0);
     }
@@ -73,11 +73,8 @@ class FuzzTest {
 
   @Test
   void fixedNestSeedsMatchTheJvm() throws Exception {
-    Counts counts = Campaign.run(Family.NEST, 0, NEST_KERNELS, 2, out);
+    Counts counts = matching(Family.NEST, NEST_KERNELS, 2);
 
-    assertWithMessage("%s", printed.toString(UTF_8))
-        .that(counts.get(Count.DIFFERENCES))
-        .isEqualTo(0);
     for (Count count : List.of(Count.FAULTED, Count.STRIPS, Count.CHUNKS, Count.TEAMS)) {
       assertWithMessage(count.label).that(counts.get(count)).isGreaterThan(0);
     }
@@ -85,33 +82,24 @@ class FuzzTest {
 
   @Test
   void fixedObjectSeedsMatchTheJvm() throws Exception {
-    Counts counts = Campaign.run(Family.OBJECT, 0, OBJECT_KERNELS, 2, out);
+    Counts counts = matching(Family.OBJECT, OBJECT_KERNELS, 2);
 
-    assertWithMessage("%s", printed.toString(UTF_8))
-        .that(counts.get(Count.DIFFERENCES))
-        .isEqualTo(0);
     assertThat(counts.get(Count.FAULTED)).isGreaterThan(0);
     assertThat(counts.get(Count.NEVER_CLEAN)).isLessThan(OBJECT_KERNELS / 3);
   }
 
   @Test
   void fixedProgramSeedsMatchTheJvm() throws Exception {
-    Counts counts = Campaign.run(Family.PROGRAM, 0, PROGRAMS, 1, out);
+    Counts counts = matching(Family.PROGRAM, PROGRAMS, 1);
 
-    assertWithMessage("%s", printed.toString(UTF_8))
-        .that(counts.get(Count.DIFFERENCES))
-        .isEqualTo(0);
     assertThat(counts.get(Count.FAULTED)).isGreaterThan(0);
     assertThat(counts.get(Count.FAULTED)).isLessThan(counts.get(Count.LAUNCHES) * 2 / 3);
   }
 
   @Test
   void fixedMapSeedsMatchTheJvm() throws Exception {
-    Counts counts = Campaign.run(Family.MAP, 0, MAP_KERNELS, 2, out);
+    Counts counts = matching(Family.MAP, MAP_KERNELS, 2);
 
-    assertWithMessage("%s", printed.toString(UTF_8))
-        .that(counts.get(Count.DIFFERENCES))
-        .isEqualTo(0);
     for (Count count : List.of(Count.FAULTED, Count.UNCHECKED)) {
       assertWithMessage(count.label).that(counts.get(count)).isGreaterThan(0);
     }

@@ -73,13 +73,13 @@ final class ProgramTest {
         """
         import java.util.*;
         class K {
-          @Kernel static int k(int[] a) {
+          @Kernel static int k(int[] a, Runnable progress) {
             int[] squares = new int[a.length];
             Arrays.parallelSetAll(squares, i -> a[i] * a[i]);
             int total = java.util.stream.IntStream.range(0, a.length).parallel().map(i -> squares[i]).sum();
             Arrays.parallelSetAll(a, i -> a[i] - total);
             while (Arrays.stream(a).parallel().anyMatch(v -> v < 0)) {
-              Arrays.parallelSetAll(a, i -> a[i] / 2);
+              Arrays.parallelSetAll(a, i -> a[i] / 2); progress.run();
             }
             return a[0];
           }
@@ -99,6 +99,8 @@ final class ProgramTest {
         .containsExactly(
             "5 [Kiln] In k, the loops at K.java:5 + K.java:6 run as one where they have one range, and then need no memory for squares.",
             "8 [Kiln] In k, the host may wait at K.java:8 for a scalar that a condition depends on.",
+            "9 [Kiln] In k, the host may wait at K.java:9 for the faults of earlier loops, before a call of run.",
+            "9 [Kiln] In k, the host may wait at K.java:9 for the Java arrays that a call of run can reach.",
             "11 [Kiln] In k, the host may wait at K.java:11 for an element, unless the host has it.");
   }
 }

@@ -3,7 +3,9 @@ package dev.kilncl.endtoend;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.sun.source.util.TaskEvent;
 import dev.kilncl.kernel.Kernel;
+import java.net.URI;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +16,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import javax.tools.SimpleJavaFileObject;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -27,6 +30,15 @@ final class ProgramSharingTest {
 
     static int last() {
       return held[held.length - 1];
+    }
+  }
+
+  private static final class Holding extends SimpleJavaFileObject {
+    final int[] held;
+
+    Holding(int[] held) {
+      super(URI.create("held:/"), Kind.OTHER);
+      this.held = held;
     }
   }
 
@@ -69,6 +81,11 @@ final class ProgramSharingTest {
               return round -> list.get(0)[round]++;
             },
             a -> IntBuffer.wrap(a)::get,
+            a -> {
+              // The application's loader has this module, which is not open.
+              TaskEvent event = new TaskEvent(TaskEvent.Kind.PARSE, new Holding(a));
+              return round -> ((Holding) event.getSourceFile()).held[round]++;
+            },
             a -> ((IntUnaryOperator) round -> a[round] *= 3).andThen(x -> x + 1),
             a -> {
               Map<int[], Integer> keys = new HashMap<>(Map.of(a, 1)) {};

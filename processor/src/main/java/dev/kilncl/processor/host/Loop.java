@@ -40,6 +40,9 @@ public final class Loop {
   /** What the user calls its indices and inputs, where that is known. */
   public final Map<Instruction, String> names = new HashMap<>();
 
+  /** The arrays among its inputs that may be null. */
+  public final Set<Instruction> optional = new HashSet<>();
+
   /** The values that the steps take from the host, each once. */
   public List<Instruction> inputs() {
     Set<Instruction> inputs = new LinkedHashSet<>();

@@ -58,6 +58,7 @@ public final class CompileProgram {
     NestLoops.run(graph, callees);
     numberValues(graph);
     ResidentScalars.run(graph, kinds, callees, new Aliases(graph, kinds));
+    OptionalArrays.run(graph, kinds, callees);
     aliases = new Aliases(graph, kinds);
     CheckHostCode checks = new CheckHostCode(kinds, callees, aliases);
     checks.checkHandles(graph);
@@ -154,7 +155,6 @@ public final class CompileProgram {
     Map<String, Position> waits = new LinkedHashMap<>();
     for (Instruction call : graph.instructions()) {
       if (call.owner().equals(Cursor.RUNTIME)
-          && !call.method().equals("expose")
           && call.operand(call.operands.size() - 1).constant() instanceof String place
           && !place.isEmpty()) {
         waits.putIfAbsent(place, call.place.shown());

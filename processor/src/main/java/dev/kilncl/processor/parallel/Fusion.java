@@ -6,6 +6,7 @@ import dev.kilncl.processor.host.Block;
 import dev.kilncl.processor.host.Cursor;
 import dev.kilncl.processor.host.Graph;
 import dev.kilncl.processor.host.Instruction;
+import dev.kilncl.processor.host.Loop;
 import dev.kilncl.processor.ir.Stmt;
 import dev.kilncl.processor.prove.Plan;
 import java.util.ArrayList;
@@ -128,7 +129,7 @@ public final class Fusion {
         && loops.stream()
             .flatMap(loop -> requireNonNull(loop.loop).folds.stream())
             .noneMatch(fold -> next.inputs().contains(fold.cell()))
-        && loops.stream().allMatch(loop -> startTogether(loop, next))
+        && loops.stream().allMatch(loop -> startTogether(loop, next) && agreeOnNulls(loop, next))
         && loops.stream().anyMatch(loop -> endTogether(loop, next))
         && shared(all).stream()
             .allMatch(array -> all.stream().allMatch(loop -> mayShare(loop, array)));
@@ -155,6 +156,15 @@ public final class Fusion {
                 i ->
                     a.operand(i).type.equals(b.operand(i).type)
                         && areEqual(a.operand(indices + 2 * i), b.operand(indices + 2 * i)));
+  }
+
+  /** A loop that does not test an array must not get what stands in for a null. */
+  private static boolean agreeOnNulls(Instruction a, Instruction b) {
+    Loop first = requireNonNull(a.loop);
+    Loop second = requireNonNull(b.loop);
+    return first.inputs().stream()
+        .filter(second.inputs()::contains)
+        .allMatch(input -> first.optional.contains(input) == second.optional.contains(input));
   }
 
   private static boolean areEqual(Instruction a, Instruction b) {

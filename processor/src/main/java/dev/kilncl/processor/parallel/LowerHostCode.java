@@ -105,7 +105,11 @@ final class LowerHostCode {
                 out.waitFor("for the faults of earlier loops, before " + describe(code)));
           }
           if (exposing.contains(code)) {
-            out.runtime("expose", Type.VOID_TYPE, out.constant(callees.statics()));
+            out.runtime(
+                "expose",
+                Type.VOID_TYPE,
+                out.constant(callees.statics()),
+                out.waitFor("for the Java arrays that " + describe(code) + " can reach"));
           }
           Instruction result;
           if (code.loop != null) {
@@ -169,7 +173,12 @@ final class LowerHostCode {
   private static Instruction launch(Instruction loop, int site, LoopKernel kernel, Cursor out) {
     List<Instruction> arguments =
         new ArrayList<>(loop.operands.subList(0, kernel.plan().spec().indexCount()));
-    kernel.inputs().forEach(input -> arguments.add(input.current()));
+    for (Instruction input : kernel.inputs()) {
+      arguments.add(
+          requireNonNull(loop.loop).optional.contains(input)
+              ? out.runtime("orEmpty", input.type, input.current(), out.constant(input.type))
+              : input.current());
+    }
     String reason =
         !loop.handlers.isEmpty()
             ? "for the faults of a loop within a try"

@@ -18,9 +18,11 @@ final class LoopArrays {
    */
   static boolean readsNull(Signature signature, Object[] arguments) {
     for (int p = 0; p < arguments.length; p++) {
-      if (signature.read[p] && arguments[p] instanceof ArrayView view) {
+      if (signature.read[p]
+          && arguments[p] instanceof ArrayView view
+          && view.memory.holdsReferences()) {
         view.memory.update();
-        if (view.memory.firstNull(view.offset, view.offset + view.count) >= 0) {
+        if (view.memory.hasNull(view.offset, view.offset + view.count)) {
           return true;
         }
       }

@@ -3,7 +3,6 @@ package dev.kilncl.runtime.launch;
 import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.runtime.KilnInterruptedException;
-import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.Structure;
 import dev.kilncl.runtime.internal.program.ArrayView;
@@ -17,6 +16,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,23 +26,18 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // Users need no JSpecify to compile against this.
 public final class ProgramCall {
-  private static final String SHARED = "wait for an array that other host code reaches too";
-
   private final Heap heap;
   private final Imports imports;
   private final Loops loops;
 
-  /** The arguments that are no handles. */
-  private final List<Object> others;
-
-  private final UserClasses classes;
+  /** Finds the routes from the arguments that are no handles, and from some static fields. */
+  private final Function<String, Routes> routes;
 
   /** The arguments that other host code can reach, once some has been called. */
   private @Nullable List<Memory> shared;
 
-  ProgramCall(Heap heap, Imports imports, Loops loops, List<Object> others, UserClasses classes) {
-    this.others = others;
-    this.classes = classes;
+  ProgramCall(Heap heap, Imports imports, Loops loops, Function<String, Routes> routes) {
+    this.routes = routes;
     this.heap = heap;
     this.imports = imports;
     this.loops = loops;
@@ -96,6 +91,16 @@ public final class ProgramCall {
     loops.add(site, (Object[]) arguments, place);
   }
 
+  /** Returns whether an array that a loop tests is not null. */
+  public boolean isPresent(@Nullable Object array) {
+    return array != null;
+  }
+
+  /** Returns that array, or for null an empty one of some class, which the loop then ignores. */
+  public Object orEmpty(@Nullable Object array, Object type) {
+    return array != null ? array : heap.empty((Class<?>) type);
+  }
+
   /** Comes before host code with an effect, which must not follow a fault. */
   public void settle(String place) {
     loops.finish(place);
@@ -107,16 +112,13 @@ public final class ProgramCall {
    *
    * @param statics the fields that all such code reads, as {@code class.field;} each
    */
-  public void expose(String statics) {
+  public void expose(String statics, String place) {
     if (shared == null) {
-      shared =
-          imports.hasJavaArrays()
-              ? imports.reachedBy(new Routes(others, statics, classes))
-              : List.of();
+      shared = imports.hasJavaArrays() ? imports.reachedBy(routes.apply(statics)) : List.of();
     }
     for (Memory memory : shared) {
-      loops.finish(SHARED);
-      heap.lend(memory, SHARED);
+      loops.finish(place);
+      heap.lend(memory, place);
     }
   }
 

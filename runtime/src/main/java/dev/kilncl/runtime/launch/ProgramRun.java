@@ -18,6 +18,7 @@ import dev.kilncl.runtime.internal.program.Exports;
 import dev.kilncl.runtime.internal.program.Heap;
 import dev.kilncl.runtime.internal.program.Imports;
 import dev.kilncl.runtime.internal.program.Outcomes;
+import dev.kilncl.runtime.internal.program.Routes;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
@@ -125,7 +126,11 @@ final class ProgramRun {
       try {
         result =
             program.runHostCode(
-                new ProgramCall(heap, imports, loops, others(arguments), program.classes),
+                new ProgramCall(
+                    heap,
+                    imports,
+                    loops,
+                    statics -> new Routes(others(arguments), statics, program.classes)),
                 arguments);
       } catch (KilnInterruptedException e) {
         throw e;

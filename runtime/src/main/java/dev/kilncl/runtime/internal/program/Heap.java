@@ -5,6 +5,7 @@ import dev.kilncl.runtime.internal.backend.Prefetch;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.Nesting;
+import dev.kilncl.runtime.internal.element.Structure;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Span;
 import dev.kilncl.runtime.internal.profile.Profile;
@@ -12,7 +13,9 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +42,8 @@ public final class Heap {
   private final Outcomes outcomes;
   private final List<Memory> permanent = new ArrayList<>();
   private List<Memory> temporary = new ArrayList<>();
+
+  private final Map<Class<?>, ArrayView> empties = new HashMap<>();
 
   /** What the last collection has freed. */
   private final List<Span> spare = new ArrayList<>();
@@ -74,6 +79,19 @@ public final class Heap {
               + where);
     }
     return new ArrayView(temporary(type, (int) count, null), 0, Nesting.rectangular(lengths));
+  }
+
+  /** Returns the one array of a class that has no elements. */
+  public ArrayView empty(Class<?> type) {
+    return empties.computeIfAbsent(
+        type,
+        unused -> {
+          Structure.Column column = Structure.of(type).columns().get(0);
+          return new ArrayView(
+              keep(new Memory(this, column.type(), 0, null)),
+              0,
+              Nesting.rectangular(new int[column.axes()]));
+        });
   }
 
   /** Returns a flat array with any elements, for Kiln's own loops to fill. */
@@ -142,20 +160,12 @@ public final class Heap {
     }
   }
 
-  /**
-   * Follows the launch that fills a cell. If the host has read that fold's last result, this one
-   * starts on its way at once, while the host launches the loops that come before it is needed.
-   */
+  /** Follows the launch that fills a cell. */
   public void noteFold(Memory cell, int fold) {
-    cell.fold = fold;
-    if (readFolds.get(fold)) {
-      readFolds.clear(fold);
-      cell.ahead = backend.prefetch(queue, cell.span());
+    if (cell.result != null) {
+      cell.result.close();
     }
-  }
-
-  void noteRead(int fold) {
-    readFolds.set(fold);
+    cell.result = new FoldResult(this, cell.span(), readFolds, fold);
   }
 
   /** Does what {@link #download} does, for a cell that is on its way. */

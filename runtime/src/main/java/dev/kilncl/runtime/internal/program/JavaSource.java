@@ -25,7 +25,7 @@ final class JavaSource {
   final HostArray array;
   private final ValueType type;
 
-  /** Whether other host code may have changed the array. */
+  /** Whether other host code may have replaced a row. */
   boolean wasLent;
 
   // Within which the program has stored.
@@ -46,10 +46,16 @@ final class JavaSource {
 
   /** Returns the elements, row after row, in the array itself if that is flat. */
   Object elements() {
+    requireSameRows();
+    return array.isNested() ? copy() : array.array();
+  }
+
+  /** Refuses an array whose rows host code has replaced since they were last looked at. */
+  void requireSameRows() {
     if (array.isNested() && wasLent) {
       array.requireSameRows();
     }
-    return array.isNested() ? copy() : array.array();
+    wasLent = false;
   }
 
   private Object copy() {

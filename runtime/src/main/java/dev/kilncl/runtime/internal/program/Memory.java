@@ -2,14 +2,13 @@ package dev.kilncl.runtime.internal.program;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kilncl.runtime.internal.backend.Prefetch;
 import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ReferenceType;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.memory.Span;
 import java.lang.reflect.Array;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,10 +38,8 @@ public final class Memory {
   /** Whether a loop that is held back for fusion takes it. */
   public boolean isAwaited;
 
-  /** Of a cell: the number of the fold that has filled it, and its bits if they are on the way. */
-  int fold = -1;
-
-  @Nullable Prefetch ahead;
+  /** Where the elements are one result of a fold. */
+  @Nullable FoldResult result;
 
   private final Heap heap;
   private @Nullable Span span;
@@ -73,7 +70,7 @@ public final class Memory {
     this.heap = heap;
     this.type = type;
     this.length = length;
-    nulls = type instanceof ReferenceType ? new Nulls(heap) : null;
+    nulls = type instanceof ReferenceType references ? new Nulls(heap, references) : null;
     borrow(elements);
   }
 
@@ -113,12 +110,11 @@ public final class Memory {
 
   /** Returns a primitive's bits. The place is for the profile, if this has to wait. */
   long bits(int index, String place) {
-    if (fold >= 0) {
-      heap.noteRead(fold);
-    }
-    if (ahead != null) {
-      show(new long[] {heap.await(ahead, span(), place)}, 0, 1);
-      dropPrefetch();
+    if (result != null) {
+      OptionalLong ahead = result.read(place);
+      if (ahead.isPresent()) {
+        show(new long[] {ahead.getAsLong()}, 0, 1);
+      }
     }
     return ((ElementType) type).bitsIn(windowOn(index, place), index - first);
   }
@@ -174,41 +170,27 @@ public final class Memory {
   }
 
   private void download(int from, int to, Object into, String place) {
-    BitSet absent = nulls == null ? new BitSet() : nulls.places().get(from, to);
-    for (int start = 0, stop; start < to - from; start = stop) {
-      stop = absent.get(start) ? absent.nextClearBit(start) : absent.nextSetBit(start);
-      stop = stop < 0 ? to - from : stop;
-      if (absent.get(start)) {
-        Arrays.fill((Object[]) into, start, stop, null);
-      } else {
-        heap.download(span().slice(from + start, from + stop), into, start, place);
-      }
+    if (nulls == null) {
+      heap.download(span().slice(from, to), into, 0, place);
+    } else {
+      nulls.download(span(), from, to, (Object[]) into, place);
     }
   }
 
-  /** Returns the first null within a range, or -1. The device must be up to date. */
-  public int firstNull(int from, int to) {
-    int next = nulls == null ? -1 : nulls.places().nextSetBit(from);
-    return next < to ? next : -1;
+  /** Returns whether a range has a null. The device must be up to date. */
+  public boolean hasNull(int from, int to) {
+    return nulls != null && nulls.first(from, to) >= 0;
   }
 
   /** Refuses a null within a range that a loop may read, or that stays on the device. */
   public void requireNoNull(int from, int to) {
-    int at = firstNull(from, to);
-    if (at >= 0) {
-      throw nullAt(at, "");
+    if (nulls != null) {
+      nulls.requireNone(from, to, name());
     }
   }
 
-  private NullPointerException nullAt(int index, String path) {
-    return new NullPointerException(
-        (source == null ? "A " + type.javaName() + "[]" : source.name)
-            + " has a null at ["
-            + index
-            + "]"
-            + path
-            + ", which a device cannot hold"
-            + heap.where);
+  private String name() {
+    return source == null ? "A " + type.javaName() + "[]" : source.name;
   }
 
   /** Returns where a loop that only writes a range must mark its stores, if it must. */
@@ -265,31 +247,11 @@ public final class Memory {
   private void send(Object elements, int from, int to) {
     if (to - from == 1 && type instanceof ElementType element) {
       store(from, element.bitsIn(elements, from - first));
-    } else if (type instanceof ReferenceType references) {
-      sendRecords(
-          references, Arrays.copyOfRange((Object[]) elements, from - first, to - first), from);
+    } else if (nulls != null) {
+      nulls.upload(
+          Arrays.copyOfRange((Object[]) elements, from - first, to - first), span(), from, name());
     } else {
       heap.backend.upload(span().slice(from, to), elements, from - first);
-    }
-  }
-
-  /** Any other element stands in for a null. Takes over the array. */
-  private void sendRecords(ReferenceType references, @Nullable Object[] elements, int from) {
-    BitSet absent = requireNonNull(nulls).places();
-    Object any = null;
-    for (int i = 0; i < elements.length; i++) {
-      absent.set(from + i, elements[i] == null);
-      String path = elements[i] == null ? null : references.nullPath(elements[i]);
-      if (path != null) {
-        throw nullAt(from + i, path);
-      }
-      any = any == null ? elements[i] : any;
-    }
-    if (any != null) {
-      for (int i = 0; i < elements.length; i++) {
-        elements[i] = elements[i] == null ? any : elements[i];
-      }
-      heap.backend.upload(span().slice(from, from + elements.length), elements, 0);
     }
   }
 
@@ -309,8 +271,8 @@ public final class Memory {
   }
 
   private void noteStores(int from, int to, boolean storesAll) {
-    if (source != null && source.wasLent && !isOnDevice) {
-      load();
+    if (source != null && !isOnDevice) {
+      source.requireSameRows();
     }
     if (twin != null) {
       throw new IllegalArgumentException(
@@ -358,7 +320,9 @@ public final class Memory {
 
   /** Hands over the reference to the device's memory, if there is one. */
   @Nullable Span detach() {
-    dropPrefetch();
+    if (result != null) {
+      result.close();
+    }
     if (nulls != null) {
       nulls.clear();
     }
@@ -366,12 +330,5 @@ public final class Memory {
     span = null;
     isFreed = true;
     return own;
-  }
-
-  private void dropPrefetch() {
-    if (ahead != null) {
-      ahead.close();
-      ahead = null;
-    }
   }
 }

@@ -39,6 +39,9 @@ public final class Routes {
               + "|java\\.(time|text|util\\.(logging|regex))\\..*|java\\.util\\.concurrent\\.(CountDownLatch|atomic\\.Atomic[BIL]\\w+)"
               + "|java\\.io\\.File|sun\\.nio\\.fs\\.\\w+Path|dev\\.kilncl\\.runtime\\..*");
 
+  /** Stands for the value of a field that a module hides. */
+  private static final Object HIDDEN = new Object();
+
   /** For the fields of a class that hold references. Each takes an instance, or ignores it. */
   private static final ClassValue<List<MethodHandle>> GETTERS =
       new ClassValue<>() {
@@ -90,7 +93,7 @@ public final class Routes {
         && !(value instanceof Number)
         && reached.add(value)) {
       open.add(value);
-      reachesAll |= reached.size() > MOST_OBJECTS;
+      reachesAll |= reached.size() > MOST_OBJECTS || reached.contains(HIDDEN);
     }
   }
 
@@ -149,6 +152,7 @@ public final class Routes {
     Access access = Access.to(type);
     for (Field field : type.getDeclaredFields()) {
       if (!field.getType().isPrimitive()
+          && field.getType() != String.class
           && (!onlyStatic || Modifier.isStatic(field.getModifiers()))) {
         addGetter(access, field, getters);
       }
@@ -156,13 +160,11 @@ public final class Routes {
   }
 
   private static void addGetter(Access access, Field field, List<MethodHandle> getters) {
-    if (access.isPrivate()) {
-      MethodHandle getter = access.getter(field);
-      getters.add(
-          (Modifier.isStatic(field.getModifiers())
-                  ? MethodHandles.dropArguments(getter, 0, Object.class)
-                  : getter)
-              .asType(MethodType.methodType(Object.class, Object.class)));
-    }
+    boolean takesHolder = access.isPrivate() && !Modifier.isStatic(field.getModifiers());
+    MethodHandle getter =
+        access.isPrivate() ? access.getter(field) : MethodHandles.constant(Object.class, HIDDEN);
+    getters.add(
+        (takesHolder ? getter : MethodHandles.dropArguments(getter, 0, Object.class))
+            .asType(MethodType.methodType(Object.class, Object.class)));
   }
 }
