@@ -100,7 +100,7 @@ final class ProgramTest {
             "5 [Kiln] In k, the loops at K.java:5 + K.java:6 run as one where they have one range, and then need no memory for squares.",
             "8 [Kiln] In k, the host may wait at K.java:8 for a scalar that a condition depends on.",
             "9 [Kiln] In k, the host may wait at K.java:9 for the faults of earlier loops, before a call of run.",
-            "9 [Kiln] In k, the host may wait at K.java:9 for the Java arrays that a call of run can reach.",
+            "9 [Kiln] In k, the host may wait at K.java:9 for the arrays that other host code can reach.",
             "11 [Kiln] In k, the host may wait at K.java:11 for an element, unless the host has it.");
   }
 }

@@ -42,6 +42,29 @@ final class ProgramNullTest {
     return y[0];
   }
 
+  private static int[] either(int[] a, int[] b, int i) {
+    return i % 2 == 0 ? a : b;
+  }
+
+  @Kernel
+  static int roundabout(int[] x, int[] mask, int[] other) {
+    boolean hasMask = mask != null;
+    return IntStream.range(0, x.length)
+        .parallel()
+        .map(i -> (hasMask ? mask[i] : 1) * orZero(either(x, other, i), i))
+        .sum();
+  }
+
+  @OnEachBackend
+  void theTestMayComeBeforeTheLoopOrAfterAHelper(Backend backend) {
+    ProgramNullTestLauncher programs = ProgramNullTestLauncher.on(backend.context());
+    for (int[] mask : new int[][] {null, X}) {
+      for (int[] other : new int[][] {null, X}) {
+        assertThat(programs.roundabout(X, mask, other)).isEqualTo(roundabout(X, mask, other));
+      }
+    }
+  }
+
   @OnEachBackend
   void eachOfThemMayBeMissing(Backend backend) {
     ProgramNullTestLauncher programs = ProgramNullTestLauncher.on(backend.context());

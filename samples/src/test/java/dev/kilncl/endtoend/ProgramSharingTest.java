@@ -5,13 +5,19 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.sun.source.util.TaskEvent;
 import dev.kilncl.kernel.Kernel;
+import dev.kilncl.runtime.DeviceInts;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.URI;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
@@ -136,5 +142,122 @@ final class ProgramSharingTest {
     assertThat(ProgramSharingTestLauncher.on(backend.context()).looksElsewhere(Elsewhere.held))
         .isEqualTo(7);
     assertThat(Elsewhere.held).isEqualTo(new int[] {18, 21});
+  }
+
+  record Point(int x) {}
+
+  record Layer(int[] weights, int rate) {}
+
+  record Shown(int[] values) {
+    @Override
+    public String toString() {
+      return Arrays.toString(values);
+    }
+  }
+
+  @Kernel
+  static void show(int[] a, Object view, PrintWriter out) {
+    Arrays.parallelSetAll(a, i -> a[i] + 1);
+    out.print(view);
+    Arrays.parallelSetAll(a, i -> a[i] + 1);
+    out.print("and " + view);
+    Arrays.parallelSetAll(a, i -> a[i] + 1);
+    out.print(String.format("and %s", view));
+  }
+
+  @OnEachBackend
+  void anObjectThatIsPrintedShowsThem(Backend backend) {
+    int[] a = {0, 5};
+    StringWriter text = new StringWriter();
+
+    ProgramSharingTestLauncher.on(backend.context()).show(a, new Shown(a), new PrintWriter(text));
+
+    assertThat(text.toString()).isEqualTo("[1, 6]and [2, 7]and [3, 8]");
+  }
+
+  @Kernel
+  static void movesPoints(Point[] points, Runnable callback) {
+    for (int round = 0; round < 2; round++) {
+      Arrays.parallelSetAll(points, i -> new Point(10 * points[i].x + i));
+      callback.run();
+    }
+  }
+
+  @OnEachBackend
+  void aListMayStandForTheArray(Backend backend) {
+    Point[] points = {new Point(1), new Point(2)};
+    List<Point> view = Arrays.asList(points);
+
+    ProgramSharingTestLauncher.on(backend.context())
+        .movesPoints(points, () -> Collections.reverse(view));
+
+    assertThat(view).containsExactly(new Point(101), new Point(210)).inOrder();
+  }
+
+  @Kernel
+  static void trains(Layer[] layers, Runnable callback) {
+    for (int round = 0; round < 2; round++) {
+      Layer layer = layers[0];
+      Arrays.parallelSetAll(layer.weights, i -> layer.weights[i] + layer.rate);
+      callback.run();
+    }
+  }
+
+  @Test
+  void aCallbackThatReplacesARecordOfArraysIsRefused() {
+    int[] weights = {1};
+    Layer[] layers = {new Layer(weights, 8)};
+    ProgramSharingTestLauncher programs = ProgramSharingTestLauncher.on(Backend.OPENCL.context());
+
+    assertThat(
+            assertThrows(
+                IllegalStateException.class,
+                () -> programs.trains(layers, () -> layers[0] = new Layer(weights, 4))))
+        .hasMessageThat()
+        .startsWith("Host code has replaced a record within layers ");
+    assertThat(weights).isEqualTo(new int[] {9});
+  }
+
+  @Kernel
+  static int pokes(int[] a, IntUnaryOperator callback) {
+    int total = 0;
+    for (int round = 0; round < 3; round++) {
+      a[0] += 50;
+      total += callback.applyAsInt(round) + a[0];
+      Arrays.parallelSetAll(a, i -> a[i] + i);
+    }
+    return total;
+  }
+
+  @OnEachBackend
+  void aCallbackMayUseADeviceArray(Backend backend) {
+    int[] expected = {1, 2};
+    try (DeviceInts found = backend.context().upload(expected)) {
+      IntUnaryOperator halve =
+          round -> {
+            found.set(0, found.get(0) / 2);
+            return found.get(0);
+          };
+
+      assertThat(ProgramSharingTestLauncher.on(backend.context()).pokes(found, halve))
+          .isEqualTo(pokes(expected, round -> expected[0] /= 2));
+      assertThat(found.download()).isEqualTo(expected);
+    }
+  }
+
+  @OnEachBackend
+  void aCallbackMayWaitForAnotherThreadsCallOnTheArray(Backend backend) {
+    ProgramSharingTestLauncher programs = ProgramSharingTestLauncher.on(backend.context());
+    int[] expected = {1, 2};
+    int[] found = {1, 2};
+    IntUnaryOperator elsewhere =
+        round ->
+            CompletableFuture.supplyAsync(() -> programs.callsBack(found, same -> same))
+                .orTimeout(100, TimeUnit.SECONDS)
+                .join();
+
+    assertThat(programs.pokes(found, elsewhere))
+        .isEqualTo(pokes(expected, round -> callsBack(expected, same -> same)));
+    assertThat(found).isEqualTo(expected);
   }
 }

@@ -14,11 +14,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** Says what the methods that host code calls do, through all that they call in turn. */
@@ -36,6 +39,12 @@ final class Callees {
               + "|java/util/Objects\\.(requireNonNull|check).*"
               + "|java/util/Optional\\w*\\.(of|ofNullable|empty)"
               + "|dev/kilncl/kernel/FloatMath\\..*");
+
+  /** The descriptors of the JDK's objects that lead to none of the user's code. */
+  private static final Pattern LEAVES =
+      Pattern.compile(
+          "Ljava/(lang/(String|Boolean|Byte|Short|Character|Integer|Long|Float|Double)"
+              + "|util/(Locale|logging/Level));");
 
   /** What some code may do. */
   enum Trait {
@@ -71,6 +80,25 @@ final class Callees {
   static boolean isSupport(AbstractInsnNode code) {
     return code instanceof MethodInsnNode call
         && call.owner.equals("java/util/stream/StreamSupport");
+  }
+
+  /** Takes a method's descriptor. */
+  static boolean takesObjects(String descriptor) {
+    return Stream.of(Type.getArgumentTypes(descriptor))
+        .anyMatch(
+            type ->
+                type.getSort() >= Type.ARRAY && !LEAVES.matcher(type.getDescriptor()).matches());
+  }
+
+  /** Whether it has the JDK call methods of objects, such as {@code toString}. */
+  static boolean showsObjects(AbstractInsnNode code) {
+    return code instanceof InvokeDynamicInsnNode site
+        ? site.bsm.getOwner().matches("java/lang/.*/(StringConcatFactory|ObjectMethods)")
+            && takesObjects(site.desc)
+        : code instanceof MethodInsnNode call
+            && call.owner.equals("java/lang/String")
+            && !call.name.equals("equals")
+            && takesObjects(call.desc);
   }
 
   /** The method that a call names, if there is one outside the JDK or among the stand-ins. */
@@ -167,6 +195,9 @@ final class Callees {
     noteStatic(node);
     if (isSupport(node) && node.getPrevious().getOpcode() == Opcodes.ICONST_1) {
       traits.add(Trait.PARALLEL);
+    }
+    if (showsObjects(node)) {
+      traits.add(Trait.LOADS);
     }
     if (node instanceof MethodInsnNode call) {
       open.add(call);

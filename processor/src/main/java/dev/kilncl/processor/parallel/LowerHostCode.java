@@ -27,10 +27,11 @@ import org.objectweb.asm.tree.MultiANewArrayInsnNode;
  * Has the runtime do what host code does with handles and loops, and wait where Java's order asks.
  */
 final class LowerHostCode {
-  /** The JDK's classes for output and time, which see only what they are given. */
+  /** The JDK's methods for output and time, which see only what they are given. */
   private static final Pattern BLIND =
       Pattern.compile(
-          "java/(io/Print\\w+|lang/(System|IO|Thread|StringBuilder)|util/logging/Logger)");
+          "java/(io/Print\\w+|lang/(System|IO|StringBuilder)|util/logging/Logger)\\..*"
+              + "|java/lang/Thread\\.(sleep|currentThread|.*nterrupt.*)");
 
   private final Kinds kinds;
   private final Callees callees;
@@ -72,7 +73,7 @@ final class LowerHostCode {
   private Set<Instruction> findExposing(Graph graph) {
     Set<Instruction> calls = new HashSet<>();
     for (Instruction code : graph.instructions()) {
-      if (!traits(code).isEmpty() && !BLIND.matcher(code.owner()).matches()) {
+      if (Callees.showsObjects(code.code) || (!traits(code).isEmpty() && !isBlind(code))) {
         calls.add(code);
       } else if (code.code != null && Methods.lambdaTarget(code.code) != null) {
         callees.traits(code.code);
@@ -81,6 +82,12 @@ final class LowerHostCode {
       }
     }
     return calls;
+  }
+
+  private static boolean isBlind(Instruction code) {
+    return code.code instanceof MethodInsnNode call
+        && BLIND.matcher(call.owner + "." + call.name).matches()
+        && !Callees.takesObjects(call.desc);
   }
 
   /** Takes the type of the program's method, and its loops in the order of their numbers. */
@@ -109,7 +116,7 @@ final class LowerHostCode {
                 "expose",
                 Type.VOID_TYPE,
                 out.constant(callees.statics()),
-                out.waitFor("for the Java arrays that " + describe(code) + " can reach"));
+                out.waitFor("for the arrays that other host code can reach"));
           }
           Instruction result;
           if (code.loop != null) {

@@ -1,5 +1,6 @@
 package dev.kilncl.processor.parallel;
 
+import dev.kilncl.processor.host.Block;
 import dev.kilncl.processor.host.Cursor;
 import dev.kilncl.processor.host.Graph;
 import dev.kilncl.processor.host.GraphReader;
@@ -15,17 +16,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Lets an array be null for a loop that tests it for that. No kernel's parameter can be, so the
- * loop also takes a flag, and starts with a choice between the array and null.
+ * Lets an array be null for a loop that tests it, or that follows a test which finds it null. No
+ * kernel's parameter can be, so the loop also takes a flag, and starts with a choice between the
+ * array and null.
  */
 final class OptionalArrays {
   private static final Pattern TESTS =
-      Pattern.compile("java/util/Objects\\.(isNull|nonNull|requireNonNull.*)");
+      Pattern.compile("java/util/Objects\\.(isNull|nonNull|requireNonNullElse.*)");
 
   private final Callees callees;
 
@@ -40,6 +43,7 @@ final class OptionalArrays {
 
   static void run(Graph graph, Kinds kinds, Callees callees) {
     OptionalArrays pass = new OptionalArrays(callees);
+    Map<Instruction, Set<Instruction>> afterNull = afterNull(graph);
     graph.rewrite(
         (launch, out) -> {
           Loop loop = launch.loop;
@@ -47,11 +51,36 @@ final class OptionalArrays {
             loop.inputs().stream()
                 .filter(input -> input.type.getSort() == Type.ARRAY)
                 .filter(array -> kinds.isPlain(array.type.getElementType()))
-                .filter(array -> pass.isTested(array, loop.steps))
+                .filter(
+                    array ->
+                        afterNull.getOrDefault(array, Set.of()).contains(launch)
+                            || pass.isTested(array, loop.steps))
                 .forEach(array -> choose(loop, array, out));
           }
           out.keep(launch);
         });
+  }
+
+  /** For each array that host code tests, the instructions that may run once it is found null. */
+  private static Map<Instruction, Set<Instruction>> afterNull(Graph graph) {
+    Map<Instruction, Set<Instruction>> after = new HashMap<>();
+    for (Block block : graph.blocks) {
+      Instruction test = block.instructions.get(block.instructions.size() - 1);
+      if (test.opcode() != Opcodes.IFNULL && test.opcode() != Opcodes.IFNONNULL) {
+        continue;
+      }
+      Set<Block> seen = new HashSet<>(Set.of(block));
+      Deque<Block> open = new ArrayDeque<>();
+      open.add(test.edges.get(test.opcode() == Opcodes.IFNULL ? 0 : 1).target);
+      while (!open.isEmpty()) {
+        Block next = open.pop();
+        if (seen.add(next)) {
+          after.computeIfAbsent(test.operand(0), key -> new HashSet<>()).addAll(next.instructions);
+          next.exits().forEach(edge -> open.add(edge.target));
+        }
+      }
+    }
+    return after;
   }
 
   private static void choose(Loop loop, Instruction array, Cursor host) {
@@ -69,7 +98,9 @@ final class OptionalArrays {
 
   /** Follows an array through variables, lambdas and the methods that are sure to be called. */
   private boolean isTested(Instruction array, List<Instruction> steps) {
-    users.put(array, steps.stream().filter(step -> step.operands.contains(array)).toList());
+    for (Instruction value : Stream.concat(Stream.of(array), steps.stream()).toList()) {
+      users.put(value, steps.stream().filter(step -> step.operands.contains(value)).toList());
+    }
     Set<Instruction> seen = new HashSet<>();
     Deque<Instruction> open = new ArrayDeque<>(List.of(array));
     while (!open.isEmpty()) {
@@ -84,6 +115,10 @@ final class OptionalArrays {
           open.add(user);
         } else {
           open.addAll(receivers(value, user));
+          if (user.type.equals(value.type)) {
+            // It may give the array back.
+            open.add(user);
+          }
         }
       }
     }

@@ -3,6 +3,7 @@ package dev.kilncl.runtime.launch;
 import dev.kilncl.runtime.internal.backend.Backend;
 import dev.kilncl.runtime.internal.backend.Resident;
 import dev.kilncl.runtime.internal.descriptor.HostSpec;
+import dev.kilncl.runtime.internal.element.Holder;
 import dev.kilncl.runtime.internal.element.Nesting;
 import dev.kilncl.runtime.internal.element.Structure;
 import dev.kilncl.runtime.internal.memory.Span;
@@ -14,7 +15,10 @@ import java.util.Map;
 import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a program on the JVM device: its own method, on copies of the device arrays. */
+/**
+ * Runs a program on the JVM device: its own method, on whole device arrays of primitives or else on
+ * copies.
+ */
 final class JavaProgram {
   private record Use(Span span, Object owner, String name, boolean writes) {}
 
@@ -42,7 +46,12 @@ final class JavaProgram {
               new Use(
                   span, argument, inputs.get(p).name(), inputs.get(p).use() == HostSpec.Use.WRITE));
         }
-        given[p] = copies.computeIfAbsent(argument, this::download);
+        // A result must not lead to a device's own array.
+        Object own =
+            argument instanceof Span span && !Holder.holdsArrays(program.type().returnType())
+                ? backend.inPlace(span)
+                : null;
+        given[p] = own != null ? own : copies.computeIfAbsent(argument, this::download);
       }
     }
     Object result;

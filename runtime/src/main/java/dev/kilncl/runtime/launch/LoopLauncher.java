@@ -172,7 +172,10 @@ final class LoopLauncher {
   private static Object present(@Nullable Object value, LinkedKernel kernel, int position) {
     if (value == null) {
       String name = kernel.signature.spec.parameters().get(position).name();
-      throw new NullPointerException(name + " is null" + kernel.compiled.where());
+      throw new NullPointerException(
+          name
+              + " is null. A loop takes null only for a plain array in a variable that it tests"
+              + kernel.compiled.where());
     }
     return value;
   }

@@ -9,12 +9,10 @@ import dev.kilncl.runtime.internal.program.ArrayView;
 import dev.kilncl.runtime.internal.program.Composite;
 import dev.kilncl.runtime.internal.program.Heap;
 import dev.kilncl.runtime.internal.program.Imports;
-import dev.kilncl.runtime.internal.program.Memory;
-import dev.kilncl.runtime.internal.program.Routes;
+import dev.kilncl.runtime.internal.program.Sharing;
 import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +28,13 @@ public final class ProgramCall {
   private final Imports imports;
   private final Loops loops;
 
-  /** Finds the routes from the arguments that are no handles, and from some static fields. */
-  private final Function<String, Routes> routes;
+  /** Finds what other host code reaches, given the static fields that it reads. */
+  private final Function<String, Sharing> share;
 
-  /** The arguments that other host code can reach, once some has been called. */
-  private @Nullable List<Memory> shared;
+  private @Nullable Sharing shared;
 
-  ProgramCall(Heap heap, Imports imports, Loops loops, Function<String, Routes> routes) {
-    this.routes = routes;
+  ProgramCall(Heap heap, Imports imports, Loops loops, Function<String, Sharing> share) {
+    this.share = share;
     this.heap = heap;
     this.imports = imports;
     this.loops = loops;
@@ -88,6 +85,7 @@ public final class ProgramCall {
 
   /** Launches a loop, or holds it back. The arguments start with its extents. */
   public void loop(int site, Object arguments, String place) {
+    requireSameRecords();
     loops.add(site, (Object[]) arguments, place);
   }
 
@@ -108,17 +106,15 @@ public final class ProgramCall {
   }
 
   /**
-   * Comes before host code that may reach an argument's Java array by a route of its own.
+   * Comes before host code that may reach an argument's array by a route of its own.
    *
    * @param statics the fields that all such code reads, as {@code class.field;} each
    */
   public void expose(String statics, String place) {
-    if (shared == null) {
-      shared = imports.hasJavaArrays() ? imports.reachedBy(routes.apply(statics)) : List.of();
-    }
-    for (Memory memory : shared) {
+    shared = shared == null ? share.apply(statics) : shared;
+    if (!shared.isEmpty()) {
       loops.finish(place);
-      heap.lend(memory, place);
+      shared.lend(place);
     }
   }
 
@@ -186,6 +182,7 @@ public final class ProgramCall {
 
   /** Returns any other element. */
   public @Nullable Object element(Object array, int index, String place) {
+    requireSameRecords();
     if (array instanceof ArrayView view) {
       return (view.nesting.axes() > 1 ? view : current(view)).element(index, place);
     }
@@ -235,6 +232,12 @@ public final class ProgramCall {
     ArrayView copy = heap.allocateLike(source, length);
     source.copy(from, copy, 0, Math.min(source.length - from, length));
     return copy;
+  }
+
+  private void requireSameRecords() {
+    if (shared != null) {
+      shared.requireSameRecords();
+    }
   }
 
   private ArrayView current(Object array) {

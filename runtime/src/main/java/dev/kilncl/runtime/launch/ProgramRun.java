@@ -19,6 +19,7 @@ import dev.kilncl.runtime.internal.program.Heap;
 import dev.kilncl.runtime.internal.program.Imports;
 import dev.kilncl.runtime.internal.program.Outcomes;
 import dev.kilncl.runtime.internal.program.Routes;
+import dev.kilncl.runtime.internal.program.Sharing;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
@@ -130,7 +131,12 @@ final class ProgramRun {
                     heap,
                     imports,
                     loops,
-                    statics -> new Routes(others(arguments), statics, program.classes)),
+                    statics ->
+                        new Sharing(
+                            heap,
+                            imports,
+                            new Routes(others(arguments), statics, program.classes),
+                            request)),
                 arguments);
       } catch (KilnInterruptedException e) {
         throw e;

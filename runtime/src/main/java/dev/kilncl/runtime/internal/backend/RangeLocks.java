@@ -5,9 +5,10 @@ import dev.kilncl.runtime.internal.waiting.Awaited;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Waiter;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ public final class RangeLocks {
     private boolean isListed;
 
     /** Made for the first thread that waits for this one. Guarded by the list of requests. */
-    private @Nullable CountDownLatch closed;
+    private @Nullable CountDownLatch changed;
 
     private Request() {}
 
@@ -69,8 +70,25 @@ public final class RangeLocks {
     /** The same, with the ranges of a claim too. */
     public void lock(@Nullable Claim further) {
       claim = further;
-      for (CountDownLatch earlier : enqueue()) {
+      for (CountDownLatch earlier = enqueue(); earlier != null; earlier = enqueue()) {
         Waiter.await(earlier, this, Deadline.NONE);
+      }
+    }
+
+    /** Gives up the ranges of some arrays, and keeps the others. */
+    public void unlock(List<Object> arrays) {
+      Set<Object> given = Collections.newSetFromMap(new IdentityHashMap<>());
+      given.addAll(arrays);
+      synchronized (requests) {
+        Range old = ranges;
+        ranges = null;
+        count = 0;
+        for (; old != null; old = old.next) {
+          if (!given.contains(old.array)) {
+            add(old.array, old.from, old.to, old.isExclusive);
+          }
+        }
+        wakeWaiters();
       }
     }
 
@@ -79,13 +97,16 @@ public final class RangeLocks {
       if (!isListed) {
         return;
       }
-      CountDownLatch waiting;
       synchronized (requests) {
         requests.remove(this);
-        waiting = closed;
+        wakeWaiters();
       }
-      if (waiting != null) {
-        waiting.countDown();
+    }
+
+    private void wakeWaiters() {
+      if (changed != null) {
+        changed.countDown();
+        changed = null;
       }
     }
 
@@ -94,24 +115,22 @@ public final class RangeLocks {
       return "another thread's transfer or launch on the same array";
     }
 
-    private CountDownLatch[] enqueue() {
-      CountDownLatch[] earlier = NONE;
+    /** Takes its place if it has none, and returns what to wait for before looking again. */
+    private @Nullable CountDownLatch enqueue() {
       synchronized (requests) {
-        for (int i = 0; i < requests.size(); i++) {
-          Request other = requests.get(i);
-          // A record's constructor, or a combiner, may call Kiln from inside a call, for which
-          // later requests may be waiting.
-          if (other.thread.equals(thread)) {
-            break;
-          } else if (excludes(other)) {
-            other.closed = other.closed == null ? new CountDownLatch(1) : other.closed;
-            earlier = Arrays.copyOf(earlier, earlier.length + 1);
-            earlier[earlier.length - 1] = other.closed;
-          }
+        isListed = isListed || requests.add(this);
+        // A record's constructor, or a combiner, may call Kiln from inside a call, for which later
+        // requests may be waiting.
+        Request last = null;
+        for (int i = 0; !requests.get(i).thread.equals(thread); i++) {
+          last = excludes(requests.get(i)) ? requests.get(i) : last;
         }
-        isListed = requests.add(this);
+        if (last == null) {
+          return null;
+        }
+        last.changed = last.changed == null ? new CountDownLatch(1) : last.changed;
+        return last.changed;
       }
-      return earlier;
     }
 
     private void expand() {
@@ -159,8 +178,6 @@ public final class RangeLocks {
 
   /** A nested array has a range for each row. */
   private static final int MOST_PAIRS = 1024;
-
-  private static final CountDownLatch[] NONE = {};
 
   /** In the order of their calls. Guards itself. */
   private final List<Request> requests = new ArrayList<>();

@@ -95,6 +95,13 @@ public final class Structure {
     return gather(root, value, column, column.axes);
   }
 
+  /** Returns the arrays of records that hold arrays, within a value without nulls. */
+  public List<Object[]> tables(Object value) {
+    List<Object[]> tables = new ArrayList<>();
+    addTables(root, value, tables);
+    return tables;
+  }
+
   /** The reverse of {@link #gather}, given each column by its number. Records get copies. */
   public Object assemble(IntFunction<Object> column) {
     Object[] all = new Object[columns.size()];
@@ -186,6 +193,19 @@ public final class Structure {
       Array.set(part, i, gather(node.children.get(0), elements[i], column, axes - 1));
     }
     return part;
+  }
+
+  private static void addTables(Node node, @Nullable Object value, List<Object[]> tables) {
+    if (value instanceof Object[] elements && !node.children.isEmpty()) {
+      tables.add(elements);
+      for (Object element : elements) {
+        addTables(node.children.get(0), element, tables);
+      }
+    } else if (value != null) {
+      for (int i = 0; i < node.children.size(); i++) {
+        addTables(node.children.get(i), Holder.of(node.type).get(i, value), tables);
+      }
+    }
   }
 
   /** Takes each column as far as it lies within this part. */

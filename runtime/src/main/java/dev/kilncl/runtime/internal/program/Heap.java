@@ -238,7 +238,7 @@ public final class Heap {
   }
 
   /** Hands an argument's Java array to host code, which may read and write it. */
-  public void lend(Memory memory, String place) {
+  void lend(Memory memory, String place) {
     JavaSource source = Objects.requireNonNull(memory.source);
     source.fetch(memory, place);
     source.commit(memory, place);

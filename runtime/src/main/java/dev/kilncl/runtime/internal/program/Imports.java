@@ -31,6 +31,8 @@ public final class Imports {
   /** The arrays that the program may write. */
   private final List<HostArray> written = new ArrayList<>();
 
+  private final List<Sharing.Table> tables = new ArrayList<>();
+
   public Imports(Heap heap, String program) {
     this.heap = heap;
     this.program = program;
@@ -95,12 +97,16 @@ public final class Imports {
     }
   }
 
-  public boolean hasJavaArrays() {
-    return known.keySet().stream().anyMatch(value -> value.getClass().isArray());
+  List<Memory> onDevice() {
+    return List.copyOf(memories.values());
+  }
+
+  List<Sharing.Table> tables() {
+    return tables;
   }
 
   /** Returns the memory of each Java array among the arguments that host code can reach. */
-  public List<Memory> reachedBy(Routes routes) {
+  List<Memory> reachedBy(Routes routes) {
     Set<Memory> reached = new LinkedHashSet<>();
     known.forEach(
         (value, handle) -> {
@@ -170,6 +176,9 @@ public final class Imports {
     Object whole = Objects.requireNonNull(Composite.of(type, columns, 0));
     if (whole instanceof Composite composite) {
       composite.original = value;
+      for (Object[] table : isArgument ? structure.tables(value) : List.<Object[]>of()) {
+        tables.add(new Sharing.Table(name, table, table.clone()));
+      }
     }
     return whole;
   }

@@ -93,6 +93,16 @@ public final class Memory {
     isOnDevice = false;
   }
 
+  /** Leaves the elements to the device alone, where other code may use them. */
+  void closeWindow() {
+    if (!isBorrowed) {
+      update();
+      show(null, 0, 0);
+      misses = 0;
+      loneStores = 0;
+    }
+  }
+
   private void load() {
     if (!isOnDevice && window == null && source != null) {
       borrow(source.elements());

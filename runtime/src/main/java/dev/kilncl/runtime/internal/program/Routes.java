@@ -1,5 +1,7 @@
 package dev.kilncl.runtime.internal.program;
 
+import dev.kilncl.runtime.DeviceArray;
+import dev.kilncl.runtime.DeviceValue;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.element.Access;
@@ -62,6 +64,10 @@ public final class Routes {
   private final Set<Object> reached = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Deque<Object> open = new ArrayDeque<>();
   private boolean reachesAll;
+  private boolean reachesDevice;
+
+  /** Whether there is a collection that may stand for an array, as {@code asList} makes them. */
+  private boolean reachesViews;
 
   /** Takes the static fields as {@code class.field}, with a {@code ;} after each. */
   public Routes(List<Object> arguments, String statics, UserClasses classes) {
@@ -84,7 +90,11 @@ public final class Routes {
   }
 
   boolean leadTo(Object array) {
-    return reachesAll || reached.contains(array);
+    return reachesAll || reached.contains(array) || (reachesViews && array instanceof Object[]);
+  }
+
+  boolean leadToDevice() {
+    return reachesAll || reachesDevice;
   }
 
   private void add(@Nullable Object value) {
@@ -111,9 +121,14 @@ public final class Routes {
       for (int i = 0; i < elements.length && !reachesAll; i++) {
         add(elements[i]);
       }
+    } else if (value instanceof DeviceArray || value instanceof DeviceValue) {
+      reachesDevice = true;
     } else if (base.isArray() || INERT.matcher(base.getName()).matches()) {
       return;
     } else if (value instanceof Collection<?> elements) {
+      reachesViews |=
+          !Modifier.isPublic(base.getModifiers())
+              && !base.getName().startsWith("java.util.ImmutableCollections");
       visit(elements.toArray());
     } else if (value instanceof Map<?, ?> map) {
       visit(map.keySet().toArray());
