@@ -347,22 +347,22 @@ public final class Algorithms {
    * many they are. The two zeros differ, and NaNs are equal. It is fastest if {@code in} is sorted.
    */
   public int unique(DeviceInts in, DeviceInts out) {
-    return count(work -> Selection.unique(work, in, out));
+    return count(work -> Unique.run(work, in, out));
   }
 
   /** As {@link #unique(DeviceInts, DeviceInts)}. */
   public int unique(DeviceLongs in, DeviceLongs out) {
-    return count(work -> Selection.unique(work, in, out));
+    return count(work -> Unique.run(work, in, out));
   }
 
   /** As {@link #unique(DeviceInts, DeviceInts)}. */
   public int unique(DeviceFloats in, DeviceFloats out) {
-    return count(work -> Selection.unique(work, in, out));
+    return count(work -> Unique.run(work, in, out));
   }
 
   /** As {@link #unique(DeviceInts, DeviceInts)}. */
   public int unique(DeviceDoubles in, DeviceDoubles out) {
-    return count(work -> Selection.unique(work, in, out));
+    return count(work -> Unique.run(work, in, out));
   }
 
   /**

@@ -27,13 +27,9 @@ final class Chirp {
   static void run(Fft fft, boolean isInverse, DeviceArray from, DeviceArray to) {
     int n = fft.n();
     int padded = 4 * Integer.highestOneBit(n);
-    int each = padded * fft.inner();
-    int transforms = from.length() / 2 / (n * fft.inner());
-    int atOnce = Spans.clamp(AT_ONCE / each, 1, transforms);
     try (Work work = fft.work().part()) {
       DeviceArray chirp = work.like(from, 2 * n);
       DeviceArray filter = work.like(from, 2 * padded);
-      DeviceArray spectra = work.like(from, 2 * each * atOnce);
       ChirpLauncher k = work.launcher(ChirpLauncher::on, ChirpLauncher::on);
       ByType.floating(
           chirp,
@@ -41,23 +37,37 @@ final class Chirp {
           (a, b) -> k.prepare(padded, isInverse, a, b),
           (a, b) -> k.prepare(padded, isInverse, a, b));
       new Fft(work, padded, 1).run(false, filter, filter);
-      Fft convolution = new Fft(work, padded, fft.inner());
-      for (int done = 0; done < transforms; done += atOnce) {
-        int count = Math.min(atOnce, transforms - done);
-        int start = 2 * n * fft.inner() * done;
-        int end = start + 2 * n * fft.inner() * count;
-        DeviceArray some = work.hold(spectra.slice(0, 2 * each * count));
-        convolution.inPasses(
-            each * count,
-            false,
-            new Fft.Operand(work.hold(from.slice(start, end)), chirp),
-            new Fft.Operand(some, filter));
-        convolution.inPasses(
-            each * count,
-            true,
-            new Fft.Operand(some, null),
-            new Fft.Operand(work.hold(to.slice(start, end)), chirp));
+      if (work.form != Form.CORES && fft.inner() == 1 && padded <= Fft.room(from)) {
+        LocalChirp.run(work, chirp, filter, from, to);
+      } else {
+        inPasses(new Fft(work, padded, fft.inner()), chirp, filter, from, to);
       }
+    }
+  }
+
+  private static void inPasses(
+      Fft padded, DeviceArray chirp, DeviceArray filter, DeviceArray from, DeviceArray to) {
+    Work work = padded.work();
+    int each = padded.n() * padded.inner();
+    int given = chirp.length() * padded.inner();
+    int transforms = from.length() / given;
+    int atOnce = Spans.clamp(AT_ONCE / each, 1, transforms);
+    DeviceArray spectra = work.like(from, 2 * each * atOnce);
+    for (int done = 0; done < transforms; done += atOnce) {
+      int count = Math.min(atOnce, transforms - done);
+      int start = given * done;
+      int end = start + given * count;
+      DeviceArray some = work.hold(spectra.slice(0, 2 * each * count));
+      padded.inPasses(
+          each * count,
+          false,
+          new Fft.Operand(work.hold(from.slice(start, end)), chirp),
+          new Fft.Operand(some, filter));
+      padded.inPasses(
+          each * count,
+          true,
+          new Fft.Operand(some, null),
+          new Fft.Operand(work.hold(to.slice(start, end)), chirp));
     }
   }
 

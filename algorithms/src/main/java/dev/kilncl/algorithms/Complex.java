@@ -1,5 +1,7 @@
 package dev.kilncl.algorithms;
 
+import static dev.kilncl.kernel.FloatMath.mad;
+
 import dev.kilncl.kernel.DeviceCode;
 
 /** A complex number of either precision. */
@@ -76,7 +78,7 @@ interface Complex<C extends Complex<C>> {
 
     @Override
     public OfFloat fma(OfFloat factors, OfFloat addend) {
-      return new OfFloat(Math.fma(re, factors.re, addend.re), Math.fma(im, factors.im, addend.im));
+      return new OfFloat(mad(re, factors.re, addend.re), mad(im, factors.im, addend.im));
     }
 
     @Override
@@ -108,9 +110,9 @@ interface Complex<C extends Complex<C>> {
     public OfFloat arc(int part, int whole) {
       float x = part * ((float) (Math.PI / 2) / whole);
       float s = x * x;
-      float cos = Math.fma(Math.fma(Math.fma(s, 1f / 40320, -1f / 720), s, 1f / 24), s, -0.5f);
-      float sin = Math.fma(Math.fma(Math.fma(s, 1f / 362880, -1f / 5040), s, 1f / 120), s, -1f / 6);
-      return new OfFloat(Math.fma(cos, s, 1), Math.fma(sin * s, x, x));
+      float cos = mad(mad(mad(s, 1f / 40320, -1f / 720), s, 1f / 24), s, -0.5f);
+      float sin = mad(mad(mad(s, 1f / 362880, -1f / 5040), s, 1f / 120), s, -1f / 6);
+      return new OfFloat(mad(cos, s, 1), mad(sin * s, x, x));
     }
   }
 

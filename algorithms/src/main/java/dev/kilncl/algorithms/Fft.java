@@ -52,9 +52,16 @@ record Fft(Work work, int n, int inner) {
     return primes(length).stream().reduce(1, (a, b) -> a * b) == length;
   }
 
+  /** Returns how many points of an array's type a small group holds. */
+  static int room(DeviceArray points) {
+    return FftPass.BYTES / (2 * (ByType.isWide(points) ? Double.BYTES : Float.BYTES));
+  }
+
   void run(boolean isInverse, DeviceArray from, DeviceArray to) {
     if (n == 1 || from.length() == 0) {
-      work.copy(from, to);
+      if (!from.overlaps(to)) {
+        work.copy(from, to);
+      }
     } else if (isSmooth(n)) {
       inPasses(from.length() / 2, isInverse, new Operand(from, null), new Operand(to, null));
     } else {
@@ -64,7 +71,7 @@ record Fft(Work work, int n, int inner) {
 
   /** Takes the number of points, with those that weights leave out. */
   void inPasses(int points, boolean isInverse, Operand from, Operand to) {
-    int small = FftPass.BYTES / (ByType.isWide(from.points) ? 2 * Double.BYTES : 2 * Float.BYTES);
+    int small = room(from.points);
     Kind kind = kind(from.weights != null || to.weights != null, small);
     int room = kind == Kind.STRIDED ? small * FftPass.MORE_BYTES / FftPass.BYTES : small;
     int[] lengths = lengths(inner == 1 && n <= room ? room : room / NEIGHBOURS);
@@ -112,7 +119,7 @@ record Fft(Work work, int n, int inner) {
     } else if (!hasWeights && inner == 1 && n <= small) {
       return Kind.WHOLE;
     }
-    return hasWeights || work.device().localMemoryBytes() < 48 << 10 ? Kind.WEIGHTED : Kind.STRIDED;
+    return hasWeights || !work.hasLargeGroups() ? Kind.WEIGHTED : Kind.STRIDED;
   }
 
   private void launch(Work part, Kind kind, FftPass.Plan plan, Operand in, Operand out) {

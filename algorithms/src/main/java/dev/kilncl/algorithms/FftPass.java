@@ -208,7 +208,7 @@ final class FftPass {
   }
 
   /** Puts points that are a power of two apart into different banks. */
-  private static int spread(int point, Points<?> near) {
+  static int spread(int point, Points<?> near) {
     return (point ^ ((point >> 4 ^ point >> 8) & 15)) & (near.count() - 1);
   }
 

@@ -41,7 +41,7 @@ final class KeyedSums {
         (a, b) -> k.sumChunk(n / CHUNK, a, b),
         (a, b) -> k.sumChunk(n / CHUNK, a, b),
         (a, b) -> k.sumChunk(n / CHUNK, a, b));
-    int count = firsts.count();
+    int count = firsts.tally().total();
     Arguments.hasRoom("distinct", distinct, count);
     Arguments.hasRoom("sums", sums, count);
     DeviceInts starts = firsts.places(count);

@@ -112,6 +112,6 @@ final class Matmul {
     // A CPU has this form only in tests.
     return work.form == Form.CHAINED
         && (work.device().acceleratesTiles() || !work.device().isGpu())
-        && work.device().localMemoryBytes() >= 48 << 10;
+        && work.hasLargeGroups();
   }
 }

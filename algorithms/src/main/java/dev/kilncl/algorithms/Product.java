@@ -1,6 +1,7 @@
 package dev.kilncl.algorithms;
 
 import dev.kilncl.runtime.DeviceFloats;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,12 +63,16 @@ public final class Product {
   @Override
   @SuppressWarnings("exports") // Users need no JSpecify to compile against this.
   public boolean equals(@Nullable Object other) {
-    return other instanceof Product that && toString().equals(that.toString());
+    return other instanceof Product that && parts().equals(that.parts());
   }
 
   @Override
   public int hashCode() {
-    return toString().hashCode();
+    return parts().hashCode();
+  }
+
+  private List<Object> parts() {
+    return List.of(m, n, k, batches, turnsA, turnsB, adds);
   }
 
   /** Returns the calls that make it. */

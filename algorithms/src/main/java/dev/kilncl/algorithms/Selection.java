@@ -7,10 +7,9 @@ import dev.kilncl.runtime.DeviceBooleans;
 import dev.kilncl.runtime.DeviceInts;
 
 /**
- * Some places of an array. They are the bits of {@code marks}, and {@code starts} has how many come
- * before each word. After those it has their number, and then whether the keys were out of order.
+ * Some places of an array. They are the bits of {@code marks}, whose words are the tally's parts.
  */
-record Selection(Work work, int length, DeviceInts marks, DeviceInts starts) {
+record Selection(Work work, int length, DeviceInts marks, Tally tally) {
   private static final int WORD = Integer.SIZE;
 
   /** A work-item moves up to so many elements. */
@@ -20,19 +19,9 @@ record Selection(Work work, int length, DeviceInts marks, DeviceInts starts) {
     work.arguments.sameLength("in", in, "keep", keep);
     work.arguments.disjoint("out", out, "in", in);
     Selection kept = empty(work, in.length());
-    kept.kernels().markKept(kept.words(), keep, kept.marks, kept.starts);
-    return kept.scanned().moveTo(in, out);
-  }
-
-  static int unique(Work work, DeviceArray in, DeviceArray out) {
-    work.arguments.disjoint("out", out, "in", in);
-    int count = firstOfEach(work, in).moveTo(in, out);
-    if (count >= 0) {
-      return count;
-    }
-    DeviceArray sorted = work.like(in, in.length());
-    Sort.keys(work, in, sorted);
-    return firstOfEach(work, sorted).moveTo(sorted, out);
+    kept.kernels().markKept(kept.words(), keep, kept.marks, kept.tally.starts());
+    kept.tally.scan();
+    return kept.moveTo(in, out);
   }
 
   /** Selects the keys that differ from the one before. */
@@ -40,36 +29,23 @@ record Selection(Work work, int length, DeviceInts marks, DeviceInts starts) {
     Selection s = empty(work, keys.length());
     ByType.numeric(
         keys,
-        a -> s.kernels().markFirst(s.words(), a, s.marks, s.starts),
-        a -> s.kernels().markFirst(s.words(), a, s.marks, s.starts),
-        a -> s.kernels().markFirst(s.words(), a, s.marks, s.starts),
-        a -> s.kernels().markFirst(s.words(), a, s.marks, s.starts));
-    return s.scanned();
+        a -> s.kernels().markFirst(s.words(), a, s.marks, s.tally.starts()),
+        a -> s.kernels().markFirst(s.words(), a, s.marks, s.tally.starts()),
+        a -> s.kernels().markFirst(s.words(), a, s.marks, s.tally.starts()),
+        a -> s.kernels().markFirst(s.words(), a, s.marks, s.tally.starts()));
+    s.tally.scan();
+    return s;
   }
 
   private static Selection empty(Work work, int length) {
     int words = Spans.count(length, WORD);
-    DeviceInts starts = work.ints(words + 2);
-    work.zeroed(work.hold(starts.slice(words, words + 2)));
-    return new Selection(work, length, work.ints(words), starts);
+    return new Selection(work, length, work.ints(words), Tally.of(work, words));
   }
 
-  private Selection scanned() {
-    DeviceInts counts = work.hold(starts.slice(0, words() + 1));
-    Scan.run(work, false, counts, counts);
-    return this;
-  }
-
-  /** Waits for the number of places. It is -1 if the keys were out of order. */
-  int count() {
-    int[] last = new int[2];
-    starts.download(words(), last, 0, 2);
-    return last[1] == 0 ? last[0] : -1;
-  }
-
-  /** Copies the selected elements unless they were out of order, and returns {@link #count}. */
-  private int moveTo(DeviceArray in, DeviceArray out) {
-    int count = count();
+  /** Copies the selected elements unless they were out of order, and returns the total. */
+  int moveTo(DeviceArray in, DeviceArray out) {
+    DeviceInts starts = tally.starts();
+    int count = tally.total();
     Arguments.hasRoom("out", out, count);
     int quads = count > 0 ? Spans.count(length, QUAD) : 0;
     ByType.numeric(
@@ -84,7 +60,7 @@ record Selection(Work work, int length, DeviceInts marks, DeviceInts starts) {
 
   DeviceInts places(int count) {
     DeviceInts places = work.ints(count);
-    kernels().list(words(), marks, starts, places);
+    kernels().list(words(), marks, tally.starts(), places);
     return places;
   }
 
@@ -123,7 +99,7 @@ record Selection(Work work, int length, DeviceInts marks, DeviceInts starts) {
     marks[word] = bits;
     counts[word] = Integer.bitCount(bits);
     if ((falls & present & ~first) != 0) {
-      counts[counts.length - 1] = 1;
+      Tally.spoil(counts);
     }
   }
 

@@ -54,6 +54,6 @@ final class Spans {
    */
   static int ticket(WorkItem w, IntSupplier next) {
     int ticket = w.broadcast(w.itemIndex() == 0 ? next.getAsInt() : 0, 0);
-    return Math.max(0, Math.min(ticket, w.groupCount(0) - 1));
+    return clamp(ticket, 0, w.groupCount(0) - 1);
   }
 }

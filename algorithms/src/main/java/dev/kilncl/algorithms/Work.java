@@ -32,6 +32,11 @@ final class Work implements AutoCloseable {
     return place.device();
   }
 
+  /** Returns whether a group may have 48 KiB, and not only the 32 that OpenCL promises. */
+  boolean hasLargeGroups() {
+    return device().localMemoryBytes() >= 48 << 10;
+  }
+
   <L> L launcher(Function<DeviceContext, L> onContext, Function<DeviceQueue, L> onQueue) {
     return place.launcher(onContext, onQueue);
   }

@@ -30,6 +30,14 @@ public final class FloatMath {
     return (float) (1 / Math.sqrt(x));
   }
 
+  /**
+   * Returns {@code a * b + c}. A device may round that once, as {@link Math#fma} does, which some
+   * must emulate at great cost.
+   */
+  public static float mad(float a, float b, float c) {
+    return a * b + c;
+  }
+
   /** Returns 2 raised to {@code x}. */
   public static float exp2(float x) {
     return (float) Math.pow(2, x);

@@ -107,6 +107,25 @@ class TranscendentalTest {
   }
 
   @Kernel
+  static void madOf(@Index int i, float[] xs, float[] out) {
+    out[i] = FloatMath.mad(xs[i], xs[i + 1], xs[i + 2]);
+  }
+
+  @OnEachBackend
+  void madRoundsOnceOrTwice(Backend backend) {
+    float near = 1 + 0x1p-12f;
+    float[] xs = {near, near, -1, 3, 0.1f, 7, Float.POSITIVE_INFINITY, 0, 1};
+    float[] out = new float[xs.length - 2];
+
+    TranscendentalTestLauncher.on(backend.context()).madOf(out.length, xs, out);
+
+    for (int i = 0; i < out.length; i++) {
+      assertThat((Object) out[i])
+          .isAnyOf(xs[i] * xs[i + 1] + xs[i + 2], Math.fma(xs[i], xs[i + 1], xs[i + 2]));
+    }
+  }
+
+  @Kernel
   static void onlyForFloats(@Index int i, float[] xs, float[] out) {
     out[3 * i] = FloatMath.erf(xs[i]);
     out[3 * i + 1] = FloatMath.exp2(xs[i]);

@@ -50,7 +50,7 @@ final class LibraryMethods {
       plain(owner, "sqrt cbrt exp expm1 log log10 log1p pow hypot floor ceil rint");
       plain(owner, "sin cos tan asin acos atan atan2 sinh cosh tanh");
     }
-    plain(FLOAT_MATH, "erf exp2 rsqrt");
+    plain(FLOAT_MATH, "erf exp2 mad rsqrt");
     plain(List.of("java.lang.StrictMath"), "sqrt");
     add(List.of("java.lang.StrictMath"), "IEEEremainder", operation(Operator.IEEE_REMAINDER));
     plain(MATH, "min max abs signum round copySign fma multiplyHigh unsignedMultiplyHigh");

@@ -106,6 +106,8 @@ public enum Operator {
   EXPAND,
   HASH_CODE,
 
+  /** A product and a sum, which may be fused. */
+  MAD,
   /** One over the square root. */
   RSQRT,
   ERF,
@@ -169,10 +171,13 @@ public enum Operator {
     };
   }
 
-  /** Whether a device gives the JVM's bits, as it does for all but the transcendental functions. */
+  /**
+   * Whether a device gives the JVM's bits, as it does for all but {@link #MAD} and the
+   * transcendental functions.
+   */
   public boolean isExact() {
     return switch (this) {
-      case CBRT, EXP, EXPM1, LOG, LOG10, LOG1P, POW, HYPOT, RSQRT, ERF, EXP2 -> false;
+      case CBRT, EXP, EXPM1, LOG, LOG10, LOG1P, POW, HYPOT, RSQRT, ERF, EXP2, MAD -> false;
       case SIN, COS, TAN, ASIN, ACOS, ATAN, ATAN2, SINH, COSH, TANH -> false;
       default -> true;
     };

@@ -34,6 +34,7 @@ public final class HideArguments extends Rewriter {
   private static boolean isComputed(Node node) {
     return node instanceof Expr.Operation e
         && e.type().isFloating()
+        && e.operator() != Operator.MAD
         && (ROUNDING.contains(e.operator()) || !e.operator().isExact());
   }
 

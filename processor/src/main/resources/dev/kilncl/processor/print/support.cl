@@ -381,6 +381,14 @@ static inline float kiln_fma_float(float a, float b, float c) {
 #define kiln_fma_float fma
 #endif
 
+//@ kiln_mad_float
+// Where the hardware has no fma, Mesa inlines a long function for each.
+#ifdef KILN_RUSTICL
+#define kiln_mad_float mad
+#else
+#define kiln_mad_float fma
+#endif
+
 //@ kiln_opaque_$T float double
 // Gives its argument. PoCL's functions give garbage for a NaN or a huge value that its compiler sees.
 static inline $T kiln_opaque_$T($T a) {
