@@ -65,15 +65,17 @@ final class LocalChirp {
       case 3 -> filter(w, 8, bits, near, filter);
       default -> filter(w, RADIX, bits, near, filter);
     }
-    for (int block = inner + RADIX_BITS; block <= bits; block += RADIX_BITS) {
+    int outer = inner;
+    do {
+      outer += RADIX_BITS;
       w.barrier();
-      load(w, block, near, x);
-      Butterflies.twiddle(RADIX, x, part(w, block), 1 << block);
+      load(w, outer, near, x);
+      Butterflies.twiddle(RADIX, x, part(w, outer), 1 << outer);
       Butterflies.transform(RADIX, x);
-      if (block < bits) {
-        store(w, block, x, near);
+      if (outer < bits) {
+        store(w, outer, x, near);
       }
-    }
+    } while (outer < bits);
     C scale = x.get(0).reciprocals(1 << bits, -1 << bits);
     for (int j = 0; j < RADIX / 2; j++) {
       x.set(j, x.get(j).scaled(scale).times(chirp.get(own + j * gap)));
@@ -88,9 +90,8 @@ final class LocalChirp {
       WorkItem w, int radix, int bits, Points<C> near, Points<C> filter) {
     int each = (1 << bits) / radix;
     Points<C> x = near.own(radix);
-    for (int butterfly = w.itemIndex();
-        butterfly < near.count() / radix;
-        butterfly += w.itemCount()) {
+    for (int round = 0; round < RADIX / radix; round++) {
+      int butterfly = round * w.itemCount() + w.itemIndex();
       int frequency = butterfly & (each - 1);
       // No group holds a transform of three outer steps.
       int reversed = each > RADIX ? frequency % RADIX * RADIX + frequency / RADIX : frequency;

@@ -38,8 +38,8 @@ final class TileSort {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Pass(Digits digits, int[] totals, int[] table) {}
 
-  private static void keys(
-      WorkItem w, boolean isChained, int count, Pass pass, Column in, Column out) {
+  private static void keys(WorkItem w, boolean isChained, Pass pass, Column in, Column out) {
+    int count = (isChained ? CHAINED_KEYS : PLAIN) / (in.isWide() ? Long.BYTES : Integer.BYTES);
     move(
         w,
         isChained,
@@ -55,12 +55,12 @@ final class TileSort {
   private static void pairs(
       WorkItem w,
       boolean isChained,
-      int count,
       Pass pass,
       Column in,
       Column out,
       int[] values,
       int[] valuesOut) {
+    int count = (isChained ? CHAINED_PAIRS : PLAIN) / (in.isWide() ? Long.BYTES : Integer.BYTES);
     Column staged = in.local(w, count * GROUP);
     int[] slots = new int[count];
     int[] targets = new int[count];
@@ -198,264 +198,147 @@ final class TileSort {
   }
 
   @Kernel(group = GROUP)
-  static void chainKeys(WorkItem w, Digits digits, int[] totals, int[] table, int[] in, int[] out) {
-    keys(
-        w,
-        true,
-        CHAINED_KEYS / Integer.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out));
+  static void chainKeys(WorkItem w, Digits d, int[] totals, int[] table, int[] in, int[] out) {
+    keys(w, true, new Pass(d, totals, table), Column.of(in), Column.of(out));
+  }
+
+  @Kernel(group = GROUP)
+  static void chainKeys(WorkItem w, Digits d, int[] totals, int[] table, long[] in, long[] out) {
+    keys(w, true, new Pass(d, totals, table), Column.of(in), Column.of(out));
+  }
+
+  @Kernel(group = GROUP)
+  static void chainKeys(WorkItem w, Digits d, int[] totals, int[] table, float[] in, float[] out) {
+    keys(w, true, new Pass(d, totals, table), Column.of(in), Column.of(out));
   }
 
   @Kernel(group = GROUP)
   static void chainKeys(
-      WorkItem w, Digits digits, int[] totals, int[] table, long[] in, long[] out) {
-    keys(
-        w,
-        true,
-        CHAINED_KEYS / Long.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out));
-  }
-
-  @Kernel(group = GROUP)
-  static void chainKeys(
-      WorkItem w, Digits digits, int[] totals, int[] table, float[] in, float[] out) {
-    keys(
-        w,
-        true,
-        CHAINED_KEYS / Float.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out));
-  }
-
-  @Kernel(group = GROUP)
-  static void chainKeys(
-      WorkItem w, Digits digits, int[] totals, int[] table, double[] in, double[] out) {
-    keys(
-        w,
-        true,
-        CHAINED_KEYS / Double.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out));
+      WorkItem w, Digits d, int[] totals, int[] table, double[] in, double[] out) {
+    keys(w, true, new Pass(d, totals, table), Column.of(in), Column.of(out));
   }
 
   @Kernel(group = GROUP)
   static void chainPairs(
       WorkItem w,
-      Digits digits,
+      Digits d,
       int[] totals,
       int[] table,
       int[] in,
       int[] out,
       int[] values,
       int[] valuesOut) {
-    pairs(
-        w,
-        true,
-        CHAINED_PAIRS / Integer.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out),
-        values,
-        valuesOut);
+    pairs(w, true, new Pass(d, totals, table), Column.of(in), Column.of(out), values, valuesOut);
   }
 
   @Kernel(group = GROUP)
   static void chainPairs(
       WorkItem w,
-      Digits digits,
+      Digits d,
       int[] totals,
       int[] table,
       long[] in,
       long[] out,
       int[] values,
       int[] valuesOut) {
-    pairs(
-        w,
-        true,
-        CHAINED_PAIRS / Long.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out),
-        values,
-        valuesOut);
+    pairs(w, true, new Pass(d, totals, table), Column.of(in), Column.of(out), values, valuesOut);
   }
 
   @Kernel(group = GROUP)
   static void chainPairs(
       WorkItem w,
-      Digits digits,
+      Digits d,
       int[] totals,
       int[] table,
       float[] in,
       float[] out,
       int[] values,
       int[] valuesOut) {
-    pairs(
-        w,
-        true,
-        CHAINED_PAIRS / Float.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out),
-        values,
-        valuesOut);
+    pairs(w, true, new Pass(d, totals, table), Column.of(in), Column.of(out), values, valuesOut);
   }
 
   @Kernel(group = GROUP)
   static void chainPairs(
       WorkItem w,
-      Digits digits,
+      Digits d,
       int[] totals,
       int[] table,
       double[] in,
       double[] out,
       int[] values,
       int[] valuesOut) {
-    pairs(
-        w,
-        true,
-        CHAINED_PAIRS / Double.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out),
-        values,
-        valuesOut);
+    pairs(w, true, new Pass(d, totals, table), Column.of(in), Column.of(out), values, valuesOut);
   }
 
   @Kernel(group = GROUP)
-  static void moveKeys(WorkItem w, Digits digits, int[] totals, int[] table, int[] in, int[] out) {
-    keys(
-        w,
-        false,
-        PLAIN / Integer.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out));
+  static void moveKeys(WorkItem w, Digits d, int[] totals, int[] table, int[] in, int[] out) {
+    keys(w, false, new Pass(d, totals, table), Column.of(in), Column.of(out));
   }
 
   @Kernel(group = GROUP)
-  static void moveKeys(
-      WorkItem w, Digits digits, int[] totals, int[] table, long[] in, long[] out) {
-    keys(
-        w,
-        false,
-        PLAIN / Long.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out));
+  static void moveKeys(WorkItem w, Digits d, int[] totals, int[] table, long[] in, long[] out) {
+    keys(w, false, new Pass(d, totals, table), Column.of(in), Column.of(out));
   }
 
   @Kernel(group = GROUP)
-  static void moveKeys(
-      WorkItem w, Digits digits, int[] totals, int[] table, float[] in, float[] out) {
-    keys(
-        w,
-        false,
-        PLAIN / Float.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out));
+  static void moveKeys(WorkItem w, Digits d, int[] totals, int[] table, float[] in, float[] out) {
+    keys(w, false, new Pass(d, totals, table), Column.of(in), Column.of(out));
   }
 
   @Kernel(group = GROUP)
-  static void moveKeys(
-      WorkItem w, Digits digits, int[] totals, int[] table, double[] in, double[] out) {
-    keys(
-        w,
-        false,
-        PLAIN / Double.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out));
+  static void moveKeys(WorkItem w, Digits d, int[] totals, int[] table, double[] in, double[] out) {
+    keys(w, false, new Pass(d, totals, table), Column.of(in), Column.of(out));
   }
 
   @Kernel(group = GROUP)
   static void movePairs(
       WorkItem w,
-      Digits digits,
+      Digits d,
       int[] totals,
       int[] table,
       int[] in,
       int[] out,
       int[] values,
       int[] valuesOut) {
-    pairs(
-        w,
-        false,
-        PLAIN / Integer.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out),
-        values,
-        valuesOut);
+    pairs(w, false, new Pass(d, totals, table), Column.of(in), Column.of(out), values, valuesOut);
   }
 
   @Kernel(group = GROUP)
   static void movePairs(
       WorkItem w,
-      Digits digits,
+      Digits d,
       int[] totals,
       int[] table,
       long[] in,
       long[] out,
       int[] values,
       int[] valuesOut) {
-    pairs(
-        w,
-        false,
-        PLAIN / Long.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out),
-        values,
-        valuesOut);
+    pairs(w, false, new Pass(d, totals, table), Column.of(in), Column.of(out), values, valuesOut);
   }
 
   @Kernel(group = GROUP)
   static void movePairs(
       WorkItem w,
-      Digits digits,
+      Digits d,
       int[] totals,
       int[] table,
       float[] in,
       float[] out,
       int[] values,
       int[] valuesOut) {
-    pairs(
-        w,
-        false,
-        PLAIN / Float.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out),
-        values,
-        valuesOut);
+    pairs(w, false, new Pass(d, totals, table), Column.of(in), Column.of(out), values, valuesOut);
   }
 
   @Kernel(group = GROUP)
   static void movePairs(
       WorkItem w,
-      Digits digits,
+      Digits d,
       int[] totals,
       int[] table,
       double[] in,
       double[] out,
       int[] values,
       int[] valuesOut) {
-    pairs(
-        w,
-        false,
-        PLAIN / Double.BYTES,
-        new Pass(digits, totals, table),
-        Column.of(in),
-        Column.of(out),
-        values,
-        valuesOut);
+    pairs(w, false, new Pass(d, totals, table), Column.of(in), Column.of(out), values, valuesOut);
   }
 }

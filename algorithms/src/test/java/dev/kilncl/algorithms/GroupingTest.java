@@ -1,9 +1,13 @@
 package dev.kilncl.algorithms;
 
 import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.runtime.DeviceArray;
+import dev.kilncl.runtime.DeviceContext;
+import dev.kilncl.runtime.DeviceFloats;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -36,6 +40,28 @@ class GroupingTest {
             type.assertHolds(out, expected);
           }
         });
+  }
+
+  @OnEachRig
+  void oneFallAnywhereIsSeenAndAShortOutputStaysAsItIs(Rig rig) {
+    int n = LocalTile.SIZE + 2;
+    int[] falls = {LocalTile.SIZE, 1, LocalTile.RUN, 32, n - 1};
+    for (int fall : Arrays.copyOf(falls, rig.isSlow() ? 1 : falls.length)) {
+      float[] values = Data.floats(IntStream.range(0, n).asDoubleStream().toArray());
+      float[] sorted = values.clone();
+      values[fall] = fall - 1;
+      values[fall - 1] = fall;
+      try (DeviceContext scope = rig.context().scope()) {
+        DeviceFloats out = scope.floats(n);
+        assertThrows(
+            IllegalArgumentException.class,
+            () -> rig.algorithms().unique(scope.upload(sorted), out.slice(0, n - 1)));
+        assertThat(out.download()).isEqualTo(new float[n]);
+
+        assertThat(rig.algorithms().unique(scope.upload(values), out)).isEqualTo(n);
+        assertThat(out.download()).isEqualTo(sorted);
+      }
+    }
   }
 
   @OnEachRig

@@ -152,7 +152,7 @@ final class LowerIntrinsics {
 
   /** Reads or writes an array. Of a tile it reads what this work-item hands to the others. */
   private CExpr access(Expr.Intrinsic node, List<CExpr> operands) {
-    ArrayType type = (ArrayType) node.operands().get(0).type();
+    ArrayType type = array(node);
     Primitive element = (Primitive) type.element();
     CExpr index = operands.get(1);
     List<CExpr> values = operands.subList(2, operands.size());
@@ -185,7 +185,7 @@ final class LowerIntrinsics {
   private CExpr tile(Expr.Intrinsic node, List<CExpr> operands) {
     CExpr byColumn = CExpr.atom(node.builtin() == Builtin.LOAD_RIGHT);
     CExpr scratch = operands.get(4);
-    return ((ArrayType) node.operands().get(0).type()).isShared()
+    return array(node).isShared()
         ? call(
             "kiln_load_tile",
             List.of(
