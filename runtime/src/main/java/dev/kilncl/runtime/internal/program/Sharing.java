@@ -9,6 +9,7 @@ import java.util.Objects;
 /** The arguments of one call of a program that other host code reaches too. */
 public final class Sharing {
   /** An array of records that hold arrays, and the elements that the device has taken apart. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Table(String name, Object[] array, Object[] elements) {}
 
   private final Heap heap;
