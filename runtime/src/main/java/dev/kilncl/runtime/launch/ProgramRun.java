@@ -24,6 +24,7 @@ import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one call of a program from the launcher's arguments to its result. */
@@ -123,21 +124,16 @@ final class ProgramRun {
           new Loops(
               program, linked, new LoopLauncher(linked, queue, heap, imports, outcomes), outcomes);
       String end = "wait at the end of " + program.name;
+      Function<String, Sharing> share =
+          statics -> {
+            Routes routes = new Routes(others(arguments), statics, program.classes);
+            boolean reachesDevice =
+                routes.leadToAny(DeviceArray.class) || routes.leadToAny(DeviceValue.class);
+            return new Sharing(heap, imports, routes, reachesDevice, request);
+          };
       Object result;
       try {
-        result =
-            program.runHostCode(
-                new ProgramCall(
-                    heap,
-                    imports,
-                    loops,
-                    statics ->
-                        new Sharing(
-                            heap,
-                            imports,
-                            new Routes(others(arguments), statics, program.classes),
-                            request)),
-                arguments);
+        result = program.runHostCode(new ProgramCall(heap, imports, loops, share), arguments);
       } catch (KilnInterruptedException e) {
         throw e;
       } catch (RuntimeException | Error e) {

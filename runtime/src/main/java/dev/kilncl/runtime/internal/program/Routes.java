@@ -1,7 +1,5 @@
 package dev.kilncl.runtime.internal.program;
 
-import dev.kilncl.runtime.DeviceArray;
-import dev.kilncl.runtime.DeviceValue;
 import dev.kilncl.runtime.KilnException;
 import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.element.Access;
@@ -64,7 +62,6 @@ public final class Routes {
   private final Set<Object> reached = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Deque<Object> open = new ArrayDeque<>();
   private boolean reachesAll;
-  private boolean reachesDevice;
 
   /** Whether there is a collection that may stand for an array, as {@code asList} makes them. */
   private boolean reachesViews;
@@ -93,8 +90,8 @@ public final class Routes {
     return reachesAll || reached.contains(array) || (reachesViews && array instanceof Object[]);
   }
 
-  boolean leadToDevice() {
-    return reachesAll || reachesDevice;
+  public boolean leadToAny(Class<?> type) {
+    return reachesAll || reached.stream().anyMatch(type::isInstance);
   }
 
   private void add(@Nullable Object value) {
@@ -121,8 +118,6 @@ public final class Routes {
       for (int i = 0; i < elements.length && !reachesAll; i++) {
         add(elements[i]);
       }
-    } else if (value instanceof DeviceArray || value instanceof DeviceValue) {
-      reachesDevice = true;
     } else if (base.isArray() || INERT.matcher(base.getName()).matches()) {
       return;
     } else if (value instanceof Collection<?> elements) {

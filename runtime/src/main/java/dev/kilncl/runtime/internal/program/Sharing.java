@@ -19,10 +19,11 @@ public final class Sharing {
   private boolean wasLent;
 
   /** Unlocks the shared Java arrays, since host code may wait for another thread's use of them. */
-  public Sharing(Heap heap, Imports imports, Routes routes, RangeLocks.Request locks) {
+  public Sharing(
+      Heap heap, Imports imports, Routes routes, boolean reachesDevice, RangeLocks.Request locks) {
     this.heap = heap;
     onHost = imports.reachedBy(routes);
-    onDevice = routes.leadToDevice() ? imports.onDevice() : List.of();
+    onDevice = reachesDevice ? imports.onDevice() : List.of();
     tables = imports.tables().stream().filter(table -> routes.leadTo(table.array)).toList();
     List<Object> rows = new ArrayList<>();
     for (Memory memory : onHost) {
