@@ -42,7 +42,7 @@ class FftTest {
       1, 2, 3, 4, 8, 11, 16, 17, 45, 61, 64, 127, 210, 251, 509, 343, 1000, 1009, 1024, 4096, 4099,
       6000, 1 << 16
     };
-    for (int n : rig.isSimulated() ? new int[] {11, 120} : lengths) {
+    for (int n : rig.isSlow() ? new int[] {11, 120} : lengths) {
       for (int runs : new int[] {0, n < 2000 && !rig.isSimulated() ? 7 : 2}) {
         double[] signal = Data.whole(2 * n * runs);
         double[] spectrum = inJava(n, 1, signal);
