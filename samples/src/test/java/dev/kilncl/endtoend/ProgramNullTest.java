@@ -48,7 +48,7 @@ final class ProgramNullTest {
 
   @Kernel
   static int roundabout(int[] x, int[] mask, int[] other) {
-    boolean hasMask = mask != null;
+    boolean hasMask = null != mask;
     return IntStream.range(0, x.length)
         .parallel()
         .map(i -> (hasMask ? mask[i] : 1) * orZero(either(x, other, i), i))

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.sun.source.util.TaskEvent;
 import dev.kilncl.kernel.Kernel;
+import dev.kilncl.runtime.DeviceContext;
 import dev.kilncl.runtime.DeviceInts;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -16,8 +17,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
@@ -229,8 +228,20 @@ final class ProgramSharingTest {
     return total;
   }
 
-  @OnEachBackend
-  void aCallbackMayUseADeviceArray(Backend backend) {
+  @Test
+  void theJvmDeviceRefusesACallbacksUseOfADeviceArray() {
+    ProgramSharingTestLauncher programs = ProgramSharingTestLauncher.on(Backend.JVM.context());
+    try (DeviceInts a = Backend.JVM.context().ints(2)) {
+      assertThat(assertThrows(IllegalStateException.class, () -> programs.pokes(a, a::get)))
+          .hasMessageThat()
+          .startsWith("Host code uses a device array of ProgramSharingTest.pokes");
+      assertThat(a.download()).isEqualTo(new int[2]);
+    }
+  }
+
+  @Test
+  void aCallbackMayUseADeviceArray() {
+    Backend backend = Backend.OPENCL;
     int[] expected = {1, 2};
     try (DeviceInts found = backend.context().upload(expected)) {
       IntUnaryOperator halve =
@@ -245,19 +256,29 @@ final class ProgramSharingTest {
     }
   }
 
-  @OnEachBackend
-  void aCallbackMayWaitForAnotherThreadsCallOnTheArray(Backend backend) {
-    ProgramSharingTestLauncher programs = ProgramSharingTestLauncher.on(backend.context());
-    int[] expected = {1, 2};
-    int[] found = {1, 2};
-    IntUnaryOperator elsewhere =
-        round ->
-            CompletableFuture.supplyAsync(() -> programs.callsBack(found, same -> same))
-                .orTimeout(100, TimeUnit.SECONDS)
-                .join();
+  @Kernel
+  static void counts(int[] a, Mode mode, Runnable atTheEnd, PrintWriter log) {
+    for (int round = 0; round < 5; round++) {
+      Arrays.parallelSetAll(a, i -> a[i] + 1);
+      log.printf("%d %s;", round, mode);
+    }
+    atTheEnd.run();
+  }
 
-    assertThat(programs.pokes(found, elsewhere))
-        .isEqualTo(pokes(expected, round -> callsBack(expected, same -> same)));
-    assertThat(found).isEqualTo(expected);
+  enum Mode {
+    FAST
+  }
+
+  @Test
+  void printingScalarsCopiesNothing() {
+    int[] a = new int[1000];
+    StringWriter log = new StringWriter();
+    try (DeviceContext context = DeviceContext.open(Backend.OPENCL.device())) {
+      ProgramSharingTestLauncher.on(context)
+          .counts(a, Mode.FAST, () -> log.write("" + a[0]), new PrintWriter(log));
+
+      assertThat(log.toString()).endsWith("4 FAST;5");
+      assertThat(context.stats().bytesDownloaded()).isLessThan(2L * Integer.BYTES * a.length);
+    }
   }
 }

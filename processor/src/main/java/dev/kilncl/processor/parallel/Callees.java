@@ -40,11 +40,10 @@ final class Callees {
               + "|java/util/Optional\\w*\\.(of|ofNullable|empty)"
               + "|dev/kilncl/kernel/FloatMath\\..*");
 
-  /** The descriptors of the JDK's objects that lead to none of the user's code. */
   private static final Pattern LEAVES =
       Pattern.compile(
           "Ljava/(lang/(String|Boolean|Byte|Short|Character|Integer|Long|Float|Double)"
-              + "|util/(Locale|logging/Level));");
+              + "|util/(Locale|UUID|logging/Level)|(time|math)/.*|net/URI|io/File|nio/file/Path);");
 
   /** What some code may do. */
   enum Trait {
@@ -82,12 +81,13 @@ final class Callees {
         && call.owner.equals("java/util/stream/StreamSupport");
   }
 
-  /** Takes a method's descriptor. */
-  static boolean takesObjects(String descriptor) {
-    return Stream.of(Type.getArgumentTypes(descriptor))
-        .anyMatch(
-            type ->
-                type.getSort() >= Type.ARRAY && !LEAVES.matcher(type.getDescriptor()).matches());
+  /** Whether a type's values lead to none of the user's code and arrays. */
+  static boolean isLeaf(Type type) {
+    return type.getSort() < Type.ARRAY || LEAVES.matcher(type.getDescriptor()).matches();
+  }
+
+  private static boolean takesObjects(String descriptor) {
+    return !Stream.of(Type.getArgumentTypes(descriptor)).allMatch(Callees::isLeaf);
   }
 
   /** Whether it has the JDK call methods of objects, such as {@code toString}. */

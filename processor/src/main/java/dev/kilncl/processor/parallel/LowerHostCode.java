@@ -72,8 +72,14 @@ final class LowerHostCode {
   /** Returns the calls that may reach an array by a route of their own, and notes the routes. */
   private Set<Instruction> findExposing(Graph graph) {
     Set<Instruction> calls = new HashSet<>();
+    Map<Instruction, List<Instruction>> users = graph.users();
     for (Instruction code : graph.instructions()) {
-      if (Callees.showsObjects(code.code) || (!traits(code).isEmpty() && !isBlind(code))) {
+      boolean seesOnlyArguments =
+          BLIND.matcher(code.owner() + "." + code.method()).matches()
+              || Callees.showsObjects(code.code);
+      if (seesOnlyArguments
+          ? arguments(code).stream().anyMatch(value -> mayLeadOn(value, users))
+          : !traits(code).isEmpty()) {
         calls.add(code);
       } else if (code.code != null && Methods.lambdaTarget(code.code) != null) {
         callees.traits(code.code);
@@ -84,10 +90,28 @@ final class LowerHostCode {
     return calls;
   }
 
-  private static boolean isBlind(Instruction code) {
-    return code.code instanceof MethodInsnNode call
-        && BLIND.matcher(call.owner + "." + call.name).matches()
-        && !Callees.takesObjects(call.desc);
+  /** A call's operands, without the object that it is made on. */
+  private static List<Instruction> arguments(Instruction call) {
+    int count =
+        call.code instanceof MethodInsnNode method
+            ? Type.getArgumentCount(method.desc)
+            : call.operands.size();
+    return call.operands.subList(call.operands.size() - count, call.operands.size());
+  }
+
+  /** Whether showing a value may run code that reads an array. Looks into variable arguments. */
+  private boolean mayLeadOn(Instruction value, Map<Instruction, List<Instruction>> users) {
+    if (value.opcode() == Opcodes.MULTIANEWARRAY) {
+      return users.getOrDefault(value, List.of()).stream()
+          .filter(user -> user.opcode() == Opcodes.AASTORE)
+          .map(store -> store.operand(2))
+          .anyMatch(element -> !isLeaf(element));
+    }
+    return !isLeaf(value);
+  }
+
+  private boolean isLeaf(Instruction value) {
+    return Callees.isLeaf(value.type) || kinds.isPlain(value.type);
   }
 
   /** Takes the type of the program's method, and its loops in the order of their numbers. */

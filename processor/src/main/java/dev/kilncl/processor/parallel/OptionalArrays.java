@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -65,22 +66,42 @@ final class OptionalArrays {
   private static Map<Instruction, Set<Instruction>> afterNull(Graph graph) {
     Map<Instruction, Set<Instruction>> after = new HashMap<>();
     for (Block block : graph.blocks) {
-      Instruction test = block.instructions.get(block.instructions.size() - 1);
-      if (test.opcode() != Opcodes.IFNULL && test.opcode() != Opcodes.IFNONNULL) {
-        continue;
-      }
-      Set<Block> seen = new HashSet<>(Set.of(block));
-      Deque<Block> open = new ArrayDeque<>();
-      open.add(test.edges.get(test.opcode() == Opcodes.IFNULL ? 0 : 1).target);
-      while (!open.isEmpty()) {
+      Instruction array = tested(block.last());
+      Set<Block> seen = new HashSet<>();
+      Deque<Block> open = new ArrayDeque<>(array == null ? List.of() : whenNull(block, array));
+      while (array != null && !open.isEmpty()) {
         Block next = open.pop();
         if (seen.add(next)) {
-          after.computeIfAbsent(test.operand(0), key -> new HashSet<>()).addAll(next.instructions);
-          next.exits().forEach(edge -> open.add(edge.target));
+          after.computeIfAbsent(array, key -> new HashSet<>()).addAll(next.instructions);
+          open.addAll(whenNull(next, array));
         }
       }
     }
     return after;
+  }
+
+  /** The blocks that may follow one while an array is null. */
+  private static List<Block> whenNull(Block block, Instruction array) {
+    Instruction last = block.last();
+    boolean jumps = last.opcode() == Opcodes.IFNULL || last.opcode() == Opcodes.IF_ACMPEQ;
+    return array.equals(tested(last))
+        ? List.of(last.edges.get(jumps ? 0 : 1).target)
+        : block.exits().stream().map(edge -> edge.target).toList();
+  }
+
+  /** The array that a jump compares with null, if it does. */
+  private static @Nullable Instruction tested(Instruction jump) {
+    boolean compares =
+        switch (jump.opcode()) {
+          case Opcodes.IFNULL, Opcodes.IFNONNULL -> true;
+          case Opcodes.IF_ACMPEQ, Opcodes.IF_ACMPNE ->
+              jump.operands.stream().anyMatch(each -> each.type.equals(Instruction.NULL));
+          default -> false;
+        };
+    return jump.operands.stream()
+        .filter(each -> compares && each.type.getSort() == Type.ARRAY)
+        .findAny()
+        .orElse(null);
   }
 
   private static void choose(Loop loop, Instruction array, Cursor host) {
@@ -126,8 +147,7 @@ final class OptionalArrays {
   }
 
   private static boolean isTest(Instruction user) {
-    return user.opcode() == Opcodes.IFNULL
-        || user.opcode() == Opcodes.IFNONNULL
+    return tested(user) != null
         || user.opcode() == Opcodes.INSTANCEOF
         || TESTS.matcher(user.owner() + "." + user.method()).matches();
   }

@@ -1,9 +1,9 @@
 package dev.kilncl.runtime.launch;
 
 import dev.kilncl.runtime.internal.backend.Backend;
+import dev.kilncl.runtime.internal.backend.RangeLocks;
 import dev.kilncl.runtime.internal.backend.Resident;
 import dev.kilncl.runtime.internal.descriptor.HostSpec;
-import dev.kilncl.runtime.internal.element.Holder;
 import dev.kilncl.runtime.internal.element.Nesting;
 import dev.kilncl.runtime.internal.element.Structure;
 import dev.kilncl.runtime.internal.memory.Span;
@@ -12,13 +12,11 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs a program on the JVM device: its own method, on whole device arrays of primitives or else on
- * copies.
- */
+/** Runs a program on the JVM device: its own method, on copies of the device arrays. */
 final class JavaProgram {
   private record Use(Span span, Object owner, String name, boolean writes) {}
 
@@ -36,41 +34,46 @@ final class JavaProgram {
   }
 
   @Nullable Object run(@Nullable Object[] arguments) throws Throwable {
-    @Nullable Object[] given = arguments.clone();
     List<HostSpec.Input> inputs = program.spec.inputs();
-    for (int p = 0; p < given.length; p++) {
-      Object argument = arguments[p];
-      if (argument instanceof Span || argument instanceof Resident) {
-        for (Span span : spans(argument)) {
-          add(
-              new Use(
-                  span, argument, inputs.get(p).name(), inputs.get(p).use() == HostSpec.Use.WRITE));
+    for (int p = 0; p < arguments.length; p++) {
+      HostSpec.Input input = inputs.get(p);
+      if (arguments[p] instanceof Span || arguments[p] instanceof Resident) {
+        for (Span span : spans(arguments[p])) {
+          add(new Use(span, arguments[p], input.name(), input.use() == HostSpec.Use.WRITE));
         }
-        // A result must not lead to a device's own array.
-        Object own =
-            argument instanceof Span span && !Holder.holdsArrays(program.type().returnType())
-                ? backend.inPlace(span)
-                : null;
-        given[p] = own != null ? own : copies.computeIfAbsent(argument, this::download);
       }
     }
-    Object result;
+    try (RangeLocks.Request request = backend.locks.request()) {
+      uses.forEach(use -> request.add(use.span, use.writes));
+      request.lock();
+      uses.forEach(use -> copies.computeIfAbsent(use.owner, this::download));
+      request.refuseOwnCalls(
+          "Host code uses a device array of "
+              + program.name
+              + ", which on the JVM device works on a copy. Pass a Java array there.");
+      Object result = runOnCopies(arguments);
+      request.refuseOwnCalls(null);
+      uses.stream()
+          .filter(Use::writes)
+          .map(Use::owner)
+          .distinct()
+          .forEach(owner -> upload(owner, Objects.requireNonNull(copies.get(owner))));
+      return result;
+    }
+  }
+
+  private @Nullable Object runOnCopies(@Nullable Object[] arguments) throws Throwable {
+    @Nullable Object[] given = arguments.clone();
+    for (int p = 0; p < given.length; p++) {
+      if (given[p] instanceof Span || given[p] instanceof Resident) {
+        given[p] = copies.get(given[p]);
+      }
+    }
     try {
-      result = program.runJava(given);
+      return program.runJava(given);
     } catch (RuntimeException | Error e) {
       throw unwrapped(e);
     }
-    for (int p = 0; p < given.length; p++) {
-      Object copy =
-          copies.get(
-              arguments[p] instanceof Span || arguments[p] instanceof Resident
-                  ? arguments[p]
-                  : null);
-      if (copy != null && inputs.get(p).use() == HostSpec.Use.WRITE) {
-        upload(arguments[p], copy);
-      }
-    }
-    return result;
   }
 
   /** A parallel stream hides what another thread has thrown behind a copy without its message. */
@@ -128,7 +131,7 @@ final class JavaProgram {
     return array;
   }
 
-  private void upload(@Nullable Object argument, Object copy) {
+  private void upload(Object argument, Object copy) {
     if (argument instanceof Span span) {
       backend.upload(span, copy, 0);
     } else if (argument instanceof Resident value) {

@@ -14,7 +14,6 @@ import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.NoSuchElementException;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,14 +26,10 @@ public final class ProgramCall {
   private final Heap heap;
   private final Imports imports;
   private final Loops loops;
+  private final Sharing sharing;
 
-  /** Finds what other host code reaches, given the static fields that it reads. */
-  private final Function<String, Sharing> share;
-
-  private @Nullable Sharing shared;
-
-  ProgramCall(Heap heap, Imports imports, Loops loops, Function<String, Sharing> share) {
-    this.share = share;
+  ProgramCall(Heap heap, Imports imports, Loops loops, Sharing sharing) {
+    this.sharing = sharing;
     this.heap = heap;
     this.imports = imports;
     this.loops = loops;
@@ -85,7 +80,7 @@ public final class ProgramCall {
 
   /** Launches a loop, or holds it back. The arguments start with its extents. */
   public void loop(int site, Object arguments, String place) {
-    requireSameRecords();
+    sharing.resume();
     loops.add(site, (Object[]) arguments, place);
   }
 
@@ -96,13 +91,15 @@ public final class ProgramCall {
 
   /** Returns that array, or for null an empty one of some class, which the loop then ignores. */
   public Object orEmpty(@Nullable Object array, Object type) {
-    return array != null ? array : heap.empty((Class<?>) type);
+    return array != null ? array : heap().empty((Class<?>) type);
   }
 
   /** Comes before host code with an effect, which must not follow a fault. */
   public void settle(String place) {
+    sharing.resume();
     loops.finish(place);
     heap.refresh();
+    sharing.pause();
   }
 
   /**
@@ -111,33 +108,35 @@ public final class ProgramCall {
    * @param statics the fields that all such code reads, as {@code class.field;} each
    */
   public void expose(String statics, String place) {
-    shared = shared == null ? share.apply(statics) : shared;
-    if (!shared.isEmpty()) {
+    if (sharing.isReached(statics)) {
+      sharing.resume();
       loops.finish(place);
-      shared.lend(place);
+      sharing.lend(place);
+      sharing.pause();
     }
   }
 
   /** Comes before a handler, which must not catch the fault of a loop that it does not guard. */
   public void caught(Object thrown, String place) {
     if (!(thrown instanceof KilnInterruptedException)) {
+      sharing.resume();
       loops.finish(place);
     }
   }
 
   /** Frees the arrays that the program has made, but for those that these values lead to. */
   public void collect(Object roots) {
-    heap.collect((Object[]) roots);
+    heap().collect((Object[]) roots);
   }
 
   /** Makes an array of some class, given an {@code int[]} with a length for each axis. */
   public Object newArray(Object type, Object lengths) {
-    return heap.allocate(Structure.of((Class<?>) type).columns().get(0).type(), (int[]) lengths);
+    return heap().allocate(Structure.of((Class<?>) type).columns().get(0).type(), (int[]) lengths);
   }
 
   /** Makes a flat array of the same class as another, with any elements. */
   public Object newLike(Object array, int length) {
-    return heap.reserveLike((ArrayView) array, length);
+    return heap().reserveLike((ArrayView) array, length);
   }
 
   /** Makes a record, whose constructor then sets its components. */
@@ -147,11 +146,12 @@ public final class ProgramCall {
 
   /** Makes the array of one {@code long} in which a scalar stays on the device. */
   public Object newCell(long bits) {
-    return heap.wrap(ElementType.LONG, new long[] {bits});
+    return heap().wrap(ElementType.LONG, new long[] {bits});
   }
 
   /** Returns the handle for an array or a record of some class that other host code has given. */
   public @Nullable Object adopt(@Nullable Object value, Object type) {
+    sharing.resume();
     return value == null ? null : imports.foreign(value, (Class<?>) type);
   }
 
@@ -182,7 +182,7 @@ public final class ProgramCall {
 
   /** Returns any other element. */
   public @Nullable Object element(Object array, int index, String place) {
-    requireSameRecords();
+    sharing.resume();
     if (array instanceof ArrayView view) {
       return (view.nesting.axes() > 1 ? view : current(view)).element(index, place);
     }
@@ -234,14 +234,14 @@ public final class ProgramCall {
     return copy;
   }
 
-  private void requireSameRecords() {
-    if (shared != null) {
-      shared.requireSameRecords();
-    }
+  private Heap heap() {
+    sharing.resume();
+    return heap;
   }
 
   private ArrayView current(Object array) {
     ArrayView view = (ArrayView) requireNonNull(array, "The array is null");
+    sharing.resume();
     loops.flushFor(view.memory);
     return view;
   }

@@ -24,7 +24,6 @@ import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one call of a program from the launcher's arguments to its result. */
@@ -124,23 +123,21 @@ final class ProgramRun {
           new Loops(
               program, linked, new LoopLauncher(linked, queue, heap, imports, outcomes), outcomes);
       String end = "wait at the end of " + program.name;
-      Function<String, Sharing> share =
-          statics -> {
-            Routes routes = new Routes(others(arguments), statics, program.classes);
-            boolean reachesDevice =
-                routes.leadToAny(DeviceArray.class) || routes.leadToAny(DeviceValue.class);
-            return new Sharing(heap, imports, routes, reachesDevice, request);
-          };
+      Sharing sharing = new Sharing(heap, imports, request, statics -> routes(arguments, statics));
       Object result;
       try {
-        result = program.runHostCode(new ProgramCall(heap, imports, loops, share), arguments);
+        result = program.runHostCode(new ProgramCall(heap, imports, loops, sharing), arguments);
       } catch (KilnInterruptedException e) {
         throw e;
       } catch (RuntimeException | Error e) {
+        request.reclaim();
         // In Java, a loop's fault would have come first.
         loops.finish(end);
         throw e;
+      } finally {
+        request.reclaim();
       }
+      sharing.resume();
       loops.finish(end);
       heap.commit(end);
       return new Exports(end).toJava(result, type.returnType());
@@ -150,7 +147,7 @@ final class ProgramRun {
     }
   }
 
-  private List<Object> others(@Nullable Object[] arguments) {
+  private Routes routes(@Nullable Object[] arguments, String statics) {
     List<Object> others = new ArrayList<>();
     for (int p = 0; p < arguments.length; p++) {
       Object argument = arguments[p];
@@ -158,7 +155,11 @@ final class ProgramRun {
         others.add(argument);
       }
     }
-    return others;
+    return new Routes(
+        others,
+        statics,
+        program.classes,
+        value -> value instanceof DeviceArray || value instanceof DeviceValue);
   }
 
   private void importAll(@Nullable Object[] arguments, Imports imports) {

@@ -110,11 +110,6 @@ public abstract class Backend implements Awaited, Exit.Drainable {
     return false;
   }
 
-  /** Waits as an upload would, and returns the array of primitives that a span is, if any. */
-  public @Nullable Object inPlace(Span span) {
-    return null;
-  }
-
   /** Writes a span from a Java array or an NIO buffer, starting at its element {@code from}. */
   public final void upload(Span span, Object host, int from) {
     enter();

@@ -5,10 +5,8 @@ import dev.kilncl.runtime.internal.waiting.Awaited;
 import dev.kilncl.runtime.internal.waiting.Deadline;
 import dev.kilncl.runtime.internal.waiting.Waiter;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call asks for all its ranges at once, and waits only for earlier calls. So calls are served
  * in their order, and cannot deadlock. A thread that holds ranges may ask for more, and then waits
- * only for the calls before its first.
+ * only for the calls before its first. A call that may wait for anything else pauses meanwhile.
  */
 public final class RangeLocks {
   /** Elements of one array, and the next range of the same request. */
@@ -42,6 +40,8 @@ public final class RangeLocks {
     private int count;
     private @Nullable Claim claim;
     private boolean isListed;
+    private volatile @Nullable Runnable handOver;
+    private @Nullable String refusal;
 
     /** Made for the first thread that waits for this one. Guarded by the list of requests. */
     private @Nullable CountDownLatch changed;
@@ -70,26 +70,57 @@ public final class RangeLocks {
     /** The same, with the ranges of a claim too. */
     public void lock(@Nullable Claim further) {
       claim = further;
-      for (CountDownLatch earlier = enqueue(); earlier != null; earlier = enqueue()) {
-        Waiter.await(earlier, this, Deadline.NONE);
+      while (true) {
+        Request earlier;
+        CountDownLatch change;
+        synchronized (requests) {
+          earlier = enqueue();
+          if (earlier == null) {
+            return;
+          }
+          change = earlier.handOver == null ? earlier.nextChange() : null;
+        }
+        if (change == null) {
+          earlier.takeOver();
+        } else {
+          Waiter.await(change, this, Deadline.NONE);
+        }
       }
     }
 
-    /** Gives up the ranges of some arrays, and keeps the others. */
-    public void unlock(List<Object> arrays) {
-      Set<Object> given = Collections.newSetFromMap(new IdentityHashMap<>());
-      given.addAll(arrays);
+    /**
+     * Lets a call that needs any of the ranges unlock all of them, until {@link #reclaim}.
+     *
+     * @param action what that call must do first, on its own thread
+     */
+    public void pause(Runnable action) {
       synchronized (requests) {
-        Range old = ranges;
-        ranges = null;
-        count = 0;
-        for (; old != null; old = old.next) {
-          if (!given.contains(old.array)) {
-            add(old.array, old.from, old.to, old.isExclusive);
-          }
-        }
+        handOver = action;
         wakeWaiters();
       }
+    }
+
+    /** Ends a pause. After that {@link #lock} gets the ranges back, if they were taken. */
+    public synchronized void reclaim() {
+      handOver = null;
+    }
+
+    /** Has this thread's further calls on the ranges throw with a message, or with null no more. */
+    public void refuseOwnCalls(@Nullable String message) {
+      refusal = message;
+    }
+
+    private synchronized void takeOver() {
+      Runnable action = handOver;
+      if (action != null && isListed) {
+        action.run();
+        close();
+      }
+    }
+
+    private CountDownLatch nextChange() {
+      changed = changed == null ? new CountDownLatch(1) : changed;
+      return changed;
     }
 
     @Override
@@ -99,6 +130,7 @@ public final class RangeLocks {
       }
       synchronized (requests) {
         requests.remove(this);
+        isListed = false;
         wakeWaiters();
       }
     }
@@ -115,22 +147,23 @@ public final class RangeLocks {
       return "another thread's transfer or launch on the same array";
     }
 
-    /** Takes its place if it has none, and returns what to wait for before looking again. */
-    private @Nullable CountDownLatch enqueue() {
-      synchronized (requests) {
-        isListed = isListed || requests.add(this);
-        // A record's constructor, or a combiner, may call Kiln from inside a call, for which later
-        // requests may be waiting.
-        Request last = null;
-        for (int i = 0; !requests.get(i).thread.equals(thread); i++) {
-          last = excludes(requests.get(i)) ? requests.get(i) : last;
+    /** Takes its place if it has none, and returns the last call that is in the way. */
+    private @Nullable Request enqueue() {
+      isListed = isListed || requests.add(this);
+      Request last = null;
+      for (int i = 0; !equals(requests.get(i)); i++) {
+        Request other = requests.get(i);
+        if (!other.thread.equals(thread) || other.handOver != null) {
+          last = excludes(other) ? other : last;
+        } else if (other.refusal != null && excludes(other)) {
+          throw new IllegalStateException(other.refusal);
+        } else {
+          // A record's constructor, or a combiner, may call Kiln from inside a call, for which
+          // later requests may be waiting.
+          break;
         }
-        if (last == null) {
-          return null;
-        }
-        last.changed = last.changed == null ? new CountDownLatch(1) : last.changed;
-        return last.changed;
       }
+      return last;
     }
 
     private void expand() {

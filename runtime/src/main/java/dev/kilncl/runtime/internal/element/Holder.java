@@ -67,7 +67,7 @@ public final class Holder {
     return ALL.get(type);
   }
 
-  public static boolean holdsArrays(Class<?> type) {
+  static boolean holdsArrays(Class<?> type) {
     return HOLDS_ARRAYS.get(type);
   }
 

@@ -8,7 +8,6 @@ import dev.kilncl.runtime.internal.backend.Demands;
 import dev.kilncl.runtime.internal.backend.Executable;
 import dev.kilncl.runtime.internal.backend.WorkQueue;
 import dev.kilncl.runtime.internal.descriptor.Group;
-import dev.kilncl.runtime.internal.element.ElementType;
 import dev.kilncl.runtime.internal.element.ValueType;
 import dev.kilncl.runtime.internal.fault.Footprint;
 import dev.kilncl.runtime.internal.memory.Ownership;
@@ -131,22 +130,6 @@ public final class JvmBackend extends Backend {
             "copy", HeapStorage.of(target).elements(), target.offset, source.offset, source.length);
     if (!ledger().isEmpty()) {
       ledger().record(Footprint.ofCopy(source, target, main, 0), null);
-    }
-  }
-
-  @Override
-  public @Nullable Object inPlace(Span span) {
-    HeapStorage storage = HeapStorage.of(span);
-    if (span.length < storage.length || !(storage.type instanceof ElementType)) {
-      return null;
-    }
-    enter();
-    try {
-      throwIfMarked(span);
-      storage.awaitUses(0, span.end, true);
-      return storage.elements();
-    } finally {
-      exit();
     }
   }
 

@@ -29,7 +29,7 @@ public final class Imports {
   private final IdentityHashMap<Storage, Memory> memories = new IdentityHashMap<>();
 
   /** The arrays that the program may write. */
-  private final List<HostArray> written = new ArrayList<>();
+  private final Set<Memory> written = new LinkedHashSet<>();
 
   private final List<Sharing.Table> tables = new ArrayList<>();
 
@@ -80,9 +80,7 @@ public final class Imports {
 
   /** Returns whether a Java array is an argument, or a row of one, that the program may write. */
   public boolean mayBeWritten(Object array) {
-    return known.get(array) instanceof ArrayView view
-        && view.memory.source != null
-        && written.contains(view.memory.source.array);
+    return known.get(array) instanceof ArrayView view && written.contains(view.memory);
   }
 
   /** Refuses an array that host code uses in place, if the device has a copy that may differ. */
@@ -95,6 +93,10 @@ public final class Imports {
               + " is also reached through a field or a method, and the program writes it. Pass a copy"
               + heap.where);
     }
+  }
+
+  Set<Memory> written() {
+    return written;
   }
 
   List<Memory> onDevice() {
@@ -121,14 +123,15 @@ public final class Imports {
 
   /** Adds the Java arrays that the program may write. */
   public void addTo(RangeLocks.Request request) {
-    for (HostArray array : written) {
+    for (Memory memory : written) {
+      HostArray array = Objects.requireNonNull(memory.source).array;
       array.addTo(request, 0, array.count(), true);
     }
   }
 
   private void noteWritten(@Nullable Object value) {
     if (value instanceof ArrayView view && view.memory.source != null) {
-      written.add(view.memory.source.array);
+      written.add(view.memory);
     } else if (value instanceof Composite whole) {
       for (Object column : Objects.requireNonNull(whole.columns)) {
         noteWritten(column);

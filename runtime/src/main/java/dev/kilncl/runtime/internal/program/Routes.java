@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -61,13 +62,16 @@ public final class Routes {
 
   private final Set<Object> reached = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Deque<Object> open = new ArrayDeque<>();
+  private final Predicate<Object> isOnDevice;
   private boolean reachesAll;
 
   /** Whether there is a collection that may stand for an array, as {@code asList} makes them. */
   private boolean reachesViews;
 
   /** Takes the static fields as {@code class.field}, with a {@code ;} after each. */
-  public Routes(List<Object> arguments, String statics, UserClasses classes) {
+  public Routes(
+      List<Object> arguments, String statics, UserClasses classes, Predicate<Object> isOnDevice) {
+    this.isOnDevice = isOnDevice;
     arguments.forEach(this::add);
     try {
       for (int start = 0, end; (end = statics.indexOf(';', start)) >= 0; start = end + 1) {
@@ -90,8 +94,8 @@ public final class Routes {
     return reachesAll || reached.contains(array) || (reachesViews && array instanceof Object[]);
   }
 
-  public boolean leadToAny(Class<?> type) {
-    return reachesAll || reached.stream().anyMatch(type::isInstance);
+  boolean leadToDevice() {
+    return reachesAll || reached.stream().anyMatch(isOnDevice);
   }
 
   private void add(@Nullable Object value) {
