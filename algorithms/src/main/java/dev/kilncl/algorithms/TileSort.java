@@ -29,6 +29,7 @@ final class TileSort {
 
   private TileSort() {}
 
+  /** The kernels spell this out again, since the size of a local array cannot come from a call. */
   static int tile(boolean isChained, boolean isWide, boolean hasValues) {
     return GROUP
         * (!isChained ? PLAIN : hasValues ? CHAINED_PAIRS : CHAINED_KEYS)

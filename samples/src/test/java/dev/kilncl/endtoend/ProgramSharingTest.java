@@ -241,16 +241,16 @@ final class ProgramSharingTest {
 
   @Test
   void aCallbackMayUseADeviceArray() {
-    Backend backend = Backend.OPENCL;
+    DeviceContext context = Backend.OPENCL.context();
     int[] expected = {1, 2};
-    try (DeviceInts found = backend.context().upload(expected)) {
+    try (DeviceInts found = context.upload(expected)) {
       IntUnaryOperator halve =
           round -> {
             found.set(0, found.get(0) / 2);
             return found.get(0);
           };
 
-      assertThat(ProgramSharingTestLauncher.on(backend.context()).pokes(found, halve))
+      assertThat(ProgramSharingTestLauncher.on(context).pokes(found, halve))
           .isEqualTo(pokes(expected, round -> expected[0] /= 2));
       assertThat(found.download()).isEqualTo(expected);
     }

@@ -8,13 +8,11 @@ import dev.kilncl.processor.host.Instruction;
 import dev.kilncl.processor.host.Roots;
 import dev.kilncl.processor.ir.FieldName;
 import dev.kilncl.processor.ir.Stmt;
-import dev.kilncl.processor.read.Methods;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -27,12 +25,6 @@ import org.objectweb.asm.tree.MultiANewArrayInsnNode;
  * Has the runtime do what host code does with handles and loops, and wait where Java's order asks.
  */
 final class LowerHostCode {
-  /** The JDK's methods for output and time, which see only what they are given. */
-  private static final Pattern BLIND =
-      Pattern.compile(
-          "java/(io/Print\\w+|lang/(System|IO|StringBuilder)|util/logging/Logger)\\..*"
-              + "|java/lang/Thread\\.(sleep|currentThread|.*nterrupt.*)");
-
   private final Kinds kinds;
   private final Callees callees;
   private final Aliases aliases;
@@ -69,51 +61,6 @@ final class LowerHostCode {
         : Set.of();
   }
 
-  /** Returns the calls that may reach an array by a route of their own, and notes the routes. */
-  private Set<Instruction> findExposing(Graph graph) {
-    Set<Instruction> calls = new HashSet<>();
-    Map<Instruction, List<Instruction>> users = graph.users();
-    for (Instruction code : graph.instructions()) {
-      boolean seesOnlyArguments =
-          BLIND.matcher(code.owner() + "." + code.method()).matches()
-              || Callees.showsObjects(code.code);
-      if (seesOnlyArguments
-          ? arguments(code).stream().anyMatch(value -> mayLeadOn(value, users))
-          : !traits(code).isEmpty()) {
-        calls.add(code);
-      } else if (code.code != null && Methods.lambdaTarget(code.code) != null) {
-        callees.traits(code.code);
-      } else if (code.opcode() == Opcodes.GETSTATIC && !kinds.holdsArrays(code.type)) {
-        callees.noteStatic(code.code);
-      }
-    }
-    return calls;
-  }
-
-  /** A call's operands, without the object that it is made on. */
-  private static List<Instruction> arguments(Instruction call) {
-    int count =
-        call.code instanceof MethodInsnNode method
-            ? Type.getArgumentCount(method.desc)
-            : call.operands.size();
-    return call.operands.subList(call.operands.size() - count, call.operands.size());
-  }
-
-  /** Whether showing a value may run code that reads an array. Looks into variable arguments. */
-  private boolean mayLeadOn(Instruction value, Map<Instruction, List<Instruction>> users) {
-    if (value.opcode() == Opcodes.MULTIANEWARRAY) {
-      return users.getOrDefault(value, List.of()).stream()
-          .filter(user -> user.opcode() == Opcodes.AASTORE)
-          .map(store -> store.operand(2))
-          .anyMatch(element -> !isLeaf(element));
-    }
-    return !isLeaf(value);
-  }
-
-  private boolean isLeaf(Instruction value) {
-    return Callees.isLeaf(value.type) || kinds.isPlain(value.type);
-  }
-
   /** Takes the type of the program's method, and its loops in the order of their numbers. */
   void run(
       Graph graph, Type method, List<Instruction> sites, Map<Instruction, LoopKernel> kernels) {
@@ -122,7 +69,8 @@ final class LowerHostCode {
     unboxParameters(graph, method);
     Set<Instruction> effects =
         graph.instructions().stream().filter(this::hasEffect).collect(Collectors.toSet());
-    Set<Instruction> exposing = findExposing(graph);
+    Set<Instruction> exposing =
+        ExposingCalls.find(graph, kinds, callees, code -> !traits(code).isEmpty());
     Set<Instruction> origins =
         graph.instructions().stream()
             .filter(each -> aliases.isHandle(each) && aliases.isOrigin(each))

@@ -67,13 +67,14 @@ final class OptionalArrays {
     Map<Instruction, Set<Instruction>> after = new HashMap<>();
     for (Block block : graph.blocks) {
       Instruction array = tested(block.last());
-      Set<Block> seen = new HashSet<>();
-      Deque<Block> open = new ArrayDeque<>(array == null ? List.of() : whenNull(block, array));
-      while (array != null && !open.isEmpty()) {
-        Block next = open.pop();
-        if (seen.add(next)) {
-          after.computeIfAbsent(array, key -> new HashSet<>()).addAll(next.instructions);
-          open.addAll(whenNull(next, array));
+      if (array != null) {
+        Set<Instruction> found = after.computeIfAbsent(array, key -> new HashSet<>());
+        Deque<Block> open = new ArrayDeque<>(whenNull(block, array));
+        while (!open.isEmpty()) {
+          Block next = open.pop();
+          if (found.addAll(next.instructions)) {
+            open.addAll(whenNull(next, array));
+          }
         }
       }
     }

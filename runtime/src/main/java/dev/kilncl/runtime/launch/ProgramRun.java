@@ -126,16 +126,13 @@ final class ProgramRun {
       Sharing sharing = new Sharing(heap, imports, request, statics -> routes(arguments, statics));
       Object result;
       try {
-        result = program.runHostCode(new ProgramCall(heap, imports, loops, sharing), arguments);
+        result = runHostCode(new ProgramCall(heap, imports, loops, sharing), arguments, request);
       } catch (KilnInterruptedException e) {
         throw e;
       } catch (RuntimeException | Error e) {
-        request.reclaim();
         // In Java, a loop's fault would have come first.
         loops.finish(end);
         throw e;
-      } finally {
-        request.reclaim();
       }
       sharing.resume();
       loops.finish(end);
@@ -144,6 +141,16 @@ final class ProgramRun {
     } finally {
       outcomes.defer();
       heap.release();
+    }
+  }
+
+  /** However it ends, no other launch uses the heap afterwards. */
+  private @Nullable Object runHostCode(
+      ProgramCall call, @Nullable Object[] arguments, RangeLocks.Request locks) throws Throwable {
+    try {
+      return program.runHostCode(call, arguments);
+    } finally {
+      locks.reclaim();
     }
   }
 

@@ -194,8 +194,8 @@ public final class Memory {
 
   /** Refuses a null within a range that a loop may read, or that stays on the device. */
   public void requireNoNull(int from, int to) {
-    if (nulls != null) {
-      nulls.requireNone(from, to, name());
+    if (nulls != null && hasNull(from, to)) {
+      throw nulls.refusal(name(), nulls.first(from, to), "");
     }
   }
 

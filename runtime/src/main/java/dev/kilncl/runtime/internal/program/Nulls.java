@@ -33,14 +33,7 @@ final class Nulls {
     return next < to ? next : -1;
   }
 
-  void requireNone(int from, int to, String name) {
-    int at = first(from, to);
-    if (at >= 0) {
-      throw refusal(name, at, "");
-    }
-  }
-
-  private NullPointerException refusal(String name, int index, String path) {
+  NullPointerException refusal(String name, int index, String path) {
     return new NullPointerException(
         name
             + " has a null at ["

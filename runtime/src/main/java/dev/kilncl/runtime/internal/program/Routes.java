@@ -104,7 +104,7 @@ public final class Routes {
         && !(value instanceof Number)
         && reached.add(value)) {
       open.add(value);
-      reachesAll |= reached.size() > MOST_OBJECTS || reached.contains(HIDDEN);
+      reachesAll |= reached.size() > MOST_OBJECTS || HIDDEN.equals(value);
     }
   }
 

@@ -65,8 +65,10 @@ public final class Sharing {
 
   /** Comes before other code runs, likewise. The heap may not be used until {@link #resume}. */
   public void pause() {
-    isPaused = true;
-    locks.pause(() -> imports.written().forEach(memory -> heap.lend(memory, TAKEN)));
+    if (!imports.written().isEmpty()) {
+      isPaused = true;
+      locks.pause(() -> imports.written().forEach(memory -> heap.lend(memory, TAKEN)));
+    }
   }
 
   /** Takes the arguments back, and refuses those whose parts host code has replaced. */
