@@ -60,6 +60,24 @@ final class StaticFieldTest {
   @ValueSource(
       strings = {
         "static final Box VALUE = new Box(4711);",
+        "static final int FIRST; static { FIRST = 4700; } static final Box VALUE = new Box(FIRST + 11);",
+        "static final Wide VALUE = new Wide(0.5, 4711); record Wide(double w, int x) {}",
+      })
+  void recordOfConstantsIsCopiedAndAssumedToBeSet(String fields) {
+    Compilation compilation = compile(fields, "VALUE.x()");
+
+    assertThat(Snippets.resource(compilation, "Fields.cl")).contains("4711");
+    assertThat(inputs(compilation)).contains(ASSUMED);
+    assertThat(inputs(compilation)).doesNotContain("hidden objects");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "static final Own VALUE = new Own(1); record Own(int x) { Own { x++; } }",
+        "static final Own VALUE = new Own(1L); record Own(int x) { Own(long x) { this(2); } }",
+        "static final Own VALUE = new Own(1);"
+            + " static class Own { final int x; Own(int x) { this.x = x; } int x() { return x; } }",
         "static final Box VALUE; static { int x = 4711; VALUE = new Box(x); }",
         "static final Box VALUE = new Box(Fields.LATER); static final int LATER = Math.abs(1);",
       })

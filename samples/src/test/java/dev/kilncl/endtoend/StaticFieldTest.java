@@ -145,6 +145,37 @@ final class StaticFieldTest {
     assertThat(StaticFieldTestLauncher.on(backend.context()).heaviest(5000)).isEqualTo(1234);
   }
 
+  record Mixed(boolean z, byte b, char c, short s, long j, float f, double d, int i) {}
+
+  record Swapped(int x, int y) {
+    Swapped(int x, int y) {
+      this.x = y;
+      this.y = x;
+    }
+  }
+
+  record Point(float x, float y) {}
+
+  private static final Mixed MIXED =
+      new Mixed(true, (byte) -3, '\uffff', (short) -4, Long.MIN_VALUE, -0f, Double.MIN_VALUE, 7);
+  private static final Swapped SWAPPED = new Swapped(1, 2);
+  private static final Point ORIGIN = new Point(0, 0);
+  private static final Point CORNER = new Point(0, 0);
+
+  @Kernel
+  static void readsRecords(@Index int i, long[] out) {
+    out[4 * i] = MIXED.z() ? MIXED.b() * i + MIXED.c() * MIXED.s() + MIXED.j() : MIXED.i();
+    out[4 * i + 1] = Float.floatToIntBits(MIXED.f() * i) + Double.doubleToLongBits(MIXED.d() * i);
+    out[4 * i + 2] = SWAPPED.x() * i + SWAPPED.y();
+    Point point = i % 3 == 0 ? ORIGIN : i % 3 == 1 ? CORNER : new Point(0, 0);
+    out[4 * i + 3] = (point == ORIGIN ? 1 : 0) + (point.equals(CORNER) ? 2 : 0);
+  }
+
+  @OnEachBackend
+  void recordsOfConstantsKeepTheirBitsAndTheirIdentity(Backend backend) {
+    Call.of(this, "readsRecords").over(N).with((Object) new long[4 * N]).assertMatchesJava(backend);
+  }
+
   static final class Early {
     static final int[] SEEN = new int[1];
     static final RuntimeException REFUSAL;

@@ -69,18 +69,27 @@ final class StaticValues {
       return new StaticField(field);
     }
     Scope scope = new Scope(library, owner, locator, owner.id(field.name));
+    int end = ends.get(0);
     Expr value = null;
+    List<Constant> components = List.of();
     try {
-      value = known(scope, field, ends.get(0));
+      List<AbstractInsnNode> part = expression(end);
+      Position at = locator.field(field.name, code.get(end));
+      Expr initial =
+          part.isEmpty() ? null : only(MethodReader.value(scope, initialiser, part, at).body());
+      if (initial != null) {
+        value = known(scope, field, initial, end, at);
+        components = components(scope, initial, end, at);
+      }
     } catch (Refusal unreadable) {
       // The runtime reads the field instead.
     }
-    String made = madeClass(field, code.get(ends.get(0) - 1));
+    String made = madeClass(field, code.get(end - 1));
     if (value != null || made != null) {
       scope.dependOn(owner, field.name);
       dependencies.addAll(scope.dependencies());
     }
-    return new StaticField(field, value, made);
+    return new StaticField(field, value, made, components);
   }
 
   /** The class of the object or the array that an instruction has certainly just made. */
@@ -96,19 +105,41 @@ final class StaticValues {
     return isArray && field.desc.startsWith("[") ? field.desc : null;
   }
 
-  private @Nullable Expr known(Scope scope, FieldNode field, int end) {
-    List<AbstractInsnNode> part = expression(end);
-    Position at = locator.field(field.name, code.get(end));
-    Expr value =
-        part.isEmpty() ? null : only(MethodReader.value(scope, initialiser, part, at).body());
+  private @Nullable Expr known(Scope scope, FieldNode field, Expr value, int end, Position at) {
     if (value instanceof Expr.Construct lambda && lambda.type().isLambda()) {
       return lambda.components().isEmpty() ? lambda : null;
-    } else if (value != null && isMadeAgain(field, value)) {
+    } else if (isMadeAgain(field, value)) {
       return value;
-    } else if (value != null && field.desc.startsWith("[")) {
+    } else if (field.desc.startsWith("[")) {
       return table(scope, field, value, at);
     }
-    return value == null ? null : Constants.evaluate(value, leaf -> earlier(scope, leaf, end));
+    return Constants.evaluate(value, leaf -> earlier(scope, leaf, end));
+  }
+
+  /** Only of a record, since reflection can change the final fields of any other object. */
+  private List<Constant> components(Scope scope, Expr value, int end, Position at) {
+    if (!(value instanceof Expr.OnObjects e && e.op() instanceof ObjectOp.New made)) {
+      return List.of();
+    }
+    List<Constant> components = new ArrayList<>();
+    for (Expr argument : e.operands()) {
+      Constant known =
+          argument instanceof Constant literal
+              ? literal
+              : Constants.evaluate(argument, leaf -> earlier(scope, leaf, end));
+      if (known == null) {
+        return List.of();
+      }
+      components.add(known);
+    }
+    ClassFile type = library.classFile(made.className(), at);
+    String member = "<init>" + made.descriptor();
+    MethodNode constructor = type.method(member);
+    if (constructor == null || !RecordConstructors.onlyStores(type, constructor)) {
+      return List.of();
+    }
+    scope.dependOn(type, member);
+    return List.copyOf(components);
   }
 
   /** The runtime cannot look into these objects, and their identity means nothing. */

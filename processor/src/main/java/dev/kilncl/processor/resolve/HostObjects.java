@@ -7,6 +7,7 @@ import static dev.kilncl.processor.ir.Operator.MULTIPLY;
 import static dev.kilncl.processor.ir.Operator.OR;
 import static dev.kilncl.processor.ir.Operator.SUBTRACT;
 import static dev.kilncl.processor.ir.Shorthand.op;
+import static java.util.Objects.requireNonNull;
 
 import dev.kilncl.processor.diagnostics.Code;
 import dev.kilncl.processor.diagnostics.Position;
@@ -82,25 +83,33 @@ final class HostObjects {
           ? array
           : orNull(inputs.scalar("present", field, Primitive.INT, at), array);
     }
-    Expr place = inputs.scalar("object", field, Primitive.INT, at);
     if (made == null) {
+      Expr place = inputs.scalar("object", field, Primitive.INT, at);
       return reference(place, field.descriptor(), field, known.isFinal(), at);
     }
-    Expr object = new Expr.View(new HostType(made, true, field, true, true), place, at);
     return made.startsWith("[")
             || body.choices.isInSlots(made)
             || !body.classes.isImmutable(made, at)
             || body.classes.isJdk(made, at)
-        ? object
-        : copy(object, made, at);
+        ? object(field, made, at)
+        : copy(field, made, known.components(), at);
+  }
+
+  private Expr object(FieldName root, String className, Position at) {
+    Expr place = inputs.scalar("object", root, Primitive.INT, at);
+    return new Expr.View(new HostType(className, true, root, true, true), place, at);
   }
 
   /** Makes a value, so that it can meet those that the kernel makes without a union. */
-  private Expr copy(Expr object, String className, Position at) {
+  private Expr copy(FieldName root, String className, List<Constant> known, Position at) {
     List<RecordType.Component> components = new ArrayList<>();
     List<Expr> values = new ArrayList<>();
     for (FieldName field : body.classes.fields(className, at)) {
-      Expr value = field(object, field, at);
+      Expr value =
+          known.isEmpty()
+              ? field(object(root, className, at), field, at)
+              : Elements.narrow(
+                  known.get(values.size()), requireNonNull(Classes.primitive(field.descriptor())));
       values.add(value);
       components.add(new RecordType.Component(field.name(), value.type()));
     }
