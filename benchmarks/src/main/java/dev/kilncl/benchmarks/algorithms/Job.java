@@ -11,9 +11,9 @@ import java.util.function.BooleanSupplier;
  */
 record Job(String text) {
   /** As in {@code vendor.cu}. */
-  private static final long WARM_UP_NANOS = 300_000_000;
+  private static final long WARM_UP_NANOS = 500_000_000;
 
-  private static final int RUNS = 21;
+  private static final int RUNS = 41;
 
   /** What is timed, what comes before each call, and the check of a call's result. */
   record Trial(Runnable reset, Runnable work, BooleanSupplier isRight) {

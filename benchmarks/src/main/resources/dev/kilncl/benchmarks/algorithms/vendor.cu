@@ -23,8 +23,8 @@
     std::exit(1);                                                      \
   }
 
-constexpr std::chrono::milliseconds WARM_UP(300);
-constexpr int RUNS = 21;
+constexpr std::chrono::milliseconds WARM_UP(500);
+constexpr int RUNS = 41;
 
 // As in Inputs.java.
 __device__ unsigned scramble(unsigned bits) {

@@ -54,15 +54,21 @@ public final class Fold implements Reducer {
 
   /** Adds some values as one, folded in the order of a finishing group of so many work-items. */
   public void addFinished(long[] values, int items) {
-    for (int at = items; at < values.length; at++) {
-      values[at % items] = combine(values[at % items], values[at]);
+    for (int from = items; from < values.length; from += items) {
+      foldOntoFirst(values, from, items);
     }
     for (int reach = items / 2; reach > 0; reach /= 2) {
-      for (int item = 0; item < Math.min(reach, values.length - reach); item++) {
-        values[item] = combine(values[item], values[item + reach]);
-      }
+      foldOntoFirst(values, reach, reach);
     }
     add(values[0]);
+  }
+
+  /** Combines at most so many values, from a place on, each with its like at the start. */
+  private void foldOntoFirst(long[] values, int from, int most) {
+    int length = Math.min(most, values.length - from);
+    for (int item = 0; item < length; item++) {
+      values[item] = combine(values[item], values[from + item]);
+    }
   }
 
   /** Returns the fold of the values so far, or the identity if there are none, and starts anew. */
