@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static dev.kilncl.processor.Described.kernel;
 
+import com.google.testing.compile.Compilation;
 import dev.kilncl.runtime.internal.descriptor.KernelSpec;
 import dev.kilncl.runtime.internal.descriptor.Version;
 import java.util.List;
@@ -293,6 +294,37 @@ final class TuningTest {
   @Test
   void anAssertionKeepsVectors() {
     assertThat(first("@Index int i, float[] x", "assert x[i] > 0; x[i]++;").width()).isEqualTo(4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, false", "200, true"})
+  void aKernelOfManyOperationsIsLarge(int steps, boolean isLarge) {
+    String body = "float v = x[i];" + "v = v * v + i;".repeat(steps) + "x[i] = v;";
+
+    assertThat(
+            kernel("@Kernel static void k(@Index int i, float[] x) {" + body + "}")
+                .spec()
+                .isLarge())
+        .isEqualTo(isLarge);
+  }
+
+  @Test
+  void anInfinityOrANanCostsNoDivision() {
+    Compilation compilation =
+        Snippets.compile(
+            """
+            class Far {
+              @Kernel static void k(@Index int i, float[] x, double[] y) {
+                x[i] = x[i] < 0 ? Float.NEGATIVE_INFINITY : Float.NaN;
+                y[i] = Double.POSITIVE_INFINITY;
+              }
+            }
+            """);
+
+    String source = Snippets.resource(compilation, "Far.cl");
+    assertThat(source).contains("as_float(0xff800000u)");
+    assertThat(source).contains("as_double(0x7ff0000000000000UL)");
+    assertThat(source).doesNotContain("/ 0.0");
   }
 
   @Test

@@ -50,7 +50,7 @@ final class CTables {
     List<CExpr> elements =
         table.elements().isEmpty()
             ? List.of(CExpr.atom(0))
-            : table.elements().stream().map(Literals::of).toList();
+            : table.elements().stream().map(Literals::inTable).toList();
     if (variables.size() < MAX_VARIABLES) {
       variables.add(
           new CStmt.Define("constant " + element, name + "[]", new CExpr.Braces(elements)));

@@ -39,16 +39,27 @@ final class Literals {
     return type.bytes() < Integer.BYTES ? value.cast(typeName(type)) : value;
   }
 
-  private static CExpr floating(Primitive type, double value) {
-    String suffix = type == Primitive.FLOAT ? "f" : "";
-    boolean negative = Math.copySign(1, value) < 0;
-    if (!Double.isFinite(value)) {
-      // The macros NAN and INFINITY are floats, and not every driver takes them in a table.
-      CExpr top =
-          Double.isNaN(value) ? CExpr.atom("0.0" + suffix) : signed(negative, "1.0" + suffix);
-      return top.op("/", CExpr.atom("0.0" + suffix));
+  /** Not every driver takes NAN, INFINITY or {@code as_float} in an initialiser. */
+  static CExpr inTable(Expr.Constant constant) {
+    Primitive type = constant.type();
+    if (!type.isFloating() || Double.isFinite(constant.floatingValue())) {
+      return of(constant);
     }
-    return signed(negative, decimal(type, Math.abs(value)) + suffix);
+    double value = constant.floatingValue();
+    return floating(type, Double.isNaN(value) ? 0 : Math.signum(value)).op("/", floating(type, 0));
+  }
+
+  private static CExpr floating(Primitive type, double value) {
+    boolean isFloat = type == Primitive.FLOAT;
+    if (!Double.isFinite(value)) {
+      // NVIDIA's compiler would leave a division by zero to the device, where it is slow.
+      return isFloat
+          ? CExpr.call(
+              "as_float", CExpr.atom("0x%xu".formatted(Float.floatToIntBits((float) value))))
+          : CExpr.call("as_double", CExpr.atom("0x%xUL".formatted(Double.doubleToLongBits(value))));
+    }
+    return signed(
+        Math.copySign(1, value) < 0, decimal(type, Math.abs(value)) + (isFloat ? "f" : ""));
   }
 
   /** The fewest digits that read back exactly. {@code toString} differs between JDKs. */

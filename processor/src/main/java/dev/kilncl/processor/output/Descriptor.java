@@ -209,6 +209,9 @@ public final class Descriptor {
     if (plan.hint() != null) {
       line("  " + plan.hint().name().toLowerCase(Locale.ROOT));
     }
+    if (!plan.spec().isGroup() && plan.isLarge()) {
+      line("  large");
+    }
     if (plan.restricts() && !plan.ifDisjoint(plan.terms().constant(1)).is(1)) {
       line("  restrict");
     }

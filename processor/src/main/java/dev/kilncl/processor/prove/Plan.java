@@ -56,6 +56,7 @@ public record Plan(
     implements KernelCode {
   private static final int MOST_ARGUMENTS = 116;
   private static final int SCHEDULE_ARGUMENTS = 36;
+  private static final int LARGE_SIZE = 600;
 
   /** In the descriptor's words. */
   public enum Hint {
@@ -238,6 +239,14 @@ public record Plan(
             origin ->
                 origin instanceof Origin.Argument argument
                     && !use.written().contains(argument.parameter()));
+  }
+
+  /** Whether its registers may bound how many work-items a GPU holds at once. */
+  public boolean isLarge() {
+    return versions.stream()
+        .filter(version -> !version.isApart())
+        .limit(1)
+        .anyMatch(usual -> usual.program().inlinedSize() > LARGE_SIZE);
   }
 
   public boolean restricts() {

@@ -36,6 +36,7 @@ final class KernelParser {
   private boolean restricts;
   private @Nullable String doubles;
   private KernelSpec.@Nullable Hint hint;
+  private boolean isLarge;
   private int indices;
   private final List<Integer> groupSizes = new ArrayList<>();
   private Group.@Nullable Cooperation cooperation;
@@ -84,6 +85,7 @@ final class KernelParser {
       case "finish" -> readFinish(line);
       case "axes" -> readAxes(line);
       case "shares", "patches", "gathers" -> hint = line.choice(keyword, KernelSpec.Hint.values());
+      case "large" -> isLarge = true;
       case "version" -> readVersion(line);
       default -> terms.read(keyword, line);
     }
@@ -136,6 +138,7 @@ final class KernelParser {
         groupSizes.isEmpty() ? null : new Group(List.copyOf(groupSizes), cooperation),
         List.copyOf(axes),
         hint,
+        isLarge,
         List.copyOf(terms.terms),
         List.copyOf(terms.reaches),
         List.copyOf(terms.covers),

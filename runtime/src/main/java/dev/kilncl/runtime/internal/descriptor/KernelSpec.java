@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param group null for an index kernel
  * @param axes the index parameters in the order of OpenCL's dimensions
  * @param hint what suits the kernel, if the usual groups are not best
+ * @param isLarge whether its registers may bound how many work-items a GPU holds at once
  * @param reduce how results are folded, or null if the kernel returns nothing
  * @param finish the entry that folds the partial results of the reduction, if there is one
  * @param privateBytes the size of a work-item's local arrays
@@ -45,6 +46,7 @@ public record KernelSpec(
     @Nullable Group group,
     List<Integer> axes,
     @Nullable Hint hint,
+    boolean isLarge,
     List<Term> terms,
     List<Reach> reaches,
     List<Cover> covers,

@@ -34,6 +34,9 @@ final class Grids {
   /** The least of all versions, so that the order of a reduction does not depend on the version. */
   private final int groupLimit;
 
+  /** The same for a version that is no reduction and has no shape of its own. */
+  private final int plainLimit;
+
   /** NVIDIA's driver reports 256 items for every kernel, so only a launch shows if more will do. */
   private final boolean triesTall;
 
@@ -59,6 +62,7 @@ final class Grids {
       limit = Math.min(limit, entry.groupLimit);
     }
     groupLimit = limit;
+    plainLimit = spec.isLarge() && !isCpu ? Math.min(limit, GroupShape.FEW_ITEMS) : limit;
 
     // NVIDIA's compiler fits a kernel to the group that it declares, whatever it then reports.
     if (group != null && !device.isNvidia() && !takesTurns) {
@@ -161,11 +165,11 @@ final class Grids {
       shape = GroupShape.tall(device, extents);
     } else if (inPatches) {
       shape =
-          GroupShape.patches(device, groupLimit, extents[0], Geometry.ceilDiv(extents[1], height));
+          GroupShape.patches(device, plainLimit, extents[0], Geometry.ceilDiv(extents[1], height));
     }
 
     return shape == null
-        ? new Geometry(device, groupLimit, extents, width, height, loops)
+        ? new Geometry(device, loops ? groupLimit : plainLimit, extents, width, height, loops)
         : new Geometry(device, shape, extents, width, height, loops);
   }
 

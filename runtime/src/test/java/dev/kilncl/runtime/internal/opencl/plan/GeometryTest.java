@@ -29,6 +29,18 @@ class GeometryTest {
   }
 
   @Test
+  void groupsOfFewItemsKeepTheirWarpsShape() {
+    long[] square = {4096, 4096};
+
+    assertThat(GroupShape.choose(GPU, GroupShape.FEW_ITEMS, square, false))
+        .isEqualTo(new long[] {32, 4});
+    assertThat(GroupShape.patches(GPU, GroupShape.FEW_ITEMS, 4096, 4096))
+        .isEqualTo(new long[] {8, 16});
+    assertThat(GroupShape.patches(GPU, 1024, 4096, 4096)).isEqualTo(new long[] {8, 32});
+    assertThat(GroupShape.patches(GPU, 64, 4096, 4096)).isNull();
+  }
+
+  @Test
   void aCpuSeesFewShapesAndHasGroupsForEveryCore() {
     Set<List<Long>> shapes = new HashSet<>();
     for (long n = 1; n < 20_000; n++) {
