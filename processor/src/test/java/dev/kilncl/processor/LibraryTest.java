@@ -193,6 +193,21 @@ final class LibraryTest {
     assertThat(build.run(THIS_JDK)).startsWith("lib.Shapes.grow has changed");
   }
 
+  @Test
+  void valueThatFollowsFromAnEarlierFieldIsStaleOnceThatComesLater() throws IOException {
+    String source = "package lib; public class Shapes { public record Box(int x) {} %s %s }";
+    String first = "static final int FIRST; static { FIRST = 5; }";
+    String box = "public static final Box BOX = new Box(Shapes.FIRST);";
+    LibraryBuild build = new LibraryBuild(folder, Form.JAR);
+    build.compileLibrary(source.formatted(first, box));
+    build.app().write("demo/App.java", LibraryBuild.app("lib.Shapes.BOX.x()"));
+    build.app().compile().assertClean();
+    assertThat(build.run(THIS_JDK)).isEqualTo("[5, 5, 5]");
+
+    build.compileLibrary(source.formatted(box, first));
+    assertThat(build.run(THIS_JDK)).startsWith("lib.Shapes.<clinit> has changed");
+  }
+
   @ParameterizedTest
   @EnumSource
   void movedLinesCommentsAndUnusedCodeChangeNothing(Form form) throws IOException {

@@ -61,6 +61,7 @@ final class StaticFieldTest {
       strings = {
         "static final Box VALUE = new Box(4711);",
         "static final int FIRST; static { FIRST = 4700; } static final Box VALUE = new Box(FIRST + 11);",
+        "static final dev.kilncl.kernel.Int2 VALUE = new dev.kilncl.kernel.Int2(4711, 1);",
         "static final Wide VALUE = new Wide(0.5, 4711); record Wide(double w, int x) {}",
       })
   void recordOfConstantsIsCopiedAndAssumedToBeSet(String fields) {

@@ -3,6 +3,7 @@ package dev.kilncl.endtoend;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.kilncl.kernel.Float2;
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
 import dev.kilncl.runtime.DeviceContext;
@@ -158,6 +159,7 @@ final class StaticFieldTest {
 
   private static final Mixed MIXED =
       new Mixed(true, (byte) -3, '\uffff', (short) -4, Long.MIN_VALUE, -0f, Double.MIN_VALUE, 7);
+  private static final Float2 GAIN = new Float2(0.5f, -3);
   private static final Swapped SWAPPED = new Swapped(1, 2);
   private static final Point ORIGIN = new Point(0, 0);
   private static final Point CORNER = new Point(0, 0);
@@ -166,7 +168,7 @@ final class StaticFieldTest {
   static void readsRecords(@Index int i, long[] out) {
     out[4 * i] = MIXED.z() ? MIXED.b() * i + MIXED.c() * MIXED.s() + MIXED.j() : MIXED.i();
     out[4 * i + 1] = Float.floatToIntBits(MIXED.f() * i) + Double.doubleToLongBits(MIXED.d() * i);
-    out[4 * i + 2] = SWAPPED.x() * i + SWAPPED.y();
+    out[4 * i + 2] = SWAPPED.x() * i + SWAPPED.y() + (long) GAIN.times(i).y();
     Point point = i % 3 == 0 ? ORIGIN : i % 3 == 1 ? CORNER : new Point(0, 0);
     out[4 * i + 3] = (point == ORIGIN ? 1 : 0) + (point.equals(CORNER) ? 2 : 0);
   }

@@ -106,6 +106,48 @@ class ThrowTest {
     assertThat(thrown.getSuppressed()[0]).hasMessageThat().endsWith("ThrowTest.refuse at i = 321");
   }
 
+  record Doubled(int value, boolean isOdd) {
+    Doubled {
+      if (value > 4) {
+        throw new IllegalArgumentException("too large");
+      }
+      value *= 2;
+      isOdd = !isOdd;
+    }
+  }
+
+  record Named(String name, Doubled inner, long offset) {
+    Named {
+      offset++;
+    }
+  }
+
+  static final class Carrying extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Carrying(Named named) {
+      super(named.toString());
+    }
+  }
+
+  @Kernel
+  static void carry(@Index int i, int[] codes) {
+    if (codes[i] != 0) {
+      throw new Carrying(new Named("own", new Doubled(codes[i], false), i));
+    }
+  }
+
+  /** A second pass would change the first record, and refuse the second. */
+  @OnEachBackend
+  void aRecordInAnExceptionGoesThroughItsConstructorOnce(Backend backend) {
+    for (int code : new int[] {1, 3}) {
+      Call.of(this, "carry")
+          .over(N)
+          .with((Object) zerosAnd(code))
+          .assertThrowsLikeJava(backend, Carrying.class);
+    }
+  }
+
   @Kernel
   static void asserting(@Index int i, int[] codes, int[] out) {
     assert codes[i] != 1;

@@ -56,6 +56,8 @@ public record Plan(
     implements KernelCode {
   private static final int MOST_ARGUMENTS = 116;
   private static final int SCHEDULE_ARGUMENTS = 36;
+
+  /** In nodes. A smaller kernel has few values to hold, and its groups of 256 share more cache. */
   private static final int LARGE_SIZE = 600;
 
   /** In the descriptor's words. */

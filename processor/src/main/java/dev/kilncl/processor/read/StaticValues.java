@@ -118,11 +118,8 @@ final class StaticValues {
 
   /** Only of a record, since reflection can change the final fields of any other object. */
   private List<Constant> components(Scope scope, Expr value, int end, Position at) {
-    if (!(value instanceof Expr.OnObjects e && e.op() instanceof ObjectOp.New made)) {
-      return List.of();
-    }
     List<Constant> components = new ArrayList<>();
-    for (Expr argument : e.operands()) {
+    for (Expr argument : storedArguments(scope, value, at)) {
       Constant known =
           argument instanceof Constant literal
               ? literal
@@ -132,6 +129,17 @@ final class StaticValues {
       }
       components.add(known);
     }
+    return List.copyOf(components);
+  }
+
+  /** Is empty unless the value is a new record that takes its arguments as they are. */
+  private List<Expr> storedArguments(Scope scope, Expr value, Position at) {
+    if (value instanceof Expr.Construct vector && !vector.type().isLambda()) {
+      return vector.components();
+    }
+    if (!(value instanceof Expr.OnObjects e && e.op() instanceof ObjectOp.New made)) {
+      return List.of();
+    }
     ClassFile type = library.classFile(made.className(), at);
     String member = "<init>" + made.descriptor();
     MethodNode constructor = type.method(member);
@@ -139,7 +147,7 @@ final class StaticValues {
       return List.of();
     }
     scope.dependOn(type, member);
-    return List.copyOf(components);
+    return e.operands();
   }
 
   /** The runtime cannot look into these objects, and their identity means nothing. */
@@ -167,11 +175,12 @@ final class StaticValues {
     if (leaf instanceof Expr.OnObjects e
         && e.op() instanceof ObjectOp.GetStatic get
         && get.field().owner().equals(owner.binaryName())
-        && stores.getOrDefault(get.field().name(), List.of(end)).get(0) < end) {
-      return library.staticField(get.field(), e.position(), scope.dependencies()).value()
-              instanceof Constant known
-          ? known
-          : null;
+        && stores.getOrDefault(get.field().name(), List.of(end)).get(0) < end
+        && library.staticField(get.field(), e.position(), scope.dependencies()).value()
+            instanceof Constant known) {
+      // The fields' own fingerprints do not show their order.
+      scope.dependOn(owner, initialiser.name + initialiser.desc);
+      return known;
     }
     return null;
   }

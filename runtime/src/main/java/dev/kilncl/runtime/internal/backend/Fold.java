@@ -63,7 +63,7 @@ public final class Fold implements Reducer {
     add(values[0]);
   }
 
-  /** Combines at most so many values, from a place on, each with its like at the start. */
+  /** Combines {@code values[from + k]} into {@code values[k]}, for at most so many {@code k}. */
   private void foldOntoFirst(long[] values, int from, int most) {
     int length = Math.min(most, values.length - from);
     for (int item = 0; item < length; item++) {

@@ -6,6 +6,7 @@ import dev.kilncl.runtime.internal.process.Jni;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a record with given fields without running its constructor. A record from a device has been
@@ -58,9 +59,14 @@ final class RawRecords {
     }
   }
 
+  /** Returns one whose fields are all zero or null. */
+  Object allocate() {
+    return allocate.call(Object.class, type);
+  }
+
   /** Takes a value of exactly each component's type, boxed. */
   Object make(Object[] values) {
-    Object record = allocate.call(Object.class, type);
+    Object record = allocate();
     for (int i = 0; i < values.length; i++) {
       set(record, i, values[i]);
     }
@@ -68,12 +74,12 @@ final class RawRecords {
   }
 
   /** Takes no array, for which JNA would pass the address of its elements. */
-  void set(Object record, int component, Object value) {
+  void set(Object record, int component, @Nullable Object value) {
     setters[component].call(Void.class, record, fields[component], forJna(value));
   }
 
   /** JNA would pass true as -1, and a char as a wchar_t. */
-  private static Object forJna(Object value) {
+  private static @Nullable Object forJna(@Nullable Object value) {
     if (value instanceof Boolean truth) {
       return truth ? 1 : 0;
     }

@@ -7,6 +7,7 @@ import dev.kilncl.runtime.internal.descriptor.Recipe;
 import dev.kilncl.runtime.internal.descriptor.UserClasses;
 import dev.kilncl.runtime.internal.element.Access;
 import dev.kilncl.runtime.internal.element.ElementType;
+import dev.kilncl.runtime.internal.element.ExactRecords;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
@@ -79,7 +80,9 @@ final class ExceptionMaker {
     for (Recipe part : recipe.parts()) {
       arguments.add(argument(part, target.type().parameterType(arguments.size())));
     }
-    return target.invokeWithArguments(arguments);
+    return recipe.kind() == Recipe.Kind.NEW && target.type().returnType().isRecord()
+        ? ExactRecords.make(target, arguments)
+        : target.invokeWithArguments(arguments);
   }
 
   private MethodHandle target(Recipe recipe) {

@@ -8,6 +8,7 @@ import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A function of JNI, which reaches what Java code cannot. It is called through JNA. */
 public final class Jni {
@@ -22,7 +23,7 @@ public final class Jni {
   }
 
   /** Calls the function with this thread's environment, and then the given arguments. */
-  public <T> T call(Class<T> result, Object... arguments) {
+  public <T> T call(Class<T> result, @Nullable Object... arguments) {
     Object[] all = new Object[1 + arguments.length];
     all[0] = JNIEnv.CURRENT;
     System.arraycopy(arguments, 0, all, 1, arguments.length);

@@ -34,7 +34,7 @@ final class Grids {
   /** The least of all versions, so that the order of a reduction does not depend on the version. */
   private final int groupLimit;
 
-  /** The same for a version that is no reduction and has no shape of its own. */
+  /** The most items in a group of a version that neither loops nor has a shape of its own. */
   private final int plainLimit;
 
   /** NVIDIA's driver reports 256 items for every kernel, so only a launch shows if more will do. */
@@ -142,6 +142,7 @@ final class Grids {
     int width = sizes.width();
     int height = sizes.height();
     boolean loops = version.walk().loops();
+    int limit = loops ? groupLimit : plainLimit;
     long[] shape = null;
     if (fixed != null) {
       shape = takesTurns ? alone(extents) : fixed;
@@ -164,12 +165,11 @@ final class Grids {
     } else if (triesTall && mayBeTall && !loops && width * height == 1) {
       shape = GroupShape.tall(device, extents);
     } else if (inPatches) {
-      shape =
-          GroupShape.patches(device, plainLimit, extents[0], Geometry.ceilDiv(extents[1], height));
+      shape = GroupShape.patches(device, limit, extents[0], Geometry.ceilDiv(extents[1], height));
     }
 
     return shape == null
-        ? new Geometry(device, loops ? groupLimit : plainLimit, extents, width, height, loops)
+        ? new Geometry(device, limit, extents, width, height, loops)
         : new Geometry(device, shape, extents, width, height, loops);
   }
 
