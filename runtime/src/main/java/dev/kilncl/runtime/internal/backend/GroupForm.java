@@ -15,7 +15,11 @@ public enum GroupForm {
   /** One work-item of the driver runs a whole group, since its barriers will not do. */
   IN_TURNS;
 
-  /** For Kiln's own tests, since Intel's CPU runtime has the sub-groups of Intel's GPUs. */
+  /**
+   * For Kiln's own tests, since Intel's CPU runtime has the sub-groups of Intel's GPUs. It holds
+   * only for kernels that use those: the driver's compiler can hang on the portable form's
+   * barriers.
+   */
   private static final boolean TRUSTS_INTEL = Boolean.getBoolean("kiln.test.intelBarriers");
 
   /** Returns the form for a group, or for an index kernel if that is null. */
@@ -23,23 +27,24 @@ public enum GroupForm {
     Group.Cooperation needs = group == null ? null : group.cooperation();
     if (group == null || needs == null) {
       return PORTABLE;
-    } else if (device.kind() == DeviceInfo.Kind.CPU && lacksBarriers(device)) {
-      return IN_TURNS;
-    } else if (needs.usesTiles() && !device.groups().acceleratesTiles()) {
-      return PORTABLE;
     }
     // Intel's sub-groups do not span rows.
     boolean hasWholeSubGroups =
         device.groups().ptx() > 0
             ? group.items() % Group.SUB_GROUP_SIZE == 0
             : device.groups().intelSubGroups() && group.size(0) % Group.SUB_GROUP_SIZE == 0;
-    return hasWholeSubGroups ? NATIVE : PORTABLE;
+    boolean isNative =
+        hasWholeSubGroups && (!needs.usesTiles() || device.groups().acceleratesTiles());
+    if (device.kind() == DeviceInfo.Kind.CPU && lacksBarriers(device, isNative)) {
+      return IN_TURNS;
+    }
+    return isNative ? NATIVE : PORTABLE;
   }
 
   /** Those of PoCL and Intel are unsound. Apple gives a kernel with a barrier one work-item. */
-  private static boolean lacksBarriers(DeviceInfo cpu) {
+  private static boolean lacksBarriers(DeviceInfo cpu, boolean isNative) {
     return cpu.isPocl()
-        || (cpu.platform().startsWith("Intel") && !TRUSTS_INTEL)
+        || (cpu.platform().startsWith("Intel") && !(TRUSTS_INTEL && isNative))
         || cpu.platform().startsWith("Apple");
   }
 }
