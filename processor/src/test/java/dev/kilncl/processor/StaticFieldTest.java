@@ -68,8 +68,7 @@ final class StaticFieldTest {
     Compilation compilation = compile(fields, "VALUE.x()");
 
     assertThat(Snippets.resource(compilation, "Fields.cl")).contains("4711");
-    assertThat(inputs(compilation)).contains(ASSUMED);
-    assertThat(inputs(compilation)).doesNotContain("hidden objects");
+    assertThat(inputs(compilation)).containsExactly(ASSUMED);
   }
 
   @ParameterizedTest

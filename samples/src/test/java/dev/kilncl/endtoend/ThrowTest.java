@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kilncl.kernel.Index;
 import dev.kilncl.kernel.Kernel;
+import dev.kilncl.runtime.KilnException;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class ThrowTest {
   private static final int N = 500;
@@ -146,6 +148,35 @@ class ThrowTest {
           .with((Object) zerosAnd(code))
           .assertThrowsLikeJava(backend, Carrying.class);
     }
+  }
+
+  record Toggled(String state) {
+    Toggled {
+      state = state == null ? "on" : null;
+    }
+  }
+
+  static final class Toggling extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Toggling(Toggled toggled) {
+      super(toggled.state());
+    }
+  }
+
+  @Kernel
+  static void toggle(@Index int i, int[] codes) {
+    if (codes[i] != 0) {
+      throw new Toggling(new Toggled(null));
+    }
+  }
+
+  @Test
+  void aRecordWhoseTextCannotBePutBackIsNamed() {
+    var kernels = ThrowTestLauncher.on(Backend.OPENCL.context());
+    assertThat(assertThrows(KilnException.class, () -> kernels.toggle(N, zerosAnd(1))))
+        .hasMessageThat()
+        .contains("ThrowTest$Toggled, whose constructor does not keep the state");
   }
 
   @Kernel

@@ -22,15 +22,17 @@ public final class ExactRecords {
     } catch (RuntimeException | AssertionError refusal) {
       record = RawRecords.of(type).allocate();
     }
+    Access access = Access.to(type);
     RecordComponent[] components = type.getRecordComponents();
     for (int i = 0; i < components.length; i++) {
       Class<?> declared = components[i].getType();
-      Object own = Access.to(type).getter(components[i].getName(), declared).invoke(record);
+      Object own = access.getter(components[i].getName(), declared).invoke(record);
       Object wanted = values.get(i);
       boolean isPlain = wanted != null && isPlain(wanted);
       if (isPlain ? Objects.deepEquals(wanted, own) : wanted == own) {
         continue;
-      } else if (isPlain && !declared.isPrimitive()) {
+      }
+      if (isPlain && !declared.isPrimitive()) {
         throw new KilnException(
             "An exception needs a "
                 + type.getName()
